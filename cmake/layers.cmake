@@ -1,0 +1,69 @@
+# Functions that declare the project's layers, programs and tests.
+
+# Adds each folder under `parent` that has a CMakeLists.txt.
+function(druse_add_folders parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+function(druse_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                         $<$<BOOL:${DRUSE_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# Embeds each .wgsl file under the current folder. For src/render/tile/fine.wgsl,
+# #include "render/tile/fine.wgsl.h" defines `druse::wgsl::kFine`, a std::string_view.
+function(druse_embed_shaders target prefix)
+  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.wgsl)
+  foreach(shader IN LISTS shaders)
+    set(header ${PROJECT_BINARY_DIR}/embedded/${prefix}/${shader}.h)
+    add_custom_command(
+      OUTPUT ${header}
+      COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/${shader} -DOUTPUT=${header}
+              -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+      DEPENDS ${shader} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+      VERBATIM)
+    target_sources(${target} PRIVATE ${header})
+  endforeach()
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/embedded>)
+endfunction()
+
+# druse_layer(NAME [DEPENDS layer...] [LIBRARIES target...]) builds the current folder as druse_NAME.
+# A layer sees the private headers of the layers it depends on and no others: each exports an include
+# folder that holds only a link to itself.
+function(druse_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS;LIBRARIES")
+  set(target druse_${name})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  add_library(${target} STATIC ${sources})
+  add_library(druse::${name} ALIAS ${target})
+
+  set(headers ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${headers})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${name} SYMBOLIC)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<BUILD_INTERFACE:${headers}>)
+
+  list(TRANSFORM arg_DEPENDS PREPEND druse_)
+  target_link_libraries(${target} PUBLIC ${arg_DEPENDS} PRIVATE ${arg_LIBRARIES})
+  druse_embed_shaders(${target} ${name})
+  druse_warnings(${target})
+endfunction()
+
+# druse_tests(NAME DEPENDS target...) builds the current folder as the test program NAME_tests.
+function(druse_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS")
+  set(target ${name}_tests)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  add_executable(${target} ${sources})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${target} PRIVATE ${arg_DEPENDS} GTest::gtest_main)
+  # Optimising test bodies triples their build time and gains nothing.
+  target_compile_options(${target} PRIVATE -O0 -U_FORTIFY_SOURCE)
+  druse_warnings(${target})
+  add_test(NAME ${name} COMMAND ${target} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()

@@ -1,0 +1,39 @@
+name: druse
+channels:
+  - conda-forge
+dependencies:
+  # Toolchain
+  - gxx_linux-64=14
+  - cmake
+  - ninja
+  - ccache
+  - pkg-config
+  # WebGPU, and a software Vulkan driver for machines with no GPU
+  - wgpu-native=27.0.4
+  - webgpu-headers
+  - libvulkan-loader
+  - mesa-lavapipe>=26.2
+  # Libraries
+  - entt
+  - libboost-headers
+  - libxml2-devel
+  - zlib
+  - libpng
+  - libjpeg-turbo
+  - libwebp
+  - giflib
+  - libdeflate
+  - harfbuzz
+  - fribidi
+  - fontconfig
+  - woff2
+  - cli11
+  - nlohmann_json
+  # Tests and lint
+  - gtest
+  - clang-tools=22
+  - python=3.13
+  - numpy
+  - pillow
+  - ruff
+  - mypy

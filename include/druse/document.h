@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "druse/fonts.h"
+#include "druse/geometry.h"
+#include "druse/result.h"
+#include "druse/scene.h"
+
+namespace druse {
+
+namespace svg {
+struct DocumentState;
+}
+
+enum class ColorScheme : std::uint8_t { kLight, kDark };
+
+struct LoadOptions {
+  double dpi = 96;
+  double font_size = 16;
+  std::vector<std::string> languages = {"en"};  ///< For `systemLanguage`.
+  ColorScheme color_scheme = ColorScheme::kLight;
+  std::string stylesheet = {};  ///< The user's CSS, for recolouring.
+  /// Null means the system's fonts. Share one between documents, so that fonts are scanned once.
+  std::shared_ptr<Fonts> fonts = nullptr;
+
+  /// Where relative links start, in place of the document's folder. Links may read under it.
+  std::filesystem::path resources_dir = {};
+  /// Further folders that links may read. Links never use the network.
+  std::vector<std::filesystem::path> allowed_dirs = {};
+  bool external_files = true;  ///< False: links read no files at all.
+
+  /// Draw only the element with this id, where it stands in the document.
+  std::string only_id = {};
+  /// Loading fails when it takes longer. Zero means no limit.
+  double timeout_seconds = 0;
+};
+
+/// The element that a scene node was made from.
+struct ElementInfo {
+  std::string tag;
+  std::string id;        ///< Empty if it has none.
+  std::string selector;  ///< A CSS selector that finds this element alone.
+  std::uint32_t line = 0;
+};
+
+/// A parsed SVG file and the scene made from it. The scene's space is the document's viewport:
+/// CSS pixels from (0, 0) to size().
+class Document {
+ public:
+  /// Reads SVG or gzip-compressed SVG.
+  static Result<Document> load(const std::filesystem::path& file, const LoadOptions& options = {});
+  /// Reads the same from memory. `name` appears in messages. Such a document has no folder, so its
+  /// links read only what `options` allows.
+  static Result<Document> parse(std::string_view bytes, const LoadOptions& options = {},
+                                std::string_view name = "<memory>");
+  ~Document();
+  Document(Document&& other) noexcept;
+  Document& operator=(Document&& other) noexcept;
+
+  Scene& scene();
+  const Scene& scene() const;
+  Size size() const;
+  /// From the root's user space (that of its `viewBox`) to the scene's space.
+  Transform user_transform() const;
+  std::span<const Warning> warnings() const;
+
+  /// The node drawn for the element with this id, or an empty one.
+  Node node(std::string_view id) const;
+  /// The ids of drawn elements, in document order.
+  std::vector<std::string> ids() const;
+  /// Nothing for a node that was not made from an element.
+  std::optional<ElementInfo> element_info(Node node) const;
+
+ private:
+  explicit Document(std::unique_ptr<svg::DocumentState> state);
+
+  std::unique_ptr<svg::DocumentState> state_;
+};
+
+}  // namespace druse

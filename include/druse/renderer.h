@@ -1,0 +1,104 @@
+#pragma once
+
+#include <webgpu/webgpu.h>
+
+#include <cstdint>
+#include <memory>
+
+#include "druse/color.h"
+#include "druse/counters.h"
+#include "druse/device.h"
+#include "druse/geometry.h"
+#include "druse/image.h"
+#include "druse/result.h"
+#include "druse/scene.h"
+
+namespace druse {
+
+namespace render {
+class Engine;
+struct TargetState;
+}  // namespace render
+
+/// How a scene is seen.
+struct View {
+  Transform transform = {};  ///< From the scene's space to the target's pixels.
+  Color background = Color::transparent();
+  double pixel_ratio = 1;  ///< Target pixels for each pixel of a non-scaling stroke.
+
+  bool operator==(const View&) const = default;
+};
+
+/// The persistent picture of one view: an RGBA8Unorm texture of premultiplied sRGB.
+class Target {
+ public:
+  static Result<Target> create(const Device& device, std::uint32_t width_px, std::uint32_t height_px);
+  ~Target();
+  Target(Target&& other) noexcept;
+  Target& operator=(Target&& other) noexcept;
+
+  std::uint32_t width() const;
+  std::uint32_t height() const;
+  /// For sampling or copying. The target owns it.
+  WGPUTexture texture() const;
+  /// Discards every cached pixel, filter and pattern results too, so that the next frame draws them all.
+  void invalidate();
+
+  /// Waits for the frames submitted so far and returns the picture, with straight alpha.
+  Result<Image> read() const;
+  /// Waits for the frames submitted so far by reading one pixel. It creates nothing after the first call.
+  Result<Color> read_pixel(std::uint32_t x, std::uint32_t y) const;
+
+ private:
+  friend class Renderer;
+  explicit Target(std::unique_ptr<render::TargetState> state);
+
+  std::unique_ptr<render::TargetState> state_;
+};
+
+struct RendererOptions {
+  /// Working memory to set aside at the start. More makes incomplete frames rarer.
+  std::uint64_t reserved_scratch_bytes = 16U << 20U;
+  /// A frame that needs more working memory than this is drawn in strips.
+  std::uint64_t max_scratch_bytes = 512U << 20U;
+};
+
+/// GPU memory that a renderer holds.
+struct MemoryUse {
+  std::uint64_t resident_bytes = 0;  ///< For scenes. It is returned when they are destroyed.
+  std::uint64_t scratch_bytes = 0;   ///< Working memory, shared by all scenes.
+};
+
+/// What one call to Renderer::render() did.
+struct Frame {
+  Counters counters;
+  MemoryUse memory;
+  bool drawn = false;  ///< False when nothing had changed, and the target was left alone.
+};
+
+/// Draws scenes, and keeps each on the GPU until it or the renderer is destroyed.
+/// Scenes, targets, renderers and devices can be destroyed in any order.
+class Renderer {
+ public:
+  explicit Renderer(const Device& device, const RendererOptions& options = {});
+  ~Renderer();
+  Renderer(Renderer&& other) noexcept;
+  Renderer& operator=(Renderer&& other) noexcept;
+
+  /// Brings `target` up to date with one submit, or none if nothing changed, and does not wait for
+  /// the GPU. A frame that outgrows its working memory keeps the previous pixels; a later call
+  /// counts it in `incomplete_frames` and draws it whole. The first frame of a scene is never incomplete.
+  Result<Frame> render(const Scene& scene, const View& view, Target& target);
+  /// The same, but waits until the target holds the whole picture.
+  Result<Frame> render_and_wait(const Scene& scene, const View& view, Target& target);
+  /// Draws a whole picture and reads it back, with straight alpha.
+  Result<Image> snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
+                         std::uint32_t height_px);
+
+  MemoryUse memory() const;
+
+ private:
+  std::unique_ptr<render::Engine> engine_;
+};
+
+}  // namespace druse

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "druse/color.h"
+#include "druse/geometry.h"
+#include "druse/node.h"
+#include "druse/paint.h"
+#include "druse/path.h"
+#include "druse/result.h"
+
+namespace druse {
+
+struct Filter;
+namespace scene {
+class Store;
+}
+
+enum class MaskMode : std::uint8_t {
+  kLuminance,
+  kLinearLuminance,  ///< Luminance of the mask's colours converted to linear RGB.
+  kAlpha,
+};
+
+enum class PaintOrder : std::uint8_t { kFillThenStroke, kStrokeThenFill };
+
+/// A retained tree of groups and shapes. Renderers keep it on the GPU and upload only what changes.
+/// Setting a value equal to the present one changes nothing.
+///
+/// A node is drawn in this order: content, filter, clip, mask, then opacity and blend mode.
+///
+/// The add functions return an empty Node when a handle is stale or of the wrong kind, and the
+/// setters return an error. Use a scene, and the renderers that draw it, from one thread at a time.
+class Scene {
+ public:
+  Scene();
+  ~Scene();
+  Scene(Scene&& other) noexcept;
+  Scene& operator=(Scene&& other) noexcept;
+
+  // Structure. A new node goes on top of its siblings, or just under `before`.
+
+  Node root() const;
+  Node add_group(Node parent, Node before = {});
+  /// A shape with a path of its own, filled black and not stroked.
+  Node add_shape(Node parent, Path path, Node before = {});
+  /// An instance of shared geometry, which is encoded and uploaded once for all its shapes.
+  Node add_shape(Node parent, Geometry geometry, Node before = {});
+  /// Gives `node` a clip, in place of any it had: a group in the node's own space, whose shapes'
+  /// fills unite to the visible region. Paints and strokes there are ignored, but not fill rules.
+  /// The clip and its shapes can have transforms and clips themselves.
+  Node add_clip(Node node);
+  /// Gives `node` a mask, in place of any it had: a group in the node's own space.
+  Node add_mask(Node node, MaskMode mode = MaskMode::kLuminance);
+  /// A group outside the tree, drawn only through a PatternPaint.
+  Node add_pattern();
+  /// A group in the node's own space, drawn only where the node's filter reads it.
+  /// A node's sources are numbered from 0 in the order they were added.
+  Node add_filter_source(Node node);
+  /// Removes a node, clip, mask or pattern, with everything in it.
+  Status remove(Node node);
+
+  // Shared geometry. It lives until it is released and no shape uses it.
+
+  Geometry add_geometry(Path path);
+  Status release(Geometry geometry);
+  /// Changes every shape that uses the geometry.
+  Status set_path(Geometry geometry, const Path& path);
+
+  // Any node. These cost the same for a group of any size, and allocate nothing.
+
+  Status set_transform(Node node, const Transform& transform);
+  Status set_opacity(Node node, float opacity);
+  Status set_visible(Node node, bool visible);
+  Status set_blend_mode(Node node, BlendMode mode);
+  /// Keeps the blend modes inside a group from reaching what is behind it.
+  Status set_isolated(Node node, bool isolated);
+  /// Null removes the filter.
+  Status set_filter(Node node, std::shared_ptr<const Filter> filter);
+
+  // Shapes.
+
+  /// Changes this shape alone, even if its geometry was shared.
+  Status set_path(Node shape, const Path& path);
+  Status set_fill(Node shape, std::optional<Fill> fill);
+  Status set_stroke(Node shape, std::optional<Stroke> stroke);
+  /// Replace just the paint, and turn the fill or stroke on. They allocate nothing.
+  Status set_fill_color(Node shape, Color color);
+  Status set_stroke_color(Node shape, Color color);
+  Status set_paint_order(Node shape, PaintOrder order);
+  /// Without anti-aliasing each pixel is in or out, and a stroke is at least a pixel wide.
+  Status set_antialias(Node shape, bool antialias);
+
+  // Queries. A stale handle gives an empty or default value. Pointers last until the next change.
+
+  bool contains(Node node) const;
+  bool is_shape(Node node) const;
+  /// For a clip, mask or filter source, its owner.
+  Node parent(Node node) const;
+  /// Children run from back to front, and leave out clips, masks and filter sources.
+  Node first_child(Node node) const;
+  Node next_sibling(Node node) const;
+  Transform transform(Node node) const;
+  /// From the node's own space to the scene's.
+  Transform world_transform(Node node) const;
+  float opacity(Node node) const;
+  bool visible(Node node) const;
+  Geometry geometry(Node shape) const;
+  const Path* path(Node shape) const;
+  const Fill* fill(Node shape) const;
+  const Stroke* stroke(Node shape) const;
+  /// Tight bounds of the paths of the node's visible shapes, without strokes: SVG's object bounding
+  /// box. They are taken in the node's own space, mapped by `transform`.
+  std::optional<Rect> bounds(Node node, const Transform& transform = {}) const;
+  /// The same with strokes.
+  std::optional<Rect> stroke_bounds(Node node, const Transform& transform = {}) const;
+
+  /// For Druse's own layers.
+  scene::Store& store() const { return *store_; }
+
+ private:
+  std::unique_ptr<scene::Store> store_;
+};
+
+}  // namespace druse

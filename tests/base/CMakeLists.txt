@@ -1,0 +1,1 @@
+druse_tests(base DEPENDS druse_base)
