@@ -1,6 +1,6 @@
 #pragma once
 
-#include <webgpu/webgpu.h>
+#include <webgpu.h>
 
 #include <cstdint>
 #include <memory>
