@@ -59,6 +59,8 @@ class Path {
   Path& append(const Path& other, const Transform& transform = {});
   /// Empties the path and keeps its storage.
   void clear();
+  /// Makes room for this many steps and points in all.
+  void reserve(std::size_t steps, std::size_t points);
 
   bool empty() const { return verbs_.empty(); }
   /// The number of steps, moves and closes included.

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "druse/path.h"
+#include "druse/stroke_style.h"
+
+namespace druse::geometry {
+
+/// False when the dash list is empty, sums to zero, or holds a negative or infinite length.
+bool is_dashed(const StrokeStyle& style);
+
+/// A cheap estimate, on the high side, of how many dashes dash() would make. 0 for a solid stroke.
+double dash_count(const Path& path, const StrokeStyle& style);
+
+/// The dashes of a stroke's centre line, each an open subpath of exact sub-curves. The pattern restarts on
+/// each subpath. On a closed one the last dash joins the first, and an unbroken one stays closed.
+///
+/// A dash of no length becomes a very short line along the path, which orients its caps, or is left out
+/// when they are butt. The work grows with dash_count(), so check that first for untrusted input.
+Path dash(const Path& path, const StrokeStyle& style);
+
+}  // namespace druse::geometry
