@@ -1,6 +1,7 @@
 name: druse
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   # Toolchain
   - gxx_linux-64=14
@@ -8,6 +9,7 @@ dependencies:
   - ninja
   - ccache
   - pkg-config
+  - patchelf
   # WebGPU, and a software Vulkan driver for machines with no GPU
   - wgpu-native=27.0.4
   - webgpu-headers

@@ -1,0 +1,60 @@
+"""Check formatting, lint and types, of all code or of the files named. Run it with `./dev lint`."""
+
+import argparse
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import tidy
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+
+
+def project_files() -> list[Path]:
+    """Return the files that git tracks, or would."""
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    names = subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout
+    return [ROOT / name for name in names.split("\0") if (ROOT / name).is_file()]
+
+
+def passes(command: Sequence[str], targets: Sequence[Path | str]) -> bool:
+    return not targets or subprocess.run([*command, *targets], cwd=ROOT, check=False).returncode == 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev lint", description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, metavar="FILE", help="files or folders")
+    parser.add_argument("--jobs", type=int, default=1)
+    args = parser.parse_args()
+
+    files = project_files()
+    chosen = [path.resolve() for path in args.paths] or [ROOT]
+    for path in chosen:
+        if not any(file.is_relative_to(path) for file in files):
+            parser.error(f"{path} is not part of the project")
+    files = [file for file in files if any(file.is_relative_to(path) for path in chosen)]
+
+    cpp = [file for file in files if file.suffix in (".cc", ".h")]
+    python = [file for file in files if file.suffix == ".py"]
+    typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
+    units = tidy.units_covering(cpp, BUILD)
+    # To Ninja, "source^" is its object. Compiling it also generates the headers that clang-tidy reads.
+    objects = [f"{unit.source}^" for unit in units]
+
+    results = {
+        "clang-format": passes(["clang-format", "--dry-run", "--Werror"], cpp),
+        "ruff format": passes(["ruff", "format", "--diff", "--quiet"], python),
+        "ruff": passes(["ruff", "check", "--quiet"], python),
+        "mypy": passes(["mypy", "--no-error-summary"], typed),
+        "compiler": passes(["ninja", "-C", str(BUILD), "--quiet", "-k0", f"-j{args.jobs}"], objects),
+        "clang-tidy": tidy.check(units, ROOT, args.jobs),
+    }
+    failed = [name for name, passed in results.items() if not passed]
+    print(f"lint: failed {', '.join(failed)}" if failed else f"lint: {len(cpp + python)} files are clean")
+    return int(bool(failed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,107 @@
+"""Run clang-tidy, and remember clean results by content so that every checkout shares them."""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "druse" / "clang-tidy"
+QUOTED_INCLUDE = re.compile(r'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
+DIAGNOSTIC_START = re.compile(r"^(?=\S+:\d+:\d+: (?:error|warning):)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A translation unit."""
+
+    source: Path
+    command: tuple[str, ...]
+
+    def files(self) -> set[Path]:
+        """Return the source and the project headers that it reaches, which are the quoted includes."""
+        folders = tuple(Path(word[2:]) for word in self.command if word.startswith("-I"))
+        found, pending = {self.source}, [self.source]
+        while pending:
+            new = included_by(pending.pop(), folders) - found
+            found |= new
+            pending += new
+        return found
+
+
+def included_by(file: Path, folders: tuple[Path, ...]) -> set[Path]:
+    places = ([folder / name for folder in (file.parent, *folders)] for name in include_names(file))
+    return {next(filter(Path.is_file, paths)).resolve() for paths in places if any(map(Path.is_file, paths))}
+
+
+@cache
+def include_names(file: Path) -> list[str]:
+    return QUOTED_INCLUDE.findall(file.read_text())
+
+
+def units_covering(files: list[Path], build: Path) -> list[Unit]:
+    """Return the units of the sources among `files`, and for each header at least one that includes it."""
+    entries = json.loads((build / "compile_commands.json").read_text())
+    units = {Path(entry["file"]): tuple(shlex.split(entry["command"])) for entry in entries}
+    reach = {unit: unit.files() for unit in map(Unit, units, units.values())}
+    chosen = [unit for unit in reach if unit.source in files]
+    for file in files:
+        if not any(file in reach[unit] for unit in chosen):
+            chosen += [unit for unit in reach if file in reach[unit]][:1]
+    return chosen
+
+
+@cache
+def output_of(*command: str) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def clang_flags(unit: Unit) -> list[str]:
+    """Return the unit's flags, with those that make Clang read the same system headers as the compiler."""
+    compiler, *flags = unit.command[: unit.command.index("-o")]
+    return [
+        *flags,
+        "-w",  # Warnings are the real compiler's business.
+        f"--target={output_of(compiler, '-dumpmachine')}",
+        f"--sysroot={output_of(compiler, '-print-sysroot')}",
+        f"--gcc-install-dir={Path(output_of(compiler, '-print-libgcc-file-name')).parent}",
+        f"-idirafter{output_of(compiler, '-print-file-name=include')}",
+    ]
+
+
+def cache_key(unit: Unit, root: Path) -> str:
+    parts = [output_of("clang-tidy", "--version"), (root / ".clang-tidy").read_text(), *clang_flags(unit)]
+    for file in sorted(unit.files()):
+        parts += [str(file), file.read_text()]
+    text = "\0".join(parts).replace(os.environ["CONDA_PREFIX"], "<env>").replace(str(root), "<root>")
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def complaints(unit: Unit, root: Path) -> list[str]:
+    marker = CACHE / cache_key(unit, root)
+    if marker.exists():
+        return []
+    command = ["clang-tidy", "--quiet", f"--config-file={root / '.clang-tidy'}", str(unit.source), "--"]
+    run = subprocess.run([*command, *clang_flags(unit)], check=False, capture_output=True, text=True)
+    if run.returncode != 0:
+        return DIAGNOSTIC_START.split(run.stdout or f"{unit.source}: {run.stderr}")
+    marker.touch()
+    return []
+
+
+def check(units: list[Unit], root: Path, jobs: int) -> bool:
+    """Print each complaint once, however many units include its header; return whether there was none."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    printed: set[str] = set()
+    with ThreadPoolExecutor(jobs) as pool:
+        for found in pool.map(lambda unit: complaints(unit, root), units):
+            for complaint in found:
+                if complaint not in printed:
+                    print(complaint, end="", flush=True)
+                    printed.add(complaint)
+    return not printed
