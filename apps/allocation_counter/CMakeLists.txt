@@ -1,0 +1,3 @@
+add_library(druse_allocation_counter STATIC allocation_counter.cc)
+target_include_directories(druse_allocation_counter PUBLIC .)
+druse_warnings(druse_allocation_counter)

@@ -1,0 +1,1 @@
+druse_tests(allocation_counter DEPENDS druse_allocation_counter)
