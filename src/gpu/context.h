@@ -1,0 +1,168 @@
+#pragma once
+
+#include <webgpu.h>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "druse/counters.h"
+#include "druse/device.h"
+#include "druse/result.h"
+#include "gpu/binding.h"
+#include "gpu/handle.h"
+
+namespace druse::gpu {
+
+class Encoder;
+
+/// Grows with each submit. 0 stands for work whose index is unknown.
+using SubmissionIndex = std::uint64_t;
+
+struct ViewSpec {
+  /// Left undefined, it is 2D for a texture of one layer and 2DArray for more.
+  WGPUTextureViewDimension dimension = WGPUTextureViewDimension_Undefined;
+  std::uint32_t first_layer = 0;
+  std::uint32_t layers = WGPU_ARRAY_LAYER_COUNT_UNDEFINED;
+  std::uint32_t first_mip_level = 0;
+  std::uint32_t mip_levels = WGPU_MIP_LEVEL_COUNT_UNDEFINED;
+};
+
+struct ComputePipelineSpec {
+  std::string_view entry_point = "main";
+  /// One for each group. With none, the layout is derived from what the entry point uses.
+  std::initializer_list<WGPUBindGroupLayout> layouts = {};
+  std::span<const WGPUConstantEntry> constants = {};  ///< Values for the shader's `override`s.
+};
+
+/// A pipeline without vertex buffers or depth, and with one colour target.
+struct RenderPipelineSpec {
+  std::string_view vertex_entry_point = "vertex_main";
+  std::string_view fragment_entry_point = "fragment_main";
+  /// One for each group. With none, the layout is derived from what the entry points use.
+  std::initializer_list<WGPUBindGroupLayout> layouts = {};
+  WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
+  bool blend = false;  ///< Premultiplied source-over, in place of replacing the target's pixels.
+  WGPUPrimitiveTopology topology = WGPUPrimitiveTopology_TriangleList;
+};
+
+/// A device, and the one place where its objects are made and its work is counted.
+///
+/// As in WebGPU itself, a failed create or write does not stop the caller: it gets an invalid object, and
+/// the next submit() or take_error() returns the first such error. Shaders and pipelines fail at once.
+///
+/// Shaders, layouts and pipelines may be made on any thread; all else belongs to one thread at a time.
+class Context : public std::enable_shared_from_this<Context> {
+ public:
+  static Result<std::shared_ptr<Context>> open(WGPUAdapter adapter, AdapterInfo info);
+  static std::shared_ptr<Context> adopt(WGPUDevice device, AdapterInfo info);
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  WGPUDevice device() const { return device_; }
+  WGPUQueue queue() const { return queue_; }
+  const AdapterInfo& adapter() const { return adapter_; }
+  const WGPULimits& limits() const { return limits_; }
+  /// A lost device does no more work, and every submit fails.
+  bool lost() const { return lost_; }
+  /// Nanoseconds for each tick of a timestamp query.
+  double timestamp_period_ns() const;
+
+  /// Running totals. Higher layers add their own work to them.
+  Counters& counters() {
+    counters_.pipeline_creates = pipeline_creates_.load(std::memory_order_relaxed);
+    return counters_;
+  }
+  /// Handles, encoders and Devices that keep this context alive. A leak shows as a rise.
+  std::int64_t live_handles() const { return weak_from_this().use_count(); }
+
+  /// Zero-filled. The size is rounded up to a multiple of 4.
+  Buffer create_buffer(std::string_view label, std::uint64_t size, WGPUBufferUsage usage);
+  /// Zero-filled.
+  Texture create_texture(std::string_view label, const TextureSpec& spec);
+  /// Takes a reference to a host's texture, and creates nothing.
+  Texture share_texture(WGPUTexture texture);
+  TextureView create_view(const Texture& texture, const ViewSpec& spec = {});
+  /// The filter applies between mip levels too.
+  Sampler create_sampler(WGPUFilterMode filter, WGPUAddressMode address = WGPUAddressMode_ClampToEdge);
+  QuerySet create_timestamp_queries(std::string_view label, std::uint32_t count);
+
+  BindGroupLayout create_bind_group_layout(std::string_view label, std::span<const slot::Entry> entries,
+                                           WGPUShaderStage visibility = WGPUShaderStage_Compute);
+  BindGroupLayout create_bind_group_layout(std::string_view label, std::initializer_list<slot::Entry> entries,
+                                           WGPUShaderStage visibility = WGPUShaderStage_Compute) {
+    return create_bind_group_layout(label, std::span(entries), visibility);
+  }
+  /// The layout of one group of a pipeline that derived its own.
+  BindGroupLayout layout_of(const ComputePipeline& pipeline, std::uint32_t group = 0);
+  BindGroupLayout layout_of(const RenderPipeline& pipeline, std::uint32_t group = 0);
+  BindGroup create_bind_group(std::string_view label, const BindGroupLayout& layout,
+                              std::span<const Binding> bindings);
+  BindGroup create_bind_group(std::string_view label, const BindGroupLayout& layout,
+                              std::initializer_list<Binding> bindings) {
+    return create_bind_group(label, layout, std::span(bindings));
+  }
+
+  /// The error is kParse, with the compiler's message, and its line and column under the file name `label`.
+  Result<Shader> create_shader(std::string_view label, std::string_view wgsl);
+  Result<ComputePipeline> create_compute_pipeline(std::string_view label, const Shader& shader,
+                                                  const ComputePipelineSpec& spec = {});
+  Result<ComputePipeline> create_compute_pipeline(std::string_view label, std::string_view wgsl,
+                                                  const ComputePipelineSpec& spec = {});
+  Result<RenderPipeline> create_render_pipeline(std::string_view label, std::string_view wgsl,
+                                                const RenderPipelineSpec& spec = {});
+
+  /// Writes take effect before all of the next submit. Offset and size are multiples of 4.
+  void write_buffer(const Buffer& buffer, std::uint64_t offset, std::span<const std::byte> bytes);
+  /// `bytes_per_row` needs no alignment; 0 means that rows are not padded.
+  void write_texture(const Texture& texture, const TextureRegion& region, std::span<const std::byte> bytes,
+                     std::uint32_t bytes_per_row = 0);
+
+  /// Finishes the encoder, whose passes must have ended, and submits it unless an error is pending.
+  Result<SubmissionIndex> submit(Encoder& encoder);
+  /// Returns and forgets the first error since the last call or submit.
+  Status take_error();
+
+  /// Completes finished readbacks and frees dropped objects, without waiting.
+  void poll();
+  /// Waits for one submission, or for all when given 0.
+  void wait(SubmissionIndex submission = 0);
+
+ private:
+  friend class ErrorScope;
+
+  explicit Context(AdapterInfo info);
+  void attach(WGPUDevice device);
+  void remember(std::string message);
+  PipelineLayout create_pipeline_layout(std::initializer_list<WGPUBindGroupLayout> layouts);
+
+  template <typename Owner, typename Raw>
+  Owner own(Raw raw) {
+    return Owner(raw, shared_from_this(), next_id_.fetch_add(1, std::memory_order_relaxed));
+  }
+
+  AdapterInfo adapter_;
+  WGPUDevice device_ = nullptr;
+  WGPUQueue queue_ = nullptr;
+  WGPULimits limits_ = {};
+  bool adopted_ = false;
+
+  Counters counters_;
+  std::atomic<std::uint64_t> pipeline_creates_ = 0;
+  std::atomic<std::uint64_t> next_id_ = 1;
+  std::atomic<bool> lost_ = false;
+
+  std::mutex scope_mutex_;  ///< An adopted device has one stack of error scopes for all threads.
+  std::mutex error_mutex_;
+  std::optional<std::string> first_error_;
+};
+
+}  // namespace druse::gpu

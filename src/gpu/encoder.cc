@@ -1,0 +1,163 @@
+#include "gpu/encoder.h"
+
+#include <utility>
+
+namespace druse::gpu {
+namespace {
+
+template <typename Raw>
+Raw to_raw(const TimestampWrites& timestamps) {
+  return {.querySet = timestamps.queries,
+          .beginningOfPassWriteIndex = timestamps.begin_index,
+          .endOfPassWriteIndex = timestamps.end_index};
+}
+
+WGPUTexelCopyBufferInfo rows_in(const Buffer& buffer, std::uint64_t offset, std::uint32_t bytes_per_row,
+                                const TextureRegion& region) {
+  return {.layout = {.offset = offset, .bytesPerRow = bytes_per_row, .rowsPerImage = region.height},
+          .buffer = buffer.get()};
+}
+
+}  // namespace
+
+ComputePass::ComputePass(ComputePass&& other) noexcept
+    : raw_(std::exchange(other.raw_, nullptr)),
+      counters_(other.counters_),
+      pipeline_id_(other.pipeline_id_) {}
+
+ComputePass::~ComputePass() {
+  if (raw_ == nullptr) return;
+  wgpuComputePassEncoderEnd(raw_);
+  wgpuComputePassEncoderRelease(raw_);
+}
+
+void ComputePass::set_pipeline(const ComputePipeline& pipeline) {
+  if (std::exchange(pipeline_id_, pipeline.id()) == pipeline.id()) return;
+  ++counters_->pipeline_switches;
+  wgpuComputePassEncoderSetPipeline(raw_, pipeline.get());
+}
+
+void ComputePass::set_bind_group(std::uint32_t index, const BindGroup& group,
+                                 std::initializer_list<std::uint32_t> dynamic_offsets) {
+  wgpuComputePassEncoderSetBindGroup(raw_, index, group.get(), dynamic_offsets.size(),
+                                     dynamic_offsets.begin());
+}
+
+void ComputePass::dispatch(std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+  ++counters_->dispatches;
+  wgpuComputePassEncoderDispatchWorkgroups(raw_, x, y, z);
+}
+
+void ComputePass::dispatch_indirect(const Buffer& counts, std::uint64_t offset) {
+  ++counters_->dispatches;
+  wgpuComputePassEncoderDispatchWorkgroupsIndirect(raw_, counts.get(), offset);
+}
+
+RenderPass::RenderPass(RenderPass&& other) noexcept
+    : raw_(std::exchange(other.raw_, nullptr)),
+      counters_(other.counters_),
+      pipeline_id_(other.pipeline_id_) {}
+
+RenderPass::~RenderPass() {
+  if (raw_ == nullptr) return;
+  wgpuRenderPassEncoderEnd(raw_);
+  wgpuRenderPassEncoderRelease(raw_);
+}
+
+void RenderPass::set_pipeline(const RenderPipeline& pipeline) {
+  if (std::exchange(pipeline_id_, pipeline.id()) == pipeline.id()) return;
+  ++counters_->pipeline_switches;
+  wgpuRenderPassEncoderSetPipeline(raw_, pipeline.get());
+}
+
+void RenderPass::set_bind_group(std::uint32_t index, const BindGroup& group,
+                                std::initializer_list<std::uint32_t> dynamic_offsets) {
+  wgpuRenderPassEncoderSetBindGroup(raw_, index, group.get(), dynamic_offsets.size(),
+                                    dynamic_offsets.begin());
+}
+
+void RenderPass::set_scissor(const TextureRegion& region) {
+  wgpuRenderPassEncoderSetScissorRect(raw_, region.x, region.y, region.width, region.height);
+}
+
+void RenderPass::draw(std::uint32_t vertices, std::uint32_t instances, std::uint32_t first_vertex,
+                      std::uint32_t first_instance) {
+  ++counters_->draw_calls;
+  wgpuRenderPassEncoderDraw(raw_, vertices, instances, first_vertex, first_instance);
+}
+
+Encoder::Encoder(Context& context)
+    : context_(&context),
+      handle_(wgpuDeviceCreateCommandEncoder(context.device(), nullptr), context.shared_from_this(), 0) {}
+
+Encoder::Encoder(Context& context, WGPUCommandEncoder host_encoder)
+    : context_(&context), handle_(host_encoder, context.shared_from_this(), 0) {
+  wgpuCommandEncoderAddRef(host_encoder);
+}
+
+void Encoder::clear_buffer(const Buffer& buffer, std::uint64_t offset, std::uint64_t size) {
+  // wgpu-native aborts on an empty range.
+  if (size != 0) wgpuCommandEncoderClearBuffer(get(), buffer.get(), offset, size);
+}
+
+void Encoder::copy_buffer(const Buffer& source, std::uint64_t source_offset, const Buffer& destination,
+                          std::uint64_t destination_offset, std::uint64_t size) {
+  wgpuCommandEncoderCopyBufferToBuffer(get(), source.get(), source_offset, destination.get(),
+                                       destination_offset, size);
+}
+
+void Encoder::copy_texture_to_buffer(const Texture& source, const TextureRegion& region,
+                                     const Buffer& destination, std::uint32_t bytes_per_row,
+                                     std::uint64_t destination_offset) {
+  const WGPUTexelCopyTextureInfo from = corner_of(source, region);
+  const WGPUTexelCopyBufferInfo to = rows_in(destination, destination_offset, bytes_per_row, region);
+  const WGPUExtent3D extent = extent_of(region);
+  wgpuCommandEncoderCopyTextureToBuffer(get(), &from, &to, &extent);
+}
+
+void Encoder::copy_buffer_to_texture(const Buffer& source, std::uint64_t source_offset,
+                                     std::uint32_t bytes_per_row, const Texture& destination,
+                                     const TextureRegion& region) {
+  const WGPUTexelCopyBufferInfo from = rows_in(source, source_offset, bytes_per_row, region);
+  const WGPUTexelCopyTextureInfo to = corner_of(destination, region);
+  const WGPUExtent3D extent = extent_of(region);
+  wgpuCommandEncoderCopyBufferToTexture(get(), &from, &to, &extent);
+}
+
+void Encoder::copy_texture(const Texture& source, const TextureRegion& from, const Texture& destination,
+                           const TextureRegion& to) {
+  const WGPUTexelCopyTextureInfo source_corner = corner_of(source, from);
+  const WGPUTexelCopyTextureInfo destination_corner = corner_of(destination, to);
+  const WGPUExtent3D extent = extent_of(from);
+  wgpuCommandEncoderCopyTextureToTexture(get(), &source_corner, &destination_corner, &extent);
+}
+
+void Encoder::resolve_queries(const QuerySet& queries, std::uint32_t count, const Buffer& destination) {
+  wgpuCommandEncoderResolveQuerySet(get(), queries.get(), 0, count, destination.get(), 0);
+}
+
+ComputePass Encoder::begin_compute_pass(std::string_view label, const TimestampWrites& timestamps) {
+  const auto writes = to_raw<WGPUComputePassTimestampWrites>(timestamps);
+  const WGPUComputePassDescriptor descriptor = {
+      .label = to_wgpu(label), .timestampWrites = timestamps.queries != nullptr ? &writes : nullptr};
+  return {wgpuCommandEncoderBeginComputePass(get(), &descriptor), context_->counters()};
+}
+
+RenderPass Encoder::begin_render_pass(std::string_view label, const ColorAttachment& target,
+                                      const TimestampWrites& timestamps) {
+  const auto writes = to_raw<WGPURenderPassTimestampWrites>(timestamps);
+  const WGPURenderPassColorAttachment attachment = {
+      .view = target.view,
+      .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+      .loadOp = target.clear ? WGPULoadOp_Clear : WGPULoadOp_Load,
+      .storeOp = WGPUStoreOp_Store,
+      .clearValue = target.clear.value_or(WGPUColor{})};
+  const WGPURenderPassDescriptor descriptor = {
+      .label = to_wgpu(label),
+      .colorAttachmentCount = 1,
+      .colorAttachments = &attachment,
+      .timestampWrites = timestamps.queries != nullptr ? &writes : nullptr};
+  return {wgpuCommandEncoderBeginRenderPass(get(), &descriptor), context_->counters()};
+}
+
+}  // namespace druse::gpu

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <webgpu.h>
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+
+#include "gpu/context.h"
+#include "gpu/handle.h"
+
+namespace druse::gpu {
+
+/// Where a pass writes the times of its beginning and end. Without a query set it writes none.
+struct TimestampWrites {
+  WGPUQuerySet queries = nullptr;
+  std::uint32_t begin_index = 0;
+  std::uint32_t end_index = 0;
+};
+
+/// Ends when destroyed, which must be before its encoder records anything else.
+class ComputePass {
+ public:
+  ~ComputePass();
+  ComputePass(ComputePass&& other) noexcept;
+  ComputePass& operator=(ComputePass&& other) = delete;
+
+  /// Setting the present pipeline again does nothing.
+  void set_pipeline(const ComputePipeline& pipeline);
+  void set_bind_group(std::uint32_t index, const BindGroup& group,
+                      std::initializer_list<std::uint32_t> dynamic_offsets = {});
+  void dispatch(std::uint32_t x, std::uint32_t y = 1, std::uint32_t z = 1);
+  /// The three counts at `offset` are not validated: the shader that writes them keeps each to 65,535.
+  void dispatch_indirect(const Buffer& counts, std::uint64_t offset);
+
+  WGPUComputePassEncoder get() const { return raw_; }
+
+ private:
+  friend class Encoder;
+  ComputePass(WGPUComputePassEncoder raw, Counters& counters) : raw_(raw), counters_(&counters) {}
+
+  WGPUComputePassEncoder raw_;
+  Counters* counters_;
+  std::uint64_t pipeline_id_ = 0;
+};
+
+/// Ends when destroyed, which must be before its encoder records anything else.
+class RenderPass {
+ public:
+  ~RenderPass();
+  RenderPass(RenderPass&& other) noexcept;
+  RenderPass& operator=(RenderPass&& other) = delete;
+
+  /// Setting the present pipeline again does nothing.
+  void set_pipeline(const RenderPipeline& pipeline);
+  void set_bind_group(std::uint32_t index, const BindGroup& group,
+                      std::initializer_list<std::uint32_t> dynamic_offsets = {});
+  void set_scissor(const TextureRegion& region);
+  void draw(std::uint32_t vertices, std::uint32_t instances = 1, std::uint32_t first_vertex = 0,
+            std::uint32_t first_instance = 0);
+
+  WGPURenderPassEncoder get() const { return raw_; }
+
+ private:
+  friend class Encoder;
+  RenderPass(WGPURenderPassEncoder raw, Counters& counters) : raw_(raw), counters_(&counters) {}
+
+  WGPURenderPassEncoder raw_;
+  Counters* counters_;
+  std::uint64_t pipeline_id_ = 0;
+};
+
+struct ColorAttachment {
+  WGPUTextureView view = nullptr;
+  std::optional<WGPUColor> clear = std::nullopt;  ///< Without it the pass starts from the view's pixels.
+};
+
+/// Records one submit. Mistakes in it are reported by Context::submit().
+class Encoder {
+ public:
+  explicit Encoder(Context& context);
+  /// Records into a host's encoder, which the host finishes and submits.
+  Encoder(Context& context, WGPUCommandEncoder host_encoder);
+
+  void clear_buffer(const Buffer& buffer, std::uint64_t offset = 0, std::uint64_t size = WGPU_WHOLE_SIZE);
+  void copy_buffer(const Buffer& source, std::uint64_t source_offset, const Buffer& destination,
+                   std::uint64_t destination_offset, std::uint64_t size);
+  /// `bytes_per_row` is a multiple of 256: see padded_row_bytes().
+  void copy_texture_to_buffer(const Texture& source, const TextureRegion& region, const Buffer& destination,
+                              std::uint32_t bytes_per_row, std::uint64_t destination_offset = 0);
+  void copy_buffer_to_texture(const Buffer& source, std::uint64_t source_offset, std::uint32_t bytes_per_row,
+                              const Texture& destination, const TextureRegion& region);
+  /// The size is that of `from`.
+  void copy_texture(const Texture& source, const TextureRegion& from, const Texture& destination,
+                    const TextureRegion& to);
+  /// Writes the first `count` queries to the start of `destination`, 8 bytes each.
+  void resolve_queries(const QuerySet& queries, std::uint32_t count, const Buffer& destination);
+
+  [[nodiscard]] ComputePass begin_compute_pass(std::string_view label,
+                                               const TimestampWrites& timestamps = {});
+  [[nodiscard]] RenderPass begin_render_pass(std::string_view label, const ColorAttachment& target,
+                                             const TimestampWrites& timestamps = {});
+
+  WGPUCommandEncoder get() const { return handle_.get(); }
+  Context& context() const { return *context_; }
+
+ private:
+  Context* context_;
+  Handle<WGPUCommandEncoder, wgpuCommandEncoderRelease> handle_;
+};
+
+/// A row's size rounded up as copies between textures and buffers need it.
+constexpr std::uint32_t padded_row_bytes(std::uint32_t row_bytes) { return (row_bytes + 255) / 256 * 256; }
+
+}  // namespace druse::gpu

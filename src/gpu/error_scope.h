@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace druse::gpu {
+
+class Context;
+
+/// Catches the first error that this thread's WebGPU calls raise while it lives. Scopes do not nest.
+///
+/// On our own device the error callback, which wgpu runs on the failing thread, feeds the scope, so it
+/// costs nothing and threads do not wait for each other. A host's device has the host's callback, or none
+/// and then an error aborts; there it is a pair of WebGPU error scopes under a lock.
+class ErrorScope {
+ public:
+  explicit ErrorScope(Context& context);
+  /// Leaves an error that was not taken with the context, for its next submit.
+  ~ErrorScope();
+  ErrorScope(const ErrorScope&) = delete;
+  ErrorScope& operator=(const ErrorScope&) = delete;
+
+  /// Closes the scope.
+  std::optional<std::string> take();
+
+  /// Gives an error to this thread's open scope, or else to the context.
+  static void report(Context& context, std::string_view message);
+
+ private:
+  Context& context_;
+  bool open_ = true;
+  std::optional<std::string> error_;
+};
+
+}  // namespace druse::gpu
