@@ -1,0 +1,32 @@
+#include "scene/change_log.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "scene/components.h"
+
+namespace druse::scene {
+
+void ChangeLog::admit(std::uint32_t index) {
+  if (index < latest_.size()) return;
+  latest_.resize(std::max<std::size_t>(256, 2 * std::size_t{index}));
+
+  // Every node can be removed and replaced between two frames without overrunning the ring.
+  std::vector<Change> larger(2 * latest_.size());
+  for (Cursor cursor = begin_; cursor < end_; ++cursor) larger[cursor % larger.size()] = at(cursor);
+  ring_ = std::move(larger);
+}
+
+void ChangeLog::record(Node node, Change::Kind kind) {
+  if (!has_readers_) return;
+  Cursor& latest = latest_[index_of(node)];
+  const bool unread = latest >= std::max(read_end_, begin_) && latest < end_ && at(latest).node == node;
+  if (!unread) {
+    if (end_ - begin_ == ring_.size()) ++begin_;
+    latest = end_++;
+    ring_[latest % ring_.size()] = {node, 0};
+  }
+  ring_[latest % ring_.size()].kinds |= kind;
+}
+
+}  // namespace druse::scene

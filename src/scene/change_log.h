@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "druse/node.h"
+
+namespace druse::scene {
+
+/// What changed about one node. It says where to look: readers take the values from the scene.
+struct Change {
+  enum Kind : std::uint8_t {
+    kAppearance = 1,
+    kShape = 2,  ///< Its path, fill, stroke or other properties of a shape.
+    kInserted = 4,
+    kRemoved = 8,  ///< Logged for the top of the removed subtree alone.
+    kFilter = 16,
+  };
+
+  Node node;
+  unsigned kinds = 0;
+};
+
+/// A scene's recent changes, as a ring that any number of readers follow with cursors of their own.
+/// Changes to a node that no reader has seen yet share one entry, so editing never allocates.
+class ChangeLog {
+ public:
+  using Cursor = std::uint64_t;
+
+  /// Makes room for the node with this index. Call it before recording anything about that node.
+  void admit(std::uint32_t index);
+  void record(Node node, Change::Kind kind);
+
+  /// The cursor of a reader that has seen everything so far. Taking it counts as reading.
+  Cursor catch_up() {
+    read_end_ = end_;
+    has_readers_ = true;
+    return end_;
+  }
+  /// False when entries after `cursor` were overwritten, and its reader must start afresh.
+  bool reaches(Cursor cursor) const { return cursor >= begin_; }
+  const Change& at(Cursor cursor) const { return ring_[cursor % ring_.size()]; }
+
+ private:
+  std::vector<Change> ring_;
+  std::vector<Cursor> latest_;  ///< For each node index, its newest entry.
+  Cursor begin_ = 0;
+  Cursor end_ = 0;
+  Cursor read_end_ = 0;
+  bool has_readers_ = false;
+};
+
+}  // namespace druse::scene

@@ -1,0 +1,243 @@
+#include "druse/scene.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "druse/filter.h"
+#include "scene/registry.h"
+#include "scene/store.h"
+#include "scene/tree.h"
+
+namespace druse {
+namespace {
+
+using scene::Appearance;
+using scene::Attachments;
+using scene::Change;
+using scene::entity_of;
+using scene::find;
+using scene::Role;
+
+Status not_a(const char* kind) {
+  return fail(ErrorCode::kInvalidArgument, std::string("the handle does not name a ") + kind + " of this scene");
+}
+
+/// Sets one member of a component, and logs the change unless the value is the same.
+template <typename Component, typename Value>
+Status assign(scene::Store& store, Node node, Component* component, Value Component::* member,
+              const Value& value) {
+  constexpr bool kOfShape = std::is_same_v<Component, scene::Shape>;
+  if (component == nullptr) return not_a(kOfShape ? "shape" : "node");
+  if (component->*member == value) return {};
+  component->*member = value;
+  store.changes().record(node, kOfShape ? Change::kShape : Change::kAppearance);
+  return {};
+}
+
+template <typename Value>
+Status set_appearance(scene::Store& store, Node node, Value Appearance::* member, const Value& value) {
+  return assign(store, node, find(store.registry().appearances, node), member, value);
+}
+
+template <typename Storage, typename Painting>
+Status set_painting(scene::Store& store, Node shape, Storage& storage, std::optional<Painting>&& value) {
+  if (store.shape(shape) == nullptr) return not_a("shape");
+  Painting* present = find(storage, shape);
+  if (present != nullptr ? value == *present : !value) return {};
+  if (!value) {
+    storage.erase(entity_of(shape));
+  } else if (present != nullptr) {
+    *present = *std::move(value);
+  } else {
+    storage.emplace(entity_of(shape), *std::move(value));
+  }
+  store.changes().record(shape, Change::kShape);
+  return {};
+}
+
+template <typename Storage>
+Status set_color(scene::Store& store, Node shape, Storage& storage, Color color) {
+  auto* present = find(storage, shape);
+  if (present == nullptr) {
+    return set_painting(store, shape, storage, std::optional(typename Storage::value_type{color}));
+  }
+  if (const Color* old = std::get_if<Color>(&present->paint); old != nullptr && *old == color) return {};
+  present->paint = color;
+  store.changes().record(shape, Change::kShape);
+  return {};
+}
+
+Attachments& attachments_of(scene::Store& store, Node node) {
+  return store.registry().entities.get_or_emplace<Attachments>(entity_of(node));
+}
+
+Node replace_attachment(scene::Store& store, Node node, Role role, Node Attachments::* member) {
+  if (store.links(node) == nullptr) return {};
+  if (const Node old = attachments_of(store, node).*member) scene::destroy_subtree(store, old);
+  return attachments_of(store, node).*member = scene::create_node(store, role, node);
+}
+
+bool can_insert(const scene::Store& store, Node parent, Node before) {
+  if (store.links(parent) == nullptr || store.shape(parent) != nullptr) return false;
+  const scene::Links* sibling = store.links(before);
+  return !before || (sibling != nullptr && sibling->parent == parent && sibling->role == Role::kChild);
+}
+
+Geometry create_geometry(scene::Registry& registry, Path&& path, bool held) {
+  const auto geometry = registry.create<Geometry>();
+  registry.outlines.emplace(entity_of(geometry), std::move(path), Node{}, held);
+  return geometry;
+}
+
+}  // namespace
+
+Scene::Scene() : store_(std::make_unique<scene::Store>()) {}
+Scene::~Scene() = default;
+Scene::Scene(Scene&& other) noexcept = default;
+Scene& Scene::operator=(Scene&& other) noexcept = default;
+
+Node Scene::root() const { return store_->root(); }
+
+Node Scene::add_group(Node parent, Node before) {
+  return can_insert(*store_, parent, before) ? scene::create_node(*store_, Role::kChild, parent, before) : Node{};
+}
+
+Node Scene::add_shape(Node parent, Path path, Node before) {
+  if (!can_insert(*store_, parent, before)) return {};
+  return add_shape(parent, create_geometry(store_->registry(), std::move(path), false), before);
+}
+
+Node Scene::add_shape(Node parent, Geometry geometry, Node before) {
+  scene::Registry& registry = store_->registry();
+  const Node shape = find(registry.outlines, geometry) != nullptr ? add_group(parent, before) : Node{};
+  if (!shape) return {};
+  registry.shapes.emplace(entity_of(shape));
+  registry.fills.emplace(entity_of(shape));
+  scene::attach_geometry(registry, shape, geometry);
+  return shape;
+}
+
+Node Scene::add_clip(Node node) { return replace_attachment(*store_, node, Role::kClip, &Attachments::clip); }
+
+Node Scene::add_mask(Node node, MaskMode mode) {
+  const Node mask = replace_attachment(*store_, node, Role::kMask, &Attachments::mask);
+  if (mask) attachments_of(*store_, node).mask_mode = mode;
+  return mask;
+}
+
+Node Scene::add_pattern() { return scene::create_node(*store_, Role::kPattern, {}); }
+
+Node Scene::add_filter_source(Node node) {
+  if (!contains(node)) return {};
+  const Node source = scene::create_node(*store_, Role::kFilterSource, node);
+  attachments_of(*store_, node).filter_sources.push_back(source);
+  store_->changes().record(node, Change::kFilter);
+  return source;
+}
+
+Status Scene::remove(Node node) {
+  if (!contains(node)) return not_a("node");
+  if (node == root()) return fail(ErrorCode::kInvalidArgument, "the root of a scene cannot be removed");
+  scene::destroy_subtree(*store_, node);
+  return {};
+}
+
+Geometry Scene::add_geometry(Path path) { return create_geometry(store_->registry(), std::move(path), true); }
+
+Status Scene::release(Geometry geometry) {
+  scene::Outline* outline = find(store_->registry().outlines, geometry);
+  if (outline == nullptr) return not_a("geometry");
+  outline->held = false;
+  scene::destroy_if_unused(store_->registry(), geometry);
+  return {};
+}
+
+Status Scene::set_path(Geometry geometry, const Path& path) {
+  scene::Registry& registry = store_->registry();
+  const scene::Outline* outline = find(registry.outlines, geometry);
+  if (outline == nullptr) return not_a("geometry");
+  if (outline->path == path) return {};
+  registry.outlines.patch(entity_of(geometry), [&](scene::Outline& changed) { changed.path = path; });
+  for (Node user = outline->first_user; user; user = scene::get(registry.shapes, user).next_user) {
+    store_->changes().record(user, Change::kShape);
+  }
+  return {};
+}
+
+Status Scene::set_transform(Node node, const Transform& transform) {
+  return set_appearance(*store_, node, &Appearance::transform, transform);
+}
+
+Status Scene::set_opacity(Node node, float opacity) {
+  if (std::isnan(opacity)) return fail(ErrorCode::kInvalidArgument, "the opacity is not a number");
+  return set_appearance(*store_, node, &Appearance::opacity, std::clamp(opacity, 0.0F, 1.0F));
+}
+
+Status Scene::set_visible(Node node, bool visible) {
+  return set_appearance(*store_, node, &Appearance::visible, visible);
+}
+
+Status Scene::set_blend_mode(Node node, BlendMode mode) {
+  return set_appearance(*store_, node, &Appearance::blend_mode, mode);
+}
+
+Status Scene::set_isolated(Node node, bool isolated) {
+  return set_appearance(*store_, node, &Appearance::isolated, isolated);
+}
+
+Status Scene::set_filter(Node node, std::shared_ptr<const Filter> filter) {
+  if (!contains(node)) return not_a("node");
+  const Attachments* present = store_->attachments(node);
+  const Filter* old = present != nullptr ? present->filter.get() : nullptr;
+  if (old == filter.get() || (old != nullptr && filter && *old == *filter)) return {};
+  attachments_of(*store_, node).filter = std::move(filter);
+  store_->changes().record(node, Change::kFilter);
+  return {};
+}
+
+Status Scene::set_path(Node shape, const Path& path) {
+  scene::Registry& registry = store_->registry();
+  const scene::Shape* user = store_->shape(shape);
+  if (user == nullptr) return not_a("shape");
+  const scene::Outline& outline = scene::get(registry.outlines, user->geometry);
+  const bool shared = outline.held || user->previous_user || user->next_user;
+  if (!shared) return set_path(user->geometry, path);
+  if (outline.path == path) return {};
+  const Geometry own = create_geometry(registry, Path(path), false);
+  scene::detach_geometry(registry, shape);
+  scene::attach_geometry(registry, shape, own);
+  store_->changes().record(shape, Change::kShape);
+  return {};
+}
+
+Status Scene::set_fill(Node shape, std::optional<Fill> fill) {
+  return set_painting(*store_, shape, store_->registry().fills, std::move(fill));
+}
+
+Status Scene::set_stroke(Node shape, std::optional<Stroke> stroke) {
+  return set_painting(*store_, shape, store_->registry().strokes, std::move(stroke));
+}
+
+Status Scene::set_fill_color(Node shape, Color color) {
+  return set_color(*store_, shape, store_->registry().fills, color);
+}
+
+Status Scene::set_stroke_color(Node shape, Color color) {
+  return set_color(*store_, shape, store_->registry().strokes, color);
+}
+
+Status Scene::set_paint_order(Node shape, PaintOrder order) {
+  return assign(*store_, shape, find(store_->registry().shapes, shape), &scene::Shape::paint_order, order);
+}
+
+Status Scene::set_antialias(Node shape, bool antialias) {
+  return assign(*store_, shape, find(store_->registry().shapes, shape), &scene::Shape::antialias, antialias);
+}
+
+const Path* Scene::path(Node shape) const {
+  const scene::Outline* outline = find(store_->registry().outlines, geometry(shape));
+  return outline != nullptr ? &outline->path : nullptr;
+}
+
+}  // namespace druse

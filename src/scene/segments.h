@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "druse/path.h"
+
+namespace druse::scene {
+
+/// A segment that the GPU can stroke without special cases: a line, a cubic, or a conic of at most
+/// a quarter turn, whose direction changes continuously.
+struct PlainSegment {
+  Segment segment;
+  bool ends_in_cusp = false;
+};
+
+/// Appends `segment` as plain segments, or nothing if it stays within `epsilon` of one point.
+void append_plain(const Segment& segment, double epsilon, std::vector<PlainSegment>& out);
+
+/// Appends `plain` in parts whose speed under `metric` is nearly constant.
+void append_evenly_paced(const PlainSegment& plain, const Transform& metric, std::vector<PlainSegment>& out);
+
+Segment transformed(Segment segment, const Transform& transform);
+
+}  // namespace druse::scene

@@ -1,0 +1,81 @@
+#include "scene/store.h"
+
+#include <atomic>
+#include <utility>
+
+#include "geometry/dash.h"
+#include "scene/registry.h"
+
+namespace druse::scene {
+namespace {
+
+constexpr std::size_t kKeptDashEncodings = 4;
+/// With more dashes than this the GPU makes just those in view, at some cost in their precision.
+constexpr double kMostEncodedDashes = 100'000;
+
+void drop_encodings(entt::basic_registry<Entity>& entities, Entity geometry) {
+  entities.remove<Encoding, DashEncodings>(geometry);
+}
+
+}  // namespace
+
+Registry::Registry() { outlines.on_update().connect<&drop_encodings>(); }
+
+Store::Store() : registry_(std::make_unique<Registry>()), root_(registry_->create<Node>()) {
+  static std::atomic<std::uint64_t> last_serial = 0;
+  serial_ = ++last_serial;
+  registry_->links.emplace(entity_of(root_)).role = Role::kRoot;
+  registry_->appearances.emplace(entity_of(root_));
+  changes_.admit(index_of(root_));
+}
+
+Store::~Store() {
+  for (const auto& weak : followers_) {
+    if (const auto follower = weak.lock()) follower->scene_destroyed(serial_);
+  }
+}
+
+void Store::add_follower(std::weak_ptr<Follower> follower) {
+  std::erase_if(followers_, [](const auto& weak) { return weak.expired(); });
+  followers_.push_back(std::move(follower));
+}
+
+const Links* Store::links(Node node) const { return find(registry_->links, node); }
+const Appearance* Store::appearance(Node node) const { return find(registry_->appearances, node); }
+const Attachments* Store::attachments(Node node) const { return find(registry_->attachments, node); }
+const Shape* Store::shape(Node node) const { return find(registry_->shapes, node); }
+const Fill* Store::fill(Node node) const { return find(registry_->fills, node); }
+const Stroke* Store::stroke(Node node) const { return find(registry_->strokes, node); }
+
+const Encoding& Store::encoding(Geometry geometry) {
+  if (const Encoding* cached = find(registry_->encodings, geometry)) return *cached;
+  ++encode_count_;
+  return registry_->encodings.emplace(entity_of(geometry), encode(get(registry_->outlines, geometry).path));
+}
+
+const Encoding& Store::stroke_encoding(Geometry geometry, const StrokeStyle& style, const Transform& metric) {
+  if (!geometry::is_dashed(style)) return encoding(geometry);
+
+  auto& entries = registry_->entities.get_or_emplace<DashEncodings>(entity_of(geometry)).entries;
+  const bool butt_caps = style.cap == LineCap::kButt;
+  for (const auto& entry : entries) {
+    if (!style.non_scaling && !entry.measured && entry.dashes == style.dashes &&
+        entry.dash_offset == style.dash_offset && entry.butt_caps == butt_caps) {
+      return entry.encoding;
+    }
+  }
+  const Path& path = get(registry_->outlines, geometry).path;
+  const bool measured = style.non_scaling || !(geometry::dash_count(path, style) <= kMostEncodedDashes);
+  const Transform lengths = style.non_scaling ? metric : Transform{};
+  for (const auto& entry : entries) {
+    if (measured && entry.measured && entry.metric == lengths) return entry.encoding;
+  }
+
+  ++encode_count_;
+  if (entries.size() == kKeptDashEncodings) entries.erase(entries.begin());
+  entries.push_back({style.dashes, style.dash_offset, butt_caps, measured, lengths,
+                     measured ? encode_measured(path, lengths) : encode_stroke(geometry::dash(path, style))});
+  return entries.back().encoding;
+}
+
+}  // namespace druse::scene

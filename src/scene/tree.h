@@ -1,0 +1,17 @@
+#pragma once
+
+#include "scene/store.h"
+
+namespace druse::scene {
+
+/// Makes a node and logs its insertion. A kChild goes under `before`, or on top; the caller records
+/// a node of any other role in its parent's Attachments.
+Node create_node(Store& store, Role role, Node parent, Node before = {});
+/// Unlinks a node and destroys it with everything that hangs from it.
+void destroy_subtree(Store& store, Node node);
+
+void attach_geometry(Registry& registry, Node shape, Geometry geometry);
+void detach_geometry(Registry& registry, Node shape);
+void destroy_if_unused(Registry& registry, Geometry geometry);
+
+}  // namespace druse::scene
