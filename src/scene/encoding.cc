@@ -130,7 +130,8 @@ class Encoder {
     for (std::size_t i = 0; i < count; ++i) {
       const Segment& segment = segments_[i].segment;
       const std::uint32_t index = push(i == 0 ? start_ : segment.points[0], tag_of(i, closed));
-      if (segment.degree() == 2) push(segment.points[1], static_cast<std::uint32_t>(std::llround(segment.weight * 0x1p31)));
+      if (segment.degree() == 2)
+        push(segment.points[1], static_cast<std::uint32_t>(std::llround(segment.weight * 0x1p31)));
       if (segment.degree() == 3) {
         push(segment.points[1]);
         push(segment.points[2]);
@@ -212,6 +213,8 @@ Encoding encode(const Path& path) { return Encoder(true, std::nullopt).run(path)
 
 Encoding encode_stroke(const Path& path) { return Encoder(false, std::nullopt).run(path); }
 
-Encoding encode_measured(const Path& path, const Transform& metric) { return Encoder(false, metric).run(path); }
+Encoding encode_measured(const Path& path, const Transform& metric) {
+  return Encoder(false, metric).run(path);
+}
 
 }  // namespace druse::scene

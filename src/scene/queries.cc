@@ -15,11 +15,13 @@ Value member_or_default(const Component* component, Value Component::* member) {
   return component != nullptr ? component->*member : Component{}.*member;
 }
 
-std::optional<Rect> shape_bounds(const Scene& scene, Node shape, const Transform& transform, bool with_stroke) {
+std::optional<Rect> shape_bounds(const Scene& scene, Node shape, const Transform& transform,
+                                 bool with_stroke) {
   const Path& path = *scene.path(shape);
   const Stroke* stroke = with_stroke ? scene.stroke(shape) : nullptr;
   if (stroke == nullptr) return path.bounds(transform);
-  if (stroke->style.non_scaling) return geometry::stroke_bounds(path.transformed(transform), stroke->style, {});
+  if (stroke->style.non_scaling)
+    return geometry::stroke_bounds(path.transformed(transform), stroke->style, {});
   return geometry::stroke_bounds(path, stroke->style, transform);
 }
 
@@ -55,7 +57,9 @@ Node Scene::first_child(Node node) const {
   return member_or_default(store_->links(node), &scene::Links::first_child);
 }
 
-Node Scene::next_sibling(Node node) const { return member_or_default(store_->links(node), &scene::Links::next); }
+Node Scene::next_sibling(Node node) const {
+  return member_or_default(store_->links(node), &scene::Links::next);
+}
 
 Transform Scene::transform(Node node) const {
   return member_or_default(store_->appearance(node), &scene::Appearance::transform);

@@ -20,7 +20,8 @@ using scene::find;
 using scene::Role;
 
 Status not_a(const char* kind) {
-  return fail(ErrorCode::kInvalidArgument, std::string("the handle does not name a ") + kind + " of this scene");
+  return fail(ErrorCode::kInvalidArgument,
+              std::string("the handle does not name a ") + kind + " of this scene");
 }
 
 /// Sets one member of a component, and logs the change unless the value is the same.
@@ -100,7 +101,8 @@ Scene& Scene::operator=(Scene&& other) noexcept = default;
 Node Scene::root() const { return store_->root(); }
 
 Node Scene::add_group(Node parent, Node before) {
-  return can_insert(*store_, parent, before) ? scene::create_node(*store_, Role::kChild, parent, before) : Node{};
+  return can_insert(*store_, parent, before) ? scene::create_node(*store_, Role::kChild, parent, before)
+                                             : Node{};
 }
 
 Node Scene::add_shape(Node parent, Path path, Node before) {

@@ -66,7 +66,8 @@ void append_curve(PlainSegment plain, double epsilon, int depth, std::vector<Pla
   for (std::size_t i = 1; i < last; ++i) {
     if (near(curve.points[i], curve.points[0], epsilon)) curve.points[i] = curve.points[0];
     if (near(curve.points[i], curve.end(), epsilon)) curve.points[i] = curve.end();
-    straight &= curve.points[i] == curve.points[i == 1 ? 0 : last] || (last == 2 && curve.points[1] == curve.end());
+    straight &=
+        curve.points[i] == curve.points[i == 1 ? 0 : last] || (last == 2 && curve.points[1] == curve.end());
   }
   if (straight) {
     if (near(curve.points[0], curve.end(), epsilon)) return;
