@@ -1,0 +1,95 @@
+#include <gif_lib.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "base/try.h"
+#include "image/codecs.h"
+
+// DGifSlurp would decode every frame, at whatever size each claims, so the records are read one by one.
+namespace druse::image {
+namespace {
+
+struct GifCloser {
+  void operator()(GifFileType* gif) const { DGifCloseFile(gif, nullptr); }
+};
+
+int read_bytes(GifFileType* gif, GifByteType* target, int wanted) {
+  Bytes& rest = *static_cast<Bytes*>(gif->UserData);
+  const std::size_t count = std::min(rest.size(), static_cast<std::size_t>(wanted));
+  std::copy_n(rest.data(), count, target);
+  rest = rest.subspan(count);
+  return static_cast<int>(count);
+}
+
+std::unexpected<Error> gif_failure(int code) {
+  const char* cause = GifErrorString(code);
+  return damaged("GIF", cause != nullptr ? cause : "it has no frame");
+}
+
+bool skip_to_first_frame(GifFileType* gif, GraphicsControlBlock& control) {
+  GifRecordType record = UNDEFINED_RECORD_TYPE;
+  while (DGifGetRecordType(gif, &record) == GIF_OK && record == EXTENSION_RECORD_TYPE) {
+    int code = 0;
+    GifByteType* block = nullptr;
+    if (DGifGetExtension(gif, &code, &block) != GIF_OK) return false;
+    if (code == GRAPHICS_EXT_FUNC_CODE && block != nullptr) DGifExtensionToGCB(block[0], block + 1, &control);
+    while (block != nullptr) {
+      if (DGifGetExtensionNext(gif, &block) != GIF_OK) return false;
+    }
+  }
+  return record == IMAGE_DESC_RECORD_TYPE && DGifGetImageDesc(gif) == GIF_OK;
+}
+
+std::vector<int> rows_in_stored_order(const GifImageDesc& frame) {
+  struct Pass {
+    int first;
+    int step;
+  };
+  static constexpr std::array<Pass, 4> kInterlaced = {{{0, 8}, {4, 8}, {2, 4}, {1, 2}}};
+  static constexpr std::array<Pass, 1> kPlain = {{{0, 1}}};
+  std::vector<int> rows;
+  for (const Pass pass :
+       frame.Interlace ? std::span<const Pass>(kInterlaced) : std::span<const Pass>(kPlain)) {
+    for (int row = pass.first; row < frame.Height; row += pass.step) rows.push_back(row);
+  }
+  return rows;
+}
+
+}  // namespace
+
+Result<Image> decode_gif(Bytes bytes, std::uint64_t max_pixels) {
+  int open_error = 0;
+  const std::unique_ptr<GifFileType, GifCloser> gif(DGifOpen(&bytes, read_bytes, &open_error));
+  if (!gif) return gif_failure(open_error);
+  GraphicsControlBlock control = {.TransparentColor = NO_TRANSPARENT_COLOR};
+  if (!skip_to_first_frame(gif.get(), control)) return gif_failure(gif->Error);
+
+  const GifImageDesc& frame = gif->Image;
+  const ColorMapObject* palette = frame.ColorMap != nullptr ? frame.ColorMap : gif->SColorMap;
+  if (palette == nullptr) return damaged("GIF", "it has no palette");
+  auto image =
+      allocate(static_cast<std::uint32_t>(std::max(gif->SWidth, frame.Left + frame.Width)),
+               static_cast<std::uint32_t>(std::max(gif->SHeight, frame.Top + frame.Height)), max_pixels);
+  DRUSE_TRY(image);
+
+  std::vector<GifPixelType> indices(static_cast<std::size_t>(frame.Width));
+  for (const int row : rows_in_stored_order(frame)) {
+    if (DGifGetLine(gif.get(), indices.data(), frame.Width) != GIF_OK) return gif_failure(gif->Error);
+    std::size_t at =
+        (static_cast<std::size_t>(frame.Top + row) * image->width + static_cast<std::size_t>(frame.Left)) * 4;
+    for (const int index : indices) {
+      if (index != control.TransparentColor && index < palette->ColorCount) {
+        const GifColorType& color = palette->Colors[index];
+        std::ranges::copy(std::array<std::uint8_t, 4>{color.Red, color.Green, color.Blue, 255},
+                          &image->pixels[at]);
+      }
+      at += 4;
+    }
+  }
+  return image;
+}
+
+}  // namespace druse::image

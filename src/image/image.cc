@@ -1,0 +1,39 @@
+#include "druse/image.h"
+
+#include "base/file.h"
+#include "base/format.h"
+#include "base/try.h"
+#include "image/codecs.h"
+
+namespace druse {
+
+Result<Image> image::allocate(std::uint32_t width, std::uint32_t height, std::uint64_t max_pixels) {
+  const std::uint64_t pixel_count = std::uint64_t{width} * height;
+  if (pixel_count == 0) return fail(ErrorCode::kParse, "the image has no pixels");
+  if (pixel_count > max_pixels) {
+    return fail(ErrorCode::kLimit,
+                formatted("the image is {}x{}, past the limit of {} pixels", width, height, max_pixels));
+  }
+  return Image{width, height, std::vector<std::uint8_t>(pixel_count * 4)};
+}
+
+std::unexpected<Error> image::damaged(std::string_view format, std::string_view cause) {
+  return fail(ErrorCode::kParse, formatted("the {} image is damaged: {}", format, cause));
+}
+
+Result<Image> decode_image(std::span<const std::uint8_t> bytes, std::uint64_t max_pixels) {
+  const std::string_view text = as_text(bytes);
+  if (text.starts_with("\x89PNG")) return image::decode_png(bytes, max_pixels);
+  if (text.starts_with("\xff\xd8\xff")) return image::decode_jpeg(bytes, max_pixels);
+  if (text.starts_with("RIFF")) return image::decode_webp(bytes, max_pixels);
+  if (text.starts_with("GIF8")) return image::decode_gif(bytes, max_pixels);
+  return fail(ErrorCode::kUnsupported, "the data is not a PNG, JPEG, WebP or GIF image");
+}
+
+Status save_png(const Image& image, const std::filesystem::path& file) {
+  auto bytes = encode_png(image);
+  DRUSE_TRY(bytes);
+  return write_file(file, as_text(*bytes));
+}
+
+}  // namespace druse
