@@ -1,0 +1,1 @@
+druse_tests(gpu DEPENDS druse_gpu druse_allocation_counter)
