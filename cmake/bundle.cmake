@@ -1,0 +1,43 @@
+# Packs PROGRAM, the libraries that it takes from the conda environment, and a font as
+# OUTPUT_DIR/druse.tar.xz. The C library and the Vulkan driver are the host's.
+cmake_minimum_required(VERSION 3.31...4.4)
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH source_dir)
+set(prefix $ENV{CONDA_PREFIX})
+set(stage ${OUTPUT_DIR}/bundle/druse)
+set(limit_mib 30)
+
+function(run)
+  execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+# Copies the file that `source` leads to. The strip comes first, as it can damage what patchelf has moved.
+function(add_binary source folder library_path)
+  cmake_path(GET source FILENAME name)
+  run($ENV{STRIP} --strip-unneeded -o ${stage}/${folder}/${name} ${source})
+  run(patchelf --force-rpath --set-rpath ${library_path} ${stage}/${folder}/${name})
+endfunction()
+
+file(REMOVE_RECURSE ${stage})
+file(MAKE_DIRECTORY ${stage}/bin ${stage}/lib)
+
+# wgpu opens the loader while it runs, so nothing lists it as a dependency.
+set(loader ${prefix}/lib/libvulkan.so.1)
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${PROGRAM} LIBRARIES ${loader} RESOLVED_DEPENDENCIES_VAR libraries
+     POST_INCLUDE_REGEXES "^${prefix}/" POST_EXCLUDE_REGEXES ".")
+add_binary(${PROGRAM} bin "$ORIGIN/../lib")
+foreach(library IN LISTS libraries loader)
+  add_binary(${library} lib "$ORIGIN")
+endforeach()
+
+file(COPY ${source_dir}/cmake/fonts.conf ${prefix}/fonts/DejaVuSans.ttf DESTINATION ${stage}/share/druse)
+file(COPY ${source_dir}/LICENSE-APACHE ${source_dir}/LICENSE-MIT DESTINATION ${stage})
+
+set(archive ${OUTPUT_DIR}/druse.tar.xz)
+file(ARCHIVE_CREATE OUTPUT ${archive} PATHS druse WORKING_DIRECTORY ${OUTPUT_DIR}/bundle FORMAT gnutar
+     COMPRESSION XZ COMPRESSION_LEVEL 1)
+file(SIZE ${archive} bytes)
+math(EXPR size_mib "(${bytes} + 1048575) / 1048576")
+if(size_mib GREATER limit_mib)
+  message(FATAL_ERROR "${archive} takes ${size_mib} MiB, past the limit of ${limit_mib}")
+endif()
+message(STATUS "Wrote ${archive} (${size_mib} MiB)")
