@@ -14,6 +14,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 find_package(PkgConfig REQUIRED)
 include(cmake/layers.cmake)
 
+# The whole library as its users see it: every layer adds its code, and none its private headers.
+find_path(WEBGPU_INCLUDE_DIR webgpu.h REQUIRED)
+add_library(druse_api INTERFACE)
+add_library(druse::druse ALIAS druse_api)
+target_compile_features(druse_api INTERFACE cxx_std_23)
+target_include_directories(druse_api INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(druse_api SYSTEM INTERFACE $<BUILD_INTERFACE:${WEBGPU_INCLUDE_DIR}>)
+
 druse_add_folders(src)
 druse_add_folders(apps)
 if(DRUSE_BUILD_TESTS)

@@ -40,6 +40,7 @@ function(druse_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
   add_library(${target} STATIC ${sources})
   add_library(druse::${name} ALIAS ${target})
+  target_link_libraries(druse_api INTERFACE $<LINK_ONLY:${target}>)
 
   set(headers ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${headers})

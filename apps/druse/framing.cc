@@ -1,0 +1,67 @@
+#include "framing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "console.h"
+
+namespace druse::cli {
+namespace {
+
+/// Keeps rounding error in a whole number from adding a pixel.
+constexpr double kSlackPx = 1e-6;
+
+double round_up(double length_px) { return std::ceil(length_px - kSlackPx); }
+double round_down(double length_px) { return std::floor(length_px + kSlackPx); }
+double nearest(double length_px) { return std::max(1.0, std::round(length_px)); }
+
+Size scaled(Size natural, const SizeRequest& request) {
+  const auto other_side = [](double length_px, double ratio) {
+    return std::max(1.0, round_up(length_px * ratio));
+  };
+  if (request.height_px) {
+    const double width_px = other_side(*request.height_px, natural.width / natural.height);
+    if (!request.width_px || width_px < *request.width_px)
+      return {width_px, static_cast<double>(*request.height_px)};
+  }
+  if (request.width_px) {
+    return {static_cast<double>(*request.width_px),
+            other_side(*request.width_px, natural.height / natural.width)};
+  }
+  return {nearest(natural.width * request.zoom), nearest(natural.height * request.zoom)};
+}
+
+}  // namespace
+
+Area Area::page(Size size) { return {{nearest(size.width), nearest(size.height)}, {}}; }
+
+Area Area::around(const Rect& rect) {
+  return {{rect.width, rect.height}, Transform::translate(-rect.x, -rect.y)};
+}
+
+std::optional<Framing> Framing::cropped(const Rect& rect) const {
+  const Rect touched = transform.map_bounds(rect);
+  const Rect whole = {0, 0, static_cast<double>(width_px), static_cast<double>(height_px)};
+  const Rect kept = Rect::from_edges(round_down(touched.x), round_down(touched.y), round_up(touched.right()),
+                                     round_up(touched.bottom()))
+                        .intersected(whole);
+  if (kept.empty()) return std::nullopt;
+  return Framing{static_cast<std::uint32_t>(kept.width), static_cast<std::uint32_t>(kept.height),
+                 Transform::translate(-kept.x, -kept.y) * transform};
+}
+
+Result<Framing> frame(const Area& area, const SizeRequest& request) {
+  const Size size = scaled(area.size_px, request);
+  constexpr double kLongest = std::numeric_limits<std::uint32_t>::max();
+  if (!(size.width <= kLongest && size.height <= kLongest)) {
+    return fail(ErrorCode::kLimit, "a side of the picture would be longer than " + shortest(kLongest) +
+                                       " px (choose a size with --width and --height)");
+  }
+  const Transform stretch =
+      Transform::scale(size.width / area.size_px.width, size.height / area.size_px.height);
+  return Framing{static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height),
+                 stretch * area.from_scene};
+}
+
+}  // namespace druse::cli

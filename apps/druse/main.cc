@@ -1,0 +1,27 @@
+#include <array>
+#include <cstdio>
+#include <new>
+
+#include "command.h"
+#include "console.h"
+#include "host.h"
+
+namespace druse::cli {
+namespace {
+
+constexpr auto kCommands = std::to_array<CommandEntry>({
+    {"adapters", "List the GPUs and software drivers", adapters_command},
+});
+
+ExitStatus run(int argc, const char* const* argv) try {
+  adapt_to_host();
+  const ExitStatus status = run_command_line(kCommands, argc, argv);
+  return std::ferror(stdout) != 0 ? failed({ErrorCode::kIo, "cannot write to standard output"}) : status;
+} catch (const std::bad_alloc&) {
+  return failed({ErrorCode::kLimit, "out of memory"});
+}
+
+}  // namespace
+}  // namespace druse::cli
+
+int main(int argc, char** argv) { return static_cast<int>(druse::cli::run(argc, argv)); }
