@@ -37,5 +37,6 @@ dependencies:
   - python=3.13
   - numpy
   - pillow
+  - pytest
   - ruff
   - mypy

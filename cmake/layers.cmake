@@ -68,3 +68,10 @@ function(druse_tests name)
   druse_warnings(${target})
   add_test(NAME ${name} COMMAND ${target} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
+
+# druse_program_tests(NAME) runs the current folder's Python tests on the `druse` program.
+function(druse_program_tests name)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  add_test(NAME ${name} COMMAND Python::Interpreter -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT DRUSE_PROGRAM=$<TARGET_FILE:druse_cli>)
+endfunction()
