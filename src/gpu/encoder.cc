@@ -145,17 +145,25 @@ ComputePass Encoder::begin_compute_pass(std::string_view label, const TimestampW
 
 RenderPass Encoder::begin_render_pass(std::string_view label, const ColorAttachment& target,
                                       const TimestampWrites& timestamps) {
-  const auto writes = to_raw<WGPURenderPassTimestampWrites>(timestamps);
   const WGPURenderPassColorAttachment attachment = {
       .view = target.view,
       .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
       .loadOp = target.clear ? WGPULoadOp_Clear : WGPULoadOp_Load,
       .storeOp = WGPUStoreOp_Store,
       .clearValue = target.clear.value_or(WGPUColor{})};
+  return begin_render_pass(label, {&attachment, 1}, nullptr, timestamps);
+}
+
+RenderPass Encoder::begin_render_pass(std::string_view label,
+                                      std::span<const WGPURenderPassColorAttachment> colors,
+                                      const WGPURenderPassDepthStencilAttachment* depth_stencil,
+                                      const TimestampWrites& timestamps) {
+  const auto writes = to_raw<WGPURenderPassTimestampWrites>(timestamps);
   const WGPURenderPassDescriptor descriptor = {
       .label = to_wgpu(label),
-      .colorAttachmentCount = 1,
-      .colorAttachments = &attachment,
+      .colorAttachmentCount = colors.size(),
+      .colorAttachments = colors.data(),
+      .depthStencilAttachment = depth_stencil,
       .timestampWrites = timestamps.queries != nullptr ? &writes : nullptr};
   return {wgpuCommandEncoderBeginRenderPass(get(), &descriptor), context_->counters()};
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "gpu/context.h"
@@ -101,6 +102,11 @@ class Encoder {
                                                const TimestampWrites& timestamps = {});
   [[nodiscard]] RenderPass begin_render_pass(std::string_view label, const ColorAttachment& target,
                                              const TimestampWrites& timestamps = {});
+  /// With any attachments. `depth_stencil` may be null.
+  [[nodiscard]] RenderPass begin_render_pass(std::string_view label,
+                                             std::span<const WGPURenderPassColorAttachment> colors,
+                                             const WGPURenderPassDepthStencilAttachment* depth_stencil,
+                                             const TimestampWrites& timestamps);
 
   WGPUCommandEncoder get() const { return handle_.get(); }
   Context& context() const { return *context_; }
