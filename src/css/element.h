@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace druse::css {
+
+/// The name that an attribute is looked up by. It does not depend on the prefix that a file chose:
+/// XLink's are always "xlink:href" and the like, and XML's "xml:lang".
+inline std::string attribute_key(std::string_view namespace_uri, std::string_view local_name) {
+  std::string key;
+  if (namespace_uri == "http://www.w3.org/1999/xlink") {
+    key = "xlink:";
+  } else if (namespace_uri == "http://www.w3.org/XML/1998/namespace") {
+    key = "xml:";
+  } else if (!namespace_uri.empty()) {
+    key.append("{").append(namespace_uri).append("}");
+  }
+  return key.append(local_name);
+}
+
+/// What selectors need to know of a document's element. Text and comments are not elements.
+class Element {
+ public:
+  virtual std::string_view local_name() const = 0;
+  virtual std::string_view namespace_uri() const = 0;
+  /// By its attribute_key().
+  virtual std::optional<std::string_view> attribute(std::string_view key) const = 0;
+  /// True when it holds no elements and no text.
+  virtual bool is_empty() const = 0;
+
+  virtual const Element* parent() const = 0;
+  virtual const Element* first_child() const = 0;
+  virtual const Element* previous_sibling() const = 0;
+  virtual const Element* next_sibling() const = 0;
+
+ protected:
+  ~Element() = default;
+};
+
+}  // namespace druse::css

@@ -1,0 +1,215 @@
+#include "css/matcher.h"
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "css/ascii.h"
+
+namespace druse::css {
+namespace {
+
+using Kind = SimpleSelector::Kind;
+
+/// Bounds the stack where long selectors nest inside each other.
+constexpr int kMaxDepth = 256;
+
+bool has_word(std::string_view words, std::string_view wanted) {
+  while (!words.empty()) {
+    if (take_word(words) == wanted) return !wanted.empty();
+  }
+  return false;
+}
+
+bool compare(std::string_view value, char comparison, std::string_view wanted) {
+  switch (comparison) {
+    case '=': return value == wanted;
+    case '~': return has_word(value, wanted);
+    case '|': return value.starts_with(wanted) && is_within_language(value, wanted);
+    case '^': return !wanted.empty() && value.starts_with(wanted);
+    case '$': return !wanted.empty() && value.ends_with(wanted);
+    case '*': return !wanted.empty() && value.contains(wanted);
+    default: return true;
+  }
+}
+
+bool attribute_passes(const SimpleSelector& test, const Element& element) {
+  std::optional<std::string_view> value = element.attribute(test.name);
+  if (!value && test.any_namespace) value = element.attribute("xlink:" + test.name);
+  if (!value && test.any_namespace) value = element.attribute("xml:" + test.name);
+  if (!value) return false;
+  return test.ignores_case ? compare(to_lower(*value), test.comparison, test.value)
+                           : compare(*value, test.comparison, test.value);
+}
+
+bool language_passes(std::string_view ranges, const Element& element) {
+  std::optional<std::string_view> language;
+  for (const Element* holder = &element; holder != nullptr && !language; holder = holder->parent()) {
+    language = holder->attribute("xml:lang");
+    if (!language) language = holder->attribute("lang");
+  }
+  for (auto range = take_word(ranges); language && !range.empty(); range = take_word(ranges)) {
+    if (is_within_language(*language, range)) return true;
+  }
+  return false;
+}
+
+bool is_position(std::int64_t position, const SimpleSelector& test) {
+  const std::int64_t distance = position - test.offset;
+  if (test.step == 0) return distance == 0;
+  return distance % test.step == 0 && distance / test.step >= 0;
+}
+
+const Element* first_sibling(const Element& element) {
+  return element.parent() != nullptr ? element.parent()->first_child() : &element;
+}
+
+bool is_sibling(Combinator combinator) {
+  return combinator == Combinator::kNextSibling || combinator == Combinator::kLaterSibling;
+}
+
+}  // namespace
+
+bool Matcher::matches(const Selector& selector, const Element& element) {
+  if (depth_ > kMaxDepth) return false;
+  const int compounds = static_cast<int>(selector.compounds.size());
+  depth_ += compounds;
+  const Outcome outcome = match(selector, selector.compounds.size() - 1, element);
+  depth_ -= compounds;
+  return outcome == Outcome::kMatches;
+}
+
+/// Matches the compounds up to `index`, with the last of them at `element`.
+Matcher::Outcome Matcher::match(const Selector& selector, std::size_t index, const Element& element) {
+  if (exhausted()) return Outcome::kFailsForAncestors;
+  --steps_left_;
+  const CompoundSelector& compound = selector.compounds[index];
+  for (const SimpleSelector& test : compound.tests) {
+    if (!passes(test, element)) return Outcome::kFailsHere;
+  }
+  if (index == 0) return Outcome::kMatches;
+
+  if (compound.combinator == Combinator::kLaterSibling) return match_earlier_sibling(selector, index - 1, element);
+  if (compound.combinator == Combinator::kNextSibling) {
+    const Element* previous = element.previous_sibling();
+    return previous != nullptr ? match(selector, index - 1, *previous) : Outcome::kFailsForSiblings;
+  }
+  for (const Element* ancestor = element.parent(); ancestor != nullptr; ancestor = ancestor->parent()) {
+    const Outcome outcome = match(selector, index - 1, *ancestor);
+    if (outcome == Outcome::kMatches || outcome == Outcome::kFailsForAncestors) return outcome;
+    if (compound.combinator == Combinator::kChild) return Outcome::kFailsForSiblings;
+  }
+  return Outcome::kFailsForAncestors;
+}
+
+Matcher::Outcome Matcher::match_earlier_sibling(const Selector& selector, std::size_t index,
+                                                const Element& element) {
+  if (anchor_ != nullptr) {  // The answer depends on the anchor, so it cannot be kept.
+    for (const Element* other = element.previous_sibling(); other != nullptr; other = other->previous_sibling()) {
+      if (const Outcome outcome = match(selector, index, *other); outcome != Outcome::kFailsHere) return outcome;
+    }
+    return Outcome::kFailsForSiblings;
+  }
+  const SimpleSelector any_child = {Kind::kNthChild};
+  const Key key = {element.parent(), &selector.compounds[index]};
+  if (!first_matches_.contains(key)) {
+    const Element* first = first_sibling(element);
+    while (first != nullptr && match(selector, index, *first) != Outcome::kMatches) first = first->next_sibling();
+    first_matches_[key] = first != nullptr ? position(any_child, *first).from_start : 0;
+  }
+  const std::int64_t first = first_matches_[key];
+  const bool found = first != 0 && first < position(any_child, element).from_start;
+  return found ? Outcome::kMatches : Outcome::kFailsForSiblings;
+}
+
+bool Matcher::matches_any(const SelectorList& selectors, const Element& element) {
+  return std::ranges::any_of(selectors, [&](const Selector& selector) { return matches(selector, element); });
+}
+
+bool Matcher::passes(const SimpleSelector& test, const Element& element) {
+  switch (test.kind) {
+    case Kind::kType: return element.local_name() == test.name;
+    case Kind::kNamespace: return element.namespace_uri() == test.name;
+    case Kind::kId: return element.attribute("id") == test.name;
+    case Kind::kClass: return has_word(element.attribute("class").value_or(""), test.name);
+    case Kind::kAttribute: return attribute_passes(test, element);
+    case Kind::kRoot: return element.parent() == nullptr;
+    case Kind::kEmpty: return element.is_empty();
+    case Kind::kLink:
+      return element.local_name() == "a" && (element.attribute("href") || element.attribute("xlink:href"));
+    case Kind::kLanguage: return language_passes(test.name, element);
+    case Kind::kIs: return matches_any(*test.arguments, element);
+    case Kind::kNot: return !matches_any(*test.arguments, element);
+    case Kind::kHas: return has(test, element);
+    case Kind::kNthChild:
+    case Kind::kNthOfType: {
+      const Position found = position(test, element);
+      return found.from_start != 0 && is_position(test.from_end ? found.from_end : found.from_start, test);
+    }
+    case Kind::kAnchor: return &element == anchor_;
+    case Kind::kNever: return false;
+  }
+  std::unreachable();
+}
+
+bool Matcher::has(const SimpleSelector& test, const Element& element) {
+  const Key key = {&element, &test};
+  if (const auto known = has_results_.find(key); known != has_results_.end()) return known->second;
+  const Element* const outer_anchor = std::exchange(anchor_, &element);
+  const bool found = std::ranges::any_of(*test.arguments,
+                                         [&](const Selector& selector) { return has_relative(selector, element); });
+  anchor_ = outer_anchor;
+  // Asking a leaf again is cheaper than remembering every leaf.
+  if (element.first_child() != nullptr) has_results_[key] = found;
+  return found;
+}
+
+bool Matcher::has_relative(const Selector& selector, const Element& element) {
+  const auto steps = std::span(selector.compounds).subspan(1);
+  const bool beside = is_sibling(steps.front().combinator);
+  const bool descends = std::ranges::any_of(steps, [](const auto& step) { return !is_sibling(step.combinator); });
+  const bool unbounded = !beside || std::ranges::contains(steps, Combinator::kLaterSibling, &CompoundSelector::combinator);
+  std::size_t reach = steps.size();
+  for (const Element* other = beside ? element.next_sibling() : element.first_child();
+       other != nullptr && !exhausted() && (unbounded || reach-- > 0); other = other->next_sibling()) {
+    if (descends ? subtree_matches(selector, *other) : matches(selector, *other)) return true;
+  }
+  return false;
+}
+
+bool Matcher::subtree_matches(const Selector& selector, const Element& top) {
+  for (const Element* element = &top; !exhausted();) {
+    if (matches(selector, *element)) return true;
+    if (element->first_child() != nullptr) {
+      element = element->first_child();
+      continue;
+    }
+    while (element != &top && element->next_sibling() == nullptr) element = element->parent();
+    if (element == &top) break;
+    element = element->next_sibling();
+  }
+  return false;
+}
+
+/// Numbers all of the element's siblings at once.
+Matcher::Position Matcher::position(const SimpleSelector& test, const Element& element) {
+  static constexpr char kByType = 0;
+  const bool by_type = test.kind == Kind::kNthOfType;
+  const void* const counting = by_type ? static_cast<const void*>(&kByType) : test.arguments.get();
+  if (const auto known = positions_.find({&element, counting}); known != positions_.end()) return known->second;
+
+  std::unordered_map<std::string_view, std::int64_t> counts;
+  std::vector<std::pair<Position*, const std::int64_t*>> numbered;
+  for (const Element* sibling = first_sibling(element); sibling != nullptr; sibling = sibling->next_sibling()) {
+    const bool counted = !test.arguments || matches_any(*test.arguments, *sibling);
+    Position& entry = positions_[{sibling, counting}];
+    if (!counted) continue;
+    std::int64_t& count = counts[by_type ? sibling->local_name() : ""];
+    entry.from_start = ++count;
+    numbered.emplace_back(&entry, &count);
+  }
+  for (const auto& [entry, count] : numbered) entry->from_end = *count + 1 - entry->from_start;
+  return positions_[{&element, counting}];
+}
+
+}  // namespace druse::css

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <utility>
+
+#include "css/element.h"
+#include "css/selector.h"
+
+namespace druse::css {
+
+/// Tests elements against selectors. It remembers sibling positions and :has() results, so that a long
+/// run of siblings costs linear time. Make a new one when the document or the selectors change.
+class Matcher {
+ public:
+  /// After `max_steps` tests of a compound, nothing matches any more.
+  explicit Matcher(std::uint64_t max_steps) : steps_left_(max_steps) {}
+
+  bool matches(const Selector& selector, const Element& element);
+  bool exhausted() const { return steps_left_ == 0; }
+
+ private:
+  /// How far a failure rules out other candidates, which keeps backtracking polynomial.
+  enum class Outcome : std::uint8_t { kMatches, kFailsHere, kFailsForSiblings, kFailsForAncestors };
+
+  /// An element, and the part of a selector that something was worked out for.
+  using Key = std::pair<const Element*, const void*>;
+  struct KeyHash {
+    std::size_t operator()(const Key& key) const noexcept {
+      return std::hash<const void*>{}(key.first) * 31 + std::hash<const void*>{}(key.second);
+    }
+  };
+  struct Position {
+    std::int64_t from_start = 0;  ///< Counts from 1. Zero for an element that is not counted.
+    std::int64_t from_end = 0;
+  };
+
+  Outcome match(const Selector& selector, std::size_t index, const Element& element);
+  Outcome match_earlier_sibling(const Selector& selector, std::size_t index, const Element& element);
+  bool matches_any(const SelectorList& selectors, const Element& element);
+  bool passes(const SimpleSelector& test, const Element& element);
+  bool has(const SimpleSelector& test, const Element& element);
+  bool has_relative(const Selector& selector, const Element& element);
+  bool subtree_matches(const Selector& selector, const Element& top);
+  Position position(const SimpleSelector& test, const Element& element);
+
+  std::uint64_t steps_left_;
+  int depth_ = 0;
+  const Element* anchor_ = nullptr;
+  std::unordered_map<Key, Position, KeyHash> positions_;
+  std::unordered_map<Key, bool, KeyHash> has_results_;
+  /// By parent: the position of the first child that matches the left side of a `~`, or 0.
+  std::unordered_map<Key, std::int64_t, KeyHash> first_matches_;
+};
+
+}  // namespace druse::css

@@ -1,0 +1,75 @@
+#include "css/numeric.h"
+
+#include <cmath>
+#include <string>
+
+#include "css/calculation.h"
+
+namespace druse::css {
+namespace {
+
+/// Reads a value of dimension `wanted` or a bare number, and leaves the reader alone otherwise.
+std::optional<double> read_quantity(Reader& reader, Evaluator& evaluator, Dimension wanted) {
+  Reader ahead = reader;
+  const std::optional<Quantity> quantity = evaluator.evaluate(ahead.next());
+  if (!quantity || (quantity->dimension != wanted && quantity->dimension != kNumber)) return std::nullopt;
+  if (!std::isfinite(quantity->value)) return std::nullopt;
+  reader = ahead;
+  return quantity->value;
+}
+
+}  // namespace
+
+struct Length::Calculation {
+  std::string function;
+  Units units;
+};
+
+Length Length::deferred(std::string_view function, const Units& units) {
+  Length length(0, true);
+  length.calculation_ = std::make_shared<Calculation>(std::string(function), units);
+  return length;
+}
+
+double Length::calculate(double base) const {
+  Reader reader(calculation_->function);
+  Evaluator evaluator(calculation_->units, Quantity{base, kLength});
+  return read_quantity(reader, evaluator, kLength).value_or(0);
+}
+
+std::optional<double> read_number(Reader& reader) {
+  Evaluator evaluator({}, std::nullopt);
+  return read_quantity(reader, evaluator, kNumber);
+}
+
+std::optional<double> read_percentage(Reader& reader) {
+  Reader ahead = reader;
+  Evaluator evaluator({}, Quantity{1, kNumber});
+  const std::optional<double> value = read_quantity(ahead, evaluator, kNumber);
+  if (!value || !evaluator.met_percentage()) return std::nullopt;
+  reader = ahead;
+  return value;
+}
+
+std::optional<double> read_number_or_percentage(Reader& reader, double full) {
+  Evaluator evaluator({}, Quantity{full, kNumber});
+  return read_quantity(reader, evaluator, kNumber);
+}
+
+std::optional<double> read_angle(Reader& reader) {
+  Evaluator evaluator({}, std::nullopt);
+  return read_quantity(reader, evaluator, kAngle);
+}
+
+std::optional<Length> read_length(Reader& reader, const Units& units) {
+  const Reader start = reader;
+  Evaluator evaluator(units, Quantity{100, kLength});
+  const std::optional<double> value = read_quantity(reader, evaluator, kLength);
+  if (!value) return std::nullopt;
+  if (!evaluator.met_percentage()) return Length::pixels(*value);
+  const Token token = start.peek();
+  if (token.kind == TokenKind::kPercentage) return Length::percent(token.number);
+  return Length::deferred(token.source, units);
+}
+
+}  // namespace druse::css

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "css/reader.h"
+#include "druse/geometry.h"
+
+namespace druse::css {
+
+/// What relative and physical units stand for, in pixels.
+struct Units {
+  double font_size = 16;
+  double root_font_size = 16;
+  double dpi = 96;
+  Size viewport = {};
+};
+
+/// A computed length: pixels, a percentage, or a calculation that waits for its percentages' base.
+class Length {
+ public:
+  Length() = default;
+  static Length pixels(double value) { return {value, false}; }
+  static Length percent(double value) { return {value, true}; }
+  /// `function` is a valid math function that holds a percentage.
+  static Length deferred(std::string_view function, const Units& units);
+
+  /// In pixels, where 100% is `base`.
+  double resolve(double base) const {
+    if (calculation_) return calculate(base);
+    return has_percentage_ ? value_ * base / 100 : value_;
+  }
+  bool has_percentage() const { return has_percentage_; }
+  /// False for a calculation, whose sign is not known yet.
+  bool is_negative() const { return value_ < 0; }
+
+ private:
+  struct Calculation;
+  Length(double value, bool has_percentage) : value_(value), has_percentage_(has_percentage) {}
+  double calculate(double base) const;
+
+  double value_ = 0;
+  bool has_percentage_ = false;
+  std::shared_ptr<const Calculation> calculation_;
+};
+
+// Each of these also takes calc() and the other math functions, and gives only finite values.
+
+std::optional<double> read_number(Reader& reader);
+/// 50% gives 0.5.
+std::optional<double> read_percentage(Reader& reader);
+/// A number, or a percentage of `full`.
+std::optional<double> read_number_or_percentage(Reader& reader, double full = 1);
+/// In degrees, which a bare number means too.
+std::optional<double> read_angle(Reader& reader);
+/// A bare number means pixels, as everywhere in SVG.
+std::optional<Length> read_length(Reader& reader, const Units& units);
+
+}  // namespace druse::css

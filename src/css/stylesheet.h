@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "css/condition.h"
+#include "css/declaration.h"
+#include "css/selector.h"
+#include "druse/result.h"
+
+namespace druse::css {
+
+/// The text of one style sheet.
+struct SheetSource {
+  std::string text;
+  SourceLocation location = {};  ///< Where the text begins.
+  std::string folder = {};       ///< Where its relative URLs start. Empty: where the document's do.
+  bool from_user = false;
+};
+
+/// What a style sheet needs from the document that holds it.
+struct SheetHost {
+  Media media;
+  SupportTest supports;
+  /// Reads the target of an `@import` that stands at `location`, or warns and gives nothing.
+  std::function<std::optional<SheetSource>(std::string_view url, const SheetSource& importer,
+                                           const SourceLocation& location)>
+      import;
+  std::function<void(Warning)> warn;
+};
+
+/// The positions of a cascade layer and its ancestors among their siblings, outermost first.
+using LayerPath = std::vector<std::uint32_t>;
+
+struct StyleRule {
+  std::shared_ptr<const SelectorList> selectors;
+  std::vector<Declaration> declarations;
+  LayerPath layer;
+  bool from_user = false;
+};
+
+struct FontFaceRule {
+  std::vector<Declaration> descriptors;
+  const SheetSource* source = nullptr;
+  SourceLocation location;
+};
+
+/// The rules of all of a document's style sheets whose conditions hold, in order, with imports in place
+/// and nesting undone. It owns the text that their declarations view.
+class Stylesheet {
+ public:
+  Stylesheet() = default;
+  Stylesheet(Stylesheet&&) = default;
+  Stylesheet& operator=(Stylesheet&&) = default;
+
+  /// Broken rules are skipped, with a warning, as CSS Syntax prescribes.
+  void add(SheetSource source, const SheetHost& host);
+
+  const std::vector<StyleRule>& rules() const { return rules_; }
+  const std::vector<FontFaceRule>& font_faces() const { return font_faces_; }
+
+ private:
+  class Parser;
+
+  std::deque<SheetSource> sources_;
+  std::vector<StyleRule> rules_;
+  std::vector<FontFaceRule> font_faces_;
+  std::map<std::pair<LayerPath, std::string>, std::uint32_t> layer_positions_;
+  std::uint32_t layer_count_ = 0;
+  std::uint32_t import_count_ = 0;
+};
+
+}  // namespace druse::css

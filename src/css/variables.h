@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "css/declaration.h"
+
+namespace druse::css {
+
+/// An element's custom properties, with every var() in them replaced. It holds those that the element
+/// declares, and shares the inherited ones.
+struct Variables {
+  std::shared_ptr<const Variables> inherited;
+  /// Nothing for one that is invalid, which hides the inherited value.
+  std::map<std::string, std::optional<std::string>, std::less<>> values;
+};
+
+/// Whether a value may hold var(). It errs towards yes.
+bool mentions_variable(std::string_view value);
+
+/// Replaces var(), within a budget for all the text that it produces.
+class VariableExpander {
+ public:
+  explicit VariableExpander(std::size_t max_bytes) : bytes_left_(max_bytes) {}
+
+  /// `declarations` run from the weakest to the strongest; those that are not custom are passed over.
+  std::shared_ptr<const Variables> declare(std::shared_ptr<const Variables> inherited,
+                                           std::span<const Declaration* const> declarations);
+  /// Nothing when a variable is undefined and has no fallback.
+  std::optional<std::string> substitute(std::string_view value, const Variables* variables);
+  bool exhausted() const { return bytes_left_ == 0; }
+
+ private:
+  struct Pending {
+    std::string_view value;
+    bool open = false;
+    bool cyclic = false;
+  };
+
+  const std::string* look_up(std::string_view name, const Variables* variables, int depth);
+  bool expand(std::string_view value, const Variables* variables, int depth, std::string& result);
+  bool append(std::string_view text, std::string& result);
+
+  std::size_t bytes_left_;
+  /// While declare() runs: what it is building, the declarations still to expand, and those being expanded.
+  Variables* declaring_ = nullptr;
+  std::unordered_map<std::string_view, Pending> pending_;
+  std::vector<Pending*> open_;
+};
+
+}  // namespace druse::css
