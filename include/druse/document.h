@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "druse/color.h"
 #include "druse/fonts.h"
 #include "druse/geometry.h"
 #include "druse/result.h"
@@ -21,6 +22,18 @@ struct DocumentState;
 }
 
 enum class ColorScheme : std::uint8_t { kLight, kDark };
+
+/// Loading fails with ErrorCode::kLimit past any of these. Each counts a document and all that it links to.
+struct LoadLimits {
+  std::uint64_t bytes = 512U << 20U;  ///< Read from files and data URLs, after decompression.
+  /// Elements converted. Each copy that a `use`, marker, clip, mask or pattern makes counts again.
+  std::uint64_t elements = 2'000'000;
+  /// Depth of elements, through references too. Each level takes about 3 KiB of the loading thread's stack.
+  std::uint32_t nesting = 1024;
+  std::uint64_t variable_bytes = 128U << 20U;  ///< Text produced by replacing CSS variables.
+  std::uint64_t selector_steps = 100'000'000;  ///< Tests of an element against part of a selector.
+  std::uint64_t image_pixels = 1U << 28U;      ///< Decoded pixels.
+};
 
 struct LoadOptions {
   double dpi = 96;
@@ -41,7 +54,11 @@ struct LoadOptions {
   std::string only_id = {};
   /// Loading fails when it takes longer. Zero means no limit.
   double timeout_seconds = 0;
+  LoadLimits limits = {};
 };
+
+/// Any CSS colour, such as "crimson", "#f008" or "oklch(70% 0.1 200)".
+std::optional<Color> parse_color(std::string_view css);
 
 /// The element that a scene node was made from.
 struct ElementInfo {

@@ -11,7 +11,8 @@ std::string excerpt(std::string_view text) {
   while (size > 0 && size < text.size() && continues_character(text[size])) --size;
 
   std::string quoted = "\"";
-  for (const char c : text.substr(0, size)) quoted += static_cast<unsigned char>(c) < 0x20 || c == 0x7F ? ' ' : c;
+  for (const char c : text.substr(0, size))
+    quoted += static_cast<unsigned char>(c) < 0x20 || c == 0x7F ? ' ' : c;
   return quoted + (size < text.size() ? "...\"" : "\"");
 }
 

@@ -100,7 +100,8 @@ constexpr auto kMathFunctions = std::to_array<MathFunction>({
     {"sqrt", 1, 1, kNumber, kNumber, [](Values v) { return std::sqrt(v[0]); }},
     {"pow", 2, 2, kNumber, kNumber, [](Values v) { return std::pow(v[0], v[1]); }},
     {"exp", 1, 1, kNumber, kNumber, [](Values v) { return std::exp(v[0]); }},
-    {"log", 1, 2, kNumber, kNumber, [](Values v) { return std::log(v[0]) / (v.size() > 1 ? std::log(v[1]) : 1); }},
+    {"log", 1, 2, kNumber, kNumber,
+     [](Values v) { return std::log(v[0]) / (v.size() > 1 ? std::log(v[1]) : 1); }},
     {"sin", 1, 1, kAngle, kNumber, [](Values v) { return std::sin(v[0]); }},
     {"cos", 1, 1, kAngle, kNumber, [](Values v) { return std::cos(v[0]); }},
     {"tan", 1, 1, kAngle, kNumber, [](Values v) { return std::tan(v[0]); }},
@@ -156,7 +157,8 @@ std::optional<Quantity> Evaluator::function(const Token& token) {
   std::optional<Dimension> dimension;
   do {
     const std::optional<Quantity> argument = sum(reader);
-    dimension = argument ? common(dimension.value_or(argument->dimension), argument->dimension) : std::nullopt;
+    dimension =
+        argument ? common(dimension.value_or(argument->dimension), argument->dimension) : std::nullopt;
     if (argument) values.push_back(argument->value);
   } while (dimension && reader.take_delimiter(','));
   --depth_;
@@ -170,7 +172,8 @@ std::optional<Quantity> Evaluator::sum(Reader& reader) {
     const bool subtracts = reader.take_delimiter('-');
     if (!subtracts && !reader.take_delimiter('+')) break;
     const std::optional<Quantity> term = product(reader);
-    const std::optional<Dimension> dimension = term ? common(total->dimension, term->dimension) : std::nullopt;
+    const std::optional<Dimension> dimension =
+        term ? common(total->dimension, term->dimension) : std::nullopt;
     if (!term || !dimension) return std::nullopt;
     total = Quantity{total->value + (subtracts ? -term->value : term->value), *dimension};
   }

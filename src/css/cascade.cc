@@ -45,7 +45,8 @@ void visit_named(const Element& element, const Map& by_id, const Map& by_class, 
   }
 }
 
-void append(std::span<const Declaration> block, bool important, std::vector<const Declaration*>& declarations) {
+void append(std::span<const Declaration> block, bool important,
+            std::vector<const Declaration*>& declarations) {
   for (const Declaration& declaration : block) {
     if (declaration.important == important) declarations.push_back(&declaration);
   }
@@ -76,7 +77,8 @@ Cascade::Bucket& Cascade::bucket_for(const CompoundSelector& subject) {
   if (const SimpleSelector* test = find_test(subject, Kind::kId)) return by_id_[test->name];
   if (const SimpleSelector* test = find_test(subject, Kind::kClass)) return by_class_[test->name];
   for (const SimpleSelector& test : subject.tests) {
-    if (test.kind == Kind::kAttribute && test.comparison == '=' && !test.ignores_case && !test.any_namespace) {
+    if (test.kind == Kind::kAttribute && test.comparison == '=' && !test.ignores_case &&
+        !test.any_namespace) {
       return by_attribute_[test.name][test.value];
     }
   }
@@ -118,15 +120,19 @@ void Cascade::gather(const Element& element) {
   for (const auto& [name, by_value] : by_attribute_) {
     const std::optional<std::string_view> value = element.attribute(name);
     if (!value) continue;
-    if (const auto found = by_value.find(*value); found != by_value.end()) gather_from(found->second, element);
+    if (const auto found = by_value.find(*value); found != by_value.end())
+      gather_from(found->second, element);
   }
   std::ranges::sort(matched_);
   matched_.erase(std::ranges::unique(matched_).begin(), matched_.end());
-  std::erase_if(matched_, [&](std::uint32_t index) { return !matcher_.matches(*entries_[index].selector, element); });
+  std::erase_if(matched_,
+                [&](std::uint32_t index) { return !matcher_.matches(*entries_[index].selector, element); });
 }
 
 void Cascade::gather_from(const Bucket& bucket, const Element& element) {
-  const auto add = [&](const Entries& entries) { matched_.insert(matched_.end(), entries.begin(), entries.end()); };
+  const auto add = [&](const Entries& entries) {
+    matched_.insert(matched_.end(), entries.begin(), entries.end());
+  };
   add(bucket.anywhere);
   if (bucket.under_id.empty() && bucket.under_class.empty()) return;
   for (const Element* ancestor = element.parent(); ancestor != nullptr; ancestor = ancestor->parent()) {

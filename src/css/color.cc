@@ -123,7 +123,8 @@ double hue_turn(double from, double to, HueArc arc) {
 }
 
 /// Interpolates with premultiplied alpha. A component that one colour lacks is taken from the other.
-Specified interpolate(const Specified& first, const Specified& second, double share, ColorSpace space, HueArc arc) {
+Specified interpolate(const Specified& first, const Specified& second, double share, ColorSpace space,
+                      HueArc arc) {
   const Channels from = channels_in(space, first);
   const Channels to = channels_in(space, second);
   const double from_alpha = or_else(first.alpha, or_else(second.alpha, 1));
@@ -204,7 +205,8 @@ class ColorParser {
       if (!reader.take_delimiter(',')) return std::nullopt;
     }
     const std::optional<Ingredient> first = read_ingredient(reader);
-    const std::optional<Ingredient> second = reader.take_delimiter(',') ? read_ingredient(reader) : std::nullopt;
+    const std::optional<Ingredient> second =
+        reader.take_delimiter(',') ? read_ingredient(reader) : std::nullopt;
     if (!first || !second) return std::nullopt;
 
     const double first_share = first->share.value_or(1 - second->share.value_or(0.5));
@@ -226,7 +228,9 @@ std::optional<Color> read_color(Reader& reader, const ColorContext& context) {
   const std::optional<Specified> color = ColorParser(context).read(ahead);
   if (!color) return std::nullopt;
   reader = ahead;
-  const auto clipped = [](double value) { return static_cast<float>(std::clamp(or_else(value, 0), 0.0, 1.0)); };
+  const auto clipped = [](double value) {
+    return static_cast<float>(std::clamp(or_else(value, 0), 0.0, 1.0));
+  };
   const auto [red, green, blue] = channels_in(ColorSpace::kSrgb, *color);
   return Color{clipped(red), clipped(green), clipped(blue), clipped(color->alpha)};
 }

@@ -28,8 +28,8 @@ constexpr Matrix inverse(const Matrix& m) {
     for (std::size_t column = 0; column < 3; ++column) {
       const Channels& first = m[(row + 1) % 3];
       const Channels& second = m[(row + 2) % 3];
-      result[column][row] =
-          first[(column + 1) % 3] * second[(column + 2) % 3] - first[(column + 2) % 3] * second[(column + 1) % 3];
+      result[column][row] = first[(column + 1) % 3] * second[(column + 2) % 3] -
+                            first[(column + 2) % 3] * second[(column + 1) % 3];
     }
   }
   const double determinant = m[0][0] * result[0][0] + m[0][1] * result[1][0] + m[0][2] * result[2][0];
@@ -62,7 +62,8 @@ constexpr Matrix kSrgbToXyz = primaries({0.64, 0.33, 0.30, 0.60, 0.15, 0.06}, kD
 constexpr Matrix kP3ToXyz = primaries({0.68, 0.32, 0.265, 0.69, 0.15, 0.06}, kD65);
 constexpr Matrix kA98ToXyz = primaries({0.64, 0.33, 0.21, 0.71, 0.15, 0.06}, kD65);
 constexpr Matrix kRec2020ToXyz = primaries({0.708, 0.292, 0.170, 0.797, 0.131, 0.046}, kD65);
-constexpr Matrix kProphotoToXyz = primaries({0.734699, 0.265301, 0.159597, 0.840403, 0.036598, 0.000105}, kD50);
+constexpr Matrix kProphotoToXyz =
+    primaries({0.734699, 0.265301, 0.159597, 0.840403, 0.036598, 0.000105}, kD50);
 /// Bradford adaptation.
 constexpr Matrix kD50ToD65 = {{{0.9554734215, -0.0230984549, 0.0632592432},
                                {-0.0283697093, 1.0099953981, 0.0210414412},
@@ -128,7 +129,8 @@ Channels hwb_to_srgb(const Channels& hwb) {
 Channels srgb_to_hwb(const Channels& rgb) {
   const auto [low, high] = std::ranges::minmax(rgb);
   const auto top = static_cast<std::size_t>(std::ranges::max_element(rgb) - rgb.begin());
-  const double sixths = 2 * static_cast<double>(top) + (rgb[(top + 1) % 3] - rgb[(top + 2) % 3]) / (high - low);
+  const double sixths =
+      2 * static_cast<double>(top) + (rgb[(top + 1) % 3] - rgb[(top + 2) % 3]) / (high - low);
   return {high - low < 1e-5 ? kNoHue : wrapped(60 * sixths), 100 * low, 100 * (1 - high)};
 }
 
@@ -155,12 +157,14 @@ Channels xyz_to_lab(const Channels& xyz) {
 }
 
 Channels from_polar(const Channels& lch) {
-  return {lch[0], lch[1] * std::cos(lch[2] * kRadiansPerDegree), lch[1] * std::sin(lch[2] * kRadiansPerDegree)};
+  return {lch[0], lch[1] * std::cos(lch[2] * kRadiansPerDegree),
+          lch[1] * std::sin(lch[2] * kRadiansPerDegree)};
 }
 
 Channels to_polar(const Channels& lab, double grey_chroma) {
   const double chroma = std::hypot(lab[1], lab[2]);
-  return {lab[0], chroma, chroma < grey_chroma ? kNoHue : wrapped(std::atan2(lab[2], lab[1]) / kRadiansPerDegree)};
+  return {lab[0], chroma,
+          chroma < grey_chroma ? kNoHue : wrapped(std::atan2(lab[2], lab[1]) / kRadiansPerDegree)};
 }
 
 Channels to_xyz(const Channels& channels, ColorSpace space) {

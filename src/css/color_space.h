@@ -26,7 +26,8 @@ enum class ColorSpace : std::uint8_t {
 
 /// In the order of ColorSpace, for Reader::take_one_of().
 inline constexpr std::string_view kColorSpaceNames =
-    "srgb srgb-linear display-p3 a98-rgb prophoto-rgb rec2020 xyz-d50 xyz-d65|xyz hsl hwb lab lch oklab oklch";
+    "srgb srgb-linear display-p3 a98-rgb prophoto-rgb rec2020 xyz-d50 xyz-d65|xyz hsl hwb lab lch oklab "
+    "oklch";
 
 /// In the ranges that CSS writes as numbers: RGB to 1, HSL's and HWB's percentages to 100, hues in degrees.
 using Channels = std::array<double, 3>;

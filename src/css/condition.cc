@@ -20,8 +20,10 @@ Truth read_term(Reader& reader, const LeafTest& leaf, int depth) {
   if (!token.has_contents() || depth >= kMaxNesting) return std::nullopt;
   Reader inner(token.contents);
   const Token first = inner.peek();
-  const bool nested = first.is_keyword("not") || first.kind == TokenKind::kParentheses || first.is_function("selector");
-  return token.kind == TokenKind::kParentheses && nested ? read_condition(inner, leaf, depth + 1) : leaf(token);
+  const bool nested =
+      first.is_keyword("not") || first.kind == TokenKind::kParentheses || first.is_function("selector");
+  return token.kind == TokenKind::kParentheses && nested ? read_condition(inner, leaf, depth + 1)
+                                                         : leaf(token);
 }
 
 Truth read_condition(Reader& reader, const LeafTest& leaf, int depth) {
@@ -56,7 +58,8 @@ std::optional<std::string_view> discrete_feature(std::string_view name, const Me
   if (name == "color-gamut") return "srgb";
   if (name == "dynamic-range") return "standard";
   if (name.starts_with("prefers-")) return "no-preference";
-  if (Reader(name).take_one_of("hover any-hover pointer any-pointer forced-colors inverted-colors scripting update")) {
+  if (Reader(name).take_one_of(
+          "hover any-hover pointer any-pointer forced-colors inverted-colors scripting update")) {
     return "none";
   }
   return std::nullopt;
@@ -107,7 +110,8 @@ Truth test_feature(const Token& token, const Media& media) {
 
   const bool least = name.starts_with("min-");
   const bool most = name.starts_with("max-");
-  const std::optional<double> actual = range_feature(std::string_view(name).substr(least || most ? 4 : 0), media);
+  const std::optional<double> actual =
+      range_feature(std::string_view(name).substr(least || most ? 4 : 0), media);
   const std::optional<double> wanted = read_operand(reader, media);
   if (!actual || !wanted || !reader.at_end()) return std::nullopt;
   return *actual == *wanted || (least && *actual > *wanted) || (most && *actual < *wanted);

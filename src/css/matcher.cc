@@ -89,7 +89,8 @@ Matcher::Outcome Matcher::match(const Selector& selector, std::size_t index, con
   }
   if (index == 0) return Outcome::kMatches;
 
-  if (compound.combinator == Combinator::kLaterSibling) return match_earlier_sibling(selector, index - 1, element);
+  if (compound.combinator == Combinator::kLaterSibling)
+    return match_earlier_sibling(selector, index - 1, element);
   if (compound.combinator == Combinator::kNextSibling) {
     const Element* previous = element.previous_sibling();
     return previous != nullptr ? match(selector, index - 1, *previous) : Outcome::kFailsForSiblings;
@@ -105,8 +106,10 @@ Matcher::Outcome Matcher::match(const Selector& selector, std::size_t index, con
 Matcher::Outcome Matcher::match_earlier_sibling(const Selector& selector, std::size_t index,
                                                 const Element& element) {
   if (anchor_ != nullptr) {  // The answer depends on the anchor, so it cannot be kept.
-    for (const Element* other = element.previous_sibling(); other != nullptr; other = other->previous_sibling()) {
-      if (const Outcome outcome = match(selector, index, *other); outcome != Outcome::kFailsHere) return outcome;
+    for (const Element* other = element.previous_sibling(); other != nullptr;
+         other = other->previous_sibling()) {
+      if (const Outcome outcome = match(selector, index, *other); outcome != Outcome::kFailsHere)
+        return outcome;
     }
     return Outcome::kFailsForSiblings;
   }
@@ -114,7 +117,8 @@ Matcher::Outcome Matcher::match_earlier_sibling(const Selector& selector, std::s
   const Key key = {element.parent(), &selector.compounds[index]};
   if (!first_matches_.contains(key)) {
     const Element* first = first_sibling(element);
-    while (first != nullptr && match(selector, index, *first) != Outcome::kMatches) first = first->next_sibling();
+    while (first != nullptr && match(selector, index, *first) != Outcome::kMatches)
+      first = first->next_sibling();
     first_matches_[key] = first != nullptr ? position(any_child, *first).from_start : 0;
   }
   const std::int64_t first = first_matches_[key];
@@ -156,8 +160,8 @@ bool Matcher::has(const SimpleSelector& test, const Element& element) {
   const Key key = {&element, &test};
   if (const auto known = has_results_.find(key); known != has_results_.end()) return known->second;
   const Element* const outer_anchor = std::exchange(anchor_, &element);
-  const bool found = std::ranges::any_of(*test.arguments,
-                                         [&](const Selector& selector) { return has_relative(selector, element); });
+  const bool found = std::ranges::any_of(
+      *test.arguments, [&](const Selector& selector) { return has_relative(selector, element); });
   anchor_ = outer_anchor;
   // Asking a leaf again is cheaper than remembering every leaf.
   if (element.first_child() != nullptr) has_results_[key] = found;
@@ -167,8 +171,10 @@ bool Matcher::has(const SimpleSelector& test, const Element& element) {
 bool Matcher::has_relative(const Selector& selector, const Element& element) {
   const auto steps = std::span(selector.compounds).subspan(1);
   const bool beside = is_sibling(steps.front().combinator);
-  const bool descends = std::ranges::any_of(steps, [](const auto& step) { return !is_sibling(step.combinator); });
-  const bool unbounded = !beside || std::ranges::contains(steps, Combinator::kLaterSibling, &CompoundSelector::combinator);
+  const bool descends =
+      std::ranges::any_of(steps, [](const auto& step) { return !is_sibling(step.combinator); });
+  const bool unbounded =
+      !beside || std::ranges::contains(steps, Combinator::kLaterSibling, &CompoundSelector::combinator);
   std::size_t reach = steps.size();
   for (const Element* other = beside ? element.next_sibling() : element.first_child();
        other != nullptr && !exhausted() && (unbounded || reach-- > 0); other = other->next_sibling()) {
@@ -196,11 +202,13 @@ Matcher::Position Matcher::position(const SimpleSelector& test, const Element& e
   static constexpr char kByType = 0;
   const bool by_type = test.kind == Kind::kNthOfType;
   const void* const counting = by_type ? static_cast<const void*>(&kByType) : test.arguments.get();
-  if (const auto known = positions_.find({&element, counting}); known != positions_.end()) return known->second;
+  if (const auto known = positions_.find({&element, counting}); known != positions_.end())
+    return known->second;
 
   std::unordered_map<std::string_view, std::int64_t> counts;
   std::vector<std::pair<Position*, const std::int64_t*>> numbered;
-  for (const Element* sibling = first_sibling(element); sibling != nullptr; sibling = sibling->next_sibling()) {
+  for (const Element* sibling = first_sibling(element); sibling != nullptr;
+       sibling = sibling->next_sibling()) {
     const bool counted = !test.arguments || matches_any(*test.arguments, *sibling);
     Position& entry = positions_[{sibling, counting}];
     if (!counted) continue;

@@ -65,16 +65,16 @@ struct SystemColor {
 };
 
 constexpr auto kSystemColors = std::to_array<SystemColor>({
-    {"accentcolor", 0x0075FF, 0x99C8FF}, {"accentcolortext", 0xFFFFFF, 0x000000},
-    {"activetext", 0xFF0000, 0xFF9E9E}, {"buttonborder", 0x767676, 0x6B6B6B},
-    {"buttonface", 0xEFEFEF, 0x6B6B6B}, {"buttontext", 0x000000, 0xFFFFFF},
-    {"canvas", 0xFFFFFF, 0x121212}, {"canvastext", 0x000000, 0xFFFFFF},
-    {"field", 0xFFFFFF, 0x3B3B3B}, {"fieldtext", 0x000000, 0xFFFFFF},
-    {"graytext", 0x808080, 0x808080}, {"highlight", 0xB5D5FF, 0x3F638B},
+    {"accentcolor", 0x0075FF, 0x99C8FF},   {"accentcolortext", 0xFFFFFF, 0x000000},
+    {"activetext", 0xFF0000, 0xFF9E9E},    {"buttonborder", 0x767676, 0x6B6B6B},
+    {"buttonface", 0xEFEFEF, 0x6B6B6B},    {"buttontext", 0x000000, 0xFFFFFF},
+    {"canvas", 0xFFFFFF, 0x121212},        {"canvastext", 0x000000, 0xFFFFFF},
+    {"field", 0xFFFFFF, 0x3B3B3B},         {"fieldtext", 0x000000, 0xFFFFFF},
+    {"graytext", 0x808080, 0x808080},      {"highlight", 0xB5D5FF, 0x3F638B},
     {"highlighttext", 0x000000, 0xFFFFFF}, {"linktext", 0x0000EE, 0x9E9EFF},
-    {"mark", 0xFFFF00, 0xFFFF00}, {"marktext", 0x000000, 0x000000},
-    {"selecteditem", 0x0075FF, 0x99C8FF}, {"selecteditemtext", 0xFFFFFF, 0x000000},
-    {"visitedtext", 0x551A8B, 0xD0ADF0}, {"window", 0xFFFFFF, 0x121212},
+    {"mark", 0xFFFF00, 0xFFFF00},          {"marktext", 0x000000, 0x000000},
+    {"selecteditem", 0x0075FF, 0x99C8FF},  {"selecteditemtext", 0xFFFFFF, 0x000000},
+    {"visitedtext", 0x551A8B, 0xD0ADF0},   {"window", 0xFFFFFF, 0x121212},
     {"windowtext", 0x000000, 0xFFFFFF},
 });
 

@@ -29,7 +29,8 @@ void append_utf8(std::string& text, std::uint32_t code) {
     text += static_cast<char>(code);
     return;
   }
-  const unsigned trailing = 1U + static_cast<unsigned>(code >= 0x800) + static_cast<unsigned>(code >= 0x10000);
+  const unsigned trailing =
+      1U + static_cast<unsigned>(code >= 0x800) + static_cast<unsigned>(code >= 0x10000);
   text += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
   for (unsigned index = trailing; index-- > 0;) {
     text += static_cast<char>(0x80U | ((code >> (6 * index)) & 0x3FU));
@@ -207,7 +208,8 @@ void Reader::scan(Token& token) {
     consume(first == '<' ? 4 : 3);
   } else if (identifier_at(0)) {
     scan_identifier(token);
-  } else if ((first == '#' && (continues_name(at(1)) || escape_at(1))) || (first == '@' && identifier_at(1))) {
+  } else if ((first == '#' && (continues_name(at(1)) || escape_at(1))) ||
+             (first == '@' && identifier_at(1))) {
     token.kind = first == '#' ? TokenKind::kHash : TokenKind::kAtKeyword;
     consume(1);
     scan_name(token);

@@ -154,7 +154,8 @@ class SelectorParser {
   }
 
   static void skip_whitespace(Reader& reader) {
-    while (Reader(reader).next_with_whitespace().kind == TokenKind::kWhitespace) reader.next_with_whitespace();
+    while (Reader(reader).next_with_whitespace().kind == TokenKind::kWhitespace)
+      reader.next_with_whitespace();
   }
 
   bool read_compound(Reader& reader, Selector& selector) {
@@ -204,7 +205,8 @@ class SelectorParser {
     skip_whitespace(reader);
     const std::optional<QualifiedName> name = take_qualified_name(reader);
     if (!name || name->local == "*") return false;
-    SimpleSelector test = {.kind = Kind::kAttribute, .name = name->local, .any_namespace = name->prefix == "*"};
+    SimpleSelector test = {
+        .kind = Kind::kAttribute, .name = name->local, .any_namespace = name->prefix == "*"};
     if (name->prefix && !name->prefix->empty() && !test.any_namespace) {
       const auto declared = namespaces_.find(*name->prefix);
       if (declared == namespaces_.end()) return false;
@@ -238,7 +240,8 @@ class SelectorParser {
     if (const auto index = name.take_one_of("root|scope empty link|any-link")) {
       constexpr std::array kKinds = {Kind::kRoot, Kind::kEmpty, Kind::kLink};
       add(selector, {kKinds[*index]}, kClassWeight);
-    } else if (const auto end = name.take_one_of("first-child|first-of-type last-child|last-of-type only-child|only-of-type")) {
+    } else if (const auto end = name.take_one_of(
+                   "first-child|first-of-type last-child|last-of-type only-child|only-of-type")) {
       const Kind kind = to_lower(token.value()).ends_with("child") ? Kind::kNthChild : Kind::kNthOfType;
       add(selector, {.kind = kind, .from_end = end == 1}, kClassWeight);
       if (end == 2) add(selector, {.kind = kind, .from_end = true}, 0);
@@ -270,7 +273,8 @@ class SelectorParser {
     }
     const auto form = Reader(name).take_one_of("nth-child nth-last-child nth-of-type nth-last-of-type");
     if (!form) return false;
-    SimpleSelector test = {.kind = *form < 2 ? Kind::kNthChild : Kind::kNthOfType, .from_end = *form % 2 == 1};
+    SimpleSelector test = {.kind = *form < 2 ? Kind::kNthChild : Kind::kNthOfType,
+                           .from_end = *form % 2 == 1};
     if (!read_positions(reader, test)) return false;
     selector.specificity += kClassWeight;
     if (test.kind == Kind::kNthChild && reader.take_keyword("of")) {

@@ -48,7 +48,10 @@ std::optional<std::string> take_url_or_string(Reader& reader) {
 class Stylesheet::Parser {
  public:
   Parser(Stylesheet& sheet, SheetSource source, const SheetHost& host, const Parser* importer)
-      : sheet_(sheet), source_(sheet.sources_.emplace_back(std::move(source))), host_(host), importer_(importer) {}
+      : sheet_(sheet),
+        source_(sheet.sources_.emplace_back(std::move(source))),
+        host_(host),
+        importer_(importer) {}
 
   void parse(const Scope& scope) {
     std::string_view text = source_.text;
@@ -107,7 +110,8 @@ class Stylesheet::Parser {
         (keyword.named("supports") && is_supported(rule.prelude, host_.supports))) {
       parse_block(*rule.block, scope.inner());
     } else if (keyword.named("font-face")) {
-      FontFaceRule& face = sheet_.font_faces_.emplace_back(FontFaceRule{{}, &source_, locate(keyword.source)});
+      FontFaceRule& face =
+          sheet_.font_faces_.emplace_back(FontFaceRule{{}, &source_, locate(keyword.source)});
       parse_declarations(*rule.block, face.descriptors);
     } else if (keyword.named("container") || keyword.named("scope")) {
       warn(keyword.source, formatted("CSS @{} rules are not supported, and are ignored", keyword.text));
@@ -134,18 +138,22 @@ class Stylesheet::Parser {
 
   void add_layer(const RawRule& rule, const Scope& scope) {
     if (rule.block) {
-      return parse_block(*rule.block, {scope.selectors, declare_layer(scope.layer, rule.prelude), scope.depth + 1});
+      return parse_block(*rule.block,
+                         {scope.selectors, declare_layer(scope.layer, rule.prelude), scope.depth + 1});
     }
-    for (std::string_view names = rule.prelude; !names.empty();) declare_layer(scope.layer, take_until(names, ','));
+    for (std::string_view names = rule.prelude; !names.empty();)
+      declare_layer(scope.layer, take_until(names, ','));
   }
 
   void add_import(std::string_view prelude, const Scope& scope) {
     Reader reader(prelude);
     const std::optional<std::string> url = take_url_or_string(reader);
-    if (!url || !imports_allowed_) return warn(prelude, "@import needs a URL, and must come before other rules");
+    if (!url || !imports_allowed_)
+      return warn(prelude, "@import needs a URL, and must come before other rules");
     Scope inner = scope.inner();
     if (reader.take_keyword("layer")) inner.layer = declare_layer(scope.layer, "");
-    if (const auto name = reader.take_function("layer")) inner.layer = declare_layer(scope.layer, name->rest());
+    if (const auto name = reader.take_function("layer"))
+      inner.layer = declare_layer(scope.layer, name->rest());
     const std::optional<Reader> condition = reader.take_function("supports");
     if (condition && !is_supported(formatted("({})", condition->rest()), host_.supports)) return;
     if (!media_matches(reader.rest(), host_.media)) return;

@@ -14,7 +14,8 @@ constexpr int kMaxDepth = 256;
 }  // namespace
 
 bool mentions_variable(std::string_view value) {
-  for (std::size_t open = value.find('(', 3); open != std::string_view::npos; open = value.find('(', open + 1)) {
+  for (std::size_t open = value.find('(', 3); open != std::string_view::npos;
+       open = value.find('(', open + 1)) {
     if (equals_ignoring_case(value.substr(open - 3, 3), "var")) return true;
   }
   return false;
@@ -48,7 +49,7 @@ const std::string* VariableExpander::look_up(std::string_view name, const Variab
     const std::string_view declared_name = found->first;
     Pending& pending = found->second;
     if (pending.open) {  // Every variable on the way here is part of the cycle.
-      for (auto member = open_.rbegin(); ; ++member) {
+      for (auto member = open_.rbegin();; ++member) {
         (*member)->cyclic = true;
         if (*member == &pending) break;
       }
@@ -57,9 +58,11 @@ const std::string* VariableExpander::look_up(std::string_view name, const Variab
     pending.open = true;
     open_.push_back(&pending);
     std::string text;
-    const bool valid = !Reader(pending.value).take_keyword("initial") && expand(pending.value, variables, depth, text);
+    const bool valid =
+        !Reader(pending.value).take_keyword("initial") && expand(pending.value, variables, depth, text);
     open_.pop_back();
-    declaring_->values[std::string(declared_name)] = valid && !pending.cyclic ? std::optional(std::move(text)) : std::nullopt;
+    declaring_->values[std::string(declared_name)] =
+        valid && !pending.cyclic ? std::optional(std::move(text)) : std::nullopt;
     pending_.erase(declared_name);
   }
   for (; variables != nullptr; variables = variables->inherited.get()) {
@@ -71,7 +74,8 @@ const std::string* VariableExpander::look_up(std::string_view name, const Variab
   return nullptr;
 }
 
-bool VariableExpander::expand(std::string_view value, const Variables* variables, int depth, std::string& result) {
+bool VariableExpander::expand(std::string_view value, const Variables* variables, int depth,
+                              std::string& result) {
   if (!mentions_variable(value)) return append(value, result);
   if (depth > kMaxDepth) return false;
   Reader reader(value);
@@ -82,8 +86,9 @@ bool VariableExpander::expand(std::string_view value, const Variables* variables
       const std::string* text = look_up(arguments.next().text, variables, depth + 1);
       // The spaces keep the replacement from joining the tokens around it.
       result += ' ';
-      valid = text != nullptr ? append(*text, result)
-                              : arguments.take_delimiter(',') && expand(arguments.rest(), variables, depth + 1, result);
+      valid = text != nullptr
+                  ? append(*text, result)
+                  : arguments.take_delimiter(',') && expand(arguments.rest(), variables, depth + 1, result);
       result += ' ';
     } else if (token.has_contents()) {
       const std::string_view opening = {token.source.data(), token.contents.data()};

@@ -1,0 +1,172 @@
+#include "svg/converter.h"
+
+#include <algorithm>
+
+#include "base/excerpt.h"
+#include "base/format.h"
+#include "css/ascii.h"
+#include "svg/effects.h"
+#include "svg/image.h"
+#include "svg/links/url.h"
+#include "svg/shapes.h"
+#include "svg/structure.h"
+#include "svg/switch.h"
+#include "svg/use.h"
+
+namespace druse::svg {
+namespace {
+
+/// Whether an element may draw where it stands. Others are passed over without computing a style.
+bool is_drawn_in_place(Tag tag) {
+  return is_shape(tag) || tag == Tag::kG || tag == Tag::kA || tag == Tag::kSvg || tag == Tag::kSwitch ||
+         tag == Tag::kUse || tag == Tag::kImage || tag == Tag::kText || tag == Tag::kForeignObject ||
+         tag == Tag::kUnknown;
+}
+
+}  // namespace
+
+Converter::Converter(Scene& scene, LoadOptions options, const std::filesystem::path& folder)
+    : scene_(scene),
+      options_(std::move(options)),
+      report_(options_.limits, options_.timeout_seconds),
+      links_(options_, folder, report_) {}
+
+Result<const SourceFile*> Converter::open(std::string_view bytes, std::string name, LinkBase base) {
+  auto file = open_source_file(bytes, std::move(name), std::move(base), options_, links_, report_);
+  if (!file) {
+    if (file.error().code == ErrorCode::kLimit) report_.fail(file.error());
+    return std::unexpected(std::move(file.error()));
+  }
+  const Dom* dom = &(*file)->dom;
+  return (files_[dom] = std::move(*file)).get();
+}
+
+const SourceFile& Converter::file_of(const Element& element) const { return *files_.at(&element.dom()); }
+
+Result<const SourceFile*> Converter::open_linked(const Element& from, std::string_view url) {
+  const Result<std::filesystem::path> path = links_.locate(url, file_of(from).base);
+  if (!path) return std::unexpected(path.error());
+  const auto [entry, added] = linked_files_.try_emplace(*path);
+  if (added) {
+    entry->second = load(from, url).and_then([&](const Resource& resource) {
+      return open(resource.bytes, path->string(), {path->parent_path()});
+    });
+  }
+  return entry->second;
+}
+
+Result<const Element*> Converter::find(const Element& from, std::string_view url) {
+  std::string_view id = css::trimmed(url);
+  const std::string_view address = css::take_until(id, '#');
+  const Dom* dom = &from.dom();
+  if (!address.empty()) {
+    const Result<const SourceFile*> file = open_linked(from, address);
+    if (!file) return fail(file.error().code, to_string(file.error()));
+    dom = &(*file)->dom;
+    if (id.empty()) return &dom->root();
+  }
+  const Element* target = dom->find(id);
+  if (target == nullptr) target = dom->find(percent_decoded(id));
+  if (target == nullptr) return fail(ErrorCode::kParse, "no element has that id");
+  return target;
+}
+
+const Style& Converter::document_style(const Element& element) {
+  std::vector<const Element*> pending;
+  const Style* inherited = &file_of(element).styler->initial();
+  for (const Element* ancestor = &element; ancestor != nullptr; ancestor = ancestor->parent()) {
+    if (const auto known = document_styles_.find(ancestor); known != document_styles_.end()) {
+      inherited = &known->second;
+      break;
+    }
+    pending.push_back(ancestor);
+  }
+  for (; !pending.empty(); pending.pop_back()) {
+    inherited = &document_styles_.emplace(pending.back(), style(*pending.back(), *inherited)).first->second;
+  }
+  return *inherited;
+}
+
+bool Converter::spend_element(const Element& element) {
+  const LoadLimits& limits = options_.limits;
+  if (report_.failed()) return false;
+  if (++element_count_ > limits.elements) {
+    report_.fail(
+        {ErrorCode::kLimit,
+         formatted("references and markers expand to more elements than the limit of {}", limits.elements),
+         element.location()});
+  } else if (depth_ + open_references_.size() >= limits.nesting) {
+    report_.fail({ErrorCode::kLimit,
+                  formatted("elements and references are nested deeper than the limit of {}", limits.nesting),
+                  element.location()});
+  } else if (options_.timeout_seconds > 0) {
+    report_.timed_out(element.dom().file_name());
+  }
+  return !report_.failed();
+}
+
+Node Converter::convert(const Element& element, const Context& outer) {
+  const Tag tag = element.tag();
+  if (!spend_element(element)) return {};
+  if (tag == Tag::kScript) outer.at(element, outer.style).warn("scripts are not run");
+  if (!is_drawn_in_place(tag) || !passes_conditions(element, options_)) return {};
+  if (outer.clipping && !is_shape(tag) && tag != Tag::kText && tag != Tag::kUse) {
+    outer.at(element, outer.style)
+        .warn(formatted("<{}> cannot be part of a clipPath, and is ignored", element.local_name()));
+    return {};
+  }
+  if (only_ != nullptr && !outer.instanced && !only_->contains(element) && !element.contains(*only_))
+    return {};
+
+  const Style own_style = style(element, outer.style);
+  if (own_style.display == Display::kNone) return {};
+  const Context context = outer.at(element, own_style);
+  ++depth_;
+  const Node node = convert_content(context);
+  if (node) {
+    apply_transform(context, node);
+    apply_effects(context, node);
+    record(node, context);
+  }
+  --depth_;
+  return node;
+}
+
+void Converter::convert_children(const Context& context) {
+  for (const Element* child = context.element.first_child(); child != nullptr && !report_.failed();
+       child = child->next_sibling()) {
+    convert(*child, context);
+  }
+}
+
+Node Converter::convert_content(const Context& context) {
+  const Tag tag = context.element.tag();
+  if (is_shape(tag)) return convert_shape(context);
+  switch (tag) {
+    case Tag::kA:
+    case Tag::kG: return convert_group(context);
+    case Tag::kSvg: return convert_nested_svg(context);
+    case Tag::kSwitch: return convert_switch(context);
+    case Tag::kUse: return convert_use(context);
+    case Tag::kImage: return convert_image(context);
+    default:
+      context.not_drawn(formatted("<{}>", context.element.local_name()), "the element is not supported");
+      return {};
+  }
+}
+
+Reference::Reference(const Context& from, const Element& target) : converter_(from.converter) {
+  if (std::ranges::contains(converter_.open_references_, &target)) {
+    from.warn(formatted("a reference to <{}> {} is ignored: it leads back to itself", target.local_name(),
+                        excerpt(target.attribute("id").value_or(""))));
+    return;
+  }
+  open_ = converter_.spend_element(target);
+  if (open_) converter_.open_references_.push_back(&target);
+}
+
+Reference::~Reference() {
+  if (open_) converter_.open_references_.pop_back();
+}
+
+}  // namespace druse::svg

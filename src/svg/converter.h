@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "druse/document.h"
+#include "druse/scene.h"
+#include "svg/context.h"
+#include "svg/links/links.h"
+#include "svg/report.h"
+#include "svg/source_file.h"
+
+namespace druse::svg {
+
+/// The element that a node was made from.
+struct Origin {
+  Node node;
+  const Element* element = nullptr;
+  bool instanced = false;  ///< The node is a copy made through a reference.
+};
+
+/// Turns elements into scene nodes. It owns the parsed files and all that features remember about them;
+/// the features themselves are functions of a Context, each in a file of its own.
+class Converter {
+ public:
+  /// `folder` is the document's, or empty.
+  Converter(Scene& scene, LoadOptions options, const std::filesystem::path& folder);
+  Converter(const Converter&) = delete;
+  Converter& operator=(const Converter&) = delete;
+
+  Scene& scene() const { return scene_; }
+  const LoadOptions& options() const { return options_; }
+  Report& report() { return report_; }
+  Links& links() { return links_; }
+
+  // Files and references.
+
+  /// Parses a file, which then lives as long as the converter. Going past a limit fails the whole load.
+  Result<const SourceFile*> open(std::string_view bytes, std::string name, LinkBase base);
+  const SourceFile& file_of(const Element& element) const;
+  /// Reads a file or data URL that `from` links to.
+  Result<Resource> load(const Element& from, std::string_view url) {
+    return links_.load(url, file_of(from).base);
+  }
+  Result<const Element*> find(const Element& from, std::string_view url);
+
+  // Styles.
+
+  Style style(const Element& element, const Style& parent) const {
+    return file_of(element).styler->compute(element, parent);
+  }
+  /// The style that an element has where it stands in its file. It is computed once.
+  const Style& document_style(const Element& element);
+
+  // Conversion.
+
+  /// Adds what `element` draws under `outer.parent`, with its transform and effects. It inherits from
+  /// `outer.style`. Gives an empty Node if it draws nothing.
+  Node convert(const Element& element, const Context& outer);
+  /// Converts the children of `context.element`.
+  void convert_children(const Context& context);
+  /// Counts one more converted element against the limits and the timeout. False once the load has failed.
+  bool spend_element(const Element& element);
+  /// Leaves out of the main tree all but `element`, its ancestors and its descendants.
+  void draw_only(const Element& element) { only_ = &element; }
+  void record(Node node, const Context& context) {
+    origins_.push_back({node, &context.element, context.instanced});
+  }
+  /// In the order that the nodes were finished: children before their parents.
+  std::vector<Origin> take_origins() { return std::exchange(origins_, {}); }
+
+  /// What one feature keeps for the whole document, made on first use.
+  template <typename State>
+  State& state() {
+    static constexpr char kKey = 0;
+    std::shared_ptr<void>& slot = states_[&kKey];
+    if (!slot) slot = std::make_shared<State>();
+    return *static_cast<State*>(slot.get());
+  }
+
+ private:
+  friend class Reference;
+  Node convert_content(const Context& context);
+  Result<const SourceFile*> open_linked(const Element& from, std::string_view url);
+
+  Scene& scene_;
+  LoadOptions options_;
+  Report report_;
+  Links links_;
+  std::map<const Dom*, std::unique_ptr<SourceFile>> files_;
+  std::map<std::filesystem::path, Result<const SourceFile*>> linked_files_;
+  std::unordered_map<const Element*, Style> document_styles_;
+  std::map<const void*, std::shared_ptr<void>> states_;
+  std::vector<Origin> origins_;
+  std::vector<const Element*> open_references_;
+  const Element* only_ = nullptr;
+  std::uint64_t element_count_ = 0;
+  std::uint32_t depth_ = 0;
+};
+
+/// Marks an element as in use while its content is converted for something that refers to it.
+/// It is false if that would close a cycle, which it warns of, or if the load has failed.
+class Reference {
+ public:
+  Reference(const Context& from, const Element& target);
+  ~Reference();
+  Reference(const Reference&) = delete;
+  Reference& operator=(const Reference&) = delete;
+
+  explicit operator bool() const { return open_; }
+
+ private:
+  Converter& converter_;
+  bool open_ = false;
+};
+
+}  // namespace druse::svg

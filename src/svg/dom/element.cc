@@ -1,0 +1,79 @@
+#include "svg/dom/element.h"
+
+#include "base/format.h"
+#include "css/ascii.h"
+#include "svg/dom/dom.h"
+
+namespace druse::svg {
+namespace {
+
+std::string escaped_identifier(std::string_view name) {
+  std::string text;
+  for (const char c : name) {
+    const bool letter = (css::to_lower(c) >= 'a' && css::to_lower(c) <= 'z') || c == '_' ||
+                        static_cast<unsigned char>(c) >= 0x80;
+    const bool plain = letter || (!text.empty() && (css::is_digit(c) || c == '-'));
+    text += plain ? std::string(1, c) : formatted("\\{:06x}", static_cast<int>(c));
+  }
+  return text;
+}
+
+}  // namespace
+
+SourceLocation Element::location() const { return {dom_->file_name(), line_}; }
+
+std::optional<std::string_view> Element::href() const {
+  return attribute("href").or_else([this] { return attribute("xlink:href"); }).transform(css::trimmed);
+}
+
+std::string Element::child_text() const {
+  std::string text;
+  for (const Element* node = first_; node != nullptr; node = node->next_) {
+    if (node->tag_ == Tag::kCharacters) text += node->data_;
+  }
+  return text;
+}
+
+bool Element::is_empty() const { return first_child() == nullptr && child_text().empty(); }
+
+const Element* Element::element_from(const Element* node) {
+  while (node != nullptr && !node->is_element()) node = node->next_;
+  return node;
+}
+
+const Element* Element::previous_sibling() const {
+  const Element* node = previous_;
+  while (node != nullptr && !node->is_element()) node = node->previous_;
+  return node;
+}
+
+const Element* Element::following() const {
+  const Element* next = first_child();
+  for (const Element* done = this; next == nullptr && done != nullptr; done = done->parent_) {
+    next = done->next_sibling();
+  }
+  return next;
+}
+
+bool Element::contains(const Element& other) const {
+  const Element* ancestor = &other;
+  while (ancestor != nullptr && ancestor != this) ancestor = ancestor->parent_;
+  return ancestor != nullptr;
+}
+
+std::string unique_selector(const Element& element) {
+  std::string steps;
+  for (const Element* step = &element; step->parent() != nullptr; step = step->parent()) {
+    const std::string_view id = step->attribute("id").value_or("");
+    if (element.dom().is_unique_id(id)) return "#" + escaped_identifier(id) + steps;
+    std::size_t position = 1;
+    for (const Element* other = step->previous_sibling(); other != nullptr;
+         other = other->previous_sibling()) {
+      ++position;
+    }
+    steps.insert(0, formatted(" > {}:nth-child({})", escaped_identifier(step->local_name()), position));
+  }
+  return ":root" + steps;
+}
+
+}  // namespace druse::svg

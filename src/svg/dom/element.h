@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "css/element.h"
+#include "druse/result.h"
+
+namespace druse::svg {
+
+class Dom;
+struct Property;
+
+inline constexpr std::string_view kSvgNamespace = "http://www.w3.org/2000/svg";
+inline constexpr std::string_view kHtmlNamespace = "http://www.w3.org/1999/xhtml";
+
+enum class Tag : std::uint8_t {
+  // Nodes that are not elements.
+  kCharacters,
+  kComment,
+  kProcessingInstruction,
+
+  kForeign,      ///< In a namespace other than SVG's.
+  kUnknown,      ///< In SVG's namespace, but not in the specification.
+  kDescriptive,  ///< title, desc, metadata and the like, which never draw.
+  kAnimation,
+  kFilterPart,  ///< Any `fe` element.
+  kA,
+  kCircle,
+  kClipPath,
+  kDefs,
+  kEllipse,
+  kFilter,
+  kForeignObject,
+  kG,
+  kImage,
+  kLine,
+  kLinearGradient,
+  kMarker,
+  kMask,
+  kPath,
+  kPattern,
+  kPolygon,
+  kPolyline,
+  kRadialGradient,
+  kRect,
+  kScript,
+  kStop,
+  kStyle,
+  kSvg,
+  kSwitch,
+  kSymbol,
+  kText,
+  kTextPath,
+  kTref,
+  kTspan,
+  kUse,
+};
+
+/// The name of an element or attribute, interned by its Dom.
+struct Name {
+  std::string prefix;
+  std::string local;
+  std::string namespace_uri;
+  std::string key;                     ///< What an attribute of this name is looked up by.
+  Tag tag = Tag::kForeign;             ///< What an element of this name is.
+  const Property* property = nullptr;  ///< What an attribute of this name is a presentation attribute of.
+};
+
+struct Attribute {
+  const Name* name = nullptr;
+  std::string value;
+};
+
+/// An element of any namespace, with all that the file said of it. Text, comments and processing
+/// instructions are kept among the elements as nodes with tags of their own, which only
+/// first_node() and next_node() reach.
+class Element final : public css::Element {
+ public:
+  Element(const Dom& dom, const Name& name, Tag tag, std::uint32_t line)
+      : dom_(&dom), name_(&name), tag_(tag), line_(line) {}
+
+  const Dom& dom() const { return *dom_; }
+  Tag tag() const { return tag_; }
+  bool is_element() const { return tag_ >= Tag::kForeign; }
+  const Name& name() const { return *name_; }
+  std::string_view local_name() const override { return name_->local; }
+  std::string_view namespace_uri() const override { return name_->namespace_uri; }
+  std::uint32_t line() const { return line_; }
+  SourceLocation location() const;
+
+  const std::vector<Attribute>& attributes() const { return attributes_; }
+  std::optional<std::string_view> attribute(std::string_view key) const override {
+    for (const Attribute& attribute : attributes_) {
+      if (attribute.name->key == key) return attribute.value;
+    }
+    return std::nullopt;
+  }
+  /// `href`, or else `xlink:href`.
+  std::optional<std::string_view> href() const;
+  /// The text of a node that is not an element.
+  std::string_view data() const { return data_; }
+  /// All the text directly inside an element.
+  std::string child_text() const;
+  bool is_empty() const override;
+
+  const Element* parent() const override { return parent_; }
+  const Element* first_child() const override { return element_from(first_); }
+  const Element* next_sibling() const override { return element_from(next_); }
+  const Element* previous_sibling() const override;
+  const Element* first_node() const { return first_; }
+  const Element* next_node() const { return next_; }
+  /// The element after this one in document order.
+  const Element* following() const;
+  /// An element contains itself.
+  bool contains(const Element& other) const;
+
+ private:
+  friend class Dom;
+  static const Element* element_from(const Element* node);
+
+  const Dom* dom_;
+  const Name* name_;
+  Tag tag_;
+  std::uint32_t line_;
+  Element* parent_ = nullptr;
+  Element* first_ = nullptr;
+  Element* last_ = nullptr;
+  Element* previous_ = nullptr;
+  Element* next_ = nullptr;
+  std::vector<Attribute> attributes_;
+  std::string data_;
+};
+
+/// A selector that finds the element and no other.
+std::string unique_selector(const Element& element);
+
+}  // namespace druse::svg

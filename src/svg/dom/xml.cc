@@ -1,0 +1,201 @@
+#include "svg/dom/xml.h"
+
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <memory>
+#include <utility>
+
+#include "base/excerpt.h"
+#include "base/format.h"
+#include "css/ascii.h"
+#include "svg/dom/gzip.h"
+
+namespace druse::svg {
+namespace {
+
+constexpr std::string_view kXlinkNamespace = "http://www.w3.org/1999/xlink";
+constexpr std::string_view kXmlnsNamespace = "http://www.w3.org/2000/xmlns/";
+/// Entities are replaced, but none is fetched. libxml2 bounds their expansion even with XML_PARSE_HUGE.
+constexpr int kOptions = XML_PARSE_NOENT | XML_PARSE_NO_XXE | XML_PARSE_NONET | XML_PARSE_HUGE;
+
+const char* chars(const xmlChar* text) { return reinterpret_cast<const char*>(text); }
+std::string_view view(const xmlChar* text) { return text != nullptr ? chars(text) : ""; }
+
+/// Builds a Dom from libxml2's events. libxml2's own handlers stay in place for the DOCTYPE.
+class Builder {
+ public:
+  Builder(Dom& dom, Report& report) : dom_(dom), report_(report) {}
+
+  Status parse(std::string_view bytes) {
+    xmlSAXHandler handler = {};
+    xmlSAXVersion(&handler, 2);
+    handler.startElementNs = call<&Builder::start_element>;
+    handler.endElementNs = call<&Builder::end_element>;
+    handler.characters = handler.ignorableWhitespace = handler.cdataBlock = call<&Builder::characters>;
+    handler.comment = call<&Builder::comment>;
+    handler.processingInstruction = call<&Builder::instruction>;
+    handler.reference = nullptr;
+
+    const std::unique_ptr<xmlParserCtxt, decltype(&xmlFreeParserCtxt)> parser(
+        xmlNewSAXParserCtxt(&handler, nullptr), xmlFreeParserCtxt);
+    parser_ = parser.get();
+    xmlCtxtSetPrivate(parser_, this);
+    xmlCtxtSetErrorHandler(parser_, call<&Builder::report_error>, parser_);
+    const auto read = [](void* rest, char* buffer, int size) {
+      auto& text = *static_cast<std::string_view*>(rest);
+      const std::size_t count = text.copy(buffer, static_cast<std::size_t>(size));
+      text.remove_prefix(count);
+      return static_cast<int>(count);
+    };
+    xmlFreeDoc(xmlCtxtReadIO(parser_, read, nullptr, &bytes, nullptr, nullptr, kOptions));
+
+    if (error_) return std::unexpected(std::move(*error_));
+    if (element_count_ == 0) return fail(ErrorCode::kParse, "there is no <svg> element", {dom_.file_name()});
+    return {};
+  }
+
+ private:
+  template <auto kMethod, typename... Arguments>
+  static void call(void* parser, Arguments... arguments) {
+    auto* builder = static_cast<Builder*>(xmlCtxtGetPrivate(static_cast<xmlParserCtxt*>(parser)));
+    if (!builder->error_) (builder->*kMethod)(arguments...);
+  }
+
+  /// Notes where the present event ends, and gives the line where it began: the end of the one before.
+  std::uint32_t advance() {
+    int line = 0;
+    xmlCtxtGetInputPosition(parser_, 0, nullptr, &line, nullptr, nullptr);
+    const std::uint32_t start = std::exchange(line_, static_cast<std::uint32_t>(line));
+    return open_.empty() ? line_ : start;  // Whitespace outside the root makes no event.
+  }
+
+  Element* parent() const { return open_.empty() ? nullptr : open_.back(); }
+
+  void stop(ErrorCode code, std::string message, std::uint32_t line) {
+    error_ = Error{code, std::move(message), {dom_.file_name(), line}};
+    xmlStopParser(parser_);
+  }
+
+  /// libxml2 interns these strings for as long as the parser lives, so their addresses identify them.
+  const Name& intern(const xmlChar* local, const xmlChar* prefix, const xmlChar* uri, bool of_element) {
+    const Name*& name = (of_element ? element_names_ : attribute_names_)[{local, prefix, uri}];
+    if (name != nullptr) return *name;
+    std::string_view namespace_uri = view(uri);
+    if (uri == nullptr && prefix != nullptr) {
+      namespace_uri = view(prefix) == "xlink" ? kXlinkNamespace : view(prefix);
+    } else if (uri == nullptr && of_element && (open_.empty() || implied_namespace_)) {
+      namespace_uri = kSvgNamespace;
+      implied_namespace_ = true;
+    }
+    name = &dom_.add_name(view(prefix), view(local), namespace_uri);
+    return *name;
+  }
+
+  const Name& declaration_name(const xmlChar* prefix) {
+    const Name*& name = attribute_names_[{nullptr, prefix, nullptr}];
+    if (name == nullptr) name = &dom_.add_name("xmlns", view(prefix), kXmlnsNamespace);
+    return *name;
+  }
+
+  void start_element(const xmlChar* local, const xmlChar* prefix, const xmlChar* uri, int namespace_count,
+                     const xmlChar** namespaces, int attribute_count, int /*defaulted_count*/,
+                     const xmlChar** attribute_fields) {
+    const std::uint32_t line = advance();
+    const Name& name = intern(local, prefix, uri, true);
+    if (!admit(name, line)) return;
+
+    std::vector<Attribute> attributes;
+    attributes.reserve(static_cast<std::size_t>(namespace_count) + static_cast<std::size_t>(attribute_count));
+    for (const xmlChar** fields = namespaces; namespace_count-- > 0; fields += 2) {
+      attributes.push_back({&declaration_name(fields[0]), std::string(view(fields[1]))});
+    }
+    for (const xmlChar** fields = attribute_fields; attribute_count-- > 0; fields += 5) {
+      attributes.push_back(
+          {&intern(fields[0], fields[1], fields[2], false), {chars(fields[3]), chars(fields[4])}});
+    }
+    open_.push_back(&dom_.add_element(parent(), name, std::move(attributes), line));
+  }
+
+  bool admit(const Name& name, std::uint32_t line) {
+    const LoadLimits& limits = report_.limits();
+    if (open_.empty() && name.tag != Tag::kSvg) {
+      stop(ErrorCode::kParse,
+           name.local == "svg" ? formatted("the root's namespace is {}, not \"{}\"",
+                                           excerpt(name.namespace_uri), kSvgNamespace)
+                               : formatted("this is not SVG: the root element is {}", excerpt(name.local)),
+           line);
+    } else if (open_.size() >= limits.nesting) {
+      stop(ErrorCode::kLimit, formatted("elements are nested deeper than the limit of {}", limits.nesting),
+           line);
+    } else if (++element_count_ > limits.elements) {
+      stop(ErrorCode::kLimit, formatted("there are more elements than the limit of {}", limits.elements),
+           line);
+    } else if (element_count_ % 1024 == 0 && report_.timed_out(dom_.file_name())) {
+      error_ = report_.error();
+      xmlStopParser(parser_);
+    }
+    return !error_;
+  }
+
+  void end_element(const xmlChar* /*local*/, const xmlChar* /*prefix*/, const xmlChar* /*uri*/) {
+    advance();
+    open_.pop_back();
+  }
+
+  void characters(const xmlChar* text, int size) {
+    const std::uint32_t line = advance();
+    if (!open_.empty())
+      dom_.add_characters(*open_.back(), {chars(text), static_cast<std::size_t>(size)}, line);
+  }
+
+  void comment(const xmlChar* text) { dom_.add_comment(parent(), view(text), advance()); }
+
+  void instruction(const xmlChar* target, const xmlChar* text) {
+    dom_.add_instruction(parent(), view(target), view(text), advance());
+  }
+
+  void report_error(const xmlError* error) {
+    // An undeclared prefix is not fatal, and is usual in markup that was copied out of a web page.
+    if (error->domain == XML_FROM_NAMESPACE || error->level == XML_ERR_WARNING) return;
+    std::string message(css::trimmed(error->message != nullptr ? error->message : "malformed XML"));
+    std::ranges::replace(message, '\n', ' ');
+    const SourceLocation location = {dom_.file_name(), static_cast<std::uint32_t>(error->line),
+                                     static_cast<std::uint32_t>(error->int2)};
+    if (error->level != XML_ERR_FATAL) return report_.warn({std::move(message), location});
+    if (error->code == XML_ERR_RESOURCE_LIMIT) {
+      error_ =
+          Error{ErrorCode::kLimit, "XML is past a limit: " + message.substr(0, message.find(", ")), location};
+    } else {
+      error_ = Error{ErrorCode::kParse, "malformed XML: " + message, location};
+    }
+  }
+
+  using NameTable = std::map<std::array<const xmlChar*, 3>, const Name*>;
+
+  Dom& dom_;
+  Report& report_;
+  xmlParserCtxt* parser_ = nullptr;
+  NameTable element_names_;
+  NameTable attribute_names_;
+  std::vector<Element*> open_;
+  std::optional<Error> error_;
+  std::uint64_t element_count_ = 0;
+  std::uint32_t line_ = 1;
+  bool implied_namespace_ = false;
+};
+
+}  // namespace
+
+Status parse_xml(std::string_view bytes, Dom& dom, Report& report) {
+  if (!is_gzip(bytes)) return Builder(dom, report).parse(bytes);
+  Result<std::string> text = gunzip(bytes, report.bytes_left());
+  if (!text) return fail(text.error().code, std::move(text.error().message), {dom.file_name()});
+  report.spend_bytes(text->size());
+  return Builder(dom, report).parse(*text);
+}
+
+}  // namespace druse::svg

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "svg/context.h"
+
+namespace druse::svg {
+
+/// What the style's transform properties come to, for an element whose reference box is `box`.
+Transform style_transform(const Style& style, const Rect& box);
+/// Puts the element's transform outside whatever transform `node` has already.
+void apply_transform(const Context& context, Node node);
+/// Gives `node` the element's filter, clip, mask, opacity and blending. Its content must be complete.
+void apply_effects(const Context& context, Node node);
+/// Clips `node` to a rectangle in its own space.
+void clip_to_rect(Scene& scene, Node node, const Rect& rect);
+
+}  // namespace druse::svg

@@ -1,0 +1,131 @@
+#include "svg/gradient.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+#include <utility>
+
+#include "css/color_space.h"
+#include "svg/converter.h"
+#include "svg/effects.h"
+
+namespace druse::svg {
+namespace {
+
+using Stops = std::vector<GradientStop>;
+
+/// A gradient as it is for every object in one viewport.
+struct Prepared {
+  Size viewport;
+  bool in_box = false;  ///< Its space is the object's bounding box.
+  std::optional<Paint> paint;
+};
+
+struct PreparedGradients {
+  std::unordered_map<const Element*, Prepared> by_element;
+};
+
+Stops read_stops(const Context& gradient) {
+  Stops stops;
+  for (const Element* child = gradient.element.first_child(); child != nullptr;
+       child = child->next_sibling()) {
+    if (child->tag() != Tag::kStop || !gradient.converter.spend_element(*child)) continue;
+    const Style style = gradient.converter.style(*child, gradient.style);
+    const auto offset =
+        css::parse_whole(child->attribute("offset").value_or("0"), css::read_number_or_percentage, 1.0);
+    if (!offset) gradient.at(*child, style).warn_invalid("offset");
+    const double least = stops.empty() ? 0 : stops.back().offset;
+    const Color color = style.stop_color.resolve(style);
+    stops.push_back({static_cast<float>(std::clamp(offset.value_or(0), least, 1.0)),
+                     color.with_alpha(color.alpha * style.stop_opacity)});
+  }
+  return stops;
+}
+
+Color mix_in_linear_rgb(Color from, Color to, float share) {
+  using css::ColorSpace;
+  const auto linear = [](Color color) {
+    return css::convert({color.red, color.green, color.blue}, ColorSpace::kSrgb, ColorSpace::kSrgbLinear);
+  };
+  css::Channels mixed = linear(from);
+  const css::Channels end = linear(to);
+  for (std::size_t index = 0; index < mixed.size(); ++index)
+    mixed[index] = std::lerp(mixed[index], end[index], share);
+  const auto [red, green, blue] = css::convert(mixed, ColorSpace::kSrgbLinear, ColorSpace::kSrgb);
+  return {static_cast<float>(red), static_cast<float>(green), static_cast<float>(blue),
+          std::lerp(from.alpha, to.alpha, share)};
+}
+
+/// Scenes interpolate in sRGB, so linear interpolation is followed with more stops. They crowd towards each
+/// end, since the curve is steepest near black.
+Stops interpolated_in_linear_rgb(const Stops& stops) {
+  constexpr int kSteps = 32;
+  Stops dense = {stops.front()};
+  for (std::size_t index = 1; index < stops.size(); ++index) {
+    const GradientStop& from = stops[index - 1];
+    const GradientStop& to = stops[index];
+    for (int step = 1; step < kSteps && from.offset < to.offset; ++step) {
+      const float even = static_cast<float>(step) / kSteps;
+      const float share = even * even * (3 - 2 * even);
+      dense.push_back(
+          {std::lerp(from.offset, to.offset, share), mix_in_linear_rgb(from.color, to.color, share)});
+    }
+    dense.push_back(to);
+  }
+  return dense;
+}
+
+Prepared prepare(const Context& user, const Element& element) {
+  const Templates templates(user, element);
+  const Units units = templates.units("gradientUnits").value_or(Units::kObjectBoundingBox);
+  Stops stops;
+  for (auto link = templates.chain().begin(); stops.empty() && link != templates.chain().end(); ++link) {
+    stops = read_stops(*link);
+  }
+  if (stops.empty()) return {user.viewport};
+  const Prepared solid = {user.viewport, false, stops.back().color};
+  if (stops.size() == 1) return solid;
+  if (templates.chain().front().style.color_interpolation == ColorInterpolation::kLinearRgb) {
+    stops = interpolated_in_linear_rgb(stops);
+  }
+
+  const Transform transform =
+      style_transform(templates.transform_style(), {0, 0, user.viewport.width, user.viewport.height});
+  if (!transform.inverse()) return {user.viewport};
+  const auto method =
+      templates.first([](const Context& link) { return link.keyword("spreadMethod", "pad reflect repeat"); });
+  const auto spread = static_cast<Spread>(method.value_or(0));
+  const auto read = [&](std::string_view name, Axis axis, const css::Length& fallback) {
+    return resolve_in(units, templates.length(name).value_or(fallback), axis, user);
+  };
+  const bool in_box = units == Units::kObjectBoundingBox;
+
+  if (element.tag() == Tag::kLinearGradient) {
+    const Point start = {read("x1", Axis::kX, {}), read("y1", Axis::kY, {})};
+    const Point end = {read("x2", Axis::kX, css::Length::percent(100)), read("y2", Axis::kY, {})};
+    if (start == end) return solid;
+    return {user.viewport, in_box, LinearGradient{start, end, std::move(stops), spread, transform}};
+  }
+  const css::Length half = css::Length::percent(50);
+  const Point center = {read("cx", Axis::kX, half), read("cy", Axis::kY, half)};
+  const Point focus = {read("fx", Axis::kX, css::Length::pixels(center.x)),
+                       read("fy", Axis::kY, css::Length::pixels(center.y))};
+  const double radius = read("r", Axis::kDiagonal, half);
+  if (radius <= 0) return solid;
+  const double focal_radius = std::max(0.0, read("fr", Axis::kDiagonal, {}));
+  return {user.viewport, in_box,
+          RadialGradient{center, radius, focus, focal_radius, std::move(stops), spread, transform}};
+}
+
+}  // namespace
+
+ServedPaint serve_gradient(const Context& user, const Element& gradient, const Rect& box) {
+  const auto [entry, added] = user.converter.state<PreparedGradients>().by_element.try_emplace(&gradient);
+  Prepared& prepared = entry->second;
+  if (added || prepared.viewport != user.viewport) prepared = prepare(user, gradient);
+  if (!prepared.in_box || !prepared.paint) return {true, prepared.paint};
+  if (box.empty()) return {};
+  return {true, transformed(*prepared.paint, box_transform(box))};
+}
+
+}  // namespace druse::svg

@@ -1,0 +1,133 @@
+#include "svg/image.h"
+
+#include <memory>
+#include <unordered_map>
+#include <utility>
+
+#include "base/excerpt.h"
+#include "base/file.h"
+#include "base/format.h"
+#include "druse/image.h"
+#include "svg/bounds.h"
+#include "svg/converter.h"
+#include "svg/dom/gzip.h"
+#include "svg/effects.h"
+#include "svg/links/url.h"
+#include "svg/structure.h"
+
+namespace druse::svg {
+namespace {
+
+/// One of the two is set.
+struct Picture {
+  std::shared_ptr<const Image> raster = nullptr;
+  const SourceFile* vector = nullptr;
+};
+
+struct Pictures {
+  std::unordered_map<const Element*, const Result<Picture>*> by_element;  ///< Saves hashing a long URL again.
+  std::unordered_map<std::string, Result<Picture>> by_source;             ///< By data URL or real path.
+  std::uint64_t pixel_count = 0;
+};
+
+/// XML begins with `<`, after any whitespace and byte-order mark.
+bool looks_like_xml(std::string_view bytes) {
+  constexpr std::string_view kLeading("\0 \t\r\n\xEF\xBB\xBF\xFE\xFF", 10);
+  const std::size_t first = bytes.find_first_not_of(kLeading);
+  return first != std::string_view::npos && bytes[first] == '<';
+}
+
+Result<Picture> decode(const Context& context, const Resource& resource) {
+  Converter& converter = context.converter;
+  if (is_gzip(resource.bytes) || looks_like_xml(resource.bytes)) {
+    const SourceLocation place = context.element.location();
+    std::string name = resource.file.empty() ? formatted("{}:{}: embedded image", place.file, place.line)
+                                             : resource.file.string();
+    return converter.open(resource.bytes, std::move(name), {.is_image = true})
+        .transform([](const SourceFile* file) { return Picture{.vector = file}; });
+  }
+  std::uint64_t& pixel_count = converter.state<Pictures>().pixel_count;
+  const std::uint64_t limit = converter.options().limits.image_pixels;
+  Result<Image> image = decode_image(as_bytes(resource.bytes), limit - pixel_count);
+  if (!image) {
+    if (image.error().code == ErrorCode::kLimit) {
+      converter.report().fail({ErrorCode::kLimit,
+                               formatted("images hold more pixels than the limit of {}", limit),
+                               context.element.location()});
+    }
+    return std::unexpected(std::move(image.error()));
+  }
+  pixel_count += std::uint64_t{image->width} * image->height;
+  return Picture{std::make_shared<const Image>(std::move(*image))};
+}
+
+const Result<Picture>& load_picture(const Context& context, std::string_view url) {
+  Converter& converter = context.converter;
+  Pictures& pictures = converter.state<Pictures>();
+  const Result<Picture>*& known = pictures.by_element[&context.element];
+  if (known != nullptr) return *known;
+  const auto file = converter.links().locate(url, converter.file_of(context.element).base);
+  const auto [entry, added] = pictures.by_source.try_emplace(file ? file->string() : "?" + std::string(url));
+  if (added) {
+    entry->second = converter.load(context.element, url).and_then([&](const Resource& resource) {
+      return decode(context, resource);
+    });
+  }
+  known = &entry->second;
+  return *known;
+}
+
+}  // namespace
+
+Node add_image(const Context& context, std::string_view url, Point origin, std::optional<double> width,
+               std::optional<double> height) {
+  if (width == 0 || height == 0) return {};
+  const Result<Picture>& picture = load_picture(context, url);
+  if (!picture) {
+    const std::string what =
+        url_scheme(url) == "data" ? "embedded image" : formatted("image {}", excerpt(url));
+    context.not_drawn(what, to_string(picture.error()));
+    return {};
+  }
+  Scene& scene = context.scene();
+  const Node node = scene.add_group(context.parent);
+  const Node content = picture->vector != nullptr ? scene.add_group(node) : Node{};
+  const Size size = content ? convert_root(context.converter, *picture->vector, content).size
+                            : Size{static_cast<double>(picture->raster->width),
+                                   static_cast<double>(picture->raster->height)};
+  const Rect whole = {0, 0, size.width, size.height};
+  const Rect port = {origin.x, origin.y,
+                     width.value_or(height.value_or(size.height) * size.width / size.height),
+                     height.value_or(width.value_or(size.width) * size.height / size.width)};
+  const Transform fit = context.aspect_ratio().value_or(AspectRatio{}).fit(whole, port);
+  const std::optional<Transform> unfit = fit.inverse();
+  set_object_bounds(context, node, unfit ? std::optional(port) : std::nullopt);
+  if (!unfit || context.style.visibility != Visibility::kVisible) {
+    if (content) scene.set_visible(content, false);
+    return node;
+  }
+
+  const bool overflows = context.style.overflow == Overflow::kVisible && context.element.tag() == Tag::kImage;
+  const Rect shown = overflows ? fit.map_bounds(whole) : fit.map_bounds(whole).intersected(port);
+  if (content) {
+    scene.set_transform(content, fit);
+    scene.set_isolated(content, true);
+    clip_to_rect(scene, content, unfit->map_bounds(shown));
+  } else {
+    scene.set_fill(scene.add_shape(node, Path::rect(shown)),
+                   Fill{ImagePaint{picture->raster, fit, context.style.image_rendering}});
+  }
+  return node;
+}
+
+Node convert_image(const Context& context) {
+  const std::string_view url = context.element.href().value_or("");
+  if (url.empty()) return {};
+  const Style& style = context.style;
+  const Point origin = {context.length("x", Axis::kX, style.x).value_or(0),
+                        context.length("y", Axis::kY, style.y).value_or(0)};
+  return add_image(context, url, origin, context.size("width", Axis::kX, style.width),
+                   context.size("height", Axis::kY, style.height));
+}
+
+}  // namespace druse::svg

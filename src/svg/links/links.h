@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "druse/document.h"
+#include "druse/result.h"
+#include "svg/report.h"
+
+namespace druse::svg {
+
+/// Where the links of one file start.
+struct LinkBase {
+  std::filesystem::path folder = {};  ///< Empty for a document without one.
+  bool is_image = false;              ///< As in browsers, an SVG that is shown as an image reads no files.
+};
+
+struct Resource {
+  std::string bytes;
+  std::filesystem::path file = {};  ///< Empty for a data URL.
+};
+
+/// The only way that a document reaches anything outside itself. It never uses the network, and reads only
+/// regular files whose real paths lie under an allowed folder.
+///
+/// An error's message finishes a sentence about the link: "it is outside the document's folder".
+class Links {
+ public:
+  Links(const LoadOptions& options, const std::filesystem::path& document_folder, Report& report);
+
+  /// The real path of the file that a URL names, without its query and fragment.
+  Result<std::filesystem::path> locate(std::string_view url, const LinkBase& base) const;
+  /// Reads a file or a data URL. Going past the limit on bytes also fails the whole load.
+  Result<Resource> load(std::string_view url, const LinkBase& base);
+
+ private:
+  bool reads_files_;
+  std::vector<std::filesystem::path> allowed_;
+  Report& report_;
+};
+
+}  // namespace druse::svg

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "druse/result.h"
+
+namespace druse::svg {
+
+/// The scheme in lower case, or nothing for a relative reference.
+std::string url_scheme(std::string_view url);
+/// A `%` that starts no escape stays as it is.
+std::string percent_decoded(std::string_view text);
+/// The bytes of a `data:` URL. Its media type is not trusted: readers recognise their formats by content.
+Result<std::string> decode_data_url(std::string_view url);
+
+}  // namespace druse::svg

@@ -1,0 +1,67 @@
+#include "svg/pattern.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "svg/converter.h"
+#include "svg/effects.h"
+
+namespace druse::svg {
+namespace {
+
+/// Converted content, by the element that holds it and by all else that it depends on: its scale and
+/// offset, the cell and the viewport.
+struct PatternContents {
+  std::map<std::pair<const Element*, std::array<double, 8>>, Node> nodes;
+};
+
+Node pattern_content(Context holder, const Transform& transform, Size cell) {
+  const std::array key = {transform.a, transform.d, transform.e,           transform.f,
+                          cell.width,  cell.height, holder.viewport.width, holder.viewport.height};
+  Node& node = holder.converter.state<PatternContents>().nodes[{&holder.element, key}];
+  if (node) return node;
+  Scene& scene = holder.scene();
+  node = scene.add_pattern();
+  const Node content = scene.add_group(node);
+  scene.set_transform(content, transform);
+  holder.context_element = nullptr;  // The content is shared, so it cannot depend on who uses it.
+  holder.converter.convert_children(holder.under(content));
+  return node;
+}
+
+}  // namespace
+
+ServedPaint serve_pattern(const Context& user, const Element& pattern, const Rect& box) {
+  const Templates templates(user, pattern);
+  const Units units = templates.units("patternUnits").value_or(Units::kObjectBoundingBox);
+  const auto side = [&](std::string_view name, Axis axis) {
+    return resolve_in(units, templates.length(name).value_or(css::Length{}), axis, user);
+  };
+  Rect tile = {side("x", Axis::kX), side("y", Axis::kY), side("width", Axis::kX), side("height", Axis::kY)};
+  if (tile.empty()) return {};
+  if (units == Units::kObjectBoundingBox) tile = box_transform(box).map_bounds(tile);
+
+  Transform content;
+  if (const std::optional<Rect> view = templates.first([](const Context& link) { return link.view_box(); })) {
+    const auto aspect_ratio = templates.first([](const Context& link) { return link.aspect_ratio(); });
+    content = aspect_ratio.value_or(AspectRatio{}).fit(*view, {0, 0, tile.width, tile.height});
+  } else if (templates.units("patternContentUnits") == Units::kObjectBoundingBox) {
+    content = Transform::scale(box.width, box.height);
+  }
+  if (tile.empty() || !content.inverse()) return {};
+
+  const Transform placement =
+      style_transform(templates.transform_style(), {0, 0, user.viewport.width, user.viewport.height}) *
+      Transform::translate(tile.x, tile.y);
+  const auto holder = std::ranges::find_if(
+      templates.chain(), [](const Context& link) { return link.element.first_child() != nullptr; });
+  if (holder == templates.chain().end() || !placement.inverse()) return {true};
+  const Reference reference(user, holder->element);
+  if (!reference) return {true};
+  const Size cell = {tile.width, tile.height};
+  return {true, PatternPaint{pattern_content(*holder, content, cell), cell, placement}};
+}
+
+}  // namespace druse::svg

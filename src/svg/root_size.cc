@@ -1,0 +1,32 @@
+#include "svg/root_size.h"
+
+#include "svg/syntax/view_box.h"
+
+namespace druse::svg {
+namespace {
+
+/// The attribute is the picture's own size. CSS usually fits it to some page, so it only stands in.
+std::optional<double> side(std::optional<std::string_view> attribute, const Shared<css::Length>& property,
+                           const css::Units& units) {
+  const std::optional<css::Length> length = css::parse_whole(attribute.value_or(""), css::read_length, units);
+  if (length && !length->has_percentage() && !length->is_negative()) return length->resolve(0);
+  if (property && !property->has_percentage()) return property->resolve(0);
+  return std::nullopt;
+}
+
+}  // namespace
+
+RootSize root_size(const Element& root, const Style& style) {
+  RootSize size = {side(root.attribute("width"), style.width, style.units),
+                   side(root.attribute("height"), style.height, style.units)};
+  const std::optional<Rect> view_box = root.attribute("viewBox").and_then(parse_view_box);
+  if (!view_box || view_box->empty()) return size;
+  if (!size.width)
+    size.width = size.height ? *size.height * view_box->width / view_box->height : view_box->width;
+  if (!size.height)
+    size.height =
+        *size.width == view_box->width ? view_box->height : *size.width * view_box->height / view_box->width;
+  return size;
+}
+
+}  // namespace druse::svg

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "svg/dom/element.h"
+#include "svg/style/style.h"
+
+namespace druse::svg {
+
+/// The size that an outermost `svg` asks for. A missing side follows from the other and the viewBox's
+/// proportions, as in browsers; a percentage counts as missing, since there is no window to take it of.
+struct RootSize {
+  /// Nothing where the file has no viewBox to go by either. The picture then reaches as far as its content.
+  std::optional<double> width;
+  std::optional<double> height;
+
+  /// What percentages refer to. It falls back on CSS's default size for an image.
+  Size viewport() const { return {width.value_or(300), height.value_or(150)}; }
+};
+
+RootSize root_size(const Element& root, const Style& style);
+
+}  // namespace druse::svg

@@ -1,0 +1,162 @@
+#include "svg/shapes.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "base/excerpt.h"
+#include "base/format.h"
+#include "geometry/measure.h"
+#include "svg/converter.h"
+#include "svg/marker.h"
+#include "svg/painting.h"
+
+namespace druse::svg {
+namespace {
+
+/// Where one radius is missing it takes the other's value.
+Point read_radii(const Context& context) {
+  const std::optional<double> x = context.size("rx", Axis::kX, context.style.rx);
+  const std::optional<double> y = context.size("ry", Axis::kY, context.style.ry);
+  return {x.value_or(y.value_or(0)), y.value_or(x.value_or(0))};
+}
+
+Path rect_outline(const Context& context) {
+  const Style& style = context.style;
+  const Rect rect = {context.length("x", Axis::kX, style.x).value_or(0),
+                     context.length("y", Axis::kY, style.y).value_or(0),
+                     context.size("width", Axis::kX, style.width).value_or(0),
+                     context.size("height", Axis::kY, style.height).value_or(0)};
+  if (rect.empty()) return {};
+  const Point radii = read_radii(context);
+  if (radii.x == 0 || radii.y == 0) return Path::rect(rect);
+  return Path::rounded_rect(rect, std::min(radii.x, rect.width / 2), std::min(radii.y, rect.height / 2));
+}
+
+Path ellipse_outline(const Context& context, Point radii) {
+  if (radii.x == 0 || radii.y == 0) return {};
+  const Point center = {context.length("cx", Axis::kX, context.style.cx).value_or(0),
+                        context.length("cy", Axis::kY, context.style.cy).value_or(0)};
+  return Path::ellipse(center, radii.x, radii.y);
+}
+
+Path line_outline(const Context& context) {
+  Path path;
+  path.move_to({context.length("x1", Axis::kX).value_or(0), context.length("y1", Axis::kY).value_or(0)});
+  path.line_to({context.length("x2", Axis::kX).value_or(0), context.length("y2", Axis::kY).value_or(0)});
+  return path;
+}
+
+ParsedPath written_outline(const Context& context) {
+  const Element& element = context.element;
+  const bool is_path = element.tag() == Tag::kPath;
+  const std::string_view name = is_path ? "d" : "points";
+  const std::string_view text =
+      is_path && context.style.d ? *context.style.d : element.attribute(name).value_or("");
+  ParsedPath parsed = is_path ? parse_path_data(text) : parse_points(text);
+  if (!parsed.error.empty() && text != "none") {
+    context.not_drawn(formatted("the rest of <{}>", element.local_name()),
+                      formatted("{} is invalid from {} on", name, excerpt(parsed.error)));
+  }
+  if (parsed.path.size() < 2) return {};
+  if (element.tag() == Tag::kPolygon) parsed.path.close();
+  return parsed;
+}
+
+/// The geometry of the shapes that are converted more than once. An outline can depend on the style and
+/// viewport of each instance, so an element may have a few.
+struct SharedOutlines {
+  struct Entry {
+    Geometry geometry;
+    Node first_shape;
+    bool fixed = false;  ///< Written in the element's own attribute, which no instance can change.
+  };
+  static constexpr std::size_t kMaxVariants = 8;
+  std::unordered_map<const Element*, std::vector<Entry>> by_element;
+};
+
+Node add_shared_shape(const Context& context) {
+  Scene& scene = context.scene();
+  auto& entries = context.converter.state<SharedOutlines>().by_element[&context.element];
+  const Tag tag = context.element.tag();
+  const bool fixed = (tag == Tag::kPath && !context.style.d) || tag == Tag::kPolygon || tag == Tag::kPolyline;
+  Path path = fixed && std::ranges::any_of(entries, &SharedOutlines::Entry::fixed)
+                  ? Path{}
+                  : shape_outline(context).path;
+  for (const SharedOutlines::Entry& entry : entries) {
+    const Path* known = scene.path(entry.first_shape);
+    if (known != nullptr && (fixed ? entry.fixed : *known == path))
+      return scene.add_shape(context.parent, entry.geometry);
+  }
+  if (path.empty()) return {};
+
+  const Geometry geometry = scene.add_geometry(std::move(path));
+  const Node shape = scene.add_shape(context.parent, geometry);
+  scene.release(geometry);
+  if (entries.size() == SharedOutlines::kMaxVariants) entries.pop_back();
+  entries.push_back({geometry, shape, fixed});
+  return shape;
+}
+
+Node add_shape(const Context& context) {
+  if (context.instanced ||
+      context.converter.file_of(context.element).use_targets.contains(&context.element)) {
+    return add_shared_shape(context);
+  }
+  Path path = shape_outline(context).path;
+  return path.empty() ? Node{} : context.scene().add_shape(context.parent, std::move(path));
+}
+
+/// `pathLength` states the length that dashes are measured in.
+double dash_scale(const Context& context, const Path& path) {
+  if (!context.style.stroke_dasharray) return 1;
+  const double stated = context.number("pathLength").value_or(0);
+  return stated > 0 ? geometry::length(path) / stated : 1;
+}
+
+/// Paints `shape` with the markers before, between or after its fill and stroke.
+void paint_with_markers(const Context& context, Node shape, const ShapePainter& painter) {
+  Scene& scene = context.scene();
+  const PaintLayers& order = context.style.paint_order;
+  const Node markers = scene.add_group(context.parent, order[0] == PaintLayer::kMarkers ? shape : Node{});
+  painter.paint(shape, {}, order[1] == PaintLayer::kMarkers ? std::optional(order[0]) : std::nullopt);
+  if (order[1] == PaintLayer::kMarkers) painter.paint(add_shape(context), {}, order[2]);
+  add_markers(context, markers);
+}
+
+}  // namespace
+
+ParsedPath shape_outline(const Context& context) {
+  switch (context.element.tag()) {
+    case Tag::kRect: return {rect_outline(context)};
+    case Tag::kEllipse: return {ellipse_outline(context, read_radii(context))};
+    case Tag::kLine: return {line_outline(context)};
+    case Tag::kCircle: {
+      const double radius = context.size("r", Axis::kDiagonal, context.style.r).value_or(0);
+      return {ellipse_outline(context, {radius, radius})};
+    }
+    default: return written_outline(context);
+  }
+}
+
+Node convert_shape(const Context& context) {
+  Scene& scene = context.scene();
+  const Style& style = context.style;
+  const bool marked = (style.marker_start || style.marker_mid || style.marker_end) && !context.clipping &&
+                      style.visibility == Visibility::kVisible;
+  const Context inner = marked ? context.under(scene.add_group(context.parent)) : context;
+  const Node shape = add_shape(inner);
+  if (!shape) return marked ? inner.parent : shape;
+
+  const bool needs_bounds = style.fill.server || style.stroke.server;
+  const ShapePainter painter(context, needs_bounds ? scene.bounds(shape) : std::nullopt,
+                             dash_scale(context, *scene.path(shape)));
+  if (!marked) {
+    painter.paint(shape);
+    return shape;
+  }
+  paint_with_markers(inner, shape, painter);
+  return inner.parent;
+}
+
+}  // namespace druse::svg

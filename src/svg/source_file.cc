@@ -1,0 +1,115 @@
+#include "svg/source_file.h"
+
+#include <utility>
+
+#include "base/excerpt.h"
+#include "base/format.h"
+#include "base/try.h"
+#include "css/ascii.h"
+#include "svg/dom/xml.h"
+#include "svg/root_size.h"
+
+namespace druse::svg {
+namespace {
+
+/// The value of a pseudo-attribute of `<?xml-stylesheet?>`.
+std::optional<std::string> pseudo_attribute(std::string_view text, std::string_view name) {
+  css::Reader reader(text);
+  while (const css::Token token = reader.next()) {
+    if (token.is_keyword(name) && reader.take_delimiter('=')) return reader.next().value();
+  }
+  return std::nullopt;
+}
+
+class SheetLoader {
+ public:
+  SheetLoader(SourceFile& file, const css::Media& media, Links& links, Report& report)
+      : file_(file), links_(links), report_(report) {
+    host_ = {media, is_valid_declaration,
+             [this](std::string_view url, const css::SheetSource& importer, const SourceLocation& location) {
+               return read(url, importer.folder, location);
+             },
+             [this](Warning warning) { report_.warn(std::move(warning)); }};
+  }
+
+  void add(css::SheetSource source) { file_.sheet.add(std::move(source), host_); }
+
+  void add_instruction(const Element& node) {
+    if (node.tag() != Tag::kProcessingInstruction || node.local_name() != "xml-stylesheet") return;
+    const auto field = [&](std::string_view name) {
+      return pseudo_attribute(node.data(), name).value_or("");
+    };
+    if (field("alternate") != "yes" && applies(field("type"), field("media")))
+      add_linked(field("href"), node);
+  }
+
+  void add_element(const Element& element) {
+    const bool html = element.namespace_uri() == kHtmlNamespace;
+    const bool embedded = element.tag() == Tag::kStyle || (html && element.local_name() == "style");
+    const bool linked = html && element.local_name() == "link" && element.attribute("rel") == "stylesheet";
+    if (!embedded && !linked) return;
+    if (!applies(element.attribute("type").value_or(""), element.attribute("media").value_or(""))) return;
+    if (linked) return add_linked(element.href().value_or(""), element);
+    const Element* first = element.first_node();
+    if (first != nullptr) add({element.child_text(), first->location()});
+  }
+
+ private:
+  bool applies(std::string_view type, std::string_view media) const {
+    return (type.empty() || css::starts_with_ignoring_case(type, "text/css")) &&
+           css::media_matches(media, host_.media);
+  }
+
+  void add_linked(std::string_view url, const Element& node) {
+    if (std::optional<css::SheetSource> source = read(url, "", node.location())) add(std::move(*source));
+  }
+
+  std::optional<css::SheetSource> read(std::string_view url, const std::string& folder,
+                                       const SourceLocation& location) {
+    Result<Resource> resource = links_.load(url, folder.empty() ? file_.base : LinkBase{folder});
+    if (!resource) {
+      report_.warn(
+          {formatted("style sheet {} not read: {}", excerpt(url), resource.error().message), location});
+      return std::nullopt;
+    }
+    const std::string name = resource->file.empty() ? excerpt(url) : resource->file.string();
+    return css::SheetSource{std::move(resource->bytes), {name, 1}, resource->file.parent_path().string()};
+  }
+
+  SourceFile& file_;
+  Links& links_;
+  Report& report_;
+  css::SheetHost host_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std::string name, LinkBase base,
+                                                     const LoadOptions& options, Links& links,
+                                                     Report& report) {
+  auto file = std::make_unique<SourceFile>(std::move(name), std::move(base));
+  DRUSE_TRY(parse_xml(bytes, file->dom, report));
+  const Dom& dom = file->dom;
+
+  Style initial;
+  initial.units = {options.font_size, options.font_size, options.dpi};
+  initial.dark = options.color_scheme == ColorScheme::kDark;
+  // Media queries and viewport units need a size before there are styles, so they see the attributes' own.
+  initial.units.viewport = root_size(dom.root(), initial).viewport();
+
+  SheetLoader loader(*file, {initial.units, initial.dark}, links, report);
+  if (!file->base.is_image) loader.add({options.stylesheet, {"<user style sheet>", 1}, "", true});
+  for (const Element* node = dom.first_node(); node != &dom.root(); node = node->next_node()) {
+    loader.add_instruction(*node);
+  }
+  for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
+    loader.add_element(*element);
+    if (element->tag() != Tag::kUse) continue;
+    const std::string_view url = element->href().value_or("");
+    if (url.starts_with('#')) file->use_targets.insert(dom.find(url.substr(1)));
+  }
+  file->styler = std::make_unique<Styler>(file->sheet, std::move(initial), report);
+  return file;
+}
+
+}  // namespace druse::svg

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+
+#include "css/stylesheet.h"
+#include "druse/document.h"
+#include "svg/dom/dom.h"
+#include "svg/links/links.h"
+#include "svg/report.h"
+#include "svg/style/styler.h"
+
+namespace druse::svg {
+
+/// One parsed SVG file with its style sheets: the document itself, or one that it links to.
+struct SourceFile {
+  SourceFile(std::string name, LinkBase link_base) : dom(std::move(name)), base(std::move(link_base)) {}
+
+  Dom dom;
+  LinkBase base;
+  css::Stylesheet sheet;
+  std::unique_ptr<Styler> styler;
+  std::unordered_set<const Element*> use_targets;
+};
+
+Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std::string name, LinkBase base,
+                                                     const LoadOptions& options, Links& links,
+                                                     Report& report);
+
+}  // namespace druse::svg

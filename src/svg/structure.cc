@@ -1,0 +1,99 @@
+#include "svg/structure.h"
+
+#include "svg/converter.h"
+#include "svg/effects.h"
+#include "svg/root_size.h"
+#include "svg/switch.h"
+
+namespace druse::svg {
+namespace {
+
+/// An outermost `svg` is a CSS box, which turns about its centre.
+Transform root_transform(const Style& style, Size size) {
+  Style centered = style;
+  if (!centered.transform_origin) {
+    centered.transform_origin =
+        std::make_shared<Position>(css::Length::percent(50), css::Length::percent(50));
+  }
+  return style_transform(centered, {0, 0, size.width, size.height});
+}
+
+Size size_reaching(const std::optional<Rect>& content, const RootSize& stated) {
+  const bool shows = content && content->right() > 0 && content->bottom() > 0;
+  if (!shows) return stated.viewport();
+  return {stated.width.value_or(content->right()), stated.height.value_or(content->bottom())};
+}
+
+}  // namespace
+
+Node convert_group(const Context& context) {
+  const Node group = context.scene().add_group(context.parent);
+  context.converter.convert_children(context.under(group));
+  return group;
+}
+
+Node convert_nested_svg(const Context& context) {
+  return convert_viewport(context, std::nullopt, std::nullopt);
+}
+
+Node convert_viewport(const Context& context, std::optional<double> width, std::optional<double> height) {
+  Rect port = {context.length("x", Axis::kX).value_or(0), context.length("y", Axis::kY).value_or(0),
+               width.value_or(context.size("width", Axis::kX).value_or(context.viewport.width)),
+               height.value_or(context.size("height", Axis::kY).value_or(context.viewport.height))};
+  const Rect view = context.view_box().value_or(Rect{0, 0, port.width, port.height});
+  if (port.empty() || view.empty()) return {};
+  Scene& scene = context.scene();
+  const Node outer = scene.add_group(context.parent);
+  Context content = context.under(scene.add_group(outer));
+  content.viewport = {view.width, view.height};
+
+  const AspectRatio aspect_ratio = context.aspect_ratio().value_or(AspectRatio{});
+  if (context.element.tag() == Tag::kSymbol) {
+    const Transform fit = aspect_ratio.fit(view, {0, 0, port.width, port.height});
+    if (const auto x = content.reference_point("refX", Axis::kX, view)) port.x -= fit.apply({*x, 0}).x;
+    if (const auto y = content.reference_point("refY", Axis::kY, view)) port.y -= fit.apply({0, *y}).y;
+  }
+  const Transform transform = aspect_ratio.fit(view, port);
+  const std::optional<Transform> inverse = transform.inverse();
+  if (!inverse) return outer;
+  scene.set_transform(content.parent, transform);
+  if (context.style.overflow == Overflow::kHidden)
+    clip_to_rect(scene, content.parent, inverse->map_bounds(port));
+  context.converter.convert_children(content);
+  return outer;
+}
+
+Root convert_root(Converter& converter, const SourceFile& file, Node parent) {
+  Scene& scene = converter.scene();
+  const Element& element = file.dom.root();
+  const Style& style = converter.document_style(element);
+  const RootSize stated = root_size(element, style);
+  Root root = {stated.viewport()};
+  const Rect port = {0, 0, root.size.width, root.size.height};
+
+  const Node node = scene.add_group(parent);
+  Context context = {converter, element, style, node, root.size};
+  context.instanced = file.base.is_image;
+  const Rect view = context.view_box().value_or(port);
+  if (port.empty() || view.empty()) {
+    context.not_drawn("the document", "its width, height or viewBox is zero");
+    return root;
+  }
+  if (style.display == Display::kNone || !passes_conditions(element, converter.options())) return root;
+  context.viewport = {view.width, view.height};
+  root.user_transform = context.aspect_ratio().value_or(AspectRatio{}).fit(view, port);
+  scene.set_transform(node, root_transform(style, root.size) * root.user_transform);
+  converter.convert_children(context);
+  apply_effects(context, node);
+  converter.record(node, context);
+
+  if (!stated.width || !stated.height) root.size = size_reaching(scene.stroke_bounds(parent), stated);
+  if (const Color background = style.background_color.resolve(style); background.alpha > 0) {
+    scene.set_fill_color(scene.add_shape(parent, Path::rect({0, 0, root.size.width, root.size.height}), node),
+                         background);
+    scene.set_isolated(node, true);
+  }
+  return root;
+}
+
+}  // namespace druse::svg

@@ -1,0 +1,201 @@
+// The properties of SVG's painting, masking, compositing and filter chapters.
+
+#include <array>
+
+#include "svg/style/values.h"
+
+namespace druse::svg {
+namespace {
+
+using css::Reader;
+using values::keyword;
+using values::shared;
+
+std::optional<PaintValue> paint(Reader& reader, const ValueContext& context) {
+  PaintValue value;
+  if (std::optional<std::string> url = reader.take_url()) {
+    value.server = std::make_shared<const std::string>(std::move(*url));
+    if (reader.at_end()) return value;
+  }
+  if (const auto kind = reader.take_one_of("none currentcolor context-fill context-stroke")) {
+    value.kind = static_cast<PaintValue::Kind>(*kind);
+    return value;
+  }
+  const std::optional<ColorValue> color = values::color(reader, context);
+  if (!color) return std::nullopt;
+  return PaintValue{PaintValue::Kind::kColor, color->color, value.server};
+}
+
+std::optional<Color> text_color(Reader& reader, const ValueContext& context) {
+  return css::read_color(reader, {context.parent.color, context.style.dark});
+}
+
+/// Gives whether the scheme in use is dark. A picture has no page behind it to clash with, so one that
+/// names no scheme follows the user's preference too.
+std::optional<bool> color_scheme(Reader& reader, const ValueContext& context) {
+  if (reader.at_end()) return std::nullopt;
+  bool light = false;
+  bool dark = false;
+  while (const std::optional<css::Token> name = reader.take(css::TokenKind::kIdentifier)) {
+    light = light || name->named("light");
+    dark = dark || name->named("dark");
+  }
+  return light == dark ? context.initial.dark : dark;
+}
+
+std::optional<double> miter_limit(Reader& reader, const ValueContext& /*context*/) {
+  const std::optional<double> limit = css::read_number(reader);
+  if (!limit || *limit < 0) return std::nullopt;
+  return std::max(*limit, 1.0);
+}
+
+std::optional<std::vector<css::Length>> dashes(Reader& reader, const ValueContext& context) {
+  std::vector<css::Length> lengths;
+  do {
+    const std::optional<css::Length> length = values::non_negative_length(reader, context);
+    if (!length) return std::nullopt;
+    lengths.push_back(*length);
+    reader.take_delimiter(',');
+  } while (!reader.at_end());
+  return lengths;
+}
+
+std::optional<PaintLayers> paint_order(Reader& reader, const ValueContext& /*context*/) {
+  PaintLayers order = InheritedStyle{}.paint_order;
+  if (reader.take_keyword("normal")) return order;
+  auto* unplaced = order.begin();
+  while (const auto layer = reader.take_one_of("fill stroke markers")) {
+    auto* const found = std::find(unplaced, order.end(), static_cast<PaintLayer>(*layer));
+    if (found == order.end()) return std::nullopt;
+    std::rotate(unplaced++, found, found + 1);
+  }
+  if (unplaced == order.begin()) return std::nullopt;
+  return order;
+}
+
+std::optional<ClipPathValue> clip_path(Reader& reader, const ValueContext& context) {
+  if (std::optional<std::string> url = reader.take_url()) {
+    return ClipPathValue{std::make_shared<const std::string>(std::move(*url))};
+  }
+  constexpr auto kBox =
+      keyword<ReferenceBox, "view-box fill-box|content-box|padding-box stroke-box|border-box|margin-box">;
+  std::optional<ReferenceBox> box = kBox(reader, context);
+  std::optional<BasicShape> shape = read_basic_shape(reader, context.style.units);
+  if (!box) box = kBox(reader, context);
+  if (!box && !shape) return std::nullopt;
+  return ClipPathValue{nullptr, std::move(shape), box.value_or(ReferenceBox::kStrokeBox)};
+}
+
+std::optional<std::string> filter_text(Reader& reader, const ValueContext& /*context*/) {
+  const std::string_view text = reader.rest();
+  if (reader.at_end()) return std::nullopt;
+  while (reader.take_url() || reader.take(css::TokenKind::kFunction)) {
+  }
+  return std::string(text);
+}
+
+constexpr auto kDisplay = keyword<
+    Display,
+    "inline none block|list-item|flow-root inline-block flex|inline-flex table|inline-table table-cell "
+    "contents "
+    "grid|inline-grid|run-in|compact|marker|table-row|table-row-group|table-header-group|table-footer-group|"
+    "table-column|table-column-group|table-caption">;
+constexpr auto kBlendMode = keyword<
+    BlendMode,
+    "normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference "
+    "exclusion hue saturation color luminosity">;
+constexpr auto kFillRule = keyword<FillRule, "nonzero evenodd">;
+constexpr auto kInterpolation = keyword<ColorInterpolation, "srgb|auto linearrgb">;
+constexpr auto kMaskMode = keyword<MaskType, "luminance alpha match-source">;
+constexpr auto kUrl = shared<values::url>;
+
+constexpr std::array kProperties = {
+    property<&Style::dark, color_scheme>("color-scheme", Written::kInCssOnly, Phase::kFontSizeAndScheme),
+    property<&Style::color, text_color>("color", Written::kAnywhere, Phase::kColor),
+    property<&Style::fill, paint>("fill"),
+    property<&Style::fill_opacity, values::opacity>("fill-opacity"),
+    property<&Style::fill_rule, kFillRule>("fill-rule"),
+    property<&Style::stroke, paint>("stroke"),
+    property<&Style::stroke_opacity, values::opacity>("stroke-opacity"),
+    property<&Style::stroke_width, values::non_negative_length>("stroke-width"),
+    property<&Style::stroke_linecap, keyword<LineCap, "butt round square">>("stroke-linecap"),
+    property<&Style::stroke_linejoin, keyword<LineJoin, "miter miter-clip round bevel">>("stroke-linejoin"),
+    property<&Style::stroke_miterlimit, miter_limit>("stroke-miterlimit"),
+    property<&Style::stroke_dasharray, shared<dashes>>("stroke-dasharray"),
+    property<&Style::stroke_dashoffset, values::length>("stroke-dashoffset"),
+    property<&Style::vector_effect, keyword<VectorEffect, "none non-scaling-stroke">>("vector-effect"),
+    property<&Style::marker_start, kUrl>("marker-start"),
+    property<&Style::marker_mid, kUrl>("marker-mid"),
+    property<&Style::marker_end, kUrl>("marker-end"),
+    property<&Style::paint_order, paint_order>("paint-order"),
+    property<&Style::shape_rendering,
+             keyword<ShapeRendering, "auto|geometricprecision crispedges|optimizespeed">>("shape-rendering"),
+    property<&Style::image_rendering,
+             keyword<ImageSampling,
+                     "auto|optimizequality|smooth|high-quality optimizespeed|pixelated|crisp-edges">>(
+        "image-rendering"),
+    property<&Style::color_interpolation, kInterpolation>("color-interpolation"),
+    property<&Style::stop_color, values::color>("stop-color"),
+    property<&Style::stop_opacity, values::opacity>("stop-opacity"),
+    property<&Style::background_color, values::color>("background-color"),
+
+    property<&Style::display, kDisplay>("display"),
+    property<&Style::visibility, keyword<Visibility, "visible hidden|collapse">>("visibility"),
+    property<&Style::overflow, keyword<Overflow, "visible|auto hidden|scroll|clip">>("overflow"),
+    property<&Style::opacity, values::opacity>("opacity"),
+    property<&Style::mix_blend_mode, kBlendMode>("mix-blend-mode", Written::kInCssOnly),
+    property<&Style::isolation, keyword<Isolation, "auto isolate">>("isolation", Written::kInCssOnly),
+    property<&Style::clip_path, shared<clip_path>>("clip-path"),
+    property<&Style::clip_rule, kFillRule>("clip-rule"),
+    property<&Style::mask_image, kUrl>("mask-image", Written::kInCssOnly),
+    property<&Style::mask_image, kUrl>("mask"),
+    property<&Style::mask_mode, kMaskMode>("mask-mode", Written::kInCssOnly),
+    property<&Style::mask_type, keyword<MaskType, "luminance alpha">>("mask-type"),
+
+    property<&Style::filter, shared<filter_text>>("filter"),
+    property<&Style::color_interpolation_filters, kInterpolation>("color-interpolation-filters"),
+    property<&Style::flood_color, values::color>("flood-color"),
+    property<&Style::flood_opacity, values::opacity>("flood-opacity"),
+    property<&Style::lighting_color, values::color>("lighting-color"),
+};
+
+bool split_marker(Reader& reader, const ValueContext& context, std::span<std::string_view> parts) {
+  const std::optional<std::string_view> url = values::text_of(reader, context, kUrl);
+  if (url) std::ranges::fill(parts, *url);
+  return url.has_value();
+}
+
+bool split_mask(Reader& reader, const ValueContext& context, std::span<std::string_view> parts) {
+  const std::optional<std::string_view> leading_mode = values::text_of(reader, context, kMaskMode);
+  const std::optional<std::string_view> url = values::text_of(reader, context, kUrl);
+  parts[0] = url.value_or(parts[0]);
+  parts[1] = values::text_of(reader, context, kMaskMode).value_or(leading_mode.value_or(parts[1]));
+  return url.has_value();
+}
+
+/// Only a background's colour is drawn.
+bool split_background(Reader& reader, const ValueContext& context, std::span<std::string_view> parts) {
+  while (!reader.at_end()) {
+    if (const std::optional<std::string_view> color = values::text_of(reader, context, values::color)) {
+      parts[0] = *color;
+    } else if (const css::Token other = reader.next();
+               other.has_contents() || other.kind == css::TokenKind::kUrl) {
+      return false;
+    }
+  }
+  return true;
+}
+
+constexpr std::array kShorthands = {
+    Shorthand{"marker", "marker-start marker-mid marker-end", split_marker},
+    Shorthand{"mask", "mask-image mask-mode", split_mask},
+    Shorthand{"background", "background-color", split_background},
+};
+
+}  // namespace
+
+std::span<const Property> painting_properties() { return kProperties; }
+
+std::span<const Shorthand> painting_shorthands() { return kShorthands; }
+
+}  // namespace druse::svg

@@ -1,0 +1,50 @@
+#include "svg/style/property.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <unordered_map>
+
+#include "css/ascii.h"
+
+namespace druse::svg {
+namespace {
+
+template <typename Entry>
+class Index {
+ public:
+  Index(std::initializer_list<std::span<const Entry>> tables) {
+    for (const std::span<const Entry> table : tables) {
+      for (const Entry& entry : table) entries_[entry.name] = &entry;
+    }
+  }
+
+  const Entry* find(std::string_view name) const {
+    const bool lower = std::ranges::all_of(name, [](char c) { return css::to_lower(c) == c; });
+    const auto found = lower ? entries_.find(name) : entries_.find(css::to_lower(name));
+    return found != entries_.end() ? found->second : nullptr;
+  }
+
+ private:
+  std::unordered_map<std::string_view, const Entry*> entries_;
+};
+
+}  // namespace
+
+const Property* find_property(std::string_view name) {
+  static const Index<Property> kIndex = {painting_properties(), geometry_properties(), text_properties()};
+  return kIndex.find(name);
+}
+
+const Shorthand* find_shorthand(std::string_view name) {
+  static const Index<Shorthand> kIndex = {painting_shorthands(), text_shorthands()};
+  return kIndex.find(name);
+}
+
+const Property* find_presentation_attribute(std::string_view name) {
+  // SVG 2 makes these two the presentation attributes of `transform` on their elements.
+  if (name == "gradientTransform" || name == "patternTransform") name = "transform";
+  const Property* found = find_property(name);
+  return found != nullptr && found->name == name && found->written == Written::kAnywhere ? found : nullptr;
+}
+
+}  // namespace druse::svg

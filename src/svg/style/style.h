@@ -1,0 +1,145 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "css/color.h"
+#include "css/numeric.h"
+#include "druse/color.h"
+#include "druse/paint.h"
+#include "svg/style/text_style.h"
+#include "svg/syntax/basic_shape.h"
+#include "svg/syntax/transform.h"
+
+namespace druse::css {
+struct Variables;
+}
+
+/// Computed values. Enumerators stand in the order of the keywords in the property tables.
+namespace druse::svg {
+
+/// Keeps a large or rare value out of line, so that inheriting it copies a pointer. Null is `none` or `auto`.
+template <typename T>
+using Shared = std::shared_ptr<const T>;
+using Url = Shared<std::string>;
+
+struct PaintValue {
+  enum class Kind : std::uint8_t { kNone, kCurrentColor, kContextFill, kContextStroke, kColor };
+
+  Kind kind = Kind::kNone;  ///< With a server, this is the fallback.
+  Color color = {};
+  Url server = nullptr;
+};
+
+enum class PaintLayer : std::uint8_t { kFill, kStroke, kMarkers };
+using PaintLayers = std::array<PaintLayer, 3>;
+
+enum class Visibility : std::uint8_t { kVisible, kHidden };
+enum class ShapeRendering : std::uint8_t { kSmooth, kCrisp };
+enum class ColorInterpolation : std::uint8_t { kSrgb, kLinearRgb };
+enum class Display : std::uint8_t {
+  kInline,
+  kNone,
+  kBlock,
+  kInlineBlock,
+  kFlex,
+  kTable,
+  kTableCell,
+  kContents,
+  kOther
+};
+enum class Overflow : std::uint8_t { kVisible, kHidden };
+enum class Isolation : std::uint8_t { kAuto, kIsolate };
+enum class VectorEffect : std::uint8_t { kNone, kNonScalingStroke };
+enum class MaskType : std::uint8_t { kLuminance, kAlpha, kMatchSource };
+enum class ReferenceBox : std::uint8_t { kViewBox, kFillBox, kStrokeBox };
+
+/// A reference to a clipPath, or else a shape, a box, or a shape in a box.
+struct ClipPathValue {
+  Url url = nullptr;
+  std::optional<BasicShape> shape = std::nullopt;
+  ReferenceBox box = ReferenceBox::kStrokeBox;
+};
+
+/// The properties that an element takes from its parent unless it sets them.
+struct InheritedStyle : InheritedTextStyle {
+  css::Units units;  ///< Holds the computed `font-size`.
+  Shared<css::Variables> variables;
+  Color color;
+  bool dark = false;  ///< The colour scheme in use.
+
+  PaintValue fill = {PaintValue::Kind::kColor};
+  float fill_opacity = 1;
+  FillRule fill_rule = FillRule::kNonZero;
+  FillRule clip_rule = FillRule::kNonZero;
+  PaintValue stroke;
+  float stroke_opacity = 1;
+  css::Length stroke_width = css::Length::pixels(1);
+  LineCap stroke_linecap = LineCap::kButt;
+  LineJoin stroke_linejoin = LineJoin::kMiter;
+  double stroke_miterlimit = 4;
+  Shared<std::vector<css::Length>> stroke_dasharray;
+  css::Length stroke_dashoffset;
+  Url marker_start;
+  Url marker_mid;
+  Url marker_end;
+  PaintLayers paint_order = {PaintLayer::kFill, PaintLayer::kStroke, PaintLayer::kMarkers};
+
+  Visibility visibility = Visibility::kVisible;
+  ShapeRendering shape_rendering = ShapeRendering::kSmooth;
+  ImageSampling image_rendering = ImageSampling::kSmooth;
+  ColorInterpolation color_interpolation = ColorInterpolation::kSrgb;
+  ColorInterpolation color_interpolation_filters = ColorInterpolation::kLinearRgb;
+};
+
+/// A colour that may be `currentColor`, which is inherited as a keyword.
+struct ColorValue {
+  Color color = {};
+  bool is_current = false;
+
+  Color resolve(const InheritedStyle& style) const { return is_current ? style.color : color; }
+};
+
+/// The properties that start afresh on each element.
+struct ResetStyle : ResetTextStyle {
+  Display display = Display::kInline;
+  Overflow overflow = Overflow::kVisible;
+  float opacity = 1;
+  BlendMode mix_blend_mode = BlendMode::kNormal;
+  Isolation isolation = Isolation::kAuto;
+  VectorEffect vector_effect = VectorEffect::kNone;
+  Shared<ClipPathValue> clip_path;
+  Url mask_image;
+  MaskType mask_mode = MaskType::kMatchSource;
+  MaskType mask_type = MaskType::kLuminance;
+  Shared<std::string> filter;  ///< As written.
+
+  ColorValue background_color = {Color::transparent()};
+  ColorValue stop_color;
+  float stop_opacity = 1;
+  ColorValue flood_color;
+  float flood_opacity = 1;
+  ColorValue lighting_color = {Color::rgb(0xFFFFFF)};
+
+  std::optional<TransformList> transform;
+  Shared<TransformList> translate;
+  Shared<TransformList> rotate;
+  Shared<TransformList> scale;
+  Shared<Position> transform_origin;
+  ReferenceBox transform_box = ReferenceBox::kViewBox;
+
+  /// Geometry that CSS sets. Where it sets none, the attribute of the same name holds.
+  Shared<css::Length> x, y, width, height, cx, cy, r, rx, ry;
+  Shared<std::string> d;
+};
+
+/// The computed style of one element in one place: an element that is used twice has two.
+struct Style : InheritedStyle, ResetStyle {
+  css::ColorContext color_context() const { return {color, dark}; }
+};
+
+}  // namespace druse::svg

@@ -1,0 +1,180 @@
+#include "svg/style/styler.h"
+
+#include <array>
+#include <utility>
+
+#include "base/excerpt.h"
+#include "base/format.h"
+#include "css/ascii.h"
+
+namespace druse::svg {
+namespace {
+
+enum class WideKeyword : std::uint8_t { kInherit, kInitial, kUnset };
+constexpr std::size_t kMaxLonghands = 16;
+using Parts = std::array<std::string_view, kMaxLonghands>;
+
+std::optional<WideKeyword> wide_keyword(std::string_view value) {
+  const auto index = css::parse_whole(value, [](css::Reader& reader) {
+    return reader.take_one_of("inherit initial unset|revert|revert-layer");
+  });
+  return index.transform([](std::size_t position) { return static_cast<WideKeyword>(position); });
+}
+
+std::optional<Parts> split(const Shorthand& shorthand, std::string_view value, const ValueContext& context) {
+  Parts parts;
+  const bool wide = wide_keyword(value).has_value();
+  parts.fill(wide ? value : "initial");
+  css::Reader reader(value);
+  if (!wide && (!shorthand.split(reader, context, parts) || !reader.at_end())) return std::nullopt;
+  return parts;
+}
+
+bool clips_by_default(Tag tag) {
+  return tag == Tag::kSvg || tag == Tag::kSymbol || tag == Tag::kMarker || tag == Tag::kPattern ||
+         tag == Tag::kImage || tag == Tag::kForeignObject;
+}
+
+std::string_view transform_attribute(Tag tag) {
+  if (tag == Tag::kLinearGradient || tag == Tag::kRadialGradient) return "gradientTransform";
+  return tag == Tag::kPattern ? "patternTransform" : "transform";
+}
+
+}  // namespace
+
+Styler::Styler(const css::Stylesheet& sheet, Style initial, Report& report)
+    : cascade_(sheet, report.limits().selector_steps),
+      expander_(report.limits().variable_bytes),
+      initial_(std::move(initial)),
+      report_(report) {}
+
+Style Styler::compute(const Element& element, const Style& parent) {
+  element_ = &element;
+  inline_style_.clear();
+  declarations_.clear();
+  specified_.clear();
+  substitutions_.clear();
+  if (const auto text = element.attribute("style"); text && !css::parse_declarations(*text, inline_style_)) {
+    report_.warn(
+        {formatted("part of the style {} is invalid, and is ignored", excerpt(*text)), element.location()});
+  }
+  cascade_.collect(element, inline_style_, declarations_);
+
+  Style style = {static_cast<const InheritedStyle&>(parent), {}};
+  if (clips_by_default(element.tag())) style.overflow = Overflow::kHidden;
+  style.variables = expander_.declare(std::move(style.variables), declarations_);
+  const ValueContext context = {style, parent, initial_};
+  if (element.tag() != Tag::kForeign) add_attributes(element, context);
+  for (const css::Declaration* declaration : declarations_) add_declaration(*declaration, context);
+
+  // Values are applied from the weakest up, so an invalid one leaves the strongest valid one in force.
+  for (const Phase phase : {Phase::kFontSizeAndScheme, Phase::kColor, Phase::kRest}) {
+    for (const Specified& specified : specified_) {
+      if (specified.property->phase == phase) apply(specified, parent, style);
+    }
+    if (element.parent() == nullptr) style.units.root_font_size = style.units.font_size;
+  }
+  check_limits();
+  return style;
+}
+
+void Styler::add_attributes(const Element& element, const ValueContext& context) {
+  for (const Attribute& attribute : element.attributes()) {
+    const Property* property = attribute.name->property;
+    if (property == nullptr) continue;
+    if (property->name == "transform" && attribute.name->local != transform_attribute(element.tag()))
+      continue;
+    add(*property, attribute.value, true, context.style);
+  }
+}
+
+void Styler::add_declaration(const css::Declaration& declaration, const ValueContext& context) {
+  const Shorthand* shorthand = find_shorthand(declaration.name);
+  if (shorthand == nullptr) {
+    // Browsers and editors have many properties that do not affect a picture, so these get no warning.
+    if (const Property* property = find_property(declaration.name))
+      add(*property, declaration.value, false, context.style);
+    return;
+  }
+  const bool substituted = css::mentions_variable(declaration.value);
+  std::optional<Parts> parts = split(
+      *shorthand, substituted ? substitute(declaration.value, context.style) : declaration.value, context);
+  if (!parts) {
+    warn_invalid(shorthand->name, declaration.value);
+    if (!substituted) return;
+    parts.emplace().fill("unset");
+  }
+  std::string_view names = shorthand->longhands;
+  for (std::size_t index = 0; !names.empty(); ++index) {
+    specified_.push_back({find_property(css::take_word(names)), (*parts)[index]});
+  }
+}
+
+void Styler::add(const Property& property, std::string_view value, bool in_attribute, const Style& style) {
+  const bool substituted = css::mentions_variable(value);
+  specified_.push_back(
+      {&property, substituted ? substitute(value, style) : value, in_attribute, substituted});
+}
+
+std::string_view Styler::substitute(std::string_view value, const Style& style) {
+  std::optional<std::string> text = expander_.substitute(value, style.variables.get());
+  if (text) return substitutions_.emplace_back(std::move(*text));
+  report_.warn({formatted("{} needs a variable that is undefined or defined by itself", excerpt(value)),
+                element_->location()});
+  return "unset";
+}
+
+void Styler::apply(const Specified& specified, const Style& parent, Style& style) {
+  const Property& property = *specified.property;
+  // Only a value that may be a keyword is tokenized for this test.
+  const char first = css::to_lower(specified.value.empty() ? ' ' : specified.value.front());
+  std::optional<WideKeyword> keyword;
+  if (first == 'i' || first == 'u' || first == 'r' || first == '/' || css::is_space(first)) {
+    keyword = wide_keyword(specified.value);
+  }
+  if (!keyword) {
+    if (property.apply(specified.value, {style, parent, initial_, specified.in_attribute}, style)) return;
+    warn_invalid(property.name, specified.value);
+    if (!specified.substituted) return;
+  }
+  const bool inherits =
+      keyword == WideKeyword::kInherit || (keyword != WideKeyword::kInitial && property.inherited);
+  property.copy(inherits ? parent : initial_, style);
+}
+
+void Styler::warn_invalid(std::string_view name, std::string_view value) {
+  if (css::trimmed(value).empty()) return;  // Tools write an empty value to mean none.
+  report_.warn(
+      {formatted("{} {} is invalid or not supported, and is ignored", name, excerpt(css::trimmed(value))),
+       element_->location()});
+}
+
+void Styler::check_limits() {
+  const LoadLimits& limits = report_.limits();
+  if (cascade_.exhausted()) {
+    report_.fail(
+        {ErrorCode::kLimit,
+         formatted("matching CSS selectors takes more steps than the limit of {}", limits.selector_steps),
+         element_->location()});
+  }
+  if (expander_.exhausted()) {
+    report_.fail({ErrorCode::kLimit,
+                  formatted("CSS variables expand to more than the limit of {} bytes", limits.variable_bytes),
+                  element_->location()});
+  }
+}
+
+bool is_valid_declaration(const css::Declaration& declaration) {
+  if (declaration.is_custom()) return true;
+  const Shorthand* shorthand = find_shorthand(declaration.name);
+  const Property* property = find_property(declaration.name);
+  if (shorthand == nullptr && property == nullptr) return false;
+  if (css::mentions_variable(declaration.value) || wide_keyword(declaration.value)) return true;
+  const Style initial;
+  const ValueContext context = {initial, initial, initial};
+  if (shorthand != nullptr) return split(*shorthand, declaration.value, context).has_value();
+  Style style;
+  return property->apply(declaration.value, context, style);
+}
+
+}  // namespace druse::svg

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "css/cascade.h"
+#include "css/variables.h"
+#include "svg/dom/element.h"
+#include "svg/report.h"
+#include "svg/style/property.h"
+
+namespace druse::svg {
+
+/// Computes the styles of one file's elements. A style is a pure function of the element, its place in the
+/// file, the sheet and the parent's style.
+class Styler {
+ public:
+  /// `sheet` and `report` outlive it. `initial` is what the root inherits from.
+  Styler(const css::Stylesheet& sheet, Style initial, Report& report);
+
+  const Style& initial() const { return initial_; }
+  Style compute(const Element& element, const Style& parent);
+  /// `value` with its variables replaced, or nothing at all if one is undefined.
+  std::string expand(std::string_view value, const Style& style) {
+    return expander_.substitute(value, style.variables.get()).value_or("");
+  }
+
+ private:
+  /// A value for one longhand.
+  struct Specified {
+    const Property* property;
+    std::string_view value;
+    bool in_attribute = false;
+    bool substituted = false;  ///< If it is invalid, the property is unset rather than left as it was.
+  };
+
+  void add_attributes(const Element& element, const ValueContext& context);
+  void add_declaration(const css::Declaration& declaration, const ValueContext& context);
+  void add(const Property& property, std::string_view value, bool in_attribute, const Style& style);
+  std::string_view substitute(std::string_view value, const Style& style);
+  void apply(const Specified& specified, const Style& parent, Style& style);
+  void warn_invalid(std::string_view name, std::string_view value);
+  void check_limits();
+
+  css::Cascade cascade_;
+  css::VariableExpander expander_;
+  Style initial_;
+  Report& report_;
+
+  // Of the element being computed. The lists keep their storage from one element to the next.
+  const Element* element_ = nullptr;
+  std::vector<css::Declaration> inline_style_;
+  std::vector<const css::Declaration*> declarations_;
+  std::vector<Specified> specified_;
+  std::deque<std::string> substitutions_;
+};
+
+/// For `@supports`.
+bool is_valid_declaration(const css::Declaration& declaration);
+
+}  // namespace druse::svg

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "css/reader.h"
+#include "svg/style/property.h"
+
+/// Readers of the kinds of value that several properties share.
+namespace druse::svg::values {
+
+/// A string literal as a template argument.
+template <std::size_t kSize>
+struct Names {
+  consteval Names(const char (&literal)[kSize]) { std::copy_n(literal, kSize, text.begin()); }  // NOLINT
+  std::array<char, kSize> text = {};
+};
+
+/// The enumerator at the keyword's position in `kNames`, as css::Reader::take_one_of() counts them.
+template <typename Enum, Names kNames>
+std::optional<Enum> keyword(css::Reader& reader, const ValueContext& /*context*/) {
+  const std::optional<std::size_t> index = reader.take_one_of(kNames.text.data());
+  if (!index) return std::nullopt;
+  return static_cast<Enum>(*index);
+}
+
+/// What `kRead` gives, kept out of line; or null for one of `kNames`.
+template <auto kRead, Names kNames = "none">
+auto shared(css::Reader& reader, const ValueContext& context) {
+  using Value = decltype(kRead(reader, context))::value_type;
+  if (reader.take_keyword(kNames.text.data())) return std::optional(Shared<Value>());
+  return kRead(reader, context).transform([](Value&& value) {
+    return std::make_shared<const Value>(std::move(value));
+  });
+}
+
+std::optional<css::Length> length(css::Reader& reader, const ValueContext& context);
+std::optional<css::Length> non_negative_length(css::Reader& reader, const ValueContext& context);
+/// A number or a percentage, clamped to between 0 and 1.
+std::optional<float> opacity(css::Reader& reader, const ValueContext& context);
+std::optional<ColorValue> color(css::Reader& reader, const ValueContext& context);
+std::optional<std::string> url(css::Reader& reader, const ValueContext& context);
+
+/// The text that `read` consumes, if it succeeds: for splitting shorthands.
+template <typename Read>
+std::optional<std::string_view> text_of(css::Reader& reader, const ValueContext& context, Read read) {
+  css::Reader ahead = reader;
+  if (!read(ahead, context)) return std::nullopt;
+  const std::string_view text = {reader.rest().data(), ahead.rest().data()};
+  reader = ahead;
+  return text;
+}
+
+}  // namespace druse::svg::values

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "druse/path.h"
+
+namespace druse::svg {
+
+/// A path as far as its text is valid.
+struct ParsedPath {
+  Path path;
+  std::string_view error = {};  ///< The text from where it stops being valid. Empty if all is.
+  /// Ascending indices of the steps that end inside an arc. An arc may take several, but has one vertex.
+  std::vector<std::size_t> inner_steps = {};
+};
+
+ParsedPath parse_path_data(std::string_view text);
+/// The `points` of a polyline or polygon, as an open path.
+ParsedPath parse_points(std::string_view text);
+
+}  // namespace druse::svg
