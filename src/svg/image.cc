@@ -55,7 +55,7 @@ Result<Picture> decode(const Context& context, const Resource& resource) {
                                formatted("images hold more pixels than the limit of {}", limit),
                                context.element.location()});
     }
-    return std::unexpected(std::move(image.error()));
+    return std::unexpected(image.error());
   }
   pixel_count += std::uint64_t{image->width} * image->height;
   return Picture{std::make_shared<const Image>(std::move(*image))};

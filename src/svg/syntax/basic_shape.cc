@@ -126,44 +126,43 @@ std::optional<BasicShape> read_rect(Reader& reader, const Units& units, bool by_
 }
 
 struct Radius {
-  std::optional<Length> length = std::nullopt;
-  bool farthest = false;
+  enum class Kind : std::uint8_t { kClosestSide, kFarthestSide, kLength, kAbsent };
+  Kind kind = Kind::kAbsent;
+  Length length = {};
 
   double resolve(double base, std::initializer_list<double> side_distances) const {
-    if (length) return length->resolve(base);
-    return farthest ? std::max(side_distances) : std::min(side_distances);
+    if (kind == Kind::kLength) return length.resolve(base);
+    return kind == Kind::kFarthestSide ? std::max(side_distances) : std::min(side_distances);
   }
 };
 
-std::optional<Radius> read_radius(Reader& reader, const Units& units) {
+Radius read_radius(Reader& reader, const Units& units) {
   if (const auto side = reader.take_one_of("closest-side farthest-side"))
-    return Radius{.farthest = side == 1};
-  Reader ahead = reader;
-  const std::optional<Length> length = read_length(ahead, units);
-  if (!length || length->is_negative()) return std::nullopt;
-  reader = ahead;
-  return Radius{length};
+    return {static_cast<Radius::Kind>(*side)};
+  const std::optional<Length> length = read_length(reader, units);
+  return length ? Radius{Radius::Kind::kLength, *length} : Radius{};
 }
 
 std::optional<BasicShape> read_ellipse(Reader& reader, const Units& units, bool circle) {
-  const std::optional<Radius> across = read_radius(reader, units);
-  const std::optional<Radius> down = across && !circle ? read_radius(reader, units) : Radius{};
+  const Radius across = read_radius(reader, units);
+  const Radius down = circle ? across : read_radius(reader, units);
+  const bool one_radius = across.kind != Radius::Kind::kAbsent && down.kind == Radius::Kind::kAbsent;
+  if (one_radius || across.length.is_negative() || down.length.is_negative()) return std::nullopt;
   const std::optional<Position> position = reader.take_keyword("at")
                                                ? read_position(reader, units)
                                                : Position{Length::percent(50), Length::percent(50)};
-  if (!down || !position) return std::nullopt;
-  return BasicShape{
-      [across = across.value_or(Radius{}), down = *down, position = *position, circle](const Rect& box) {
-        const Point center = position.resolve(box);
-        const double left = std::abs(center.x - box.x);
-        const double right = std::abs(center.x - box.right());
-        const double top = std::abs(center.y - box.y);
-        const double bottom = std::abs(center.y - box.bottom());
-        const double diagonal = std::hypot(box.width, box.height) / std::numbers::sqrt2;
-        if (circle) return Path::circle(center, across.resolve(diagonal, {left, right, top, bottom}));
-        return Path::ellipse(center, across.resolve(box.width, {left, right}),
-                             down.resolve(box.height, {top, bottom}));
-      }};
+  if (!position) return std::nullopt;
+  return BasicShape{[across, down, position = *position, circle](const Rect& box) {
+    const Point center = position.resolve(box);
+    const double left = std::abs(center.x - box.x);
+    const double right = std::abs(center.x - box.right());
+    const double top = std::abs(center.y - box.y);
+    const double bottom = std::abs(center.y - box.bottom());
+    const double diagonal = std::hypot(box.width, box.height) / std::numbers::sqrt2;
+    if (circle) return Path::circle(center, across.resolve(diagonal, {left, right, top, bottom}));
+    return Path::ellipse(center, across.resolve(box.width, {left, right}),
+                         down.resolve(box.height, {top, bottom}));
+  }};
 }
 
 FillRule read_leading_rule(Reader& reader) {
