@@ -1,5 +1,5 @@
-# Packs PROGRAM, the libraries that it takes from the conda environment, and a font as
-# OUTPUT_DIR/druse.tar.xz. The C library and the Vulkan driver are the host's.
+# Packs PROGRAM, which has a last-resort font in it, and the libraries that it takes from the conda
+# environment as OUTPUT_DIR/druse.tar.xz. The C library and the Vulkan driver are the host's.
 cmake_minimum_required(VERSION 3.31...4.4)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH source_dir)
 set(prefix $ENV{CONDA_PREFIX})
@@ -17,6 +17,20 @@ function(add_binary source folder library_path)
   run(patchelf --force-rpath --set-rpath ${library_path} ${stage}/${folder}/${name})
 endfunction()
 
+# Copies the licence texts of the conda package that installed `file`, out of the package cache.
+function(add_licenses file)
+  cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${prefix})
+  execute_process(COMMAND grep -rlF "\"${file}\"" ${prefix}/conda-meta OUTPUT_VARIABLE record
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  file(READ ${record} package)
+  string(JSON name GET "${package}" name)
+  string(JSON license GET "${package}" license)
+  string(JSON folder GET "${package}" extracted_package_dir)
+  file(WRITE ${stage}/licenses/${name}/SPDX "${license}\n")
+  file(GLOB texts ${folder}/info/licenses/*)
+  file(COPY ${texts} DESTINATION ${stage}/licenses/${name})
+endfunction()
+
 file(REMOVE_RECURSE ${stage})
 file(MAKE_DIRECTORY ${stage}/bin ${stage}/lib)
 
@@ -27,9 +41,16 @@ file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${PROGRAM} LIBRARIES ${loader} RESOLVE
 add_binary(${PROGRAM} bin "$ORIGIN/../lib")
 foreach(library IN LISTS libraries loader)
   add_binary(${library} lib "$ORIGIN")
+  add_licenses(${library})
+endforeach()
+foreach(built_in fonts/DejaVuSans.ttf include/CLI/CLI.hpp include/entt/entt.hpp include/nlohmann/json.hpp)
+  add_licenses(${prefix}/${built_in})
 endforeach()
 
-file(COPY ${source_dir}/cmake/fonts.conf ${prefix}/fonts/DejaVuSans.ttf DESTINATION ${stage}/share/druse)
+# These of Fontconfig's rules choose generic families and substitutes, such as Liberation Sans for Arial.
+file(GLOB rules ${prefix}/share/fontconfig/conf.avail/[346][059]-*.conf)
+file(COPY ${rules} DESTINATION ${stage}/share/druse/conf.d)
+file(COPY ${source_dir}/cmake/fonts.conf DESTINATION ${stage}/share/druse)
 file(COPY ${source_dir}/LICENSE-APACHE ${source_dir}/LICENSE-MIT DESTINATION ${stage})
 
 set(archive ${OUTPUT_DIR}/druse.tar.xz)
