@@ -1,0 +1,1 @@
+druse_tests(css DEPENDS druse_css)

@@ -1,0 +1,1 @@
+druse_tests(svg DEPENDS druse_svg)
