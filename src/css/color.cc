@@ -70,7 +70,7 @@ constexpr auto kColorFunctions = std::to_array<ColorFunction>({
     {"rgba", ColorSpace::kSrgb, {kByte, kByte, kByte}, true, 255},
     {"hsl", ColorSpace::kHsl, {kHue, kPercent, kPercent}, true},
     {"hsla", ColorSpace::kHsl, {kHue, kPercent, kPercent}, true},
-    {"hwb", ColorSpace::kHwb, {kHue, kPercent, kPercent}},
+    {"hwb", ColorSpace::kHwb, {kHue, {100, 0}, {100, 0}}},
     {"lab", ColorSpace::kLab, {kPercent, {125}, {125}}},
     {"lch", ColorSpace::kLch, {kPercent, {150, 0}, kHue}},
     {"oklab", ColorSpace::kOklab, {{{1, 0, 1}, {0.4}, {0.4}}}},

@@ -167,10 +167,10 @@ TEST(Cascade, MatchingStepsGrowWithElementsAndNotWithRulesTimesElements) {
 }
 
 TEST(Style, RelativeLengthsUseTheRightFontAndViewport) {
-  const Loaded loaded(Document::parse(svg_text(R"(
-    <g font-size="200%" stroke="red" stroke-width="1em">
-      <rect id="r" style="font: italic 700 0.5em/2 serif" x="1em" y="1rem" width="50%" height="calc(50% - 10vw)"/>
-    </g>)", "font-size='10'")));
+  const std::string_view body = R"svg(<g font-size="200%" stroke="red" stroke-width="1em">
+    <rect id="r" style="font: italic 700 0.5em/2 serif" x="1em" y="1rem" width="50%" height="calc(50% - 10vw)"/>
+  </g>)svg";
+  const Loaded loaded(Document::parse(svg_text(body, "font-size='10'")));
   EXPECT_EQ(loaded.bounds("r"), (Rect{10, 10, 50, 90}));
   EXPECT_EQ(loaded.stroke("r").style.width, 20);  // Inherited as a length, not as an em.
 }
