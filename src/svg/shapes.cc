@@ -100,7 +100,7 @@ Node add_shared_shape(const Context& context) {
 
 Node add_shape(const Context& context) {
   if (context.instanced ||
-      context.converter.file_of(context.element).use_targets.contains(&context.element)) {
+      context.converter.file_of(context.element).used_elements.contains(&context.element)) {
     return add_shared_shape(context);
   }
   Path path = shape_outline(context).path;

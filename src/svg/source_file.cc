@@ -82,6 +82,19 @@ class SheetLoader {
   css::SheetHost host_;
 };
 
+std::unordered_set<const Element*> find_used_elements(const Dom& dom) {
+  std::unordered_set<const Element*> used;
+  for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
+    const std::string_view url = element->tag() == Tag::kUse ? element->href().value_or("") : "";
+    if (const Element* target = url.starts_with('#') ? dom.find(url.substr(1)) : nullptr) used.insert(target);
+  }
+  if (used.empty()) return used;
+  for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
+    if (used.contains(element->parent())) used.insert(element);
+  }
+  return used;
+}
+
 }  // namespace
 
 Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std::string name, LinkBase base,
@@ -104,10 +117,8 @@ Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std
   }
   for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
     loader.add_element(*element);
-    if (element->tag() != Tag::kUse) continue;
-    const std::string_view url = element->href().value_or("");
-    if (url.starts_with('#')) file->use_targets.insert(dom.find(url.substr(1)));
   }
+  file->used_elements = find_used_elements(dom);
   file->styler = std::make_unique<Styler>(file->sheet, std::move(initial), report);
   return file;
 }

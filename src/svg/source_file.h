@@ -23,7 +23,7 @@ struct SourceFile {
   LinkBase base;
   css::Stylesheet sheet;
   std::unique_ptr<Styler> styler;
-  std::unordered_set<const Element*> use_targets;
+  std::unordered_set<const Element*> used_elements;  ///< Those that a `use` copies, descendants included.
 };
 
 Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std::string name, LinkBase base,
