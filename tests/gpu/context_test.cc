@@ -1,7 +1,6 @@
 #include "gpu/context.h"
 
 #include <gtest/gtest.h>
-#include <wgpu.h>
 
 #include <array>
 #include <cstring>
@@ -9,6 +8,7 @@
 
 #include "allocation_counter.h"
 #include "druse/device.h"
+#include "gpu/adopted_device.h"
 #include "gpu/encoder.h"
 #include "gpu/pool.h"
 #include "gpu/readback.h"
@@ -25,26 +25,6 @@ constexpr std::string_view kAddStep = R"(
 @compute @workgroup_size(1) fn main() { total += step; }
 )";
 
-/// A device as a careless host would make it: with no error callback, so an uncaught error aborts.
-Device adopted_device() {
-  WGPUInstance instance = wgpuCreateInstance(nullptr);
-  WGPUAdapter adapter = nullptr;
-  wgpuInstanceRequestAdapter(instance, nullptr,
-                             {.callback = [](WGPURequestAdapterStatus, WGPUAdapter found, WGPUStringView,
-                                             void* out, void*) { *static_cast<WGPUAdapter*>(out) = found; },
-                              .userdata1 = static_cast<void*>(&adapter)});
-  WGPUDevice host = nullptr;
-  wgpuAdapterRequestDevice(adapter, nullptr,
-                           {.callback = [](WGPURequestDeviceStatus, WGPUDevice made, WGPUStringView,
-                                           void* out, void*) { *static_cast<WGPUDevice*>(out) = made; },
-                            .userdata1 = static_cast<void*>(&host)});
-  Device device = Device::adopt(host, adapter).value();
-  wgpuDeviceRelease(host);
-  wgpuAdapterRelease(adapter);
-  wgpuInstanceRelease(instance);
-  return device;
-}
-
 std::uint32_t first_word(const void* bytes) {
   std::uint32_t word = 0;
   std::memcpy(&word, bytes, sizeof word);
@@ -55,7 +35,7 @@ std::uint32_t first_word(const void* bytes) {
 class ContextTest : public testing::TestWithParam<bool> {
  protected:
   static Context& context() {
-    static const std::array kDevices = {Device::create().value(), adopted_device()};
+    static const std::array kDevices = {Device::create().value(), test::adopted_device()};
     return kDevices[GetParam() ? 1 : 0].context();
   }
 

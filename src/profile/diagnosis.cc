@@ -1,0 +1,197 @@
+#include "druse/profile/diagnosis.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "base/try.h"
+#include "profile/experiment.h"
+
+namespace druse::profile {
+namespace {
+
+/// To be named, a cause needs this share of the cost, and this lead over the next.
+constexpr double kLeastShare = 0.35;
+constexpr double kLeastLead = 1.25;
+
+constexpr Rounds kRounds = {.least = 3, .most = 15};
+
+const char* advice_for(Bound bound) {
+  switch (bound) {
+    case Bound::kFill:
+      return "Each pixel is costly to shade. Draw at a lower resolution, simplify the shader, or keep the "
+             "result in a texture.";
+    case Bound::kOverdraw:
+      return "The same pixels are shaded many times. Drop or merge items that overlap, and trim their "
+             "transparent margins.";
+    case Bound::kGeometry:
+      return "There is too much geometry, at any size. Simplify it, cull what is out of sight, or add levels "
+             "of detail.";
+    case Bound::kSubmission:
+      return "The time goes into issuing commands. Batch or instance the draw calls, and use fewer passes.";
+    case Bound::kUnclear: return "No single cause leads. Start with the costliest pass or element.";
+  }
+  std::unreachable();
+}
+
+/// Solves cost = other + fill * area + geometry * density + overdraw * area * density, for the four
+/// corners that were measured.
+Diagnosis divide(const Variations& costs, double layers_per_pixel) {
+  constexpr double kAreaRemoved = 1 - Variations::kScale * Variations::kScale;
+  constexpr double kItemsRemoved = 1 - Variations::kDensity;
+  const auto within = [](double value_ms, double most_ms) {
+    return std::max(std::min(value_ms, most_ms), 0.0);
+  };
+
+  const double by_area_ms = within((costs.normal_ms - costs.small_ms) / kAreaRemoved, costs.normal_ms);
+  const double by_items_ms = within((costs.normal_ms - costs.sparse_ms) / kItemsRemoved, costs.normal_ms);
+  const double interaction_ms = costs.normal_ms - costs.small_ms - costs.sparse_ms + costs.small_sparse_ms;
+  const double by_both_ms =
+      within(interaction_ms / (kAreaRemoved * kItemsRemoved), std::min(by_area_ms, by_items_ms));
+  const double by_draws_ms =
+      within((costs.more_draws_ms - costs.normal_ms) / (Variations::kDrawFactor - 1), costs.normal_ms);
+
+  Diagnosis parts;
+  // Shading the first layer of items is not overdraw.
+  parts.overdraw_ms =
+      layers_per_pixel > 0 ? by_both_ms * (1 - 1 / std::max(layers_per_pixel, 1.0)) : by_both_ms;
+  parts.fill_ms = by_area_ms - parts.overdraw_ms;
+  // Fewer items are fewer draws too, so that saving is not counted twice.
+  parts.geometry_ms = std::max(by_items_ms - by_both_ms - by_draws_ms, 0.0);
+  const double fixed_ms = std::max(costs.normal_ms - by_area_ms - parts.geometry_ms - by_draws_ms, 0.0);
+  const double fixed_cpu_ms = within(costs.cpu_ms, fixed_ms);
+  parts.submission_ms = by_draws_ms + fixed_cpu_ms;
+  parts.other_ms = fixed_ms - fixed_cpu_ms;
+  return parts;
+}
+
+/// The causes with their costs, largest first.
+std::array<std::pair<double, Bound>, 4> ranked(const Diagnosis& parts) {
+  std::array causes = {std::pair(parts.fill_ms, Bound::kFill), std::pair(parts.overdraw_ms, Bound::kOverdraw),
+                       std::pair(parts.geometry_ms, Bound::kGeometry),
+                       std::pair(parts.submission_ms, Bound::kSubmission)};
+  std::ranges::sort(causes, std::greater());
+  return causes;
+}
+
+/// Measures a cost in loops of the given length.
+using Measure = std::function<Result<Loop>(std::uint32_t frames)>;
+
+Result<Variations> vary(const Subject& subject, const Measure& measure, std::uint32_t frames) {
+  const auto at = [&](double scale, double density, std::uint32_t draw_factor) {
+    if (scale != 1) subject.set_scale(scale);
+    if (density != 1) subject.set_density(density);
+    if (draw_factor != 1) subject.set_draw_factor(draw_factor);
+    Result<Loop> loop = measure(frames);
+    if (scale != 1) subject.set_scale(1);
+    if (density != 1) subject.set_density(1);
+    if (draw_factor != 1) subject.set_draw_factor(1);
+    return loop;
+  };
+  auto normal = at(1, 1, 1);
+  DRUSE_TRY(normal);
+  auto small = subject.set_scale ? at(Variations::kScale, 1, 1) : normal;
+  DRUSE_TRY(small);
+  auto sparse = subject.set_density ? at(1, Variations::kDensity, 1) : normal;
+  DRUSE_TRY(sparse);
+  auto both = subject.set_scale ? small : sparse;
+  if (subject.set_scale && subject.set_density) both = at(Variations::kScale, Variations::kDensity, 1);
+  DRUSE_TRY(both);
+  auto more_draws = subject.set_draw_factor ? at(1, 1, Variations::kDrawFactor) : normal;
+  DRUSE_TRY(more_draws);
+  return Variations{.normal_ms = normal->load_ms,
+                    .small_ms = small->load_ms,
+                    .sparse_ms = sparse->load_ms,
+                    .small_sparse_ms = both->load_ms,
+                    .more_draws_ms = more_draws->load_ms,
+                    .cpu_ms = both->cpu_ms};
+}
+
+Result<Diagnosis> diagnose(Meter& meter, const Measure& measure, std::uint32_t loops_each, double budget_ms) {
+  const Subject& subject = meter.subject();
+  if (!subject.set_scale && !subject.set_density && !subject.set_draw_factor) {
+    return Diagnosis{
+        .advice = "Give the profiler a way to vary scale, density or draw calls, and it can name the cause."};
+  }
+  // The reduced variations are cheap, so a round costs about four normal loops.
+  const std::uint32_t frames = meter.frames_for(budget_ms, 8 * 4 * loops_each);
+  std::vector<Variations> rounds;
+  DRUSE_TRY(meter.repeat("diagnosis", {.least = kRounds.least, .most = kRounds.most, .budget_ms = budget_ms},
+                         [&](std::uint32_t /*index*/) {
+                           return vary(subject, measure, frames).transform([&](const Variations& round) {
+                             rounds.push_back(round);
+                             return false;
+                           });
+                         }));
+  return classify(rounds, subject.layers_per_pixel);
+}
+
+}  // namespace
+
+std::string_view to_string(Bound bound) {
+  switch (bound) {
+    case Bound::kFill: return "fill";
+    case Bound::kOverdraw: return "overdraw";
+    case Bound::kGeometry: return "geometry";
+    case Bound::kSubmission: return "submission";
+    case Bound::kUnclear: return "unclear";
+  }
+  std::unreachable();
+}
+
+Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel) {
+  Variations typical;
+  for (const auto cost : {&Variations::normal_ms, &Variations::small_ms, &Variations::sparse_ms,
+                          &Variations::small_sparse_ms, &Variations::more_draws_ms, &Variations::cpu_ms}) {
+    typical.*cost = median_of(rounds, cost);
+  }
+  Diagnosis diagnosis = divide(typical, layers_per_pixel);
+  const auto causes = ranked(diagnosis);
+  const auto [leading_ms, leader] = causes[0];
+  const auto agreeing =
+      static_cast<std::size_t>(std::ranges::count(rounds, leader, [&](const Variations& round) {
+        return ranked(divide(round, layers_per_pixel))[0].second;
+      }));
+  if (leading_ms > kLeastShare * typical.normal_ms && leading_ms > kLeastLead * causes[1].first &&
+      2 * agreeing > rounds.size()) {
+    diagnosis.bound = leader;
+  }
+  diagnosis.advice = advice_for(diagnosis.bound);
+  return diagnosis;
+}
+
+Result<Diagnosis> diagnose_frame(Meter& meter, double budget_ms) {
+  return diagnose(meter, [&](std::uint32_t frames) { return meter.loop(frames); }, 1, budget_ms);
+}
+
+Result<Diagnosis> diagnose_pass(Meter& meter, std::string_view label, bool use_timer, double budget_ms) {
+  const FrameTimers* timers = meter.subject().timers;
+  if (use_timer && timers != nullptr && timers->supported()) {
+    const auto by_timer = [&](std::uint32_t frames) {
+      return meter.loop(frames, TimingMode::kPerPass).transform([&](const Loop& /*whole*/) {
+        const std::vector<PassStatistics> passes = timers->timeline().report();
+        const auto pass = std::ranges::find(passes, label, &PassStatistics::label);
+        return Loop{.load_ms = pass != passes.end() ? pass->summary.mean_ms : 0};
+      });
+    };
+    return diagnose(meter, by_timer, 1, budget_ms);
+  }
+
+  const Switch* part = stage_switch(meter.subject(), label);
+  if (part == nullptr) {
+    return fail(ErrorCode::kInvalidArgument,
+                "pass \"" + std::string(label) + "\" has no timer or switch to measure it by");
+  }
+  const auto by_switch = [&](std::uint32_t frames) -> Result<Loop> {
+    auto on = loop_with(meter, *part, true, frames);
+    DRUSE_TRY(on);
+    auto off = loop_with(meter, *part, false, frames);
+    DRUSE_TRY(off);
+    return Loop{.load_ms = on->load_ms - off->load_ms, .cpu_ms = on->cpu_ms - off->cpu_ms};
+  };
+  return diagnose(meter, by_switch, 2, budget_ms);
+}
+
+}  // namespace druse::profile

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "druse/profile/meter.h"
+#include "druse/profile/statistics.h"
+
+// What the experiments share.
+namespace druse::profile {
+
+/// The median of one measure of each round.
+template <typename Range, typename Measure>
+double median_of(const Range& rounds, Measure measure) {
+  std::vector<double> values;
+  values.reserve(rounds.size());
+  for (const auto& round : rounds) values.push_back(std::invoke(measure, round));
+  return summarize(values).median_ms;
+}
+
+/// Null if the subject has no switch for that pass.
+inline const Switch* stage_switch(const Subject& subject, std::string_view label) {
+  const auto found = std::ranges::find(subject.stages, label, &Switch::label);
+  return found != subject.stages.end() ? &*found : nullptr;
+}
+
+/// Measures the real load in loops with timers off.
+Status append_loops(Meter& meter, std::uint32_t frames, const Rounds& rounds, std::vector<Loop>& loops);
+
+/// A loop with the switch set as given, which is then restored.
+inline Result<Loop> loop_with(Meter& meter, const Switch& part, bool on, std::uint32_t frames) {
+  part.set(on);
+  Result<Loop> loop = meter.loop(frames);
+  if (part.restore) {
+    part.restore();
+  } else {
+    part.set(true);
+  }
+  return loop;
+}
+
+}  // namespace druse::profile

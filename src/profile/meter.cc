@@ -1,0 +1,151 @@
+#include "druse/profile/meter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "base/try.h"
+#include "profile/experiment.h"
+
+namespace druse::profile {
+namespace {
+
+constexpr std::uint32_t kAgreeingLoops = 3;
+constexpr double kAgreement = 1.15;
+
+}  // namespace
+
+Meter::Meter(Subject subject, MeterOptions options)
+    : subject_(std::move(subject)), options_(std::move(options)) {
+  if (subject_.timers != nullptr) host_mode_ = subject_.timers->mode();
+  set_shortcuts(false);
+}
+
+Meter::~Meter() {
+  set_shortcuts(true);
+  if (subject_.timers != nullptr) subject_.timers->set_mode(host_mode_);
+}
+
+void Meter::set_shortcuts(bool allowed) const {
+  if (subject_.set_idle_skipping) subject_.set_idle_skipping(allowed);
+  if (subject_.set_dynamic_resolution) subject_.set_dynamic_resolution(allowed);
+}
+
+Result<bool> Meter::warm_up(double budget_ms) {
+  std::vector<double> loads_ms;
+  bool settled = false;
+  const Rounds rounds = {.least = kAgreeingLoops, .most = 50, .budget_ms = budget_ms};
+  const auto round = [&](std::uint32_t index) -> Result<bool> {
+    // Until one frame has been timed, nothing says how many would fit.
+    auto measured = loop(index == 0 ? 1 : frames_for(budget_ms, 2 * kAgreeingLoops));
+    DRUSE_TRY(measured);
+    loads_ms.push_back(measured->load_ms);
+    const auto latest = std::span(loads_ms).last(std::min<std::size_t>(loads_ms.size(), kAgreeingLoops));
+    typical_frame_ms_ = summarize(latest).median_ms;
+    settled = std::ranges::max(latest) <= kAgreement * std::ranges::min(latest);
+    return settled;
+  };
+  DRUSE_TRY(repeat("warm-up", rounds, round));
+  return settled;
+}
+
+Result<Loop> Meter::loop(std::uint32_t frames, TimingMode timing) {
+  if (!subject_.frame || !subject_.read_pixel || frames == 0) {
+    return fail(ErrorCode::kInvalidArgument, "a loop needs `frame`, `read_pixel` and one frame or more");
+  }
+  if (options_.progress) options_.progress(activity_);
+  FrameTimers* timers = subject_.timers;
+  if (subject_.start_loop) subject_.start_loop(frames);
+  if (timers != nullptr) timers->set_mode(TimingMode::kOff);
+  DRUSE_TRY(subject_.frame());
+  DRUSE_TRY(subject_.read_pixel());
+  if (timers != nullptr && timing != TimingMode::kOff) {
+    timers->flush();
+    timers->timeline().clear();
+    timers->set_mode(timing);
+  }
+
+  const double start_ms = now_ms();
+  DRUSE_TRY(subject_.frame());
+  const double first_ms = now_ms() - start_ms;
+  for (std::uint32_t i = 1; i < frames; ++i) DRUSE_TRY(subject_.frame());
+  // Some drivers make a submit wait for earlier ones. The first frame had none to wait for, but ran cold.
+  const double cpu_ms = std::min(first_ms, (now_ms() - start_ms) / frames);
+  DRUSE_TRY(subject_.read_pixel());
+  const Loop loop = {.load_ms = (now_ms() - start_ms) / frames, .cpu_ms = cpu_ms};
+  if (timers != nullptr) timers->flush();
+  return loop;
+}
+
+std::uint32_t Meter::frames_for(double budget_ms, std::uint32_t loops) const {
+  const double most = std::max(options_.frames_per_loop, 1U);
+  // Each loop draws one frame more than it times.
+  const double fitting = typical_frame_ms_ > 0 ? budget_ms / (loops * typical_frame_ms_) - 1 : most;
+  return static_cast<std::uint32_t>(std::clamp(fitting, 1.0, most));
+}
+
+Status Meter::repeat(std::string_view activity, const Rounds& rounds,
+                     const std::function<Result<bool>(std::uint32_t index)>& round) {
+  activity_ = activity;
+  const double start_ms = now_ms();
+  for (std::uint32_t done = 1; done <= std::max(rounds.least, rounds.most); ++done) {
+    auto enough = round(done - 1);
+    DRUSE_TRY(enough);
+    const double after_another_ms = (now_ms() - start_ms) * (done + 1) / done;
+    if (done >= rounds.least && (*enough || after_another_ms > rounds.budget_ms)) break;
+  }
+  return {};
+}
+
+RealLoad RealLoad::of(const std::vector<Loop>& loops, std::uint32_t frames_per_loop) {
+  std::vector<double> loads_ms(loops.size());
+  std::ranges::transform(loops, loads_ms.begin(), &Loop::load_ms);
+  return {.summary = summarize(loads_ms),
+          .median = estimate_median(loads_ms),
+          .cpu_ms = median_of(loops, &Loop::cpu_ms),
+          .frames_per_loop = frames_per_loop};
+}
+
+Result<RealLoad> measure_real_load(Meter& meter, double budget_ms) {
+  const std::uint32_t frames = meter.frames_for(budget_ms, 9);
+  std::vector<Loop> loops;
+  DRUSE_TRY(append_loops(meter, frames, {.least = 6, .most = 100, .budget_ms = budget_ms}, loops));
+  return RealLoad::of(loops, frames);
+}
+
+Status append_loops(Meter& meter, std::uint32_t frames, const Rounds& rounds, std::vector<Loop>& loops) {
+  return meter.repeat("real load", rounds, [&](std::uint32_t /*index*/) {
+    return meter.loop(frames).transform([&](const Loop& loop) {
+      loops.push_back(loop);
+      return false;
+    });
+  });
+}
+
+Result<Ablation> ablate(Meter& meter, const Switch& part, double budget_ms, std::uint32_t least_pairs,
+                        std::uint32_t most_pairs) {
+  if (!part.set) return fail(ErrorCode::kInvalidArgument, "switch \"" + part.label + "\" has no `set`");
+  // Many short pairs withstand bursts of noise better than a few long ones.
+  const std::uint32_t frames = meter.frames_for(budget_ms, 2 * std::min(2 * least_pairs, most_pairs));
+  std::vector<double> differences_ms;
+  Estimate cost;
+  const Rounds rounds = {.least = least_pairs, .most = most_pairs, .budget_ms = budget_ms};
+  const auto pair = [&](std::uint32_t index) -> Result<bool> {
+    double difference_ms = 0;
+    for (const bool on : {index % 2 == 0, index % 2 != 0}) {
+      auto loop = loop_with(meter, part, on, frames);
+      DRUSE_TRY(loop);
+      difference_ms += on ? loop->load_ms : -loop->load_ms;
+    }
+    differences_ms.push_back(difference_ms);
+    cost = estimate_difference(differences_ms);
+    // Stopping at the first significant result would find one in pure noise; stopping on width does not.
+    return cost.high_ms - cost.low_ms <=
+           std::max(0.15 * std::abs(cost.value_ms), 0.005 * meter.typical_frame_ms());
+  };
+  DRUSE_TRY(meter.repeat("ablation of " + part.label, rounds, pair));
+  return Ablation{.cost = cost, .differences = summarize(differences_ms)};
+}
+
+}  // namespace druse::profile

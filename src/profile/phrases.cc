@@ -1,0 +1,102 @@
+#include "profile/phrases.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "base/format.h"
+
+namespace druse::profile {
+namespace {
+
+std::string number(double value) {
+  const double size = std::abs(value);
+  return formatted("{:.{}f}", value, size >= 100 ? 0 : size >= 10 ? 1 : size >= 1 ? 2 : size >= 0.01 ? 3 : 4);
+}
+
+Bar ablation_bar(std::string label, const Estimate& cost) {
+  return {.label = std::move(label),
+          .value_ms = cost.value_ms,
+          .value = milliseconds(cost.value_ms),
+          .detail = formatted("{} to {}{}", number(cost.low_ms), number(cost.high_ms),
+                              cost.significant ? "" : ", not significant"),
+          .faint = !cost.significant};
+}
+
+}  // namespace
+
+std::string milliseconds(double value_ms) { return number(value_ms) + " ms"; }
+
+std::string describe_setup(const Setup& setup) {
+  return formatted("{}{}{} x {} px on {}", setup.workload, setup.workload.empty() ? "" : " at ",
+                   setup.width_px, setup.height_px, setup.adapter);
+}
+
+std::string describe_real_load(const RealLoad& load) {
+  return formatted("p90 {}, over {} loops of {} frame{}; recording takes {}",
+                   milliseconds(load.summary.p90_ms), load.summary.count, load.frames_per_loop,
+                   load.frames_per_loop == 1 ? "" : "s", milliseconds(load.cpu_ms));
+}
+
+std::string describe_timers(const TimerCheck& timers) {
+  if (timers.verdict == Verdict::kUnsupported) return {};
+  return formatted("the GPU reads {} a frame, {:+.0f}% when timed by pass{}", milliseconds(timers.gpu_ms),
+                   100 * timers.split_inflation, timers.cpu_bound ? "; it waits for the CPU" : "");
+}
+
+std::string describe_bound(Bound bound) {
+  return std::string(to_string(bound)) + (bound == Bound::kUnclear ? "" : "-bound");
+}
+
+std::string describe_hottest(const Report& report) {
+  if (report.hottest.empty()) return {};
+  const Bound bound = report.hottest_diagnosis.value_or(Diagnosis()).bound;
+  return formatted("The hottest pass is \"{}\"{}.", report.hottest,
+                   bound == Bound::kUnclear ? "" : ", which is " + describe_bound(bound));
+}
+
+std::vector<Bar> pass_bars(const Report& report) {
+  std::vector<Bar> bars;
+  for (const PassCost& pass : report.passes) {
+    const Summary& summary = pass.summary;
+    if (pass.ablation) {
+      bars.push_back(ablation_bar(pass.label, *pass.ablation));
+    } else if (pass.below_resolution) {
+      bars.push_back({.label = pass.label,
+                      .value_ms = summary.median_ms,
+                      .value = "< " + milliseconds(report.timers.resolution_ms),
+                      .detail = "under the timer's resolution",
+                      .faint = true});
+    } else {
+      bars.push_back({.label = pass.label,
+                      .value_ms = summary.median_ms,
+                      .value = milliseconds(summary.median_ms),
+                      .detail = formatted("p90 {}, max {}", number(summary.p90_ms), number(summary.max_ms))});
+    }
+  }
+  return bars;
+}
+
+std::vector<Bar> element_bars(const Report& report) {
+  std::vector<Bar> bars;
+  bars.reserve(report.elements.size());
+  for (const ElementCost& element : report.elements) {
+    const std::string name = element.id.empty() ? element.selector : element.tag + "#" + element.id;
+    bars.push_back(ablation_bar(formatted("{}, line {}", name, element.line), element.cost));
+  }
+  return bars;
+}
+
+std::vector<Bar> cause_bars(const Diagnosis& diagnosis) {
+  std::vector<Bar> bars = {{.label = "fill", .value_ms = diagnosis.fill_ms},
+                           {.label = "overdraw", .value_ms = diagnosis.overdraw_ms},
+                           {.label = "geometry", .value_ms = diagnosis.geometry_ms},
+                           {.label = "submission", .value_ms = diagnosis.submission_ms},
+                           {.label = "other", .value_ms = diagnosis.other_ms, .faint = true}};
+  for (Bar& bar : bars) bar.value = milliseconds(bar.value_ms);
+  std::erase_if(bars, [](const Bar& bar) { return bar.value_ms <= 0; });
+  std::ranges::stable_sort(bars, std::greater(), &Bar::value_ms);
+  return bars;
+}
+
+}  // namespace druse::profile

@@ -1,0 +1,269 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "druse/profile/report.h"
+#include "profile/simulated_gpu.h"
+
+namespace druse::profile {
+namespace {
+
+using Pass = SimulatedGpu::Pass;
+using Readings = std::vector<SimulatedGpu::Reading>;
+
+/// A frame of 14 ms, with a cheap anti-aliasing pass at its end.
+std::vector<Pass> map_passes() {
+  return {{"fill", 3}, {.label = "labels", .overdraw = 10.8}, {"antialias", 0.2}};
+}
+
+Report profile_of(SimulatedGpu& gpu) {
+  Meter meter(gpu.subject(), gpu.meter_options());
+  return run_profile(meter, {}, {.budget_ms = 30'000}).value();
+}
+
+bool mentions(const TimerCheck& timers, std::string_view words) {
+  return std::ranges::any_of(timers.reasons,
+                             [&](const std::string& reason) { return reason.contains(words); });
+}
+
+TEST(Statistics, IntervalsMatchTheTablesOfTheRankTests) {
+  std::vector<double> samples(10);
+  std::iota(samples.begin(), samples.end(), 1);
+  // For ten samples the sign test takes the 2nd from each end, and Wilcoxon the 9th of 55 averages.
+  EXPECT_DOUBLE_EQ(estimate_median(samples).low_ms, 2);
+  EXPECT_DOUBLE_EQ(estimate_median(samples).high_ms, 9);
+  EXPECT_DOUBLE_EQ(estimate_difference(samples).low_ms, 3);
+  EXPECT_DOUBLE_EQ(estimate_difference(samples).high_ms, 8);
+  EXPECT_TRUE(estimate_difference(std::span(samples).first(6)).significant);
+  EXPECT_FALSE(estimate_difference(std::span(samples).first(5)).significant);
+  EXPECT_EQ(estimate_difference({}).count, 0U);
+  samples.back() = 1e6;
+  EXPECT_DOUBLE_EQ(estimate_difference(samples).value_ms, 5.5);
+}
+
+TEST(RealLoad, IsTheTimeOfFortyFramesBetweenTwoReads) {
+  std::string calls;
+  double now_ms = 0;
+  {
+    Meter meter({.frame =
+                     [&] {
+                       calls += 'f';
+                       now_ms += 1;
+                       return Status();
+                     },
+                 .read_pixel =
+                     [&] {
+                       calls += 'r';
+                       now_ms += 20;
+                       return Status();
+                     },
+                 .set_idle_skipping = [&](bool on) { calls += on ? 'I' : 'i'; },
+                 .set_dynamic_resolution = [&](bool on) { calls += on ? 'D' : 'd'; }},
+                {.clock = [&] { return now_ms; }});
+    const RealLoad load = measure_real_load(meter, 1e4).value();
+    EXPECT_DOUBLE_EQ(load.summary.median_ms, 1.5);
+    EXPECT_DOUBLE_EQ(load.cpu_ms, 1);
+  }
+  EXPECT_TRUE(calls.starts_with("idfr" + std::string(40, 'f') + "rfrf"));
+  EXPECT_TRUE(calls.ends_with("rID"));
+}
+
+TEST(RealLoad, WaitingInsideASubmitIsNotCpuWork) {
+  SimulatedGpu gpu(map_passes());
+  gpu.submit_waits = true;
+  EXPECT_NEAR(profile_of(gpu).real_load.cpu_ms, gpu.fixed_cpu_ms, 0.005);
+}
+
+TEST(RealLoad, WarmUpOutlastsSlowFirstFrames) {
+  double now_ms = 0;
+  double extra_ms = 30;
+  Meter meter({.frame =
+                   [&] {
+                     now_ms += 1 + (extra_ms *= 0.98);
+                     return Status();
+                   },
+               .read_pixel = [] { return Status(); }},
+              {.clock = [&] { return now_ms; }});
+  EXPECT_TRUE(meter.warm_up(1e4).value());
+  EXPECT_NEAR(meter.loop(40).value().load_ms, 1, 0.05);
+}
+
+TEST(RealLoad, FailingFrameEndsTheProfileWithItsError) {
+  Meter meter({.frame = []() -> Status { return fail(ErrorCode::kGpu, "lost"); },
+               .read_pixel = [] { return Status(); }});
+  EXPECT_EQ(run_profile(meter, {}).error().message, "lost");
+  Meter empty({});
+  EXPECT_EQ(run_profile(empty, {}).error().code, ErrorCode::kInvalidArgument);
+}
+
+TEST(RealLoad, SlowFramesShortenTheLoopsToKeepTheBudget) {
+  SimulatedGpu gpu({{"slow", 150}}, 1, {.ring_frames = 64, .timeline = {.max_sample_ms = 1000}});
+  const Report report = profile_of(gpu);
+  EXPECT_LT(gpu.now_ms, 36'000);
+  EXPECT_LT(report.real_load.frames_per_loop, 40U);
+  EXPECT_NEAR(report.real_load.summary.median_ms, 150, 3);
+}
+
+TEST(Trust, HonestTimersAreTrustedEvenOnANoisyMachine) {
+  for (const double stall_chance : {0.0, 0.02}) {
+    SimulatedGpu gpu(map_passes(), 83.333);
+    gpu.stall_chance = stall_chance;
+    const Report report = profile_of(gpu);
+    EXPECT_EQ(report.timers.verdict, Verdict::kTrusted) << to_text(report);
+    EXPECT_TRUE(report.timers.reasons.empty());
+    EXPECT_FALSE(report.ranked_by_ablation);
+    EXPECT_EQ(report.hottest, "labels");
+  }
+}
+
+TEST(Trust, CpuBoundFrameIsNotALie) {
+  for (const bool cpu_follows_scale : {false, true}) {
+    SimulatedGpu gpu({{.label = "a", .geometry = 1}});
+    (cpu_follows_scale ? gpu.cpu_per_area_ms : gpu.fixed_cpu_ms) = 8;
+    const TimerCheck timers = profile_of(gpu).timers;
+    EXPECT_EQ(timers.verdict, Verdict::kTrusted);
+    EXPECT_TRUE(timers.cpu_bound);
+  }
+}
+
+TEST(Trust, CostOfSplittingIsReportedAndIsNotALie) {
+  SimulatedGpu gpu({{"a", 1}, {"b", 1}});
+  gpu.split_cost_ms = 0.5;
+  const TimerCheck timers = profile_of(gpu).timers;
+  EXPECT_EQ(timers.verdict, Verdict::kTrusted);
+  EXPECT_NEAR(timers.split_inflation, 0.5, 0.02);
+}
+
+struct Lie {
+  const char* name;
+  void (*distort)(Readings&);
+  const char* reason;
+};
+
+constexpr auto kLies = std::to_array<Lie>({
+    {"CheapPassReadsTenMilliseconds",
+     [](Readings& passes) {
+       // Its timer takes in the wait for the pass before it, so the passes still add up.
+       if (passes.size() == 3) passes[2].begin_ms = passes[1].end_ms = passes[2].end_ms - 10.7;
+     },
+     "pass \"antialias\" reads 10.700 ms, but switching it off saves 0.2"},
+    {"PassesOverlap", [](Readings& passes) { passes.back().begin_ms = passes.front().begin_ms; },
+     "of their whole frame"},
+    {"TotalIsAlwaysThirteenToFourteen",
+     [](Readings& passes) {
+       passes.back().end_ms = passes.front().begin_ms + 13.8 + std::fmod(passes.back().end_ms, 0.2);
+     },
+     "stays flat"},
+    {"PeriodIsWrong",
+     [](Readings& passes) {
+       for (auto& pass : passes) pass = {2 * pass.begin_ms, 2 * pass.end_ms};
+     },
+     "above the real load"},
+    {"TimeRunsBackwards", [](Readings& passes) { passes.back().end_ms = 0; }, "negative or too long"},
+    {"TimeStandsStill", [](Readings& passes) { std::ranges::fill(passes, SimulatedGpu::Reading()); },
+     "same value"},
+});
+
+class LyingTimers : public testing::TestWithParam<Lie> {};
+INSTANTIATE_TEST_SUITE_P(Trust, LyingTimers, testing::ValuesIn(kLies),
+                         [](const auto& each) { return each.param.name; });
+
+TEST_P(LyingTimers, AreUntrustedAndPassesAreRankedByAblation) {
+  SimulatedGpu gpu(map_passes());
+  gpu.distort = GetParam().distort;
+  gpu.submit_waits = true;
+  const Report report = profile_of(gpu);
+  EXPECT_EQ(report.timers.verdict, Verdict::kUntrusted);
+  EXPECT_TRUE(mentions(report.timers, GetParam().reason)) << to_text(report);
+  EXPECT_TRUE(report.ranked_by_ablation);
+  EXPECT_EQ(report.hottest, "labels");
+  EXPECT_NEAR(report.passes.at(0).summary.median_ms, 10.8, 0.3);
+}
+
+TEST(Trust, PassesThatExceedTheFrameTimedWholeAreALie) {
+  const TimerRound round = {.loop = {14},
+                            .whole_ms = 5,
+                            .alternating_loop = {14},
+                            .alternating_whole_ms = 5,
+                            .sum_of_passes_ms = 12,
+                            .split_total_ms = 12};
+  TimerEvidence evidence = {
+      .rounds = {4, round}, .resolution_ms = 1e-6, .accepted_samples = 99, .hottest_ms = 6};
+  EXPECT_TRUE(mentions(judge_timers(evidence), "add up to 12.000 ms, more than the 5.000 ms"));
+  evidence.rounds[0].sum_of_passes_ms = evidence.rounds[1].sum_of_passes_ms = 5;
+  EXPECT_EQ(judge_timers(evidence).verdict, Verdict::kTrusted);
+}
+
+TEST(Trust, QuantisedTimersAreCoarseAndStillRank) {
+  SimulatedGpu gpu({{"quick", 0.013}, {"slow", 0.23}});
+  gpu.distort = [](Readings& passes) {
+    for (auto& pass : passes) pass = {std::floor(pass.begin_ms * 10) / 10, std::floor(pass.end_ms * 10) / 10};
+  };
+  const Report report = profile_of(gpu);
+  EXPECT_EQ(report.timers.verdict, Verdict::kCoarse);
+  EXPECT_TRUE(mentions(report.timers, "steps of 0.1000 ms"));
+  EXPECT_EQ(report.hottest, "slow");
+  EXPECT_TRUE(to_text(report).contains("< 0.100 ms  under the timer's resolution")) << to_text(report);
+}
+
+TEST(Trust, WithoutTimersPassesAreRankedByAblation) {
+  SimulatedGpu gpu(map_passes(), 0);
+  const Report report = profile_of(gpu);
+  EXPECT_EQ(report.timers.verdict, Verdict::kUnsupported);
+  EXPECT_EQ(report.hottest, "labels");
+  EXPECT_EQ(report.hottest_diagnosis.value().bound, Bound::kOverdraw);
+}
+
+TEST(Ablation, FindsACostThroughDriftAndCallsNoiseNotSignificant) {
+  int covered = 0;
+  int false_alarms = 0;
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    SimulatedGpu gpu({{"base", 10}, {"part", 2}}, 0);
+    gpu.random.seed(seed);
+    gpu.noise = 0.3;
+    Subject subject = gpu.subject();
+    subject.start_loop = [&](std::uint32_t) { gpu.passes[0].fill *= 1.005; };
+    Meter meter(subject, gpu.meter_options());
+    const Estimate cost = ablate(meter, subject.stages[1], 20'000).value().cost;
+    covered += cost.significant && cost.low_ms < 2 && cost.high_ms > 2 ? 1 : 0;
+    false_alarms += ablate(meter, {"nothing", [](bool) {}}, 20'000).value().cost.significant ? 1 : 0;
+    EXPECT_TRUE(gpu.passes[1].enabled);
+  }
+  EXPECT_GE(covered, 17);
+  EXPECT_LE(false_alarms, 2);
+}
+
+TEST(Diagnosis, NamesThePlantedPassAndItsCause) {
+  const std::vector<std::pair<Pass, Bound>> plants = {{{.label = "planted", .fill = 9}, Bound::kFill},
+                                                      {{.label = "planted", .overdraw = 9}, Bound::kOverdraw},
+                                                      {{.label = "planted", .geometry = 9}, Bound::kGeometry},
+                                                      {{.label = "planted", .draws = 9}, Bound::kSubmission}};
+  for (const auto& [plant, bound] : plants) {
+    SimulatedGpu gpu({{"background", 1, 0.5, 0.5, 0.1}, plant});
+    const Report report = profile_of(gpu);
+    EXPECT_EQ(report.hottest, "planted");
+    EXPECT_EQ(report.diagnosis.bound, bound) << to_text(report);
+    EXPECT_EQ(report.hottest_diagnosis.value().bound, bound);
+    EXPECT_FALSE(report.diagnosis.advice.empty());
+  }
+}
+
+TEST(Diagnosis, RecoversEachCauseAndCallsATieUnclear) {
+  SimulatedGpu gpu({{"mixed", 4, 4, 2}});
+  const Diagnosis diagnosis = profile_of(gpu).diagnosis;
+  EXPECT_NEAR(diagnosis.fill_ms, 4, 0.1);
+  EXPECT_NEAR(diagnosis.overdraw_ms, 4, 0.1);
+  EXPECT_NEAR(diagnosis.geometry_ms, 2, 0.1);
+  EXPECT_EQ(diagnosis.bound, Bound::kUnclear);
+}
+
+TEST(Diagnosis, OneLayerOfCostlyItemsIsFillAndNotOverdraw) {
+  const Variations costs = {
+      .normal_ms = 64, .small_ms = 4, .sparse_ms = 16, .small_sparse_ms = 1, .more_draws_ms = 64};
+  EXPECT_EQ(classify({&costs, 1}, 1.1).bound, Bound::kFill);
+  EXPECT_EQ(classify({&costs, 1}, 12).bound, Bound::kOverdraw);
+}
+
+}  // namespace
+}  // namespace druse::profile

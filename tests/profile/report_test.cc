@@ -1,0 +1,96 @@
+#include "druse/profile/report.h"
+
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "profile/simulated_gpu.h"
+
+namespace druse::profile {
+namespace {
+
+Report noisy_report(double slowdown, unsigned seed) {
+  SimulatedGpu gpu({{"a", 2 * slowdown}, {"b", 1 * slowdown}});
+  gpu.random.seed(seed);
+  gpu.noise = 0.3;
+  gpu.stall_chance = 0.003;
+  Meter meter(gpu.subject(), gpu.meter_options());
+  return run_profile(meter, {"map.svg", "Card", "pan", 400, 300}, {.diagnose = false}).value();
+}
+
+TEST(Baseline, NoiseAlonePassesAndAThirtyPercentSlowdownFails) {
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    const std::string baseline = to_json(noisy_report(1, seed));
+    EXPECT_EQ(compare_with_baseline(noisy_report(1, seed + 100), baseline).value().regressions.size(), 0U);
+    EXPECT_EQ(compare_with_baseline(noisy_report(1.3, seed + 200), baseline).value().regressions.size(), 1U);
+  }
+}
+
+TEST(Baseline, OnlyCountersAreComparedAcrossSetups) {
+  const std::string baseline = to_json(noisy_report(1, 0));
+  const std::vector<std::pair<void (*)(Report&), std::string>> changes = {
+      {[](Report& report) { report.setup.adapter = "Other"; }, "adapter is \"Card\""},
+      {[](Report& report) { report.setup.width_px = 800; }, "size is 400 x 300"},
+      {[](Report& report) { report.passes[1].label = "c"; }, R"("c" is new, "b" is gone)"}};
+  for (const auto& [change, reason] : changes) {
+    Report report = noisy_report(2, 1);
+    change(report);
+    const Comparison same_work = compare_with_baseline(report, baseline).value();
+    EXPECT_TRUE(same_work.regressions.empty());
+    EXPECT_TRUE(same_work.notes.at(0).contains(reason)) << same_work.notes.at(0);
+    ++report.counters.dispatches;
+    EXPECT_EQ(compare_with_baseline(report, baseline).value().regressions,
+              std::vector<std::string>{"dispatches rose from 2 to 3 a frame"});
+  }
+}
+
+TEST(Baseline, OtherWorkloadOrMalformedFileCannotBeCompared) {
+  Report report = noisy_report(1, 0);
+  const std::string baseline = to_json(report);
+  for (const char* text : {"", "[1]", R"({"format": 2})", R"({"format": 1, "adapter": 3})"}) {
+    EXPECT_FALSE(compare_with_baseline(report, text)) << text;
+  }
+  report.setup.workload = "zoom";
+  EXPECT_TRUE(compare_with_baseline(report, baseline).error().message.contains("workload"));
+}
+
+TEST(Budget, FailsOnlyWhenTheWholeIntervalIsOver) {
+  const Report report = {.real_load = {.median = {.value_ms = 10, .low_ms = 9, .high_ms = 11}}};
+  EXPECT_EQ(compare_with_budget(report, 8.9).regressions.size(), 1U);
+  EXPECT_TRUE(compare_with_budget(report, 9.5).regressions.empty());
+  EXPECT_TRUE(compare_with_budget(report, 12).notes.at(0).contains("within"));
+}
+
+TEST(Report, TextFromAFileStaysText) {
+  Report report;
+  report.elements = {{.tag = "g", .id = "\"\x1b[2J\xc2\x9b\xff", .line = 7},
+                     {.selector = std::string(99, 'x') + "end"}};
+  EXPECT_EQ(nlohmann::json::parse(to_json(report))["elements"][0]["id"], "\"\x1b[2J\xc2\x9b\uFFFD");
+  EXPECT_TRUE(to_text(report).contains("g#\"?[2J?\xff, line 7"));
+  EXPECT_TRUE(to_text(report).contains("…" + std::string(32, 'x') + "end, line 0"));
+}
+
+TEST(Report, TraceNestsEachPassInItsFrame) {
+  const auto events = nlohmann::json::parse(to_chrome_trace(noisy_report(1, 0)))["traceEvents"];
+  double frame_begin = 0;
+  double frame_end = 0;
+  int passes = 0;
+  for (const auto& event : events) {
+    if (event["ph"] != "X" || event["tid"] != 2) continue;
+    const double begin = event["ts"];
+    const double end = begin + event["dur"].get<double>();
+    if (event.contains("args")) {
+      EXPECT_GE(begin, frame_end - 0.01);
+      frame_begin = begin;
+      frame_end = end;
+    } else {
+      EXPECT_GE(begin, frame_begin);
+      EXPECT_LE(end, frame_end + 0.01);
+      ++passes;
+    }
+  }
+  EXPECT_EQ(passes, 80);
+}
+
+}  // namespace
+}  // namespace druse::profile
