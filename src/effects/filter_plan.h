@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "effects/filter/schedule.h"
 #include "effects/filter_job.h"
 
 namespace druse::effects {
@@ -40,8 +41,16 @@ class FilterPlan {
   /// What must be at `buffer_offset` of the upload buffer when the batches run.
   std::span<const std::byte> bytes(std::uint64_t buffer_offset);
 
+  struct Dispatch {
+    Kernel kernel = Kernel::kProgram;
+    std::uint32_t tiles = 0;
+    std::uint64_t header_offset = 0;  ///< Of its uniform in the upload buffer, once bytes() has placed it.
+  };
+  std::span<const Dispatch> dispatches(std::uint32_t batch) const;
+  /// What the largest batch needs for its intermediate pictures.
+  std::uint64_t scratch_bytes() const;
+
  private:
-  friend class FilterRunner;
   struct State;
 
   std::unique_ptr<State> state_;
