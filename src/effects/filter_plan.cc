@@ -11,7 +11,7 @@
 namespace druse::effects {
 namespace {
 
-// As in step.wgsl.
+// As in filter_step.wgsl.
 constexpr std::uint64_t kBytesPerPixel = 8;
 constexpr std::int32_t kTileSize = 16;
 constexpr std::uint32_t kToScratch = ~std::uint32_t{0};

@@ -15,7 +15,7 @@ fn shade(pixel: vec2i, step: Step) -> vec4f {
     for (var column = 0; column < kernel.x; column++) {
       let color = load(input, vec2i(extended(pixel.x - kernel.z + column, edges.x, edges.z, options.y), y));
       let weight = bitcast<f32>(list_word(step.parameters + 4u, u32(row * kernel.x + column)));
-      sum += weight * select(color, straight(color), preserve_alpha);
+      sum += weight * select(color, unpremultiplied(color), preserve_alpha);
     }
   }
   if preserve_alpha { return premultiplied(vec4f(sum.rgb + bias, load(input, pixel).a)); }

@@ -129,7 +129,7 @@ fn shade(pixel: vec2i, step: Step) -> vec4f {
       top = vec4f(0.0, 0.0, 0.0, top.a);
       next = at;
     } else {
-      var color = straight(top);
+      var color = unpremultiplied(top);
       if opcode == MATRIX {
         top = premultiplied(bitcast<vec4f>(operand) * color.r + reals(at + 1u) * color.g + reals(at + 2u) * color.b +
                             reals(at + 3u) * color.a + reals(at + 4u));

@@ -1,6 +1,6 @@
 // The frame around every filter kernel. A dispatch runs a table of steps, each a rectangle of some
 // job that is cut into tiles; a workgroup finds the step that its tile belongs to. The kernel supplies
-// `shade(pixel, step)`, which returns a premultiplied colour.
+// `shade(pixel, step)`, which returns a premultiplied colour, and the runner `Results` and `WRITES_RESULTS`.
 //
 // A step is two quads: (first tile, parameters, destination, layer) and its rectangle.
 // No step reads what another step of the same dispatch writes.
@@ -16,6 +16,7 @@ struct Header {
 @group(0) @binding(1) var<storage, read> upload: array<vec4u>;
 // Intermediate pictures, row by row, as four f16 a pixel.
 @group(0) @binding(2) var<storage, read_write> scratch: array<vec2u>;
+@group(0) @binding(3) var results: Results;
 
 const TILE_SIZE = 16;
 const ROWS_AT_ONCE = 4;
@@ -67,7 +68,7 @@ fn extended(position: i32, begin: i32, end: i32, mode: u32) -> i32 {
   return position;
 }
 
-fn straight(color: vec4f) -> vec4f {
+fn unpremultiplied(color: vec4f) -> vec4f {
   return vec4f(select(vec3f(0.0), color.rgb / color.a, color.a > 0.0), color.a);
 }
 
@@ -107,10 +108,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
   if x >= size.x { return; }
   for (var y = corner.y + thread.y; y < min(corner.y + TILE_SIZE, size.y); y += ROWS_AT_ONCE) {
     let color = shade(area.xy + vec2i(vec2u(x, y)), Step(entry.y, area.xy));
-    if entry.w == TO_SCRATCH {
+    if !WRITES_RESULTS || entry.w == TO_SCRATCH {
       scratch[entry.z + y * size.x + x] = vec2u(pack2x16float(color.rg), pack2x16float(color.ba));
     } else {
-      store_result(vec2u(x + (entry.z & 0xffffu), y + (entry.z >> 16u)), entry.w, color);
+      textureStore(results, vec2u(x + (entry.z & 0xffffu), y + (entry.z >> 16u)), entry.w, color);
     }
   }
 }

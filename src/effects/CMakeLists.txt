@@ -1,0 +1,1 @@
+druse_layer(effects DEPENDS gpu profile)

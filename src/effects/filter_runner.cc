@@ -1,0 +1,135 @@
+#include "effects/filter_runner.h"
+
+#include <algorithm>
+#include <bit>
+#include <string>
+#include <utility>
+
+#include "base/format.h"
+#include "base/try.h"
+#include "effects/blend.wgsl.h"
+#include "effects/filter/quads.h"
+#include "effects/filter/shaders/blur.wgsl.h"
+#include "effects/filter/shaders/convolve_matrix.wgsl.h"
+#include "effects/filter/shaders/displacement_map.wgsl.h"
+#include "effects/filter/shaders/filter_step.wgsl.h"
+#include "effects/filter/shaders/lighting.wgsl.h"
+#include "effects/filter/shaders/morphology.wgsl.h"
+#include "effects/filter/shaders/program.wgsl.h"
+#include "effects/filter/shaders/tiling.wgsl.h"
+#include "effects/filter/shaders/turbulence.wgsl.h"
+
+namespace druse::effects {
+namespace {
+
+constexpr std::uint64_t kLeastScratchBytes = 1U << 20U;
+constexpr std::uint32_t kMostWorkgroupsInRow = 65535;
+
+struct KernelSource {
+  std::string_view label;
+  std::string_view text;
+};
+
+constexpr std::array<KernelSource, kKernelCount> kKernelSources = {{
+    {"filter program", wgsl::kProgram},
+    {"filter blur", wgsl::kBlur},
+    {"filter morphology", wgsl::kMorphology},
+    {"filter convolve matrix", wgsl::kConvolveMatrix},
+    {"filter displacement map", wgsl::kDisplacementMap},
+    {"filter lighting", wgsl::kLighting},
+    {"filter tile", wgsl::kTiling},
+    {"filter turbulence", wgsl::kTurbulence},
+}};
+
+bool is_half_float(WGPUTextureFormat format) { return format == WGPUTextureFormat_RGBA16Float; }
+
+}  // namespace
+
+FilterKernels::FilterKernels(gpu::Context& context, WGPUTextureFormat format)
+    : context_(context),
+      format_(format),
+      layout_(context.create_bind_group_layout(
+          "filter", {gpu::slot::dynamic_uniform(0), gpu::slot::read_only_storage(1), gpu::slot::storage(2),
+                     gpu::slot::storage_texture(3, format, WGPUTextureViewDimension_2DArray),
+                     gpu::slot::texture(4), gpu::slot::texture(5), gpu::slot::texture(6), gpu::slot::texture(7)})) {}
+
+Result<const gpu::ComputePipeline*> FilterKernels::pipeline(Kernel kernel) {
+  gpu::ComputePipeline& pipeline = pipelines_[std::to_underlying(kernel)];
+  if (pipeline) return &pipeline;
+  const KernelSource& source = kKernelSources[std::to_underlying(kernel)];
+  const bool program = kernel == Kernel::kProgram;
+  const std::string text = formatted(
+      "{}{}{}const WRITES_RESULTS = {};\nalias Results = texture_storage_2d_array<{}, write>;", source.text,
+      wgsl::kFilterStep, program ? wgsl::kBlend : "", program, is_half_float(format_) ? "rgba16float" : "rgba8unorm");
+  auto created = context_.create_compute_pipeline(source.label, text, {.layouts = {layout_.get()}});
+  DRUSE_TRY(created);
+  pipeline = std::move(*created);
+  return &pipeline;
+}
+
+FilterRunner::FilterRunner(gpu::Context& context, std::size_t cached_bindings)
+    : context_(context.shared_from_this()), bindings_(std::max<std::size_t>(cached_bindings, 1)) {}
+
+Status FilterRunner::record(gpu::ComputePass& pass, const FilterPlan& plan, std::uint32_t batch,
+                            const FilterResources& resources) {
+  const std::uint64_t wanted = std::bit_ceil(std::max(plan.scratch_bytes(), kLeastScratchBytes));
+  if (scratch_.size() < wanted) {
+    trim();
+    scratch_ = context_->create_buffer("filter scratch", wanted, WGPUBufferUsage_Storage);
+  }
+  const gpu::BindGroup& group = bind(resources);
+  for (const FilterPlan::Dispatch& dispatch : plan.dispatches(batch)) {
+    auto pipeline = kernels(resources.format).pipeline(dispatch.kernel);
+    DRUSE_TRY(pipeline);
+    pass.set_pipeline(**pipeline);
+    pass.set_bind_group(0, group, {static_cast<std::uint32_t>(dispatch.header_offset)});
+    const std::uint32_t rows = (dispatch.tiles + kMostWorkgroupsInRow - 1) / kMostWorkgroupsInRow;
+    pass.dispatch((dispatch.tiles + rows - 1) / rows, rows);
+  }
+  return {};
+}
+
+Status FilterRunner::prepare(const FilterPlan& plan, std::uint32_t batch, WGPUTextureFormat format) {
+  for (const FilterPlan::Dispatch& dispatch : plan.dispatches(batch)) {
+    DRUSE_TRY(kernels(format).pipeline(dispatch.kernel));
+  }
+  return {};
+}
+
+void FilterRunner::trim() {
+  scratch_ = {};
+  for (Bindings& bindings : bindings_) bindings = {};
+}
+
+FilterKernels& FilterRunner::kernels(WGPUTextureFormat format) {
+  std::unique_ptr<FilterKernels>& kernels = kernels_[is_half_float(format) ? 1 : 0];
+  if (!kernels) kernels = std::make_unique<FilterKernels>(*context_, format);
+  return *kernels;
+}
+
+const gpu::BindGroup& FilterRunner::bind(const FilterResources& resources) {
+  const auto source = [&](std::size_t index) -> const gpu::TextureView& {
+    return *resources.sources[resources.sources[index] != nullptr ? index : 0];
+  };
+  const std::array ids = {resources.upload.id(), resources.results.id(), source(0).id(),
+                          source(1).id(),        source(2).id(),         source(3).id()};
+  auto found = std::ranges::find(bindings_, ids, &Bindings::resource_ids);
+  if (found == bindings_.end()) {
+    found = std::ranges::min_element(bindings_, {}, &Bindings::last_use);
+    found->resource_ids = ids;
+    const std::uint64_t readable = std::min(resources.upload.size(), context_->limits().maxStorageBufferBindingSize);
+    found->group = context_->create_bind_group("filter", kernels(resources.format).layout(),
+                                               {{0, resources.upload, 0, sizeof(Quad)},
+                                                {1, resources.upload, 0, readable},
+                                                {2, scratch_},
+                                                {3, resources.results},
+                                                {4, source(0)},
+                                                {5, source(1)},
+                                                {6, source(2)},
+                                                {7, source(3)}});
+  }
+  found->last_use = ++uses_;
+  return found->group;
+}
+
+}  // namespace druse::effects

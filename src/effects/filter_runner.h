@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "effects/filter_plan.h"
+#include "gpu/context.h"
+#include "gpu/encoder.h"
+
+namespace druse::effects {
+
+inline constexpr std::size_t kMaxSourceTextures = 4;
+
+/// What a batch reads and writes. All textures hold premultiplied sRGB.
+struct FilterResources {
+  /// Holds the plan's bytes, and has Uniform and Storage usage.
+  const gpu::Buffer& upload;
+  /// 2D views, which a source Slot's `layer` chooses between. Only the first must be set.
+  std::array<const gpu::TextureView*, kMaxSourceTextures> sources;
+  /// A 2D array view with Storage usage.
+  const gpu::TextureView& results;
+  WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;  ///< Of the results: this or RGBA16Float.
+};
+
+/// The compiled kernels for one format of results. Each is compiled when it is first needed, on any
+/// one thread at a time.
+class FilterKernels {
+ public:
+  FilterKernels(gpu::Context& context, WGPUTextureFormat format);
+
+  Result<const gpu::ComputePipeline*> pipeline(Kernel kernel);
+  const gpu::BindGroupLayout& layout() const { return layout_; }
+
+ private:
+  gpu::Context& context_;  ///< Kept alive by the layout.
+  WGPUTextureFormat format_;
+  gpu::BindGroupLayout layout_;
+  std::array<gpu::ComputePipeline, kKernelCount> pipelines_;
+};
+
+/// Records planned batches, and owns the memory for their intermediate pictures.
+class FilterRunner {
+ public:
+  /// It keeps the bind groups of the `cached_bindings` sets of resources that were used last, and with
+  /// them those resources.
+  explicit FilterRunner(gpu::Context& context, std::size_t cached_bindings = 4);
+
+  /// Sets pipelines and bind group 0 of the pass. Once warm it creates and allocates nothing.
+  Status record(gpu::ComputePass& pass, const FilterPlan& plan, std::uint32_t batch,
+                const FilterResources& resources);
+  /// Compiles the kernels that a batch needs ahead of its first use.
+  Status prepare(const FilterPlan& plan, std::uint32_t batch, WGPUTextureFormat format);
+  /// Lets go of the intermediate memory and of every resource that was recorded with.
+  void trim();
+
+  std::uint64_t scratch_bytes() const { return scratch_.size(); }
+
+ private:
+  struct Bindings {
+    std::array<std::uint64_t, kMaxSourceTextures + 2> resource_ids = {};
+    gpu::BindGroup group;
+    std::uint64_t last_use = 0;
+  };
+
+  FilterKernels& kernels(WGPUTextureFormat format);
+  const gpu::BindGroup& bind(const FilterResources& resources);
+
+  std::shared_ptr<gpu::Context> context_;
+  std::array<std::unique_ptr<FilterKernels>, 2> kernels_;
+  gpu::Buffer scratch_;
+  std::vector<Bindings> bindings_;
+  std::uint64_t uses_ = 0;
+};
+
+}  // namespace druse::effects
