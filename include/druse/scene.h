@@ -107,6 +107,7 @@ class Scene {
   Transform world_transform(Node node) const;
   float opacity(Node node) const;
   bool visible(Node node) const;
+  std::shared_ptr<const Filter> filter(Node node) const;
   Geometry geometry(Node shape) const;
   const Path* path(Node shape) const;
   const Fill* fill(Node shape) const;

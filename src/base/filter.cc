@@ -50,7 +50,8 @@ ColorMatrix ColorMatrix::grayscale(float amount) {
 }
 
 ColorMatrix ColorMatrix::hue_rotate(float degrees) {
-  constexpr Matrix3 kQuarterTurn = {-0.213F, -0.715F, 0.928F, 0.143F, 0.140F, -0.283F, -0.787F, 0.715F, 0.072F};
+  constexpr Matrix3 kQuarterTurn = {-0.213F, -0.715F, 0.928F, 0.143F, 0.140F,
+                                    -0.283F, -0.787F, 0.715F, 0.072F};
   const float radians = degrees * std::numbers::pi_v<float> / 180;
   Matrix3 matrix = mixed(equal_rows(0.213F, 0.715F, 0.072F), kIdentity, std::cos(radians));
   for (std::size_t i = 0; i < matrix.size(); ++i) matrix[i] += kQuarterTurn[i] * std::sin(radians);

@@ -30,12 +30,16 @@ struct Step {
   std::uint32_t layer = kToScratch;
 
   std::uint32_t tiles() const {
-    const auto count = [](std::int32_t size) { return static_cast<std::uint32_t>((size + kTileSize - 1) / kTileSize); };
+    const auto count = [](std::int32_t size) {
+      return static_cast<std::uint32_t>((size + kTileSize - 1) / kTileSize);
+    };
     return count(area.width()) * count(area.height());
   }
 };
 
-std::size_t padded(std::size_t quads) { return (quads + kQuadsPerHeader - 1) / kQuadsPerHeader * kQuadsPerHeader; }
+std::size_t padded(std::size_t quads) {
+  return (quads + kQuadsPerHeader - 1) / kQuadsPerHeader * kQuadsPerHeader;
+}
 
 }  // namespace
 
@@ -81,13 +85,14 @@ struct FilterPlan::State {
     }
     const std::uint32_t x = job.result.x + static_cast<std::uint32_t>(area.left - job.output_area.left);
     const std::uint32_t y = job.result.y + static_cast<std::uint32_t>(area.top - job.output_area.top);
-    steps.push_back({schedule[expression.output].ready_level, Kernel::kProgram, writer.write_output(area), area,
-                     x | y << 16U, job.result.layer});
+    steps.push_back({schedule[expression.output].ready_level, Kernel::kProgram, writer.write_output(area),
+                     area, x | y << 16U, job.result.layer});
   }
 
   /// Turns the steps so far into dispatches, after which all scratch memory is free again.
   void end_wave() {
-    std::ranges::sort(steps, {}, [](const Step& step) { return std::tie(step.level, step.kernel, step.parameters); });
+    std::ranges::sort(steps, {},
+                      [](const Step& step) { return std::tie(step.level, step.kernel, step.parameters); });
     const Step* previous = nullptr;
     for (const Step& step : steps) {
       if (previous == nullptr || previous->level != step.level || previous->kernel != step.kernel) {
@@ -131,9 +136,11 @@ FilterPlan::~FilterPlan() = default;
 FilterPlan::FilterPlan(FilterPlan&& other) noexcept = default;
 FilterPlan& FilterPlan::operator=(FilterPlan&& other) noexcept = default;
 
-PixelRect FilterPlan::source_area(const Filter& filter, const FilterSpace& space, const PixelRect& output_area) {
-  Expression& expression = state_->lowering.lower({.filter = &filter, .space = space, .source_area = kAllPixels},
-                                                  std::numeric_limits<std::size_t>::max());
+PixelRect FilterPlan::source_area(const Filter& filter, const FilterSpace& space,
+                                  const PixelRect& output_area) {
+  Expression& expression =
+      state_->lowering.lower({.filter = &filter, .space = space, .source_area = kAllPixels},
+                             std::numeric_limits<std::size_t>::max());
   expression.demand(output_area);
   PixelRect area;
   for (const Term& term : expression.terms) {
@@ -147,8 +154,10 @@ bool FilterPlan::fits(const FilterJob& job) {
   // The pictures that one primitive stores add up to a few times the region.
   const PixelRect region = job.space.pixels(job.filter->region).inflated(2, 2);
   double pictures = 0;
-  for (const fe::Primitive& primitive : job.filter->primitives) pictures += 8.0 + static_cast<double>(primitive.inputs.size());
-  if (pictures * region.width() * region.height() <= static_cast<double>(state_->max_scratch_pixels)) return true;
+  for (const fe::Primitive& primitive : job.filter->primitives)
+    pictures += 8.0 + static_cast<double>(primitive.inputs.size());
+  if (pictures * region.width() * region.height() <= static_cast<double>(state_->max_scratch_pixels))
+    return true;
 
   Expression& expression = state_->lowering.lower(job, std::numeric_limits<std::size_t>::max());
   return state_->for_each_piece(expression, job.output_area, 0, [](const PixelRect& /*area*/) {});

@@ -49,18 +49,20 @@ FilterKernels::FilterKernels(gpu::Context& context, WGPUTextureFormat format)
     : context_(context),
       format_(format),
       layout_(context.create_bind_group_layout(
-          "filter", {gpu::slot::dynamic_uniform(0), gpu::slot::read_only_storage(1), gpu::slot::storage(2),
-                     gpu::slot::storage_texture(3, format, WGPUTextureViewDimension_2DArray),
-                     gpu::slot::texture(4), gpu::slot::texture(5), gpu::slot::texture(6), gpu::slot::texture(7)})) {}
+          "filter",
+          {gpu::slot::dynamic_uniform(0), gpu::slot::read_only_storage(1), gpu::slot::storage(2),
+           gpu::slot::storage_texture(3, format, WGPUTextureViewDimension_2DArray), gpu::slot::texture(4),
+           gpu::slot::texture(5), gpu::slot::texture(6), gpu::slot::texture(7)})) {}
 
 Result<const gpu::ComputePipeline*> FilterKernels::pipeline(Kernel kernel) {
   gpu::ComputePipeline& pipeline = pipelines_[std::to_underlying(kernel)];
   if (pipeline) return &pipeline;
   const KernelSource& source = kKernelSources[std::to_underlying(kernel)];
   const bool program = kernel == Kernel::kProgram;
-  const std::string text = formatted(
-      "{}{}{}const WRITES_RESULTS = {};\nalias Results = texture_storage_2d_array<{}, write>;", source.text,
-      wgsl::kFilterStep, program ? wgsl::kBlend : "", program, is_half_float(format_) ? "rgba16float" : "rgba8unorm");
+  const std::string text =
+      formatted("{}{}{}const WRITES_RESULTS = {};\nalias Results = texture_storage_2d_array<{}, write>;",
+                source.text, wgsl::kFilterStep, program ? wgsl::kBlend : "", program,
+                is_half_float(format_) ? "rgba16float" : "rgba8unorm");
   auto created = context_.create_compute_pipeline(source.label, text, {.layouts = {layout_.get()}});
   DRUSE_TRY(created);
   pipeline = std::move(*created);
@@ -117,7 +119,8 @@ const gpu::BindGroup& FilterRunner::bind(const FilterResources& resources) {
   if (found == bindings_.end()) {
     found = std::ranges::min_element(bindings_, {}, &Bindings::last_use);
     found->resource_ids = ids;
-    const std::uint64_t readable = std::min(resources.upload.size(), context_->limits().maxStorageBufferBindingSize);
+    const std::uint64_t readable =
+        std::min(resources.upload.size(), context_->limits().maxStorageBufferBindingSize);
     found->group = context_->create_bind_group("filter", kernels(resources.format).layout(),
                                                {{0, resources.upload, 0, sizeof(Quad)},
                                                 {1, resources.upload, 0, readable},

@@ -84,6 +84,11 @@ Geometry Scene::geometry(Node shape) const {
   return member_or_default(store_->shape(shape), &scene::Shape::geometry);
 }
 
+std::shared_ptr<const Filter> Scene::filter(Node node) const {
+  const scene::Attachments* attachments = contains(node) ? store_->attachments(node) : nullptr;
+  return attachments != nullptr ? attachments->filter : nullptr;
+}
+
 const Fill* Scene::fill(Node shape) const { return store_->fill(shape); }
 
 const Stroke* Scene::stroke(Node shape) const { return store_->stroke(shape); }

@@ -2,6 +2,7 @@
 
 #include "svg/bounds.h"
 #include "svg/clip_path.h"
+#include "svg/filter/filter.h"
 #include "svg/mask.h"
 
 namespace druse::svg {
@@ -35,7 +36,7 @@ void apply_effects(const Context& context, Node node) {
   const Style& style = context.style;
   if (style.clip_path) apply_clip_path(context, node, node);
   if (context.clipping) return;
-  if (style.filter) context.not_drawn("filter", "filters are not supported");
+  if (style.filter) apply_filter(context, node);
   if (style.mask_image) apply_mask(context, node, node);
   Scene& scene = context.scene();
   if (style.opacity < 1) scene.set_opacity(node, style.opacity);

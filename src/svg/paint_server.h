@@ -16,8 +16,8 @@ struct ServedPaint {
 /// The same paint for a shape whose space is reached from the paint's by `transform`.
 Paint transformed(Paint paint, const Transform& transform);
 
-/// A gradient or pattern, then the one that its `href` names, and so on. Each supplies what those before it
-/// leave out.
+/// A gradient, pattern or filter, then the one that its `href` names, and so on. Each supplies what those
+/// before it leave out.
 class Templates {
  public:
   Templates(const Context& user, const Element& server);

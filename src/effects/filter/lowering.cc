@@ -26,7 +26,8 @@ Color in_space(Color color, ColorSpace space) {
 
 bool raises_zero(const fe::TransferFunction& function) {
   if (function.type == fe::TransferFunction::Type::kIdentity) return false;
-  if (function.type == fe::TransferFunction::Type::kGamma) return function.offset > 0 || function.exponent <= 0;
+  if (function.type == fe::TransferFunction::Type::kGamma)
+    return function.offset > 0 || function.exponent <= 0;
   return !function.table.empty() && function.table.front() > 0;
 }
 
@@ -82,10 +83,12 @@ Expression& Lowering::lower(const FilterJob& job, std::size_t source_count) {
     primitive_ = &primitive;
     user_subregion_ = primitive.subregion == fe::kEverywhere ? job.filter->region : primitive.subregion;
     subregion_ = space_.pixels(user_subregion_).intersected(region_);
-    const TermId term = std::visit([this](const auto& operation) { return lower(operation); }, primitive.operation);
+    const TermId term =
+        std::visit([this](const auto& operation) { return lower(operation); }, primitive.operation);
     results_.push_back({clip(term, subregion_), subregion_});
   }
-  expression_.output = results_.empty() ? Term::kTransparent : convert(results_.back().term, ColorSpace::kSrgb);
+  expression_.output =
+      results_.empty() ? Term::kTransparent : convert(results_.back().term, ColorSpace::kSrgb);
   return expression_;
 }
 
@@ -103,7 +106,8 @@ Lowering::Picture Lowering::picture(const fe::Input& input) {
   } else {
     const std::size_t slot = input.kind == fe::Input::Kind::kSource ? std::size_t{input.index} + 1 : 0;
     if (slot < source_count_) {
-      result.term = add({op::Source{static_cast<std::uint32_t>(slot)}, {}, source_bounds_}, ColorSpace::kSrgb);
+      result.term =
+          add({op::Source{static_cast<std::uint32_t>(slot)}, {}, source_bounds_}, ColorSpace::kSrgb);
     }
   }
   if (input.alpha_only) result.term = alpha_only(result.term);
@@ -111,10 +115,13 @@ Lowering::Picture Lowering::picture(const fe::Input& input) {
 }
 
 Lowering::Picture Lowering::input(std::size_t index) {
-  return index < primitive_->inputs.size() ? picture(primitive_->inputs[index]) : Picture{.subregion = region_};
+  return index < primitive_->inputs.size() ? picture(primitive_->inputs[index])
+                                           : Picture{.subregion = region_};
 }
 
-TermId Lowering::color_input(std::size_t index) { return convert(input(index).term, primitive_->color_space); }
+TermId Lowering::color_input(std::size_t index) {
+  return convert(input(index).term, primitive_->color_space);
+}
 
 TermId Lowering::convert(TermId term, ColorSpace space) {
   if (encodings_[term].space.value_or(space) == space) return term;
@@ -139,7 +146,8 @@ TermId Lowering::clip(TermId term, const PixelRect& rect) {
 
 TermId Lowering::flood(const Color& color) {
   const ColorSpace space = primitive_->color_space;
-  return color.alpha > 0 ? add({op::Flood{in_space(color, space)}, {}, kAllPixels}, space) : Term::kTransparent;
+  return color.alpha > 0 ? add({op::Flood{in_space(color, space)}, {}, kAllPixels}, space)
+                         : Term::kTransparent;
 }
 
 TermId Lowering::shift(TermId term, Point user_distance) {
@@ -168,7 +176,8 @@ TermId Lowering::blur(TermId term, Point user_deviation, fe::EdgeMode edge_mode)
   op::Enlarge enlarge;
   // Columns come first, because that pass reads whole rows in order and leaves fewer for the other.
   for (const bool vertical : {true, false}) {
-    const double deviation_px = vertical ? user_deviation.y * space_.scale.y : user_deviation.x * space_.scale.x;
+    const double deviation_px =
+        vertical ? user_deviation.y * space_.scale.y : user_deviation.x * space_.scale.x;
     if (!(deviation_px >= kLeastDeviationPx) || term == Term::kTransparent) continue;
     const op::Blur pass = blur_pass(vertical, deviation_px, edge_mode, edges);
     const auto [begin, end] = along(edge_mode == fe::EdgeMode::kNone ? bounds(term) : kAllPixels, vertical);
@@ -231,8 +240,9 @@ TermId Lowering::lower(const fe::Composite& composite) {
 
 TermId Lowering::lower(const fe::ConvolveMatrix& matrix) {
   const PixelRect edges = input(0).subregion;
-  if (matrix.kernel.size() != std::size_t{matrix.columns} * matrix.rows || matrix.target_x >= matrix.columns ||
-      matrix.target_y >= matrix.rows || matrix.divisor == 0 || edges.empty()) {
+  if (matrix.kernel.size() != std::size_t{matrix.columns} * matrix.rows ||
+      matrix.target_x >= matrix.columns || matrix.target_y >= matrix.rows || matrix.divisor == 0 ||
+      edges.empty()) {
     return Term::kTransparent;
   }
   return add({op::Convolve{&matrix, edges}, {color_input(0)}, subregion_}, primitive_->color_space);
@@ -262,7 +272,9 @@ TermId Lowering::lower(const fe::GaussianBlur& blur) {
 
 TermId Lowering::lower(const fe::Lighting& lighting) {
   const ColorSpace space = primitive_->color_space;
-  return add({op::Lighting{&lighting, in_space(lighting.light.color, space), subregion_}, {input(0).term}, subregion_},
+  return add({op::Lighting{&lighting, in_space(lighting.light.color, space), subregion_},
+              {input(0).term},
+              subregion_},
              space);
 }
 

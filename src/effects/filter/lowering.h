@@ -17,7 +17,7 @@ class Lowering {
  private:
   /// What is known of a term's colour.
   struct Encoding {
-    std::optional<fe::ColorSpace> space;  ///< None for black, which is the same in both.
+    std::optional<fe::ColorSpace> space;    ///< None for black, which is the same in both.
     TermId converted = Term::kTransparent;  ///< The same picture in the other space, once it is made.
   };
   struct Picture {

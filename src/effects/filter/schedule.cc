@@ -40,7 +40,8 @@ void Schedule::choose_stored(const Expression& expression) {
     if (term.needed.empty()) continue;
     for (const TermId input : term.inputs) {
       ++entries_[input].readers;
-      entries_[input].stored |= kernel_of(term) != Kernel::kProgram && !expression.terms[input].needed.empty();
+      entries_[input].stored |=
+          kernel_of(term) != Kernel::kProgram && !expression.terms[input].needed.empty();
     }
   }
   stored_.clear();
@@ -52,10 +53,11 @@ void Schedule::choose_stored(const Expression& expression) {
     const Entry& second = entries_[term.inputs[1]];
     const bool binary = term.is<op::Blend>() || term.is<op::Composite>();
     entry.ready_level = std::max(first.ready_level, second.ready_level);
-    entry.cost = (term.is<op::Enlarge>() ? kCheapCost : 1) + (term.inputs[0] != Term::kTransparent ? first.cost : 0) +
-                 (binary ? second.cost : 0);
+    entry.cost = (term.is<op::Enlarge>() ? kCheapCost : 1) +
+                 (term.inputs[0] != Term::kTransparent ? first.cost : 0) + (binary ? second.cost : 0);
     // The deeper operand goes first, so only operands of equal depth need another register.
-    entry.registers = std::max(first.registers, second.registers) + (binary && first.registers == second.registers ? 1 : 0);
+    entry.registers =
+        std::max(first.registers, second.registers) + (binary && first.registers == second.registers ? 1 : 0);
     entry.stored |= kernel_of(term) != Kernel::kProgram || entry.registers == kRegisters ||
                     entry.cost > (entry.readers > 1 ? kCheapCost : kLongestProgram);
     if (entry.stored) {

@@ -32,7 +32,7 @@ double radians(double degrees) { return degrees * std::numbers::pi / 180; }
 struct ProgramWriter {
   const StepWriter& step;
   TermId id;
-  PixelRect area;  ///< The step's pixels, in the term's own coordinates.
+  PixelRect area;   ///< The step's pixels, in the term's own coordinates.
   op::Shift shift;  ///< From those to the step's.
 
   const Term& term() const { return step.expression.terms[id]; }
@@ -53,7 +53,8 @@ struct ProgramWriter {
   void read_input(std::size_t index) const { ProgramWriter{step, term().inputs[index], area, shift}.read(); }
   /// Returns whether the second input went first, and so lies under the other.
   bool read_both() const {
-    const bool second_first = step.schedule[term().inputs[1]].registers >= step.schedule[term().inputs[0]].registers;
+    const bool second_first =
+        step.schedule[term().inputs[1]].registers >= step.schedule[term().inputs[0]].registers;
     read_input(second_first ? 1 : 0);
     read_input(second_first ? 0 : 1);
     return second_first;
@@ -78,12 +79,14 @@ struct ProgramWriter {
   void operator()(const op::Source& source) const {
     const Slot& slot = step.job.sources[source.slot];
     const PixelRect held = placed(step.job.source_area);
-    step.quads.add(Opcode::kSource, slot.layer, std::int64_t{slot.x} - held.left, std::int64_t{slot.y} - held.top);
+    step.quads.add(Opcode::kSource, slot.layer, std::int64_t{slot.x} - held.left,
+                   std::int64_t{slot.y} - held.top);
     step.quads.add(placed(term().bounds));
   }
 
   void operator()(const op::Shift& by) const {
-    ProgramWriter{step, term().inputs[0], area.moved(-by.dx, -by.dy), {shift.dx + by.dx, shift.dy + by.dy}}.read();
+    ProgramWriter{step, term().inputs[0], area.moved(-by.dx, -by.dy), {shift.dx + by.dx, shift.dy + by.dy}}
+        .read();
   }
 
   void operator()(const op::Clip& /*clip*/) const {
@@ -97,28 +100,31 @@ struct ProgramWriter {
     const TermId input = term().inputs[0];
     const PixelRect& samples = step.expression.terms[input].needed;
     step.quads.add(Opcode::kEnlarge, step.address(input), enlarge.step_x, enlarge.step_y);
-    step.quads.add(samples.left * enlarge.step_x + shift.dx, samples.top * enlarge.step_y + shift.dy, samples.width(),
-                   samples.height());
+    step.quads.add(samples.left * enlarge.step_x + shift.dx, samples.top * enlarge.step_y + shift.dy,
+                   samples.width(), samples.height());
   }
 
   void operator()(const op::Matrix& matrix) const {
     unary(Opcode::kMatrix);
     const auto& values = matrix->values;
-    for (std::size_t i = 0; i < 5; ++i) step.quads.add(values[i], values[i + 5], values[i + 10], values[i + 15]);
+    for (std::size_t i = 0; i < 5; ++i)
+      step.quads.add(values[i], values[i + 5], values[i + 10], values[i + 15]);
   }
 
   void operator()(const op::Transfer& transfer) const {
     using Type = fe::TransferFunction::Type;
     read_input(0);
     std::size_t table_size = 0;
-    for (const fe::TransferFunction& function : transfer->functions) table_size += (function.table.size() + 3) / 4;
+    for (const fe::TransferFunction& function : transfer->functions)
+      table_size += (function.table.size() + 3) / 4;
     step.quads.add(Opcode::kTransfer, 4 + table_size);
     std::size_t table = step.quads.size() + 4;
     for (const fe::TransferFunction& function : transfer->functions) {
       if (function.type == Type::kGamma) {
         step.quads.add(function.type, function.amplitude, function.exponent, function.offset);
       } else {
-        step.quads.add(function.table.empty() ? Type::kIdentity : function.type, table, function.table.size());
+        step.quads.add(function.table.empty() ? Type::kIdentity : function.type, table,
+                       function.table.size());
       }
       table += (function.table.size() + 3) / 4;
     }

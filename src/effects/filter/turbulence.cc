@@ -22,11 +22,15 @@ std::minstd_rand0 generator(std::int32_t seed) {
 
 /// A random unit vector, as two snorm16 values.
 std::uint32_t gradient(std::minstd_rand0& random) {
-  const auto component = [&random] { return static_cast<double>(random() % (2 * kLatticeSize)) - kLatticeSize; };
+  const auto component = [&random] {
+    return static_cast<double>(random() % (2 * kLatticeSize)) - kLatticeSize;
+  };
   const double x = component();
   const double y = component();
   const double scale = 32767 / std::max(std::sqrt(x * x + y * y), 1.0);
-  const auto snorm = [scale](double value) { return static_cast<std::uint32_t>(std::lround(value * scale)) & 0xFFFFU; };
+  const auto snorm = [scale](double value) {
+    return static_cast<std::uint32_t>(std::lround(value * scale)) & 0xFFFFU;
+  };
   return snorm(x) | snorm(y) << 16U;
 }
 
@@ -53,7 +57,8 @@ std::uint32_t Lattices::find_or_add(std::int32_t seed, Quads& quads) {
   }
   std::array<std::uint32_t, kLatticeSize> selector{};
   std::iota(selector.begin(), selector.end(), 0);
-  for (std::size_t i = kLatticeSize - 1; i > 0; --i) std::swap(selector[i], selector[random() % kLatticeSize]);
+  for (std::size_t i = kLatticeSize - 1; i > 0; --i)
+    std::swap(selector[i], selector[random() % kLatticeSize]);
 
   quads.add_list(kLatticeSize, [&](std::size_t i) { return selector[i]; });
   // The second look-up through the selector is done here, once.
@@ -66,18 +71,21 @@ void add_turbulence(const op::Turbulence& operation, const FilterSpace& space, c
   const fe::Turbulence& turbulence = *operation.turbulence;
   const Rect& tile = operation.subregion;
   Point frequency = turbulence.base_frequency;
-  if (turbulence.stitch_tiles) frequency = {stitched(frequency.x, tile.width), stitched(frequency.y, tile.height)};
+  if (turbulence.stitch_tiles)
+    frequency = {stitched(frequency.x, tile.width), stitched(frequency.y, tile.height)};
   const Point step = {frequency.x / space.scale.x, frequency.y / space.scale.y};
   const Point origin = {(area.left - space.offset.x) * step.x, (area.top - space.offset.y) * step.y};
   // Whole periods of the lattice are taken off, so that f32 stays exact far from the origin.
   const auto periods = [](double value) { return std::floor(value / kLatticeSize) * kLatticeSize; };
   const Point whole = {periods(origin.x), periods(origin.y)};
 
-  quads.add(lattice, std::min(turbulence.octaves, kMostOctaves), turbulence.fractal_noise, turbulence.stitch_tiles);
+  quads.add(lattice, std::min(turbulence.octaves, kMostOctaves), turbulence.fractal_noise,
+            turbulence.stitch_tiles);
   quads.add(origin.x - whole.x, origin.y - whole.y, step.x, step.y);
   const Point cells = {std::round(tile.width * frequency.x), std::round(tile.height * frequency.y)};
-  quads.add(floor_pixel(tile.x * frequency.x - whole.x + cells.x), floor_pixel(tile.y * frequency.y - whole.y + cells.y),
-            floor_pixel(cells.x), floor_pixel(cells.y));
+  quads.add(floor_pixel(tile.x * frequency.x - whole.x + cells.x),
+            floor_pixel(tile.y * frequency.y - whole.y + cells.y), floor_pixel(cells.x),
+            floor_pixel(cells.y));
 }
 
 }  // namespace druse::effects

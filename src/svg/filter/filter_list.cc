@@ -43,8 +43,8 @@ std::optional<fe::Operation> read_drop_shadow(Reader& arguments, const css::Unit
   return fe::DropShadow{{*dx, *dy}, {deviation, deviation}, color.value_or(colors.current)};
 }
 
-std::optional<fe::Operation> read_arguments(Reader& arguments, const css::Token& function, const css::Units& units,
-                                            const css::ColorContext& colors) {
+std::optional<fe::Operation> read_arguments(Reader& arguments, const css::Token& function,
+                                            const css::Units& units, const css::ColorContext& colors) {
   if (function.named("drop-shadow")) return read_drop_shadow(arguments, units, colors);
   if (function.named("blur")) {
     const double deviation = read_pixels(arguments, units).value_or(0);

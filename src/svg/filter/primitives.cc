@@ -43,7 +43,8 @@ struct Attributes {
   Point pair(std::string_view name, double fallback) const {
     const std::vector<float> numbers = list(name);
     if (numbers.size() > 2) context.warn_invalid(name);
-    return numbers.empty() || numbers.size() > 2 ? Point{fallback, fallback} : Point{numbers.front(), numbers.back()};
+    return numbers.empty() || numbers.size() > 2 ? Point{fallback, fallback}
+                                                 : Point{numbers.front(), numbers.back()};
   }
 
   /// A pair in which a negative number turns the effect off.
@@ -62,7 +63,9 @@ struct Attributes {
     return {point.x, point.y, real(z, 0) * std::hypot(unit_box.width, unit_box.height) / std::numbers::sqrt2};
   }
 
-  fe::EdgeMode edge_mode(fe::EdgeMode fallback) const { return keyword("edgeMode", "none duplicate wrap", fallback); }
+  fe::EdgeMode edge_mode(fe::EdgeMode fallback) const {
+    return keyword("edgeMode", "none duplicate wrap", fallback);
+  }
 
   Color flood_color() const {
     const Color color = context.style.flood_color.resolve(context.style);
@@ -73,10 +76,11 @@ struct Attributes {
 fe::Operation transparent() { return fe::Flood{Color::transparent()}; }
 
 fe::Operation blend(const Attributes& attributes) {
-  return fe::Blend{attributes.keyword("mode",
-                                      "normal multiply screen overlay darken lighten color-dodge color-burn "
-                                      "hard-light soft-light difference exclusion hue saturation color luminosity",
-                                      BlendMode::kNormal)};
+  return fe::Blend{
+      attributes.keyword("mode",
+                         "normal multiply screen overlay darken lighten color-dodge color-burn "
+                         "hard-light soft-light difference exclusion hue saturation color luminosity",
+                         BlendMode::kNormal)};
 }
 
 fe::Operation color_matrix(const Attributes& attributes) {
@@ -100,7 +104,9 @@ fe::TransferFunction transfer_function(const Attributes& attributes) {
   constexpr auto kLinear = static_cast<Type>(4);
   const Type type = attributes.keyword("type", "identity table discrete gamma linear", Type::kIdentity);
   if (type == kLinear) {
-    return {.type = Type::kGamma, .amplitude = attributes.real("slope", 1), .offset = attributes.real("intercept", 0)};
+    return {.type = Type::kGamma,
+            .amplitude = attributes.real("slope", 1),
+            .offset = attributes.real("intercept", 0)};
   }
   if (type != Type::kGamma) return {.type = type, .table = attributes.list("tableValues")};
   return {.type = type,
@@ -114,17 +120,20 @@ fe::Operation component_transfer(const Attributes& attributes) {
   fe::ComponentTransfer transfer;
   for (const Element* child = attributes.context.element.first_child(); child != nullptr;
        child = child->next_sibling()) {
-    const auto channel = static_cast<std::size_t>(std::ranges::find(kNames, child->local_name()) - kNames.begin());
+    const auto channel =
+        static_cast<std::size_t>(std::ranges::find(kNames, child->local_name()) - kNames.begin());
     if (child->tag() != Tag::kFilterPart || channel == kNames.size()) continue;
-    transfer.functions[channel] = transfer_function({attributes.context.resource(*child), attributes.unit_box});
+    transfer.functions[channel] =
+        transfer_function({attributes.context.resource(*child), attributes.unit_box});
   }
   return transfer;
 }
 
 fe::Operation composite(const Attributes& attributes) {
-  return fe::Composite{
-      attributes.keyword("operator", "over in out atop xor lighter arithmetic", fe::Composite::Operator::kOver),
-      {attributes.real("k1", 0), attributes.real("k2", 0), attributes.real("k3", 0), attributes.real("k4", 0)}};
+  return fe::Composite{attributes.keyword("operator", "over in out atop xor lighter arithmetic",
+                                          fe::Composite::Operator::kOver),
+                       {attributes.real("k1", 0), attributes.real("k2", 0), attributes.real("k3", 0),
+                        attributes.real("k4", 0)}};
 }
 
 fe::Operation convolve_matrix(const Attributes& attributes) {
@@ -137,8 +146,10 @@ fe::Operation convolve_matrix(const Attributes& attributes) {
   const double rows = std::trunc(order.y);
   const std::vector<float> kernel = attributes.list("kernelMatrix");
   if (columns < 1 || rows < 1) return refuse("its order is not positive");
-  if (columns * rows != static_cast<double>(kernel.size())) return refuse("kernelMatrix does not match its order");
-  if (columns * rows > kMostKernelCells) return refuse(formatted("its kernel has over {} cells", kMostKernelCells));
+  if (columns * rows != static_cast<double>(kernel.size()))
+    return refuse("kernelMatrix does not match its order");
+  if (columns * rows > kMostKernelCells)
+    return refuse(formatted("its kernel has over {} cells", kMostKernelCells));
 
   const double target_x = std::trunc(attributes.real("targetX", columns / 2));
   const double target_y = std::trunc(attributes.real("targetY", rows / 2));
@@ -210,11 +221,12 @@ fe::Operation lighting(const Attributes& attributes) {
   }
   source->color = context.style.lighting_color.resolve(context.style);
   const bool specular = context.element.local_name() == "feSpecularLighting";
-  return fe::Lighting{.light = *source,
-                      .specular = specular,
-                      .surface_scale = attributes.real("surfaceScale", 1),
-                      .constant = std::max(attributes.real(specular ? "specularConstant" : "diffuseConstant", 1), 0.0F),
-                      .specular_exponent = std::clamp(attributes.real("specularExponent", 1), 1.0F, 128.0F)};
+  return fe::Lighting{
+      .light = *source,
+      .specular = specular,
+      .surface_scale = attributes.real("surfaceScale", 1),
+      .constant = std::max(attributes.real(specular ? "specularConstant" : "diffuseConstant", 1), 0.0F),
+      .specular_exponent = std::clamp(attributes.real("specularExponent", 1), 1.0F, 128.0F)};
 }
 
 fe::Operation morphology(const Attributes& attributes) {
@@ -227,7 +239,8 @@ fe::Operation offset(const Attributes& attributes) { return fe::Offset{attribute
 fe::Operation turbulence(const Attributes& attributes) {
   const auto whole = [&](std::string_view name, double fallback, double least) {
     constexpr double kGreatest = std::numeric_limits<std::int32_t>::max();
-    return static_cast<std::int32_t>(std::clamp(attributes.context.number(name).value_or(fallback), least, kGreatest));
+    return static_cast<std::int32_t>(
+        std::clamp(attributes.context.number(name).value_or(fallback), least, kGreatest));
   };
   return fe::Turbulence{.base_frequency = attributes.extent("baseFrequency", 0),
                         .octaves = static_cast<std::uint32_t>(whole("numOctaves", 1, 0)),

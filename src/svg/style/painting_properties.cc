@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "svg/filter/filter_list.h"
 #include "svg/style/values.h"
 
 namespace druse::svg {
@@ -86,11 +87,9 @@ std::optional<ClipPathValue> clip_path(Reader& reader, const ValueContext& conte
   return ClipPathValue{nullptr, std::move(shape), box.value_or(ReferenceBox::kStrokeBox)};
 }
 
-std::optional<std::string> filter_text(Reader& reader, const ValueContext& /*context*/) {
+std::optional<std::string> filter_text(Reader& reader, const ValueContext& context) {
   const std::string_view text = reader.rest();
-  if (reader.at_end()) return std::nullopt;
-  while (reader.take_url() || reader.take(css::TokenKind::kFunction)) {
-  }
+  if (!read_filter_list(reader, context.style.units, context.style.color_context())) return std::nullopt;
   return std::string(text);
 }
 

@@ -1,0 +1,1 @@
+druse_tests(effects DEPENDS druse_effects druse_allocation_counter)

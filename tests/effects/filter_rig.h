@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "druse/device.h"
+#include "effects/filter_runner.h"
+#include "gpu/readback.h"
+
+namespace druse::effects {
+
+inline const Device& shared_device() {
+  static const Device device = Device::create().value();
+  return device;
+}
+
+using Pixel = std::array<int, 4>;
+
+/// Premultiplied RGBA8 pixels.
+struct Picture {
+  static constexpr int kSize = 96;
+  static constexpr PixelRect kAll = {0, 0, kSize, kSize};
+
+  std::vector<std::uint8_t> bytes = std::vector<std::uint8_t>(kSize * kSize * 4);
+
+  Pixel at(int x, int y) const {
+    if (x < 0 || y < 0 || x >= kSize || y >= kSize) return {};
+    const std::uint8_t* pixel = &bytes[(y * kSize + x) * 4];
+    return {pixel[0], pixel[1], pixel[2], pixel[3]};
+  }
+  Picture& fill(const PixelRect& rect, const Pixel& color) {
+    for (int y = rect.top; y < rect.bottom; ++y) {
+      for (int x = rect.left; x < rect.right; ++x) std::ranges::copy(color, &bytes[(y * kSize + x) * 4]);
+    }
+    return *this;
+  }
+};
+
+/// Runs filter jobs from one picture to another, as the renderer does.
+class FilterRig {
+ public:
+  static FilterRig& shared() {
+    static FilterRig rig;
+    return rig;
+  }
+
+  /// A job over the whole picture.
+  static FilterJob job(const Filter& filter, const FilterSpace& space = {}) {
+    static constexpr std::array<Slot, 1> kSources = {};
+    return {&filter, space, Picture::kAll, kSources, Picture::kAll};
+  }
+
+  Picture run(const Picture& source, std::span<const FilterJob> jobs,
+              std::uint64_t max_scratch_bytes = FilterPlan::kMaxScratchBytes) {
+    FilterPlan plan(max_scratch_bytes);
+    context_.write_texture(canvas_, kRegion, std::as_bytes(std::span(source.bytes)));
+    submit(plan, jobs);
+    return {gpu::read_texture(context_, results_, kRegion).value()};
+  }
+
+  void submit(FilterPlan& plan, std::span<const FilterJob> jobs) {
+    constexpr std::uint64_t kOffset = 512;
+    plan.clear();
+    const std::uint32_t batch = plan.add_batch(jobs);
+    context_.write_buffer(upload_, kOffset, plan.bytes(kOffset));
+    gpu::Encoder encoder(context_);
+    {
+      gpu::ComputePass pass = encoder.begin_compute_pass("filters");
+      const Status recorded = runner_.record(pass, plan, batch, {upload_, {&canvas_view_}, results_view_});
+      if (!recorded) throw std::runtime_error(to_string(recorded.error()));
+    }
+    const auto submitted = context_.submit(encoder);
+    if (!submitted) throw std::runtime_error(to_string(submitted.error()));
+  }
+
+ private:
+  static constexpr gpu::TextureRegion kRegion = {.width = Picture::kSize, .height = Picture::kSize};
+
+  gpu::Texture texture(WGPUTextureUsage usage) {
+    return context_.create_texture("test",
+                                   {.width = Picture::kSize, .height = Picture::kSize, .usage = usage});
+  }
+
+  gpu::Context& context_ = shared_device().context();
+  FilterRunner runner_{context_};
+  gpu::Buffer upload_ = context_.create_buffer(
+      "upload", 1U << 21U, WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst);
+  gpu::Texture canvas_ = texture(WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst);
+  gpu::Texture results_ = texture(WGPUTextureUsage_StorageBinding | WGPUTextureUsage_CopySrc);
+  gpu::TextureView canvas_view_ = context_.create_view(canvas_);
+  gpu::TextureView results_view_ =
+      context_.create_view(results_, {.dimension = WGPUTextureViewDimension_2DArray});
+};
+
+}  // namespace druse::effects
