@@ -26,7 +26,8 @@ enum class ColorScheme : std::uint8_t { kLight, kDark };
 /// Loading fails with ErrorCode::kLimit past any of these. Each counts a document and all that it links to.
 struct LoadLimits {
   std::uint64_t bytes = 512U << 20U;  ///< Read from files and data URLs, after decompression.
-  /// Elements converted. Each copy that a `use`, marker, clip, mask or pattern makes counts again.
+  /// Elements converted. Each copy that a `use`, marker, clip, mask or pattern makes counts again, and so
+  /// does every 64th path segment, gradient stop or dash length that has to be worked on.
   std::uint64_t elements = 2'000'000;
   /// Depth of elements, through references too. Each level takes about 3 KiB of the loading thread's stack.
   std::uint32_t nesting = 1024;
@@ -40,6 +41,10 @@ struct LoadOptions {
   double font_size = 16;
   std::vector<std::string> languages = {"en"};  ///< For `systemLanguage`.
   ColorScheme color_scheme = ColorScheme::kLight;
+  /// The size that the picture will be shown at; a side that is zero follows from the other. A document
+  /// that states no size of its own sees it in media queries and viewport units, as it would a browser's
+  /// window.
+  Size window = {};
   std::string stylesheet = {};  ///< The user's CSS, for recolouring.
   /// Null means the system's fonts. Share one between documents, so that fonts are scanned once.
   std::shared_ptr<Fonts> fonts = nullptr;

@@ -11,16 +11,22 @@ struct StatedBounds {
   std::unordered_map<std::uint64_t, std::optional<Rect>> by_node;
 };
 
-std::optional<Rect> bounds_under(const Scene& scene, const StatedBounds& stated, Node node,
+std::optional<Rect> bounds_under(const Context& context, const StatedBounds& stated, Node node,
                                  const Transform& transform) {
   if (const auto found = stated.by_node.find(node.id); found != stated.by_node.end()) {
     return found->second.transform([&](const Rect& bounds) { return transform.map_bounds(bounds); });
   }
-  if (scene.is_shape(node)) return scene.bounds(node, transform);
+  const Scene& scene = context.scene();
+  const Path* path = scene.path(node);
+  Report& report = context.converter.report();
+  report.spend_items(context.element, path != nullptr ? path->size() : 1);
+  if (report.failed()) return std::nullopt;
+  if (path != nullptr) return path->bounds(transform);
   std::optional<Rect> total;
   for (Node child = scene.first_child(node); child; child = scene.next_sibling(child)) {
     if (!scene.visible(child)) continue;
-    const std::optional<Rect> bounds = bounds_under(scene, stated, child, transform * scene.transform(child));
+    const std::optional<Rect> bounds =
+        bounds_under(context, stated, child, transform * scene.transform(child));
     if (bounds) total = total ? total->united(*bounds) : *bounds;
   }
   return total;
@@ -29,7 +35,7 @@ std::optional<Rect> bounds_under(const Scene& scene, const StatedBounds& stated,
 }  // namespace
 
 std::optional<Rect> object_bounds(const Context& context, Node node) {
-  return bounds_under(context.scene(), context.converter.state<StatedBounds>(), node, {});
+  return bounds_under(context, context.converter.state<StatedBounds>(), node, {});
 }
 
 void set_object_bounds(const Context& context, Node node, const std::optional<Rect>& bounds) {

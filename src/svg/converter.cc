@@ -88,19 +88,11 @@ const Style& Converter::document_style(const Element& element) {
 }
 
 bool Converter::spend_element(const Element& element) {
-  const LoadLimits& limits = options_.limits;
-  if (report_.failed()) return false;
-  if (++element_count_ > limits.elements) {
-    report_.fail(
-        {ErrorCode::kLimit,
-         formatted("references and markers expand to more elements than the limit of {}", limits.elements),
-         element.location()});
-  } else if (depth_ + open_references_.size() >= limits.nesting) {
+  report_.spend_items(element, kItemsPerElement);
+  if (const std::uint32_t limit = options_.limits.nesting; depth_ + open_references_.size() >= limit) {
     report_.fail({ErrorCode::kLimit,
-                  formatted("elements and references are nested deeper than the limit of {}", limits.nesting),
+                  formatted("elements and references are nested deeper than the limit of {}", limit),
                   element.location()});
-  } else if (options_.timeout_seconds > 0) {
-    report_.timed_out(element.dom().file_name());
   }
   return !report_.failed();
 }

@@ -102,7 +102,6 @@ class Converter {
   std::vector<Origin> origins_;
   std::vector<const Element*> open_references_;
   const Element* only_ = nullptr;
-  std::uint64_t element_count_ = 0;
   std::uint32_t depth_ = 0;
 };
 

@@ -19,6 +19,7 @@ struct Prepared {
   Size viewport;
   bool in_box = false;  ///< Its space is the object's bounding box.
   std::optional<Paint> paint;
+  std::size_t stop_count = 0;
 };
 
 struct PreparedGradients {
@@ -98,13 +99,15 @@ Prepared prepare(const Context& user, const Element& element) {
   const auto read = [&](std::string_view name, Axis axis, const css::Length& fallback) {
     return resolve_in(units, templates.length(name).value_or(fallback), axis, user);
   };
+  const std::size_t stop_count = stops.size();
   const bool in_box = units == Units::kObjectBoundingBox;
 
   if (element.tag() == Tag::kLinearGradient) {
     const Point start = {read("x1", Axis::kX, {}), read("y1", Axis::kY, {})};
     const Point end = {read("x2", Axis::kX, css::Length::percent(100)), read("y2", Axis::kY, {})};
     if (start == end) return solid;
-    return {user.viewport, in_box, LinearGradient{start, end, std::move(stops), spread, transform}};
+    return {user.viewport, in_box, LinearGradient{start, end, std::move(stops), spread, transform},
+            stop_count};
   }
   const css::Length half = css::Length::percent(50);
   const Point center = {read("cx", Axis::kX, half), read("cy", Axis::kY, half)};
@@ -114,7 +117,8 @@ Prepared prepare(const Context& user, const Element& element) {
   if (radius <= 0) return solid;
   const double focal_radius = std::max(0.0, read("fr", Axis::kDiagonal, {}));
   return {user.viewport, in_box,
-          RadialGradient{center, radius, focus, focal_radius, std::move(stops), spread, transform}};
+          RadialGradient{center, radius, focus, focal_radius, std::move(stops), spread, transform},
+          stop_count};
 }
 
 }  // namespace
@@ -123,6 +127,7 @@ ServedPaint serve_gradient(const Context& user, const Element& gradient, const R
   const auto [entry, added] = user.converter.state<PreparedGradients>().by_element.try_emplace(&gradient);
   Prepared& prepared = entry->second;
   if (added || prepared.viewport != user.viewport) prepared = prepare(user, gradient);
+  user.converter.report().spend_items(user.element, prepared.stop_count);
   if (!prepared.in_box || !prepared.paint) return {true, prepared.paint};
   if (box.empty()) return {};
   return {true, transformed(*prepared.paint, box_transform(box))};

@@ -7,6 +7,7 @@
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "svg/bounds.h"
+#include "svg/converter.h"
 #include "svg/gradient.h"
 #include "svg/pattern.h"
 
@@ -23,6 +24,7 @@ StrokeStyle stroke_style(const Context& context, double dash_scale) {
                         .miter_limit = style.stroke_miterlimit,
                         .non_scaling = style.vector_effect == VectorEffect::kNonScalingStroke};
   if (!style.stroke_dasharray) return stroke;
+  context.converter.report().spend_items(context.element, style.stroke_dasharray->size());
   for (const css::Length& length : *style.stroke_dasharray) {
     stroke.dashes.push_back(context.resolve(length, Axis::kDiagonal) * dash_scale);
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "svg/dom/dom.h"
 
 namespace druse::svg {
 namespace {
@@ -36,6 +37,15 @@ void Report::warn(Warning warning) {
 
 void Report::fail(Error error) {
   if (!error_) error_ = std::move(error);
+}
+
+void Report::spend_items(const Element& element, std::uint64_t count) {
+  if (failed() || timed_out(element.dom().file_name())) return;
+  item_count_ += count;
+  if (item_count_ / kItemsPerElement <= limits_.elements) return;
+  fail({ErrorCode::kLimit,
+        formatted("references and markers expand to more elements than the limit of {}", limits_.elements),
+        element.location()});
 }
 
 bool Report::timed_out(const std::string& file) {

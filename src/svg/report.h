@@ -11,6 +11,10 @@
 
 namespace druse::svg {
 
+class Element;
+
+inline constexpr std::uint64_t kItemsPerElement = 64;
+
 /// The warnings of one load, its first error, and how much of its limits it has spent.
 /// After an error the work under way winds down by itself, so callers need not pass it along.
 class Report {
@@ -27,6 +31,9 @@ class Report {
   const LoadLimits& limits() const { return limits_; }
   /// Fails the load, and says so, if its time has run out.
   bool timed_out(const std::string& file);
+  /// Counts work on `element` against the limit on elements, and checks the timeout. An item is a small
+  /// thing such as a stop, a dash or a path segment, and so long lists cannot be repeated without bound.
+  void spend_items(const Element& element, std::uint64_t count);
   std::uint64_t bytes_left() const { return bytes_left_; }
   void spend_bytes(std::uint64_t count) { bytes_left_ -= count < bytes_left_ ? count : bytes_left_; }
 
@@ -35,6 +42,7 @@ class Report {
   double timeout_seconds_;
   double start_seconds_;
   std::uint64_t bytes_left_;
+  std::uint64_t item_count_ = 0;
   std::optional<Error> error_;
   std::vector<Warning> warnings_;
   std::unordered_set<std::string> messages_;

@@ -29,4 +29,14 @@ RootSize root_size(const Element& root, const Style& style) {
   return size;
 }
 
+Size window_size(const Element& root, const Style& initial, Size window) {
+  const Size own = root_size(root, initial).viewport();
+  const bool stated = side(root.attribute("width"), nullptr, initial.units) ||
+                      side(root.attribute("height"), nullptr, initial.units);
+  if (stated || (window.width <= 0 && window.height <= 0)) return own;
+  if (window.width <= 0) window.width = window.height * own.width / own.height;
+  if (window.height <= 0) window.height = window.width * own.height / own.width;
+  return window;
+}
+
 }  // namespace druse::svg

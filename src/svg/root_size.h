@@ -19,5 +19,8 @@ struct RootSize {
 };
 
 RootSize root_size(const Element& root, const Style& style);
+/// What media queries and viewport units see, given LoadOptions::window. They are needed before there are
+/// styles, so only the root's attributes count.
+Size window_size(const Element& root, const Style& initial, Size window);
 
 }  // namespace druse::svg

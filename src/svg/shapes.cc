@@ -7,6 +7,7 @@
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "geometry/measure.h"
+#include "svg/bounds.h"
 #include "svg/converter.h"
 #include "svg/marker.h"
 #include "svg/painting.h"
@@ -58,6 +59,7 @@ ParsedPath written_outline(const Context& context) {
     context.not_drawn(formatted("the rest of <{}>", element.local_name()),
                       formatted("{} is invalid from {} on", name, excerpt(parsed.error)));
   }
+  context.converter.report().spend_items(element, parsed.path.size());
   if (parsed.path.size() < 2) return {};
   if (element.tag() == Tag::kPolygon) parsed.path.close();
   return parsed;
@@ -111,7 +113,9 @@ Node add_shape(const Context& context) {
 double dash_scale(const Context& context, const Path& path) {
   if (!context.style.stroke_dasharray) return 1;
   const double stated = context.number("pathLength").value_or(0);
-  return stated > 0 ? geometry::length(path) / stated : 1;
+  if (stated <= 0) return 1;
+  context.converter.report().spend_items(context.element, path.size());
+  return geometry::length(path) / stated;
 }
 
 /// Paints `shape` with the markers before, between or after its fill and stroke.
@@ -149,7 +153,7 @@ Node convert_shape(const Context& context) {
   if (!shape) return marked ? inner.parent : shape;
 
   const bool needs_bounds = style.fill.server || style.stroke.server;
-  const ShapePainter painter(context, needs_bounds ? scene.bounds(shape) : std::nullopt,
+  const ShapePainter painter(context, needs_bounds ? object_bounds(context, shape) : std::nullopt,
                              dash_scale(context, *scene.path(shape)));
   if (!marked) {
     painter.paint(shape);

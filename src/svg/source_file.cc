@@ -107,8 +107,7 @@ Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std
   Style initial;
   initial.units = {options.font_size, options.font_size, options.dpi};
   initial.dark = options.color_scheme == ColorScheme::kDark;
-  // Media queries and viewport units need a size before there are styles, so they see the attributes' own.
-  initial.units.viewport = root_size(dom.root(), initial).viewport();
+  initial.units.viewport = window_size(dom.root(), initial, file->base.is_image ? Size{} : options.window);
 
   SheetLoader loader(*file, {initial.units, initial.dark}, links, report);
   if (!file->base.is_image) loader.add({options.stylesheet, {"<user style sheet>", 1}, "", true});

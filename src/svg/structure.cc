@@ -91,7 +91,6 @@ Root convert_root(Converter& converter, const SourceFile& file, Node parent) {
   if (const Color background = style.background_color.resolve(style); background.alpha > 0) {
     scene.set_fill_color(scene.add_shape(parent, Path::rect({0, 0, root.size.width, root.size.height}), node),
                          background);
-    scene.set_isolated(node, true);
   }
   return root;
 }

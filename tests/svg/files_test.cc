@@ -261,6 +261,20 @@ TEST(Limits, DoublingThroughUseOrEntitiesIsRefused) {
                   .contains("entity"));
 }
 
+TEST(Limits, LongListsCountEachTimeTheyAreWorkedOn) {
+  for (const std::string& body : {
+           "<linearGradient id='g'>" + repeated("<stop/>", 640) +
+               "</linearGradient><circle id='a' r='1' fill='url(#g)'/>",
+           "<circle id='a' r='1' stroke='red' stroke-dasharray='" + repeated("1 ", 640) + "'/>",
+           "<marker id='m'/><path id='a' marker-end='url(#m)' d='M0 0" + repeated("h1", 640) + "'/>",
+           "<circle id='a' r='1' style='" + repeated("fill:red;", 640) + "'/>",
+       }) {
+    const std::string bytes = svg_text(body + repeated("<use href='#a'/>", 200));
+    EXPECT_TRUE(load_error(bytes, ErrorCode::kLimit, {.limits = {.elements = 2000}}).contains("2000"))
+        << body;
+  }
+}
+
 TEST(Limits, TheDeepestNestingAllowedFitsTheStack) {
   const int depth = static_cast<int>(LoadLimits{}.nesting) - 2;
   EXPECT_EQ(Loaded(repeated("<svg>", depth) + std::string(kDot) + repeated("</svg>", depth)).shapes().size(),

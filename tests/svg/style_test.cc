@@ -175,6 +175,14 @@ TEST(Style, RelativeLengthsUseTheRightFontAndViewport) {
   EXPECT_EQ(loaded.stroke("r").style.width, 20);  // Inherited as a length, not as an em.
 }
 
+TEST(Style, ViewportUnitsSeeTheWindowOnlyIfTheDocumentHasNoSize) {
+  const std::string_view body = "<rect id='r' width='10vw' height='10vh'/>";
+  const LoadOptions options = {.window = {500, 0}};
+  EXPECT_EQ(Loaded(body, options).bounds("r"), (Rect{0, 0, 10, 20}));
+  const Loaded fluid(Document::parse(formatted("<svg viewBox='0 0 100 200'>{}</svg>", body), options));
+  EXPECT_EQ(fluid.bounds("r"), (Rect{0, 0, 50, 100}));
+}
+
 TEST(Style, CssSetsGeometryOverAttributes) {
   const Loaded loaded(R"svg(<style>circle {cx: 10px; r: 5px} path {d: path("M1 2H4V6")}</style>
     <circle id="c" cy="20" r="50"/><path id="p" d="M0 0H9V9"/>

@@ -11,6 +11,7 @@ namespace druse::svg {
 namespace {
 
 enum class WideKeyword : std::uint8_t { kInherit, kInitial, kUnset };
+constexpr std::uint64_t kBytesPerItem = 8;
 constexpr std::size_t kMaxLonghands = 16;
 using Parts = std::array<std::string_view, kMaxLonghands>;
 
@@ -74,6 +75,12 @@ Style Styler::compute(const Element& element, const Style& parent) {
     }
     if (element.parent() == nullptr) style.units.root_font_size = style.units.font_size;
   }
+  std::uint64_t byte_count = 0;
+  for (const css::Declaration* declaration : declarations_)
+    byte_count += declaration->name.size() + declaration->value.size();
+  for (const Specified& specified : specified_)
+    byte_count += specified.in_attribute ? specified.value.size() : 0;
+  report_.spend_items(element, byte_count / kBytesPerItem);
   check_limits();
   return style;
 }
