@@ -29,6 +29,8 @@ dependencies:
   - fribidi
   - fontconfig
   - woff2
+  - libutf8proc
+  - font-ttf-dejavu-sans-mono  # Holds DejaVu Sans, which the library embeds as its last resort.
   - cli11
   - nlohmann_json
   # Tests and lint

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -17,13 +19,16 @@ struct FontOptions {
   std::vector<std::filesystem::path> dirs = {};
 
   /// The family of text that names none, and those behind CSS's generic names.
-  /// An empty one is left to the system.
+  /// An empty one is what a browser would choose on this system.
   std::string default_family = {};
   std::string serif_family = {};
   std::string sans_serif_family = {};
   std::string cursive_family = {};
   std::string fantasy_family = {};
   std::string monospace_family = {};
+
+  /// Glyph outlines are kept between documents up to this size, the least recently used going first.
+  std::size_t glyph_cache_bytes = std::size_t{32} << 20U;
 };
 
 struct FontInfo {
@@ -32,7 +37,17 @@ struct FontInfo {
   std::string style;
 };
 
-/// The fonts that documents can use. They are scanned once, when text first needs them.
+/// Running totals of the work that a Fonts has done.
+struct FontCounters {
+  std::uint64_t scans = 0;
+  std::uint64_t glyph_hits = 0;
+  std::uint64_t glyph_misses = 0;  ///< Glyphs read from their fonts.
+  std::uint64_t glyph_evictions = 0;
+  std::uint64_t glyph_bytes = 0;  ///< What the cache holds now.
+};
+
+/// The fonts that documents can use. They are scanned once, when text first needs them. Druse carries
+/// one font of its own, which comes last. Threads may share a Fonts.
 class Fonts {
  public:
   explicit Fonts(FontOptions options = {});
@@ -41,6 +56,7 @@ class Fonts {
   Fonts& operator=(const Fonts&) = delete;
 
   std::vector<FontInfo> list();
+  FontCounters counters() const;
 
   /// For Druse's own layers.
   text::FontDatabase& database() { return *database_; }

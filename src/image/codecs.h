@@ -1,15 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
+#include "base/bytes.h"
 #include "druse/image.h"
 #include "druse/result.h"
 
 namespace druse::image {
-
-using Bytes = std::span<const std::uint8_t>;
 
 Result<Image> decode_png(Bytes bytes, std::uint64_t max_pixels);
 Result<Image> decode_jpeg(Bytes bytes, std::uint64_t max_pixels);

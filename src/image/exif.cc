@@ -24,15 +24,6 @@ std::uint32_t orientation_of(Bytes exif) {
 
 }  // namespace
 
-std::uint32_t read_number(Bytes bytes, std::size_t offset, std::size_t size, bool big_endian) {
-  if (offset + size > bytes.size()) return 0;
-  std::uint32_t number = 0;
-  for (std::size_t index = 0; index < size; ++index) {
-    number = (number << 8U) | bytes[offset + (big_endian ? index : size - 1 - index)];
-  }
-  return number;
-}
-
 Image upright(Image image, Bytes exif) {
   const std::uint32_t orientation = orientation_of(exif);
   if (orientation < 2 || orientation > 8) return image;

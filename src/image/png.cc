@@ -14,23 +14,16 @@
 namespace druse {
 namespace {
 
-using image::Bytes;
-
 constexpr std::string_view kSignature = "\x89PNG\r\n\x1a\n";
 
 Bytes find_exif(Bytes png) {
   constexpr std::size_t kFrameBytes = 12;  // A chunk's length, type and checksum.
   for (std::size_t at = kSignature.size(); at + kFrameBytes <= png.size();) {
-    const std::size_t size =
-        std::min<std::size_t>(image::read_number(png, at, 4), png.size() - at - kFrameBytes);
+    const std::size_t size = std::min<std::size_t>(read_number(png, at, 4), png.size() - at - kFrameBytes);
     if (as_text(png.subspan(at + 4, 4)) == "eXIf") return png.subspan(at + 8, size);
     at += size + kFrameBytes;
   }
   return {};
-}
-
-void append_number(std::vector<std::uint8_t>& bytes, std::uint32_t number) {
-  for (const unsigned shift : {24U, 16U, 8U, 0U}) bytes.push_back(static_cast<std::uint8_t>(number >> shift));
 }
 
 void append_chunk(std::vector<std::uint8_t>& png, std::string_view type, Bytes data) {

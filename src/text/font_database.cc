@@ -1,0 +1,248 @@
+#include "text/font_database.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "text/last_resort_font.h"
+
+namespace druse::text {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Generic {
+  std::string_view name;
+  std::string FontOptions::* option;
+  /// What browsers use. Documents are laid out for its metrics, so it beats the system's preference.
+  std::string_view customary;
+};
+
+constexpr std::array<Generic, 5> kGenerics = {{
+    {"serif", &FontOptions::serif_family, "Times New Roman"},
+    {"sans-serif", &FontOptions::sans_serif_family, "Arial"},
+    {"monospace", &FontOptions::monospace_family, ""},
+    {"cursive", &FontOptions::cursive_family, "Comic Sans MS"},
+    {"fantasy", &FontOptions::fantasy_family, "Impact"},
+}};
+
+/// Documents choose the languages, so the rankings kept for them need a cap.
+constexpr std::size_t kMaxRankings = 64;
+
+bool is_font_file(const fs::path& file) {
+  constexpr std::array<std::string_view, 6> kExtensions = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"};
+  return std::ranges::contains(kExtensions, family_key(file.extension().string()));
+}
+
+}  // namespace
+
+std::string_view generic_family(std::string_view name) {
+  constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"sans", "sans-serif"},
+      {"system-ui", "sans-serif"},
+      {"ui-sans-serif", "sans-serif"},
+      {"ui-rounded", "sans-serif"},
+      {"ui-serif", "serif"},
+      {"math", "serif"},
+      {"mono", "monospace"},
+      {"ui-monospace", "monospace"},
+  });
+  const std::string key = family_key(name);
+  for (const Generic& generic : kGenerics) {
+    if (key == generic.name) return generic.name;
+  }
+  for (const auto& [synonym, generic] : kSynonyms) {
+    if (key == synonym) return generic;
+  }
+  return {};
+}
+
+FontDatabase::FontDatabase(FontOptions options)
+    : options_(std::move(options)), glyphs_(options_.glyph_cache_bytes) {}
+
+std::optional<Match> FontDatabase::match(const std::string& family, const FaceStyle& style) {
+  const std::scoped_lock lock(mutex_);
+  scan();
+  const auto* generic = std::ranges::find(kGenerics, generic_family(family), &Generic::name);
+  if (generic == kGenerics.end()) return match_named(family, style);
+  if (auto chosen = match_named(options_.*generic->option, style)) return chosen;
+  if (auto customary = match_named(std::string(generic->customary), style)) return customary;
+  return system_ ? first_installed(system_->preferences(std::string(generic->name), {}), style)
+                 : std::nullopt;
+}
+
+std::optional<Match> FontDatabase::match_unique(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  scan();
+  return best_named(by_unique_name_, name, {});
+}
+
+std::optional<Match> FontDatabase::fallback(const FallbackQuery& query) {
+  const std::scoped_lock lock(mutex_);
+  scan();
+  const Ranking& ranks = ranking(query.as_emoji ? "emoji" : query.generic, query.language);
+  const auto cost = [&](const Entry* entry) {
+    std::size_t rank = ranks.size();
+    for (const std::string& family : entry->names.families) {
+      if (const auto found = ranks.find(family_key(family)); found != ranks.end())
+        rank = std::min(rank, found->second);
+    }
+    const bool wrong_language =
+        !query.language.empty() && entry->system && !entry->system->supports_language(query.language);
+    const bool is_last_resort = entry == &entries_.back();
+    return std::tuple(entry->has_color != query.as_emoji, is_last_resort, entry->system.has_value(),
+                      wrong_language, rank, style_distance(entry->traits, query.style));
+  };
+
+  std::vector<Entry*> candidates;
+  for (Entry& entry : entries_) {
+    if (entry.system ? entry.system->has_character(query.character)
+                     : entry.face->has_character(query.character)) {
+      candidates.push_back(&entry);
+    }
+  }
+  while (!candidates.empty()) {
+    const auto best = std::ranges::min_element(candidates, {}, cost);
+    if (auto match = open(**best)) return match;
+    candidates.erase(best);
+  }
+  return std::nullopt;
+}
+
+Match FontDatabase::last_resort() {
+  const std::scoped_lock lock(mutex_);
+  scan();
+  return {*entries_.back().face, entries_.back().traits};
+}
+
+std::vector<FontInfo> FontDatabase::list() {
+  const std::scoped_lock lock(mutex_);
+  scan();
+  std::vector<FontInfo> fonts;
+  for (const Entry& entry : entries_) {
+    const std::vector<std::string>& families = entry.names.families;
+    fonts.push_back({entry.file, families.empty() ? std::string() : families.front(), entry.names.style});
+  }
+  return fonts;
+}
+
+std::vector<Warning> FontDatabase::problems() const {
+  const std::scoped_lock lock(mutex_);
+  return problems_;
+}
+
+FontCounters FontDatabase::counters() const {
+  FontCounters counters = glyphs_.counters();
+  const std::scoped_lock lock(mutex_);
+  counters.scans = scans_;
+  return counters;
+}
+
+void FontDatabase::scan() {
+  if (!entries_.empty()) return;
+  ++scans_;
+  for (const fs::path& file : options_.files) add_file(file);
+  for (const fs::path& dir : options_.dirs) add_dir(dir);
+  if (options_.system_fonts) {
+    std::vector<Entry> installed;
+    for (const SystemFace& face : system_.emplace().faces()) {
+      installed.push_back({face.file(), face.names(), face.traits(), face.has_color(), face});
+    }
+    // Ties go to the earlier entry, which must not depend on the order of a directory.
+    std::ranges::stable_sort(installed, {},
+                             [](const Entry& entry) { return std::string_view(entry.file.native()); });
+    for (Entry& entry : installed) add(std::move(entry));
+  }
+  add_face("<built in>", *Face::load(*FontFile::borrow(last_resort_font()), 0));
+}
+
+void FontDatabase::add_dir(const fs::path& dir) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator item(dir, fs::directory_options::skip_permission_denied, error), end;
+       !error && item != end; item.increment(error)) {
+    if (is_font_file(item->path())) files.push_back(item->path());
+  }
+  if (error) problems_.push_back({"font folder not used: " + error.message(), {dir.string()}});
+  std::ranges::sort(files);
+  for (const fs::path& file : files) add_file(file);
+}
+
+void FontDatabase::add_file(const fs::path& file) {
+  const auto opened = FontFile::open(file);
+  if (!opened) return report(file, opened.error().message);
+  for (unsigned index = 0; index < opened->face_count(); ++index) {
+    const auto face = Face::load(*opened, index);
+    if (!face) return report(file, face.error().message);
+    add_face(file, *face);
+  }
+}
+
+void FontDatabase::add_face(const fs::path& file, const Face& face) {
+  add({file, face.names(), face.traits(), face.has_color(), std::nullopt, face});
+}
+
+void FontDatabase::add(Entry entry) {
+  Entry& added = entries_.emplace_back(std::move(entry));
+  for (const std::string& name : added.names.families) by_family_[family_key(name)].push_back(&added);
+  for (const std::string& name : added.names.unique) by_unique_name_[family_key(name)].push_back(&added);
+}
+
+void FontDatabase::report(const fs::path& file, const std::string& cause) {
+  problems_.push_back({"font not used: " + cause, {file.string()}});
+}
+
+std::optional<Match> FontDatabase::open(Entry& entry) {
+  if (!entry.face && !entry.unusable) {
+    auto face = FontFile::open(entry.file).and_then([&](const FontFile& file) {
+      return Face::load(file, entry.system->index());
+    });
+    entry.unusable = !face;
+    if (face) entry.face = std::move(*face);
+    if (!face) report(entry.file, face.error().message);
+  }
+  if (!entry.face) return std::nullopt;
+  return Match{*entry.face, entry.traits};
+}
+
+std::optional<Match> FontDatabase::best_named(const Index& index, const std::string& name,
+                                              const FaceStyle& style) {
+  const auto found = index.find(family_key(name));
+  if (name.empty() || found == index.end()) return std::nullopt;
+  std::vector<Entry*> faces = found->second;
+  std::ranges::stable_sort(faces, {},
+                           [&](const Entry* entry) { return style_distance(entry->traits, style); });
+  for (Entry* entry : faces) {
+    if (auto match = open(*entry)) return match;
+  }
+  return std::nullopt;
+}
+
+std::optional<Match> FontDatabase::first_installed(const std::vector<std::string>& families,
+                                                   const FaceStyle& style) {
+  for (const std::string& family : families) {
+    if (auto match = best_named(by_family_, family, style)) return match;
+  }
+  return std::nullopt;
+}
+
+std::optional<Match> FontDatabase::match_named(const std::string& family, const FaceStyle& style) {
+  if (family.empty()) return std::nullopt;
+  if (auto match = best_named(by_family_, family, style)) return match;
+  // Illustrator and PDF converters write a PostScript name where the family belongs.
+  if (auto match = best_named(by_unique_name_, family, style)) return match;
+  return system_ ? first_installed(system_->equivalents(family), style) : std::nullopt;
+}
+
+const FontDatabase::Ranking& FontDatabase::ranking(const std::string& generic, const std::string& language) {
+  if (rankings_.size() >= kMaxRankings) rankings_.clear();
+  const auto [found, is_new] = rankings_.try_emplace({generic, language});
+  Ranking& ranks = found->second;
+  if (is_new && system_) {
+    for (const std::string& family : system_->preferences(generic, language))
+      ranks.emplace(family_key(family), ranks.size());
+  }
+  return ranks;
+}
+
+}  // namespace druse::text

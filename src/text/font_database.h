@@ -1,0 +1,98 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "druse/fonts.h"
+#include "druse/result.h"
+#include "text/face.h"
+#include "text/glyph_cache.h"
+#include "text/system_fonts.h"
+
+namespace druse::text {
+
+/// A face, and the styles that it was chosen for.
+struct Match {
+  Face face;
+  FaceTraits traits;
+};
+
+/// What a face is wanted for when none of the text's own families has a character.
+struct FallbackQuery {
+  char32_t character = 0;
+  bool as_emoji = false;
+  FaceStyle style = {};
+  std::string generic = {};  ///< The kind of design to stay close to.
+  std::string language = {};
+};
+
+/// The user's fonts, the system's, and last the built-in one. They are scanned on the first question, and
+/// a system font's file is opened only when it is chosen. Any thread may call.
+class FontDatabase {
+ public:
+  explicit FontDatabase(FontOptions options);
+
+  /// The best face of a family, generic or not. A family that is absent may have an equivalent.
+  std::optional<Match> match(const std::string& family, const FaceStyle& style);
+  /// The face with this full or PostScript name.
+  std::optional<Match> match_unique(const std::string& name);
+  std::optional<Match> fallback(const FallbackQuery& query);
+  Match last_resort();
+
+  const FontOptions& options() const { return options_; }
+  std::vector<FontInfo> list();
+  /// The files that have so far been found unusable.
+  std::vector<Warning> problems() const;
+  GlyphCache& glyphs() { return glyphs_; }
+  FontCounters counters() const;
+
+ private:
+  struct Entry {
+    std::filesystem::path file;
+    FaceNames names;
+    FaceTraits traits;
+    bool has_color = false;
+    std::optional<SystemFace> system = {};
+    std::optional<Face> face = {};
+    bool unusable = false;
+  };
+  using Index = std::unordered_map<std::string, std::vector<Entry*>>;
+  /// The place of each family key in the system's order of preference.
+  using Ranking = std::unordered_map<std::string, std::size_t>;
+
+  void scan();
+  void add_dir(const std::filesystem::path& dir);
+  void add_file(const std::filesystem::path& file);
+  void add_face(const std::filesystem::path& file, const Face& face);
+  void add(Entry entry);
+  void report(const std::filesystem::path& file, const std::string& cause);
+
+  std::optional<Match> open(Entry& entry);
+  std::optional<Match> best_named(const Index& index, const std::string& name, const FaceStyle& style);
+  std::optional<Match> first_installed(const std::vector<std::string>& families, const FaceStyle& style);
+  std::optional<Match> match_named(const std::string& family, const FaceStyle& style);
+  const Ranking& ranking(const std::string& generic, const std::string& language);
+
+  const FontOptions options_;
+  GlyphCache glyphs_;
+
+  mutable std::mutex mutex_;
+  std::uint64_t scans_ = 0;
+  std::optional<SystemFonts> system_;
+  std::deque<Entry> entries_;
+  Index by_family_;
+  Index by_unique_name_;
+  std::map<std::pair<std::string, std::string>, Ranking> rankings_;
+  std::vector<Warning> problems_;
+};
+
+/// The basic generic family, such as "serif", that a CSS keyword stands for. Empty for any other name.
+std::string_view generic_family(std::string_view name);
+
+}  // namespace druse::text

@@ -1,0 +1,84 @@
+#include "text/woff.h"
+
+#include <libdeflate.h>
+#include <woff2/decode.h>
+
+#include <vector>
+
+#include "base/file.h"
+#include "base/format.h"
+#include "text/font_request.h"
+#include "text/handle.h"
+
+namespace druse::text {
+namespace {
+
+constexpr std::size_t kMaxUnpackedBytes = std::size_t{128} << 20U;
+
+Result<std::string> unpack_version_1(Bytes file) {
+  constexpr std::size_t kHeaderBytes = 44;
+  constexpr std::size_t kEntryBytes = 20;
+  const std::uint32_t table_count = read_number(file, 12, 2);
+  const std::size_t directory_bytes = 12 + 16 * std::size_t{table_count};
+  const Handle<libdeflate_decompressor, libdeflate_free_decompressor> inflater(
+      libdeflate_alloc_decompressor());
+
+  std::vector<std::uint8_t> directory;
+  // Readers compute the search hints for themselves, so they are left zero.
+  for (const std::uint32_t field : {read_number(file, 4, 4), table_count << 16U, 0U})
+    append_number(directory, field);
+  std::string tables;
+  for (std::size_t index = 0; index < table_count; ++index) {
+    const auto field = [&](std::size_t number) {
+      return read_number(file, kHeaderBytes + index * kEntryBytes + 4 * number, 4);
+    };
+    const std::size_t offset = field(1);
+    const std::size_t packed_size = field(2);
+    const std::uint32_t size = field(3);
+    if (offset < kHeaderBytes || offset + packed_size > file.size())
+      return fail(ErrorCode::kParse, "its WOFF data is cut short");
+    if (tables.size() + size > kMaxUnpackedBytes) {
+      return fail(ErrorCode::kLimit, formatted("it unpacks to more than {} MiB", kMaxUnpackedBytes >> 20U));
+    }
+
+    const std::size_t start = tables.size();
+    for (const std::uint32_t value :
+         {field(0), field(4), static_cast<std::uint32_t>(directory_bytes + start), size}) {
+      append_number(directory, value);
+    }
+    const std::string_view packed = as_text(file.subspan(offset, packed_size));
+    if (packed_size == size) {
+      tables += packed;
+    } else {
+      tables.resize(start + size);
+      if (!inflater || libdeflate_zlib_decompress(inflater.get(), packed.data(), packed.size(),
+                                                  &tables[start], size, nullptr) != LIBDEFLATE_SUCCESS) {
+        return fail(ErrorCode::kParse, "its WOFF data is damaged");
+      }
+    }
+    tables.resize((tables.size() + 3) / 4 * 4);
+  }
+  return std::string(as_text(directory)) + tables;
+}
+
+Result<std::string> unpack_version_2(Bytes file) {
+  std::string font;
+  woff2::WOFF2StringOut output(&font);
+  output.SetMaxSize(kMaxUnpackedBytes);
+  if (!woff2::ConvertWOFF2ToTTF(file.data(), file.size(), &output))
+    return fail(ErrorCode::kParse, "its WOFF2 data is damaged");
+  return font;
+}
+
+}  // namespace
+
+bool is_woff(Bytes file) {
+  const std::uint32_t signature = read_number(file, 0, 4);
+  return signature == tag("wOFF") || signature == tag("wOF2");
+}
+
+Result<std::string> unpack_woff(Bytes file) {
+  return read_number(file, 0, 4) == tag("wOFF") ? unpack_version_1(file) : unpack_version_2(file);
+}
+
+}  // namespace druse::text
