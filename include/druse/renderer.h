@@ -51,9 +51,9 @@ class Target {
 
  private:
   friend class Renderer;
-  explicit Target(std::unique_ptr<render::TargetState> state);
+  explicit Target(std::shared_ptr<render::TargetState> state);
 
-  std::unique_ptr<render::TargetState> state_;
+  std::shared_ptr<render::TargetState> state_;
 };
 
 struct RendererOptions {
@@ -61,6 +61,9 @@ struct RendererOptions {
   std::uint64_t reserved_scratch_bytes = 16U << 20U;
   /// A frame that needs more working memory than this is drawn in strips.
   std::uint64_t max_scratch_bytes = 512U << 20U;
+  /// For the filter results and pattern cells that one view keeps. A frame that needs more gets the
+  /// memory for itself alone, and counts it in `pool_overflows`.
+  std::uint64_t max_cache_bytes = 512U << 20U;
 };
 
 /// GPU memory that a renderer holds.
@@ -98,7 +101,7 @@ class Renderer {
   MemoryUse memory() const;
 
  private:
-  std::unique_ptr<render::Engine> engine_;
+  std::shared_ptr<render::Engine> engine_;
 };
 
 }  // namespace druse

@@ -2,6 +2,7 @@
 
 #include <webgpu.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -12,6 +13,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "druse/counters.h"
 #include "druse/device.h"
@@ -84,6 +86,19 @@ class Context : public std::enable_shared_from_this<Context> {
   /// Handles, encoders and Devices that keep this context alive. A leak shows as a rise.
   std::int64_t live_handles() const { return weak_from_this().use_count(); }
 
+  /// The device's one `T`, such as a set of compiled pipelines. It is made from this context when nobody holds it.
+  template <typename T>
+  std::shared_ptr<T> shared() {
+    static constexpr char kKey = 0;
+    auto entry = std::ranges::find(shared_, &kKey, &SharedObject::key);
+    if (entry == shared_.end()) entry = shared_.insert(entry, {&kKey, {}});
+    if (auto held = entry->object.lock()) return std::static_pointer_cast<T>(held);
+    const auto index = static_cast<std::size_t>(entry - shared_.begin());
+    auto made = std::make_shared<T>(*this);
+    shared_[index].object = made;
+    return made;
+  }
+
   /// Zero-filled. The size is rounded up to a multiple of 4.
   Buffer create_buffer(std::string_view label, std::uint64_t size, WGPUBufferUsage usage);
   /// Zero-filled.
@@ -149,6 +164,12 @@ class Context : public std::enable_shared_from_this<Context> {
     return Owner(raw, shared_from_this(), next_id_.fetch_add(1, std::memory_order_relaxed));
   }
 
+  struct SharedObject {
+    const char* key;
+    std::weak_ptr<void> object;
+  };
+
+  std::vector<SharedObject> shared_;
   AdapterInfo adapter_;
   WGPUDevice device_ = nullptr;
   WGPUQueue queue_ = nullptr;

@@ -65,7 +65,7 @@ Status set_color(scene::Store& store, Node shape, Storage& storage, Color color)
   }
   if (const Color* old = std::get_if<Color>(&present->paint); old != nullptr && *old == color) return {};
   present->paint = color;
-  store.changes().record(shape, Change::kShape);
+  store.changes().record(shape, Change::kPaint);
   return {};
 }
 

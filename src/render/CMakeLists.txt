@@ -1,0 +1,1 @@
+druse_layer(render DEPENDS scene effects profile)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "render/scene_view.h"
+
+namespace druse::render {
+
+/// What a Renderer holds: each scene that it has drawn, and each view of them.
+class Engine final : public scene::Follower, public std::enable_shared_from_this<Engine> {
+ public:
+  Engine(Device device, const RendererOptions& options);
+  ~Engine() override;
+
+  Result<Frame> render(const Scene& scene, const View& view, const std::shared_ptr<TargetState>& target, bool wait,
+                       PictureReader* reader = nullptr);
+  MemoryUse memory();
+  const Device& device() const { return device_; }
+
+  void scene_destroyed(std::uint64_t scene_serial) override;
+
+ private:
+  struct ResidentScene {
+    explicit ResidentScene(scene::Store& store) : residence(store) {}
+
+    Residence residence;
+    std::vector<std::shared_ptr<SceneView>> views;
+  };
+
+  ResidentScene& resident(scene::Store& store);
+  SceneView& view_of(ResidentScene& scene, const std::shared_ptr<TargetState>& target);
+  void drop_orphaned_views();
+
+  Device device_;
+  Workshop workshop_;
+  std::unordered_map<std::uint64_t, ResidentScene> scenes_;  ///< By their serials.
+};
+
+}  // namespace druse::render

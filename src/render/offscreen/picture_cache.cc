@@ -1,0 +1,270 @@
+#include "render/offscreen/picture_cache.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "render/tile/layout.h"
+
+namespace druse::render {
+namespace {
+
+using effects::FilterSpace;
+using effects::PixelRect;
+
+/// A picture holds this much more than is seen, so that small pans reuse it.
+constexpr std::int32_t kMarginPx = 32;
+/// How far a picture's sampling reaches.
+constexpr std::int32_t kTapsPx = 2;
+constexpr double kMostPixels = 24 << 20;
+constexpr int kMostHalvings = 64;
+/// A pattern's cell up to this size is drawn whole. Of a larger one, only what is seen.
+constexpr std::int32_t kLargestWholeCellPx = 2048;
+/// Past this, the floats that sample a cell can no longer tell its pixels apart.
+constexpr double kLargestCellPx = 1 << 22;
+/// Past this many sizes of one pattern in a frame, sizes are rounded up to powers of two and shared.
+constexpr std::uint32_t kMostExactSizes = 4;
+
+Rect to_rect(const PixelRect& area) { return Rect::from_edges(area.left, area.top, area.right, area.bottom); }
+
+Point axis_scales(const Transform& map) { return {std::hypot(map.a, map.b), std::hypot(map.c, map.d)}; }
+
+bool same_scale(Point a, Point b) { return std::abs(a.x - b.x) <= 1e-9 * a.x && std::abs(a.y - b.y) <= 1e-9 * a.y; }
+
+bool fits(const PixelRect& area, std::size_t copies) {
+  if (area.empty()) return true;
+  if (std::max(area.width(), area.height()) > PictureCache::kLargestSidePx) return false;
+  const std::uint32_t columns = source_columns(copies, tile::tiles_for(area.width()) * tile::kTileSize);
+  const std::size_t rows = (copies + columns - 1) / columns;
+  return rows * tile::tiles_for(area.height()) * tile::kTileSize <= PictureCache::kLargestSidePx &&
+         static_cast<double>(area.width()) * area.height() <= kMostPixels;
+}
+
+/// A stretch of a repeating cell along one axis. It may run past the cell's end, and so wrap round.
+struct Stretch {
+  std::int32_t first = 0;
+  std::int32_t length = 0;
+};
+
+/// The stretch that holds the cell's pixels from `low` to `high`, which may be many repeats away.
+Stretch stretch_over(double low, double high, std::int32_t period, std::int32_t margin) {
+  const double first = std::floor(low) - margin;
+  const double length = std::ceil(high) + margin - first;
+  if (period <= kLargestWholeCellPx || !(length < period)) return {0, period};
+  const double wrapped = std::clamp(first - std::floor(first / period) * period, 0.0, period - 1.0);
+  return {static_cast<std::int32_t>(wrapped), static_cast<std::int32_t>(length)};
+}
+
+PixelRect cell_window(const Rect& seen, Size cell, const PixelRect& period, std::int32_t margin) {
+  const Rect pixels = Transform::scale(period.right / cell.width, period.bottom / cell.height).map_bounds(seen);
+  const Stretch x = stretch_over(pixels.x, pixels.right(), period.right, margin);
+  const Stretch y = stretch_over(pixels.y, pixels.bottom(), period.bottom, margin);
+  return {x.first, y.first, x.first + x.length, y.first + y.length};
+}
+
+bool covers(Stretch held, Stretch wanted, std::int32_t period) {
+  return held.length == period || (wanted.first - held.first + period) % period + wanted.length <= held.length;
+}
+
+bool covers(const PixelRect& held, const PixelRect& wanted, const PixelRect& period) {
+  return covers({held.left, held.width()}, {wanted.left, wanted.width()}, period.right) &&
+         covers({held.top, held.height()}, {wanted.top, wanted.height()}, period.bottom);
+}
+
+}  // namespace
+
+std::uint32_t source_columns(std::size_t sources, std::uint32_t width) {
+  const auto square = static_cast<std::uint32_t>(std::ceil(std::sqrt(static_cast<double>(sources))));
+  return std::min(square, PictureCache::kLargestSidePx / std::max(width, 1U));
+}
+
+void PictureCache::clear() {
+  pictures_.clear();
+  std::ranges::fill(tracks_, Track{});
+}
+
+void PictureCache::plan(const View& view, const PixelRect& target, double quality) {
+  OffscreenTable& table = residence_.offscreens();
+  // Room for all that a later view may bring into sight.
+  const std::size_t most = 2 * table.use_count();
+  if (showings_.capacity() < table.use_count()) {
+    pictures_.reserve(most);
+    jobs_.reserve(most + 8);
+    showings_.reserve(most);
+  }
+  tracks_.resize(table.size());
+  for (Track& track : tracks_) track.rounds = 0;
+  jobs_.clear();
+  showings_.clear();
+  ++frame_;
+  quality_ = quality;
+  visit({kOnTarget, view.transform, target, view.pixel_ratio});
+}
+
+std::uint32_t PictureCache::visit(const Host& host) {
+  std::uint32_t level = 0;
+  for (const auto& [place, use] : residence_.offscreens().uses_in(host.id)) {
+    std::uint32_t picture = kNone;
+    if (const auto local = residence_.transform_in(host.id, use.node); local && !host.area.empty()) {
+      const Transform to_pixels = host.to_pixels * *local;
+      picture = use.filter != kOnTarget ? show_filter(use, host, to_pixels) : show_pattern(use, host, to_pixels);
+    }
+    showings_.push_back({&use, picture});
+    if (picture != kNone) level = std::max(level, pictures_[picture].level);
+  }
+  return level;
+}
+
+bool PictureCache::is_current(const Picture& picture, const Host& host) {
+  return picture.pixel_ratio == host.pixel_ratio &&
+         picture.version >= residence_.offscreens().last_change(picture.offscreen, residence_.version());
+}
+
+std::uint32_t PictureCache::store(Picture picture, const Host& host) {
+  picture.version = residence_.version();
+  picture.frame = frame_;
+  picture.pixel_ratio = host.pixel_ratio;
+  std::uint32_t& first = tracks_[picture.offscreen].first_picture;
+  std::uint32_t index = first;
+  // A pattern's other sizes may yet be wanted in this frame.
+  const auto is_kept = [&](const Picture& old) {
+    return old.frame == frame_ || (!old.period.empty() && old.frame + 1 == frame_ && is_current(old, host));
+  };
+  while (index != kNone && is_kept(pictures_[index])) index = pictures_[index].next;
+  if (index == kNone) {
+    picture.next = std::exchange(first, static_cast<std::uint32_t>(pictures_.size()));
+    pictures_.push_back(picture);
+    return first;
+  }
+  const Picture& old = pictures_[index];
+  picture.next = old.next;
+  if (picture.area.width() <= old.room.width() && picture.area.height() <= old.room.height()) {
+    picture.slot = old.slot;
+    picture.room = old.room;
+  }
+  pictures_[index] = picture;
+  return index;
+}
+
+void PictureCache::add_job(std::uint32_t picture, PictureJob job) {
+  job.picture = picture;
+  job.round = tracks_[pictures_[picture].offscreen].rounds++;
+  jobs_.push_back(job);
+}
+
+void PictureCache::visit_content(std::uint32_t picture, const PixelRect& area, std::size_t first_job) {
+  const std::size_t end_job = jobs_.size();
+  const Picture drawn = pictures_[picture];
+  const auto [scale, offset] = drawn.space;
+  tracks_[drawn.offscreen].open = true;
+  const std::uint32_t level = 1 + visit({drawn.offscreen, {scale.x, 0, 0, scale.y, offset.x, offset.y}, area, drawn.pixel_ratio});
+  tracks_[drawn.offscreen].open = false;
+  pictures_[picture].level = level;
+  for (std::size_t job = first_job; job < end_job; ++job) jobs_[job].level = level;
+}
+
+std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& host, const Transform& to_pixels) {
+  const Filter& filter = *residence_.store().attachments(use.node)->filter;
+  const Point scale = axis_scales(to_pixels);
+  const std::optional<Transform> to_user = to_pixels.inverse();
+  // What is left of the map without its scales. If it is a quarter turn or a flip, the two grids of pixels agree.
+  const auto unturn = (to_pixels * Transform::scale(1 / scale.x, 1 / scale.y)).inverse();
+  if (!to_user || !unturn || filter.primitives.empty()) return kNone;
+  const Rect seen = to_user->map_bounds(to_rect(host.area));
+  const auto needed_in = [&](const FilterSpace& space, std::int32_t margin) {
+    return space.pixels(seen).inflated(margin, margin).intersected(space.pixels(filter.region));
+  };
+
+  if (const std::uint32_t index = tracks_[use.filter].first_picture; index != kNone) {
+    Picture& held = pictures_[index];
+    if (held.frame == frame_) return index;
+    if (is_current(held, host) && same_scale(held.wanted_scale, scale) && held.area.contains(needed_in(held.space, kTapsPx))) {
+      held.frame = frame_;
+      held.level = 0;
+      return index;
+    }
+  }
+
+  const std::size_t sources = residence_.offscreens()[use.filter].surfaces.size();
+  const Point offset = unturn->apply_to_vector({to_pixels.e, to_pixels.f});
+  for (int halvings = 0; halvings < kMostHalvings; ++halvings) {
+    const double factor = std::ldexp(quality_, -halvings);
+    effects::FilterJob job = {.filter = &filter, .space = {scale * factor, offset * factor}};
+    job.output_area = needed_in(job.space, kMarginPx);
+    if (needed_in(job.space, kTapsPx).empty()) break;
+    if (!fits(job.output_area, 1)) continue;
+    job.source_area = plan_.source_area(filter, job.space, job.output_area);
+    if (!fits(job.source_area, sources) || !plan_.fits(job)) continue;
+
+    const std::uint32_t index =
+        store({.offscreen = use.filter, .wanted_scale = scale, .space = job.space, .area = job.output_area}, host);
+    add_job(index, {.filter = &filter, .source_area = job.source_area, .output_area = job.output_area});
+    visit_content(index, job.source_area, jobs_.size() - 1);
+    return index;
+  }
+  return kNone;
+}
+
+std::uint32_t PictureCache::show_pattern(const OffscreenUse& use, const Host& host, const Transform& to_pixels) {
+  const OffscreenId id = residence_.offscreens().shown_by(use);
+  const scene::Store& scene = residence_.store();
+  const auto& paint = std::get<PatternPaint>(use.on_stroke ? scene.stroke(use.node)->paint : scene.fill(use.node)->paint);
+  const std::optional<Transform> to_cell = (to_pixels * paint.transform).inverse();
+  const bool in_sight = !to_pixels.map_bounds(use.bounds).inflated(1, 1).intersected(to_rect(host.area)).empty();
+  if (id == kOnTarget || tracks_[id].open || !to_cell || !in_sight) return kNone;
+
+  // All of the host counts as seen, so that every shape with this paint can share the picture.
+  const Rect seen = to_cell->map_bounds(to_rect(host.area));
+  const Point scale = axis_scales(to_pixels * paint.transform);
+  std::uint32_t sizes = 0;
+  PixelRect period;
+  for (int halvings = 0; halvings == 0 || !fits(cell_window(seen, paint.cell, period, kMarginPx), 1); ++halvings) {
+    const auto side = [&](double pixels) {
+      return static_cast<std::int32_t>(std::clamp(std::round(std::ldexp(pixels * quality_, -halvings)), 1.0, kLargestCellPx));
+    };
+    period = {0, 0, side(paint.cell.width * scale.x), side(paint.cell.height * scale.y)};
+  }
+  const auto scale_of = [&](const PixelRect& size) { return Point{size.right / paint.cell.width, size.bottom / paint.cell.height}; };
+  const auto find_held = [&] {
+    const PixelRect needed = cell_window(seen, paint.cell, period, kTapsPx);
+    for (std::uint32_t index = tracks_[id].first_picture; index != kNone; index = pictures_[index].next) {
+      Picture& held = pictures_[index];
+      if (held.frame == frame_) ++sizes;
+      if (held.period != period || held.space.scale != scale_of(period) || !is_current(held, host) ||
+          !covers(held.area, needed, period)) {
+        continue;
+      }
+      if (std::exchange(held.frame, frame_) != frame_) held.level = 0;
+      return index;
+    }
+    return kNone;
+  };
+  std::uint32_t index = find_held();
+  if (index == kNone && sizes >= kMostExactSizes && std::max(period.right, period.bottom) <= kLargestWholeCellPx) {
+    const auto rounded = [](std::int32_t side) { return static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint32_t>(side))); };
+    period = {0, 0, rounded(period.right), rounded(period.bottom)};
+    index = find_held();
+  }
+  if (index != kNone) return index;
+
+  const PixelRect area = cell_window(seen, paint.cell, period, kMarginPx);
+  index = store({.offscreen = id, .wanted_scale = scale, .space = {scale_of(period)}, .area = area, .period = period}, host);
+  const std::size_t first_job = jobs_.size();
+  PixelRect drawn;
+  for (const std::int32_t y : {0, period.bottom}) {
+    for (const std::int32_t x : {0, period.right}) {
+      const PixelRect piece = area.moved(-x, -y).intersected(period);
+      if (piece.empty()) continue;
+      drawn = drawn.united(piece);
+      add_job(index, {.source_area = piece,
+                      .output_area = piece,
+                      .offset = {static_cast<std::uint32_t>(piece.left + x - area.left),
+                                 static_cast<std::uint32_t>(piece.top + y - area.top)}});
+    }
+  }
+  visit_content(index, drawn, first_job);
+  return index;
+}
+
+}  // namespace druse::render

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "druse/image.h"
+#include "druse/result.h"
+#include "gpu/encoder.h"
+#include "gpu/pool.h"
+#include "gpu/readback.h"
+
+namespace druse::render {
+
+/// Brings a premultiplied texture back with straight alpha, in a submit that its user makes.
+class PictureReader {
+ public:
+  PictureReader(gpu::Context& context, const gpu::ViewedTexture& source);
+
+  /// Outside any pass. A recording that is never read costs only its time.
+  Status record(gpu::Encoder& encoder);
+  /// Waits for the last recording, and copies as much as fits into `image`, at (x, y).
+  Status read(Image& image, std::uint32_t x = 0, std::uint32_t y = 0);
+
+ private:
+  struct Shader;
+
+  gpu::Context& context_;
+  const gpu::ViewedTexture& source_;
+  std::shared_ptr<Shader> shader_;
+  gpu::Texture straight_;
+  std::uint32_t row_bytes_;
+  gpu::ReadbackRing ring_;
+};
+
+}  // namespace druse::render

@@ -1,0 +1,62 @@
+#include "druse/renderer.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/try.h"
+#include "render/engine.h"
+
+namespace druse {
+namespace {
+
+/// A larger snapshot is drawn in parts, which leaves filters room around each.
+constexpr std::uint32_t kLargestPartPx = 4096;
+constexpr std::uint64_t kMostSnapshotPixels = std::uint64_t{1} << 31U;
+
+/// The size of the equal parts that a side is cut into.
+std::uint32_t part_of(std::uint32_t side) {
+  const std::uint32_t parts = (side - 1) / kLargestPartPx + 1;
+  return (side - 1) / parts + 1;
+}
+
+}  // namespace
+
+Renderer::Renderer(const Device& device, const RendererOptions& options)
+    : engine_(std::make_shared<render::Engine>(device, options)) {}
+Renderer::~Renderer() = default;
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+
+Result<Frame> Renderer::render(const Scene& scene, const View& view, Target& target) {
+  return engine_->render(scene, view, target.state_, false);
+}
+
+Result<Frame> Renderer::render_and_wait(const Scene& scene, const View& view, Target& target) {
+  return engine_->render(scene, view, target.state_, true);
+}
+
+Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint32_t width_px, std::uint32_t height_px) {
+  const std::uint64_t pixels = std::uint64_t{width_px} * height_px;
+  if (pixels == 0) return fail(ErrorCode::kInvalidArgument, "a snapshot needs at least one pixel");
+  if (pixels > kMostSnapshotPixels) {
+    return fail(ErrorCode::kLimit, formatted("a snapshot of {} x {} px is past the limit of {} pixels", width_px, height_px,
+                                             kMostSnapshotPixels));
+  }
+  const Result<Target> target = Target::create(engine_->device(), part_of(width_px), part_of(height_px));
+  DRUSE_TRY(target);
+  render::PictureReader reader(engine_->device().context(), target->state_->pixels);
+  Image image = {width_px, height_px, std::vector<std::uint8_t>(pixels * 4)};
+  for (std::uint32_t y = 0; y < height_px; y += target->height()) {
+    for (std::uint32_t x = 0; x < width_px; x += target->width()) {
+      View part = view;
+      part.transform = Transform::translate(-static_cast<double>(x), -static_cast<double>(y)) * view.transform;
+      DRUSE_TRY(engine_->render(scene, part, target->state_, true, &reader));
+      DRUSE_TRY(reader.read(image, x, y));
+    }
+  }
+  return image;
+}
+
+MemoryUse Renderer::memory() const { return engine_->memory(); }
+
+}  // namespace druse

@@ -1,0 +1,154 @@
+#include "render/resident/draw_table.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+namespace druse::render {
+namespace {
+
+constexpr double kLargestMiterLimit = 1e4;
+
+double miter_limit_of(const StrokeStyle& style) {
+  return style.miter_limit > 1 ? std::min(style.miter_limit, kLargestMiterLimit) : 1;
+}
+
+std::uint32_t chunks_of(std::uint32_t geometry) { return geometry + kWordsOf<GeometryHeader>; }
+
+}  // namespace
+
+double stroke_reach(const StrokeStyle& style) {
+  const bool mitered = style.join == LineJoin::kMiter || style.join == LineJoin::kMiterClip;
+  return style.width / 2 * std::max(1.42, mitered ? std::hypot(miter_limit_of(style), 1) : 0);
+}
+
+std::uint32_t DrawTable::create() {
+  const std::uint32_t draw = arenas_.draws.allocate(1);
+  if (draw >= draws_.size()) draws_.resize(draw + 1);
+  return draw;
+}
+
+void DrawTable::destroy(std::uint32_t draw) {
+  release_encoding(draws_[draw]);
+  release_dashes(arenas_.draws.read<DrawRecord>(draw).dashes);
+  paints_.release(draws_[draw].paint);
+  arenas_.draws.write(draw, DrawRecord{});
+  arenas_.draws.free(draw, 1);
+}
+
+std::uint32_t DrawTable::acquire_encoding(const scene::Encoding& encoding) {
+  SharedEncoding& shared = encodings_[encoding.serial];
+  if (shared.users++ != 0) return shared.address;
+
+  const std::array parts = {std::as_bytes(std::span(encoding.chunks)), std::as_bytes(std::span(encoding.points)),
+                            std::as_bytes(std::span(encoding.spans))};
+  shared.words = kWordsOf<GeometryHeader>;
+  for (const auto part : parts) shared.words += part.size() / kWordBytes;
+  shared.address = arenas_.geometry.allocate(shared.words);
+  arenas_.geometry.write(shared.address, GeometryHeader{to_wide(encoding.origin), encoding.bounds});
+  std::uint32_t address = chunks_of(shared.address);
+  for (const auto part : parts) {
+    arenas_.geometry.write_bytes(address, part);
+    address += part.size() / kWordBytes;
+  }
+  return shared.address;
+}
+
+void DrawTable::release_encoding(Draw& draw) {
+  const auto found = encodings_.find(std::exchange(draw.encoding, 0));
+  if (found == encodings_.end()) return;
+  if (--found->second.users == 0) {
+    arenas_.geometry.free(found->second.address, found->second.words);
+    encodings_.erase(found);
+  }
+  for (std::uint32_t i = 0; i < draw.job_count; ++i) arenas_.jobs.write(draw.first_job + i, JobRecord{});
+  arenas_.jobs.free(draw.first_job, draw.job_count);
+}
+
+std::uint32_t DrawTable::add_dashes(const StrokeStyle& style) {
+  const std::size_t size = style.dashes.size();
+  const auto count = static_cast<std::uint32_t>(size % 2 == 0 ? size / 2 : size);
+  const std::uint32_t address = arenas_.geometry.allocate(1 + count);
+  double period = 0;
+  double drawn = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const double dash = style.dashes[2 * std::size_t{i} % size];
+    arenas_.geometry.write(address + 1 + i, std::array<float, 4>{static_cast<float>(period), static_cast<float>(period + dash)});
+    drawn += dash;
+    period += dash + style.dashes[(2 * std::size_t{i} + 1) % size];
+  }
+  const double offset = style.dash_offset - std::floor(style.dash_offset / period) * period;
+  // Caps fill in gaps that are too fine to see.
+  const double share = style.cap == LineCap::kButt ? drawn / period : 1;
+  arenas_.geometry.write(address, DashHeader{count, static_cast<float>(period),
+                                             std::isfinite(offset) ? static_cast<float>(offset) : 0,
+                                             static_cast<float>(share)});
+  return address;
+}
+
+void DrawTable::release_dashes(std::uint32_t address) {
+  if (address != 0) arenas_.geometry.free(address, 1 + arenas_.geometry.read<DashHeader>(address).count);
+}
+
+void DrawTable::set_outline(std::uint32_t draw, const scene::Encoding& encoding, std::uint32_t flags,
+                            const StrokeStyle* style) {
+  Draw& state = draws_[draw];
+  auto record = arenas_.draws.read<DrawRecord>(draw);
+  if (state.encoding != encoding.serial) {
+    release_encoding(state);
+    state.encoding = encoding.serial;
+    state.origin = encoding.origin;
+    state.job_count = static_cast<std::uint32_t>(encoding.chunks.size());
+    state.first_job = arenas_.jobs.allocate(state.job_count);
+    record.geometry = acquire_encoding(encoding);
+    record.points = chunks_of(record.geometry);
+    for (std::uint32_t i = 0; i < state.job_count; ++i) {
+      arenas_.jobs.write(state.first_job + i, JobRecord{draw, record.points});
+      record.points += kWordsOf<scene::EncodedChunk>;
+    }
+    record.span_offset = static_cast<std::uint32_t>(encoding.points.size());
+  }
+
+  release_dashes(std::exchange(record.dashes, 0));
+  record.flags = flags | (record.flags & DrawRecord::kOpaque);
+  if (style != nullptr) {
+    record.flags |= DrawRecord::kStroke | std::uint32_t{std::to_underlying(style->cap)} << DrawRecord::kCapShift |
+                    std::uint32_t{std::to_underlying(style->join)} << DrawRecord::kJoinShift;
+    if (style->non_scaling) record.flags |= DrawRecord::kNonScaling;
+    const std::array<float, 4> half_width = to_wide({style->width / 2, 0});
+    record.half_width = {half_width[0], half_width[2]};
+    record.miter_limit = static_cast<float>(miter_limit_of(*style));
+    if (!encoding.spans.empty()) {
+      record.flags |= DrawRecord::kDashed;
+      record.dashes = add_dashes(*style);
+    }
+  }
+  arenas_.draws.write(draw, record);
+}
+
+void DrawTable::apply(std::uint32_t draw, std::uint32_t node, const PaintSummary& summary, float opacity) {
+  auto record = arenas_.draws.read<DrawRecord>(draw);
+  record.color = pack(premultiplied(summary.color.with_alpha(saturated(summary.color.alpha) * saturated(opacity))));
+  record.node = record.color[3] != 0 && draws_[draw].job_count != 0 ? node : 0;
+  record.paint = draws_[draw].paint.address;
+  record.flags &= ~DrawRecord::kOpaque;
+  if (summary.opaque && opacity >= 1) record.flags |= DrawRecord::kOpaque;
+  arenas_.draws.write(draw, record);
+}
+
+void DrawTable::set_paint(std::uint32_t draw, std::uint32_t node, const Paint& paint, float opacity) {
+  apply(draw, node, paints_.write(draws_[draw].paint, paint, draws_[draw].origin), opacity);
+}
+
+void DrawTable::set_filter_result(std::uint32_t draw, std::uint32_t node) {
+  apply(draw, node, paints_.write_filter_result(draws_[draw].paint), 1);
+}
+
+Rect DrawTable::bounds(std::uint32_t draw) const {
+  const auto box = arenas_.geometry.read<GeometryHeader>(arenas_.draws.read<DrawRecord>(draw).geometry).bounds;
+  const Point origin = draws_[draw].origin;
+  return Rect::from_edges(origin.x + box[0], origin.y + box[1], origin.x + box[2], origin.y + box[3]);
+}
+
+}  // namespace druse::render

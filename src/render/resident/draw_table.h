@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "druse/paint.h"
+#include "render/resident/arena.h"
+#include "render/resident/paints.h"
+#include "scene/encoding.h"
+
+namespace druse::render {
+
+/// A scene's draws, each a fill, a stroke or a clip path. Draws of one encoding share its one copy.
+class DrawTable {
+ public:
+  DrawTable(Arenas& arenas, ImageHeap& images) : arenas_(arenas), paints_(arenas.records, images) {}
+
+  /// It needs an outline and then a paint.
+  std::uint32_t create();
+  void destroy(std::uint32_t draw);
+
+  /// `flags` are those of DrawRecord that no style or paint gives. Without a style, the outline is filled.
+  void set_outline(std::uint32_t draw, const scene::Encoding& encoding, std::uint32_t flags,
+                   const StrokeStyle* style = nullptr);
+  /// `node` is the address of the record that places the draw.
+  void set_paint(std::uint32_t draw, std::uint32_t node, const Paint& paint, float opacity);
+  void set_filter_result(std::uint32_t draw, std::uint32_t node);
+
+  const ResidentPaint& paint(std::uint32_t draw) const { return draws_[draw].paint; }
+  /// Of the outline's control points, in its node's space.
+  Rect bounds(std::uint32_t draw) const;
+
+ private:
+  struct Draw {
+    std::uint64_t encoding = 0;  ///< Its serial.
+    Point origin;
+    std::uint32_t first_job = 0;
+    std::uint32_t job_count = 0;
+    ResidentPaint paint;
+  };
+
+  struct SharedEncoding {
+    std::uint32_t address = 0;
+    std::uint32_t words = 0;
+    std::uint32_t users = 0;
+  };
+
+  std::uint32_t acquire_encoding(const scene::Encoding& encoding);
+  void release_encoding(Draw& draw);
+  std::uint32_t add_dashes(const StrokeStyle& style);
+  void release_dashes(std::uint32_t address);
+  void apply(std::uint32_t draw, std::uint32_t node, const PaintSummary& summary, float opacity);
+
+  Arenas& arenas_;
+  PaintWriter paints_;
+  std::vector<Draw> draws_;
+  std::unordered_map<std::uint64_t, SharedEncoding> encodings_;
+};
+
+/// How far a stroke can reach from its centre line. place.wgsl culls with the same bound.
+double stroke_reach(const StrokeStyle& style);
+
+}  // namespace druse::render

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "druse/paint.h"
+#include "render/resident/arena.h"
+#include "render/resident/image_heap.h"
+
+namespace druse::render {
+
+/// What one draw's paint holds in the records and the image heap.
+struct ResidentPaint {
+  std::uint32_t address = 0;  ///< 0 for a plain colour.
+  std::uint32_t words = 0;
+  const Image* image = nullptr;
+
+  /// Where the ResultRecord of a pattern goes. It is written for each frame, and not here.
+  std::uint32_t result_address() const { return address + kWordsOf<PaintHeader>; }
+};
+
+/// The part of a paint that the draw's own record carries.
+struct PaintSummary {
+  Color color = Color::transparent();  ///< The plain colour, or white where a record is multiplied in.
+  bool opaque = false;
+};
+
+/// Turns paints into records.
+class PaintWriter {
+ public:
+  PaintWriter(Arena& records, ImageHeap& images) : records_(records), images_(images) {}
+
+  /// Replaces what `resident` held. `origin` is that of the draw's encoding.
+  PaintSummary write(ResidentPaint& resident, const Paint& paint, Point origin);
+  /// A paint that stretches a filter's result over the unit square.
+  PaintSummary write_filter_result(ResidentPaint& resident);
+  void release(ResidentPaint& resident) { resize(resident, 0); }
+
+ private:
+  PaintSummary write_paint(ResidentPaint& resident, Color color, Point origin);
+  PaintSummary write_paint(ResidentPaint& resident, const LinearGradient& gradient, Point origin);
+  PaintSummary write_paint(ResidentPaint& resident, const RadialGradient& gradient, Point origin);
+  PaintSummary write_paint(ResidentPaint& resident, const ImagePaint& paint, Point origin);
+  PaintSummary write_paint(ResidentPaint& resident, const PatternPaint& pattern, Point origin);
+  PaintSummary write_gradient(ResidentPaint& resident, const PaintHeader& header, const ConeRecord& cone,
+                              std::span<const GradientStop> stops);
+  /// Also lets go of the image.
+  void resize(ResidentPaint& resident, std::size_t words);
+
+  Arena& records_;
+  ImageHeap& images_;
+};
+
+}  // namespace druse::render

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "render/resident/arena.h"
+#include "render/resident/draw_table.h"
+#include "render/resident/image_heap.h"
+#include "render/resident/offscreen_table.h"
+#include "render/resident/order_list.h"
+#include "scene/store.h"
+
+namespace druse::render {
+
+/// One scene's copy on the GPU. It follows the scene's change log, and rewrites only the records of
+/// the nodes named there. residence.cc keeps the tree's structure, and node_writer.cc the records.
+class Residence {
+ public:
+  /// The store must outlive every call, but not the destructor.
+  explicit Residence(scene::Store& store);
+  Residence(const Residence&) = delete;
+  Residence& operator=(const Residence&) = delete;
+
+  /// False when the log has moved on too far, and a new Residence is needed.
+  bool can_update() const { return store_.changes().reaches(cursor_); }
+  /// `view` matters only to the dashes of non-scaling strokes.
+  void update(const Transform& view);
+  /// Rises whenever the picture may have changed.
+  std::uint64_t version() const { return version_; }
+
+  scene::Store& store() const { return store_; }
+  Arenas& arenas() { return arenas_; }
+  ImageHeap& images() { return images_; }
+  OffscreenTable& offscreens() { return offscreens_; }
+  std::uint64_t bytes();
+
+  bool has_blend_modes() const { return blending_nodes_ != 0; }
+  /// At least the radius in pixels of any draw in `host`, seen at this scale.
+  double largest_radius_px(OffscreenId host, double scale, double pixel_ratio);
+  /// From the node's own space to that of `host`, in which it or its content lies. Nothing if it is hidden.
+  std::optional<Transform> transform_in(OffscreenId host, Node node) const;
+
+ private:
+  using Mark = OrderList::Mark;
+
+  struct Slot {
+    Node node;  ///< Empty when free.
+    Node parent;
+    Node clip_shape;  ///< The one shape of its clip, if that needs no layer.
+    std::uint32_t record = 0;
+    std::uint32_t content_record = 0;  ///< Differs for a filtered node, whose content has a surface.
+    std::uint32_t parent_record = 0;
+    std::uint32_t surface = 0;
+    OffscreenId host = kOnTarget;
+    OffscreenId filter = kOnTarget;
+    std::array<std::uint32_t, 2> draws = {kNone, kNone};  ///< Its fill and its stroke.
+    float extent = 0;  ///< In its own space, at least the radius of any draw under it. It never falls.
+    scene::Role role = scene::Role::kChild;
+    bool in_clip = false;
+    bool blends = false;
+
+    OffscreenId content_host() const { return filter != kOnTarget ? filter : host; }
+    /// One draw cannot overlap itself, so it takes its node's opacity and saves a layer.
+    bool paints_with_opacity() const { return filter == kOnTarget && (draws[0] == kNone) != (draws[1] == kNone); }
+  };
+
+  static Mark opening(Node node) { return OrderList::kFirstMark + 2 * scene::index_of(node); }
+  static Mark closing(Node node) { return opening(node) + 1; }
+  Slot& slot_of(Mark mark) { return slots_[(mark - OrderList::kFirstMark) / 2]; }
+  /// Null unless the node is resident.
+  const Slot* find(Node node) const;
+  Slot* find(Node node) { return const_cast<Slot*>(std::as_const(*this).find(node)); }
+
+  // Structure.
+  void follow(scene::ChangeLog::Cursor end);
+  std::size_t surfaces_wanted(const Slot& slot) const;
+  void remove(Node node);
+  void release(Slot& slot);
+  void insert(Node node);
+  void adopt_subtree(Node top);
+  void adopt(Node node);
+  void write_inserted();
+
+  // Records.
+  void write(Slot& slot, unsigned kinds);
+  void write_node(Slot& slot);
+  void write_keys(const Slot& slot);
+  void choose_clip_shape(Slot& slot);
+  LayerOperation operation_of(const Slot& slot) const;
+  void write_outlines(Slot& slot);
+  void write_paints(const Slot& slot);
+  void note_pattern(const Slot& slot, bool on_stroke, const Paint& paint);
+  void destroy_draw(Slot& slot, std::size_t which);
+  void raise_extent(Slot& slot, double extent);
+  Transform dash_metric(Node node) const;
+  void follow_dash_metrics();
+
+  scene::Store& store_;
+  scene::ChangeLog::Cursor cursor_;
+  std::uint64_t version_ = 1;
+
+  Arenas arenas_;
+  ImageHeap images_;
+  DrawTable draws_{arenas_, images_};
+  OffscreenTable offscreens_{arenas_.records};
+  OrderList order_;
+  std::vector<Slot> slots_;  ///< By the index of the node.
+  std::size_t blending_nodes_ = 0;
+  double non_scaling_reach_px_ = 0;
+
+  /// The shapes with non-scaling dashes, and the metric that each was measured under.
+  std::map<std::uint32_t, Transform> dash_metrics_;
+  Transform view_;
+
+  // Work that an update has found, kept for its memory.
+  std::vector<Mark> inserted_;
+  std::vector<Mark> moved_;
+  std::vector<Mark> walk_;
+  std::vector<Node> restructured_;
+  std::vector<Node> wanted_patterns_;
+};
+
+}  // namespace druse::render

@@ -1,0 +1,116 @@
+#include "render/scene_view.h"
+
+#include <utility>
+
+#include "base/try.h"
+
+namespace druse::render {
+
+Workshop::Workshop(gpu::Context& device, const RendererOptions& chosen)
+    : context(device),
+      options(chosen),
+      stages(device.shared<tile::Stages>()),
+      filter_runner(device.shared<effects::FilterRunner>()),
+      scratch(device, chosen.reserved_scratch_bytes, chosen.max_scratch_bytes) {}
+
+SceneView::SceneView(Workshop& workshop, Residence& residence, const std::shared_ptr<TargetState>& target)
+    : workshop_(workshop),
+      residence_(residence),
+      target_(target),
+      pipeline_(workshop.context, *workshop.stages, workshop.scratch),
+      offscreens_(workshop.context, residence, workshop.options.max_cache_bytes),
+      target_group_(workshop.stages->bind_output(target->pixels.view)) {}
+
+Result<std::uint32_t> SceneView::collect(bool wait) {
+  const Result<std::uint32_t> incomplete = pipeline_.collect(wait);
+  if (incomplete && *incomplete != 0) {
+    shown_.reset();
+    offscreens_.clear();
+  }
+  return incomplete;
+}
+
+Result<bool> SceneView::draw(const View& view, bool wait, PictureReader* reader) {
+  const std::shared_ptr<TargetState> target = target_.lock();
+  const Result<std::uint32_t> incomplete = collect(wait);
+  DRUSE_TRY(incomplete);
+  workshop_.context.counters().incomplete_frames += *incomplete;
+
+  const Shown wanted = {view, residence_.version(), target->generation};
+  if (reader == nullptr && shown_ == wanted && target->drawn_by.lock().get() == this) return false;
+  if (shown_ && shown_->target_generation != target->generation) offscreens_.clear();
+  target->drawn_by = weak_from_this();
+
+  // A second stutter is worse than a wait, and a scene that has just grown is likely to overflow.
+  wait = wait || reader != nullptr || *incomplete != 0;
+  do {
+    DRUSE_TRY(submit(view, *target, reader));
+    shown_ = wanted;
+    if (!wait && !pipeline_.uses_strips() && residence_.bytes() == proven_bytes_) break;
+    DRUSE_TRY(collect(true));
+  } while (!shown_);
+  proven_bytes_ = residence_.bytes();
+  return true;
+}
+
+void SceneView::add_passes(const View& view, const TargetState& target) {
+  const auto flags_for = [&](double largest_radius_px) {
+    return (residence_.has_blend_modes() ? tile::Pass::kHasBlendModes : 0) |
+           (largest_radius_px <= tile::Pass::kNarrowRadiusPx ? 0 : tile::Pass::kHasWideStage);
+  };
+  tile::Pass pass = {.draw_count = residence_.arenas().draws.end(), .job_count = residence_.arenas().jobs.end()};
+  for (const OffscreenFrame::Batch& batch : offscreens_.batches()) {
+    ++pass.id;
+    pass.size = {batch.width, batch.height};
+    pass.flags = flags_for(batch.largest_radius_px);
+    pipeline_.add_pass(pass, upload_);
+  }
+  pass.id = 0;
+  pass.view = Affine::from(view.transform);
+  pass.background = premultiplied(view.background);
+  pass.size = {target.pixels.texture.width(), target.pixels.texture.height()};
+  pass.pixel_ratio = static_cast<float>(view.pixel_ratio);
+  pass.flags = flags_for(residence_.largest_radius_px(kOnTarget, view.transform.max_scale(), view.pixel_ratio));
+  pipeline_.add_pass(pass, upload_);
+}
+
+Status SceneView::submit(const View& view, const TargetState& target, PictureReader* reader) {
+  gpu::Context& context = workshop_.context;
+  offscreens_.plan(view, target.pixels.texture.width(), target.pixels.texture.height());
+  upload_.begin();
+  pipeline_.begin();
+  add_passes(view, target);
+  upload_.add(offscreens_.filters().bytes(upload_.next_offset()));
+  for (Arena* arena : residence_.arenas().all()) DRUSE_TRY(arena->fit(context));
+  const std::uint32_t patches = upload_.send(context, residence_.arenas());
+
+  gpu::Encoder encoder(context);
+  DRUSE_TRY(residence_.images().upload(encoder));
+  DRUSE_TRY(pipeline_.bind(residence_, upload_, offscreens_.results()));
+  if (std::exchange(canvas_id_, offscreens_.canvas().id()) != canvas_id_) {
+    canvas_group_ = workshop_.stages->bind_output(offscreens_.canvas());
+  }
+  pipeline_.record_start(encoder);
+  DRUSE_TRY(record(encoder, patches));
+  pipeline_.record_end(encoder);
+  if (reader != nullptr) DRUSE_TRY(reader->record(encoder));
+  const auto submission = context.submit(encoder);
+  DRUSE_TRY(submission);
+  pipeline_.submitted(*submission);
+  offscreens_.finish();
+  return {};
+}
+
+Status SceneView::record(gpu::Encoder& encoder, std::uint32_t patches) {
+  profile::StagedPass staged(encoder, workshop_.timers);
+  pipeline_.record_patches(staged, patches);
+  const auto batches = static_cast<std::uint32_t>(offscreens_.batches().size());
+  for (std::uint32_t batch = 0; batch < batches; ++batch) {
+    DRUSE_TRY(pipeline_.record_pass(staged, batch, canvas_group_));
+    DRUSE_TRY(workshop_.filter_runner->record(staged.stage("filter"), offscreens_.filters(), batch,
+                                              {upload_.buffer(), {&offscreens_.canvas()}, offscreens_.results()}));
+  }
+  return pipeline_.record_pass(staged, batches, target_group_);
+}
+
+}  // namespace druse::render

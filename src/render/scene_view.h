@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "druse/renderer.h"
+#include "effects/filter_runner.h"
+#include "render/offscreen/offscreen_frame.h"
+#include "render/picture_reader.h"
+#include "render/target.h"
+#include "render/tile/pipeline.h"
+
+namespace druse::render {
+
+/// What all the views of one renderer use in turn.
+struct Workshop {
+  Workshop(gpu::Context& device, const RendererOptions& chosen);
+
+  gpu::Context& context;
+  RendererOptions options;
+  std::shared_ptr<tile::Stages> stages;
+  std::shared_ptr<effects::FilterRunner> filter_runner;
+  tile::Scratch scratch;
+  profile::PassTimers* timers = nullptr;  ///< Set while profiling.
+};
+
+/// One scene as it is drawn into one target. Neither may be gone when a function is called.
+class SceneView : public std::enable_shared_from_this<SceneView> {
+ public:
+  SceneView(Workshop& workshop, Residence& residence, const std::shared_ptr<TargetState>& target);
+
+  /// Null once the target is destroyed.
+  std::shared_ptr<TargetState> target() const { return target_.lock(); }
+  /// Returns whether it had to draw. With `reader`, which implies waiting, it always does.
+  Result<bool> draw(const View& view, bool wait, PictureReader* reader);
+  void unbind() { pipeline_.unbind(); }
+  std::uint64_t cached_bytes() const { return offscreens_.bytes(); }
+
+ private:
+  /// All that the target's pixels depend on.
+  struct Shown {
+    View view;
+    std::uint64_t scene_version = 0;
+    std::uint64_t target_generation = 0;
+
+    bool operator==(const Shown&) const = default;
+  };
+
+  Result<std::uint32_t> collect(bool wait);
+  Status submit(const View& view, const TargetState& target, PictureReader* reader);
+  void add_passes(const View& view, const TargetState& target);
+  Status record(gpu::Encoder& encoder, std::uint32_t patches);
+
+  Workshop& workshop_;
+  Residence& residence_;
+  std::weak_ptr<TargetState> target_;
+  tile::Pipeline pipeline_;
+  OffscreenFrame offscreens_;
+  Upload upload_;
+  gpu::BindGroup target_group_;
+  gpu::BindGroup canvas_group_;
+  std::uint64_t canvas_id_ = 0;
+
+  std::optional<Shown> shown_;
+  /// The scene's size when a frame of it was last known to be whole.
+  std::uint64_t proven_bytes_ = 0;
+};
+
+}  // namespace druse::render

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "gpu/pool.h"
+#include "gpu/readback.h"
+
+namespace druse::render {
+
+/// What a Target holds.
+struct TargetState {
+  std::shared_ptr<gpu::Context> context;
+  gpu::ViewedTexture pixels;
+  std::optional<gpu::ReadbackRing> one_pixel;
+  /// Rises with each Target::invalidate().
+  std::uint64_t generation = 0;
+  /// Held by whatever drew the pixels last, so that it can tell when another has drawn since.
+  std::weak_ptr<void> drawn_by;
+};
+
+}  // namespace druse::render

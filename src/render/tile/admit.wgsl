@@ -1,0 +1,36 @@
+// For each entry that is not hidden: takes a slot in its tile's list, and room for its coverage.
+// In: placements. Out: entries, tiles, keys, and path_tiles, which now tell scatter where to write.
+
+@group(0) @binding(6) var<storage, read> placements: array<Placement>;
+@group(0) @binding(12) var<storage, read_write> path_tiles: array<vec2u>;
+@group(0) @binding(13) var<storage, read_write> entries: array<Entry>;
+@group(0) @binding(15) var<storage, read_write> keys: array<u32>;
+
+fn admit(index: u32) {
+  let entry = entries[index];
+  let key = placements[entry.draw].key;
+  if entry.tile == NONE || key < atomicLoad(&tiles[entry.tile].occluder) {
+    entries[index].tile = NONE;
+    if entry.piece_count != 0u { path_tiles[entry.path_tile] = vec2u(); }
+    return;
+  }
+
+  let slot = atomicAdd(&tiles[entry.tile].command_count, 1u);
+  keys[tiles[entry.tile].first_slot + slot] = key;
+  entries[index].slot = slot;
+  if entry.piece_count == 0u { return; }
+  var coverage: u32;
+  if entry.piece_count < CELL_THRESHOLD {
+    coverage = allocate(POOL_PIECES, entry.piece_count);
+  } else {
+    coverage = allocate(POOL_CELLS, 1u);
+  }
+  entries[index].coverage = coverage;
+  path_tiles[entry.path_tile] = vec2u(coverage, entry.piece_count);
+}
+
+@compute @workgroup_size(THREADS)
+fn main(thread: Thread) {
+  let count = input_count(POOL_ENTRIES, POOL_SPILL);
+  for (var index = thread.id.x; index < count; index += stride(thread)) { admit(index); }
+}

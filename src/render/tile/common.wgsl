@@ -1,0 +1,193 @@
+// What the stages of the tile pipeline share. layout.h is the other side of Pass and the pools.
+
+// One run of the pipeline, which fills a window of tiles of one texture.
+struct Pass {
+  // From the scene to the target, when this pass draws the target.
+  view: Affine,
+  // Left, top, right and bottom, in tiles.
+  window: vec4u,
+  background: vec4f,
+  size: vec2u,
+  // 0 for the target. Any other number draws the off-screen surfaces that carry it.
+  id: u32,
+  draw_count: u32,
+  job_count: u32,
+  flags: u32,
+  // Always 0, which the compiler cannot know: see keep().
+  zero: u32,
+  pixel_ratio: f32,
+  capacity: array<vec4u, 3>,
+}
+
+const PASS_HAS_WIDE_STAGE = 1u;
+const PASS_HAS_BLEND_MODES = 2u;
+
+@group(0) @binding(0) var<uniform> config: Pass;
+// The peaks of all passes since the CPU last cleared them, and then the counts of this pass.
+@group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>>;
+
+const THREADS = 128u;
+const TILE = 16u;
+// Lines have coordinates in 1/256 of a pixel.
+const SUBPIXELS = 256.0;
+const TILE_SHIFT = 12u;
+
+// The scratch pools, in the order of the stages that fill them.
+const POOL_PATH_TILES = 0u;
+const POOL_ROWS = 1u;
+const POOL_ITEMS = 2u;
+const POOL_LONG_LINES = 3u;
+const POOL_LINES = 4u;
+const POOL_ENTRIES = 5u;
+const POOL_SPILL = 6u;
+const POOL_PIECES = 7u;
+const POOL_CELLS = 8u;
+const POOL_COUNT = 9u;
+// Counts that are not pools: the slots of all tiles' lists, and a bit for each pool that overflowed.
+const COUNT_SLOTS = 9u;
+const COUNT_OVERFLOW = 15u;
+const PASS_COUNTS = 16u;
+
+const NONE = 0xffffffffu;
+
+// The first of `count` new elements, or NONE. Counting goes on past the end, to learn the size needed.
+fn allocate(pool: u32, count: u32) -> u32 {
+  let first = atomicAdd(&counters[PASS_COUNTS + pool], count);
+  let capacity = config.capacity[pool / 4u][pool % 4u];
+  if first > capacity || count > capacity - first {
+    atomicOr(&counters[PASS_COUNTS + COUNT_OVERFLOW], 1u << pool);
+    // The count may wrap round, but the peak must not come out too low.
+    if first >= 0x80000000u || count >= 0x80000000u { atomicMax(&counters[pool], 0x80000000u); }
+    return NONE;
+  }
+  return first;
+}
+
+// True when a pool before this one overflowed, so that a stage's input is not whole.
+fn overflowed_before(pool: u32) -> bool {
+  return (atomicLoad(&counters[PASS_COUNTS + COUNT_OVERFLOW]) & ((1u << pool) - 1u)) != 0u;
+}
+
+// The elements in `input` for a stage whose first output is `output`.
+fn input_count(input: u32, output: u32) -> u32 {
+  return select(atomicLoad(&counters[PASS_COUNTS + input]), 0u, overflowed_before(output));
+}
+
+// Stages loop over their input in strides of the whole grid, so any dispatch size gives the same result.
+struct Thread {
+  @builtin(global_invocation_id) id: vec3u,
+  @builtin(num_workgroups) workgroups: vec3u,
+}
+
+fn stride(thread: Thread) -> u32 { return thread.workgroups.x * THREADS; }
+
+// Where a draw lands in this pass.
+struct Placement {
+  // Its tiles, within the window. All is zero for a draw that is not seen.
+  tiles: vec2u,
+  first_path_tile: u32,
+  flags: u32,
+  // The nearest isolated node around it.
+  layer: u32,
+  key: u32,
+  // The pixels of its surface.
+  surface: vec2u,
+  points: u32,
+  // How many pixels its stroke reaches beyond the centre line.
+  reach: f32,
+  pixel_ratio: f32,
+}
+
+// Joins a draw's flags when it is too large on screen for 32-bit floats.
+const PLACEMENT_WIDE = 0x10000u;
+
+struct Mapping {
+  // From the geometry's origin to pixels.
+  to_pixels: Affine,
+  // From pixels to the paint's space.
+  to_paint: mat3x2f,
+  paint: u32,
+}
+
+// One segment, or the part of it from `range.x` to `range.y`. With `chord_end`, a line to that point.
+struct Item {
+  draw: u32,
+  point: u32,
+  range: u32,
+  chord_end: u32,
+}
+
+// At most 128 pixels each way, so that products of its coordinates fit 32 bits.
+struct Line {
+  start: vec2i,
+  delta: u32,
+  draw: u32,
+}
+
+struct LongLine {
+  start: vec4f,
+  end: vec4f,
+  draw: u32,
+}
+
+// A draw's part in one tile, as it is listed for that tile.
+struct Entry {
+  draw: u32,
+  path_tile: u32,
+  // Its index in the window, or NONE once the entry is dropped.
+  tile: u32,
+  layer: u32,
+  piece_count: u32,
+  backdrop: i32,
+  slot: u32,
+  coverage: u32,
+}
+
+// An Entry with all that shading needs.
+struct Command {
+  layer: u32,
+  draw: u32,
+  flags: u32,
+  backdrop: i32,
+  piece_count: u32,
+  coverage: u32,
+  color: vec2u,
+}
+
+const COMMAND_PAINTED = 0x20000u;
+
+// With this many pieces, a tile's area is summed into cells once, and not by each pixel for itself.
+const CELL_THRESHOLD = 24u;
+// Layers that a pixel saves in registers before it spills.
+const STACK_DEPTH = 4u;
+
+fn pack_box(box: vec4u) -> vec2u { return box.xz | (box.yw << vec2u(16u)); }
+fn unpack_box(box: vec2u) -> vec4u { return vec4u(box.x & 0xffffu, box.x >> 16u, box.y & 0xffffu, box.y >> 16u); }
+
+fn window_tile_count() -> u32 { return (config.window.z - config.window.x) * (config.window.w - config.window.y); }
+
+fn window_index(tile: vec2u) -> u32 {
+  return (tile.y - config.window.y) * (config.window.z - config.window.x) + tile.x - config.window.x;
+}
+
+fn path_tile_index(first: u32, box: vec4u, tile: vec2u) -> u32 {
+  return first + (tile.y - box.y) * (box.z - box.x) + tile.x - box.x;
+}
+
+fn is_inside(winding: i32, flags: u32) -> bool {
+  return select(winding, winding & 1, has(flags, DRAW_EVEN_ODD)) != 0;
+}
+
+fn make_line(start: vec2i, end: vec2i, draw: u32) -> Line {
+  let delta = bitcast<vec2u>(end - start);
+  return Line(start, (delta.x & 0xffffu) | (delta.y << 16u), draw);
+}
+
+// A box around the mapped `bounds`, with room for `margin` and for the rounding of 32-bit floats.
+fn map_bounds(map: Affine, bounds: vec4f, margin: f32) -> vec4f {
+  let x = map.x_axis.xyxy * bounds.xxzz;
+  let y = map.y_axis.xyxy * bounds.yyww;
+  let room = margin + 1e-6 * (max(abs(x.xy), abs(x.zw)) + max(abs(y.xy), abs(y.zw)));
+  return vec4f(min(x.xy, x.zw) + min(y.xy, y.zw) - room, max(x.xy, x.zw) + max(y.xy, y.zw) + room) +
+         map.translation.xyxy;
+}

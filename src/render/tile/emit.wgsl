@@ -1,0 +1,42 @@
+// Part of the flatten stage: writes the thread's lines.
+
+var<private> draw_index: u32;
+// The draw's tiles in pixels, and a pixel more.
+var<private> window: vec4f;
+// Lines are reserved several at a time. This is a guess at how many more are coming.
+var<private> lines_expected: i32;
+var<private> next_line: u32;
+var<private> reserved_end: u32;
+
+fn emit(start: Vector, end: Vector) {
+  lines_expected--;
+  let low = min(to_float(start), to_float(end));
+  let high = max(to_float(start), to_float(end));
+  if high.y < window.y || low.y > window.w || low.x > window.z { return; }
+  if any(high - low > vec2f(127.0)) {
+    let index = allocate(POOL_LONG_LINES, 1u);
+    if index != NONE { long_lines[index] = LongLine(to_wide(start), to_wide(end), draw_index); }
+    return;
+  }
+
+  // Far to the left only the height matters.
+  let ends = vec4i(round(max(vec4f(to_float(start), to_float(end)), vec4f(-65536.0)) * SUBPIXELS));
+  let crosses_row = ends.y >> TILE_SHIFT != ends.w >> TILE_SHIFT;
+  if all(ends.xy == ends.zw) || (high.x < window.x && !crosses_row) { return; }
+  if next_line == reserved_end {
+    let count = u32(clamp(lines_expected + 1, 1, 32));
+    next_line = allocate(POOL_LINES, count);
+    reserved_end = next_line + count;
+    if next_line == NONE {
+      // Go on counting, in a range that is never written.
+      next_line = 0x80000000u;
+      reserved_end = next_line + count;
+    }
+  }
+  if next_line < 0x80000000u { lines[next_line] = make_line(ends.xy, ends.zw, draw_index); }
+  next_line++;
+}
+
+fn release_unused_lines() {
+  for (; next_line < reserved_end && next_line < 0x80000000u; next_line++) { lines[next_line] = Line(); }
+}

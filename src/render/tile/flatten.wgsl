@@ -1,0 +1,204 @@
+// For each item: the lines of its fill, or of the outline of its stroke or dashes, in pixels.
+// In: items, draws, geometry, placements, mappings. Out: lines, long_lines.
+// It is compiled twice, for narrow and for wide draws. Its lines depend on the view, but not on
+// the window, so a picture drawn in strips equals one drawn whole.
+
+@group(0) @binding(3) var<storage, read> draws: array<Draw>;
+@group(0) @binding(4) var<storage, read> geometry: array<vec4u>;
+@group(0) @binding(6) var<storage, read> placements: array<Placement>;
+@group(0) @binding(7) var<storage, read> mappings: array<Mapping>;
+@group(0) @binding(9) var<storage, read> items: array<Item>;
+@group(0) @binding(10) var<storage, read_write> lines: array<Line>;
+@group(0) @binding(11) var<storage, read_write> long_lines: array<LongLine>;
+
+// A stretch of the segment, and how it ends on each side.
+struct Part {
+  range: vec2f,
+  ends: vec2u,
+}
+
+// A cut across the stroke. For a fill, all three points are the same.
+struct Section {
+  center: Vector,
+  left: Vector,
+  right: Vector,
+  tangent: Vector,
+}
+
+fn section_at(at: f32, is_stroke: bool) -> Section {
+  let sample = sample_curve(at);
+  if !is_stroke { return Section(sample.point, sample.point, sample.point, Vector()); }
+  let tangent = tangent_of(in_stroke_space(sample.direction));
+  let offset = pen_offset(perpendicular(tangent));
+  return Section(sample.point, add(sample.point, offset), add(sample.point, -offset), tangent);
+}
+
+// Where a curve turns tighter than the pen, two sections cross, and the triangle beyond the
+// crossing is wound backward. Going twice round it the other way turns it over.
+fn emit_sides(a: Section, b: Section, can_fold: bool) {
+  var sides = Corners(a.left, b.right);
+  var targets = Corners(b.left, a.right);
+  if can_fold {
+    let offset = add(a.left, -a.center);
+    let next_offset = add(b.left, -b.center);
+    let along = cross_2d(to_float(add(b.center, -a.center)), to_float(next_offset));
+    let across = cross_2d(to_float(offset), to_float(add(next_offset, -offset)));
+    if abs(along) < abs(across) {
+      let crossing = add(a.center, scaled(offset, along / across));
+      let on_left = along * across > 0.0;
+      let start = select(b.right, a.left, on_left);
+      let end = select(a.right, b.left, on_left);
+      lines_expected += 4;
+      for (var i = 0u; i < 4u; i++) { emit(select(start, crossing, i >= 2u), select(crossing, end, i >= 2u)); }
+      if on_left {
+        sides.left = end;
+        targets.left = start;
+      } else {
+        sides.right = end;
+        targets.right = start;
+      }
+    }
+  }
+  emit(sides.left, targets.left);
+  emit(sides.right, targets.right);
+}
+
+fn trace(part: Part, is_stroke: bool) {
+  let is_curve = (curve.tag & 3u) != SEGMENT_LINE;
+  var a = Section();
+  var last = Section();
+  lines_expected = select(0, 4, is_stroke);
+  for (var side = 0u; side < 2u; side++) {
+    a = last;
+    let is_start = side == 0u;
+    last = section_at(select(part.range.y, part.range.x, is_start), is_stroke);
+    if is_stroke {
+      let corners = close_end(last.center, select(last.tangent, -last.tangent, is_start), select(part.ends.y, part.ends.x, is_start));
+      last.left = select(corners.left, corners.right, is_start);
+      last.right = select(corners.right, corners.left, is_start);
+    }
+  }
+
+  let extent = part.range.y - part.range.x;
+  let bend = curve.bend * extent * extent / 8.0;
+  let radius = select(0.0, pen.radius / 8.0, is_stroke);
+  let whole_turn = to_float(last.tangent) - to_float(a.tangent);
+  // The ends of an S-bend agree, so a wide stroke looks at the middle too.
+  let least = select(1.0, 2.0, is_curve && radius > 0.125);
+  var steps = begin_steps(max(least, sqrt((bend + 1.5 * radius * dot(whole_turn, whole_turn)) / TOLERANCE)));
+  lines_expected = i32(steps.total / FULL_SPAN) * select(1, 2, is_stroke);
+  while steps.position < steps.total {
+    let at = step_end(steps);
+    var b = last;
+    if at < 1.0 { b = section_at(part.range.x + at * extent, is_stroke); }
+    let share = f32(steps.span) / f32(steps.total);
+    let turn = to_float(add(b.tangent, -a.tangent));
+    let error = bend * share * share + radius * dot(turn, turn);
+    if steps.span > 1u && (is_too_coarse(a.left, b.left, error) || is_too_coarse(a.right, b.right, error)) {
+      steps.span /= 2u;
+      continue;
+    }
+    if is_stroke { emit_sides(a, b, is_curve); } else { emit(a.left, b.left); }
+    a = b;
+    steps = advanced(steps);
+  }
+}
+
+// A walk through the dashes of a Part. The pattern in `geometry` is (dash count, period, offset,
+// share that is drawn), and then a word for each dash with its start and end.
+struct Dashes {
+  address: u32,
+  count: u32,
+  period: f32,
+  // The pattern's position at the segment's start, and its advance along the segment.
+  phase: f32,
+  advance: f32,
+  cycle: f32,
+  index: u32,
+}
+
+fn begin_dashes(draw: Draw, pixel_ratio: f32, start: f32) -> Dashes {
+  let header = geometry[draw.dashes];
+  let period = bitcast<f32>(header.y);
+  var span = bitcast<vec2f>(geometry[curve.address + draw.span_offset].xy);
+  if has(draw.flags, DRAW_NON_SCALING) { span *= sqrt(abs(cross_2d(to_float(x_axis), to_float(y_axis)))) / pixel_ratio; }
+  let phase = fract((span.x + bitcast<f32>(header.z)) / period) * period;
+  let advance = max(span.y, period * 1e-6);
+  return Dashes(draw.dashes + 1u, header.x, period, phase, advance, floor((phase + start * advance) / period), 0u);
+}
+
+fn period_in_pixels(dashes: Dashes) -> f32 { return curve.speed * dashes.period / dashes.advance; }
+
+// Moves on by one dash, and returns as much of it as lies in `whole`: a backward range if none does.
+fn next_dash(dashes: ptr<function, Dashes>, whole: Part, reach: f32) -> Part {
+  let walk = *dashes;
+  let cycle_start = (walk.cycle * walk.period - walk.phase) / walk.advance;
+  let range = cycle_start + bitcast<vec2f>(geometry[walk.address + walk.index].xy) / walk.advance;
+  (*dashes).index = (walk.index + 1u) % walk.count;
+  if (*dashes).index == 0u {
+    // Cycles too far away to be seen are skipped.
+    let point = to_float(sample_curve(clamp(range.y, 0.0, 1.0)).point);
+    let gap = max(surface.xy - point, point - surface.zw);
+    (*dashes).cycle += max(1.0, floor((max(gap.x, gap.y) - reach) / period_in_pixels(walk)) - 1.0);
+  }
+  let shown = vec2f(max(range.x, whole.range.x), min(range.y, whole.range.y));
+  if shown.x == shown.y && range.x != range.y { return Part(vec2f(1.0, 0.0), vec2u()); }
+  return Part(shown, select(whole.ends, vec2u(END_CAP), shown == range));
+}
+
+fn flatten(item: Item, placement: Placement) {
+  draw_index = item.draw;
+  window = vec4f(unpack_box(placement.tiles) * TILE) + vec4f(-1.0, -1.0, 1.0, 1.0);
+  let map = mappings[item.draw].to_pixels;
+  x_axis = from_wide(map.x_axis);
+  y_axis = from_wide(map.y_axis);
+  translation = from_wide(map.translation);
+
+  let is_stroke = has(placement.flags, DRAW_STROKE);
+  if !is_stroke && (item.chord_end != 0u || (geometry[item.point].w & 3u) == SEGMENT_LINE) {
+    let end = select(item.point + 1u, item.chord_end, item.chord_end != 0u);
+    lines_expected = 1;
+    emit(to_pixels(from_wide(load_point(item.point))), to_pixels(from_wide(load_point(end))));
+    return;
+  }
+
+  surface = vec4f(unpack_box(placement.surface));
+  load_curve(item.point);
+  var whole = Part(vec2f(f32(item.range & 0xffffu), f32(item.range >> 16u)) / 32768.0, vec2u(END_CUT));
+  if whole.range.x == 0.0 { whole.ends.x = select(END_CAP, END_MEETS_PREVIOUS, has(curve.tag, SEGMENT_HAS_PREVIOUS)); }
+  if whole.range.y == 1.0 { whole.ends.y = select(END_CAP, END_MEETS_NEXT, has(curve.tag, SEGMENT_HAS_NEXT)); }
+
+  var dashes = Dashes();
+  if is_stroke {
+    let draw = draws[item.draw];
+    var thinning = 1.0;
+    if has(draw.flags, DRAW_DASHED) {
+      dashes = begin_dashes(draw, placement.pixel_ratio, whole.range.x);
+      // Dashes too fine to see become a thinner solid line with as much ink.
+      if period_in_pixels(dashes) < 0.5 && curve.speed > 0.0 {
+        dashes.count = 0u;
+        thinning = bitcast<f32>(geometry[draw.dashes].w);
+      }
+    }
+    load_pen(draw, placement.pixel_ratio, thinning);
+  }
+
+  // The bound ends the walk where floats can no longer tell one cycle from the next.
+  for (var round = 0u; round < 32768u; round++) {
+    var part = whole;
+    if dashes.count != 0u { part = next_dash(&dashes, whole, placement.reach); }
+    if part.range.x <= part.range.y { trace(part, is_stroke); }
+    if dashes.count == 0u || dashes.cycle * dashes.period > dashes.phase + whole.range.y * dashes.advance { break; }
+  }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(thread: Thread) {
+  let count = input_count(POOL_ITEMS, POOL_LONG_LINES);
+  for (var index = thread.id.x; index < count; index += stride(thread)) {
+    let item = items[index];
+    let placement = placements[item.draw];
+    if has(placement.flags, PLACEMENT_WIDE) == FLATTENS_WIDE { flatten(item, placement); }
+  }
+  release_unused_lines();
+}

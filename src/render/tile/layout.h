@@ -1,0 +1,85 @@
+#pragma once
+
+// What the CPU knows of the tile pipeline's buffers. common.wgsl is the other side.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "render/resident/records.h"
+
+namespace druse::render::tile {
+
+inline constexpr std::uint32_t kTileSize = 16;
+inline constexpr std::uint32_t kThreads = 128;
+
+constexpr std::uint32_t tiles_for(std::uint32_t pixels) { return (pixels + kTileSize - 1) / kTileSize; }
+
+/// In the order of the stages that fill them.
+enum class Pool : std::uint8_t { kPathTiles, kRows, kItems, kLongLines, kLines, kEntries, kSpill, kPieces, kCells };
+inline constexpr std::size_t kPoolCount = 9;
+
+/// A number of elements for each pool.
+using PoolSizes = std::array<std::uint32_t, kPoolCount>;
+
+/// The start of the counters: the most that any pass has needed since they were cleared.
+struct Peaks {
+  PoolSizes sizes = {};
+  std::array<std::uint32_t, 6> unused = {};
+  std::uint32_t overflowed = 0;  ///< A bit for each pool. Those after the first have not been counted in full.
+};
+
+/// The numbers of the bindings, which mean the same in every stage.
+enum class Resource : std::uint8_t {
+  kPass,
+  kCounters,
+  kRecords,
+  kDraws,
+  kGeometry,
+  kJobs,
+  kPlacements,
+  kMappings,
+  kRows,
+  kItems,
+  kLines,
+  kLongLines,
+  kPathTiles,
+  kEntries,
+  kTiles,
+  kKeys,
+  kCommands,
+  kPieces,
+  kCells,
+  kSpill,
+  kImages,
+  kResults,
+};
+inline constexpr std::size_t kResourceCount = 22;
+
+/// Left, top, right and bottom, in tiles.
+using Window = std::array<std::uint32_t, 4>;
+
+constexpr std::uint32_t tile_count(const Window& window) { return (window[2] - window[0]) * (window[3] - window[1]); }
+
+/// One run of the pipeline.
+struct Pass {
+  static constexpr std::uint32_t kHasWideStage = 1;
+  static constexpr std::uint32_t kHasBlendModes = 2;
+  /// A draw that is larger than this on its surface needs the wide stage.
+  static constexpr double kNarrowRadiusPx = 32768;
+
+  Affine view;
+  Window window = {};
+  Color background = Color::transparent();
+  std::array<std::uint32_t, 2> size = {};
+  std::uint32_t id = 0;
+  std::uint32_t draw_count = 0;
+  std::uint32_t job_count = 0;
+  std::uint32_t flags = 0;
+  std::uint32_t zero = 0;
+  float pixel_ratio = 1;
+  PoolSizes capacity = {};
+  std::array<std::uint32_t, 3> padding = {};
+};
+
+}  // namespace druse::render::tile

@@ -1,0 +1,192 @@
+#include "render/tile/pipeline.h"
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+#include <utility>
+
+#include "base/try.h"
+
+namespace druse::render::tile {
+namespace {
+
+/// Frames that may be on their way at once. One more waits for the oldest.
+constexpr std::uint32_t kFramesInFlight = 8;
+/// Enough to fill any GPU. Stages loop over what is left.
+constexpr std::uint32_t kMostWorkgroups = 8192;
+constexpr std::uint32_t kPatchThreads = 64;
+
+std::uint32_t workgroups_for(std::uint64_t threads, std::uint32_t size) {
+  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>((threads + size - 1) / size, 1, kMostWorkgroups));
+}
+
+}  // namespace
+
+Pipeline::Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch)
+    : context_(context),
+      stages_(stages),
+      scratch_(scratch),
+      counters_(context.create_buffer("counters", 2 * sizeof(Peaks),
+                                      WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)),
+      readbacks_(context, "peaks", sizeof(Peaks), kFramesInFlight) {
+  frame_.reserve(32);
+}
+
+Result<std::uint32_t> Pipeline::collect(bool wait) {
+  std::uint32_t incomplete = 0;
+  bool has_news = false;
+  while (true) {
+    // The frames behind an overflow are lost too, and must be out of the way before the counters are cleared.
+    const bool must_wait = wait || incomplete != 0 || readbacks_.in_flight() == kFramesInFlight;
+    const auto readback = must_wait ? readbacks_.wait_oldest() : readbacks_.collect();
+    if (!readback) break;
+    if (readback->bytes.empty()) return fail(ErrorCode::kGpu, "the GPU did not finish a frame");
+    std::memcpy(static_cast<void*>(&peaks_), readback->bytes.data(), sizeof peaks_);
+    has_news = true;
+    if (peaks_.overflowed != 0) ++incomplete;
+  }
+  if (has_news) DRUSE_TRY(make_room());
+  return incomplete;
+}
+
+Status Pipeline::make_room() {
+  peaks_known_ = peaks_.overflowed == 0;
+  clear_counters_ = !peaks_known_ || uses_strips();
+  if (scratch_.fit(peaks_)) {
+    if (peaks_known_ && uses_strips() && scratch_.has_room_for_twice(peaks_)) strips_ /= 2;
+    return {};
+  }
+  if (largest_window_ > 1) {
+    strips_ *= 2;
+    return {};
+  }
+  ++context_.counters().pool_overflows;
+  if (scratch_.fit(peaks_, true)) return {};
+  return fail(ErrorCode::kLimit, "one tile of 16 x 16 px needs more working memory than the GPU can bind");
+}
+
+void Pipeline::begin() {
+  frame_.clear();
+  pass_count_ = 0;
+  largest_window_ = 0;
+}
+
+std::uint32_t Pipeline::add_pass(Pass pass, Upload& upload) {
+  pass.capacity = scratch_.capacity();
+  const std::uint32_t width = tiles_for(pass.size[0]);
+  const std::uint32_t height = tiles_for(pass.size[1]);
+  const std::uint32_t rows = width == 0 ? 0 : std::min(strips_, height);
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    const std::uint32_t columns = std::min(strips_ / rows, width);
+    for (std::uint32_t column = 0; column < columns; ++column) {
+      pass.window = {width * column / columns, height * row / rows, width * (column + 1) / columns, height * (row + 1) / rows};
+      largest_window_ = std::max(largest_window_, tile_count(pass.window));
+      frame_.push_back({pass_count_, upload.add(std::as_bytes(std::span(&pass, 1))), pass});
+    }
+  }
+  return pass_count_++;
+}
+
+Status Pipeline::bind(Residence& residence, const Upload& upload, const gpu::TextureView& results) {
+  Arenas& arenas = residence.arenas();
+  DRUSE_TRY(scratch_.prepare(arenas.draws.end(), largest_window_));
+  const gpu::TextureView& images = residence.images().view();
+  const std::array ids = {scratch_.generation(),      upload.buffer().id(),          arenas.records.buffer().id(),
+                          arenas.draws.buffer().id(), arenas.geometry.buffer().id(), arenas.jobs.buffer().id(),
+                          images.id(),                results.id()};
+  if (ids == bound_ids_) return {};
+  unbind();
+  bound_ids_ = ids;
+  bound_ = {{&upload.buffer(), &counters_, &arenas.records.buffer(), &arenas.draws.buffer(), &arenas.geometry.buffer(),
+             &arenas.jobs.buffer()},
+            images ? &images : &stages_.no_pictures(),
+            results ? &results : &stages_.no_pictures()};
+  const std::uint64_t readable = std::min(upload.buffer().size(), context_.limits().maxStorageBufferBindingSize);
+  patch_group_ = context_.create_bind_group("patch", context_.layout_of(stages_.patch()),
+                                            {{0, upload.buffer(), 0, readable},
+                                             {1, arenas.records.buffer()},
+                                             {2, arenas.draws.buffer()},
+                                             {3, arenas.geometry.buffer()},
+                                             {4, arenas.jobs.buffer()}});
+  return {};
+}
+
+void Pipeline::unbind() {
+  bound_ids_ = {};
+  groups_ = {};
+  patch_group_ = {};
+}
+
+const gpu::BindGroup& Pipeline::group_of(Stage stage, const CompiledStage& compiled) {
+  gpu::BindGroup& group = groups_[std::to_underlying(stage)];
+  if (group) return group;
+  std::vector<gpu::Binding> bindings;
+  for (const Resource resource : compiled.resources) {
+    const std::uint32_t index = std::to_underlying(resource);
+    if (resource == Resource::kImages || resource == Resource::kResults) {
+      bindings.emplace_back(index, *(resource == Resource::kImages ? bound_.images : bound_.results));
+    } else {
+      bindings.emplace_back(index, bound_.buffers[index] != nullptr ? *bound_.buffers[index] : scratch_.buffer(resource), 0,
+                            resource == Resource::kPass ? sizeof(Pass) : WGPU_WHOLE_SIZE);
+    }
+  }
+  return group = context_.create_bind_group(compiled.label, compiled.layout, bindings);
+}
+
+void Pipeline::record_start(gpu::Encoder& encoder) {
+  if (std::exchange(clear_counters_, false)) encoder.clear_buffer(counters_);
+}
+
+void Pipeline::record_end(gpu::Encoder& encoder) { encoder.copy_buffer(counters_, 0, *readbacks_.acquire(), 0, sizeof(Peaks)); }
+
+void Pipeline::record_patches(profile::StagedPass& staged, std::uint32_t patches) {
+  if (patches == 0) return;
+  gpu::ComputePass& pass = staged.stage("patch");
+  pass.set_pipeline(stages_.patch());
+  pass.set_bind_group(0, patch_group_);
+  pass.dispatch(workgroups_for(patches, kPatchThreads));
+}
+
+std::uint32_t Pipeline::threads_for(Stage stage, const Pass& pass) const {
+  // Indirect dispatches cost more than the few idle threads of a guess from the peaks.
+  const auto expected = [&](Pool pool) {
+    const std::size_t index = std::to_underlying(pool);
+    return peaks_known_ ? peaks_.sizes[index] + peaks_.sizes[index] / 8 : pass.capacity[index];
+  };
+  switch (stage) {
+    case Stage::kPlace: return pass.draw_count;
+    case Stage::kCull: return std::max({pass.job_count, expected(Pool::kPathTiles) / 4, tile_count(pass.window)});
+    case Stage::kFlatten:
+    case Stage::kFlattenWide: return expected(Pool::kItems);
+    case Stage::kCut: return expected(Pool::kLongLines);
+    case Stage::kCount:
+    case Stage::kScatter: return expected(Pool::kLines);
+    case Stage::kBackdrop: return expected(Pool::kRows);
+    case Stage::kReserve: return tile_count(pass.window);
+    default: return expected(Pool::kEntries);
+  }
+}
+
+Status Pipeline::record_pass(profile::StagedPass& staged, std::uint32_t pass, const gpu::BindGroup& output) {
+  for (const Strip& strip : std::ranges::equal_range(frame_, pass, {}, &Strip::pass)) {
+    for (std::size_t index = 0; index < kStageCount; ++index) {
+      const auto stage = static_cast<Stage>(index);
+      if (stage == Stage::kFlattenWide && (strip.uniform.flags & Pass::kHasWideStage) == 0) continue;
+      const auto compiled = stages_.get(stage);
+      DRUSE_TRY(compiled);
+      gpu::ComputePass& compute = staged.stage((*compiled)->label);
+      compute.set_pipeline((*compiled)->pipeline);
+      compute.set_bind_group(0, group_of(stage, **compiled), {strip.offset});
+      if (stage == Stage::kShade) {
+        const Window& window = strip.uniform.window;
+        compute.set_bind_group(1, output);
+        compute.dispatch(window[2] - window[0], window[3] - window[1]);
+      } else {
+        compute.dispatch(workgroups_for(threads_for(stage, strip.uniform), kThreads));
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace druse::render::tile

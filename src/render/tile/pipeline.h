@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "gpu/readback.h"
+#include "profile/staged_pass.h"
+#include "render/resident/residence.h"
+#include "render/resident/upload.h"
+#include "render/tile/scratch.h"
+#include "render/tile/stages.h"
+
+namespace druse::render::tile {
+
+/// The tile pipeline as one view of one scene runs it: its passes, its bind groups, and what its earlier
+/// frames needed. A frame is begin(), add_pass() for each picture, bind(), the record calls and then
+/// submitted(). After an overflow the GPU draws none of this view's frames until collect() has seen it.
+class Pipeline {
+ public:
+  Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch);
+
+  /// Reads what finished frames needed, and makes room. Returns how many of them were incomplete.
+  Result<std::uint32_t> collect(bool wait);
+  /// A frame drawn in strips must be waited for, or an overflow could leave half of it on show.
+  bool uses_strips() const { return strips_ > 1; }
+
+  void begin();
+  /// Fills in the window and the capacities. Returns the pass's number, counted from 0.
+  std::uint32_t add_pass(Pass pass, Upload& upload);
+  /// `results` may be empty.
+  Status bind(Residence& residence, const Upload& upload, const gpu::TextureView& results);
+  /// Drops the bind groups, and with them their hold on buffers that have been replaced.
+  void unbind();
+
+  /// These two go outside any pass.
+  void record_start(gpu::Encoder& encoder);
+  void record_end(gpu::Encoder& encoder);
+  void record_patches(profile::StagedPass& staged, std::uint32_t patches);
+  Status record_pass(profile::StagedPass& staged, std::uint32_t pass, const gpu::BindGroup& output);
+  void submitted(gpu::SubmissionIndex submission) { readbacks_.map(submission); }
+
+ private:
+  struct Strip {
+    std::uint32_t pass = 0;
+    std::uint32_t offset = 0;  ///< Of its uniform.
+    Pass uniform;
+  };
+
+  struct Bound {
+    std::array<const gpu::Buffer*, kResourceCount> buffers = {};
+    const gpu::TextureView* images = nullptr;
+    const gpu::TextureView* results = nullptr;
+  };
+
+  Status make_room();
+  const gpu::BindGroup& group_of(Stage stage, const CompiledStage& compiled);
+  std::uint32_t threads_for(Stage stage, const Pass& pass) const;
+
+  gpu::Context& context_;
+  Stages& stages_;
+  Scratch& scratch_;
+
+  gpu::Buffer counters_;
+  gpu::ReadbackRing readbacks_;
+  Peaks peaks_;
+  bool peaks_known_ = false;
+  bool clear_counters_ = false;
+  std::uint32_t strips_ = 1;
+
+  std::vector<Strip> frame_;
+  std::uint32_t pass_count_ = 0;
+  std::uint32_t largest_window_ = 0;  ///< In tiles.
+
+  Bound bound_;
+  std::array<std::uint64_t, 8> bound_ids_ = {};
+  std::array<gpu::BindGroup, kStageCount> groups_;
+  gpu::BindGroup patch_group_;
+};
+
+}  // namespace druse::render::tile

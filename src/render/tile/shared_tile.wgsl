@@ -1,0 +1,13 @@
+// Tile, for the stages in which many threads count into one.
+struct SharedTile {
+  entry_count: atomic<u32>,
+  occluder: atomic<u32>,
+  layer_depth: atomic<u32>,
+  layered_count: atomic<u32>,
+  first_slot: u32,
+  command_count: atomic<u32>,
+  first_spill: u32,
+  unused: u32,
+}
+
+@group(0) @binding(14) var<storage, read_write> tiles: array<SharedTile>;

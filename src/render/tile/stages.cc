@@ -1,0 +1,141 @@
+#include "render/tile/stages.h"
+
+#include <charconv>
+#include <string>
+#include <thread>
+
+#include "base/try.h"
+#include "effects/blend.wgsl.h"
+#include "gpu/context.h"
+#include "render/paint/mask.wgsl.h"
+#include "render/paint/paint.wgsl.h"
+#include "render/resident/patch.wgsl.h"
+#include "render/resident/records.wgsl.h"
+#include "render/tile/admit.wgsl.h"
+#include "render/tile/backdrop.wgsl.h"
+#include "render/tile/bin.wgsl.h"
+#include "render/tile/common.wgsl.h"
+#include "render/tile/count.wgsl.h"
+#include "render/tile/cull.wgsl.h"
+#include "render/tile/curve.wgsl.h"
+#include "render/tile/cut.wgsl.h"
+#include "render/tile/emit.wgsl.h"
+#include "render/tile/flatten.wgsl.h"
+#include "render/tile/merge.wgsl.h"
+#include "render/tile/piece.wgsl.h"
+#include "render/tile/place.wgsl.h"
+#include "render/tile/rank.wgsl.h"
+#include "render/tile/reserve.wgsl.h"
+#include "render/tile/scatter.wgsl.h"
+#include "render/tile/shade.wgsl.h"
+#include "render/tile/shared_tile.wgsl.h"
+#include "render/tile/stroke.wgsl.h"
+#include "render/tile/tile.wgsl.h"
+#include "render/tile/vector_narrow.wgsl.h"
+#include "render/tile/vector_wide.wgsl.h"
+#include "render/tile/walk.wgsl.h"
+#include "render/tile/wide.wgsl.h"
+
+namespace druse::render::tile {
+namespace {
+
+struct StageSource {
+  std::string_view label;
+  std::array<std::string_view, 6> parts;
+};
+
+constexpr std::array<StageSource, kStageCount> kSources = {{
+    {"place", {wgsl::kPlace, wgsl::kWide}},
+    {"cull", {wgsl::kCull}},
+    {"flatten", {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorNarrow, wgsl::kWide}},
+    {"flatten wide", {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorWide, wgsl::kWide}},
+    {"cut", {wgsl::kCut, wgsl::kWide}},
+    {"count", {wgsl::kCount, wgsl::kWalk, wgsl::kPiece}},
+    {"backdrop", {wgsl::kBackdrop}},
+    {"bin", {wgsl::kBin, wgsl::kSharedTile}},
+    {"reserve", {wgsl::kReserve, wgsl::kTile}},
+    {"admit", {wgsl::kAdmit, wgsl::kSharedTile}},
+    {"rank", {wgsl::kRank, wgsl::kTile}},
+    {"merge", {wgsl::kMerge, wgsl::kTile}},
+    {"scatter", {wgsl::kScatter, wgsl::kWalk, wgsl::kPiece}},
+    {"shade", {wgsl::kShade, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, wgsl::kMask, wgsl::kBlend}},
+}};
+
+/// The entries of group 0, read from the shader's own declarations so that the two cannot disagree.
+std::vector<gpu::slot::Entry> declared_slots(std::string_view text) {
+  constexpr std::string_view kPrefix = "@group(0) @binding(";
+  std::vector<gpu::slot::Entry> slots;
+  for (std::size_t at = text.find(kPrefix); at != std::string_view::npos; at = text.find(kPrefix)) {
+    text.remove_prefix(at + kPrefix.size());
+    const std::string_view declaration = text.substr(0, text.find(';'));
+    std::uint32_t binding = 0;
+    std::from_chars(declaration.begin(), declaration.end(), binding);
+    if (declaration.contains("<uniform>")) {
+      slots.push_back(gpu::slot::dynamic_uniform(binding));
+    } else if (declaration.contains("<storage, read>")) {
+      slots.push_back(gpu::slot::read_only_storage(binding));
+    } else if (declaration.contains("<storage, read_write>")) {
+      slots.push_back(gpu::slot::storage(binding));
+    } else {
+      slots.push_back(gpu::slot::texture(binding, WGPUTextureViewDimension_2DArray));
+    }
+  }
+  return slots;
+}
+
+}  // namespace
+
+Stages::Stages(gpu::Context& context)
+    : context_(context),
+      output_layout_(context.create_bind_group_layout("output", {gpu::slot::storage_texture(0, WGPUTextureFormat_RGBA8Unorm)})),
+      no_pictures_(context.create_view(context.create_texture("no pictures", {.width = 1, .height = 1}),
+                                       {.dimension = WGPUTextureViewDimension_2DArray})) {}
+
+Status Stages::compile(Stage stage) {
+  const StageSource& source = kSources[std::to_underlying(stage)];
+  std::string text;
+  for (const std::string_view part : source.parts) text += part;
+  text += wgsl::kCommon;
+  text += wgsl::kRecords;
+
+  CompiledStage compiled = {.label = source.label};
+  const std::vector<gpu::slot::Entry> slots = declared_slots(text);
+  for (const gpu::slot::Entry& slot : slots) compiled.resources.push_back(static_cast<Resource>(slot.binding));
+  compiled.layout = context_.create_bind_group_layout(source.label, slots);
+  auto pipeline = stage == Stage::kShade
+                      ? context_.create_compute_pipeline(source.label, text, {.layouts = {compiled.layout.get(), output_layout_.get()}})
+                      : context_.create_compute_pipeline(source.label, text, {.layouts = {compiled.layout.get()}});
+  DRUSE_TRY(pipeline);
+  compiled.pipeline = std::move(*pipeline);
+  stages_[std::to_underlying(stage)] = std::move(compiled);
+  return {};
+}
+
+Status Stages::prepare() {
+  if (patch_) return {};
+  std::array<Status, kStageCount> results;
+  {
+    std::array<std::jthread, kStageCount> threads;
+    for (std::size_t index = 0; index < kStageCount; ++index) {
+      const auto stage = static_cast<Stage>(index);
+      if (stage != Stage::kFlattenWide) threads[index] = std::jthread([&, index, stage] { results[index] = compile(stage); });
+    }
+  }
+  for (const Status& result : results) DRUSE_TRY(result);
+  auto patch = context_.create_compute_pipeline("patch", wgsl::kPatch);
+  DRUSE_TRY(patch);
+  patch_ = std::move(*patch);
+  return {};
+}
+
+Result<const CompiledStage*> Stages::get(Stage stage) {
+  const CompiledStage& compiled = stages_[std::to_underlying(stage)];
+  if (!compiled.pipeline) DRUSE_TRY(compile(stage));
+  return &compiled;
+}
+
+gpu::BindGroup Stages::bind_output(const gpu::TextureView& view) {
+  return context_.create_bind_group("output", output_layout_, {{0, view}});
+}
+
+}  // namespace druse::render::tile

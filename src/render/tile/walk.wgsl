@@ -1,0 +1,65 @@
+// Follows a line through its draw's tiles. The stage that includes this defines visit_piece() and
+// visit_backdrop(). All is in integers, so two stages see the same pieces, and the steps from tile
+// to tile always join up, however the crossings round.
+
+@group(0) @binding(6) var<storage, read> placements: array<Placement>;
+@group(0) @binding(10) var<storage, read> lines: array<Line>;
+
+const TILE_SPAN = 4096;
+
+fn rounded_ratio(a: i32, b: i32, divisor: i32) -> i32 { return (a * b + divisor / 2) / divisor; }
+
+fn walk(line: Line) {
+  let raw_delta = vec2i(bitcast<i32>(line.delta << 16u), bitcast<i32>(line.delta)) >> vec2u(16u);
+  // Always walking downward makes a line and its reverse cancel exactly.
+  let sign = select(-1, 1, raw_delta.y > 0 || (raw_delta.y == 0 && raw_delta.x > 0));
+  let delta = raw_delta * sign;
+  let start = select(line.start - delta, line.start, sign > 0);
+  let end = start + delta;
+  let step_x = select(-1, 1, delta.x > 0);
+  let first_path_tile = placements[line.draw].first_path_tile;
+  let box = unpack_box(placements[line.draw].tiles);
+  let limits = vec4i(box);
+
+  var tile = start >> vec2u(TILE_SHIFT);
+  let last_tile = end >> vec2u(TILE_SHIFT);
+  var point = start;
+  var came_from_left = false;
+  loop {
+    let corner = tile * TILE_SPAN;
+    let more = tile != last_tile;
+    let to_side = abs(corner.x + select(0, TILE_SPAN, step_x > 0) - start.x);
+    let to_bottom = corner.y + TILE_SPAN - start.y;
+    let goes_down = more.y && (!more.x || to_bottom * abs(delta.x) <= to_side * delta.y);
+    let goes_across = more.x && !goes_down;
+    var next = end;
+    if any(more) {
+      let other = rounded_ratio(select(to_side, to_bottom, goes_down), select(delta.y, abs(delta.x), goes_down),
+                                select(abs(delta.x), delta.y, goes_down));
+      next = start + select(vec2i(to_side, other), vec2i(other, to_bottom), goes_down) * vec2i(step_x, 1);
+      next = clamp(next, vec2i(corner.x, point.y), corner + TILE_SPAN);
+    }
+
+    let left_edge = i32(goes_across && step_x < 0) - i32(came_from_left);
+    if (next.y != point.y || left_edge != 0) && all(tile >= limits.xy) && all(tile < limits.zw) {
+      visit_piece(path_tile_index(first_path_tile, box, vec2u(tile)), Piece(point - corner, next - corner, sign, left_edge));
+    }
+    if !any(more) { break; }
+
+    tile += select(vec2i(step_x, 0), vec2i(0, 1), goes_down);
+    point = next;
+    came_from_left = goes_across && step_x > 0;
+    // Crossing a tile's top edge changes the winding at the top left corner of every tile to its right.
+    let affected = vec2i(max(tile.x + 1, limits.x), tile.y);
+    if goes_down && affected.y >= limits.y && all(affected < limits.zw) {
+      visit_backdrop(path_tile_index(first_path_tile, box, vec2u(affected)), sign);
+    }
+  }
+}
+
+fn walk_lines(thread: Thread, count: u32) {
+  for (var index = thread.id.x; index < count; index += stride(thread)) {
+    let line = lines[index];
+    if line.delta != 0u { walk(line); }
+  }
+}
