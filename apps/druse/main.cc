@@ -10,6 +10,9 @@ namespace druse::cli {
 namespace {
 
 constexpr auto kCommands = std::to_array<CommandEntry>({
+    {"render", "Draw SVG files as PNG pictures", render_command},
+    {"bench", "Time the frames of SVG files, and count their work", bench_command},
+    {"contract", "Check the frame contract on SVG files and folders", contract_command},
     {"adapters", "List the GPUs and software drivers", adapters_command},
 });
 

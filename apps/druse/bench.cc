@@ -1,0 +1,245 @@
+#include <algorithm>
+#include <cmath>
+
+#include "command.h"
+#include "console.h"
+#include "druse/document.h"
+#include "druse/renderer.h"
+#include "input.h"
+#include "json.h"
+#include "workload_run.h"
+
+namespace druse::cli {
+namespace {
+
+struct WorkloadResult {
+  WorkloadKind kind = WorkloadKind::kIdle;
+  double ms = 0;
+  double p90_ms = 0;
+  std::optional<double> gpu_ms;
+  FrameCost worst;
+};
+
+struct SceneResult {
+  Framing framing;
+  double parse_ms = 0;
+  double first_frame_ms = 0;
+  double snapshot_ms = 0;
+  std::uint64_t resident_bytes = 0;
+  std::vector<WorkloadResult> workloads;
+};
+
+/// Interpolates between ranks.
+double quantile(std::vector<double> samples, double share) {
+  std::ranges::sort(samples);
+  const double rank = share * static_cast<double>(samples.size() - 1);
+  return std::lerp(samples[static_cast<std::size_t>(rank)],
+                   samples[static_cast<std::size_t>(std::ceil(rank))], rank - std::floor(rank));
+}
+
+Json to_json(const WorkloadResult& result) {
+  Json counters = Json::object();
+  for (const CounterField& field : kCounterFields)
+    counters.set(field.name, result.worst.counters.*field.member);
+  counters.set("heap_allocations", result.worst.heap_allocations);
+  return Json::object({{"ms", result.ms},
+                       {"p90_ms", result.p90_ms},
+                       {"gpu_ms", result.gpu_ms},
+                       {"counters", std::move(counters)}});
+}
+
+Json to_json(const std::string& file, const SceneResult& scene) {
+  Json workloads = Json::object();
+  for (const WorkloadResult& result : scene.workloads) workloads.set(to_string(result.kind), to_json(result));
+  return Json::object({{"file", file},
+                       {"width", scene.framing.width_px},
+                       {"height", scene.framing.height_px},
+                       {"parse_ms", scene.parse_ms},
+                       {"first_frame_ms", scene.first_frame_ms},
+                       {"snapshot_ms", scene.snapshot_ms},
+                       {"resident_bytes", scene.resident_bytes},
+                       {"workloads", std::move(workloads)}});
+}
+
+std::string table_row(std::string_view name, std::initializer_list<std::string> cells) {
+  constexpr std::size_t kColumnWidth = 9;
+  const auto padding = [&](std::string_view text) {
+    return std::string(kColumnWidth - std::min(text.size(), kColumnWidth - 1), ' ');
+  };
+  std::string row = "  " + std::string(name) + padding(name);
+  for (const std::string& cell : cells) row += padding(cell) + cell;
+  return row;
+}
+
+std::string to_text(const std::string& file, const SceneResult& scene) {
+  using std::to_string;
+  std::string text = "\n" + file + " at " + to_string(scene.framing.width_px) + " x " +
+                     to_string(scene.framing.height_px) + " px: parse " + fixed(scene.parse_ms, 1) +
+                     " ms, first frame " + fixed(scene.first_frame_ms, 1) + " ms, snapshot " +
+                     fixed(scene.snapshot_ms, 1) + " ms, " + to_string(scene.resident_bytes / 1024) +
+                     " KiB resident\n";
+  text += table_row("workload", {"ms", "p90 ms", "gpu ms", "submits", "creates", "encodes", "writes", "bytes",
+                                 "commands", "heap"}) +
+          "\n";
+  for (const WorkloadResult& result : scene.workloads) {
+    const Counters& counters = result.worst.counters;
+    text += table_row(
+        druse::to_string(result.kind),
+        {fixed(result.ms, 3), fixed(result.p90_ms, 3), result.gpu_ms ? fixed(*result.gpu_ms, 3) : "-",
+         to_string(counters.submits), to_string(counters.creates()), to_string(counters.path_encodes),
+         to_string(counters.buffer_writes), to_string(counters.buffer_write_bytes),
+         to_string(counters.draw_calls + counters.dispatches), to_string(result.worst.heap_allocations)});
+    text += counters.incomplete_frames > 0 ? "  void: frames were incomplete\n" : "\n";
+  }
+  return text;
+}
+
+class BenchCommand : public Command {
+ public:
+  std::vector<Flag> flags() override;
+  ExitStatus run(const CommonOptions& common) override;
+
+ private:
+  std::vector<WorkloadKind> chosen_workloads() const;
+  Result<SceneResult> measure_file(const std::string& file, const Device& device, Renderer& renderer,
+                                   Progress& progress) const;
+  Result<WorkloadResult> measure(WorkloadRun& run) const;
+  Status dump(const PicturePair& pictures, const std::string& name) const;
+
+  std::vector<std::string> files_;
+  std::uint32_t size_px_ = 1600;
+  std::vector<std::string> workloads_;
+  std::uint32_t warmup_frames_ = Workload::kPeriodFrames;
+  std::uint32_t frames_ = Workload::kPeriodFrames;
+  std::uint32_t repeats_ = 5;
+  std::string dump_dir_;
+  SvgInput input_;
+};
+
+std::vector<Flag> BenchCommand::flags() {
+  std::vector<std::string> names;
+  names.reserve(kWorkloadKinds.size());
+  for (const WorkloadKind kind : kWorkloadKinds) names.emplace_back(to_string(kind));
+  return input_.flags_after({
+      {"FILE", "", &files_, "SVG or SVGZ files; - is standard input"},
+      {"--size",
+       "PX",
+       &size_px_,
+       "Fit each document inside a square of this side; 1600 by default",
+       {{1, 1e9}}},
+      {"--workload", "", &workloads_, "What changes in each frame; all of them by default", {}, names},
+      {"--warmup", "N", &warmup_frames_, "Frames before measuring; 40 by default", {{0, 1e9}}},
+      {"--frames", "N", &frames_, "Frames in each timed loop; 40 by default", {{1, 1e9}}},
+      {"--repeats", "N", &repeats_, "Timed loops; 5 by default", {{1, 1e6}}},
+      {"--dump", "DIR", &dump_dir_, "Write each workload's last frame, and a new renderer's picture of it"},
+  });
+}
+
+std::vector<WorkloadKind> BenchCommand::chosen_workloads() const {
+  std::vector<WorkloadKind> kinds;
+  for (const WorkloadKind kind : kWorkloadKinds) {
+    if (workloads_.empty() || std::ranges::contains(workloads_, to_string(kind))) kinds.push_back(kind);
+  }
+  return kinds;
+}
+
+Result<WorkloadResult> BenchCommand::measure(WorkloadRun& run) const {
+  if (const Status warm = run.warm_up(warmup_frames_); !warm) return std::unexpected(warm.error());
+  std::vector<double> loops_ms;
+  for (std::uint32_t loop = 0; loop < repeats_; ++loop) {
+    const Result<double> frame_ms = run.measure(frames_);
+    if (!frame_ms) return std::unexpected(frame_ms.error());
+    loops_ms.push_back(*frame_ms);
+  }
+  return WorkloadResult{.kind = run.workload().kind(),
+                        .ms = quantile(loops_ms, 0.5),
+                        .p90_ms = quantile(loops_ms, 0.9),
+                        .worst = run.worst()};
+}
+
+Status BenchCommand::dump(const PicturePair& pictures, const std::string& name) const {
+  const std::filesystem::path folder = dump_dir_;
+  return save_png(pictures.warm, folder / (name + ".png")).and_then([&] {
+    return save_png(pictures.fresh, folder / (name + ".fresh.png"));
+  });
+}
+
+Result<SceneResult> BenchCommand::measure_file(const std::string& file, const Device& device,
+                                               Renderer& renderer, Progress& progress) const {
+  Stopwatch stopwatch;
+  Result<Document> document = input_.load(file);
+  if (!document) return std::unexpected(document.error());
+  const Result<Framing> framing = input_.frame_in_square(*document, size_px_);
+  if (!framing) return std::unexpected(framing.error());
+  SceneResult result = {.framing = *framing, .parse_ms = stopwatch.lap_ms()};
+
+  Scene& scene = document->scene();
+  const View view = {framing->transform};
+  Result<Target> target = Target::create(device, framing->width_px, framing->height_px);
+  if (!target) return std::unexpected(target.error());
+  const Result<Frame> first = renderer.render_and_wait(scene, view, *target);
+  if (!first) return std::unexpected(first.error());
+  result.first_frame_ms = stopwatch.lap_ms();
+  result.resident_bytes = first->memory.resident_bytes;
+
+  const Result<Image> snapshot = renderer.snapshot(scene, view, framing->width_px, framing->height_px);
+  if (!snapshot) return std::unexpected(snapshot.error());
+  result.snapshot_ms = stopwatch.lap_ms();
+
+  for (const WorkloadKind kind : chosen_workloads()) {
+    const std::string name = stem_of(file) + "." + std::string(to_string(kind));
+    progress.start(name);
+    WorkloadRun run(kind, scene, view, renderer, *target);
+    const Result<WorkloadResult> measured = measure(run);
+    if (!measured) return std::unexpected(measured.error());
+    result.workloads.push_back(*measured);
+    if (dump_dir_.empty()) continue;
+    const Status dumped =
+        run.pictures(device).and_then([&](const PicturePair& pair) { return dump(pair, name); });
+    if (!dumped) return std::unexpected(dumped.error());
+  }
+  return result;
+}
+
+ExitStatus BenchCommand::run(const CommonOptions& common) {
+  if (const Status usable = input_.prepare(); !usable) return wrong_usage(usable.error().message);
+  if (!dump_dir_.empty()) {
+    if (const Status usable = require_distinct_stems(files_); !usable)
+      return wrong_usage(usable.error().message);
+    if (const Status created = create_folder(dump_dir_); !created) return failed(created.error());
+  }
+
+  const Stopwatch stopwatch;
+  const Result<Device> device = Device::create({common.adapter});
+  if (!device) return failed(device.error());
+  Renderer renderer(*device);
+  const double startup_ms = stopwatch.elapsed_ms();
+  if (!common.json) print(device->adapter().name + ": start-up " + fixed(startup_ms, 1) + " ms\n");
+
+  ExitStatus status = ExitStatus::kDone;
+  Json scenes = Json::array();
+  Json errors = Json::array();
+  Progress progress(files_.size() * chosen_workloads().size());
+  for (const std::string& file : files_) {
+    if (const Result<SceneResult> scene = measure_file(file, *device, renderer, progress); !scene) {
+      const Error error = in_file(scene.error(), file);
+      errors.push_back(error);
+      status = failed(error);
+    } else if (common.json) {
+      scenes.push_back(to_json(file, *scene));
+    } else {
+      print(to_text(file, *scene));
+    }
+  }
+  if (common.json) {
+    print_json(device->adapter().name,
+               {{"startup_ms", startup_ms}, {"scenes", std::move(scenes)}, {"errors", std::move(errors)}});
+  }
+  return status;
+}
+
+}  // namespace
+
+std::unique_ptr<Command> bench_command() { return std::make_unique<BenchCommand>(); }
+
+}  // namespace druse::cli

@@ -1,0 +1,195 @@
+#include "input.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+#include <iterator>
+#include <map>
+#include <sstream>
+
+#include "console.h"
+
+namespace druse::cli {
+namespace {
+
+constexpr std::string_view kStandardInputName = "<stdin>";
+
+std::string all_of(std::istream& stream) {
+  std::ostringstream text;
+  text << stream.rdbuf();
+  return std::move(text).str();
+}
+
+/// Lists on the command line are separated by commas, spaces or both.
+std::istringstream items_of(std::string list) {
+  std::ranges::replace(list, ',', ' ');
+  return std::istringstream(list);
+}
+
+Result<Rect> parse_view_box(const std::string& text) {
+  std::istringstream items = items_of(text);
+  Rect box;
+  items >> box.x >> box.y >> box.width >> box.height;
+  if (std::string rest; !items || items >> rest || box.empty()) {
+    return fail(ErrorCode::kInvalidArgument,
+                "--view-box: \"" + text + "\" is not four numbers \"X Y W H\" with W and H above 0");
+  }
+  return box;
+}
+
+Status require_paths(std::string_view flag, std::span<const std::string> paths, bool folders) {
+  for (const std::string& path : paths) {
+    std::error_code error;
+    const auto status = std::filesystem::status(path, error);
+    if (path.empty() || (!error && std::filesystem::is_directory(status) == folders)) continue;
+    const std::string cause = error ? error.message() : folders ? "not a folder" : "not a file";
+    return fail(ErrorCode::kIo, std::string(flag) + " " + path + ": " + cause);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
+  own.insert(
+      own.end(),
+      {
+          {"--view-box", "\"X Y W H\"", &view_box_text_, "Draw this rectangle of the root's user space"},
+          {"--dpi",
+           "DPI",
+           &options_.dpi,
+           "Pixels to the inch, for physical units; 96 by default",
+           {{10, 4000}}},
+          {"--stylesheet", "FILE", &stylesheet_file_, "CSS to apply to each document"},
+          {"--languages", "LIST", &languages_,
+           "Languages for systemLanguage, such as \"en-US, ru\"; en by default"},
+          {"--color-scheme",
+           "",
+           &color_scheme_,
+           "For prefers-color-scheme and light-dark()",
+           {},
+           {"light", "dark"}},
+          {"--time", "SECONDS", &time_seconds_, "The animation's state at that time (not supported)"},
+          {"--backend", "", &backend_, "How to draw (slug is not supported)", {}, {"tile", "slug"}},
+          {"--resources-dir", "DIR", &resources_dir_,
+           "Where relative links start; the file's folder by default"},
+          {"--allow-dir", "DIR", &allowed_dirs_, "A further folder that links may read"},
+          {"--no-external", "", &no_external_, "Links read no files at all"},
+          {"--font-family", "FAMILY", &fonts_.default_family, "For text that names no family"},
+          {"--font-size",
+           "SIZE",
+           &options_.font_size,
+           "For text that names no size; 16 by default",
+           {{1, 192}}},
+          {"--serif-family", "FAMILY", &fonts_.serif_family, "The family behind serif"},
+          {"--sans-serif-family", "FAMILY", &fonts_.sans_serif_family, "The family behind sans-serif"},
+          {"--cursive-family", "FAMILY", &fonts_.cursive_family, "The family behind cursive"},
+          {"--fantasy-family", "FAMILY", &fonts_.fantasy_family, "The family behind fantasy"},
+          {"--monospace-family", "FAMILY", &fonts_.monospace_family, "The family behind monospace"},
+          {"--use-font-file", "FILE", &font_files_, "Load this font too"},
+          {"--use-fonts-dir", "DIR", &font_dirs_, "Load the fonts under this folder too"},
+          {"--skip-system-fonts", "", &skip_system_fonts_, "Leave out the system's fonts"},
+          {"--quiet", "", &quiet_, "Print no warnings"},
+      });
+  return own;
+}
+
+Status SvgInput::prepare() {
+  if (time_seconds_) {
+    return fail(ErrorCode::kUnsupported,
+                "--time is not supported: Druse draws documents without their animation");
+  }
+  if (backend_ == "slug") {
+    return fail(ErrorCode::kUnsupported, "--backend slug is not supported: the only back end is tile");
+  }
+  for (const Status& status : {require_paths("--stylesheet", {&stylesheet_file_, 1}, false),
+                               require_paths("--resources-dir", {&resources_dir_, 1}, true),
+                               require_paths("--allow-dir", allowed_dirs_, true),
+                               require_paths("--use-font-file", font_files_, false),
+                               require_paths("--use-fonts-dir", font_dirs_, true)}) {
+    if (!status) return status;
+  }
+  if (!view_box_text_.empty()) {
+    const Result<Rect> box = parse_view_box(view_box_text_);
+    if (!box) return std::unexpected(box.error());
+    view_box_ = *box;
+  }
+  if (!stylesheet_file_.empty()) {
+    std::ifstream file(stylesheet_file_, std::ios::binary);
+    if (!file) return fail(ErrorCode::kIo, "--stylesheet " + stylesheet_file_ + ": " + std::strerror(errno));
+    options_.stylesheet = all_of(file);
+  }
+
+  std::istringstream languages = items_of(languages_);
+  options_.languages.assign(std::istream_iterator<std::string>(languages), {});
+  options_.color_scheme = color_scheme_ == "dark" ? ColorScheme::kDark : ColorScheme::kLight;
+  options_.resources_dir = resources_dir_;
+  options_.allowed_dirs.assign(allowed_dirs_.begin(), allowed_dirs_.end());
+  options_.external_files = !no_external_;
+  fonts_.system_fonts = !skip_system_fonts_;
+  fonts_.files.assign(font_files_.begin(), font_files_.end());
+  fonts_.dirs.assign(font_dirs_.begin(), font_dirs_.end());
+  options_.fonts = std::make_shared<Fonts>(fonts_);
+  return {};
+}
+
+Result<Document> SvgInput::load(const std::string& file) const {
+  Result<Document> document = file == kStandardStream
+                                  ? Document::parse(all_of(std::cin), options_, kStandardInputName)
+                                  : Document::load(file, options_);
+  if (document && !quiet_) {
+    for (const Warning& warning : document->warnings()) warn(warning);
+  }
+  return document;
+}
+
+Result<Area> SvgInput::area(const Document& document) const {
+  const Size page = document.size();
+  if (!view_box_) return Area::page(page);
+  const std::optional<Transform> to_user_space = document.user_transform().inverse();
+  // A box can be a millionth of a unit wide, so it takes its size from the page and only its shape is its
+  // own.
+  const double scale = std::min(page.width / view_box_->width, page.height / view_box_->height);
+  const Transform from_user_space =
+      Transform::scale(scale) * Transform::translate(-view_box_->x, -view_box_->y);
+  if (!to_user_space || !from_user_space.is_finite()) {
+    return fail(ErrorCode::kInvalidArgument, "--view-box is too small or too far away for this document");
+  }
+  return Area{{view_box_->width * scale, view_box_->height * scale}, from_user_space * *to_user_space};
+}
+
+Result<Framing> SvgInput::frame_in_square(const Document& document, std::uint32_t size_px) const {
+  return area(document).and_then([&](const Area& shown) { return frame(shown, {size_px, size_px}); });
+}
+
+Error in_file(Error error, const std::string& file) {
+  if (error.location.file.empty()) error.location.file = file == kStandardStream ? kStandardInputName : file;
+  return error;
+}
+
+std::string stem_of(const std::string& file) {
+  return file == kStandardStream ? "stdin" : std::filesystem::path(file).stem().string();
+}
+
+Status require_distinct_stems(std::span<const std::string> files) {
+  std::map<std::string, const std::string*> owners;
+  for (const std::string& file : files) {
+    if (const auto [owner, is_new] = owners.emplace(stem_of(file), &file); !is_new) {
+      return fail(ErrorCode::kInvalidArgument,
+                  *owner->second + " and " + file +
+                      " have the same stem, so one's picture would replace the other's");
+    }
+  }
+  return {};
+}
+
+Status create_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) return fail(ErrorCode::kIo, "cannot create the folder: " + error.message(), {folder.string()});
+  return {};
+}
+
+}  // namespace druse::cli

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "command.h"
+#include "druse/document.h"
+#include "druse/fonts.h"
+#include "framing.h"
+
+namespace druse::cli {
+
+/// The file name that means standard input or output.
+inline constexpr std::string_view kStandardStream = "-";
+
+/// How SVG files are read and which part of them is seen, for every command that draws them.
+class SvgInput {
+ public:
+  /// The command's own flags, followed by those that fill this object.
+  std::vector<Flag> flags_after(std::vector<Flag> own);
+  /// Call once, after parsing. An error is wrong usage.
+  Status prepare();
+
+  /// Prints the document's warnings, unless --quiet.
+  Result<Document> load(const std::string& file) const;
+  /// --view-box, or else the whole document.
+  Result<Area> area(const Document& document) const;
+  /// The area fitted inside a square.
+  Result<Framing> frame_in_square(const Document& document, std::uint32_t size_px) const;
+
+  bool has_view_box() const { return view_box_.has_value(); }
+  LoadOptions& options() { return options_; }
+
+ private:
+  LoadOptions options_;
+  FontOptions fonts_;
+  std::optional<Rect> view_box_;
+
+  // Flags in the form that they are typed in.
+  std::string view_box_text_;
+  std::string languages_ = "en";
+  std::string color_scheme_;
+  std::string stylesheet_file_;
+  std::string resources_dir_;
+  std::string backend_;
+  std::vector<std::string> allowed_dirs_;
+  std::vector<std::string> font_files_;
+  std::vector<std::string> font_dirs_;
+  std::optional<double> time_seconds_;
+  bool no_external_ = false;
+  bool skip_system_fonts_ = false;
+  bool quiet_ = false;
+};
+
+/// The same error, naming `file` if it named none.
+Error in_file(Error error, const std::string& file);
+
+/// The input's name without its folder and extension, which output files are named after.
+std::string stem_of(const std::string& file);
+/// Fails if the outputs of two inputs would get the same name.
+Status require_distinct_stems(std::span<const std::string> files);
+Status create_folder(const std::filesystem::path& folder);
+
+}  // namespace druse::cli

@@ -1,0 +1,67 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+WORKLOADS = ["idle", "redraw", "pan", "zoom", "drag", "animate"]
+COUNTERS = {
+    *("submits", "buffer_creates", "texture_creates", "bind_group_creates", "path_encodes", "buffer_writes"),
+    *("buffer_write_bytes", "texture_write_bytes", "draw_calls", "dispatches", "pipeline_switches"),
+    *("heap_allocations", "incomplete_frames"),
+}
+SQUARE = '<rect x="19" y="9" width="2" height="2"/>'
+QUICK = ["--size", 80, "--warmup", 2, "--frames", 2, "--repeats", 2]
+
+
+def pixels(path):
+    return np.asarray(Image.open(path))
+
+
+def ink(path):
+    """Return the centre and the area of what is drawn."""
+    alpha = pixels(path)[..., 3] / 255
+    y, x = np.indices(alpha.shape) + 0.5
+    return np.average(x, weights=alpha), np.average(y, weights=alpha), alpha.sum()
+
+
+def test_report_has_every_workload_and_counter(druse, svg):
+    report = json.loads(druse("bench", svg(SQUARE), *QUICK, "--json").stdout)
+    [scene] = report["scenes"]
+    assert (report["format"], scene["file"], list(scene["workloads"])) == (1, "in.svg", WORKLOADS)
+    assert report["startup_ms"] > 0
+    assert min(scene[key] for key in ("parse_ms", "first_frame_ms", "snapshot_ms", "resident_bytes")) > 0
+    for name, workload in scene["workloads"].items():
+        assert 0 < workload["ms"] <= workload["p90_ms"]
+        assert "gpu_ms" in workload
+        assert workload["counters"].keys() >= COUNTERS
+        assert workload["counters"]["submits"] == (name != "idle")
+
+
+def test_dumps_show_each_motion_and_match_a_new_renderer(druse, svg):
+    druse("bench", svg(SQUARE), "--size", 80, "--warmup", 0, "--frames", 4, "--repeats", 1, "--dump", "out")
+    for name in WORKLOADS:
+        assert np.array_equal(pixels(f"out/in.{name}.png"), pixels(f"out/in.{name}.fresh.png"))
+    assert ink("out/in.redraw.png") == (40, 20, 16)
+    assert ink("out/in.pan.png") == pytest.approx((40 + 4 * 0.37, 20 + 4 * 0.23, 16), abs=0.05)
+    assert ink("out/in.zoom.png") == (40, 20, 16 * 64)
+    assert ink("out/in.drag.png") == (40 + 4 * 3, 20, 16)
+
+
+def test_table_has_only_the_chosen_workloads_and_survives_a_bad_file(druse, svg):
+    result = druse(
+        "bench", "absent.svg", "--workload", "pan", "--workload", "idle", svg(SQUARE), *QUICK, status=1
+    )
+    assert "absent.svg" in result.stderr
+    assert [line.split()[0] for line in result.stdout.splitlines()[-3:]] == ["workload", "idle", "pan"]
+
+
+def test_contract_searches_folders_and_gives_no_credit_for_blank_or_refused_files(druse, svg):
+    svg(SQUARE, name="set/deep/square.svg")
+    svg("", name="set/blank.svg")
+    svg("<g>", name="set/malformed.svg")
+    Path("set/notes.txt").write_text("not a drawing")
+    assert druse("contract", "set").stdout.endswith("contract: 1 passed, 0 failed, 2 skipped\n")
+    assert json.loads(druse("contract", "set", "--strict", "--json", status=1).stdout)["failed"] == 2
+    assert "no file drew" in druse("contract", "set/blank.svg", status=1).stderr

@@ -1,0 +1,218 @@
+import gzip
+import io
+import json
+import math
+import os
+import pty
+import resource
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+RED, GREEN, BLUE, CLEAR = (255, 0, 0, 255), (0, 128, 0, 255), (0, 0, 255, 255), (0, 0, 0, 0)
+LEFT_HALF = '<rect width="20" height="20" fill="red"/>'
+TWO_SHAPES = """<g id="moved" transform="translate(4 2)">
+  <rect id="box" x="2" y="2" width="8" height="4" fill="red" stroke="red" stroke-width="2"/></g>
+  <rect id="edge" x="30" y="10" width="20.25" height="5" fill="blue"/>"""
+MISSING_IMAGE = '<image href="missing.png" width="5" height="5"/>'
+
+
+@pytest.fixture
+def picture(druse):
+    def render(*arguments):
+        druse("render", *arguments, "-o", "out.png")
+        return Image.open(io.BytesIO(Path("out.png").read_bytes()))
+
+    return render
+
+
+def test_output_is_transparent_with_straight_alpha(picture, svg):
+    image = picture(svg('<rect width="20" height="20" fill="red" opacity=".2"/>'))
+    assert (image.mode, image.size) == ("RGBA", (40, 20))
+    assert (image.getpixel((19, 10)), image.getpixel((20, 10))) == ((255, 0, 0, 51), CLEAR)
+
+
+# The sizes that resvg 0.47 gives.
+@pytest.mark.parametrize(
+    ("flags", "size"),
+    [
+        ("", (100, 34)),
+        ("-w 333", (333, 114)),
+        ("-h 100", (295, 100)),
+        ("--width 200 --height 50", (148, 50)),
+        ("-w 200 -h 500", (200, 68)),
+        ("-z 2.51", (251, 85)),
+        ("-w 200 --zoom 3", (200, 68)),
+    ],
+)
+def test_sizes_are_rounded_as_in_resvg(picture, svg, flags, size):
+    assert picture(svg(LEFT_HALF, 'width="100.4" height="33.6"'), *flags.split()).size == size
+
+
+def test_scaling_scales_the_drawing(picture, svg):
+    assert picture(svg(LEFT_HALF), "-w", 120).getbbox() == (0, 0, 60, 60)
+
+
+def test_dpi_converts_physical_units(picture, svg):
+    assert picture(svg(LEFT_HALF, 'width="1in" height="36pt"'), "--dpi", 200).size == (200, 100)
+
+
+def test_background_is_any_css_colour(picture, svg):
+    image = picture(svg(LEFT_HALF), "--background", "hsl(240 100% 50%)")
+    assert (image.getpixel((5, 5)), image.getpixel((30, 5))) == (RED, BLUE)
+
+
+def test_view_box_is_in_user_space_and_sets_the_aspect_ratio(picture, svg):
+    file = svg(
+        '<rect x="-4" y="101" width="1" height="2" fill="red"/>', 'width="400" viewBox="-10 100 20 10"'
+    )
+    image = picture(file, "--view-box", "-5 100 2,4", "-w", 20)
+    assert (image.size, image.getbbox()) == ((20, 40), (10, 10, 20, 30))
+
+
+def test_curved_edge_is_in_place_at_a_million_times(picture, svg):
+    x, y, side = 500 + 400 * math.cos(0.3), 500 + 400 * math.sin(0.3), 64e-6
+    file = svg('<circle cx="500" cy="500" r="400"/>', 'viewBox="0 0 1000 1000"')
+    image = picture(file, "--view-box", f"{x - side / 2!r} {y - side / 2!r} {side} {side}", "-w", 64)
+    edge_px = np.asarray(image)[..., 3].sum(axis=1) / 255
+    assert np.abs(edge_px - (32 - (np.arange(64) + 0.5 - 32) * math.tan(0.3))).max() < 0.25
+
+
+@pytest.mark.parametrize(
+    ("flags", "size", "ink"),
+    [
+        ("--export-id box", (10, 6), (0, 0, 10, 6)),
+        ("--export-id box -w 50", (50, 30), (0, 0, 50, 30)),
+        ("--export-id box --export-area-page", (40, 20), (5, 3, 15, 9)),
+        ("--export-area-drawing", (35, 12), (0, 0, 35, 12)),
+        ("--export-area-drawing -z 2", (70, 24), (0, 0, 70, 24)),
+    ],
+)
+def test_export_flags_choose_the_area(picture, svg, flags, size, ink):
+    image = picture(svg(TWO_SHAPES), *flags.split())
+    assert (image.size, image.getbbox()) == (size, ink)
+
+
+def test_query_all_prints_bounds(druse, svg):
+    result = druse("render", svg(TWO_SHAPES), "--query-all")
+    assert result.stdout.splitlines() == ["moved,5,3,10,6", "box,5,3,10,6", "edge,30,10,20.25,5"]
+
+
+@pytest.mark.parametrize(
+    ("body", "flags"),
+    [
+        ('<rect width="9" height="9"/>', ["--stylesheet", "user.css"]),
+        ('<rect width="9" height="9" fill="green" systemLanguage="ru"/>', ["--languages", "de, ru"]),
+        ('<rect width="9" height="9" style="fill: light-dark(red, green)"/>', ["--color-scheme", "dark"]),
+        ('<rect width=".3em" height=".3em" fill="green"/>', ["--font-size", "30"]),
+        ('<image href="green.png" width="9" height="9"/>', ["--resources-dir", "art"]),
+        ('<image href="../art/green.png" width="9" height="9"/>', ["--allow-dir", "art"]),
+    ],
+)
+def test_loading_flags_reach_the_document(picture, svg, body, flags):
+    Path("user.css").write_text("rect { fill: green }")
+    Path("art").mkdir()
+    Image.new("RGBA", (1, 1), GREEN).save("art/green.png")
+    file = svg(body, name="pages/in.svg")
+    assert picture(file).getpixel((7, 7)) != GREEN
+    assert picture(*flags, file).getpixel((7, 7)) == GREEN
+
+
+def test_no_external_reads_no_files(picture, svg):
+    Image.new("RGBA", (1, 1), GREEN).save("green.png")
+    file = svg('<image href="green.png" width="9" height="9"/>')
+    assert picture(file).getpixel((4, 4)) == GREEN
+    assert picture(file, "--no-external").getpixel((4, 4)) == CLEAR
+
+
+def test_pipes_carry_svgz_in_and_png_out(druse, svg):
+    compressed = gzip.compress(Path(svg(LEFT_HALF)).read_bytes())
+    result = druse("render", "-", "-o", "-", input=compressed, text=False)
+    assert Image.open(io.BytesIO(result.stdout)).getpixel((5, 5)) == RED
+
+
+def test_batch_goes_on_after_a_failure_and_reports_each_file(druse, svg):
+    files = [svg("<g>", name="bad.svg"), "absent.svg", svg(LEFT_HALF + MISSING_IMAGE, name="dir/good.svg")]
+    result = druse("render", *files, "--out-dir", "new/out", "--json", status=1)
+    assert [path.name for path in Path("new/out").iterdir()] == ["good.png"]
+    assert result.stderr.startswith("bad.svg:3:")
+
+    report = json.loads(result.stdout)
+    bad, absent, good = report["files"]
+    assert report["format"] == 1
+    assert report["adapter"]
+    assert (bad["status"], bad["error"]["code"], bad["error"]["line"]) == ("failed", "parse", 3)
+    assert (absent["error"]["code"], absent["output"]) == ("io", None)
+    assert (good["status"], good["error"], good["output"]) == ("ok", None, "new/out/good.png")
+    assert [(warning["line"], warning["not_drawn"]) for warning in good["warnings"]] == [(2, True)]
+    assert min(good["parse_ms"], good["render_ms"], good["write_ms"]) > 0
+
+
+def test_json_survives_any_file_name(druse, svg):
+    file = svg(LEFT_HALF, name='a"b\\\udcff.svg')
+    report = json.loads(druse("render", file, "-o", "out.png", "--json").stdout)
+    assert report["files"][0]["file"] == 'a"b\\\ufffd.svg'
+
+
+def test_warnings_name_their_line_unless_quiet(druse, svg):
+    file = svg(LEFT_HALF + MISSING_IMAGE)
+    assert druse("render", file, "-o", "out.png").stderr.startswith("in.svg:2")
+    assert druse("render", file, "-o", "out.png", "--quiet").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("body", "flags", "cause"),
+    [
+        ("<g>", "", "in.svg:3"),
+        (MISSING_IMAGE, "--strict", "missing.png"),
+        (LEFT_HALF, "--export-id nothing", '"nothing"'),
+        ("", "--export-area-drawing", "nothing is drawn"),
+        (LEFT_HALF, "--max-pixels 799", "--max-pixels"),
+        (LEFT_HALF, "--max-memory 1 -w 1000", "--max-memory"),
+        (LEFT_HALF, "--timeout 0.000001", "--timeout"),
+        (LEFT_HALF, "-z 1e9", "longer than"),
+        (LEFT_HALF, "--adapter no-such-card", "no-such-card"),
+    ],
+)
+def test_failure_names_its_cause_and_keeps_the_old_output(druse, svg, body, flags, cause):
+    Path("out.png").write_text("old")
+    assert cause in druse("render", svg(body), "-o", "out.png", *flags.split(), status=1).stderr
+    assert Path("out.png").read_text() == "old"
+
+
+def test_picture_at_the_limits_is_drawn(picture, svg):
+    image = picture(svg(LEFT_HALF), "--max-pixels", 800, "--max-memory", 64, "--timeout", 600)
+    assert image.getpixel((5, 5)) == RED
+
+
+def test_write_that_fails_halfway_leaves_the_old_file_and_no_other(druse, svg):
+    def cap_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 16, 1 << 16))
+
+    Image.fromarray(np.random.default_rng(1).integers(0, 256, (256, 256, 3), np.uint8)).save("noise.png")
+    file = svg('<image href="noise.png"/>', 'width="256" height="256"')
+    Path("out.png").write_text("old")
+    assert "out.png" in druse("render", file, "-o", "out.png", status=1, preexec_fn=cap_file_size).stderr
+    assert Path("out.png").read_text() == "old"
+    assert {path.name for path in Path().iterdir()} == {"in.svg", "noise.png", "out.png"}
+
+
+def test_full_standard_output_is_a_failure(druse, svg):
+    with Path("/dev/full").open("w") as full:
+        assert "standard output" in druse("render", svg(LEFT_HALF), "-o", "-", stdout=full, status=1).stderr
+
+
+def test_batch_shows_progress_only_on_a_terminal(druse, svg):
+    arguments = ["render", svg(LEFT_HALF, name="a.svg"), svg(LEFT_HALF, name="b.svg"), "--out-dir", "out"]
+    assert druse(*arguments).stderr == ""
+    screen, terminal = pty.openpty()
+    druse(*arguments, stderr=terminal)
+    shown = os.read(screen, 4096).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert "2/2 b.svg" in shown
+    assert shown.endswith("\r\x1b[K")

@@ -1,0 +1,1 @@
+druse_tests(workload DEPENDS druse_workload druse_allocation_counter)
