@@ -47,7 +47,7 @@ Json to_json(const std::string& file, const Outcome& outcome) {
 }
 
 std::optional<Rect> drawn_bounds(const Scene& scene, Node node) {
-  return scene.stroke_bounds(node, scene.world_transform(node));
+  return scene.painted_bounds(node, scene.world_transform(node));
 }
 
 /// Prints each id with its bounds as resvg does, or returns them as JSON.

@@ -117,6 +117,10 @@ class Scene {
   std::optional<Rect> bounds(Node node, const Transform& transform = {}) const;
   /// The same with strokes.
   std::optional<Rect> stroke_bounds(Node node, const Transform& transform = {}) const;
+  /// The same, but with a filtered node's region in place of its content: all that the node can paint.
+  std::optional<Rect> painted_bounds(Node node, const Transform& transform = {}) const;
+  /// Whether a renderer keeps pictures of parts of this scene, and resamples them when the view moves.
+  bool has_filters_or_patterns() const;
 
   /// For Druse's own layers.
   scene::Store& store() const { return *store_; }

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "druse/filter.h"
 #include "druse/scene.h"
 #include "geometry/stroke_bounds.h"
 #include "scene/store.h"
@@ -15,31 +16,36 @@ Value member_or_default(const Component* component, Value Component::* member) {
   return component != nullptr ? component->*member : Component{}.*member;
 }
 
-std::optional<Rect> shape_bounds(const Scene& scene, Node shape, const Transform& transform,
-                                 bool with_stroke) {
+enum class Extent : std::uint8_t { kPaths, kStrokes, kFilters };
+
+std::optional<Rect> shape_bounds(const Scene& scene, Node shape, const Transform& transform, Extent extent) {
   const Path& path = *scene.path(shape);
-  const Stroke* stroke = with_stroke ? scene.stroke(shape) : nullptr;
+  const Stroke* stroke = extent != Extent::kPaths ? scene.stroke(shape) : nullptr;
   if (stroke == nullptr) return path.bounds(transform);
-  if (stroke->style.non_scaling)
-    return geometry::stroke_bounds(path.transformed(transform), stroke->style, {});
+  if (stroke->style.non_scaling) return geometry::stroke_bounds(path.transformed(transform), stroke->style, {});
   return geometry::stroke_bounds(path, stroke->style, transform);
 }
 
-std::optional<Rect> subtree_bounds(const Scene& scene, Node top, const Transform& outer, bool with_stroke) {
-  if (scene.is_shape(top)) return shape_bounds(scene, top, outer, with_stroke);
+std::optional<Rect> subtree_bounds(const Scene& scene, Node top, const Transform& outer, Extent extent) {
   std::optional<Rect> total;
-  std::vector<std::pair<Node, Transform>> groups = {{top, outer}};
+  std::vector<std::pair<Node, Transform>> groups;
+  const auto include = [&](Node node, const Transform& transform) {
+    std::optional<Rect> bounds;
+    if (const auto filter = extent == Extent::kFilters ? scene.filter(node) : nullptr) {
+      bounds = transform.map_bounds(filter->region);
+    } else if (scene.is_shape(node)) {
+      bounds = shape_bounds(scene, node, transform, extent);
+    } else {
+      groups.emplace_back(node, transform);
+    }
+    if (bounds) total = total ? total->united(*bounds) : *bounds;
+  };
+  include(top, outer);
   while (!groups.empty()) {
-    const auto [group, group_transform] = groups.back();
+    const auto [group, transform] = groups.back();
     groups.pop_back();
     for (Node child = scene.first_child(group); child; child = scene.next_sibling(child)) {
-      if (!scene.visible(child)) continue;
-      const Transform transform = group_transform * scene.transform(child);
-      if (!scene.is_shape(child)) {
-        groups.emplace_back(child, transform);
-      } else if (const auto bounds = shape_bounds(scene, child, transform, with_stroke)) {
-        total = total ? total->united(*bounds) : *bounds;
-      }
+      if (scene.visible(child)) include(child, transform * scene.transform(child));
     }
   }
   return total;
@@ -94,11 +100,15 @@ const Fill* Scene::fill(Node shape) const { return store_->fill(shape); }
 const Stroke* Scene::stroke(Node shape) const { return store_->stroke(shape); }
 
 std::optional<Rect> Scene::bounds(Node node, const Transform& transform) const {
-  return subtree_bounds(*this, node, transform, false);
+  return subtree_bounds(*this, node, transform, Extent::kPaths);
 }
 
 std::optional<Rect> Scene::stroke_bounds(Node node, const Transform& transform) const {
-  return subtree_bounds(*this, node, transform, true);
+  return subtree_bounds(*this, node, transform, Extent::kStrokes);
+}
+
+std::optional<Rect> Scene::painted_bounds(Node node, const Transform& transform) const {
+  return subtree_bounds(*this, node, transform, Extent::kFilters);
 }
 
 }  // namespace druse

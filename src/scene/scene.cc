@@ -237,6 +237,12 @@ Status Scene::set_antialias(Node shape, bool antialias) {
   return assign(*store_, shape, find(store_->registry().shapes, shape), &scene::Shape::antialias, antialias);
 }
 
+bool Scene::has_filters_or_patterns() const {
+  const scene::Registry& registry = store_->registry();
+  return std::ranges::any_of(registry.attachments, [](const Attachments& held) { return held.filter != nullptr; }) ||
+         std::ranges::contains(registry.links, Role::kPattern, &scene::Links::role);
+}
+
 const Path* Scene::path(Node shape) const {
   const scene::Outline* outline = find(store_->registry().outlines, geometry(shape));
   return outline != nullptr ? &outline->path : nullptr;
