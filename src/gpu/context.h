@@ -86,7 +86,8 @@ class Context : public std::enable_shared_from_this<Context> {
   /// Handles, encoders and Devices that keep this context alive. A leak shows as a rise.
   std::int64_t live_handles() const { return weak_from_this().use_count(); }
 
-  /// The device's one `T`, such as a set of compiled pipelines. It is made from this context when nobody holds it.
+  /// The device's one `T`, such as a set of compiled pipelines. It is made from this context when nobody
+  /// holds it.
   template <typename T>
   std::shared_ptr<T> shared() {
     static constexpr char kKey = 0;

@@ -45,17 +45,19 @@ SceneView& Engine::view_of(ResidentScene& scene, const std::shared_ptr<TargetSta
 }
 
 void Engine::drop_orphaned_views() {
-  for (auto& [serial, scene] : scenes_) std::erase_if(scene.views, [](const auto& view) { return !view->target(); });
+  for (auto& [serial, scene] : scenes_)
+    std::erase_if(scene.views, [](const auto& view) { return !view->target(); });
 }
 
-Result<Frame> Engine::render(const Scene& scene, const View& view, const std::shared_ptr<TargetState>& target, bool wait,
-                             PictureReader* reader) {
+Result<Frame> Engine::render(const Scene& scene, const View& view, const std::shared_ptr<TargetState>& target,
+                             bool wait, PictureReader* reader) {
   gpu::Context& context = workshop_.context;
   if (target->context.get() != &context) {
     return fail(ErrorCode::kInvalidArgument, "the target and the renderer belong to different devices");
   }
   if (!view.transform.is_finite() || !std::isfinite(view.pixel_ratio) || view.pixel_ratio <= 0) {
-    return fail(ErrorCode::kInvalidArgument, "the view's transform must be finite, and its pixel ratio above 0");
+    return fail(ErrorCode::kInvalidArgument,
+                "the view's transform must be finite, and its pixel ratio above 0");
   }
   const Counters before = context.counters();
   DRUSE_TRY(workshop_.stages->prepare());

@@ -35,12 +35,13 @@ Result<Frame> Renderer::render_and_wait(const Scene& scene, const View& view, Ta
   return engine_->render(scene, view, target.state_, true);
 }
 
-Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint32_t width_px, std::uint32_t height_px) {
+Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
+                                 std::uint32_t height_px) {
   const std::uint64_t pixels = std::uint64_t{width_px} * height_px;
   if (pixels == 0) return fail(ErrorCode::kInvalidArgument, "a snapshot needs at least one pixel");
   if (pixels > kMostSnapshotPixels) {
-    return fail(ErrorCode::kLimit, formatted("a snapshot of {} x {} px is past the limit of {} pixels", width_px, height_px,
-                                             kMostSnapshotPixels));
+    return fail(ErrorCode::kLimit, formatted("a snapshot of {} x {} px is past the limit of {} pixels",
+                                             width_px, height_px, kMostSnapshotPixels));
   }
   const Result<Target> target = Target::create(engine_->device(), part_of(width_px), part_of(height_px));
   DRUSE_TRY(target);
@@ -49,7 +50,8 @@ Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint
   for (std::uint32_t y = 0; y < height_px; y += target->height()) {
     for (std::uint32_t x = 0; x < width_px; x += target->width()) {
       View part = view;
-      part.transform = Transform::translate(-static_cast<double>(x), -static_cast<double>(y)) * view.transform;
+      part.transform =
+          Transform::translate(-static_cast<double>(x), -static_cast<double>(y)) * view.transform;
       DRUSE_TRY(engine_->render(scene, part, target->state_, true, &reader));
       DRUSE_TRY(reader.read(image, x, y));
     }

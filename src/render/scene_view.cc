@@ -58,7 +58,8 @@ void SceneView::add_passes(const View& view, const TargetState& target) {
     return (residence_.has_blend_modes() ? tile::Pass::kHasBlendModes : 0) |
            (largest_radius_px <= tile::Pass::kNarrowRadiusPx ? 0 : tile::Pass::kHasWideStage);
   };
-  tile::Pass pass = {.draw_count = residence_.arenas().draws.end(), .job_count = residence_.arenas().jobs.end()};
+  tile::Pass pass = {.draw_count = residence_.arenas().draws.end(),
+                     .job_count = residence_.arenas().jobs.end()};
   for (const OffscreenFrame::Batch& batch : offscreens_.batches()) {
     ++pass.id;
     pass.size = {batch.width, batch.height};
@@ -70,7 +71,8 @@ void SceneView::add_passes(const View& view, const TargetState& target) {
   pass.background = premultiplied(view.background);
   pass.size = {target.pixels.texture.width(), target.pixels.texture.height()};
   pass.pixel_ratio = static_cast<float>(view.pixel_ratio);
-  pass.flags = flags_for(residence_.largest_radius_px(kOnTarget, view.transform.max_scale(), view.pixel_ratio));
+  pass.flags =
+      flags_for(residence_.largest_radius_px(kOnTarget, view.transform.max_scale(), view.pixel_ratio));
   pipeline_.add_pass(pass, upload_);
 }
 
@@ -107,8 +109,9 @@ Status SceneView::record(gpu::Encoder& encoder, std::uint32_t patches) {
   const auto batches = static_cast<std::uint32_t>(offscreens_.batches().size());
   for (std::uint32_t batch = 0; batch < batches; ++batch) {
     DRUSE_TRY(pipeline_.record_pass(staged, batch, canvas_group_));
-    DRUSE_TRY(workshop_.filter_runner->record(staged.stage("filter"), offscreens_.filters(), batch,
-                                              {upload_.buffer(), {&offscreens_.canvas()}, offscreens_.results()}));
+    DRUSE_TRY(
+        workshop_.filter_runner->record(staged.stage("filter"), offscreens_.filters(), batch,
+                                        {upload_.buffer(), {&offscreens_.canvas()}, offscreens_.results()}));
   }
   return pipeline_.record_pass(staged, batches, target_group_);
 }

@@ -14,16 +14,19 @@ Result<Target> Target::create(const Device& device, std::uint32_t width_px, std:
   gpu::Context& context = device.context();
   // Tile coordinates and the copy that reads a target back are sized for WebGPU's default limit.
   const std::uint32_t most = std::min(context.limits().maxTextureDimension2D, 8192U);
-  if (width_px == 0 || height_px == 0) return fail(ErrorCode::kInvalidArgument, "a target needs at least one pixel");
+  if (width_px == 0 || height_px == 0)
+    return fail(ErrorCode::kInvalidArgument, "a target needs at least one pixel");
   if (std::max(width_px, height_px) > most) {
     return fail(ErrorCode::kLimit, formatted("a target of {} x {} px is past the limit of {} px a side; "
-                                             "Renderer::snapshot() draws larger pictures", width_px, height_px, most));
+                                             "Renderer::snapshot() draws larger pictures",
+                                             width_px, height_px, most));
   }
   auto state = std::make_shared<render::TargetState>(context.shared_from_this());
-  state->pixels.texture = context.create_texture(
-      "target", {.width = width_px,
-                 .height = height_px,
-                 .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_StorageBinding | WGPUTextureUsage_CopySrc});
+  state->pixels.texture =
+      context.create_texture("target", {.width = width_px,
+                                        .height = height_px,
+                                        .usage = WGPUTextureUsage_TextureBinding |
+                                                 WGPUTextureUsage_StorageBinding | WGPUTextureUsage_CopySrc});
   state->pixels.view = context.create_view(state->pixels.texture);
   DRUSE_TRY(context.take_error());
   return Target(std::move(state));
@@ -55,9 +58,11 @@ Result<Color> Target::read_pixel(std::uint32_t x, std::uint32_t y) const {
     return fail(ErrorCode::kInvalidArgument, formatted("the pixel ({}, {}) is outside the target", x, y));
   }
   gpu::Context& context = *state_->context;
-  gpu::ReadbackRing& ring = state_->one_pixel ? *state_->one_pixel : state_->one_pixel.emplace(context, "pixel", 4, 1);
+  gpu::ReadbackRing& ring =
+      state_->one_pixel ? *state_->one_pixel : state_->one_pixel.emplace(context, "pixel", 4, 1);
   gpu::Encoder encoder(context);
-  encoder.copy_texture_to_buffer(state_->pixels.texture, {x, y, 1, 1}, *ring.acquire(), gpu::padded_row_bytes(4));
+  encoder.copy_texture_to_buffer(state_->pixels.texture, {x, y, 1, 1}, *ring.acquire(),
+                                 gpu::padded_row_bytes(4));
   const auto submission = context.submit(encoder);
   DRUSE_TRY(submission);
   ring.map(*submission);

@@ -22,7 +22,8 @@ std::optional<Rect> shape_bounds(const Scene& scene, Node shape, const Transform
   const Path& path = *scene.path(shape);
   const Stroke* stroke = extent != Extent::kPaths ? scene.stroke(shape) : nullptr;
   if (stroke == nullptr) return path.bounds(transform);
-  if (stroke->style.non_scaling) return geometry::stroke_bounds(path.transformed(transform), stroke->style, {});
+  if (stroke->style.non_scaling)
+    return geometry::stroke_bounds(path.transformed(transform), stroke->style, {});
   return geometry::stroke_bounds(path, stroke->style, transform);
 }
 

@@ -239,7 +239,8 @@ Status Scene::set_antialias(Node shape, bool antialias) {
 
 bool Scene::has_filters_or_patterns() const {
   const scene::Registry& registry = store_->registry();
-  return std::ranges::any_of(registry.attachments, [](const Attachments& held) { return held.filter != nullptr; }) ||
+  return std::ranges::any_of(registry.attachments,
+                             [](const Attachments& held) { return held.filter != nullptr; }) ||
          std::ranges::contains(registry.links, Role::kPattern, &scene::Links::role);
 }
 

@@ -41,9 +41,12 @@ std::uint32_t square_side(double area, std::uint32_t most) {
 }
 
 /// With room to spare, so that frames much like this one create nothing.
-std::uint32_t roomy(std::uint32_t side) { return std::min((side + side / 8 + 255) / 256 * 256, kLargestSidePx); }
+std::uint32_t roomy(std::uint32_t side) {
+  return std::min((side + side / 8 + 255) / 256 * 256, kLargestSidePx);
+}
 
-gpu::ViewedTexture create(gpu::Context& context, std::string_view label, gpu::TextureSpec spec, WGPUTextureViewDimension dimension) {
+gpu::ViewedTexture create(gpu::Context& context, std::string_view label, gpu::TextureSpec spec,
+                          WGPUTextureViewDimension dimension) {
   spec.usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_StorageBinding;
   gpu::Texture texture = context.create_texture(label, spec);
   gpu::TextureView view = context.create_view(texture, {.dimension = dimension});
@@ -66,10 +69,12 @@ void OffscreenFrame::plan(const View& view, std::uint32_t width_px, std::uint32_
   filters_.clear();
   if (residence_.offscreens().size() == 1 && residence_.offscreens().use_count() == 0) return;
   const double scale = view.transform.determinant();
-  if (std::abs(std::exchange(last_view_, view.transform).determinant() - scale) > 1e-9 * std::abs(scale)) clear();
+  if (std::abs(std::exchange(last_view_, view.transform).determinant() - scale) > 1e-9 * std::abs(scale))
+    clear();
 
   for (double quality = 1;; clear()) {
-    cache_.plan(view, {0, 0, static_cast<std::int32_t>(width_px), static_cast<std::int32_t>(height_px)}, quality);
+    cache_.plan(view, {0, 0, static_cast<std::int32_t>(width_px), static_cast<std::int32_t>(height_px)},
+                quality);
     const Room room = place_pictures();
     if (room == Room::kFound) break;
     if (room == Room::kAtLowerQuality) quality /= 2;
@@ -87,8 +92,10 @@ OffscreenFrame::Room OffscreenFrame::place_pictures() {
   for (std::uint32_t index = 0; index < pictures.size(); ++index) {
     if (!pictures[index].slot) unplaced_.push_back(index);
   }
-  std::ranges::sort(unplaced_, {}, [&](std::uint32_t index) { return std::pair(-pictures[index].area.height(), index); });
-  if (unplaced_.empty() || (pack_unplaced(result_packer_) && result_packer_.pages() <= results_.texture.spec().layers)) {
+  std::ranges::sort(unplaced_, {},
+                    [&](std::uint32_t index) { return std::pair(-pictures[index].area.height(), index); });
+  if (unplaced_.empty() ||
+      (pack_unplaced(result_packer_) && result_packer_.pages() <= results_.texture.spec().layers)) {
     return Room::kFound;
   }
   if (holds_old_pictures_) return Room::kAfterClearing;
@@ -122,9 +129,11 @@ bool OffscreenFrame::grow_results() {
 
   const std::uint64_t page_bytes = std::uint64_t{spec.width} * spec.height * 4;
   const std::uint32_t pages = result_packer_.pages();
-  const std::uint64_t most_pages = std::min<std::uint64_t>(kMostResultBytes / page_bytes, context_.limits().maxTextureArrayLayers);
+  const std::uint64_t most_pages =
+      std::min<std::uint64_t>(kMostResultBytes / page_bytes, context_.limits().maxTextureArrayLayers);
   if (pages > most_pages) return false;
-  const std::uint64_t spare_pages = std::min({std::uint64_t{pages} * 3 / 2 + 1, cap_bytes_ / page_bytes, most_pages});
+  const std::uint64_t spare_pages =
+      std::min({std::uint64_t{pages} * 3 / 2 + 1, cap_bytes_ / page_bytes, most_pages});
   spec.layers = std::max(pages, static_cast<std::uint32_t>(spare_pages));
   results_ = create(context_, "filter and pattern results", spec, WGPUTextureViewDimension_2DArray);
   return true;
@@ -147,9 +156,10 @@ void OffscreenFrame::write_showings() {
     } else {
       result.period = result.stored;
       const auto [scale, offset] = picture.space;
-      records.write(residence_.offscreens()[use->filter].result_node + offsetof(NodeRecord, transform) / kWordBytes,
-                    Affine::from({area.width() / scale.x, 0, 0, area.height() / scale.y, (area.left - offset.x) / scale.x,
-                                  (area.top - offset.y) / scale.y}));
+      records.write(
+          residence_.offscreens()[use->filter].result_node + offsetof(NodeRecord, transform) / kWordBytes,
+          Affine::from({area.width() / scale.x, 0, 0, area.height() / scale.y,
+                        (area.left - offset.x) / scale.x, (area.top - offset.y) / scale.y}));
     }
     records.write(use->result, result);
   }
@@ -159,7 +169,8 @@ void OffscreenFrame::make_batches() {
   const std::span<PictureJob> jobs = cache_.jobs();
   if (jobs.empty()) return;
   const auto sources_of = [&](const PictureJob& job) {
-    return static_cast<std::uint32_t>(residence_.offscreens()[cache_.pictures()[job.picture].offscreen].surfaces.size());
+    return static_cast<std::uint32_t>(
+        residence_.offscreens()[cache_.pictures()[job.picture].offscreen].surfaces.size());
   };
   const auto block_of = [&](const PictureJob& job) {
     const Extent cell = cell_of(job);
@@ -191,7 +202,8 @@ void OffscreenFrame::make_batches() {
   const PictureJob* previous = nullptr;
   std::uint32_t layer = 0;
   for (const PictureJob& job : jobs) {
-    const bool starts_group = previous == nullptr || previous->level != job.level || previous->round != job.round;
+    const bool starts_group =
+        previous == nullptr || previous->level != job.level || previous->round != job.round;
     if (starts_group) packer = {page.width, page.height};
     const Extent block = block_of(job);
     const Slot corner = packer.place(block.width, block.height);
@@ -210,7 +222,8 @@ void OffscreenFrame::make_batches() {
     if (std::max(batch.width, 1U) > spec.width) spec.width = roomy(page.width);
     if (std::max(batch.height, 1U) > spec.height) spec.height = roomy(batch.height + batch.height / 4 + 1);
   }
-  if (spec != canvas_.texture.spec()) canvas_ = create(context_, "filter and pattern canvas", spec, WGPUTextureViewDimension_2D);
+  if (spec != canvas_.texture.spec())
+    canvas_ = create(context_, "filter and pattern canvas", spec, WGPUTextureViewDimension_2D);
 }
 
 void OffscreenFrame::add_to_batch(const PictureJob& job, Slot corner) {
@@ -221,7 +234,8 @@ void OffscreenFrame::add_to_batch(const PictureJob& job, Slot corner) {
   const auto [width, height] = extent_of(job.source_area);
   const std::uint32_t columns = source_columns(sources, cell.width);
   const auto [scale, offset] = picture.space;
-  const double pixel_ratio = picture.pixel_ratio * std::sqrt(scale.x * scale.y / (picture.wanted_scale.x * picture.wanted_scale.y));
+  const double pixel_ratio =
+      picture.pixel_ratio * std::sqrt(scale.x * scale.y / (picture.wanted_scale.x * picture.wanted_scale.y));
 
   Batch& batch = batches_.back();
   for (std::uint32_t source = 0; source < sources; ++source) {
@@ -238,10 +252,15 @@ void OffscreenFrame::add_to_batch(const PictureJob& job, Slot corner) {
     batch.width = std::max(batch.width, x + width);
     batch.height = std::max(batch.height, y + height);
   }
-  batch.largest_radius_px = std::max(batch.largest_radius_px,
-                                     residence_.largest_radius_px(picture.offscreen, std::max(scale.x, scale.y), pixel_ratio));
+  batch.largest_radius_px =
+      std::max(batch.largest_radius_px,
+               residence_.largest_radius_px(picture.offscreen, std::max(scale.x, scale.y), pixel_ratio));
   const Slot slot = picture.slot.value_or(Slot{});
-  batch_jobs_.push_back({job.filter, picture.space, job.source_area, std::span(batch_sources_).last(sources), job.output_area,
+  batch_jobs_.push_back({job.filter,
+                         picture.space,
+                         job.source_area,
+                         std::span(batch_sources_).last(sources),
+                         job.output_area,
                          {slot.x + job.offset.x, slot.y + job.offset.y, slot.layer}});
 }
 

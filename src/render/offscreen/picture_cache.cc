@@ -30,7 +30,9 @@ Rect to_rect(const PixelRect& area) { return Rect::from_edges(area.left, area.to
 
 Point axis_scales(const Transform& map) { return {std::hypot(map.a, map.b), std::hypot(map.c, map.d)}; }
 
-bool same_scale(Point a, Point b) { return std::abs(a.x - b.x) <= 1e-9 * a.x && std::abs(a.y - b.y) <= 1e-9 * a.y; }
+bool same_scale(Point a, Point b) {
+  return std::abs(a.x - b.x) <= 1e-9 * a.x && std::abs(a.y - b.y) <= 1e-9 * a.y;
+}
 
 bool fits(const PixelRect& area, std::size_t copies) {
   if (area.empty()) return true;
@@ -57,14 +59,16 @@ Stretch stretch_over(double low, double high, std::int32_t period, std::int32_t 
 }
 
 PixelRect cell_window(const Rect& seen, Size cell, const PixelRect& period, std::int32_t margin) {
-  const Rect pixels = Transform::scale(period.right / cell.width, period.bottom / cell.height).map_bounds(seen);
+  const Rect pixels =
+      Transform::scale(period.right / cell.width, period.bottom / cell.height).map_bounds(seen);
   const Stretch x = stretch_over(pixels.x, pixels.right(), period.right, margin);
   const Stretch y = stretch_over(pixels.y, pixels.bottom(), period.bottom, margin);
   return {x.first, y.first, x.first + x.length, y.first + y.length};
 }
 
 bool covers(Stretch held, Stretch wanted, std::int32_t period) {
-  return held.length == period || (wanted.first - held.first + period) % period + wanted.length <= held.length;
+  return held.length == period ||
+         (wanted.first - held.first + period) % period + wanted.length <= held.length;
 }
 
 bool covers(const PixelRect& held, const PixelRect& wanted, const PixelRect& period) {
@@ -108,7 +112,8 @@ std::uint32_t PictureCache::visit(const Host& host) {
     std::uint32_t picture = kNone;
     if (const auto local = residence_.transform_in(host.id, use.node); local && !host.area.empty()) {
       const Transform to_pixels = host.to_pixels * *local;
-      picture = use.filter != kOnTarget ? show_filter(use, host, to_pixels) : show_pattern(use, host, to_pixels);
+      picture =
+          use.filter != kOnTarget ? show_filter(use, host, to_pixels) : show_pattern(use, host, to_pixels);
     }
     showings_.push_back({&use, picture});
     if (picture != kNone) level = std::max(level, pictures_[picture].level);
@@ -158,17 +163,20 @@ void PictureCache::visit_content(std::uint32_t picture, const PixelRect& area, s
   const Picture drawn = pictures_[picture];
   const auto [scale, offset] = drawn.space;
   tracks_[drawn.offscreen].open = true;
-  const std::uint32_t level = 1 + visit({drawn.offscreen, {scale.x, 0, 0, scale.y, offset.x, offset.y}, area, drawn.pixel_ratio});
+  const std::uint32_t level =
+      1 + visit({drawn.offscreen, {scale.x, 0, 0, scale.y, offset.x, offset.y}, area, drawn.pixel_ratio});
   tracks_[drawn.offscreen].open = false;
   pictures_[picture].level = level;
   for (std::size_t job = first_job; job < end_job; ++job) jobs_[job].level = level;
 }
 
-std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& host, const Transform& to_pixels) {
+std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& host,
+                                        const Transform& to_pixels) {
   const Filter& filter = *residence_.store().attachments(use.node)->filter;
   const Point scale = axis_scales(to_pixels);
   const std::optional<Transform> to_user = to_pixels.inverse();
-  // What is left of the map without its scales. If it is a quarter turn or a flip, the two grids of pixels agree.
+  // What is left of the map without its scales. If it is a quarter turn or a flip, the two grids of pixels
+  // agree.
   const auto unturn = (to_pixels * Transform::scale(1 / scale.x, 1 / scale.y)).inverse();
   if (!to_user || !unturn || filter.primitives.empty()) return kNone;
   const Rect seen = to_user->map_bounds(to_rect(host.area));
@@ -179,7 +187,8 @@ std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& hos
   if (const std::uint32_t index = tracks_[use.filter].first_picture; index != kNone) {
     Picture& held = pictures_[index];
     if (held.frame == frame_) return index;
-    if (is_current(held, host) && same_scale(held.wanted_scale, scale) && held.area.contains(needed_in(held.space, kTapsPx))) {
+    if (is_current(held, host) && same_scale(held.wanted_scale, scale) &&
+        held.area.contains(needed_in(held.space, kTapsPx))) {
       held.frame = frame_;
       held.level = 0;
       return index;
@@ -197,8 +206,8 @@ std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& hos
     job.source_area = plan_.source_area(filter, job.space, job.output_area);
     if (!fits(job.source_area, sources) || !plan_.fits(job)) continue;
 
-    const std::uint32_t index =
-        store({.offscreen = use.filter, .wanted_scale = scale, .space = job.space, .area = job.output_area}, host);
+    const std::uint32_t index = store(
+        {.offscreen = use.filter, .wanted_scale = scale, .space = job.space, .area = job.output_area}, host);
     add_job(index, {.filter = &filter, .source_area = job.source_area, .output_area = job.output_area});
     visit_content(index, job.source_area, jobs_.size() - 1);
     return index;
@@ -206,12 +215,15 @@ std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& hos
   return kNone;
 }
 
-std::uint32_t PictureCache::show_pattern(const OffscreenUse& use, const Host& host, const Transform& to_pixels) {
+std::uint32_t PictureCache::show_pattern(const OffscreenUse& use, const Host& host,
+                                         const Transform& to_pixels) {
   const OffscreenId id = residence_.offscreens().shown_by(use);
   const scene::Store& scene = residence_.store();
-  const auto& paint = std::get<PatternPaint>(use.on_stroke ? scene.stroke(use.node)->paint : scene.fill(use.node)->paint);
+  const auto& paint =
+      std::get<PatternPaint>(use.on_stroke ? scene.stroke(use.node)->paint : scene.fill(use.node)->paint);
   const std::optional<Transform> to_cell = (to_pixels * paint.transform).inverse();
-  const bool in_sight = !to_pixels.map_bounds(use.bounds).inflated(1, 1).intersected(to_rect(host.area)).empty();
+  const bool in_sight =
+      !to_pixels.map_bounds(use.bounds).inflated(1, 1).intersected(to_rect(host.area)).empty();
   if (id == kOnTarget || tracks_[id].open || !to_cell || !in_sight) return kNone;
 
   // All of the host counts as seen, so that every shape with this paint can share the picture.
@@ -219,13 +231,17 @@ std::uint32_t PictureCache::show_pattern(const OffscreenUse& use, const Host& ho
   const Point scale = axis_scales(to_pixels * paint.transform);
   std::uint32_t sizes = 0;
   PixelRect period;
-  for (int halvings = 0; halvings == 0 || !fits(cell_window(seen, paint.cell, period, kMarginPx), 1); ++halvings) {
+  for (int halvings = 0; halvings == 0 || !fits(cell_window(seen, paint.cell, period, kMarginPx), 1);
+       ++halvings) {
     const auto side = [&](double pixels) {
-      return static_cast<std::int32_t>(std::clamp(std::round(std::ldexp(pixels * quality_, -halvings)), 1.0, kLargestCellPx));
+      return static_cast<std::int32_t>(
+          std::clamp(std::round(std::ldexp(pixels * quality_, -halvings)), 1.0, kLargestCellPx));
     };
     period = {0, 0, side(paint.cell.width * scale.x), side(paint.cell.height * scale.y)};
   }
-  const auto scale_of = [&](const PixelRect& size) { return Point{size.right / paint.cell.width, size.bottom / paint.cell.height}; };
+  const auto scale_of = [&](const PixelRect& size) {
+    return Point{size.right / paint.cell.width, size.bottom / paint.cell.height};
+  };
   const auto find_held = [&] {
     const PixelRect needed = cell_window(seen, paint.cell, period, kTapsPx);
     for (std::uint32_t index = tracks_[id].first_picture; index != kNone; index = pictures_[index].next) {
@@ -241,15 +257,20 @@ std::uint32_t PictureCache::show_pattern(const OffscreenUse& use, const Host& ho
     return kNone;
   };
   std::uint32_t index = find_held();
-  if (index == kNone && sizes >= kMostExactSizes && std::max(period.right, period.bottom) <= kLargestWholeCellPx) {
-    const auto rounded = [](std::int32_t side) { return static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint32_t>(side))); };
+  if (index == kNone && sizes >= kMostExactSizes &&
+      std::max(period.right, period.bottom) <= kLargestWholeCellPx) {
+    const auto rounded = [](std::int32_t side) {
+      return static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint32_t>(side)));
+    };
     period = {0, 0, rounded(period.right), rounded(period.bottom)};
     index = find_held();
   }
   if (index != kNone) return index;
 
   const PixelRect area = cell_window(seen, paint.cell, period, kMarginPx);
-  index = store({.offscreen = id, .wanted_scale = scale, .space = {scale_of(period)}, .area = area, .period = period}, host);
+  index = store(
+      {.offscreen = id, .wanted_scale = scale, .space = {scale_of(period)}, .area = area, .period = period},
+      host);
   const std::size_t first_job = jobs_.size();
   PixelRect drawn;
   for (const std::int32_t y : {0, period.bottom}) {

@@ -23,8 +23,8 @@ struct Picture {
   effects::PixelRect area;    ///< The pixels of `space` that it holds. A pattern's may wrap round its cell.
   effects::PixelRect period;  ///< A pattern's whole cell.
   std::optional<effects::Slot> slot;
-  effects::PixelRect room;    ///< The size of the slot.
-  std::uint32_t level = 0;    ///< In the frame that draws it, one more than any picture that is drawn for it.
+  effects::PixelRect room;  ///< The size of the slot.
+  std::uint32_t level = 0;  ///< In the frame that draws it, one more than any picture that is drawn for it.
 };
 
 /// A part of a picture that the present frame must draw.

@@ -7,13 +7,17 @@
 
 namespace druse::render {
 
-/// Places rectangles left to right on shelves, in pages of one size. It packs best when given the tallest first.
+/// Places rectangles left to right on shelves, in pages of one size. It packs best when given the tallest
+/// first.
 class ShelfPacker {
  public:
   ShelfPacker() = default;
-  ShelfPacker(std::uint32_t page_width, std::uint32_t page_height) : width_(page_width), height_(page_height) {}
+  ShelfPacker(std::uint32_t page_width, std::uint32_t page_height)
+      : width_(page_width), height_(page_height) {}
 
-  bool can_hold(std::uint32_t width, std::uint32_t height) const { return width <= width_ && height <= height_; }
+  bool can_hold(std::uint32_t width, std::uint32_t height) const {
+    return width <= width_ && height <= height_;
+  }
 
   /// The slot's layer is its page.
   effects::Slot place(std::uint32_t width, std::uint32_t height) {

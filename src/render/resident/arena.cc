@@ -59,11 +59,12 @@ Status Arena::fit(gpu::Context& context) {
     const std::uint64_t bytes = mirror_.size() * sizeof(Unit);
     const std::uint64_t limit = context.limits().maxStorageBufferBindingSize;
     if (bytes > limit) {
-      return fail(ErrorCode::kLimit, formatted("the scene's {} take {} MiB, past the GPU's limit of {} MiB", label_,
-                                               (bytes >> 20U) + 1, limit >> 20U));
+      return fail(ErrorCode::kLimit, formatted("the scene's {} take {} MiB, past the GPU's limit of {} MiB",
+                                               label_, (bytes >> 20U) + 1, limit >> 20U));
     }
     const std::uint64_t size = std::max({bytes + bytes / 4, 2 * buffer_.size(), kLeastBytes}) / 256 * 256;
-    buffer_ = context.create_buffer(label_, std::min(size, limit), WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst);
+    buffer_ = context.create_buffer(label_, std::min(size, limit),
+                                    WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst);
   } else if (changed_units_ * sizeof(Unit) <= kMostPatchedBytes) {
     return {};
   }

@@ -49,7 +49,8 @@ class Arena {
     return record;
   }
 
-  /// Grows the buffer if it must. Then, or after huge edits, it writes the contents itself and leaves no changes.
+  /// Grows the buffer if it must. Then, or after huge edits, it writes the contents itself and leaves no
+  /// changes.
   Status fit(gpu::Context& context);
   /// What differs between the buffer and contents(), until forget_changes().
   std::span<const Range> changes() const { return changes_; }

@@ -41,7 +41,8 @@ std::uint32_t DrawTable::acquire_encoding(const scene::Encoding& encoding) {
   SharedEncoding& shared = encodings_[encoding.serial];
   if (shared.users++ != 0) return shared.address;
 
-  const std::array parts = {std::as_bytes(std::span(encoding.chunks)), std::as_bytes(std::span(encoding.points)),
+  const std::array parts = {std::as_bytes(std::span(encoding.chunks)),
+                            std::as_bytes(std::span(encoding.points)),
                             std::as_bytes(std::span(encoding.spans))};
   shared.words = kWordsOf<GeometryHeader>;
   for (const auto part : parts) shared.words += part.size() / kWordBytes;
@@ -74,16 +75,17 @@ std::uint32_t DrawTable::add_dashes(const StrokeStyle& style) {
   double drawn = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
     const double dash = style.dashes[2 * std::size_t{i} % size];
-    arenas_.geometry.write(address + 1 + i, std::array<float, 4>{static_cast<float>(period), static_cast<float>(period + dash)});
+    arenas_.geometry.write(
+        address + 1 + i, std::array<float, 4>{static_cast<float>(period), static_cast<float>(period + dash)});
     drawn += dash;
     period += dash + style.dashes[(2 * std::size_t{i} + 1) % size];
   }
   const double offset = style.dash_offset - std::floor(style.dash_offset / period) * period;
   // Caps fill in gaps that are too fine to see.
   const double share = style.cap == LineCap::kButt ? drawn / period : 1;
-  arenas_.geometry.write(address, DashHeader{count, static_cast<float>(period),
-                                             std::isfinite(offset) ? static_cast<float>(offset) : 0,
-                                             static_cast<float>(share)});
+  arenas_.geometry.write(
+      address, DashHeader{count, static_cast<float>(period),
+                          std::isfinite(offset) ? static_cast<float>(offset) : 0, static_cast<float>(share)});
   return address;
 }
 
@@ -113,7 +115,8 @@ void DrawTable::set_outline(std::uint32_t draw, const scene::Encoding& encoding,
   release_dashes(std::exchange(record.dashes, 0));
   record.flags = flags | (record.flags & DrawRecord::kOpaque);
   if (style != nullptr) {
-    record.flags |= DrawRecord::kStroke | std::uint32_t{std::to_underlying(style->cap)} << DrawRecord::kCapShift |
+    record.flags |= DrawRecord::kStroke |
+                    std::uint32_t{std::to_underlying(style->cap)} << DrawRecord::kCapShift |
                     std::uint32_t{std::to_underlying(style->join)} << DrawRecord::kJoinShift;
     if (style->non_scaling) record.flags |= DrawRecord::kNonScaling;
     const std::array<float, 4> half_width = to_wide({style->width / 2, 0});
@@ -129,7 +132,8 @@ void DrawTable::set_outline(std::uint32_t draw, const scene::Encoding& encoding,
 
 void DrawTable::apply(std::uint32_t draw, std::uint32_t node, const PaintSummary& summary, float opacity) {
   auto record = arenas_.draws.read<DrawRecord>(draw);
-  record.color = pack(premultiplied(summary.color.with_alpha(saturated(summary.color.alpha) * saturated(opacity))));
+  record.color =
+      pack(premultiplied(summary.color.with_alpha(saturated(summary.color.alpha) * saturated(opacity))));
   record.node = record.color[3] != 0 && draws_[draw].job_count != 0 ? node : 0;
   record.paint = draws_[draw].paint.address;
   record.flags &= ~DrawRecord::kOpaque;
@@ -146,7 +150,8 @@ void DrawTable::set_filter_result(std::uint32_t draw, std::uint32_t node) {
 }
 
 Rect DrawTable::bounds(std::uint32_t draw) const {
-  const auto box = arenas_.geometry.read<GeometryHeader>(arenas_.draws.read<DrawRecord>(draw).geometry).bounds;
+  const auto box =
+      arenas_.geometry.read<GeometryHeader>(arenas_.draws.read<DrawRecord>(draw).geometry).bounds;
   const Point origin = draws_[draw].origin;
   return Rect::from_edges(origin.x + box[0], origin.y + box[1], origin.x + box[2], origin.y + box[3]);
 }

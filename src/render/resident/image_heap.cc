@@ -38,7 +38,8 @@ struct Footprint {
       const std::size_t texel = static_cast<std::size_t>(begin) + i;
       const auto edge = static_cast<double>(texel);
       texels[i] = std::min(texel, size - 1);
-      shares[i] = static_cast<float>(std::max(std::min(edge + 1, begin + step) - std::max(edge, begin), 0.0) / step);
+      shares[i] =
+          static_cast<float>(std::max(std::min(edge + 1, begin + step) - std::max(edge, begin), 0.0) / step);
     }
   }
 
@@ -59,9 +60,11 @@ void reduce(std::span<const Texel> level, std::size_t width, std::size_t height,
         const float share = rows.shares[tap / 3] * column.shares[tap % 3];
         if (share == 0) continue;
         const Texel& texel = level[rows.texels[tap / 3] * width + column.texels[tap % 3]];
-        for (std::size_t channel = 0; channel < 4; ++channel) sum[channel] += share * static_cast<float>(texel[channel]);
+        for (std::size_t channel = 0; channel < 4; ++channel)
+          sum[channel] += share * static_cast<float>(texel[channel]);
       }
-      std::ranges::transform(sum, (out++)->begin(), [](float value) { return static_cast<std::uint8_t>(value); });
+      std::ranges::transform(sum, (out++)->begin(),
+                             [](float value) { return static_cast<std::uint8_t>(value); });
     }
   }
 }
@@ -91,10 +94,12 @@ std::uint64_t rows_of(const gpu::Texture& texture) {
 gpu::ViewedTexture create_heap(gpu::Context& context, std::uint64_t rows) {
   const std::uint64_t layers = (rows + kLayerRows - 1) / kLayerRows;
   gpu::Texture texture = context.create_texture(
-      "images", {.width = kRowTexels,
-                 .height = static_cast<std::uint32_t>(std::min<std::uint64_t>(std::bit_ceil(rows), kLayerRows)),
-                 .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst,
-                 .layers = static_cast<std::uint32_t>(std::min<std::uint64_t>(layers, context.limits().maxTextureArrayLayers))});
+      "images",
+      {.width = kRowTexels,
+       .height = static_cast<std::uint32_t>(std::min<std::uint64_t>(std::bit_ceil(rows), kLayerRows)),
+       .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst,
+       .layers = static_cast<std::uint32_t>(
+           std::min<std::uint64_t>(layers, context.limits().maxTextureArrayLayers))});
   gpu::TextureView view = context.create_view(texture, {.dimension = WGPUTextureViewDimension_2DArray});
   return {std::move(texture), std::move(view)};
 }
@@ -124,8 +129,9 @@ Status ImageHeap::upload(gpu::Encoder& encoder) {
   gpu::Context& context = encoder.context();
   const std::uint64_t most_rows = std::uint64_t{context.limits().maxTextureArrayLayers} * kLayerRows;
   if (rows_.end() > most_rows) {
-    return fail(ErrorCode::kLimit, formatted("the scene's images and their mip levels are past the GPU's limit of {} pixels",
-                                             most_rows * kRowTexels));
+    return fail(ErrorCode::kLimit,
+                formatted("the scene's images and their mip levels are past the GPU's limit of {} pixels",
+                          most_rows * kRowTexels));
   }
 
   gpu::ViewedTexture old;

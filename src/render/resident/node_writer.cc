@@ -74,9 +74,11 @@ void Residence::write_node(Slot& slot) {
   }
   const LayerOperation operation = operation_of(slot);
   const bool blends = appearance.blend_mode != BlendMode::kNormal;
-  if (std::exchange(slot.blends, blends) != blends) blending_nodes_ = blends ? blending_nodes_ + 1 : blending_nodes_ - 1;
+  if (std::exchange(slot.blends, blends) != blends)
+    blending_nodes_ = blends ? blending_nodes_ + 1 : blending_nodes_ - 1;
 
-  NodeHeader header = {slot.parent_record, 0, slot.paints_with_opacity() ? 1 : appearance.opacity, slot.surface};
+  NodeHeader header = {slot.parent_record, 0, slot.paints_with_opacity() ? 1 : appearance.opacity,
+                       slot.surface};
   header.flags = masks << NodeHeader::kMaskCountShift |
                  std::uint32_t{std::to_underlying(operation)} << NodeHeader::kOperationShift |
                  std::uint32_t{std::to_underlying(appearance.blend_mode)} << NodeHeader::kBlendModeShift;
@@ -91,7 +93,8 @@ void Residence::write_node(Slot& slot) {
   if (appearance.transform == Transform{}) header.flags |= NodeHeader::kIdentity;
   arenas_.records.write(slot.record, header);
   write_keys(slot);
-  arenas_.records.write(slot.record + offsetof(NodeRecord, transform) / kWordBytes, Affine::from(appearance.transform));
+  arenas_.records.write(slot.record + offsetof(NodeRecord, transform) / kWordBytes,
+                        Affine::from(appearance.transform));
 }
 
 void Residence::write_keys(const Slot& slot) {
@@ -124,7 +127,8 @@ void Residence::write_outlines(Slot& slot) {
     draws_.set_outline(slot.draws[which], encoding, flags, style);
 
     double reach = style != nullptr ? stroke_reach(*style) : 0;
-    if (style != nullptr && style->non_scaling) non_scaling_reach_px_ = std::max(non_scaling_reach_px_, std::exchange(reach, 0));
+    if (style != nullptr && style->non_scaling)
+      non_scaling_reach_px_ = std::max(non_scaling_reach_px_, std::exchange(reach, 0));
     if (slot.filter == kOnTarget) return raise_extent(slot, encoding.radius() + reach);
     offscreens_[slot.filter].extent = std::max(offscreens_[slot.filter].extent, encoding.radius() + reach);
   };
@@ -157,7 +161,8 @@ void Residence::write_paints(const Slot& slot) {
   const float opacity = slot.paints_with_opacity() ? store_.appearance(slot.node)->opacity : 1;
   const auto set_paint = [&](std::size_t which, const auto* painting) {
     if (slot.draws[which] == kNone || painting == nullptr) return;
-    draws_.set_paint(slot.draws[which], slot.content_record, painting->paint, saturated(painting->opacity) * opacity);
+    draws_.set_paint(slot.draws[which], slot.content_record, painting->paint,
+                     saturated(painting->opacity) * opacity);
     note_pattern(slot, which == kStroke, painting->paint);
   };
   set_paint(kFill, store_.fill(slot.node));
@@ -167,15 +172,17 @@ void Residence::write_paints(const Slot& slot) {
 void Residence::note_pattern(const Slot& slot, bool on_stroke, const Paint& paint) {
   const std::uint32_t draw = slot.draws[on_stroke ? kStroke : kFill];
   const auto* pattern = std::get_if<PatternPaint>(&paint);
-  if (pattern == nullptr || draws_.paint(draw).address == 0) return offscreens_.remove_use(slot.content_host(), draw);
+  if (pattern == nullptr || draws_.paint(draw).address == 0)
+    return offscreens_.remove_use(slot.content_host(), draw);
 
   Rect bounds = draws_.bounds(draw);
   if (on_stroke) {
     const StrokeStyle& style = store_.stroke(slot.node)->style;
     bounds = style.non_scaling ? fe::kEverywhere : bounds.inflated(stroke_reach(style), stroke_reach(style));
   }
-  offscreens_.set_use(slot.content_host(), draw,
-                      {slot.node, kOnTarget, on_stroke, pattern->content, bounds, draws_.paint(draw).result_address()});
+  offscreens_.set_use(
+      slot.content_host(), draw,
+      {slot.node, kOnTarget, on_stroke, pattern->content, bounds, draws_.paint(draw).result_address()});
   const scene::Links* links = find(pattern->content) == nullptr ? store_.links(pattern->content) : nullptr;
   if (links != nullptr && links->role == Role::kPattern) wanted_patterns_.push_back(pattern->content);
 }

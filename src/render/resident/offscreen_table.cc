@@ -11,7 +11,8 @@ OffscreenId OffscreenTable::add(Node node, std::size_t surfaces, std::uint64_t v
   }
   const OffscreenId id = free_.back();
   free_.pop_back();
-  offscreens_[id] = {.node = node, .surfaces = std::vector<Offscreen::Surface>(surfaces), .changed_at = version};
+  offscreens_[id] = {
+      .node = node, .surfaces = std::vector<Offscreen::Surface>(surfaces), .changed_at = version};
   for (Offscreen::Surface& surface : offscreens_[id].surfaces) {
     surface.records.push_back(records_.allocate(kWordsOf<SurfaceRecord>));
     records_.write(surface.records.back(), SurfaceRecord{});
@@ -27,7 +28,8 @@ void OffscreenTable::remove(OffscreenId id, std::uint64_t version) {
   for (const Offscreen::Surface& surface : offscreens_[id].surfaces) {
     for (const std::uint32_t record : surface.records) records_.free(record, kWordsOf<SurfaceRecord>);
   }
-  if (const auto found = patterns_.find(offscreens_[id].node.id); found != patterns_.end() && found->second == id) {
+  if (const auto found = patterns_.find(offscreens_[id].node.id);
+      found != patterns_.end() && found->second == id) {
     for (const auto& [place, use] : uses_) {
       if (shown_by(use) == id) offscreens_[place.first].changed_at = version;
     }

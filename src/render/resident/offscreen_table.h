@@ -45,8 +45,8 @@ struct OffscreenUse {
   OffscreenId filter = kOnTarget;  ///< Else it is a pattern, on the node's fill or stroke.
   bool on_stroke = false;
   Node pattern;
-  Rect bounds;                ///< For a pattern: what the draw can cover, in the node's space.
-  std::uint32_t result = 0;   ///< The address of the draw's ResultRecord.
+  Rect bounds;               ///< For a pattern: what the draw can cover, in the node's space.
+  std::uint32_t result = 0;  ///< The address of the draw's ResultRecord.
 };
 
 /// Which offscreens a scene has, and which of them show in which.

@@ -47,8 +47,8 @@ PaintSummary PaintWriter::write_paint(ResidentPaint& resident, Color color, Poin
   return {color, color.alpha >= 1};
 }
 
-PaintSummary PaintWriter::write_gradient(ResidentPaint& resident, const PaintHeader& header, const ConeRecord& cone,
-                                         std::span<const GradientStop> stops) {
+PaintSummary PaintWriter::write_gradient(ResidentPaint& resident, const PaintHeader& header,
+                                         const ConeRecord& cone, std::span<const GradientStop> stops) {
   resize(resident, kHeaderWords + 1 + stops.size());
   PaintHeader counted = header;
   counted.stop_count = static_cast<std::uint32_t>(stops.size());
@@ -90,7 +90,8 @@ PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const ImagePaint&
   const Image* image = paint.image.get();
   std::optional<PaintHeader> header;
   if (image != nullptr && image->pixels.size() / 4 >= std::size_t{image->width} * image->height) {
-    header = make_header(Kind::kImage, paint.spread, paint.transform * Transform::scale(image->width, image->height), origin);
+    header = make_header(Kind::kImage, paint.spread,
+                         paint.transform * Transform::scale(image->width, image->height), origin);
   }
   if (!header) return write_paint(resident, Color::transparent(), origin);
   header->nearest = paint.sampling == ImageSampling::kNearest ? 1 : 0;
@@ -104,8 +105,9 @@ PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const ImagePaint&
 }
 
 PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const PatternPaint& pattern, Point origin) {
-  const auto header = make_header(Kind::kResult, Spread::kRepeat,
-                                  pattern.transform * Transform::scale(pattern.cell.width, pattern.cell.height), origin);
+  const auto header =
+      make_header(Kind::kResult, Spread::kRepeat,
+                  pattern.transform * Transform::scale(pattern.cell.width, pattern.cell.height), origin);
   if (!header || pattern.cell.width <= 0 || pattern.cell.height <= 0) {
     return write_paint(resident, Color::transparent(), origin);
   }

@@ -42,7 +42,9 @@ using PackedColor = std::array<std::uint16_t, 4>;
 inline float saturated(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
 
 inline PackedColor pack(Color color) {
-  const auto channel = [](float value) { return static_cast<std::uint16_t>(std::lrint(saturated(value) * 65535)); };
+  const auto channel = [](float value) {
+    return static_cast<std::uint16_t>(std::lrint(saturated(value) * 65535));
+  };
   return {channel(color.red), channel(color.green), channel(color.blue), channel(color.alpha)};
 }
 
@@ -129,7 +131,12 @@ struct DashHeader {
 
 /// Followed by a ConeRecord and the stops, by an ImageRecord, or by a ResultRecord.
 struct PaintHeader {
-  enum class Kind : std::uint32_t { kLinear, kRadial, kImage, kResult };  // NOLINT(performance-enum-size): the GPU's
+  enum class Kind : std::uint32_t {
+    kLinear,
+    kRadial,
+    kImage,
+    kResult
+  };  // NOLINT(performance-enum-size): the GPU's
 
   Kind kind = Kind::kLinear;
   std::uint32_t spread = 0;

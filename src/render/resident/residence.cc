@@ -48,7 +48,8 @@ void Residence::follow(scene::ChangeLog::Cursor end) {
   for (auto cursor = cursor_; cursor != end; ++cursor) {
     const auto [node, kinds] = log.at(cursor);
     // A pattern waits until something is painted with it.
-    const scene::Links* links = (kinds & (Change::kInserted | Change::kFilter)) != 0 ? store_.links(node) : nullptr;
+    const scene::Links* links =
+        (kinds & (Change::kInserted | Change::kFilter)) != 0 ? store_.links(node) : nullptr;
     if (links != nullptr && (links->role != Role::kPattern || (kinds & Change::kFilter) != 0)) insert(node);
   }
   write_inserted();
@@ -61,7 +62,9 @@ void Residence::follow(scene::ChangeLog::Cursor end) {
 
 std::size_t Residence::surfaces_wanted(const Slot& slot) const {
   const scene::Attachments* attachments = store_.attachments(slot.node);
-  return attachments != nullptr && attachments->filter && !slot.in_clip ? 1 + attachments->filter_sources.size() : 0;
+  return attachments != nullptr && attachments->filter && !slot.in_clip
+             ? 1 + attachments->filter_sources.size()
+             : 0;
 }
 
 void Residence::remove(Node node) {
@@ -143,7 +146,10 @@ void Residence::adopt(Node node) {
   const scene::Links& links = *store_.links(node);
   if (scene::index_of(node) >= slots_.size()) slots_.resize(scene::index_of(node) + 1);
   Slot& slot = slots_[scene::index_of(node)];
-  slot = {.node = node, .parent = links.parent, .record = arenas_.records.allocate(kWordsOf<NodeRecord>), .role = links.role};
+  slot = {.node = node,
+          .parent = links.parent,
+          .record = arenas_.records.allocate(kWordsOf<NodeRecord>),
+          .role = links.role};
   const auto draw_in = [&](OffscreenId host, std::size_t surface) {
     slot.host = host;
     slot.surface = offscreens_[host].surfaces[surface].records.front();
@@ -173,13 +179,15 @@ void Residence::adopt(Node node) {
   Offscreen& offscreen = offscreens_[slot.filter];
   offscreen.result_node = arenas_.records.allocate(kWordsOf<NodeRecord>);
   offscreen.result_draw = draws_.create();
-  arenas_.records.write(slot.content_record,
-                        NodeHeader{.flags = NodeHeader::kIdentity, .surface = offscreen.surfaces.front().records.front()});
+  arenas_.records.write(
+      slot.content_record,
+      NodeHeader{.flags = NodeHeader::kIdentity, .surface = offscreen.surfaces.front().records.front()});
   arenas_.records.write(offscreen.result_node, NodeHeader{.parent = slot.record, .surface = slot.surface});
   draws_.set_outline(offscreen.result_draw, kUnitSquare, 0);
   draws_.set_filter_result(offscreen.result_draw, offscreen.result_node);
-  offscreens_.set_use(slot.host, offscreen.result_draw,
-                      {.node = node, .filter = slot.filter, .result = draws_.paint(offscreen.result_draw).result_address()});
+  offscreens_.set_use(
+      slot.host, offscreen.result_draw,
+      {.node = node, .filter = slot.filter, .result = draws_.paint(offscreen.result_draw).result_address()});
 }
 
 void Residence::write_inserted() {
@@ -210,7 +218,8 @@ std::uint64_t Residence::bytes() {
 
 double Residence::largest_radius_px(OffscreenId host, double scale, double pixel_ratio) {
   // The GPU's measure of a scale is up to √2 times the true one.
-  return 1.01 * (offscreens_[host].extent * scale * std::numbers::sqrt2 + non_scaling_reach_px_ * pixel_ratio);
+  return 1.01 *
+         (offscreens_[host].extent * scale * std::numbers::sqrt2 + non_scaling_reach_px_ * pixel_ratio);
 }
 
 std::optional<Transform> Residence::transform_in(OffscreenId host, Node node) const {

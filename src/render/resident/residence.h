@@ -65,7 +65,9 @@ class Residence {
 
     OffscreenId content_host() const { return filter != kOnTarget ? filter : host; }
     /// One draw cannot overlap itself, so it takes its node's opacity and saves a layer.
-    bool paints_with_opacity() const { return filter == kOnTarget && (draws[0] == kNone) != (draws[1] == kNone); }
+    bool paints_with_opacity() const {
+      return filter == kOnTarget && (draws[0] == kNone) != (draws[1] == kNone);
+    }
   };
 
   static Mark opening(Node node) { return OrderList::kFirstMark + 2 * scene::index_of(node); }

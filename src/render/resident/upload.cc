@@ -26,7 +26,8 @@ Upload::Upload() {
 void Upload::begin() { units_.assign(1, 0); }
 
 std::uint32_t Upload::next_offset() const {
-  return static_cast<std::uint32_t>((units_.size() * sizeof(Unit) + kAlignment - 1) / kAlignment * kAlignment);
+  return static_cast<std::uint32_t>((units_.size() * sizeof(Unit) + kAlignment - 1) / kAlignment *
+                                    kAlignment);
 }
 
 std::uint32_t Upload::add(std::span<const std::byte> bytes) {
@@ -72,8 +73,8 @@ std::uint32_t Upload::send(gpu::Context& context, Arenas& arenas) {
   const auto bytes = std::as_bytes(std::span(units_));
   if (buffer_.size() < bytes.size()) {
     const std::size_t size = std::bit_ceil(std::max(bytes.size() * 3 / 2, kLeastBytes));
-    buffer_ = context.create_buffer("upload", size,
-                                    WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst);
+    buffer_ = context.create_buffer(
+        "upload", size, WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst);
   }
   context.write_buffer(buffer_, 0, bytes);
   units_.reserve(buffer_.size() / sizeof(Unit));

@@ -22,7 +22,8 @@ class Upload {
   /// Where the next add() will put its bytes.
   std::uint32_t next_offset() const;
   std::uint32_t add(std::span<const std::byte> bytes);
-  /// Takes the arenas' changes, and writes unless the buffer already holds it all. Returns the number of patches.
+  /// Takes the arenas' changes, and writes unless the buffer already holds it all. Returns the number of
+  /// patches.
   std::uint32_t send(gpu::Context& context, Arenas& arenas);
 
   const gpu::Buffer& buffer() const { return buffer_; }

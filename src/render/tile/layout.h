@@ -16,7 +16,17 @@ inline constexpr std::uint32_t kThreads = 128;
 constexpr std::uint32_t tiles_for(std::uint32_t pixels) { return (pixels + kTileSize - 1) / kTileSize; }
 
 /// In the order of the stages that fill them.
-enum class Pool : std::uint8_t { kPathTiles, kRows, kItems, kLongLines, kLines, kEntries, kSpill, kPieces, kCells };
+enum class Pool : std::uint8_t {
+  kPathTiles,
+  kRows,
+  kItems,
+  kLongLines,
+  kLines,
+  kEntries,
+  kSpill,
+  kPieces,
+  kCells
+};
 inline constexpr std::size_t kPoolCount = 9;
 
 /// A number of elements for each pool.
@@ -26,7 +36,8 @@ using PoolSizes = std::array<std::uint32_t, kPoolCount>;
 struct Peaks {
   PoolSizes sizes = {};
   std::array<std::uint32_t, 6> unused = {};
-  std::uint32_t overflowed = 0;  ///< A bit for each pool. Those after the first have not been counted in full.
+  std::uint32_t overflowed =
+      0;  ///< A bit for each pool. Those after the first have not been counted in full.
 };
 
 /// The numbers of the bindings, which mean the same in every stage.
@@ -59,7 +70,9 @@ inline constexpr std::size_t kResourceCount = 22;
 /// Left, top, right and bottom, in tiles.
 using Window = std::array<std::uint32_t, 4>;
 
-constexpr std::uint32_t tile_count(const Window& window) { return (window[2] - window[0]) * (window[3] - window[1]); }
+constexpr std::uint32_t tile_count(const Window& window) {
+  return (window[2] - window[0]) * (window[3] - window[1]);
+}
 
 /// One run of the pipeline.
 struct Pass {

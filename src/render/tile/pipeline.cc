@@ -17,7 +17,8 @@ constexpr std::uint32_t kMostWorkgroups = 8192;
 constexpr std::uint32_t kPatchThreads = 64;
 
 std::uint32_t workgroups_for(std::uint64_t threads, std::uint32_t size) {
-  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>((threads + size - 1) / size, 1, kMostWorkgroups));
+  return static_cast<std::uint32_t>(
+      std::clamp<std::uint64_t>((threads + size - 1) / size, 1, kMostWorkgroups));
 }
 
 }  // namespace
@@ -26,8 +27,9 @@ Pipeline::Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch)
     : context_(context),
       stages_(stages),
       scratch_(scratch),
-      counters_(context.create_buffer("counters", 2 * sizeof(Peaks),
-                                      WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)),
+      counters_(
+          context.create_buffer("counters", 2 * sizeof(Peaks),
+                                WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)),
       readbacks_(context, "peaks", sizeof(Peaks), kFramesInFlight) {
   frame_.reserve(32);
 }
@@ -79,7 +81,8 @@ std::uint32_t Pipeline::add_pass(Pass pass, Upload& upload) {
   for (std::uint32_t row = 0; row < rows; ++row) {
     const std::uint32_t columns = std::min(strips_ / rows, width);
     for (std::uint32_t column = 0; column < columns; ++column) {
-      pass.window = {width * column / columns, height * row / rows, width * (column + 1) / columns, height * (row + 1) / rows};
+      pass.window = {width * column / columns, height * row / rows, width * (column + 1) / columns,
+                     height * (row + 1) / rows};
       largest_window_ = std::max(largest_window_, tile_count(pass.window));
       frame_.push_back({pass_count_, upload.add(std::as_bytes(std::span(&pass, 1))), pass});
     }
@@ -91,17 +94,23 @@ Status Pipeline::bind(Residence& residence, const Upload& upload, const gpu::Tex
   Arenas& arenas = residence.arenas();
   DRUSE_TRY(scratch_.prepare(arenas.draws.end(), largest_window_));
   const gpu::TextureView& images = residence.images().view();
-  const std::array ids = {scratch_.generation(),      upload.buffer().id(),          arenas.records.buffer().id(),
-                          arenas.draws.buffer().id(), arenas.geometry.buffer().id(), arenas.jobs.buffer().id(),
-                          images.id(),                results.id()};
+  const std::array ids = {scratch_.generation(),
+                          upload.buffer().id(),
+                          arenas.records.buffer().id(),
+                          arenas.draws.buffer().id(),
+                          arenas.geometry.buffer().id(),
+                          arenas.jobs.buffer().id(),
+                          images.id(),
+                          results.id()};
   if (ids == bound_ids_) return {};
   unbind();
   bound_ids_ = ids;
-  bound_ = {{&upload.buffer(), &counters_, &arenas.records.buffer(), &arenas.draws.buffer(), &arenas.geometry.buffer(),
-             &arenas.jobs.buffer()},
+  bound_ = {{&upload.buffer(), &counters_, &arenas.records.buffer(), &arenas.draws.buffer(),
+             &arenas.geometry.buffer(), &arenas.jobs.buffer()},
             images ? &images : &stages_.no_pictures(),
             results ? &results : &stages_.no_pictures()};
-  const std::uint64_t readable = std::min(upload.buffer().size(), context_.limits().maxStorageBufferBindingSize);
+  const std::uint64_t readable =
+      std::min(upload.buffer().size(), context_.limits().maxStorageBufferBindingSize);
   patch_group_ = context_.create_bind_group("patch", context_.layout_of(stages_.patch()),
                                             {{0, upload.buffer(), 0, readable},
                                              {1, arenas.records.buffer()},
@@ -126,8 +135,9 @@ const gpu::BindGroup& Pipeline::group_of(Stage stage, const CompiledStage& compi
     if (resource == Resource::kImages || resource == Resource::kResults) {
       bindings.emplace_back(index, *(resource == Resource::kImages ? bound_.images : bound_.results));
     } else {
-      bindings.emplace_back(index, bound_.buffers[index] != nullptr ? *bound_.buffers[index] : scratch_.buffer(resource), 0,
-                            resource == Resource::kPass ? sizeof(Pass) : WGPU_WHOLE_SIZE);
+      bindings.emplace_back(
+          index, bound_.buffers[index] != nullptr ? *bound_.buffers[index] : scratch_.buffer(resource), 0,
+          resource == Resource::kPass ? sizeof(Pass) : WGPU_WHOLE_SIZE);
     }
   }
   return group = context_.create_bind_group(compiled.label, compiled.layout, bindings);
@@ -137,7 +147,9 @@ void Pipeline::record_start(gpu::Encoder& encoder) {
   if (std::exchange(clear_counters_, false)) encoder.clear_buffer(counters_);
 }
 
-void Pipeline::record_end(gpu::Encoder& encoder) { encoder.copy_buffer(counters_, 0, *readbacks_.acquire(), 0, sizeof(Peaks)); }
+void Pipeline::record_end(gpu::Encoder& encoder) {
+  encoder.copy_buffer(counters_, 0, *readbacks_.acquire(), 0, sizeof(Peaks));
+}
 
 void Pipeline::record_patches(profile::StagedPass& staged, std::uint32_t patches) {
   if (patches == 0) return;
@@ -155,7 +167,8 @@ std::uint32_t Pipeline::threads_for(Stage stage, const Pass& pass) const {
   };
   switch (stage) {
     case Stage::kPlace: return pass.draw_count;
-    case Stage::kCull: return std::max({pass.job_count, expected(Pool::kPathTiles) / 4, tile_count(pass.window)});
+    case Stage::kCull:
+      return std::max({pass.job_count, expected(Pool::kPathTiles) / 4, tile_count(pass.window)});
     case Stage::kFlatten:
     case Stage::kFlattenWide: return expected(Pool::kItems);
     case Stage::kCut: return expected(Pool::kLongLines);

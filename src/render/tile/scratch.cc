@@ -43,10 +43,11 @@ constexpr std::uint64_t cost_of(const PoolSpec& pool) {
 Scratch::Scratch(gpu::Context& context, std::uint64_t reserved_bytes, std::uint64_t cap_bytes)
     : context_(context), cap_bytes_(cap_bytes) {
   for (std::size_t pool = 0; pool < kPoolCount; ++pool) {
-    const double bytes = static_cast<double>(std::min(reserved_bytes, cap_bytes)) * kPools[pool].reserved_share;
-    capacity_[pool] = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
-        static_cast<std::uint64_t>(bytes) / cost_of(kPools[pool]), 1,
-        context.limits().maxStorageBufferBindingSize / kPools[pool].element_bytes));
+    const double bytes =
+        static_cast<double>(std::min(reserved_bytes, cap_bytes)) * kPools[pool].reserved_share;
+    capacity_[pool] = static_cast<std::uint32_t>(
+        std::clamp<std::uint64_t>(static_cast<std::uint64_t>(bytes) / cost_of(kPools[pool]), 1,
+                                  context.limits().maxStorageBufferBindingSize / kPools[pool].element_bytes));
   }
 }
 
@@ -74,7 +75,8 @@ bool Scratch::fit(const Peaks& peaks, bool past_cap) {
 }
 
 bool Scratch::has_room_for_twice(const Peaks& peaks) const {
-  return std::ranges::equal(peaks.sizes, capacity_, [](std::uint64_t need, std::uint64_t room) { return 5 * need <= 2 * room; });
+  return std::ranges::equal(peaks.sizes, capacity_,
+                            [](std::uint64_t need, std::uint64_t room) { return 5 * need <= 2 * room; });
 }
 
 void Scratch::resize(Resource resource, std::uint64_t bytes) {
@@ -87,7 +89,8 @@ void Scratch::resize(Resource resource, std::uint64_t bytes) {
 Status Scratch::prepare(std::uint32_t draws, std::uint32_t tiles) {
   const std::uint64_t most_draws = context_.limits().maxStorageBufferBindingSize / kMappingBytes;
   if (draws > most_draws) {
-    return fail(ErrorCode::kLimit, formatted("the scene has {} fills and strokes, past the GPU's limit of {}", draws, most_draws));
+    return fail(ErrorCode::kLimit, formatted("the scene has {} fills and strokes, past the GPU's limit of {}",
+                                             draws, most_draws));
   }
   if (std::max(draws, 1U) * kMappingBytes > buffer(Resource::kMappings).size()) {
     const std::uint64_t count = std::min(std::uint64_t{draws} * 3 / 2 + 256, most_draws);

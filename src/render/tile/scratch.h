@@ -10,7 +10,8 @@
 
 namespace druse::render::tile {
 
-/// The working memory of the tile pipeline. Nothing in it outlives a pass, so all of a renderer's views share it.
+/// The working memory of the tile pipeline. Nothing in it outlives a pass, so all of a renderer's views share
+/// it.
 class Scratch {
  public:
   Scratch(gpu::Context& context, std::uint64_t reserved_bytes, std::uint64_t cap_bytes);

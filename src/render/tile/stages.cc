@@ -48,7 +48,8 @@ constexpr std::array<StageSource, kStageCount> kSources = {{
     {"place", {wgsl::kPlace, wgsl::kWide}},
     {"cull", {wgsl::kCull}},
     {"flatten", {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorNarrow, wgsl::kWide}},
-    {"flatten wide", {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorWide, wgsl::kWide}},
+    {"flatten wide",
+     {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorWide, wgsl::kWide}},
     {"cut", {wgsl::kCut, wgsl::kWide}},
     {"count", {wgsl::kCount, wgsl::kWalk, wgsl::kPiece}},
     {"backdrop", {wgsl::kBackdrop}},
@@ -87,7 +88,8 @@ std::vector<gpu::slot::Entry> declared_slots(std::string_view text) {
 
 Stages::Stages(gpu::Context& context)
     : context_(context),
-      output_layout_(context.create_bind_group_layout("output", {gpu::slot::storage_texture(0, WGPUTextureFormat_RGBA8Unorm)})),
+      output_layout_(context.create_bind_group_layout(
+          "output", {gpu::slot::storage_texture(0, WGPUTextureFormat_RGBA8Unorm)})),
       no_pictures_(context.create_view(context.create_texture("no pictures", {.width = 1, .height = 1}),
                                        {.dimension = WGPUTextureViewDimension_2DArray})) {}
 
@@ -100,11 +102,14 @@ Status Stages::compile(Stage stage) {
 
   CompiledStage compiled = {.label = source.label};
   const std::vector<gpu::slot::Entry> slots = declared_slots(text);
-  for (const gpu::slot::Entry& slot : slots) compiled.resources.push_back(static_cast<Resource>(slot.binding));
+  for (const gpu::slot::Entry& slot : slots)
+    compiled.resources.push_back(static_cast<Resource>(slot.binding));
   compiled.layout = context_.create_bind_group_layout(source.label, slots);
-  auto pipeline = stage == Stage::kShade
-                      ? context_.create_compute_pipeline(source.label, text, {.layouts = {compiled.layout.get(), output_layout_.get()}})
-                      : context_.create_compute_pipeline(source.label, text, {.layouts = {compiled.layout.get()}});
+  auto pipeline =
+      stage == Stage::kShade
+          ? context_.create_compute_pipeline(source.label, text,
+                                             {.layouts = {compiled.layout.get(), output_layout_.get()}})
+          : context_.create_compute_pipeline(source.label, text, {.layouts = {compiled.layout.get()}});
   DRUSE_TRY(pipeline);
   compiled.pipeline = std::move(*pipeline);
   stages_[std::to_underlying(stage)] = std::move(compiled);
@@ -118,7 +123,8 @@ Status Stages::prepare() {
     std::array<std::jthread, kStageCount> threads;
     for (std::size_t index = 0; index < kStageCount; ++index) {
       const auto stage = static_cast<Stage>(index);
-      if (stage != Stage::kFlattenWide) threads[index] = std::jthread([&, index, stage] { results[index] = compile(stage); });
+      if (stage != Stage::kFlattenWide)
+        threads[index] = std::jthread([&, index, stage] { results[index] = compile(stage); });
     }
   }
   for (const Status& result : results) DRUSE_TRY(result);
