@@ -1,9 +1,10 @@
 #include <algorithm>
-#include <cmath>
+#include <functional>
 
 #include "command.h"
 #include "console.h"
 #include "druse/document.h"
+#include "druse/profile/frame_timers.h"
 #include "druse/renderer.h"
 #include "input.h"
 #include "json.h"
@@ -16,8 +17,9 @@ struct WorkloadResult {
   WorkloadKind kind = WorkloadKind::kIdle;
   double ms = 0;
   double p90_ms = 0;
-  std::optional<double> gpu_ms;
   FrameCost worst;
+  std::optional<double> gpu_ms = {};
+  std::vector<profile::PassStatistics> stages = {};  ///< Costliest first.
 };
 
 struct SceneResult {
@@ -29,12 +31,22 @@ struct SceneResult {
   std::vector<WorkloadResult> workloads;
 };
 
-/// Interpolates between ranks.
-double quantile(std::vector<double> samples, double share) {
-  std::ranges::sort(samples);
-  const double rank = share * static_cast<double>(samples.size() - 1);
-  return std::lerp(samples[static_cast<std::size_t>(rank)],
-                   samples[static_cast<std::size_t>(std::ceil(rank))], rank - std::floor(rank));
+/// Adds the GPU's own times: the last loop is played again with each frame timed whole, and then by stage.
+Status add_gpu_times(WorkloadRun& run, profile::FrameTimers& timers, std::uint32_t frames,
+                     WorkloadResult& result) {
+  if (!timers.supported()) return {};
+  for (const auto mode : {profile::TimingMode::kWholeFrame, profile::TimingMode::kPerPass}) {
+    timers.set_mode(mode);
+    run.rewind(frames);
+    if (const Result<double> loop = run.measure(frames); !loop) return std::unexpected(loop.error());
+    timers.flush();
+  }
+  const profile::Summary whole = timers.timeline().whole_frame().summary;
+  if (whole.count != 0 || result.worst.counters.submits == 0) result.gpu_ms = whole.mean_ms;
+  result.stages = timers.timeline().report();
+  std::ranges::stable_sort(result.stages, std::greater(),
+                           [](const auto& stage) { return stage.summary.median_ms; });
+  return {};
 }
 
 Json to_json(const WorkloadResult& result) {
@@ -42,9 +54,12 @@ Json to_json(const WorkloadResult& result) {
   for (const CounterField& field : kCounterFields)
     counters.set(field.name, result.worst.counters.*field.member);
   counters.set("heap_allocations", result.worst.heap_allocations);
+  Json stages = Json::object();
+  for (const profile::PassStatistics& stage : result.stages) stages.set(stage.label, stage.summary.median_ms);
   return Json::object({{"ms", result.ms},
                        {"p90_ms", result.p90_ms},
                        {"gpu_ms", result.gpu_ms},
+                       {"stages", std::move(stages)},
                        {"counters", std::move(counters)}});
 }
 
@@ -103,7 +118,7 @@ class BenchCommand : public Command {
   std::vector<WorkloadKind> chosen_workloads() const;
   Result<SceneResult> measure_file(const std::string& file, const Device& device, Renderer& renderer,
                                    Progress& progress) const;
-  Result<WorkloadResult> measure(WorkloadRun& run) const;
+  Result<WorkloadResult> measure(WorkloadRun& run, Renderer& renderer) const;
   Status dump(const PicturePair& pictures, const std::string& name) const;
 
   std::vector<std::string> files_;
@@ -143,7 +158,7 @@ std::vector<WorkloadKind> BenchCommand::chosen_workloads() const {
   return kinds;
 }
 
-Result<WorkloadResult> BenchCommand::measure(WorkloadRun& run) const {
+Result<WorkloadResult> BenchCommand::measure(WorkloadRun& run, Renderer& renderer) const {
   if (const Status warm = run.warm_up(warmup_frames_); !warm) return std::unexpected(warm.error());
   std::vector<double> loops_ms;
   for (std::uint32_t loop = 0; loop < repeats_; ++loop) {
@@ -151,10 +166,13 @@ Result<WorkloadResult> BenchCommand::measure(WorkloadRun& run) const {
     if (!frame_ms) return std::unexpected(frame_ms.error());
     loops_ms.push_back(*frame_ms);
   }
-  return WorkloadResult{.kind = run.workload().kind(),
-                        .ms = quantile(loops_ms, 0.5),
-                        .p90_ms = quantile(loops_ms, 0.9),
-                        .worst = run.worst()};
+  const profile::Summary loops = profile::summarize(loops_ms);
+  WorkloadResult result = {
+      .kind = run.workload().kind(), .ms = loops.median_ms, .p90_ms = loops.p90_ms, .worst = run.worst()};
+  const Status timed = renderer.start_profiling().and_then(
+      [&] { return add_gpu_times(run, *renderer.timers(), frames_, result); });
+  renderer.stop_profiling();
+  return timed.transform([&] { return std::move(result); });
 }
 
 Status BenchCommand::dump(const PicturePair& pictures, const std::string& name) const {
@@ -190,7 +208,7 @@ Result<SceneResult> BenchCommand::measure_file(const std::string& file, const De
     const std::string name = stem_of(file) + "." + std::string(to_string(kind));
     progress.start(name);
     WorkloadRun run(kind, scene, view, renderer, *target);
-    const Result<WorkloadResult> measured = measure(run);
+    const Result<WorkloadResult> measured = measure(run, renderer);
     if (!measured) return std::unexpected(measured.error());
     result.workloads.push_back(*measured);
     if (dump_dir_.empty()) continue;

@@ -31,6 +31,10 @@ class WorkloadRun {
   Status warm_up(std::uint32_t frames);
   /// Draws frames back to back between two one-pixel readbacks, and returns the milliseconds for each.
   Result<double> measure(std::uint32_t frames);
+  /// Makes the next frames repeat the last `frames`.
+  void rewind(std::uint32_t frames) {
+    workload_.advance(Workload::kPeriodFrames - frames * stride_ % Workload::kPeriodFrames);
+  }
   /// The last frame; for the zoom, the deepest.
   Result<PicturePair> pictures(const Device& device);
 

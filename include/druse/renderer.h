@@ -4,17 +4,23 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "druse/color.h"
 #include "druse/counters.h"
 #include "druse/device.h"
 #include "druse/geometry.h"
 #include "druse/image.h"
+#include "druse/profile/timeline.h"
 #include "druse/result.h"
 #include "druse/scene.h"
 
 namespace druse {
 
+namespace profile {
+class FrameTimers;
+struct TimerOptions;
+}  // namespace profile
 namespace render {
 class Engine;
 struct TargetState;
@@ -77,6 +83,9 @@ struct Frame {
   Counters counters;
   MemoryUse memory;
   bool drawn = false;  ///< False when nothing had changed, and the target was left alone.
+  /// While profiling, the GPU time of each stage in the latest frame whose readings have come back,
+  /// which is a few frames before this one. Valid until the renderer or its timers are next used.
+  std::span<const profile::StageTime> stages = {};
 };
 
 /// Draws scenes, and keeps each on the GPU until it or the renderer is destroyed.
@@ -99,6 +108,15 @@ class Renderer {
                          std::uint32_t height_px);
 
   MemoryUse memory() const;
+
+  /// Times the frames that are drawn from now on, each stage in a pass of its own. That slows them a
+  /// little; TimingMode::kWholeFrame does not. Without `timestamp-query` only CPU times are kept.
+  /// The first form suits the limits to the adapter and to scenes with many filters.
+  Status start_profiling();
+  Status start_profiling(const profile::TimerOptions& options);
+  void stop_profiling();
+  /// For the timing mode and the statistics. Null unless profiling, and valid until it next starts or stops.
+  profile::FrameTimers* timers() const;
 
  private:
   std::shared_ptr<render::Engine> engine_;

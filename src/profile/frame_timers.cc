@@ -59,6 +59,12 @@ QuerySlot FrameTimers::slot(std::string_view label) {
   return {.begin = queries_used_ - 2, .end = queries_used_ - 1};
 }
 
+void FrameTimers::forget_slots() {
+  queries_used_ = 0;
+  passes_ = 0;
+  present().passes.clear();
+}
+
 QuerySlot FrameTimers::whole_frame_slot() {
   QuerySlot slot;
   if (queries_used_ == 0) slot.begin = queries_used_++;

@@ -60,6 +60,9 @@ Result<Frame> Engine::render(const Scene& scene, const View& view, const std::sh
                 "the view's transform must be finite, and its pixel ratio above 0");
   }
   const Counters before = context.counters();
+  profile::PassTimers* timers = workshop_.timers.get();
+  if (timers != nullptr) timers->begin_frame();
+  workshop_.begin_span("update");
   DRUSE_TRY(workshop_.stages->prepare());
 
   scene::Store& store = scene.store();
@@ -81,7 +84,12 @@ Result<Frame> Engine::render(const Scene& scene, const View& view, const std::sh
       }
     }
   }
-  return Frame{context.counters() - before, memory(), *drawn};
+  Frame frame = {context.counters() - before, memory(), *drawn};
+  if (timers != nullptr) {
+    if (frame.drawn) timers->end_frame(frame.counters);
+    frame.stages = timers->timeline().latest();
+  }
+  return frame;
 }
 
 MemoryUse Engine::memory() {

@@ -19,6 +19,7 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
                        bool wait, PictureReader* reader = nullptr);
   MemoryUse memory();
   const Device& device() const { return device_; }
+  std::unique_ptr<profile::PassTimers>& timers() { return workshop_.timers; }
 
   void scene_destroyed(std::uint64_t scene_serial) override;
 

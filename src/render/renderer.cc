@@ -12,6 +12,9 @@ namespace {
 /// A larger snapshot is drawn in parts, which leaves filters room around each.
 constexpr std::uint32_t kLargestPartPx = 4096;
 constexpr std::uint64_t kMostSnapshotPixels = std::uint64_t{1} << 31U;
+/// Every stage runs again for each strip and each batch of filters.
+constexpr std::uint32_t kMostTimedPasses = 1024;
+constexpr double kLongestSoftwareFrameMs = 600'000;
 
 /// The size of the equal parts that a side is cut into.
 std::uint32_t part_of(std::uint32_t side) {
@@ -60,5 +63,22 @@ Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint
 }
 
 MemoryUse Renderer::memory() const { return engine_->memory(); }
+
+Status Renderer::start_profiling() {
+  profile::TimerOptions options = {.timeline = {.max_passes = kMostTimedPasses}};
+  if (engine_->device().adapter().kind == AdapterKind::kSoftware) {
+    options.timeline.max_sample_ms = kLongestSoftwareFrameMs;
+  }
+  return start_profiling(options);
+}
+
+Status Renderer::start_profiling(const profile::TimerOptions& options) {
+  return profile::PassTimers::create(engine_->device(), options).transform([&](profile::PassTimers timers) {
+    engine_->timers() = std::make_unique<profile::PassTimers>(std::move(timers));
+  });
+}
+
+void Renderer::stop_profiling() { engine_->timers().reset(); }
+profile::FrameTimers* Renderer::timers() const { return engine_->timers().get(); }
 
 }  // namespace druse

@@ -22,6 +22,7 @@ SceneView::SceneView(Workshop& workshop, Residence& residence, const std::shared
       target_group_(workshop.stages->bind_output(target->pixels.view)) {}
 
 Result<std::uint32_t> SceneView::collect(bool wait) {
+  workshop_.begin_span("wait");
   const Result<std::uint32_t> incomplete = pipeline_.collect(wait);
   if (incomplete && *incomplete != 0) {
     shown_.reset();
@@ -78,6 +79,9 @@ void SceneView::add_passes(const View& view, const TargetState& target) {
 
 Status SceneView::submit(const View& view, const TargetState& target, PictureReader* reader) {
   gpu::Context& context = workshop_.context;
+  // Of a frame that overflows and is submitted again, the last attempt is timed.
+  if (workshop_.timers) workshop_.timers->forget_slots();
+  workshop_.begin_span("upload");
   offscreens_.plan(view, target.pixels.texture.width(), target.pixels.texture.height());
   upload_.begin();
   pipeline_.begin();
@@ -86,6 +90,7 @@ Status SceneView::submit(const View& view, const TargetState& target, PictureRea
   for (Arena* arena : residence_.arenas().all()) DRUSE_TRY(arena->fit(context));
   const std::uint32_t patches = upload_.send(context, residence_.arenas());
 
+  workshop_.begin_span("record");
   gpu::Encoder encoder(context);
   DRUSE_TRY(residence_.images().upload(encoder));
   DRUSE_TRY(pipeline_.bind(residence_, upload_, offscreens_.results()));
@@ -96,6 +101,7 @@ Status SceneView::submit(const View& view, const TargetState& target, PictureRea
   DRUSE_TRY(record(encoder, patches));
   pipeline_.record_end(encoder);
   if (reader != nullptr) DRUSE_TRY(reader->record(encoder));
+  if (workshop_.timers) workshop_.timers->resolve(encoder.get());
   const auto submission = context.submit(encoder);
   DRUSE_TRY(submission);
   pipeline_.submitted(*submission);
@@ -104,7 +110,7 @@ Status SceneView::submit(const View& view, const TargetState& target, PictureRea
 }
 
 Status SceneView::record(gpu::Encoder& encoder, std::uint32_t patches) {
-  profile::StagedPass staged(encoder, workshop_.timers);
+  profile::StagedPass staged(encoder, workshop_.timers.get());
   pipeline_.record_patches(staged, patches);
   const auto batches = static_cast<std::uint32_t>(offscreens_.batches().size());
   for (std::uint32_t batch = 0; batch < batches; ++batch) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 
 #include "druse/renderer.h"
 #include "effects/filter_runner.h"
@@ -17,12 +18,17 @@ namespace druse::render {
 struct Workshop {
   Workshop(gpu::Context& device, const RendererOptions& chosen);
 
+  /// Names what the CPU does from now on, for the profiler.
+  void begin_span(std::string_view label) const {
+    if (timers) timers->begin_cpu_span(label);
+  }
+
   gpu::Context& context;
   RendererOptions options;
   std::shared_ptr<tile::Stages> stages;
   std::shared_ptr<effects::FilterRunner> filter_runner;
   tile::Scratch scratch;
-  profile::PassTimers* timers = nullptr;  ///< Set while profiling.
+  std::unique_ptr<profile::PassTimers> timers;  ///< Set while profiling.
 };
 
 /// One scene as it is drawn into one target. Neither may be gone when a function is called.

@@ -34,7 +34,7 @@ def test_report_has_every_workload_and_counter(druse, svg):
     assert min(scene[key] for key in ("parse_ms", "first_frame_ms", "snapshot_ms", "resident_bytes")) > 0
     for name, workload in scene["workloads"].items():
         assert 0 < workload["ms"] <= workload["p90_ms"]
-        assert "gpu_ms" in workload
+        assert (workload["gpu_ms"] > 0) == ("shade" in workload["stages"]) == (name != "idle")
         assert workload["counters"].keys() >= COUNTERS
         assert workload["counters"]["submits"] == (name != "idle")
 

@@ -41,7 +41,7 @@ class TimerSource {
 
 struct TimerOptions {
   TimingMode mode = TimingMode::kPerPass;
-  std::uint32_t ring_frames = 8;  ///< Frames that may be in flight before a sample is skipped.
+  std::uint32_t ring_frames = 16;  ///< Frames that may be in flight before a sample is skipped.
   TimelineOptions timeline = {};
   Clock clock = steady_clock_ms;
 };
@@ -81,6 +81,8 @@ class FrameTimers {
   bool per_pass() const { return frame_mode_ == TimingMode::kPerPass; }
   /// Ask for a slot just before opening a pass, and write every query that it names.
   QuerySlot slot(std::string_view label);
+  /// Takes back this frame's slots, for a frame that is recorded again.
+  void forget_slots();
   /// Queries from 0 up to this were handed out in this frame. Resolve those and no others.
   std::uint32_t queries_used() const { return queries_used_; }
   /// Ends the frame's present CPU span and starts another.
