@@ -43,6 +43,10 @@ constexpr std::array<KernelSource, kKernelCount> kKernelSources = {{
 
 bool is_half_float(WGPUTextureFormat format) { return format == WGPUTextureFormat_RGBA16Float; }
 
+const gpu::TextureView& source_of(const FilterResources& resources, std::size_t index) {
+  return *resources.sources[resources.sources[index] != nullptr ? index : 0];
+}
+
 }  // namespace
 
 FilterKernels::FilterKernels(gpu::Context& context, WGPUTextureFormat format)
@@ -69,6 +73,33 @@ Result<const gpu::ComputePipeline*> FilterKernels::pipeline(Kernel kernel) {
   return &pipeline;
 }
 
+gpu::BindGroup FilterKernels::bind(const FilterResources& resources, const gpu::Buffer& scratch) const {
+  const std::uint64_t readable =
+      std::min(resources.upload.size(), context_.limits().maxStorageBufferBindingSize);
+  return context_.create_bind_group("filter", layout_,
+                                    {{0, resources.upload, 0, sizeof(Quad)},
+                                     {1, resources.upload, 0, readable},
+                                     {2, scratch},
+                                     {3, resources.results},
+                                     {4, source_of(resources, 0)},
+                                     {5, source_of(resources, 1)},
+                                     {6, source_of(resources, 2)},
+                                     {7, source_of(resources, 3)}});
+}
+
+Status FilterKernels::record(gpu::ComputePass& pass, const FilterPlan& plan, std::uint32_t batch,
+                             const gpu::BindGroup& group) {
+  for (const FilterPlan::Dispatch& dispatch : plan.dispatches(batch)) {
+    auto compiled = pipeline(dispatch.kernel);
+    DRUSE_TRY(compiled);
+    pass.set_pipeline(**compiled);
+    pass.set_bind_group(0, group, {static_cast<std::uint32_t>(dispatch.header_offset)});
+    const std::uint32_t rows = (dispatch.tiles + kMostWorkgroupsInRow - 1) / kMostWorkgroupsInRow;
+    pass.dispatch((dispatch.tiles + rows - 1) / rows, rows);
+  }
+  return {};
+}
+
 FilterRunner::FilterRunner(gpu::Context& context, std::size_t cached_bindings)
     : context_(context.shared_from_this()), bindings_(std::max<std::size_t>(cached_bindings, 1)) {}
 
@@ -79,16 +110,7 @@ Status FilterRunner::record(gpu::ComputePass& pass, const FilterPlan& plan, std:
     trim();
     scratch_ = context_->create_buffer("filter scratch", wanted, WGPUBufferUsage_Storage);
   }
-  const gpu::BindGroup& group = bind(resources);
-  for (const FilterPlan::Dispatch& dispatch : plan.dispatches(batch)) {
-    auto pipeline = kernels(resources.format).pipeline(dispatch.kernel);
-    DRUSE_TRY(pipeline);
-    pass.set_pipeline(**pipeline);
-    pass.set_bind_group(0, group, {static_cast<std::uint32_t>(dispatch.header_offset)});
-    const std::uint32_t rows = (dispatch.tiles + kMostWorkgroupsInRow - 1) / kMostWorkgroupsInRow;
-    pass.dispatch((dispatch.tiles + rows - 1) / rows, rows);
-  }
-  return {};
+  return kernels(resources.format).record(pass, plan, batch, bind(resources));
 }
 
 Status FilterRunner::prepare(const FilterPlan& plan, std::uint32_t batch, WGPUTextureFormat format) {
@@ -110,26 +132,14 @@ FilterKernels& FilterRunner::kernels(WGPUTextureFormat format) {
 }
 
 const gpu::BindGroup& FilterRunner::bind(const FilterResources& resources) {
-  const auto source = [&](std::size_t index) -> const gpu::TextureView& {
-    return *resources.sources[resources.sources[index] != nullptr ? index : 0];
-  };
-  const std::array ids = {resources.upload.id(), resources.results.id(), source(0).id(),
-                          source(1).id(),        source(2).id(),         source(3).id()};
+  const auto source = [&](std::size_t index) { return source_of(resources, index).id(); };
+  const std::array ids = {
+      resources.upload.id(), resources.results.id(), source(0), source(1), source(2), source(3)};
   auto found = std::ranges::find(bindings_, ids, &Bindings::resource_ids);
   if (found == bindings_.end()) {
     found = std::ranges::min_element(bindings_, {}, &Bindings::last_use);
     found->resource_ids = ids;
-    const std::uint64_t readable =
-        std::min(resources.upload.size(), context_->limits().maxStorageBufferBindingSize);
-    found->group = context_->create_bind_group("filter", kernels(resources.format).layout(),
-                                               {{0, resources.upload, 0, sizeof(Quad)},
-                                                {1, resources.upload, 0, readable},
-                                                {2, scratch_},
-                                                {3, resources.results},
-                                                {4, source(0)},
-                                                {5, source(1)},
-                                                {6, source(2)},
-                                                {7, source(3)}});
+    found->group = kernels(resources.format).bind(resources, scratch_);
   }
   found->last_use = ++uses_;
   return found->group;

@@ -24,14 +24,17 @@ struct FilterResources {
   WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;  ///< Of the results: this or RGBA16Float.
 };
 
-/// The compiled kernels for one format of results. Each is compiled when it is first needed, on any
-/// one thread at a time.
+/// The compiled kernels for one format of results. Each is compiled when it is first needed. One
+/// thread may compile some while another records with those that are compiled already.
 class FilterKernels {
  public:
   FilterKernels(gpu::Context& context, WGPUTextureFormat format);
 
   Result<const gpu::ComputePipeline*> pipeline(Kernel kernel);
-  const gpu::BindGroupLayout& layout() const { return layout_; }
+  /// `scratch` has Storage usage, and holds the scratch_bytes() of the plans that run with the group.
+  gpu::BindGroup bind(const FilterResources& resources, const gpu::Buffer& scratch) const;
+  Status record(gpu::ComputePass& pass, const FilterPlan& plan, std::uint32_t batch,
+                const gpu::BindGroup& group);
 
  private:
   gpu::Context& context_;  ///< Kept alive by the layout.

@@ -49,7 +49,11 @@ Pool<Spec, Resource>::Pool(Context& context, std::uint64_t cap_bytes)
 
 template <typename Spec, typename Resource>
 auto Pool<Spec, Resource>::acquire(const Spec& spec) -> Lease {
-  const Spec bucket = bucket_of(spec, context_->limits());
+  return acquire_exact(bucket_of(spec, context_->limits()));
+}
+
+template <typename Spec, typename Resource>
+auto Pool<Spec, Resource>::acquire_exact(const Spec& bucket) -> Lease {
   const std::uint64_t size = size_in_bytes(bucket);
   std::uint64_t idle_bytes = 0;
   for (Entry& entry : entries_) {

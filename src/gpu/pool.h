@@ -38,6 +38,8 @@ class Pool {
   Pool(Context& context, std::uint64_t cap_bytes);
 
   Lease acquire(const Spec& spec);
+  /// The same without rounding up, for those who depend on the size.
+  Lease acquire_exact(const Spec& bucket);
   /// Frees every resource that is not in use.
   void trim();
 

@@ -1,0 +1,193 @@
+#pragma once
+
+#include <webgpu.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "druse/counters.h"
+#include "druse/device.h"
+#include "druse/filter.h"
+#include "druse/image.h"
+#include "druse/result.h"
+
+namespace druse::profile {
+class PassTimers;
+}
+
+namespace druse::effects {
+
+class Source;
+namespace graph {
+struct State;
+}
+
+/// Every picture in a graph is premultiplied sRGB, in one of these.
+enum class Format : std::uint8_t { kRgba8, kRgba16Float };
+
+/// A node of one graph, by index. The default names none, and a removed node's is never used again.
+struct NodeId {
+  std::uint32_t index = 0;
+
+  bool operator==(const NodeId&) const = default;
+};
+
+/// A named value of one shader node. It outlasts edits of the shader.
+struct Parameter {
+  NodeId node;
+  std::uint32_t index = 0;
+};
+
+/// WGSL with one `@fragment` or `@compute` entry point. docs/effects.md lists the names that it can use.
+struct ShaderCode {
+  std::string name;  ///< For messages, such as the name of its file.
+  std::string text;
+};
+
+struct NodeOptions {
+  std::string label = {};  ///< For messages and the profiler.
+  /// With both 0, the size of the node's first input, or else the graph's. A built-in's inputs are
+  /// stretched to its size, and a shader's are not.
+  std::uint32_t width_px = 0;
+  std::uint32_t height_px = 0;
+  /// Without one the node keeps at least the precision of kRgba16Float, and may be fused into its reader.
+  std::optional<Format> format = {};
+  fe::ColorSpace color_space = fe::ColorSpace::kSrgb;  ///< What a built-in computes in.
+};
+
+struct GraphOptions {
+  Format format = Format::kRgba8;  ///< Of the output.
+  /// The cap of the pool of textures between passes. Results are kept from frame to frame in up to half of
+  /// it. Past the cap a texture is made outside the pool, and counted in `pool_overflows`.
+  std::uint64_t max_texture_bytes = 1U << 30U;
+};
+
+struct FrameOptions {
+  double time_seconds = 0;
+  bool read_back = false;  ///< Also copy the output for collect(), in the same submit.
+  /// Times each pass under the labels of its nodes. The graph begins and ends the timers' frame.
+  profile::PassTimers* timers = nullptr;
+};
+
+/// What one call to Graph::render() did.
+struct FrameReport {
+  Counters counters;
+  std::uint32_t passes = 0;  ///< Those that ran.
+  /// Why edits did not take effect, in the one frame that learns of it. The graph runs on as it was.
+  std::optional<Error> rejected = {};
+};
+
+/// Pictures that flow from sources, through built-in effects and shaders, to an output texture.
+///
+/// Values (parameters, operations, frames and textures) apply to the next frame, and create nothing.
+/// Edits (nodes, wiring, pins and shader code) are compiled on another thread while the graph runs as it
+/// was, and are swapped in between two frames. The add functions always give a node: what is wrong with
+/// one is reported when it is compiled.
+///
+/// Use a graph from one thread at a time. It keeps its device alive.
+class Graph {
+ public:
+  static constexpr std::size_t kMaxShaderInputs = 8;
+  static constexpr std::size_t kMaxBuiltInInputs = 4;
+  /// Frames that can be read back and not yet collected.
+  static constexpr std::size_t kMaxUncollected = 3;
+
+  /// The output has this size. An output node of another is stretched to it.
+  static Result<Graph> create(const Device& device, std::uint32_t width_px, std::uint32_t height_px,
+                              const GraphOptions& options = {});
+  /// Waits for a compilation that is running.
+  ~Graph();
+  Graph(Graph&& other) noexcept;
+  Graph& operator=(Graph&& other) noexcept;
+
+  // Sources.
+
+  /// A picture that seldom changes, so that results made from it are worth keeping.
+  NodeId add_image(const Image& image);
+  /// Frames that set_pixels() supplies. It is transparent until the first.
+  NodeId add_video(std::uint32_t width_px, std::uint32_t height_px);
+  /// A host's 2D texture of premultiplied sRGB with TextureBinding usage, read anew in every frame.
+  /// The graph takes a reference to it.
+  NodeId add_texture(WGPUTexture texture);
+  /// Something that draws in the graph's own submit, such as a SceneSource.
+  NodeId add_source(std::shared_ptr<Source> source);
+  /// A persistent target that shows what its input was in the previous frame, and starts transparent.
+  /// connect() gives it that input, which may depend on it. Its size defaults to the graph's.
+  NodeId add_feedback(NodeOptions options = {});
+
+  // Operations. Their lengths are in pixels.
+
+  NodeId add(fe::Operation operation, std::vector<NodeId> inputs = {}, NodeOptions options = {});
+  /// A whole SVG filter, whose inputs are its SourceGraphic and then its numbered sources.
+  NodeId add_filter(Filter filter, std::vector<NodeId> inputs, NodeOptions options = {});
+  NodeId add_shader(ShaderCode code, std::vector<NodeId> inputs = {}, NodeOptions options = {});
+
+  // Edits.
+
+  /// Makes `from` the input of `node` with that number, counted from 0.
+  Status connect(NodeId node, std::uint32_t input, NodeId from);
+  Status set_output(NodeId node);
+  /// A pinned node is computed even if nothing reads it, into a texture of its own: see texture().
+  Status pin(NodeId node, bool pinned = true);
+  /// If the code does not compile, the node goes back to the code that it last ran.
+  Status set_shader(NodeId node, ShaderCode code);
+  /// Nodes that read it lack that input until they are connected again.
+  Status remove(NodeId node);
+
+  /// Compiles the edits so far and waits, which render() does only when nothing runs yet.
+  Status compile();
+  /// Whether there are edits that are neither running nor rejected.
+  bool compiling() const;
+
+  // Values. One equal to the present value changes nothing.
+
+  /// A member of the shader's `struct Parameters`.
+  Result<Parameter> parameter(NodeId shader, std::string_view name) const;
+  /// Takes one number for each component.
+  Status set(Parameter parameter, std::span<const double> value);
+  Status set(Parameter parameter, std::initializer_list<double> value) {
+    return set(parameter, std::span(value));
+  }
+  /// New values for a built-in, which stays the same kind of operation.
+  Status set(NodeId node, const fe::Operation& operation);
+  /// For an image or a video: pixels as in Image, of the node's size.
+  Status set_pixels(NodeId node, std::span<const std::uint8_t> pixels);
+  /// Another texture of the same size. The last four stay bound, so taking turns between them is free.
+  Status set_texture(NodeId node, WGPUTexture texture);
+  /// Makes a feedback target transparent again.
+  Status clear(NodeId feedback);
+
+  // Frames.
+
+  /// Runs the passes that are out of date with one submit, or none, and does not wait for the GPU.
+  Result<FrameReport> render(const FrameOptions& options = {});
+  /// The output, for sampling or copying. It is the same for as long as the graph lives.
+  WGPUTexture texture() const;
+  /// The same for a node whose pin is running. It is valid until edits are next swapped in.
+  Result<WGPUTexture> texture(NodeId pinned) const;
+  /// These wait for the frames so far, and return the picture with straight alpha.
+  Result<Image> read();
+  Result<Image> read(NodeId pinned);
+
+  /// Frames that were read back and wait for collect().
+  std::size_t uncollected() const;
+  /// Waits for the oldest of those alone, while later ones go on. It reuses the image's memory.
+  Status collect(Image& image);
+
+  /// Held in textures between passes, whether in use or pooled.
+  std::uint64_t texture_bytes() const;
+
+ private:
+  explicit Graph(std::unique_ptr<graph::State> state);
+
+  std::unique_ptr<graph::State> state_;
+};
+
+}  // namespace druse::effects

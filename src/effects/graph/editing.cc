@@ -1,0 +1,302 @@
+// Graph's nodes, wiring and values.
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/excerpt.h"
+#include "base/format.h"
+#include "base/try.h"
+#include "effects/graph/state.h"
+#include "effects/graph/wiring.h"
+
+namespace druse::effects {
+namespace {
+
+using graph::Node;
+using graph::State;
+using graph::Surface;
+using Kind = Node::Kind;
+
+constexpr std::size_t kEarlierTextures = 3;
+/// Those whose texels are sRGB values as they stand, and can be filtered.
+constexpr std::array kHostFormats = {WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_BGRA8Unorm,
+                                     WGPUTextureFormat_RGB10A2Unorm, WGPUTextureFormat_RGBA16Float};
+
+std::unexpected<Error> refuse(std::string message) {
+  return fail(ErrorCode::kInvalidArgument, std::move(message));
+}
+
+Result<Node*> find(const State& state, NodeId id) {
+  if (id.index < state.nodes.size() && state.nodes[id.index]) return state.nodes[id.index].get();
+  return refuse(formatted("the graph has no node {}", id.index));
+}
+
+/// The node, if it is of one of `kinds`, which messages call `what`.
+Result<Node*> find(const State& state, NodeId id, std::initializer_list<Kind> kinds, std::string_view what) {
+  Result<Node*> node = find(state, id);
+  if (!node || std::ranges::contains(kinds, (*node)->kind)) return node;
+  return refuse(formatted("\"{}\" is not {}", (*node)->options.label, what));
+}
+
+/// The same, but a node that was added wrongly gives that error.
+Result<Node*> find_whole(const State& state, NodeId id, std::initializer_list<Kind> kinds,
+                         std::string_view what) {
+  Result<Node*> node = find(state, id, kinds, what);
+  if (node && (*node)->error) return std::unexpected(*(*node)->error);
+  return node;
+}
+
+/// Adds a node that `prepare` completes. `name` is what it is called if it has no label.
+template <typename Prepare>
+NodeId insert(State& state, Node node, std::string_view name, const Prepare& prepare) {
+  const NodeId id = {static_cast<std::uint32_t>(state.nodes.size())};
+  NodeOptions& options = node.options;
+  if (options.label.empty()) options.label = formatted("{} #{}", name, id.index);
+  const bool sized = options.width_px != 0 || options.height_px != 0;
+  Status prepared = sized ? graph::check_size(*state.context, options.width_px, options.height_px) : Status();
+  if (prepared) prepared = prepare(node);
+  if (!prepared) {
+    node.error = std::move(prepared.error());
+    if (node.error->location.file.empty())
+      node.error->message.insert(0, formatted("\"{}\": ", options.label));
+  }
+  state.nodes.push_back(std::make_shared<Node>(std::move(node)));
+  return id;
+}
+
+Status as_it_is(Node& /*node*/) { return {}; }
+
+Status create_pixels(State& state, Node& node, std::uint32_t width, std::uint32_t height) {
+  gpu::Context& context = *state.context;
+  DRUSE_TRY(graph::check_size(context, width, height));
+  constexpr WGPUTextureUsage kUsage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst;
+  node.surface = Surface::readable(
+      context,
+      context.create_texture(node.options.label, {.width = width, .height = height, .usage = kUsage}));
+  return {};
+}
+
+Status write_pixels(State& state, Node& node, std::span<const std::uint8_t> pixels) {
+  const gpu::Texture& texture = node.surface.texture();
+  const std::uint64_t bytes = gpu::size_in_bytes(texture.spec());
+  if (pixels.size() != bytes) {
+    return refuse(formatted("{} x {} px take {} bytes, not {}", texture.width(), texture.height(), bytes,
+                            pixels.size()));
+  }
+  state.context->write_texture(texture, {.width = texture.width(), .height = texture.height()},
+                               std::as_bytes(pixels));
+  node.changed = state.uploaded = true;
+  return {};
+}
+
+Result<Surface> share(State& state, WGPUTexture raw) {
+  if (raw == nullptr) return refuse("the texture is null");
+  gpu::Texture texture = state.context->share_texture(raw);
+  if ((texture.spec().usage & WGPUTextureUsage_TextureBinding) == 0) {
+    return refuse("the texture needs TextureBinding usage");
+  }
+  if (!std::ranges::contains(kHostFormats, texture.spec().format)) {
+    return fail(ErrorCode::kUnsupported,
+                "the texture's format is not RGBA8Unorm, BGRA8Unorm, RGB10A2Unorm or RGBA16Float");
+  }
+  return Surface::readable(*state.context, std::move(texture));
+}
+
+Status share_into(State& state, Node& node, WGPUTexture raw) {
+  return share(state, raw).transform([&](Surface surface) { node.surface = std::move(surface); });
+}
+
+Status give_shader(Node& node, ShaderCode code) {
+  Result<graph::ShaderInterface> interface = graph::read_interface(code);
+  DRUSE_TRY(interface);
+  for (graph::Field& field : interface->fields) {
+    const auto known = std::ranges::find(node.settings, field.name, &graph::Setting::name);
+    field.setting = static_cast<std::uint32_t>(known - node.settings.begin());
+    if (known == node.settings.end()) node.settings.push_back({field.name});
+  }
+  node.shader = std::make_shared<graph::Shader>(std::move(code), std::move(*interface));
+  return {};
+}
+
+}  // namespace
+
+NodeId Graph::add_image(const Image& image) {
+  return insert(*state_, {Kind::kImage}, "image", [&](Node& node) -> Status {
+    DRUSE_TRY(create_pixels(*state_, node, image.width, image.height));
+    return write_pixels(*state_, node, image.pixels);
+  });
+}
+
+NodeId Graph::add_video(std::uint32_t width_px, std::uint32_t height_px) {
+  return insert(*state_, {Kind::kVideo}, "video",
+                [&](Node& node) { return create_pixels(*state_, node, width_px, height_px); });
+}
+
+NodeId Graph::add_texture(WGPUTexture texture) {
+  return insert(*state_, {Kind::kTexture}, "texture",
+                [&](Node& node) { return share_into(*state_, node, texture); });
+}
+
+NodeId Graph::add_source(std::shared_ptr<Source> source) {
+  return insert(*state_, {.kind = Kind::kSource, .source = std::move(source)}, "source",
+                [&](Node& node) -> Status {
+                  if (!node.source || &node.source->context() != state_->context.get()) {
+                    return refuse("the source is null, or draws on another device");
+                  }
+                  return share_into(*state_, node, node.source->texture());
+                });
+}
+
+NodeId Graph::add_feedback(NodeOptions options) {
+  return insert(*state_, {Kind::kFeedback, std::move(options)}, "feedback", [&](Node& node) {
+    graph::Shape shape = state_->output_shape;
+    if (node.options.width_px != 0) shape = {node.options.width_px, node.options.height_px};
+    shape.format = node.options.format.value_or(Format::kRgba16Float);
+    node.surface = Surface::writable(*state_->context, node.options.label, shape);
+    return Status();
+  });
+}
+
+NodeId Graph::add(fe::Operation operation, std::vector<NodeId> inputs, NodeOptions options) {
+  const std::string_view name = graph::name_of(operation);
+  Node node = {Kind::kOperation, std::move(options), std::move(inputs)};
+  node.operation = std::move(operation);
+  return insert(*state_, std::move(node), name, as_it_is);
+}
+
+NodeId Graph::add_filter(Filter filter, std::vector<NodeId> inputs, NodeOptions options) {
+  Node node = {Kind::kFilter, std::move(options), std::move(inputs)};
+  node.filter = std::move(filter);
+  return insert(*state_, std::move(node), "filter", as_it_is);
+}
+
+NodeId Graph::add_shader(ShaderCode code, std::vector<NodeId> inputs, NodeOptions options) {
+  const std::string name = code.name;
+  return insert(*state_, {Kind::kShader, std::move(options), std::move(inputs)}, name,
+                [&](Node& node) { return give_shader(node, std::move(code)); });
+}
+
+Status Graph::connect(NodeId node, std::uint32_t input, NodeId from) {
+  auto reader = find(*state_, node, {Kind::kFeedback, Kind::kOperation, Kind::kFilter, Kind::kShader},
+                     "a node with inputs");
+  DRUSE_TRY(reader);
+  DRUSE_TRY(find(*state_, from));
+  if (input >= kMaxShaderInputs) return refuse(formatted("no node has an input {}", input));
+  std::vector<NodeId>& inputs = (*reader)->inputs;
+  if (input >= inputs.size()) inputs.resize(input + 1);
+  state_->edited |= std::exchange(inputs[input], from) != from;
+  return {};
+}
+
+Status Graph::set_output(NodeId node) {
+  DRUSE_TRY(find(*state_, node));
+  state_->edited |= std::exchange(state_->output, node) != node;
+  return {};
+}
+
+Status Graph::pin(NodeId node, bool pinned) {
+  return find(*state_, node).transform([&](Node* found) {
+    state_->edited |= std::exchange(found->pinned, pinned) != pinned;
+  });
+}
+
+Status Graph::set_shader(NodeId node, ShaderCode code) {
+  auto found = find(*state_, node, {Kind::kShader}, "a shader");
+  DRUSE_TRY(found);
+  DRUSE_TRY(give_shader(**found, std::move(code)));
+  if ((*found)->error && (*found)->error->code == ErrorCode::kParse) (*found)->error.reset();
+  state_->edited = true;
+  return {};
+}
+
+Status Graph::remove(NodeId node) {
+  DRUSE_TRY(find(*state_, node));
+  state_->nodes[node.index].reset();
+  state_->edited = true;
+  return {};
+}
+
+Result<Parameter> Graph::parameter(NodeId shader, std::string_view name) const {
+  auto node = find_whole(*state_, shader, {Kind::kShader}, "a shader");
+  DRUSE_TRY(node);
+  std::string names;
+  for (const graph::Field& field : (*node)->shader->interface().fields) {
+    if (field.name == name) return Parameter{shader, field.setting};
+    names += (names.empty() ? "" : ", ") + field.name;
+  }
+  return refuse(formatted("\"{}\" has no parameter {} (it has {})", (*node)->options.label, excerpt(name),
+                          names.empty() ? "none" : names));
+}
+
+Status Graph::set(Parameter parameter, std::span<const double> value) {
+  auto found = find_whole(*state_, parameter.node, {Kind::kShader}, "a shader");
+  DRUSE_TRY(found);
+  Node& node = **found;
+  if (parameter.index >= node.settings.size()) {
+    return refuse(formatted("\"{}\" has no parameter {}", node.options.label, parameter.index));
+  }
+  graph::Setting& setting = node.settings[parameter.index];
+  // A parameter that an edit took away keeps its value for the edit that brings it back.
+  const std::vector<graph::Field>& fields = node.shader->interface().fields;
+  const auto field = std::ranges::find(fields, parameter.index, &graph::Field::setting);
+  graph::Value padded = {};
+  const std::size_t count = field != fields.end() ? field->components : std::min(value.size(), padded.size());
+  if (value.size() != count || !std::ranges::all_of(value, [](double x) { return std::isfinite(x); })) {
+    return refuse(formatted("parameter \"{}\" of \"{}\" takes {} finite number(s)", setting.name,
+                            node.options.label, count));
+  }
+  std::ranges::copy(value, padded.begin());
+  node.changed |= std::exchange(setting.value, padded) != padded;
+  return {};
+}
+
+Status Graph::set(NodeId node, const fe::Operation& operation) {
+  auto found = find(*state_, node, {Kind::kOperation}, "a built-in");
+  DRUSE_TRY(found);
+  Node& built_in = **found;
+  if (built_in.operation.index() != operation.index()) {
+    return refuse(formatted("\"{}\" cannot become a {}: add another node", built_in.options.label,
+                            graph::name_of(operation)));
+  }
+  built_in.changed |= built_in.operation != operation;
+  built_in.operation = operation;
+  return {};
+}
+
+Status Graph::set_pixels(NodeId node, std::span<const std::uint8_t> pixels) {
+  return find_whole(*state_, node, {Kind::kImage, Kind::kVideo}, "an image or a video")
+      .and_then([&](Node* found) { return write_pixels(*state_, *found, pixels); });
+}
+
+Status Graph::set_texture(NodeId node, WGPUTexture texture) {
+  auto found = find_whole(*state_, node, {Kind::kTexture}, "a host's texture");
+  DRUSE_TRY(found);
+  Surface& present = (*found)->surface;
+  // The node's reference keeps an address from being reused while it is compared.
+  const auto raw = [](const Surface& surface) { return surface.texture().get(); };
+  if (raw(present) == texture) return {};
+  std::vector<Surface>& earlier = (*found)->earlier_textures;
+  auto known = std::ranges::find(earlier, texture, raw);
+  if (known == earlier.end()) {
+    Result<Surface> surface = share(*state_, texture);
+    DRUSE_TRY(surface);
+    const gpu::Texture& before = present.texture();
+    if (surface->texture().width() != before.width() || surface->texture().height() != before.height()) {
+      return refuse(formatted("\"{}\" takes textures of {} x {} px", (*found)->options.label, before.width(),
+                              before.height()));
+    }
+    if (earlier.size() == kEarlierTextures) earlier.erase(earlier.begin());
+    known = earlier.insert(earlier.end(), std::move(*surface));
+  }
+  std::swap(*known, present);
+  std::rotate(known, known + 1, earlier.end());
+  return {};
+}
+
+Status Graph::clear(NodeId feedback) {
+  return find_whole(*state_, feedback, {Kind::kFeedback}, "a feedback target").transform([](Node* node) {
+    node->changed = node->to_clear = true;
+  });
+}
+
+}  // namespace druse::effects

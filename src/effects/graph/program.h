@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "effects/graph/node.h"
+
+namespace druse::effects::graph {
+
+using PictureId = std::uint32_t;
+
+/// What passes read and write. It lies in its holder's surface, in a slot, or else is the graph's output.
+struct Picture {
+  Shape shape;
+  std::shared_ptr<Node> holder = {};       ///< A source or a feedback target.
+  std::optional<std::uint32_t> slot = {};  ///< 0 until slots are assigned.
+  bool live = false;                       ///< Expected to change in every frame, so not worth keeping.
+  bool pinned = false;
+  bool transient = false;  ///< Other pictures use its slot, so it lasts only until its last reader.
+};
+
+/// Runs a shader, or else a filter.
+struct Pass {
+  std::string label;
+  std::vector<PictureId> reads = {};  ///< Never in the same texture as `writes`.
+  PictureId writes = 0;
+  /// Those whose values it uses: a shader's node, or for fused built-ins the node of each primitive.
+  std::vector<std::shared_ptr<Node>> nodes = {};
+  std::shared_ptr<Shader> shader = {};
+  Filter filter = {};
+};
+
+/// A graph's live nodes as passes, in an order in which they can run. Feedback targets are written last.
+struct Program {
+  std::vector<Picture> pictures;
+  std::vector<Pass> passes;
+  std::vector<Shape> slots;  ///< The pooled textures.
+  std::vector<std::pair<NodeId, PictureId>> pins;
+};
+
+/// The shaders of the passes that the graph adds by itself.
+struct Conversions {
+  std::shared_ptr<Shader> resample;
+  std::shared_ptr<Shader> premultiply;
+};
+
+/// Drops dead nodes and fuses runs of per-pixel built-ins. It fails for a cycle, a missing input or a
+/// node's own error.
+Result<Program> plan_passes(const Nodes& nodes, NodeId output, const Shape& output_shape,
+                            const Conversions& conversions);
+
+/// Gives each pooled picture a slot. Pins get their own, and so do pictures that are not live, up to
+/// `max_kept_bytes`. The rest share wherever their lifetimes do not overlap.
+void assign_slots(Program& program, std::uint64_t max_kept_bytes);
+
+}  // namespace druse::effects::graph

@@ -1,0 +1,58 @@
+#include "effects/graph/reader.h"
+
+#include <cstring>
+
+#include "effects/graph/shaders/to_straight.wgsl.h"
+#include "profile/staged_pass.h"
+
+namespace druse::effects::graph {
+namespace {
+
+constexpr std::string_view kLabel = "read back";
+constexpr std::uint32_t kBytesPerPixel = 4;
+// As in to_straight.wgsl.
+constexpr std::uint32_t kGroupWidth = 16;
+constexpr std::uint32_t kGroupHeight = 8;
+
+}  // namespace
+
+Result<gpu::ComputePipeline> compile_reader(gpu::Context& context) {
+  return context.create_compute_pipeline(kLabel, wgsl::kToStraight);
+}
+
+Reader::Reader(gpu::Context& context, const gpu::ComputePipeline& pipeline, const Surface& surface,
+               std::uint32_t frames)
+    : pipeline_(pipeline),
+      straight_(Surface::writable(context, kLabel,
+                                  {surface.texture().width(), surface.texture().height(), Format::kRgba8})),
+      group_(context.create_bind_group(kLabel, context.layout_of(pipeline),
+                                       {{0, surface.view()}, {1, straight_.view()}})),
+      stride_(gpu::padded_row_bytes(surface.texture().width() * kBytesPerPixel)),
+      ring_(context, kLabel, std::uint64_t{stride_} * surface.texture().height(), frames) {}
+
+void Reader::record(gpu::Encoder& encoder, profile::StagedPass& passes) {
+  const gpu::Texture& texture = straight_.texture();
+  gpu::ComputePass& pass = passes.stage(kLabel);
+  pass.set_pipeline(pipeline_);
+  pass.set_bind_group(0, group_);
+  pass.dispatch((texture.width() + kGroupWidth - 1) / kGroupWidth,
+                (texture.height() + kGroupHeight - 1) / kGroupHeight);
+  passes.end();
+  encoder.copy_texture_to_buffer(texture, {.width = texture.width(), .height = texture.height()},
+                                 *ring_.acquire(), stride_);
+}
+
+Status Reader::collect(Image& image) {
+  const auto readback = ring_.wait_oldest();
+  if (!readback || readback->bytes.empty()) return fail(ErrorCode::kGpu, "a frame could not be read back");
+  image.width = straight_.texture().width();
+  image.height = straight_.texture().height();
+  const std::size_t row_bytes = std::size_t{image.width} * kBytesPerPixel;
+  image.pixels.resize(row_bytes * image.height);
+  for (std::size_t y = 0; y < image.height; ++y) {
+    std::memcpy(&image.pixels[y * row_bytes], &readback->bytes[y * stride_], row_bytes);
+  }
+  return {};
+}
+
+}  // namespace druse::effects::graph

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "effects/graph/surface.h"
+#include "gpu/encoder.h"
+#include "gpu/readback.h"
+
+namespace druse::profile {
+class StagedPass;
+}
+
+namespace druse::effects::graph {
+
+Result<gpu::ComputePipeline> compile_reader(gpu::Context& context);
+
+/// Brings one surface back to the CPU with straight alpha, several frames at a time.
+class Reader {
+ public:
+  /// The pipeline is compile_reader()'s, and outlives the reader.
+  Reader(gpu::Context& context, const gpu::ComputePipeline& pipeline, const Surface& surface,
+         std::uint32_t frames);
+
+  /// There must be room for another frame. It ends the open pass.
+  void record(gpu::Encoder& encoder, profile::StagedPass& passes);
+  void submitted(gpu::SubmissionIndex submission) { ring_.map(submission); }
+  std::size_t in_flight() const { return ring_.in_flight(); }
+  /// Waits for the oldest frame in flight.
+  Status collect(Image& image);
+
+ private:
+  const gpu::ComputePipeline& pipeline_;
+  Surface straight_;
+  gpu::BindGroup group_;
+  std::uint32_t stride_;
+  gpu::ReadbackRing ring_;
+};
+
+}  // namespace druse::effects::graph

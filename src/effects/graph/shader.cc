@@ -1,0 +1,118 @@
+#include "effects/graph/shader.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/format.h"
+#include "effects/graph/shaders/prelude.wgsl.h"
+
+namespace druse::effects::graph {
+namespace {
+
+// The first four are as in prelude.wgsl.
+constexpr std::uint32_t kClockBinding = 0;
+constexpr std::uint32_t kResolutionBinding = 1;
+constexpr std::uint32_t kClampBinding = 2;
+constexpr std::uint32_t kRepeatBinding = 3;
+constexpr std::uint32_t kParametersBinding = 4;
+constexpr std::uint32_t kOutputBinding = 5;
+constexpr std::uint32_t kFirstInputBinding = 6;
+
+constexpr std::uint32_t groups_for(std::uint32_t size, std::uint32_t group) {
+  return (size + group - 1) / group;
+}
+
+}  // namespace
+
+std::uint32_t Shader::uniform_bytes() const {
+  return kUniformAlignment * (1 + groups_for(interface_.parameter_bytes, kUniformAlignment));
+}
+
+Status Shader::compile(gpu::Context& context, Format format) {
+  Compiled& compiled = compiled_[std::to_underlying(format)];
+  if (compiled.compute || compiled.render) return {};
+
+  std::string text = code_.text + std::string(wgsl::kPrelude);
+  std::vector entries = {gpu::slot::uniform(kClockBinding), gpu::slot::uniform(kResolutionBinding),
+                         gpu::slot::sampler(kClampBinding), gpu::slot::sampler(kRepeatBinding)};
+  const auto declare = [&](const gpu::slot::Entry& entry, std::string_view variable) {
+    entries.push_back(entry);
+    text += formatted("@group(0) @binding({}) {};\n", entry.binding, variable);
+  };
+  if (!interface_.fields.empty()) {
+    declare(gpu::slot::uniform(kParametersBinding), "var<uniform> parameters: Parameters");
+  }
+  if (interface_.compute) {
+    declare(gpu::slot::storage_texture(kOutputBinding, to_wgpu(format)),
+            formatted("var output: texture_storage_2d<{}, write>",
+                      format == Format::kRgba8 ? "rgba8unorm" : "rgba16float"));
+  }
+  for (std::uint32_t input = 0, binding = kFirstInputBinding; input < interface_.inputs.size(); ++input) {
+    if (!interface_.inputs[input]) continue;
+    declare(gpu::slot::texture(binding++), formatted("var input{}: texture_2d<f32>", input));
+  }
+  compiled.layout = context.create_bind_group_layout(
+      code_.name, entries, interface_.compute ? WGPUShaderStage_Compute : WGPUShaderStage_Fragment);
+
+  const auto keep = [this](auto created, auto& pipeline) -> Status {
+    if (!created) return std::unexpected(located(std::move(created.error())));
+    pipeline = std::move(*created);
+    return {};
+  };
+  if (interface_.compute) {
+    return keep(
+        context.create_compute_pipeline(code_.name, text, {interface_.entry_point, {compiled.layout.get()}}),
+        compiled.compute);
+  }
+  return keep(context.create_render_pipeline(
+                  code_.name, text,
+                  {"druse_corner", interface_.entry_point, {compiled.layout.get()}, to_wgpu(format)}),
+              compiled.render);
+}
+
+/// An error with no line is the entry point's. One in the prelude comes of text that ended too soon.
+Error Shader::located(Error error) const {
+  const auto last_line =
+      static_cast<std::uint32_t>(std::ranges::count(code_.text, '\n') + (code_.text.ends_with('\n') ? 0 : 1));
+  error.code = ErrorCode::kParse;
+  if (error.location.line == 0) error.location = {code_.name, interface_.entry_line};
+  if (error.location.line > last_line) {
+    error.location = {code_.name, last_line};
+    error.message = "the shader ends with something left open, such as a brace or a comment";
+  }
+  return error;
+}
+
+gpu::BindGroup Shader::bind(gpu::Context& context, Format format, const ShaderResources& resources) const {
+  std::vector<gpu::Binding> bindings = {
+      {kClockBinding, resources.arena, 0, kUniformAlignment},
+      {kResolutionBinding, resources.arena, resources.uniform_offset, kUniformAlignment},
+      {kClampBinding, resources.clamp_sampler},
+      {kRepeatBinding, resources.repeat_sampler}};
+  if (!interface_.fields.empty()) {
+    bindings.emplace_back(kParametersBinding, resources.arena, resources.uniform_offset + kUniformAlignment,
+                          uniform_bytes() - kUniformAlignment);
+  }
+  if (interface_.compute) bindings.emplace_back(kOutputBinding, resources.output);
+  for (std::uint32_t binding = kFirstInputBinding; const gpu::TextureView* input : resources.inputs) {
+    bindings.emplace_back(binding++, *input);
+  }
+  return context.create_bind_group(code_.name, compiled_[std::to_underlying(format)].layout, bindings);
+}
+
+void Shader::dispatch(gpu::ComputePass& pass, const gpu::BindGroup& group, const Shape& shape) const {
+  pass.set_pipeline(compiled_[std::to_underlying(shape.format)].compute);
+  pass.set_bind_group(0, group);
+  pass.dispatch(groups_for(shape.width, interface_.workgroup_size[0]),
+                groups_for(shape.height, interface_.workgroup_size[1]));
+}
+
+void Shader::draw(gpu::RenderPass& pass, const gpu::BindGroup& group, Format format) const {
+  pass.set_pipeline(compiled_[std::to_underlying(format)].render);
+  pass.set_bind_group(0, group);
+  pass.draw(3);
+}
+
+}  // namespace druse::effects::graph

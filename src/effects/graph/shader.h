@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "effects/graph/shader_interface.h"
+#include "effects/graph/surface.h"
+#include "gpu/encoder.h"
+
+namespace druse::effects::graph {
+
+/// Uniforms start at multiples of this in the arena.
+inline constexpr std::uint32_t kUniformAlignment = 256;
+
+/// The start of the arena. As in prelude.wgsl.
+struct Clock {
+  float time = 0;
+  float delta = 0;
+  std::uint32_t frame = 0;
+};
+
+struct ShaderResources {
+  const gpu::Buffer& arena;
+  std::uint32_t uniform_offset = 0;  ///< Of the resolution. The parameters take the next aligned place.
+  const gpu::Sampler& clamp_sampler;
+  const gpu::Sampler& repeat_sampler;
+  std::span<const gpu::TextureView* const> inputs;  ///< One for each input that the shader names.
+  const gpu::TextureView& output;
+};
+
+/// One text of a shader, and its pipelines. An edit makes a new one.
+class Shader {
+ public:
+  Shader(ShaderCode code, ShaderInterface interface)
+      : code_(std::move(code)), interface_(std::move(interface)) {}
+
+  const ShaderInterface& interface() const { return interface_; }
+  /// What a pass takes of the arena.
+  std::uint32_t uniform_bytes() const;
+
+  /// Does nothing the second time. Another thread may be using the other format meanwhile.
+  Status compile(gpu::Context& context, Format format);
+
+  // These need the format compiled.
+  gpu::BindGroup bind(gpu::Context& context, Format format, const ShaderResources& resources) const;
+  void dispatch(gpu::ComputePass& pass, const gpu::BindGroup& group, const Shape& shape) const;
+  void draw(gpu::RenderPass& pass, const gpu::BindGroup& group, Format format) const;
+
+ private:
+  struct Compiled {
+    gpu::BindGroupLayout layout;
+    gpu::ComputePipeline compute;
+    gpu::RenderPipeline render;
+  };
+
+  Error located(Error error) const;
+
+  ShaderCode code_;
+  ShaderInterface interface_;
+  std::array<Compiled, 2> compiled_;  ///< By format.
+};
+
+}  // namespace druse::effects::graph

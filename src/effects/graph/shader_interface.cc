@@ -1,0 +1,193 @@
+#include "effects/graph/shader_interface.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <string_view>
+#include <utility>
+
+#include "base/excerpt.h"
+#include "base/format.h"
+#include "base/try.h"
+
+namespace druse::effects::graph {
+namespace {
+
+constexpr std::string_view kSpaces = " \t\r\n";
+
+struct Token {
+  std::string_view text;  ///< A word or one other character; empty at the end.
+  std::uint32_t line = 0;
+  std::string_view comment = {};  ///< The line comment that follows it on its line.
+};
+
+bool in_word(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+         static_cast<unsigned char>(c) >= 0x80;
+}
+
+/// Block comments nest.
+std::size_t block_comment_length(std::string_view text) {
+  std::size_t length = 2;
+  for (int depth = 1; depth > 0 && length < text.size();) {
+    const std::string_view pair = text.substr(length, 2);
+    const int change = (pair == "/*" ? 1 : 0) - (pair == "*/" ? 1 : 0);
+    depth += change;
+    length += change != 0 ? 2 : 1;
+  }
+  return length;
+}
+
+std::vector<Token> tokens_of(std::string_view text) {
+  std::vector<Token> tokens;
+  std::uint32_t line = 1;
+  while (!text.empty()) {
+    std::size_t length = 1;
+    if (text.starts_with("//")) {
+      length = std::min(text.find('\n'), text.size());
+      if (!tokens.empty() && tokens.back().line == line) tokens.back().comment = text.substr(2, length - 2);
+    } else if (text.starts_with("/*")) {
+      length = block_comment_length(text);
+    } else if (!kSpaces.contains(text.front())) {
+      length = std::max<std::size_t>(std::ranges::find_if_not(text, in_word) - text.begin(), 1);
+      tokens.push_back({text.substr(0, length), line});
+    }
+    line += static_cast<std::uint32_t>(std::ranges::count(text.substr(0, length), '\n'));
+    text.remove_prefix(length);
+  }
+  tokens.push_back({{}, line});
+  return tokens;
+}
+
+void skip(std::string_view& text, std::string_view characters) {
+  text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+}
+
+/// Takes f32, vec3f, vec3<f32> and the like.
+bool read_type(std::string_view type, Field& field) {
+  const bool vector = type.size() > 4 && type.starts_with("vec") && type[3] >= '2' && type[3] <= '4';
+  if (vector) {
+    field.components = static_cast<std::uint32_t>(type[3] - '0');
+    type.remove_prefix(4);
+    if (type.starts_with('<') && type.ends_with('>')) type = type.substr(1, type.size() - 2);
+  }
+  if (type.empty() || !(type.substr(1) == "32" || (vector && type.size() == 1))) return false;
+  const std::size_t scalar = std::string_view("fiu").find(type.front());
+  field.scalar = static_cast<Field::Scalar>(scalar);
+  return scalar != std::string_view::npos;
+}
+
+/// A comment that starts with "=" gives a number for each component, and may go on in words.
+bool read_initial(std::string_view comment, Field& field) {
+  skip(comment, kSpaces);
+  if (!comment.starts_with('=')) return true;
+  comment.remove_prefix(1);
+  for (std::uint32_t i = 0; i < field.components; ++i) {
+    skip(comment, " \t,");
+    const auto [end, error] = std::from_chars(comment.begin(), comment.end(), field.initial[i]);
+    if (error != std::errc() || !std::isfinite(field.initial[i])) return false;
+    comment = {end, comment.end()};
+  }
+  return true;
+}
+
+class InterfaceReader {
+ public:
+  explicit InterfaceReader(const ShaderCode& code) : code_(code), tokens_(tokens_of(code.text)) {}
+
+  Result<ShaderInterface> read() {
+    while (!peek().text.empty()) {
+      if (take("@")) {
+        DRUSE_TRY(read_attribute());
+      } else if (take("struct")) {
+        if (take("Parameters") && take("{")) DRUSE_TRY(read_fields());
+      } else if (take("fn")) {
+        if (interface_.entry_line != 0 && interface_.entry_point.empty())
+          interface_.entry_point = peek().text;
+      } else if (take(".")) {
+        next();  // A member, whatever its name.
+      } else {
+        note_name(next().text);
+      }
+    }
+    if (interface_.entry_point.empty()) return refuse("the shader has no @fragment or @compute function", 1);
+    return std::move(interface_);
+  }
+
+ private:
+  const Token& peek() const { return tokens_[position_]; }
+  const Token& next() { return tokens_[peek().text.empty() ? position_ : position_++]; }
+  bool take(std::string_view text) { return peek().text == text && !next().text.empty(); }
+  std::unexpected<Error> refuse(std::string message, std::uint32_t line) const {
+    return fail(ErrorCode::kParse, std::move(message), {code_.name, line});
+  }
+
+  void note_name(std::string_view name) {
+    constexpr std::string_view kInput = "input";
+    interface_.reads_clock |= name == "clock";
+    if (name.size() != kInput.size() + 1 || !name.starts_with(kInput)) return;
+    const auto number = static_cast<std::size_t>(name.back() - '0');
+    if (number < interface_.inputs.size()) interface_.inputs.set(number);
+  }
+
+  Status read_attribute() {
+    const Token& name = next();
+    if (name.text == "fragment" || name.text == "compute") {
+      if (interface_.entry_line != 0) return refuse("an effect has one entry point, not several", name.line);
+      interface_.entry_line = name.line;
+      interface_.compute = name.text == "compute";
+    } else if (name.text == "group") {
+      return refuse("the graph declares the bindings, such as input0 and parameters: remove this one",
+                    name.line);
+    } else if (name.text == "workgroup_size" && take("(")) {
+      for (std::uint32_t& size : interface_.workgroup_size) {
+        const std::string_view number = next().text;
+        std::from_chars(number.begin(), number.end(), size = 0);
+        const bool more = take(",");
+        if (size == 0 || !(more || peek().text == ")")) {
+          return refuse("@workgroup_size needs plain numbers here, such as (8, 8)", name.line);
+        }
+        if (peek().text == ")") break;
+      }
+    }
+    return {};
+  }
+
+  Status read_fields() {
+    while (!take("}")) {
+      const Token& name = next();
+      if (!take(":")) return refuse("a parameter is written `name: type,` with no attributes", name.line);
+      std::string type(next().text);
+      if (take("<")) type += formatted("<{}>", next().text);
+      take(">");
+      Field field = {std::string(name.text)};
+      if (!read_type(type, field)) {
+        return refuse(
+            formatted("parameter {} is not an f32, an i32, a u32 or a vector of those", excerpt(name.text)),
+            name.line);
+      }
+      take(",");
+      if (!read_initial(tokens_[position_ - 1].comment, field)) {
+        return refuse(formatted("the initial value of parameter {} needs {} number(s)", excerpt(name.text),
+                                field.components),
+                      name.line);
+      }
+      const std::uint32_t alignment = 4 * (field.components == 3 ? 4 : field.components);
+      field.offset = (interface_.parameter_bytes + alignment - 1) / alignment * alignment;
+      interface_.parameter_bytes = field.offset + 4 * field.components;
+      interface_.fields.push_back(std::move(field));
+    }
+    return {};
+  }
+
+  const ShaderCode& code_;
+  std::vector<Token> tokens_;
+  std::size_t position_ = 0;
+  ShaderInterface interface_;
+};
+
+}  // namespace
+
+Result<ShaderInterface> read_interface(const ShaderCode& code) { return InterfaceReader(code).read(); }
+
+}  // namespace druse::effects::graph

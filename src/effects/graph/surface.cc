@@ -1,0 +1,43 @@
+#include "effects/graph/surface.h"
+
+#include <memory>
+#include <utility>
+
+#include "base/format.h"
+
+namespace druse::effects::graph {
+
+gpu::TextureSpec spec_of(const Shape& shape) {
+  return {shape.width, shape.height, to_wgpu(shape.format),
+          WGPUTextureUsage_TextureBinding | WGPUTextureUsage_StorageBinding |
+              WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc};
+}
+
+Status check_size(const gpu::Context& context, std::uint32_t width, std::uint32_t height) {
+  if (width == 0 || height == 0) {
+    return fail(ErrorCode::kInvalidArgument, formatted("a picture of {} x {} px is empty", width, height));
+  }
+  const std::uint32_t limit = context.limits().maxTextureDimension2D;
+  if (width <= limit && height <= limit) return {};
+  return fail(
+      ErrorCode::kLimit,
+      formatted("a picture of {} x {} px is past the device's limit of {} px a side", width, height, limit));
+}
+
+Surface Surface::readable(gpu::Context& context, gpu::Texture texture) {
+  gpu::TextureView view =
+      context.create_view(texture, {.dimension = WGPUTextureViewDimension_2D, .layers = 1, .mip_levels = 1});
+  return {std::make_shared<gpu::ViewedTexture>(std::move(texture), std::move(view))};
+}
+
+Surface Surface::writable(gpu::Context& context, gpu::TexturePool::Lease lease) {
+  gpu::TextureView layers =
+      context.create_view(lease->texture, {.dimension = WGPUTextureViewDimension_2DArray});
+  return {std::move(lease), std::move(layers)};
+}
+
+Surface Surface::writable(gpu::Context& context, std::string_view label, const Shape& shape) {
+  return writable(context, readable(context, context.create_texture(label, spec_of(shape))).lease);
+}
+
+}  // namespace druse::effects::graph
