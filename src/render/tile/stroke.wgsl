@@ -16,6 +16,8 @@ struct Pen {
 
 var<private> pen: Pen;
 
+const HAIRLINE_RADIUS = 0.2;
+
 fn pen_offset(direction: Vector) -> Vector { return apply(pen.x_axis, pen.y_axis, direction); }
 
 fn in_stroke_space(vector: Vector) -> Vector {
@@ -142,7 +144,9 @@ fn close_end(center: Vector, tangent: Vector, end: u32) -> Corners {
   if is_trimmed && is_mitered { outer = add(center, miter); }
 
   var point = outer;
-  let draws_join = end == END_MEETS_NEXT && !(is_trimmed && is_mitered) && pen.radius * distance(to_float(normal), to_float(onward_normal)) > 0.002;
+  // On a hairline, what two segments both cover inside a corner already stands in for the join outside it.
+  let needs_join = select(pen.radius > HAIRLINE_RADIUS, !is_mitered, is_trimmed);
+  let draws_join = end == END_MEETS_NEXT && needs_join && pen.radius * distance(to_float(normal), to_float(onward_normal)) > 0.002;
   let cap = select(CAP_BUTT, draw_cap(pen.flags), end == END_CAP);
   if draws_join || cap != CAP_BUTT {
     let far_side = select(inner, add(center, pen_offset(onward_normal)), is_join);
