@@ -1,0 +1,59 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cstdint>
+#include <random>
+
+#include "druse/renderer.h"
+
+namespace druse::test {
+
+using Rgba = std::array<int, 4>;
+
+inline constexpr Color kRed = Color::rgb(0xff0000);
+inline constexpr Color kGreen = Color::rgb(0x00ff00);
+inline constexpr Color kBlue = Color::rgb(0x0000ff);
+inline constexpr Color kWhite = Color::rgb(0xffffff);
+
+/// One for all tests, with its shaders kept compiled.
+const Device& device();
+
+Rgba pixel(const Image& image, int x, int y);
+/// The sum of all alphas, in pixels.
+double ink(const Image& image);
+/// The largest difference between premultiplied channels.
+int difference(const Image& a, const Image& b);
+testing::AssertionResult is_near(const Rgba& actual, const Rgba& expected, int tolerance = 1);
+
+/// Seeded shapes for property tests.
+class Random {
+ public:
+  explicit Random(std::uint32_t seed) : engine_(seed) {}
+
+  double between(double low, double high);
+  std::size_t below(std::size_t count) { return engine_() % count; }
+  Color color();
+  /// Often on the edges of pixels and tiles, and sometimes far outside a picture of this size.
+  Point point(double size);
+  Path path(double size, bool curved = true);
+
+ private:
+  std::mt19937 engine_;
+};
+
+/// A scene, and a renderer that follows it.
+class RenderTest : public testing::Test {
+ protected:
+  Node fill(const Path& path, const Paint& paint, Node parent = {});
+  Node stroke(const Path& path, const StrokeStyle& style, const Paint& paint = Color{});
+  Image draw(const View& view = {}, std::uint32_t size = 64);
+  /// By a renderer that has never seen the scene.
+  Image draw_afresh(const View& view = {}, std::uint32_t size = 64, const RendererOptions& options = {.reserved_scratch_bytes = 1U << 20U});
+
+  Scene scene_;
+  Renderer renderer_{device(), {.reserved_scratch_bytes = 1U << 20U}};
+};
+
+}  // namespace druse::test

@@ -1,0 +1,1 @@
+druse_tests(scene DEPENDS druse_scene druse_allocation_counter)
