@@ -19,6 +19,7 @@ endfunction()
 
 # Copies the licence texts of the conda package that installed `file`, out of the package cache.
 function(add_licenses file)
+  cmake_path(NORMAL_PATH file)
   cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${prefix})
   execute_process(COMMAND grep -rlF "\"${file}\"" ${prefix}/conda-meta OUTPUT_VARIABLE record
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)

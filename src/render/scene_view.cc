@@ -49,7 +49,8 @@ Result<bool> SceneView::draw(const View& view, bool wait, PictureReader* reader)
     shown_ = wanted;
     if (!wait && !pipeline_.uses_strips() && residence_.bytes() == proven_bytes_) break;
     DRUSE_TRY(collect(true));
-  } while (!shown_);
+    // A frame that has waited anyway also takes the cost of new pools, to keep it from the next.
+  } while (!shown_ || (reader == nullptr && pipeline_.has_new_pools()));
   proven_bytes_ = residence_.bytes();
   return true;
 }

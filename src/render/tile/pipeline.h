@@ -25,6 +25,8 @@ class Pipeline {
   Result<std::uint32_t> collect(bool wait);
   /// A frame drawn in strips must be waited for, or an overflow could leave half of it on show.
   bool uses_strips() const { return strips_ > 1; }
+  /// Whether collect() has resized the pools since the last frame was recorded.
+  bool has_new_pools() const { return !frame_.empty() && frame_.front().uniform.capacity != scratch_.capacity(); }
 
   void begin();
   /// Fills in the window and the capacities. Returns the pass's number, counted from 0.
