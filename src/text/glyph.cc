@@ -63,7 +63,7 @@ std::size_t layer_bytes(const std::vector<ColorLayer>& layers) {
 }  // namespace
 
 std::size_t Glyph::size_bytes() const {
-  std::size_t bytes = sizeof(Glyph) + layer_bytes(layers) + (picture ? picture->file.size() : 0);
+  std::size_t bytes = sizeof(Glyph) + layer_bytes(layers);
   for (const Path& path : paths) bytes += sizeof(Path) + path.size() * 3 * sizeof(Point);
   return bytes;
 }

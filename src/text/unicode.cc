@@ -1,0 +1,108 @@
+#include "text/unicode.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+
+namespace druse::text {
+namespace {
+
+const utf8proc_property_t& properties(char32_t character) {
+  return *utf8proc_get_property(static_cast<std::int32_t>(character));
+}
+
+template <std::size_t kCount>
+bool is_in(const std::array<std::pair<char32_t, char32_t>, kCount>& ranges, char32_t character) {
+  return std::ranges::any_of(
+      ranges, [&](const auto& range) { return character >= range.first && character <= range.second; });
+}
+
+bool is_wide(char32_t character) { return properties(character).charwidth == 2; }
+
+}  // namespace
+
+std::u32string decode_utf8(std::string_view text) {
+  std::u32string characters;
+  characters.reserve(text.size());
+  while (!text.empty()) {
+    std::int32_t character = 0;
+    const utf8proc_ssize_t size = utf8proc_iterate(reinterpret_cast<const std::uint8_t*>(text.data()),
+                                                   static_cast<utf8proc_ssize_t>(text.size()), &character);
+    characters += size > 0 ? static_cast<char32_t>(character) : U'\uFFFD';
+    text.remove_prefix(size > 0 ? size : 1);
+  }
+  return characters;
+}
+
+std::size_t grapheme_end(std::u32string_view text, std::size_t start) {
+  std::int32_t state = 0;
+  std::size_t end = start + 1;
+  while (end < text.size() && !utf8proc_grapheme_break_stateful(static_cast<std::int32_t>(text[end - 1]),
+                                                                static_cast<std::int32_t>(text[end]), &state)) {
+    ++end;
+  }
+  return end;
+}
+
+bool is_emoji(std::u32string_view grapheme) {
+  if (grapheme.contains(U'\uFE0F')) return true;
+  if (grapheme.contains(U'\uFE0E')) return false;
+  // The pictographs that are emoji by default are the wide ones.
+  const unsigned kind = properties(grapheme.front()).boundclass;
+  return kind == UTF8PROC_BOUNDCLASS_REGIONAL_INDICATOR ||
+         (kind == UTF8PROC_BOUNDCLASS_EXTENDED_PICTOGRAPHIC && std::ranges::any_of(grapheme, is_wide));
+}
+
+bool is_invisible(char32_t character) {
+  const utf8proc_property_t& property = properties(character);
+  return property.ignorable != 0 || property.category == UTF8PROC_CATEGORY_CC ||
+         property.category == UTF8PROC_CATEGORY_ZL || property.category == UTF8PROC_CATEGORY_ZP;
+}
+
+bool is_upright(char32_t character) {
+  // Unicode's Vertical_Orientation, by blocks: wide characters stand, and so do most symbols.
+  constexpr auto kSymbols = std::to_array<std::pair<char32_t, char32_t>>({
+      {0xA7, 0xA7},     {0xA9, 0xA9},     {0xAE, 0xAE},     {0xB1, 0xB1},     {0xBC, 0xBE},
+      {0xD7, 0xD7},     {0xF7, 0xF7},     {0x1100, 0x11FF}, {0x2020, 0x2021}, {0x2030, 0x2031},
+      {0x203B, 0x203C}, {0x2047, 0x2049}, {0x2100, 0x2189}, {0x221E, 0x221E}, {0x2234, 0x2235},
+      {0x2460, 0x24FF}, {0x25A0, 0x2767}, {0x2776, 0x2793}, {0x3200, 0x33FF}, {0xE000, 0xF8FF},
+      {0x1F000, 0x1F7FF}});
+  return character >= kSymbols.front().first && (is_wide(character) || is_in(kSymbols, character));
+}
+
+bool is_word_separator(char32_t character) {
+  return std::u32string_view(U" \u00A0\u1361\U00010100\U00010101\U0001039F\U0001091F").contains(character);
+}
+
+bool is_alphanumeric(char32_t character) {
+  const auto category = properties(character).category;
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
+}
+
+char32_t to_upper(char32_t character) {
+  return static_cast<char32_t>(utf8proc_toupper(static_cast<std::int32_t>(character)));
+}
+
+char32_t to_lower(char32_t character) {
+  return static_cast<char32_t>(utf8proc_tolower(static_cast<std::int32_t>(character)));
+}
+
+bool allows_line_break(char32_t before, char32_t after) {
+  constexpr std::u32string_view kGlue = U"\u00A0\u2011\u202F\u2060\uFEFF";
+  constexpr std::u32string_view kNeverFirst = U" \u200B!,.:;?、。々・！，．：；？";
+  constexpr std::u32string_view kDashes = U"-\u2010\u2012\u2013\u2014";
+  constexpr char32_t kObject = U'\uFFFC';
+  if (before == U' ' || before == U'\u200B') return after != U' ';
+  if (kGlue.contains(before) || kGlue.contains(after) || kNeverFirst.contains(after) ||
+      properties(before).category == UTF8PROC_CATEGORY_PS ||
+      properties(after).category == UTF8PROC_CATEGORY_PE) {
+    return false;
+  }
+  if (kDashes.contains(before) || before == U'?') return is_alphanumeric(after);
+  return before == kObject || after == kObject || is_wide(before) || is_wide(after);
+}
+
+}  // namespace druse::text

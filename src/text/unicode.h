@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace druse::text {
+
+/// What is not valid UTF-8 becomes U+FFFD.
+std::u32string decode_utf8(std::string_view text);
+
+/// Where the grapheme cluster that begins at `start` ends.
+std::size_t grapheme_end(std::u32string_view text, std::size_t start);
+/// Whether a grapheme asks to be drawn as a colour picture.
+bool is_emoji(std::u32string_view grapheme);
+/// Controls, joiners and variation selectors, for which a font needs no glyph.
+bool is_invisible(char32_t character);
+/// Whether it stands upright in vertical text, as opposed to lying on its side.
+bool is_upright(char32_t character);
+/// Whether `word-spacing` widens it.
+bool is_word_separator(char32_t character);
+bool is_alphanumeric(char32_t character);
+char32_t to_upper(char32_t character);
+char32_t to_lower(char32_t character);
+
+/// Whether a line may end between two graphemes, given their first characters: after spaces and dashes,
+/// and around ideographs and emoji, but never before closing or after opening punctuation.
+bool allows_line_break(char32_t before, char32_t after);
+
+}  // namespace druse::text
