@@ -11,6 +11,8 @@
 #include "svg/shapes.h"
 #include "svg/structure.h"
 #include "svg/switch.h"
+#include "svg/text/html/foreign_object.h"
+#include "svg/text/text.h"
 #include "svg/use.h"
 
 namespace druse::svg {
@@ -141,6 +143,8 @@ Node Converter::convert_content(const Context& context) {
     case Tag::kSwitch: return convert_switch(context);
     case Tag::kUse: return convert_use(context);
     case Tag::kImage: return convert_image(context);
+    case Tag::kText: return convert_text(context);
+    case Tag::kForeignObject: return convert_foreign_object(context);
     default:
       context.not_drawn(formatted("<{}>", context.element.local_name()), "the element is not supported");
       return {};

@@ -119,6 +119,17 @@ void ShapePainter::paint(Node shape, const Transform& to_user, std::optional<Pai
   if (!antialias_) scene_.set_antialias(shape, false);
 }
 
+std::size_t ShapePainter::list_size() const {
+  const auto stop_count = [](const auto& paint) -> std::size_t {
+    if constexpr (requires { paint.stops; }) return paint.stops.size();
+    return 0;
+  };
+  std::size_t size = stroke_style_.dashes.size();
+  for (const Source* source : {&fill_, &stroke_})
+    size += source->paint ? std::visit(stop_count, *source->paint) : 0;
+  return size;
+}
+
 void ContextElement::finish(Node node) {
   if (requests_.empty()) return;
   Scene& scene = context_.scene();

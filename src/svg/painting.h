@@ -22,6 +22,11 @@ class ShapePainter {
   /// `to_user` maps the shape's space to the element's, and may move, turn and scale it uniformly:
   /// paints and stroke widths stay as they are in the element's. `only` leaves out the other layer.
   void paint(Node shape, const Transform& to_user = {}, std::optional<PaintLayer> only = std::nullopt) const;
+  bool paints(PaintLayer layer) const {
+    return (layer == PaintLayer::kFill && fill_.paint) || (layer == PaintLayer::kStroke && stroke_.paint);
+  }
+  /// How many gradient stops and dashes each painted shape gets a copy of.
+  std::size_t list_size() const;
 
  private:
   /// A paint, or the promise of one from a context element.

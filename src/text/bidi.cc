@@ -23,7 +23,8 @@ std::vector<BidiLevel> bidi_levels(std::u32string_view text, bool right_to_left)
   std::ranges::replace(types, FRIBIDI_TYPE_BS, FRIBIDI_TYPE_SS);
   fribidi_get_bracket_types(characters.data(), size, types.data(), brackets.data());
   FriBidiParType direction = right_to_left ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR;
-  if (fribidi_get_par_embedding_levels_ex(types.data(), brackets.data(), size, &direction, resolved.data()) != 0)
+  if (fribidi_get_par_embedding_levels_ex(types.data(), brackets.data(), size, &direction, resolved.data()) !=
+      0)
     std::ranges::copy(resolved, levels.begin());
   return levels;
 }

@@ -109,8 +109,10 @@ class Painter {
     const char* data = hb_blob_get_data(blob, &size);
     const std::shared_ptr<const void> owner(hb_blob_reference(blob), hb_blob_destroy);
     if (format == HB_PAINT_IMAGE_FORMAT_SVG) {
-      glyph_.picture = {
-          GlyphPicture::Format::kSvg, {data, size}, owner, {0, 0, font_.units_per_em(), font_.units_per_em()}};
+      glyph_.picture = {GlyphPicture::Format::kSvg,
+                        {data, size},
+                        owner,
+                        {0, 0, font_.units_per_em(), font_.units_per_em()}};
     } else if (format == HB_PAINT_IMAGE_FORMAT_PNG && extents != nullptr) {
       const Rect box = {1.0 * extents->x_bearing, 1.0 * extents->y_bearing, 1.0 * extents->width,
                         1.0 * extents->height};

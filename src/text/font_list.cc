@@ -11,7 +11,8 @@ namespace druse::text {
 namespace {
 
 FaceTraits declared_traits(const DeclaredFace& declared, const FaceTraits& otherwise) {
-  return {declared.weight.value_or(otherwise.weight), declared.width_percent.value_or(otherwise.width_percent),
+  return {declared.weight.value_or(otherwise.weight),
+          declared.width_percent.value_or(otherwise.width_percent),
           declared.slant != Slant::kUpright ? declared.slant : otherwise.slant};
 }
 
@@ -22,7 +23,8 @@ bool declares(const DeclaredFace* declared, char32_t character) {
          });
 }
 
-/// Shaping composes and decomposes accents to suit the font, and makes spaces of any width from the plain one.
+/// Shaping composes and decomposes accents to suit the font, and makes spaces of any width from the plain
+/// one.
 bool can_draw(const Face& face, char32_t character) {
   if (face.has_character(character) || is_invisible(character)) return true;
   hb_unicode_funcs_t* unicode = hb_unicode_funcs_get_default();
@@ -35,7 +37,8 @@ bool can_draw(const Face& face, char32_t character) {
 }
 
 bool can_draw(const Face& face, std::u32string_view grapheme) {
-  if (std::ranges::all_of(grapheme, [&](char32_t character) { return can_draw(face, character); })) return true;
+  if (std::ranges::all_of(grapheme, [&](char32_t character) { return can_draw(face, character); }))
+    return true;
   hb_codepoint_t composed = grapheme.front();
   for (const char32_t mark : grapheme.substr(1)) {
     if (hb_unicode_compose(hb_unicode_funcs_get_default(), composed, mark, &composed) == 0) return false;
@@ -82,9 +85,11 @@ void FontList::add_family(const std::string& family, std::span<const DeclaredFac
   const auto distance = [&](const DeclaredFace* face) {
     return style_distance(declared_traits(*face, {}), request_.style);
   };
-  const StyleDistance best = faces.empty() ? StyleDistance{} : distance(std::ranges::min(faces, {}, distance));
+  const StyleDistance best =
+      faces.empty() ? StyleDistance{} : distance(std::ranges::min(faces, {}, distance));
   for (; !faces.empty(); faces.pop_back()) {
-    if (distance(faces.back()) == best) candidates_.push_back({.declared = faces.back(), .is_named = is_named});
+    if (distance(faces.back()) == best)
+      candidates_.push_back({.declared = faces.back(), .is_named = is_named});
   }
   candidates_.push_back({.family = family, .is_named = is_named});
 }
@@ -92,15 +97,18 @@ void FontList::add_family(const std::string& family, std::span<const DeclaredFac
 const Font* FontList::open(Candidate& candidate) {
   if (std::exchange(candidate.is_opened, true)) return candidate.font;
   if (candidate.declared == nullptr) {
-    if (const auto match = database_.match(candidate.family, request_.style)) candidate.font = &font_of(*match);
+    if (const auto match = database_.match(candidate.family, request_.style))
+      candidate.font = &font_of(*match);
   } else if (const std::optional<Face> face = candidate.declared->load()) {
-    candidate.font = &fonts_.emplace_back(*face, declared_traits(*candidate.declared, face->traits()), request_);
+    candidate.font =
+        &fonts_.emplace_back(*face, declared_traits(*candidate.declared, face->traits()), request_);
   }
   return candidate.font;
 }
 
 const Font& FontList::font_of(const Match& match) {
-  const auto known = std::ranges::find(fonts_, match.face.id(), [](const Font& font) { return font.face().id(); });
+  const auto known =
+      std::ranges::find(fonts_, match.face.id(), [](const Font& font) { return font.face().id(); });
   return known != fonts_.end() ? *known : fonts_.emplace_back(match.face, match.traits, request_);
 }
 

@@ -23,6 +23,9 @@ struct Setting {
   auto operator<=>(const Setting&) const = default;
 };
 
+/// How glyphs stand on their line. Those of horizontal text are all sideways.
+enum class Orientation : std::uint8_t { kMixed, kUpright, kSideways };
+
 enum class Slant : std::uint8_t { kUpright, kItalic, kOblique };
 
 struct FaceStyle {

@@ -36,7 +36,7 @@ struct GlyphPicture {
   enum class Format : std::uint8_t { kPng, kSvg };
 
   Format format = Format::kPng;
-  std::string_view file;  ///< One SVG file can hold many glyphs, which then view the same bytes.
+  std::string_view file;              ///< One SVG file can hold many glyphs, which then view the same bytes.
   std::shared_ptr<const void> owner;  ///< Keeps `file` alive.
   /// Where a PNG goes. For SVG, whose units are the font's, the em square.
   Rect box;

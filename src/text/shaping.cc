@@ -37,14 +37,16 @@ struct Run {
 /// Spaces, digits and punctuation have no script of their own.
 hb_script_t script_of(char32_t character, hb_script_t otherwise) {
   const hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), character);
-  const bool shared = script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN;
+  const bool shared =
+      script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN;
   return shared ? otherwise : script;
 }
 
 bool is_cursive(hb_script_t script) {
-  return std::ranges::contains(std::array{HB_SCRIPT_ARABIC, HB_SCRIPT_SYRIAC, HB_SCRIPT_NKO, HB_SCRIPT_MANDAIC,
-                                          HB_SCRIPT_MONGOLIAN, HB_SCRIPT_PHAGS_PA, HB_SCRIPT_HANIFI_ROHINGYA},
-                               script);
+  return std::ranges::contains(
+      std::array{HB_SCRIPT_ARABIC, HB_SCRIPT_SYRIAC, HB_SCRIPT_NKO, HB_SCRIPT_MANDAIC, HB_SCRIPT_MONGOLIAN,
+                 HB_SCRIPT_PHAGS_PA, HB_SCRIPT_HANIFI_ROHINGYA},
+      script);
 }
 
 bool fakes_small_capitals(const FontRequest& request, const Font& font) {
@@ -136,11 +138,11 @@ void append_clusters(const Run& run, hb_buffer_t* buffer, std::uint32_t first_ch
                        .level = kind.level,
                        .is_upright = kind.is_upright,
                        .is_cursive = is_cursive(kind.script)};
-    for (const std::uint32_t character = infos[index].cluster; index < count && infos[index].cluster == character;
-         ++index) {
+    for (const std::uint32_t character = infos[index].cluster;
+         index < count && infos[index].cluster == character; ++index) {
       const hb_glyph_position_t& position = positions[index];
-      shaped.glyphs.push_back(
-          {infos[index].codepoint, {cluster.advance + position.x_offset * scale, -position.y_offset * scale}});
+      shaped.glyphs.push_back({infos[index].codepoint,
+                               {cluster.advance + position.x_offset * scale, -position.y_offset * scale}});
       cluster.advance += position.x_advance * scale;
       ++cluster.glyph_count;
     }

@@ -11,9 +11,6 @@
 
 namespace druse::text {
 
-/// How glyphs stand on their line. Those of horizontal text are all sideways.
-enum class Orientation : std::uint8_t { kMixed, kUpright, kSideways };
-
 /// How one character is to be shaped. Neighbours that share a FontList are shaped together.
 struct CharacterFormat {
   FontList* fonts = nullptr;

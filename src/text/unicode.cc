@@ -40,8 +40,9 @@ std::u32string decode_utf8(std::string_view text) {
 std::size_t grapheme_end(std::u32string_view text, std::size_t start) {
   std::int32_t state = 0;
   std::size_t end = start + 1;
-  while (end < text.size() && !utf8proc_grapheme_break_stateful(static_cast<std::int32_t>(text[end - 1]),
-                                                                static_cast<std::int32_t>(text[end]), &state)) {
+  while (end < text.size() &&
+         !utf8proc_grapheme_break_stateful(static_cast<std::int32_t>(text[end - 1]),
+                                           static_cast<std::int32_t>(text[end]), &state)) {
     ++end;
   }
   return end;
@@ -64,12 +65,12 @@ bool is_invisible(char32_t character) {
 
 bool is_upright(char32_t character) {
   // Unicode's Vertical_Orientation, by blocks: wide characters stand, and so do most symbols.
-  constexpr auto kSymbols = std::to_array<std::pair<char32_t, char32_t>>({
-      {0xA7, 0xA7},     {0xA9, 0xA9},     {0xAE, 0xAE},     {0xB1, 0xB1},     {0xBC, 0xBE},
-      {0xD7, 0xD7},     {0xF7, 0xF7},     {0x1100, 0x11FF}, {0x2020, 0x2021}, {0x2030, 0x2031},
-      {0x203B, 0x203C}, {0x2047, 0x2049}, {0x2100, 0x2189}, {0x221E, 0x221E}, {0x2234, 0x2235},
-      {0x2460, 0x24FF}, {0x25A0, 0x2767}, {0x2776, 0x2793}, {0x3200, 0x33FF}, {0xE000, 0xF8FF},
-      {0x1F000, 0x1F7FF}});
+  constexpr auto kSymbols = std::to_array<std::pair<char32_t, char32_t>>(
+      {{0xA7, 0xA7},      {0xA9, 0xA9},     {0xAE, 0xAE},     {0xB1, 0xB1},     {0xBC, 0xBE},
+       {0xD7, 0xD7},      {0xF7, 0xF7},     {0x1100, 0x11FF}, {0x2020, 0x2021}, {0x2030, 0x2031},
+       {0x203B, 0x203C},  {0x2047, 0x2049}, {0x2100, 0x2189}, {0x221E, 0x221E}, {0x2234, 0x2235},
+       {0x2460, 0x24FF},  {0x25A0, 0x2767}, {0x2776, 0x2793}, {0x3200, 0x33FF}, {0xE000, 0xF8FF},
+       {0x1F000, 0x1F7FF}});
   return character >= kSymbols.front().first && (is_wide(character) || is_in(kSymbols, character));
 }
 
@@ -94,7 +95,6 @@ bool allows_line_break(char32_t before, char32_t after) {
   constexpr std::u32string_view kGlue = U"\u00A0\u2011\u202F\u2060\uFEFF";
   constexpr std::u32string_view kNeverFirst = U" \u200B!,.:;?、。々・！，．：；？";
   constexpr std::u32string_view kDashes = U"-\u2010\u2012\u2013\u2014";
-  constexpr char32_t kObject = U'\uFFFC';
   if (before == U' ' || before == U'\u200B') return after != U' ';
   if (kGlue.contains(before) || kGlue.contains(after) || kNeverFirst.contains(after) ||
       properties(before).category == UTF8PROC_CATEGORY_PS ||
@@ -102,7 +102,7 @@ bool allows_line_break(char32_t before, char32_t after) {
     return false;
   }
   if (kDashes.contains(before) || before == U'?') return is_alphanumeric(after);
-  return before == kObject || after == kObject || is_wide(before) || is_wide(after);
+  return is_wide(before) || is_wide(after);
 }
 
 }  // namespace druse::text

@@ -22,7 +22,7 @@ struct ValueContext {
 
 /// Properties are computed in this order, because later ones may refer to earlier ones.
 enum class Phase : std::uint8_t { kFontSizeAndScheme, kColor, kRest };
-enum class Written : std::uint8_t { kAnywhere, kInCssOnly };
+enum class Written : std::uint8_t { kAnywhere, kInCssOnly, kInCssOfHtml };
 
 struct Property {
   std::string_view name;
@@ -59,9 +59,12 @@ struct Shorthand {
 
 std::span<const Property> painting_properties();
 std::span<const Property> geometry_properties();
+std::span<const Property> font_properties();
 std::span<const Property> text_properties();
+std::span<const Property> box_properties();
 std::span<const Shorthand> painting_shorthands();
-std::span<const Shorthand> text_shorthands();
+std::span<const Shorthand> font_shorthands();
+std::span<const Shorthand> box_shorthands();
 
 /// These two ignore ASCII case.
 const Property* find_property(std::string_view name);

@@ -6,6 +6,7 @@
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "css/ascii.h"
+#include "svg/style/html_defaults.h"
 
 namespace druse::svg {
 namespace {
@@ -66,6 +67,7 @@ Style Styler::compute(const Element& element, const Style& parent) {
   style.variables = expander_.declare(std::move(style.variables), declarations_);
   const ValueContext context = {style, parent, initial_};
   if (element.tag() != Tag::kForeign) add_attributes(element, context);
+  if (element.tag() == Tag::kForeign) add_html_defaults(element, context);
   for (const css::Declaration* declaration : declarations_) add_declaration(*declaration, context);
 
   // Values are applied from the weakest up, so an invalid one leaves the strongest valid one in force.
@@ -95,14 +97,26 @@ void Styler::add_attributes(const Element& element, const ValueContext& context)
   }
 }
 
+void Styler::add_html_defaults(const Element& element, const ValueContext& context) {
+  css::Reader reader(substitutions_.emplace_back(html_defaults(element).value_or("")));
+  while (const std::optional<css::Declaration> declaration = css::read_declaration(reader))
+    add_declaration(*declaration, context);
+}
+
+bool Styler::applies(const Property& property) const {
+  return property.written != Written::kInCssOfHtml || element_->tag() == Tag::kForeign;
+}
+
 void Styler::add_declaration(const css::Declaration& declaration, const ValueContext& context) {
   const Shorthand* shorthand = find_shorthand(declaration.name);
   if (shorthand == nullptr) {
     // Browsers and editors have many properties that do not affect a picture, so these get no warning.
-    if (const Property* property = find_property(declaration.name))
+    if (const Property* property = find_property(declaration.name); property != nullptr && applies(*property))
       add(*property, declaration.value, false, context.style);
     return;
   }
+  std::string_view names = shorthand->longhands;
+  if (!applies(*find_property(names.substr(0, names.find(' '))))) return;
   const bool substituted = css::mentions_variable(declaration.value);
   std::optional<Parts> parts = split(
       *shorthand, substituted ? substitute(declaration.value, context.style) : declaration.value, context);
@@ -111,7 +125,6 @@ void Styler::add_declaration(const css::Declaration& declaration, const ValueCon
     if (!substituted) return;
     parts.emplace().fill("unset");
   }
-  std::string_view names = shorthand->longhands;
   for (std::size_t index = 0; !names.empty(); ++index) {
     specified_.push_back({find_property(css::take_word(names)), (*parts)[index]});
   }

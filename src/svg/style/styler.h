@@ -37,6 +37,8 @@ class Styler {
   };
 
   void add_attributes(const Element& element, const ValueContext& context);
+  void add_html_defaults(const Element& element, const ValueContext& context);
+  bool applies(const Property& property) const;
   void add_declaration(const css::Declaration& declaration, const ValueContext& context);
   void add(const Property& property, std::string_view value, bool in_attribute, const Style& style);
   std::string_view substitute(std::string_view value, const Style& style);

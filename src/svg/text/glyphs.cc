@@ -1,0 +1,210 @@
+#include "svg/text/glyphs.h"
+
+#include <array>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <unordered_map>
+#include <utility>
+
+#include "base/file.h"
+#include "base/format.h"
+#include "druse/filter.h"
+#include "druse/image.h"
+#include "svg/converter.h"
+#include "svg/text/fonts.h"
+#include "text/font_database.h"
+
+namespace druse::svg {
+namespace {
+
+/// Bitmap strikes are a few hundred pixels across.
+constexpr std::uint64_t kMaxBitmapPixels = 2048 * 2048;
+
+/// A glyph as one document holds it. Its geometries stay in the scene for as long as the document lasts.
+struct ResidentGlyph {
+  std::shared_ptr<const text::Glyph> glyph;
+  std::vector<Geometry> geometries;  ///< One for each path, made when first drawn.
+  std::shared_ptr<const Image> bitmap = nullptr;
+  const Element* artwork = nullptr;
+
+  Node add_shape(Scene& scene, Node parent, std::uint32_t path) {
+    if (!geometries[path]) geometries[path] = scene.add_geometry(glyph->paths[path]);
+    return scene.add_shape(parent, geometries[path]);
+  }
+};
+
+struct ResidentGlyphs {
+  std::unordered_map<text::GlyphKey, ResidentGlyph, text::GlyphKey::Hash> by_key;
+  /// The keys view files that the glyphs above keep alive.
+  std::map<std::string_view, Result<const SourceFile*>> svg_files;
+};
+
+Status decode_picture(Converter& converter, std::uint32_t glyph_id, ResidentGlyph& resident) {
+  const text::GlyphPicture& picture = *resident.glyph->picture;
+  if (picture.format == text::GlyphPicture::Format::kPng) {
+    return decode_image(as_bytes(picture.file), kMaxBitmapPixels).transform([&](Image&& image) {
+      resident.bitmap = std::make_shared<const Image>(std::move(image));
+    });
+  }
+  const auto [file, is_new] = converter.state<ResidentGlyphs>().svg_files.try_emplace(picture.file);
+  if (is_new) file->second = converter.open(picture.file, "<SVG glyph>", {.is_image = true});
+  if (!file->second) return std::unexpected(file->second.error());
+  resident.artwork = (*file->second)->dom.find(formatted("glyph{}", glyph_id));
+  if (resident.artwork == nullptr) return fail(ErrorCode::kParse, "its SVG file does not hold it");
+  return {};
+}
+
+ResidentGlyph& resident_glyph(const Context& context, const text::Font& font, std::uint32_t glyph_id) {
+  Converter& converter = context.converter;
+  const auto [entry, is_new] =
+      converter.state<ResidentGlyphs>().by_key.try_emplace({font.design_id(), glyph_id});
+  ResidentGlyph& resident = entry->second;
+  if (!is_new) return resident;
+  resident.glyph = font_database(converter).glyphs().get(font, glyph_id);
+  resident.geometries.resize(resident.glyph->paths.size());
+  if (resident.glyph->picture) {
+    if (const Status decoded = decode_picture(converter, glyph_id, resident); !decoded)
+      context.not_drawn("a colour glyph", decoded.error().message);
+    if (resident.bitmap) converter.report().spend_items(context.element, resident.bitmap->pixels.size() / 16);
+  }
+  for (const Path& path : resident.glyph->paths) converter.report().spend_items(context.element, path.size());
+  return resident;
+}
+
+/// What fonts call the foreground colour.
+Color text_color(const Style& style) {
+  return style.fill.kind == PaintValue::Kind::kColor ? style.fill.color : style.color;
+}
+
+Paint layer_paint(const text::ColorLayer& layer, Color foreground) {
+  const auto tint = [&](Color& color) { color = foreground.with_alpha(foreground.alpha * color.alpha); };
+  Paint paint = layer.paint;
+  for (const std::uint32_t stop : layer.text_color_stops) {
+    std::visit(
+        [&](auto& kind) {
+          if constexpr (requires { kind.stops; }) tint(kind.stops[stop].color);
+          if constexpr (requires { kind.alpha; }) tint(kind);
+        },
+        paint);
+  }
+  return paint;
+}
+
+void add_layer(const Context& context, ResidentGlyph& resident, const text::ColorLayer& layer);
+
+/// Combines a source with its backdrop by an operator other than "over".
+void add_composite(const Context& context, ResidentGlyph& resident, const text::ColorLayer& layer) {
+  Scene& scene = context.scene();
+  const Node group = context.parent;
+  const bool is_mask = layer.compositing == text::Compositing::kIn;
+  const Node backdrop = is_mask ? scene.add_mask(group, MaskMode::kAlpha) : scene.add_filter_source(group);
+  add_layer(context.under(backdrop), resident, layer.children.front());
+  add_layer(context, resident, layer.children.back());
+  if (is_mask) return;
+
+  using enum fe::Composite::Operator;
+  constexpr std::array kOperators = {kOver, kIn, kOut, kAtop, kXor, kLighter};
+  const Rect region = scene.bounds(group).value_or(Rect{}).united(scene.bounds(backdrop).value_or(Rect{}));
+  const fe::Primitive composite = {fe::Composite{kOperators[static_cast<std::size_t>(layer.compositing)]},
+                                   {fe::Input{}, fe::Input::source(0)}};
+  scene.set_filter(group, std::make_shared<const Filter>(region, std::vector{composite}));
+}
+
+void add_layer(const Context& context, ResidentGlyph& resident, const text::ColorLayer& layer) {
+  Scene& scene = context.scene();
+  context.converter.report().spend_items(context.element, kItemsPerElement * (1 + layer.paths.size()));
+  if (!layer.paths.empty()) {
+    Node clipped = resident.add_shape(scene, context.parent, layer.paths.back());
+    scene.set_fill(clipped, Fill{layer_paint(layer, text_color(context.style))});
+    for (const std::uint32_t path : std::span(layer.paths).first(layer.paths.size() - 1))
+      clipped = resident.add_shape(scene, scene.add_clip(clipped), path);
+    return;
+  }
+  const Context inner = context.under(scene.add_group(context.parent));
+  if (layer.compositing != text::Compositing::kOver) return add_composite(inner, resident, layer);
+  for (const text::ColorLayer& child : layer.children) {
+    const bool blends = layer.blend_mode != BlendMode::kNormal && &child == &layer.children.back();
+    const Node parent = blends ? scene.add_group(inner.parent) : inner.parent;
+    add_layer(inner.under(parent), resident, child);
+    if (!blends) continue;
+    scene.set_blend_mode(parent, layer.blend_mode);
+    scene.set_isolated(inner.parent, true);
+  }
+}
+
+void add_bitmap(const Context& context, const ResidentGlyph& resident) {
+  const Rect& box = resident.glyph->picture->box;
+  const Image& image = *resident.bitmap;
+  const Transform fit = box_transform(box) * Transform::scale(1.0 / image.width, 1.0 / image.height);
+  Scene& scene = context.scene();
+  scene.set_fill(scene.add_shape(context.parent, Path::rect(box)), Fill{ImagePaint{resident.bitmap, fit}});
+}
+
+/// An SVG glyph is drawn as by a `use`, in a viewport that is the em square in font units.
+void add_artwork(const Context& context, const ResidentGlyph& resident) {
+  const Reference reference(context, *resident.artwork);
+  if (!reference) return;
+  Converter& converter = context.converter;
+  const Element& root = resident.artwork->dom().root();
+  Style outer = converter.file_of(root).styler->initial();
+  outer.color = text_color(context.style);
+  const Style style = converter.style(root, outer);
+
+  const Rect& em = resident.glyph->picture->box;
+  ContextElement text(context);
+  const Context inner = {
+      converter, root,  style, context.scene().add_group(context.parent), {em.width, em.height},
+      &text,     false, true};
+  const Transform fit = inner.aspect_ratio().value_or(AspectRatio{}).fit(inner.view_box().value_or(em), em);
+  context.scene().set_transform(inner.parent, Transform::scale(1 / em.width) * fit);
+  if (resident.artwork == &root) {
+    converter.convert_children(inner);
+  } else {
+    converter.convert(*resident.artwork, inner);
+  }
+  text.finish(inner.parent);
+}
+
+void add_color_glyph(const Context& context, ResidentGlyph& resident, const Transform& transform) {
+  Scene& scene = context.scene();
+  const Context inner = context.under(scene.add_group(context.parent));
+  scene.set_transform(inner.parent, transform);
+  scene.set_opacity(inner.parent, context.style.fill_opacity);
+  if (resident.bitmap) add_bitmap(inner, resident);
+  if (resident.artwork != nullptr) add_artwork(inner, resident);
+  for (const text::ColorLayer& layer : resident.glyph->layers) add_layer(inner, resident, layer);
+}
+
+bool is_uniform(const Transform& transform) {
+  const double scale = transform.max_scale();
+  return std::abs(transform.determinant()) >= scale * scale * (1 - 1e-6);
+}
+
+}  // namespace
+
+void add_glyph(const Context& context, const text::Font& font, std::uint32_t glyph_id,
+               const Transform& transform, const ShapePainter& painter, PaintLayer layer) {
+  if (!transform.inverse()) return;
+  ResidentGlyph& resident = resident_glyph(context, font, glyph_id);
+  const bool has_color = resident.bitmap || resident.artwork != nullptr || !resident.glyph->layers.empty();
+  if (has_color && !context.clipping) {
+    if (layer == PaintLayer::kFill) add_color_glyph(context, resident, transform);
+    return;
+  }
+  const Path& outline = resident.glyph->outline();
+  if (outline.empty()) return;
+  Scene& scene = context.scene();
+  Report& report = context.converter.report();
+  report.spend_items(context.element, painter.list_size());
+  if (layer == PaintLayer::kStroke && !is_uniform(transform)) {
+    // A stretched instance would stretch its stroke too.
+    report.spend_items(context.element, outline.size());
+    return painter.paint(scene.add_shape(context.parent, outline.transformed(transform)), {}, layer);
+  }
+  const Node shape = resident.add_shape(scene, context.parent, 0);
+  scene.set_transform(shape, transform);
+  painter.paint(shape, transform, layer);
+}
+
+}  // namespace druse::svg

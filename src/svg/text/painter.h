@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "svg/painting.h"
+#include "svg/text/passage.h"
+
+namespace druse::svg {
+
+/// A cluster at its place. Its own space has the origin at its left end on the alphabetic baseline, and the
+/// x axis along the line.
+struct PlacedCluster {
+  const text::Cluster* cluster = nullptr;
+  Transform transform;  ///< From its own space to the user's.
+  double advance = 0;   ///< With the spacing after it.
+  double stretch = 1;   ///< Of its glyphs along the line.
+};
+
+/// Turns placed clusters into shapes, with their decorations, and gives spans their effects.
+class TextPainter {
+ public:
+  /// `node` is the group of the passage's root. `bounds` is its object bounding box, which spans share.
+  TextPainter(const Passage& passage, const text::ShapedText& shaped, Node node,
+              const std::optional<Rect>& bounds);
+
+  /// The group that holds what a span draws. Only a span with an id or an effect has one of its own.
+  Node group_of(const Span& span);
+  /// Draws clusters that stand in the order of their characters.
+  void paint(std::span<const PlacedCluster> clusters);
+  /// Call it once, when everything is drawn.
+  void finish();
+
+ private:
+  const ShapePainter& painter_of(const Span& span);
+  void paint_piece(const Span& span, std::span<const PlacedCluster> clusters);
+  void paint_glyphs(const Span& span, std::span<const PlacedCluster> clusters, PaintLayer layer);
+  void decorate(const Span& span, std::span<const PlacedCluster> clusters, std::size_t line);
+
+  const Passage& passage_;
+  const text::ShapedText& shaped_;
+  std::optional<Rect> bounds_;
+  std::vector<Node> groups_;  ///< By span, as they are needed.
+  std::map<std::uint32_t, ShapePainter> painters_;
+};
+
+}  // namespace druse::svg
