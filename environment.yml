@@ -39,6 +39,8 @@ dependencies:
   - python=3.13
   - numpy
   - pillow
+  - fonttools
+  - brotli-python
   - pytest
   - ruff
   - mypy

@@ -75,3 +75,19 @@ function(druse_program_tests name)
   add_test(NAME ${name} COMMAND Python::Interpreter -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT DRUSE_PROGRAM=$<TARGET_FILE:druse_cli>)
 endfunction()
+
+# druse_test_files(NAME SCRIPT) runs a Python script that fills a folder, before NAME_tests is built.
+# The tests know the folder as DRUSE_TEST_FILES.
+function(druse_test_files name script)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/files)
+  add_custom_command(
+    OUTPUT ${folder}.stamp
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+    COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${folder}
+    COMMAND ${CMAKE_COMMAND} -E touch ${folder}.stamp
+    DEPENDS ${script}
+    VERBATIM)
+  target_sources(${name}_tests PRIVATE ${folder}.stamp)
+  target_compile_definitions(${name}_tests PRIVATE DRUSE_TEST_FILES="${folder}")
+endfunction()

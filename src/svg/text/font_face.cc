@@ -1,5 +1,6 @@
 #include "svg/text/font_face.h"
 
+#include <algorithm>
 #include <charconv>
 #include <memory>
 #include <utility>

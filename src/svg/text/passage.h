@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "svg/context.h"
+#include "svg/report.h"
 #include "text/shaping.h"
 
 namespace druse::svg {

@@ -49,7 +49,7 @@ Paragraph::Paragraph(const Passage& passage, const text::ShapedText& shaped, Box
     }
     item.advance += item.lead + item.width;
     passage.report().spend_items(box.span->element, depth);
-    if (passage.report().failed()) return items_.clear();
+    if (passage.report().failed()) break;
   }
 }
 

@@ -1,0 +1,1 @@
+druse_tests(geometry DEPENDS druse_geometry)
