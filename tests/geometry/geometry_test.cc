@@ -34,7 +34,9 @@ void expect_near(const std::optional<Rect>& actual, const Rect& expected, double
 /// Seeded quadratics, conics and cubics, each a path of its own.
 std::vector<Path> random_curves() {
   std::mt19937 random(1);
-  const auto point = [&] { return Point{static_cast<double>(random() % 100), static_cast<double>(random() % 100)}; };
+  const auto point = [&] {
+    return Point{static_cast<double>(random() % 100), static_cast<double>(random() % 100)};
+  };
   std::vector<Path> paths(30);
   for (std::size_t index = 0; index < paths.size(); ++index) {
     const std::array points = {point(), point(), point(), point()};

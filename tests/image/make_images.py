@@ -36,7 +36,9 @@ def main(folder: Path) -> None:
         exif = Image.Exif()
         exif[ExifTags.Base.Orientation] = orientation
         for extension in "png", "jpg", "webp":
-            picture.transpose(transpose).save(folder / f"turned{orientation}.{extension}", quality=100, exif=exif)
+            picture.transpose(transpose).save(
+                folder / f"turned{orientation}.{extension}", quality=100, exif=exif
+            )
 
 
 if __name__ == "__main__":

@@ -61,7 +61,8 @@ TEST(Fallback, EmojiAreInColourUnlessAPlainFontIsAskedFor) {
 TEST(Fallback, WarnsOfMissingFamiliesAndCharacters) {
   const Typeset text("<text font-family='Missing'>a&#x10FFFD;</text>");
   EXPECT_EQ(text.widths(), (Numbers{5, 9}));
-  EXPECT_TRUE(text.warned("font family \"Missing\" is not available, so \"Boxes\" is used")) << text.warnings();
+  EXPECT_TRUE(text.warned("font family \"Missing\" is not available, so \"Boxes\" is used"))
+      << text.warnings();
   EXPECT_TRUE(text.warned("character U+10FFFD not drawn"));
 }
 
@@ -74,8 +75,9 @@ TEST(Fonts, AreScannedOnceAndOnlyForTextAndOneIsBuiltIn) {
 }
 
 Typeset with_face(std::string_view descriptors, std::string_view text = "a") {
-  return Typeset(formatted("<style>@font-face {{font-family: Web; {}}}</style><text font-family='Web'>{}</text>",
-                           descriptors, text));
+  return Typeset(
+      formatted("<style>@font-face {{font-family: Web; {}}}</style><text font-family='Web'>{}</text>",
+                descriptors, text));
 }
 
 TEST(FontFace, ReadsEachFormatAndTriesSourcesInTurn) {
@@ -106,7 +108,8 @@ TEST(FontFace, ASourceThatCannotBeUsedIsAWarningAndAFallback) {
 
 /// Text in a font file that holds `bytes`.
 Typeset in_font(std::string_view bytes, std::string_view family) {
-  const std::filesystem::path file = std::filesystem::path(testing::TempDir()) / formatted("druse-{}.ttf", getpid());
+  const std::filesystem::path file =
+      std::filesystem::path(testing::TempDir()) / formatted("druse-{}.ttf", getpid());
   EXPECT_TRUE(write_file(file, bytes));
   Typeset text(formatted("<text font-family='{}'>ab😀fi</text><text>a</text>", family),
                std::make_shared<Fonts>(FontOptions{.system_fonts = false, .files = {file}}));
@@ -145,7 +148,8 @@ TEST(ColorGlyph, LayersTakeThePaletteOrTheTextColour) {
 
 TEST(ColorGlyph, GradientsAndCompositesReachTheScene) {
   const Typeset text("<text font-family='Layered'><tspan id='a'>a</tspan><tspan id='b'>b</tspan></text>");
-  EXPECT_EQ(std::get<LinearGradient>(text.fill("a").paint).stops, (std::vector<GradientStop>{{0, kRed}, {1, kBlue}}));
+  EXPECT_EQ(std::get<LinearGradient>(text.fill("a").paint).stops,
+            (std::vector<GradientStop>{{0, kRed}, {1, kBlue}}));
   Node node = text.shapes("b").at(0);
   while (node && !text.scene().filter(node)) node = text.scene().parent(node);
   ASSERT_TRUE(node);
@@ -162,9 +166,11 @@ TEST(ColorGlyph, SvgIsDrawnInFontUnitsAndFallsBackToTheOutline) {
 }
 
 TEST(ColorGlyph, InstancesOfABitmapShareOneImage) {
-  const Typeset text("<text y='5' font-family='Bitmap'><tspan id='a'>a</tspan><tspan id='b'>a</tspan></text>");
+  const Typeset text(
+      "<text y='5' font-family='Bitmap'><tspan id='a'>a</tspan><tspan id='b'>a</tspan></text>");
   EXPECT_EQ(text.boxes(), (Rects{{0, 0, 10, 5}, {10, 0, 10, 5}}));
-  EXPECT_EQ(std::get<ImagePaint>(text.fill("a").paint).image, std::get<ImagePaint>(text.fill("b").paint).image);
+  EXPECT_EQ(std::get<ImagePaint>(text.fill("a").paint).image,
+            std::get<ImagePaint>(text.fill("b").paint).image);
 }
 
 TEST(Glyphs, APageHasOneGeometryForEachDistinctGlyph) {

@@ -10,9 +10,10 @@ namespace druse::svg {
 namespace {
 
 Typeset label(std::string_view style, std::string_view content) {
-  return Typeset(formatted("<foreignObject width='100' height='60'><div xmlns='http://www.w3.org/1999/xhtml' "
-                           "style='{}'>{}</div></foreignObject>",
-                           style, content));
+  return Typeset(
+      formatted("<foreignObject width='100' height='60'><div xmlns='http://www.w3.org/1999/xhtml' "
+                "style='{}'>{}</div></foreignObject>",
+                style, content));
 }
 
 /// The left end and baseline of each glyph.
@@ -48,7 +49,8 @@ TEST(HtmlLabel, MarginsCollapseAndPaddingDoesNot) {
 }
 
 TEST(HtmlLabel, MarkupChoosesFontsAndColours) {
-  const Typeset text = label("color: red; fill: blue", "<b>a</b><i>a</i><font color='lime' face='World'>א</font>");
+  const Typeset text =
+      label("color: red; fill: blue", "<b>a</b><i>a</i><font color='lime' face='World'>א</font>");
   EXPECT_EQ(text.widths(), (Numbers{7, 4, 3}));
   EXPECT_EQ(text.fill_colors(), (std::vector{kRed, kRed, kLime}));
   EXPECT_EQ(text.warnings(), "");
@@ -71,9 +73,10 @@ TEST(HtmlLabel, AFlexBoxCentresContentThatOverflowsIt) {
   EXPECT_EQ(places("display: flex; width: 10px", "<span>a b</span>"), (Places{{0, 8}, {0, 18}}));
   EXPECT_EQ(places("display: flex; justify-content: space-between", "<i>a</i> <span>b</span>"),
             (Places{{0, 8}, {95, 8}}));
-  EXPECT_EQ(places("display: flex; flex-direction: column; height: 100%; justify-content: end; align-items: center",
-                   "a<div>B</div>"),
-            (Places{{47.5, 48}, {45, 58}}));
+  EXPECT_EQ(
+      places("display: flex; flex-direction: column; height: 100%; justify-content: end; align-items: center",
+             "a<div>B</div>"),
+      (Places{{47.5, 48}, {45, 58}}));
 }
 
 TEST(HtmlLabel, ATableCellCentresItsContent) {
@@ -90,7 +93,8 @@ TEST(HtmlLabel, TextFlowsAroundAnInlineBlockAndListsHaveMarkers) {
 
 TEST(HtmlLabel, IsClippedOnlyWhenItOverflows) {
   const auto is_clipped = [](const Typeset& text) {
-    const scene::Attachments* attachments = text.scene().store().attachments(text.scene().parent(text.shapes().at(0)));
+    const scene::Attachments* attachments =
+        text.scene().store().attachments(text.scene().parent(text.shapes().at(0)));
     return attachments != nullptr && attachments->clip;
   };
   EXPECT_FALSE(is_clipped(label("", "a")));

@@ -113,19 +113,23 @@ TEST(Text, ArabicJoinsAcrossStylesAndIgnoresLetterSpacing) {
 TEST(Text, VerticalTextStandsIdeographsUpAndTurnsLetters) {
   EXPECT_EQ(Typeset("<text x='50' y='10' writing-mode='tb'>日A</text>").boxes(),
             (Rects{{45, 10, 10, 8}, {47, 20, 7, 10}}));
-  EXPECT_EQ(Typeset("<text x='50' style='writing-mode: vertical-rl; text-orientation: upright'>ab</text>").boxes(),
-            (Rects{{47.5, 3, 5, 5}, {47.5, 13, 5, 5}}));
+  EXPECT_EQ(
+      Typeset("<text x='50' style='writing-mode: vertical-rl; text-orientation: upright'>ab</text>").boxes(),
+      (Rects{{47.5, 3, 5, 5}, {47.5, 13, 5, 5}}));
 }
 
 TEST(TextPath, GlyphsFollowThePathAndStopAtItsEnd) {
   const auto on_path = [](std::string_view attributes, std::string_view text) {
-    return Typeset(formatted("<defs><path id='p' d='M0 0H20V20' pathLength='4' transform='translate(10 30)'/></defs>"
-                             "<text><textPath href='#p' {}>{}</textPath></text>",
-                             attributes, text))
+    return Typeset(
+               formatted(
+                   "<defs><path id='p' d='M0 0H20V20' pathLength='4' transform='translate(10 30)'/></defs>"
+                   "<text><textPath href='#p' {}>{}</textPath></text>",
+                   attributes, text))
         .boxes();
   };
   EXPECT_EQ(on_path("startOffset='1'", "ABCD"), (Rects{{20, 23, 10, 7}, {30, 30, 7, 10}, {30, 40, 7, 10}}));
-  EXPECT_EQ(on_path("startOffset='25%' text-anchor='middle'", "<tspan dy='2'>A</tspan>"), (Rects{{15, 25, 10, 7}}));
+  EXPECT_EQ(on_path("startOffset='25%' text-anchor='middle'", "<tspan dy='2'>A</tspan>"),
+            (Rects{{15, 25, 10, 7}}));
   EXPECT_EQ(on_path("side='right'", "A"), (Rects{{23, 40, 7, 10}}));
   EXPECT_EQ(on_path("path='M0 90H50'", "A"), (Rects{{0, 83, 10, 7}}));
 
@@ -135,17 +139,20 @@ TEST(TextPath, GlyphsFollowThePathAndStopAtItsEnd) {
 }
 
 TEST(Decoration, HasThePaintAndSizeOfTheElementThatAsksForIt) {
-  const Typeset text(R"(<g text-decoration='line-through'><text y='50' fill='red'><tspan fill='blue' font-size='20'
+  const Typeset text(
+      R"(<g text-decoration='line-through'><text y='50' fill='red'><tspan fill='blue' font-size='20'
       text-decoration='underline'><tspan fill='lime' font-size='10'>ab</tspan></tspan></text></g>)");
   EXPECT_EQ(text.boxes(), (Rects{{0, 51, 10, 2}, {0, 45, 5, 5}, {5, 45, 5, 5}, {0, 46.5, 10, 1}}));
   EXPECT_EQ(text.fill_colors(), (std::vector{kBlue, kLime, kLime, kRed}));
 }
 
 TEST(TextPaint, AllStrokesOfAHaloLieUnderAllFills) {
-  const Typeset text("<text stroke='red' stroke-width='2' paint-order='stroke' fill-rule='evenodd'>ab</text>");
+  const Typeset text(
+      "<text stroke='red' stroke-width='2' paint-order='stroke' fill-rule='evenodd'>ab</text>");
   const std::vector<Node> shapes = text.shapes();
   ASSERT_EQ(shapes.size(), 4U);
-  EXPECT_EQ(text.scene().stroke_bounds(shapes[1], text.scene().world_transform(shapes[1])), (Rect{4, -6, 7, 7}));
+  EXPECT_EQ(text.scene().stroke_bounds(shapes[1], text.scene().world_transform(shapes[1])),
+            (Rect{4, -6, 7, 7}));
   EXPECT_EQ(text.scene().fill(shapes[1]), nullptr);
   EXPECT_EQ(text.scene().stroke(shapes[2]), nullptr);
   EXPECT_EQ(text.scene().fill(shapes[2])->rule, FillRule::kNonZero);

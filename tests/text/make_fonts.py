@@ -105,7 +105,7 @@ def layered() -> FontBuilder:
     line = {"ColorStop": [(0, 0), (1, 1)]}
     gradient = {"Format": 4, "ColorLine": line, "x0": 0, "y0": 0, "x1": 1000, "y1": 0, "x2": 0, "y2": 1000}
     big, small = (
-        {"Format": 10, "Glyph": name, "Paint": {"Format": 2, "PaintIndex": index, "Alpha": 1}}
+        {"Format": 10, "Glyph": name, "Paint": {"Format": 2, "PaletteIndex": index, "Alpha": 1}}
         for index, name in enumerate(["big", "small"])
     )
     builder.setupCOLR(

@@ -34,10 +34,16 @@ class Typeset : public Loaded {
     for (const Node shape : shapes()) rects.push_back(bounds(shape));
     return rects;
   }
-  Numbers lefts() const { return each([](const Rect& box) { return box.x; }); }
-  Numbers widths() const { return each([](const Rect& box) { return box.width; }); }
+  Numbers lefts() const {
+    return each([](const Rect& box) { return box.x; });
+  }
+  Numbers widths() const {
+    return each([](const Rect& box) { return box.width; });
+  }
   /// For upright glyphs, their baselines.
-  Numbers bottoms() const { return each([](const Rect& box) { return box.bottom(); }); }
+  Numbers bottoms() const {
+    return each([](const Rect& box) { return box.bottom(); });
+  }
 
  private:
   Numbers each(double (*measure)(const Rect&)) const {
