@@ -56,9 +56,10 @@ bool fakes_small_capitals(const FontRequest& request, const Font& font) {
 
 /// Rewrites `text` as it is to be shaped: with made-up small capitals, and without controls.
 std::vector<Run> split_into_runs(std::u32string& text, std::span<const CharacterFormat> formats) {
-  hb_script_t script = HB_SCRIPT_COMMON;
-  for (std::size_t index = 0; index < text.size() && script == HB_SCRIPT_COMMON; ++index)
-    script = script_of(text[index], script);
+  // The latest script at each level, so that punctuation after an embedded run goes with the text around it.
+  std::vector<hb_script_t> scripts = {HB_SCRIPT_COMMON};
+  for (std::size_t index = 0; index < text.size() && scripts[0] == HB_SCRIPT_COMMON; ++index)
+    scripts[0] = script_of(text[index], scripts[0]);
 
   std::vector<Run> runs;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
@@ -67,8 +68,9 @@ std::vector<Run> split_into_runs(std::u32string& text, std::span<const Character
     char32_t& first = text[start];
     const bool is_hidden = is_invisible(first);
     if (is_hidden && (first < U'\u00AD' || first == U'\u2028' || first == U'\u2029')) first = U'\u200B';
-    script = script_of(first, script);
-    RunKind kind = {format.fonts, nullptr, script, format.level};
+    scripts.resize(format.level + 1, hb_script_t{scripts.back()});
+    scripts.back() = script_of(first, scripts.back());
+    RunKind kind = {format.fonts, nullptr, scripts.back(), format.level};
     // An invisible character must not part its neighbours, which it may be there to join.
     const bool follows = is_hidden && !runs.empty() && runs.back().kind.fonts == format.fonts;
     kind.font = follows ? runs.back().kind.font
@@ -81,6 +83,15 @@ std::vector<Run> split_into_runs(std::u32string& text, std::span<const Character
     runs.back().end = static_cast<unsigned>(end);
   }
   return runs;
+}
+
+/// Whether a run is shaped with the character after it, for the sake of their kerning alone. That is safe
+/// in the alphabets before Armenian, whose letters keep their shapes.
+bool kerns_with_next(const Run& run, std::u32string_view text, std::span<const CharacterFormat> formats) {
+  constexpr char32_t kFirstArmenian = 0x530;
+  return run.end < text.size() && formats[run.end].kerns_across_fonts &&
+         formats[run.end].fonts != run.kind.fonts && formats[run.end].level == run.kind.level &&
+         text[run.end] < kFirstArmenian && text[run.end - 1] < kFirstArmenian;
 }
 
 std::vector<hb_feature_t> features_of(const Run& run, std::span<const CharacterFormat> formats) {
@@ -130,7 +141,7 @@ void append_clusters(const Run& run, hb_buffer_t* buffer, std::uint32_t first_ch
   const hb_glyph_position_t* positions = hb_buffer_get_glyph_positions(buffer, &count);
   const double size = kind.font->size() * (kind.is_shrunk ? kSmallCapitalScale : 1);
   const double scale = size / kind.font->units_per_em();
-  for (unsigned index = 0; index < count;) {
+  for (unsigned index = 0; index < count && infos[index].cluster < run.end;) {
     Cluster cluster = {.character = first_character + infos[index].cluster,
                        .first_glyph = static_cast<std::uint32_t>(shaped.glyphs.size()),
                        .font = kind.font,
@@ -162,14 +173,18 @@ void shape(std::u32string_view text, std::span<const CharacterFormat> formats, s
   hb_buffer_t* const buffer = owner.get();
   for (const Run& run : runs) {
     const bool right_to_left = run.kind.level % 2 == 1;
+    const unsigned end = run.end + (kerns_with_next(run, characters, formats) ? 1 : 0);
     hb_buffer_clear_contents(buffer);
     // The text around the run is its context, so Arabic letters join across a change of style.
     hb_buffer_add_codepoints(buffer, code_points.data(), static_cast<int>(code_points.size()), run.start,
-                             static_cast<int>(run.end - run.start));
+                             static_cast<int>(end - run.start));
     hb_buffer_set_direction(buffer, right_to_left ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
     hb_buffer_set_script(buffer, run.kind.script);
     hb_buffer_set_language(buffer, hb_language_from_string(run.kind.fonts->request().language.c_str(), -1));
-    const std::vector<hb_feature_t> features = features_of(run, formats);
+    std::vector<hb_feature_t> features = features_of(run, formats);
+    for (const hb_tag_t name : {tag("liga"), tag("clig"), tag("dlig"), tag("calt")}) {
+      if (end > run.end) features.push_back({name, 0, run.end, end});
+    }
     hb_shape(run.kind.font->handle(), buffer, features.data(), static_cast<unsigned>(features.size()));
     if (right_to_left) hb_buffer_reverse_clusters(buffer);
     append_clusters(run, buffer, first_character, shaped);

@@ -16,7 +16,8 @@ struct CharacterFormat {
   FontList* fonts = nullptr;
   BidiLevel level = 0;
   Orientation orientation = Orientation::kSideways;
-  bool stands_apart = false;  ///< It joins no optional ligature with the character before it.
+  bool stands_apart = false;        ///< It joins no optional ligature with the character before it.
+  bool kerns_across_fonts = false;  ///< It kerns with the character before it even if their fonts differ.
 };
 
 struct ShapedGlyph {

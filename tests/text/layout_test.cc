@@ -29,6 +29,7 @@ TEST(Text, WhiteSpaceCollapsesAcrossElementsUnlessPreserved) {
       {"<text>\n a \t<tspan> b </tspan> c </text>", {0, 10, 20}},
       {"<text x='50' text-anchor='end'>a <tspan> </tspan><tspan/></text>", {45}},
       {"<g xml:space='preserve'><text> a\n b</text></g>", {5, 20}},
+      {"<text xml:space='preserve'>a <tspan xml:space='default'> b</tspan></text>", {0, 10}},
       {"<text style='white-space: pre'>a  b</text>", {0, 15}},
       {"<text>a<tspan display='none'>b</tspan><title>c</title><a>d</a></text>", {0, 5}},
       {"<text>a<tspan visibility='hidden'>b</tspan>c</text>", {0, 10}},
@@ -64,6 +65,9 @@ TEST(Text, KerningCrossesSpansAndLigaturesYieldToSpacing) {
   expect_lefts({
       {"<text>A<tspan fill='red'>V</tspan></text>", {0, 8}},
       {"<text style='font-kerning: none'>AV</text>", {0, 10}},
+      {"<text>A<tspan font-size='20'>V</tspan></text>", {0, 8}},
+      {"<text>A<tspan font-size='5' baseline-shift='super'>V</tspan></text>", {0, 10}},
+      {"<text>f<tspan font-size='20'>i</tspan></text>", {0, 5}},
       {"<text>fia</text>", {0, 7}},
       {"<text style='font-variant-ligatures: none'>fia</text>", {0, 5, 10}},
       {"<text letter-spacing='1'>fia</text>", {0, 6, 12}},
@@ -75,8 +79,8 @@ TEST(Text, KerningCrossesSpansAndLigaturesYieldToSpacing) {
 TEST(Text, TextLengthSpacesOrStretches) {
   expect_lefts({
       {"<text textLength='35'>abc</text>", {0, 15, 30}},
-      {"<text>a<tspan textLength='20'>bc</tspan>d</text>", {0, 5, 20, 25}},
-      {"<text textLength='50'>a<tspan textLength='20'>bc</tspan>d</text>", {0, 15, 30, 45}},
+      {"<text>a<tspan textLength='20'>bc</tspan>d</text>", {0, 5, 20, 35}},
+      {"<text textLength='50'>ad<tspan textLength='20'>bc</tspan></text>", {0, 15, 30, 45}},
       {"<text textLength='30'>a</text>", {0}},
   });
   EXPECT_EQ(Typeset("<text y='5' textLength='30' lengthAdjust='spacingAndGlyphs'>ab</text>").boxes(),
@@ -85,7 +89,7 @@ TEST(Text, TextLengthSpacesOrStretches) {
 
 TEST(Text, BaselinesAndShiftsComeFromTheFont) {
   expect_baselines({
-      {"<text dominant-baseline='middle'>a<tspan>b</tspan></text>", {2.5, 2.5}},
+      {"<text dominant-baseline='middle'>a<tspan dominant-baseline='no-change'>b</tspan></text>", {2.5, 2.5}},
       {"<text dominant-baseline='central'>a<tspan alignment-baseline='alphabetic'>b</tspan></text>", {3, 0}},
       {"<text alignment-baseline='text-before-edge'><tspan>a</tspan></text>", {8}},
       {"<g dominant-baseline='text-after-edge'><text>a</text></g>", {-2}},
@@ -132,6 +136,8 @@ TEST(TextPath, GlyphsFollowThePathAndStopAtItsEnd) {
             (Rects{{15, 25, 10, 7}}));
   EXPECT_EQ(on_path("side='right'", "A"), (Rects{{23, 40, 7, 10}}));
   EXPECT_EQ(on_path("path='M0 90H50'", "A"), (Rects{{0, 83, 10, 7}}));
+
+  expect_lefts({{"<text><textPath path='M0 0H40'>a</textPath>b</text>", {0, 40}}});
 
   const Typeset broken("<text>a<textPath href='#none'>b</textPath></text>");
   EXPECT_EQ(broken.lefts(), Numbers{0});

@@ -56,8 +56,14 @@ void copy_decorations(const Style& from, Style& to) { to.decorations = from.deco
 
 constexpr auto kBaseline =
     keyword<Baseline,
-            "auto|baseline|use-script|no-change|reset-size alphabetic middle central mathematical hanging "
+            "auto|baseline|use-script alphabetic middle central mathematical hanging "
             "text-top|text-before-edge|before-edge text-bottom|text-after-edge|after-edge|ideographic">;
+
+std::optional<Baseline> dominant_baseline(Reader& reader, const ValueContext& context) {
+  return reader.take_one_of("no-change reset-size") ? context.parent.dominant_baseline
+                                                    : kBaseline(reader, context);
+}
+
 constexpr auto kOverflowWrap = keyword<OverflowWrap, "normal break-word anywhere">;
 
 constexpr std::array kProperties = {
@@ -74,7 +80,7 @@ constexpr std::array kProperties = {
     property<&Style::unicode_bidi,
              keyword<UnicodeBidi, "normal embed isolate bidi-override isolate-override plaintext">>(
         "unicode-bidi"),
-    property<&Style::dominant_baseline, kBaseline>("dominant-baseline"),
+    property<&Style::dominant_baseline, dominant_baseline>("dominant-baseline"),
     property<&Style::alignment_baseline, kBaseline>("alignment-baseline"),
     property<&Style::baseline_shift, baseline_shift>("baseline-shift"),
     Property{"text-decoration", apply_decorations, copy_decorations},

@@ -15,9 +15,10 @@ struct Cell {
   double width = 0;
   double spacing = 0;  ///< To its right.
   double stretch = 1;
-  Point shift = {};            ///< Its `dx` and `dy`.
-  Point origin = {};           ///< From the left end of its chunk.
-  std::uint32_t rank = 0;      ///< Rises from left to right, and from chunk to chunk.
+  Point shift = {};        ///< Its `dx` and `dy`.
+  Point origin = {};       ///< From the left end of its chunk.
+  std::uint32_t rank = 0;  ///< Rises from left to right, and from chunk to chunk.
+  bool ends_chunk = false;
   bool is_fitted = false;      ///< An inner `textLength` has settled its stretch,
   bool is_gap_fitted = false;  ///< and its spacing.
 
@@ -115,7 +116,8 @@ class Layout {
     for (const std::uint32_t index : text::visual_order(levels)) {
       Cell& cell = cells_of(chunk)[index];
       cell.rank = rank++;
-      if (rank == cells_.size()) cell.spacing = passage_.word_spacing(*cell.cluster);
+      cell.ends_chunk = rank == cells_.size();
+      if (cell.ends_chunk) cell.spacing = passage_.word_spacing(*cell.cluster);
     }
   }
 
@@ -175,7 +177,8 @@ class Layout {
         cell.stretch = std::max(0.0, 1 + excess / stretchable);
         cell.width *= cell.stretch;
         cell.spacing *= cell.stretch;
-      } else if (!stretches && !cell.is_gap_fitted && &cell != &last && gaps > 0) {
+      } else if (!stretches && !cell.is_gap_fitted && (&cell != &last || !cell.ends_chunk) && gaps > 0) {
+        // As in Chromium, the last cluster gets a gap too if more text follows it.
         cell.spacing += excess / gaps;
       }
       cell.is_fitted = true;
@@ -203,7 +206,8 @@ class Layout {
 
   void move_pen(const CharacterPosition& position) {
     if (position.path != path_) {
-      pen_ = position.path != nullptr ? Point{} : after_path_;
+      // Text after a path goes on from its end.
+      pen_ = position.path != nullptr ? Point{} : to_line(path_->frame_at(path_->length()).apply({}));
       path_ = position.path;
     }
     const std::optional<double>& along = is_vertical_ ? position.y : position.x;
@@ -233,7 +237,6 @@ class Layout {
       if (!(middle >= 0 && middle <= path_->length())) return;
       frame = path_->frame_at(middle);
       origin.x = -cell.width / 2;
-      after_path_ = to_line(frame.apply({origin.x + cell.advance(), 0}));
     }
     const Transform transform = frame *
                                 Transform::translate(origin.x, origin.y + baseline_depth(*cell.cluster)) *
@@ -251,8 +254,7 @@ class Layout {
   std::vector<PlacedCluster> placed_;
 
   const TextPath* path_ = nullptr;
-  Point pen_;         ///< In line space. On a path, x is the distance from its start offset.
-  Point after_path_;  ///< Where the last text on a path ended.
+  Point pen_;  ///< In line space. On a path, x is the distance from its start offset.
 };
 
 }  // namespace

@@ -42,6 +42,11 @@ std::pair<std::u32string_view, std::u32string_view> bidi_controls(const Style& s
   }
 }
 
+bool is_shifted(const Span& span) {
+  return span.style.baseline_shift.kind != BaselineShift::Kind::kLength ||
+         span.style.baseline_shift.pixels != 0;
+}
+
 const Span* outer_embedding(const Span& span) {
   return span.parent != nullptr ? span.parent->embedding : nullptr;
 }
@@ -127,6 +132,8 @@ void Passage::append(std::string_view utf8) {
       append_visible(character);
     } else if (keeps_spaces) {
       append(U' ');
+      drops_space_ =
+          mode < WhiteSpace::kPre;  // Unlike CSS, `xml:space` lets the next space merge with this one.
     } else if (!drops_space_) {
       append(U' ');
       drops_space_ = ends_in_collapsible_space_ = true;
@@ -190,11 +197,12 @@ void Passage::shape(std::uint32_t start, std::uint32_t end, const Span& block, t
   formats.reserve(end - start);
   for (std::uint32_t index = start; index < end; ++index) {
     const Span& span = span_at(index);
+    const Span& before = span_at(index > start ? index - 1 : index);
+    const bool is_apart = !stands_apart.empty() && stands_apart[index];
     formats.push_back({&fonts(span), levels[index - start],
                        is_vertical ? span.style.text_orientation : text::Orientation::kSideways,
-                       span.style.letter_spacing.resolve(1) != 0 ||
-                           (!stands_apart.empty() && stands_apart[index]) ||
-                           (index > start && &span_at(index - 1) != &span)});
+                       span.style.letter_spacing.resolve(1) != 0 || is_apart || &before != &span,
+                       !is_html_ && !is_apart && !is_shifted(before) && !is_shifted(span)});
   }
   const std::size_t first_cluster = shaped.clusters.size();
   text::shape(std::u32string_view(text_).substr(start, end - start), formats, start, shaped);

@@ -33,7 +33,7 @@ void append_span(Passage& passage, const Span& span, TextPaths& paths) {
   }
   if (span.element.tag() == Tag::kTextPath) {
     std::optional<TextPath> path = TextPath::read(context);
-    if (!path) return;
+    if (!path) return passage.continue_line();
     paths.emplace(span.index, std::move(*path));
   }
   append_content(passage, span, paths);
