@@ -51,7 +51,7 @@ void Report::spend_items(const Element& element, std::uint64_t count) {
 bool Report::timed_out(const std::string& file) {
   if (timeout_seconds_ <= 0 || now_seconds() - start_seconds_ < timeout_seconds_) return false;
   fail({ErrorCode::kLimit,
-        formatted("loading took longer than the timeout of {} s", timeout_seconds_),
+        formatted("loading took longer than {} s (raise it with --timeout)", timeout_seconds_),
         {file}});
   return true;
 }

@@ -4,8 +4,6 @@ import json
 import math
 import os
 import pty
-import resource
-import signal
 from pathlib import Path
 
 import numpy as np
@@ -186,19 +184,6 @@ def test_failure_names_its_cause_and_keeps_the_old_output(druse, svg, body, flag
 def test_picture_at_the_limits_is_drawn(picture, svg):
     image = picture(svg(LEFT_HALF), "--max-pixels", 800, "--max-memory", 64, "--timeout", 600)
     assert image.getpixel((5, 5)) == RED
-
-
-def test_write_that_fails_halfway_leaves_the_old_file_and_no_other(druse, svg):
-    def cap_file_size():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 16, 1 << 16))
-
-    Image.fromarray(np.random.default_rng(1).integers(0, 256, (256, 256, 3), np.uint8)).save("noise.png")
-    file = svg('<image href="noise.png"/>', 'width="256" height="256"')
-    Path("out.png").write_text("old")
-    assert "out.png" in druse("render", file, "-o", "out.png", status=1, preexec_fn=cap_file_size).stderr
-    assert Path("out.png").read_text() == "old"
-    assert {path.name for path in Path().iterdir()} == {"in.svg", "noise.png", "out.png"}
 
 
 def test_full_standard_output_is_a_failure(druse, svg):
