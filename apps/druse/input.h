@@ -32,6 +32,7 @@ class SvgInput {
   /// The area fitted inside a square.
   Result<Framing> frame_in_square(const Document& document, std::uint32_t size_px) const;
 
+  bool quiet() const { return quiet_; }
   bool has_view_box() const { return view_box_.has_value(); }
   LoadOptions& options() { return options_; }
 

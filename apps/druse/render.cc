@@ -79,6 +79,25 @@ ExitStatus list_fonts(Fonts& fonts, bool json) {
   return ExitStatus::kDone;
 }
 
+/// Whether every pixel is the background's, but for rounding.
+bool is_blank(const Image& image, Color background) {
+  const auto& pixels = image.pixels;
+  if (!std::equal(pixels.begin() + 4, pixels.end(), pixels.begin())) return false;
+  const auto is = [&](std::size_t channel, float wanted) {
+    const auto weight = channel == 3 ? 1 : background.alpha;
+    return std::abs(static_cast<float>(pixels[channel]) - wanted * 255) * weight < 1;
+  };
+  return is(0, background.red) && is(1, background.green) && is(2, background.blue) &&
+         is(3, background.alpha);
+}
+
+Warning blank_warning(const Scene& scene, const std::string& file) {
+  const std::string cause = scene.painted_bounds(scene.root())
+                                ? "its content is outside the area shown, clipped away or invisible"
+                                : "the document draws nothing";
+  return {"the picture is blank: " + cause, in_file({}, file).location};
+}
+
 Status write_png(const Image& image, const std::string& output) {
   if (output != kStandardStream) return save_png(image, output);
   return encode_png(image).transform([](const std::vector<std::uint8_t>& png) {
@@ -188,6 +207,8 @@ Status RenderCommand::prepare() {
     background_ = *color;
   }
   input_.options().only_id = export_id_;
+  input_.options().window = {static_cast<double>(size_.width_px.value_or(0)),
+                             static_cast<double>(size_.height_px.value_or(0))};
   input_.options().timeout_seconds = timeout_seconds_.value_or(0);
   return input_.prepare().and_then([this] { return list_fonts_ ? Status() : check_destination(); });
 }
@@ -256,6 +277,10 @@ Status RenderCommand::process(const std::string& file, Outcome& outcome) {
   });
   outcome.render_ms = stopwatch.lap_ms();
   if (!image) return std::unexpected(image.error());
+  if (is_blank(*image, background_)) {
+    outcome.warnings.push_back(blank_warning(document->scene(), file));
+    if (!input_.quiet()) warn(outcome.warnings.back());
+  }
   if (timeout_seconds_ && outcome.parse_ms + outcome.render_ms > *timeout_seconds_ * 1000) {
     return fail(ErrorCode::kLimit,
                 "drawing took longer than " + shortest(*timeout_seconds_) + " s (raise it with --timeout)");

@@ -86,9 +86,11 @@ Cascade::Bucket& Cascade::bucket_for(const CompoundSelector& subject) {
   return universal_;
 }
 
-void Cascade::collect(const Element& element, std::span<const Declaration> inline_style,
+void Cascade::collect(const Element& element, const Element* tree_root,
+                      std::span<const Declaration> inline_style,
                       std::vector<const Declaration*>& declarations) {
   matched_.clear();
+  matcher_.set_tree_root(tree_root);
   if (!entries_.empty()) gather(element);
   for (const std::uint32_t index : matched_) append(entries_[index].rule->declarations, false, declarations);
   append(inline_style, false, declarations);

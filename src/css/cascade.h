@@ -25,7 +25,8 @@ class Cascade {
   Cascade(const Stylesheet& sheet, std::uint64_t max_match_steps);
 
   /// Appends from the weakest to the strongest. `inline_style` is the element's `style` attribute.
-  void collect(const Element& element, std::span<const Declaration> inline_style,
+  /// Selectors see nothing above or beside `tree_root`, if there is one.
+  void collect(const Element& element, const Element* tree_root, std::span<const Declaration> inline_style,
                std::vector<const Declaration*>& declarations);
   /// True when matching ran out of steps, and results are incomplete.
   bool exhausted() const { return matcher_.exhausted(); }

@@ -60,10 +60,6 @@ bool is_position(std::int64_t position, const SimpleSelector& test) {
   return distance % test.step == 0 && distance / test.step >= 0;
 }
 
-const Element* first_sibling(const Element& element) {
-  return element.parent() != nullptr ? element.parent()->first_child() : &element;
-}
-
 bool is_sibling(Combinator combinator) {
   return combinator == Combinator::kNextSibling || combinator == Combinator::kLaterSibling;
 }
@@ -92,10 +88,10 @@ Matcher::Outcome Matcher::match(const Selector& selector, std::size_t index, con
   if (compound.combinator == Combinator::kLaterSibling)
     return match_earlier_sibling(selector, index - 1, element);
   if (compound.combinator == Combinator::kNextSibling) {
-    const Element* previous = element.previous_sibling();
-    return previous != nullptr ? match(selector, index - 1, *previous) : Outcome::kFailsForSiblings;
+    const Element* before = previous(element);
+    return before != nullptr ? match(selector, index - 1, *before) : Outcome::kFailsForSiblings;
   }
-  for (const Element* ancestor = element.parent(); ancestor != nullptr; ancestor = ancestor->parent()) {
+  for (const Element* ancestor = parent(element); ancestor != nullptr; ancestor = parent(*ancestor)) {
     const Outcome outcome = match(selector, index - 1, *ancestor);
     if (outcome == Outcome::kMatches || outcome == Outcome::kFailsForAncestors) return outcome;
     if (compound.combinator == Combinator::kChild) return Outcome::kFailsForSiblings;
@@ -105,6 +101,7 @@ Matcher::Outcome Matcher::match(const Selector& selector, std::size_t index, con
 
 Matcher::Outcome Matcher::match_earlier_sibling(const Selector& selector, std::size_t index,
                                                 const Element& element) {
+  if (&element == tree_root_) return Outcome::kFailsForSiblings;
   if (anchor_ != nullptr) {  // The answer depends on the anchor, so it cannot be kept.
     for (const Element* other = element.previous_sibling(); other != nullptr;
          other = other->previous_sibling()) {
@@ -114,7 +111,7 @@ Matcher::Outcome Matcher::match_earlier_sibling(const Selector& selector, std::s
     return Outcome::kFailsForSiblings;
   }
   const SimpleSelector any_child = {Kind::kNthChild};
-  const Key key = {element.parent(), &selector.compounds[index]};
+  const Key key = {element.parent(), &selector.compounds[index], tree_root_};
   if (!first_matches_.contains(key)) {
     const Element* first = first_sibling(element);
     while (first != nullptr && match(selector, index, *first) != Outcome::kMatches)
@@ -157,7 +154,7 @@ bool Matcher::passes(const SimpleSelector& test, const Element& element) {
 }
 
 bool Matcher::has(const SimpleSelector& test, const Element& element) {
-  const Key key = {&element, &test};
+  const Key key = {&element, &test, tree_root_};
   if (const auto known = has_results_.find(key); known != has_results_.end()) return known->second;
   const Element* const outer_anchor = std::exchange(anchor_, &element);
   const bool found = std::ranges::any_of(
@@ -176,7 +173,7 @@ bool Matcher::has_relative(const Selector& selector, const Element& element) {
   const bool unbounded =
       !beside || std::ranges::contains(steps, Combinator::kLaterSibling, &CompoundSelector::combinator);
   std::size_t reach = steps.size();
-  for (const Element* other = beside ? element.next_sibling() : element.first_child();
+  for (const Element* other = beside ? next(element) : element.first_child();
        other != nullptr && !exhausted() && (unbounded || reach-- > 0); other = other->next_sibling()) {
     if (descends ? subtree_matches(selector, *other) : matches(selector, *other)) return true;
   }
@@ -202,22 +199,21 @@ Matcher::Position Matcher::position(const SimpleSelector& test, const Element& e
   static constexpr char kByType = 0;
   const bool by_type = test.kind == Kind::kNthOfType;
   const void* const counting = by_type ? static_cast<const void*>(&kByType) : test.arguments.get();
-  if (const auto known = positions_.find({&element, counting}); known != positions_.end())
+  if (const auto known = positions_.find({&element, counting, tree_root_}); known != positions_.end())
     return known->second;
 
   std::unordered_map<std::string_view, std::int64_t> counts;
   std::vector<std::pair<Position*, const std::int64_t*>> numbered;
-  for (const Element* sibling = first_sibling(element); sibling != nullptr;
-       sibling = sibling->next_sibling()) {
+  for (const Element* sibling = first_sibling(element); sibling != nullptr; sibling = next(*sibling)) {
     const bool counted = !test.arguments || matches_any(*test.arguments, *sibling);
-    Position& entry = positions_[{sibling, counting}];
+    Position& entry = positions_[{sibling, counting, tree_root_}];
     if (!counted) continue;
     std::int64_t& count = counts[by_type ? sibling->local_name() : ""];
     entry.from_start = ++count;
     numbered.emplace_back(&entry, &count);
   }
   for (const auto& [entry, count] : numbered) entry->from_end = *count + 1 - entry->from_start;
-  return positions_[{&element, counting}];
+  return positions_[{&element, counting, tree_root_}];
 }
 
 }  // namespace druse::css

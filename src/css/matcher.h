@@ -16,6 +16,8 @@ class Matcher {
   /// After `max_steps` tests of a compound, nothing matches any more.
   explicit Matcher(std::uint64_t max_steps) : steps_left_(max_steps) {}
 
+  /// Until the next call, selectors see nothing above or beside `root`. Null is the whole document.
+  void set_tree_root(const Element* root) { tree_root_ = root; }
   bool matches(const Selector& selector, const Element& element);
   bool exhausted() const { return steps_left_ == 0; }
 
@@ -23,17 +25,33 @@ class Matcher {
   /// How far a failure rules out other candidates, which keeps backtracking polynomial.
   enum class Outcome : std::uint8_t { kMatches, kFailsHere, kFailsForSiblings, kFailsForAncestors };
 
-  /// An element, and the part of a selector that something was worked out for.
-  using Key = std::pair<const Element*, const void*>;
+  /// An element, and the part of a selector and the tree that something was worked out for.
+  struct Key {
+    const Element* element;
+    const void* part;
+    const Element* tree_root;
+
+    bool operator==(const Key&) const = default;
+  };
   struct KeyHash {
     std::size_t operator()(const Key& key) const noexcept {
-      return std::hash<const void*>{}(key.first) * 31 + std::hash<const void*>{}(key.second);
+      const std::hash<const void*> hash;
+      return (hash(key.element) * 31 + hash(key.part)) * 31 + hash(key.tree_root);
     }
   };
   struct Position {
     std::int64_t from_start = 0;  ///< Counts from 1. Zero for an element that is not counted.
     std::int64_t from_end = 0;
   };
+
+  const Element* parent(const Element& of) const { return &of != tree_root_ ? of.parent() : nullptr; }
+  const Element* previous(const Element& of) const {
+    return &of != tree_root_ ? of.previous_sibling() : nullptr;
+  }
+  const Element* next(const Element& of) const { return &of != tree_root_ ? of.next_sibling() : nullptr; }
+  const Element* first_sibling(const Element& of) const {
+    return parent(of) != nullptr ? of.parent()->first_child() : &of;
+  }
 
   Outcome match(const Selector& selector, std::size_t index, const Element& element);
   Outcome match_earlier_sibling(const Selector& selector, std::size_t index, const Element& element);
@@ -46,6 +64,7 @@ class Matcher {
 
   std::uint64_t steps_left_;
   int depth_ = 0;
+  const Element* tree_root_ = nullptr;
   const Element* anchor_ = nullptr;
   std::unordered_map<Key, Position, KeyHash> positions_;
   std::unordered_map<Key, bool, KeyHash> has_results_;

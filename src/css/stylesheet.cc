@@ -113,6 +113,8 @@ class Stylesheet::Parser {
       FontFaceRule& face =
           sheet_.font_faces_.emplace_back(FontFaceRule{{}, &source_, locate(keyword.source)});
       parse_declarations(*rule.block, face.descriptors);
+    } else if (keyword.named("keyframes")) {
+      warn(keyword.source, std::string(kAnimationWarning));
     } else if (keyword.named("container") || keyword.named("scope")) {
       warn(keyword.source, formatted("CSS @{} rules are not supported, and are ignored", keyword.text));
     }

@@ -16,6 +16,9 @@
 
 namespace druse::css {
 
+inline constexpr std::string_view kAnimationWarning =
+    "animations are not played: the picture is drawn without them";
+
 /// The text of one style sheet.
 struct SheetSource {
   std::string text;

@@ -11,31 +11,25 @@ struct StatedBounds {
   std::unordered_map<std::uint64_t, std::optional<Rect>> by_node;
 };
 
-std::optional<Rect> bounds_under(const Context& context, const StatedBounds& stated, Node node,
-                                 const Transform& transform) {
-  if (const auto found = stated.by_node.find(node.id); found != stated.by_node.end()) {
-    return found->second.transform([&](const Rect& bounds) { return transform.map_bounds(bounds); });
-  }
+}  // namespace
+
+std::optional<Rect> object_bounds(const Context& context, Node node) {
+  const auto& stated = context.converter.state<StatedBounds>().by_node;
+  if (const auto found = stated.find(node.id); found != stated.end()) return found->second;
   const Scene& scene = context.scene();
   const Path* path = scene.path(node);
   Report& report = context.converter.report();
   report.spend_items(context.element, path != nullptr ? path->size() : 1);
   if (report.failed()) return std::nullopt;
-  if (path != nullptr) return path->bounds(transform);
+  if (path != nullptr) return path->bounds();
   std::optional<Rect> total;
   for (Node child = scene.first_child(node); child; child = scene.next_sibling(child)) {
-    if (!scene.visible(child)) continue;
-    const std::optional<Rect> bounds =
-        bounds_under(context, stated, child, transform * scene.transform(child));
-    if (bounds) total = total ? total->united(*bounds) : *bounds;
+    const std::optional<Rect> own = scene.visible(child) ? object_bounds(context, child) : std::nullopt;
+    if (!own) continue;
+    const Rect bounds = scene.transform(child).map_bounds(*own);
+    total = total ? total->united(bounds) : bounds;
   }
   return total;
-}
-
-}  // namespace
-
-std::optional<Rect> object_bounds(const Context& context, Node node) {
-  return bounds_under(context, context.converter.state<StatedBounds>(), node, {});
 }
 
 void set_object_bounds(const Context& context, Node node, const std::optional<Rect>& bounds) {

@@ -27,6 +27,7 @@ void clip_to_element(const Context& context, const Element& element, Node node, 
   scene.set_transform(content, transform);
   context.converter.convert_children(clip_path.under(content));
   if (clip_path.style.clip_path) apply_clip_path(clip_path, clip, subject);
+  if (reference.cuts_cycle()) scene.remove(clip);
 }
 
 }  // namespace

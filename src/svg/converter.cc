@@ -102,7 +102,6 @@ bool Converter::spend_element(const Element& element) {
 Node Converter::convert(const Element& element, const Context& outer) {
   const Tag tag = element.tag();
   if (!spend_element(element)) return {};
-  if (tag == Tag::kScript) outer.at(element, outer.style).warn("scripts are not run");
   if (!is_drawn_in_place(tag) || !passes_conditions(element, options_)) return {};
   if (outer.clipping && !is_shape(tag) && tag != Tag::kText && tag != Tag::kUse) {
     outer.at(element, outer.style)
@@ -114,14 +113,17 @@ Node Converter::convert(const Element& element, const Context& outer) {
 
   const Style own_style = style(element, outer.style);
   if (own_style.display == Display::kNone) return {};
+  // `display: contents` leaves a container's children without its transform and effects, and hides the rest.
+  const bool unboxed = own_style.display == Display::kContents;
+  if (unboxed && tag != Tag::kG && tag != Tag::kSvg && tag != Tag::kUse) return {};
   const Context context = outer.at(element, own_style);
   ++depth_;
-  const Node node = convert_content(context);
-  if (node) {
+  const Node node = unboxed && tag == Tag::kSvg ? convert_group(context) : convert_content(context);
+  if (node && !unboxed) {
     apply_transform(context, node);
     apply_effects(context, node);
-    record(node, context);
   }
+  if (node) record(node, context);
   --depth_;
   return node;
 }
@@ -151,14 +153,21 @@ Node Converter::convert_content(const Context& context) {
   }
 }
 
-Reference::Reference(const Context& from, const Element& target) : converter_(from.converter) {
-  if (std::ranges::contains(converter_.open_references_, &target)) {
+Reference::Reference(const Context& from, const Element& target)
+    : converter_(from.converter), target_(target) {
+  const std::vector<Reference*>& open = converter_.open_references_;
+  const auto repeated =
+      std::ranges::find(open, &target, [](const Reference* other) { return &other->target_; });
+  if (repeated != open.end()) {
+    const auto first = std::ranges::min_element(
+        repeated, open.end(), {}, [](const Reference* other) { return other->target_.position(); });
+    if (first != repeated) (*first)->cuts_cycle_ = true;
     from.warn(formatted("a reference to <{}> {} is ignored: it leads back to itself", target.local_name(),
                         excerpt(target.attribute("id").value_or(""))));
     return;
   }
   open_ = converter_.spend_element(target);
-  if (open_) converter_.open_references_.push_back(&target);
+  if (open_) converter_.open_references_.push_back(this);
 }
 
 Reference::~Reference() {

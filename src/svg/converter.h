@@ -20,6 +20,8 @@
 
 namespace druse::svg {
 
+class Reference;
+
 /// The element that a node was made from.
 struct Origin {
   Node node;
@@ -100,7 +102,7 @@ class Converter {
   std::unordered_map<const Element*, Style> document_styles_;
   std::map<const void*, std::shared_ptr<void>> states_;
   std::vector<Origin> origins_;
-  std::vector<const Element*> open_references_;
+  std::vector<Reference*> open_references_;
   const Element* only_ = nullptr;
   std::uint32_t depth_ = 0;
 };
@@ -115,10 +117,15 @@ class Reference {
   Reference& operator=(const Reference&) = delete;
 
   explicit operator bool() const { return open_; }
+  /// Whether the content turned out to hold a cycle that is to be cut here. As in browsers, a cycle is cut
+  /// at the reference to its first element in document order, wherever it was entered.
+  bool cuts_cycle() const { return cuts_cycle_; }
 
  private:
   Converter& converter_;
+  const Element& target_;
   bool open_ = false;
+  bool cuts_cycle_ = false;
 };
 
 }  // namespace druse::svg

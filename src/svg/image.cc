@@ -92,9 +92,11 @@ Node add_image(const Context& context, std::string_view url, Point origin, std::
   Scene& scene = context.scene();
   const Node node = scene.add_group(context.parent);
   const Node content = picture->vector != nullptr ? scene.add_group(node) : Node{};
-  const Size size = content ? convert_root(context.converter, *picture->vector, content).size
-                            : Size{static_cast<double>(picture->raster->width),
-                                   static_cast<double>(picture->raster->height)};
+  const std::string fragment = content ? url_fragment(url) : "";
+  const Size size =
+      content
+          ? convert_root(context.converter, *picture->vector, content, {{width, height}, fragment}).size
+          : Size{static_cast<double>(picture->raster->width), static_cast<double>(picture->raster->height)};
   const Rect whole = {0, 0, size.width, size.height};
   const Rect port = {origin.x, origin.y,
                      width.value_or(height.value_or(size.height) * size.width / size.height),

@@ -107,6 +107,7 @@ void place_marker(const Context& shape, const Url& url, std::span<const Vertex> 
         node, Transform::translate(vertex.point.x, vertex.point.y) * Transform::rotate(degrees) * content);
     if (marker.style.overflow == Overflow::kHidden) clip_to_rect(scene, node, unfit->map_bounds(port));
     shape.converter.convert_children(marker.under(node));
+    scene.set_opacity(node, marker.style.opacity);
   }
 }
 

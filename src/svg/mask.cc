@@ -47,6 +47,7 @@ void apply_mask(const Context& context, Node node, Node subject) {
   if (content_in_box) scene.set_transform(content, box_transform(box));
   context.converter.convert_children(mask.under(content));
   if (mask.style.mask_image) apply_mask(mask, clipped, subject);
+  if (reference.cuts_cycle()) scene.remove(group);
 }
 
 }  // namespace druse::svg

@@ -137,7 +137,7 @@ void ContextElement::finish(Node node) {
   for (const auto& [shape, layer, value] : requests_) {
     const std::optional<Paint> paint = resolve_paint(context_, *value, bounds);
     const std::optional<Transform> to_shape = transform_up_to(scene, shape, node).inverse();
-    if (!paint || !to_shape) continue;
+    if (!paint || !to_shape || !scene.contains(shape)) continue;
     if (layer == PaintLayer::kFill) {
       const Fill& fill = *scene.fill(shape);
       scene.set_fill(shape, Fill{transformed(*paint, *to_shape), fill.opacity, fill.rule});

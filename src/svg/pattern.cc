@@ -57,7 +57,8 @@ ServedPaint serve_pattern(const Context& user, const Element& pattern, const Rec
       Transform::translate(tile.x, tile.y);
   const auto holder = std::ranges::find_if(
       templates.chain(), [](const Context& link) { return link.element.first_child() != nullptr; });
-  if (holder == templates.chain().end() || !placement.inverse()) return {true};
+  if (holder == templates.chain().end()) return {};
+  if (!placement.inverse()) return {true};
   const Reference reference(user, holder->element);
   if (!reference) return {true};
   const Size cell = {tile.width, tile.height};

@@ -112,10 +112,11 @@ Node add_shape(const Context& context) {
 /// `pathLength` states the length that dashes are measured in.
 double dash_scale(const Context& context, const Path& path) {
   if (!context.style.stroke_dasharray) return 1;
-  const double stated = context.number("pathLength").value_or(0);
-  if (stated <= 0) return 1;
+  const double stated = context.number("pathLength").value_or(-1);
+  if (stated < 0) return 1;
   context.converter.report().spend_items(context.element, path.size());
-  return geometry::length(path) / stated;
+  // Zero asks for an infinite scale, which any dash longer than the path stands in for.
+  return geometry::length(path) / (stated > 0 ? stated : 1e-6);
 }
 
 /// Paints `shape` with the markers before, between or after its fill and stroke.

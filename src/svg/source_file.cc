@@ -95,6 +95,12 @@ std::unordered_set<const Element*> find_used_elements(const Dom& dom) {
   return used;
 }
 
+void warn_of_dynamic_content(const Element& element, Report& report) {
+  if (element.tag() == Tag::kScript) report.warn({"scripts are not run", element.location()});
+  if (element.tag() == Tag::kAnimation)
+    report.warn({std::string(css::kAnimationWarning), element.location()});
+}
+
 }  // namespace
 
 Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std::string name, LinkBase base,
@@ -116,6 +122,7 @@ Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std
   }
   for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
     loader.add_element(*element);
+    warn_of_dynamic_content(*element, report);
   }
   file->used_elements = find_used_elements(dom);
   file->styler = std::make_unique<Styler>(file->sheet, std::move(initial), report);

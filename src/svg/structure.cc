@@ -2,7 +2,6 @@
 
 #include "svg/converter.h"
 #include "svg/effects.h"
-#include "svg/root_size.h"
 #include "svg/switch.h"
 
 namespace druse::svg {
@@ -22,6 +21,27 @@ Size size_reaching(const std::optional<Rect>& content, const RootSize& stated) {
   const bool shows = content && content->right() > 0 && content->bottom() > 0;
   if (!shows) return stated.viewport();
   return {stated.width.value_or(content->right()), stated.height.value_or(content->bottom())};
+}
+
+struct View {
+  std::optional<Rect> box;
+  std::optional<AspectRatio> aspect_ratio;
+};
+
+/// What a URL's fragment puts in place of the root's own attributes.
+View named_view(const Context& root, std::string_view fragment) {
+  if (const Element* named = root.element.dom().find(fragment);
+      named != nullptr && named->local_name() == "view") {
+    const Context view = root.at(*named, root.style);
+    return {view.view_box(), view.aspect_ratio()};
+  }
+  View view;
+  css::Reader parts = css::Reader(fragment).take_function("svgView").value_or(css::Reader(""));
+  while (const css::Token part = parts.next()) {
+    if (part.is_function("viewBox")) view.box = parse_view_box(part.contents);
+    if (part.is_function("preserveAspectRatio")) view.aspect_ratio = parse_aspect_ratio(part.contents);
+  }
+  return view;
 }
 
 }  // namespace
@@ -63,25 +83,29 @@ Node convert_viewport(const Context& context, std::optional<double> width, std::
   return outer;
 }
 
-Root convert_root(Converter& converter, const SourceFile& file, Node parent) {
+Root convert_root(Converter& converter, const SourceFile& file, Node parent, const Embedding& embedding) {
   Scene& scene = converter.scene();
   const Element& element = file.dom.root();
   const Style& style = converter.document_style(element);
-  const RootSize stated = root_size(element, style);
+  RootSize stated = root_size(element, style);
+  if (!stated.width) stated.width = embedding.size.width;
+  if (!stated.height) stated.height = embedding.size.height;
   Root root = {stated.viewport()};
   const Rect port = {0, 0, root.size.width, root.size.height};
 
   const Node node = scene.add_group(parent);
   Context context = {converter, element, style, node, root.size};
   context.instanced = file.base.is_image;
-  const Rect view = context.view_box().value_or(port);
+  const View named = named_view(context, embedding.fragment);
+  const Rect view = named.box.value_or(context.view_box().value_or(port));
   if (port.empty() || view.empty()) {
     context.not_drawn("the document", "its width, height or viewBox is zero");
     return root;
   }
   if (style.display == Display::kNone || !passes_conditions(element, converter.options())) return root;
   context.viewport = {view.width, view.height};
-  root.user_transform = context.aspect_ratio().value_or(AspectRatio{}).fit(view, port);
+  root.user_transform =
+      named.aspect_ratio.value_or(context.aspect_ratio().value_or(AspectRatio{})).fit(view, port);
   scene.set_transform(node, root_transform(style, root.size) * root.user_transform);
   converter.convert_children(context);
   apply_effects(context, node);

@@ -15,13 +15,12 @@ namespace {
 void instantiate_viewport(const Context& use, const Element& target) {
   Converter& converter = use.converter;
   const auto style = std::make_unique<const Style>(converter.style(target, use.style));
-  const bool symbol = target.tag() == Tag::kSymbol;
-  if ((!symbol && style->display == Display::kNone) || !passes_conditions(target, converter.options()))
-    return;
+  const bool hidden = target.tag() != Tag::kSymbol && style->display == Display::kNone;
+  if (hidden || !passes_conditions(target, converter.options())) return;
   const Context context = use.at(target, *style);
   const Node node = convert_viewport(context, use.size("width", Axis::kX), use.size("height", Axis::kY));
   if (!node) return;
-  if (!symbol) apply_transform(context, node);
+  apply_transform(context, node);
   apply_effects(context, node);
   converter.record(node, context);
 }
@@ -38,6 +37,10 @@ Node convert_use(const Context& context) {
     return {};
   }
   const Element& target = **found;
+  if (context.clipping && target.tag() == Tag::kUse) {
+    context.warn("a <use> in a clipPath must name a shape or text directly, and is ignored");
+    return {};
+  }
   const Reference reference(context, context.element);
   if (!reference) return {};
 
@@ -47,7 +50,9 @@ Node convert_use(const Context& context) {
                       Transform::translate(context.length("x", Axis::kX, context.style.x).value_or(0),
                                            context.length("y", Axis::kY, context.style.y).value_or(0)));
   ContextElement context_element(context);
-  Context inner = context.under(group);
+  const auto host = std::make_unique<Style>(context.style);
+  host->shadow_root = &target;
+  Context inner = context.under(group).at(context.element, *host);
   inner.context_element = &context_element;
   inner.instanced = true;
   if ((target.tag() == Tag::kSvg || target.tag() == Tag::kSymbol) && !context.clipping) {

@@ -155,6 +155,28 @@ def test_json_survives_any_file_name(druse, svg):
     assert report["files"][0]["file"] == 'a"b\\\ufffd.svg'
 
 
+@pytest.mark.parametrize(
+    ("body", "flags", "cause"),
+    [
+        ("<g/>", [], "draws nothing"),
+        ('<rect x="50" width="9" height="9"/>', ["--background", "#1238"], "outside the area shown"),
+    ],
+)
+def test_blank_picture_gets_a_warning(druse, svg, body, flags, cause):
+    result = druse("render", svg(body), "-o", "out.png", "--json", *flags)
+    assert result.stderr.startswith("in.svg: warning: the picture is blank")
+    assert cause in json.loads(result.stdout)["files"][0]["warnings"][0]["message"]
+
+
+def test_picture_of_one_colour_is_not_blank(druse, svg):
+    assert druse("render", svg('<rect width="40" height="20"/>'), "-o", "out.png").stderr == ""
+
+
+def test_document_without_a_size_sees_the_pictures_in_viewport_units(picture, svg):
+    file = svg('<rect width="25vw" height="20" fill="red"/>', root='viewBox="0 0 40 20"')
+    assert picture(file, "-w", 80).getbbox() == (0, 0, 40, 40)
+
+
 def test_warnings_name_their_line_unless_quiet(druse, svg):
     file = svg(LEFT_HALF + MISSING_IMAGE)
     assert druse("render", file, "-o", "out.png").stderr.startswith("in.svg:2")

@@ -125,6 +125,28 @@ TEST(Use, InstancesWhoseOutlinesDifferDoNotShare) {
   EXPECT_EQ(loaded.bounds("big"), (Rect{-30, -30, 60, 60}));
 }
 
+TEST(Use, SelectorsSeeOnlyTheCopy) {
+  const Loaded loaded(R"(<style>.outer circle, g ~ g > circle, :root circle {fill: red}
+    #inner:only-child > :first-child + circle {fill: lime}</style>
+    <g class="outer"><g/><g id="inner"><circle r="1"/><circle r="1"/></g></g>
+    <g class="outer"><use id="copy" href="#inner"/></g>)");
+  EXPECT_EQ(loaded.fill_colors("inner"), (std::vector{kRed, kRed}));
+  EXPECT_EQ(loaded.fill_colors("copy"), (std::vector{kBlack, kLime}));
+}
+
+TEST(Use, ASymbolHasItsOwnPlaceSizeAndTransform) {
+  const Loaded loaded(R"svg(<symbol id="s" x="1" width="4" height="4" viewBox="0 0 1 1" transform="scale(2)">
+    <rect width="1" height="1"/></symbol><use id="u" href="#s" y="5"/>)svg");
+  EXPECT_EQ(loaded.bounds("u"), (Rect{2, 5, 8, 8}));
+}
+
+TEST(Display, ContentsKeepsAGroupsChildrenButNotItsTransform) {
+  const Loaded loaded(R"svg(<g id="g" display="contents" transform="scale(9)" fill="lime"><circle r="1"/></g>
+    <circle r="1" display="contents"/>)svg");
+  EXPECT_EQ(loaded.fill_colors(), std::vector{kLime});
+  EXPECT_EQ(loaded.bounds("g"), (Rect{-1, -1, 2, 2}));
+}
+
 TEST(References, CyclesEndWithAWarning) {
   for (const char* body : {
            "<g id='a'><use href='#a'/></g>",
@@ -201,6 +223,11 @@ TEST(Pattern, UsersWithTheSameCellShareItsContent) {
   EXPECT_EQ(loaded.bounds(pattern("a").content), (Rect{-4, -4, 8, 8}));
 }
 
+TEST(Pattern, WithoutContentFallsBack) {
+  EXPECT_EQ(Loaded("<pattern id='p' width='1' height='1'/><circle r='1' fill='url(#p) lime'/>").fill_colors(),
+            std::vector{kLime});
+}
+
 /// The position and direction in degrees of each marker on a path.
 std::vector<std::array<long, 3>> marker_poses(std::string_view data, std::string_view orient = "auto") {
   const Loaded loaded(
@@ -243,6 +270,12 @@ TEST(ContextPaint, AGradientSpansTheWholeUse) {
     <use id="u" href="#two" fill="url(#g)"/>)svg",
                                 kStops));
   EXPECT_TRUE(std::get<LinearGradient>(loaded.fill("u").paint).transform == (Transform{10, 0, 0, 1, -9, 0}));
+}
+
+TEST(Document, WarnsThatItIsStatic) {
+  EXPECT_TRUE(Loaded("<defs><script/></defs>").warned("scripts are not run"));
+  EXPECT_TRUE(Loaded("<circle r='1'><animate/></circle>").warned("animations are not played"));
+  EXPECT_TRUE(Loaded("<style>@keyframes spin {}</style>").warned("animations are not played"));
 }
 
 TEST(Document, NamesTheElementBehindEachNode) {

@@ -61,6 +61,10 @@ TEST(Files, EveryWayOfSavingGivesTheSameScene) {
        svg_text(formatted("<e:data xmlns:e='urn:editor'><circle r='1'/></e:data>{}", kDot))},
       {"copied from a page",
        formatted("<svg sketch:type='page'><defs>{}</defs><use xlink:href='#dot'/></svg>", kDot)},
+      {"typed into a page",
+       "<svg viewbox='0 0 1 1'><clippath id='c'/><circle r='1' clip-path='url(#c)' fill='lime'/></svg>"},
+      {"no-break spaces",
+       "<svg><style>.a&nbsp;b {fill: lime}</style><circle class='a&#160;b' r='1' id='&nbsp;'/></svg>"},
       {"huge attribute", svg_text(formatted("<g data-x='{}'>{}</g>", std::string(12 << 20, 'x'), kDot))},
       {"nested clips", svg_text(formatted("<clipPath id='c'>{0}</clipPath>{1}{0}{2}", kDot,
                                           repeated("<g clip-path='url(#c)'>", 300), repeated("</g>", 300)))},
@@ -76,7 +80,7 @@ TEST(Files, EveryWayOfSavingGivesTheSameScene) {
 TEST(Files, ErrorsNameTheFileTheLineAndTheCause) {
   const std::vector<std::array<std::string, 3>> cases = {
       {"<svg>\n<g>\n</svg>", "a.svg:3:", "mismatch"},
-      {"<svg>\n<g>&nbsp;</g></svg>", "a.svg:2:", "nbsp"},
+      {"<svg>\n<g>&copy;</g></svg>", "a.svg:2:", "copy"},
       {"<svg><g>\xE9</g></svg>", "a.svg:1:", "encoding"},
       {"", "a.svg:1:", "empty"},
       {"<html/>", "a.svg:1:", "the root element is \"html\""},
@@ -175,6 +179,21 @@ TEST_F(Links, AnSvgImageReadsNoFilesSoItCannotShowItself) {
   const Loaded loaded = load(formatted("{}<image href='a.svg'/>", kDot));
   EXPECT_EQ(loaded.shapes().size(), 2U);
   EXPECT_TRUE(loaded.warned("reads no files"));
+}
+
+TEST_F(Links, AnSvgImageTakesTheViewThatItsFragmentNames) {
+  write("site/b.svg",
+        "<svg viewBox='0 0 4 4'><view id='v' viewBox='1 1 2 2'/><rect x='1' y='1' width='1' "
+        "height='1'/></svg>");
+  for (const char* fragment : {"v", "svgView(viewBox(1,1,2,2))"}) {
+    const Loaded loaded = load(formatted("<image id='a' href='b.svg#{}' width='8' height='8'/>", fragment));
+    EXPECT_EQ(loaded.bounds("a"), (Rect{0, 0, 4, 4})) << fragment;
+  }
+}
+
+TEST_F(Links, AnSvgImageWithoutASizeTakesTheImages) {
+  write("site/b.svg", "<svg><rect width='50%' height='100%'/></svg>");
+  EXPECT_EQ(load("<image id='a' href='b.svg' width='8' height='3'/>").bounds("a"), (Rect{0, 0, 4, 3}));
 }
 
 TEST_F(Links, ImportsAreRelativeToTheirSheetAndCyclesEnd) {

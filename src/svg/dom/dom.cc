@@ -108,7 +108,7 @@ void Dom::add_instruction(Element* parent, std::string_view target, std::string_
 }
 
 Element& Dom::append(Element* parent, const Name& name, Tag tag, std::uint32_t line) {
-  Element& node = nodes_.emplace_back(*this, name, tag, line);
+  Element& node = nodes_.emplace_back(*this, name, tag, line, nodes_.size());
   Element*& first = parent != nullptr ? parent->first_ : first_;
   Element*& last = parent != nullptr ? parent->last_ : last_;
   node.parent_ = parent;

@@ -80,8 +80,8 @@ struct Attribute {
 /// first_node() and next_node() reach.
 class Element final : public css::Element {
  public:
-  Element(const Dom& dom, const Name& name, Tag tag, std::uint32_t line)
-      : dom_(&dom), name_(&name), tag_(tag), line_(line) {}
+  Element(const Dom& dom, const Name& name, Tag tag, std::uint32_t line, std::size_t position)
+      : dom_(&dom), name_(&name), tag_(tag), line_(line), position_(position) {}
 
   const Dom& dom() const { return *dom_; }
   Tag tag() const { return tag_; }
@@ -91,6 +91,8 @@ class Element final : public css::Element {
   std::string_view namespace_uri() const override { return name_->namespace_uri; }
   std::uint32_t line() const { return line_; }
   SourceLocation location() const;
+  /// Grows in document order.
+  std::size_t position() const { return position_; }
 
   const std::vector<Attribute>& attributes() const { return attributes_; }
   std::optional<std::string_view> attribute(std::string_view key) const override {
@@ -126,6 +128,7 @@ class Element final : public css::Element {
   const Name* name_;
   Tag tag_;
   std::uint32_t line_;
+  std::size_t position_;
   Element* parent_ = nullptr;
   Element* first_ = nullptr;
   Element* last_ = nullptr;

@@ -13,6 +13,7 @@
 #include "base/format.h"
 #include "css/ascii.h"
 #include "svg/dom/gzip.h"
+#include "svg/dom/html_names.h"
 
 namespace druse::svg {
 namespace {
@@ -23,7 +24,19 @@ constexpr std::string_view kXmlnsNamespace = "http://www.w3.org/2000/xmlns/";
 constexpr int kOptions = XML_PARSE_NOENT | XML_PARSE_NO_XXE | XML_PARSE_NONET | XML_PARSE_HUGE;
 
 const char* chars(const xmlChar* text) { return reinterpret_cast<const char*>(text); }
+const xmlChar* html_uri() { return reinterpret_cast<const xmlChar*>(kHtmlNamespace.data()); }
 std::string_view view(const xmlChar* text) { return text != nullptr ? chars(text) : ""; }
+
+/// A browser writes `&nbsp;` into copied markup, and no other entity that XML lacks.
+xmlEntity* find_entity(void* parser, const xmlChar* name) {
+  xmlEntity* const declared = xmlSAX2GetEntity(parser, name);
+  if (declared != nullptr || view(name) != "nbsp") return declared;
+  // libxml2 only reads an entity of the predefined kind.
+  static std::array<xmlChar, 3> text = {0xC2, 0xA0, 0};
+  static xmlEntity entity = {
+      .type = XML_ENTITY_DECL, .content = text.data(), .length = 2, .etype = XML_INTERNAL_PREDEFINED_ENTITY};
+  return &entity;
+}
 
 /// Builds a Dom from libxml2's events. libxml2's own handlers stay in place for the DOCTYPE.
 class Builder {
@@ -39,6 +52,7 @@ class Builder {
     handler.comment = call<&Builder::comment>;
     handler.processingInstruction = call<&Builder::instruction>;
     handler.reference = nullptr;
+    handler.getEntity = find_entity;
 
     const std::unique_ptr<xmlParserCtxt, decltype(&xmlFreeParserCtxt)> parser(
         xmlNewSAXParserCtxt(&handler, nullptr), xmlFreeParserCtxt);
@@ -91,8 +105,15 @@ class Builder {
       namespace_uri = kSvgNamespace;
       implied_namespace_ = true;
     }
-    name = &dom_.add_name(view(prefix), view(local), namespace_uri);
+    const bool any_case = implied_namespace_ && uri == nullptr;
+    name = &dom_.add_name(view(prefix), any_case ? with_svg_case(view(local)) : view(local), namespace_uri);
     return *name;
+  }
+
+  /// In a web page, what stands in a foreignObject is HTML without saying so.
+  bool implies_html(const xmlChar* local, const xmlChar* prefix) const {
+    if (!implied_namespace_ || prefix != nullptr || open_.empty() || view(local) == "svg") return false;
+    return open_.back()->tag() == Tag::kForeignObject || open_.back()->namespace_uri() == kHtmlNamespace;
   }
 
   const Name& declaration_name(const xmlChar* prefix) {
@@ -105,7 +126,8 @@ class Builder {
                      const xmlChar** namespaces, int attribute_count, int /*defaulted_count*/,
                      const xmlChar** attribute_fields) {
     const std::uint32_t line = advance();
-    const Name& name = intern(local, prefix, uri, true);
+    const Name& name =
+        intern(local, prefix, uri == nullptr && implies_html(local, prefix) ? html_uri() : uri, true);
     if (!admit(name, line)) return;
 
     std::vector<Attribute> attributes;

@@ -62,6 +62,13 @@ std::string percent_decoded(std::string_view text) {
   return decoded += text;
 }
 
+std::string url_fragment(std::string_view url) {
+  // People write colours in data URLs with a bare `#`, so there it is part of the data.
+  if (url_scheme(url) == "data") return {};
+  css::take_until(url, '#');
+  return percent_decoded(url);
+}
+
 Result<std::string> decode_data_url(std::string_view url) {
   if (!url.contains(',')) return fail(ErrorCode::kParse, "the data URL has no comma before its data");
   const std::string header = css::to_lower(css::trimmed(css::take_until(url, ',')));

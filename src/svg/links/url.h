@@ -11,6 +11,8 @@ namespace druse::svg {
 std::string url_scheme(std::string_view url);
 /// A `%` that starts no escape stays as it is.
 std::string percent_decoded(std::string_view text);
+/// What follows the `#`, decoded.
+std::string url_fragment(std::string_view url);
 /// The bytes of a `data:` URL. Its media type is not trusted: readers recognise their formats by content.
 Result<std::string> decode_data_url(std::string_view url);
 

@@ -19,6 +19,9 @@ class Index {
   }
 
   const Entry* find(std::string_view name) const {
+    // Every browser takes these as other names of the standard properties.
+    if (constexpr std::string_view kPrefix = "-webkit-"; name.starts_with(kPrefix))
+      name.remove_prefix(kPrefix.size());
     const bool lower = std::ranges::all_of(name, [](char c) { return css::to_lower(c) == c; });
     const auto found = lower ? entries_.find(name) : entries_.find(css::to_lower(name));
     return found != entries_.end() ? found->second : nullptr;

@@ -16,8 +16,9 @@
 #include "svg/syntax/transform.h"
 
 namespace druse::css {
+class Element;
 struct Variables;
-}
+}  // namespace druse::css
 
 /// Computed values. Enumerators stand in the order of the keywords in the property tables.
 namespace druse::svg {
@@ -69,6 +70,8 @@ struct ClipPathValue {
 struct InheritedStyle : InheritedTextStyle {
   css::Units units;  ///< Holds the computed `font-size`.
   Shared<css::Variables> variables;
+  /// In a copy that a `use` makes, the element that it names. Selectors see nothing outside that.
+  const css::Element* shadow_root = nullptr;
   Color color;
   bool dark = false;  ///< The colour scheme in use.
 

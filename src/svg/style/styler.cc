@@ -60,10 +60,10 @@ Style Styler::compute(const Element& element, const Style& parent) {
     report_.warn(
         {formatted("part of the style {} is invalid, and is ignored", excerpt(*text)), element.location()});
   }
-  cascade_.collect(element, inline_style_, declarations_);
+  cascade_.collect(element, parent.shadow_root, inline_style_, declarations_);
 
   Style style = {static_cast<const InheritedStyle&>(parent), {}};
-  if (clips_by_default(element.tag())) style.overflow = Overflow::kHidden;
+  if (clips_by_default(element.tag()) && element.parent() != nullptr) style.overflow = Overflow::kHidden;
   style.variables = expander_.declare(std::move(style.variables), declarations_);
   const ValueContext context = {style, parent, initial_};
   if (element.tag() != Tag::kForeign) add_attributes(element, context);

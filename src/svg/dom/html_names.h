@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace druse::svg {
+
+/// The SVG element or attribute that a web page means by `name`, whose case does not matter there.
+std::string_view with_svg_case(std::string_view name);
+
+}  // namespace druse::svg
