@@ -86,6 +86,8 @@ Font::Font(Face face, const FaceTraits& traits, const FontRequest& request)
   metrics_ = read_metrics(handle(), size_ / units_per_em_);
   metrics_.x_height = x_height * size_ / units_per_em_;
   if (!(metrics_.line_thickness > 0)) metrics_.line_thickness = size_ / 12;
+  // An underline is centred on its height, and must not touch the letters.
+  metrics_.underline_height = std::min(metrics_.underline_height, -metrics_.line_thickness);
 
   const FaceStyle& style = request.style;
   if (request.synthetic_bold && style.weight >= kBoldThreshold && traits.weight.high < kBoldThreshold &&

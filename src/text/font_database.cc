@@ -26,6 +26,18 @@ constexpr std::array<Generic, 5> kGenerics = {{
     {"fantasy", &FontOptions::fantasy_family, "Impact"},
 }};
 
+/// Families with the same metrics, which browsers take for each other. Diagram tools name the first ones.
+constexpr auto kTwins = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"helvetica", "arial"}, {"times", "timesnewroman"}, {"courier", "couriernew"}});
+
+std::string twin_of(const std::string& family) {
+  const std::string key = family_key(family);
+  for (const auto& [one, other] : kTwins) {
+    if (key == one || key == other) return std::string(key == one ? other : one);
+  }
+  return {};
+}
+
 /// Documents choose the languages, so the rankings kept for them need a cap.
 constexpr std::size_t kMaxRankings = 64;
 
@@ -64,7 +76,8 @@ std::optional<Match> FontDatabase::match(const std::string& family, const FaceSt
   const std::scoped_lock lock(mutex_);
   scan();
   const auto* generic = std::ranges::find(kGenerics, generic_family(family), &Generic::name);
-  if (generic == kGenerics.end()) return match_named(family, style);
+  if (generic == kGenerics.end())
+    return match_named(family, style).or_else([&] { return match_named(twin_of(family), style); });
   if (auto chosen = match_named(options_.*generic->option, style)) return chosen;
   if (auto customary = match_named(std::string(generic->customary), style)) return customary;
   return system_ ? first_installed(system_->preferences(std::string(generic->name), {}), style)

@@ -106,19 +106,22 @@ std::vector<SystemFace> SystemFonts::faces() const {
   return faces;
 }
 
-std::vector<std::string> SystemFonts::equivalents(const std::string& family) const {
+const std::vector<std::string>& SystemFonts::equivalents(const std::string& family) {
   return substitute(family, {}, true);
 }
 
-std::vector<std::string> SystemFonts::preferences(const std::string& generic,
-                                                  const std::string& language) const {
+const std::vector<std::string>& SystemFonts::preferences(const std::string& generic,
+                                                         const std::string& language) {
   return substitute(generic, language, false);
 }
 
-std::vector<std::string> SystemFonts::substitute(const std::string& family, const std::string& language,
-                                                 bool strong_only) const {
-  std::vector<std::string> families;
-  if (!config_) return families;
+const std::vector<std::string>& SystemFonts::substitute(const std::string& family,
+                                                        const std::string& language, bool strong_only) {
+  constexpr std::size_t kMaxSubstitutions = 256;
+  if (substitutions_.size() >= kMaxSubstitutions) substitutions_.clear();
+  const auto [entry, is_new] = substitutions_.try_emplace({family, language, strong_only});
+  std::vector<std::string>& families = entry->second;
+  if (!is_new || !config_) return families;
   const Handle<FcPattern, FcPatternDestroy> pattern(FcPatternCreate());
   FcPatternAddString(pattern.get(), FC_FAMILY, to_fontconfig(family));
   if (!language.empty()) FcPatternAddString(pattern.get(), FC_LANG, to_fontconfig(language));

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "text/face.h"
@@ -27,7 +29,7 @@ class SystemFace {
   const void* pattern_;  ///< An FcPattern, owned by the SystemFonts.
 };
 
-/// The only user of fontconfig.
+/// The only user of fontconfig. A list of families that it gives lasts until the next call.
 class SystemFonts {
  public:
   /// Reads the configuration and its caches.
@@ -35,15 +37,17 @@ class SystemFonts {
 
   std::vector<SystemFace> faces() const;
   /// Families with the same metrics as `family`, such as Liberation Sans for Arial.
-  std::vector<std::string> equivalents(const std::string& family) const;
+  const std::vector<std::string>& equivalents(const std::string& family);
   /// The families that the system prefers for a generic name and a language, the best first.
-  std::vector<std::string> preferences(const std::string& generic, const std::string& language) const;
+  const std::vector<std::string>& preferences(const std::string& generic, const std::string& language);
 
  private:
-  std::vector<std::string> substitute(const std::string& family, const std::string& language,
-                                      bool strong_only) const;
+  const std::vector<std::string>& substitute(const std::string& family, const std::string& language,
+                                             bool strong_only);
 
   std::shared_ptr<void> config_;  ///< An FcConfig.
+  /// Each takes fontconfig about a millisecond. The configuration never changes, so only a cap empties it.
+  std::map<std::tuple<std::string, std::string, bool>, std::vector<std::string>> substitutions_;
 };
 
 }  // namespace druse::text

@@ -26,6 +26,7 @@ TEST(FontMatching, FollowsTheOrderOfCss) {
       {"font-style: oblique", 4},
       {"font: bold 20px Missing, 'BOXES'", 14},
       {"font-family: Boxes-700", 7},
+      {"font-family: Helvetica", 9},
       {"font-size-adjust: 1", 10},
       {"font-feature-settings: 'ss01'", 10},
       {"font-feature-settings: 'ss01'; font: 10px Boxes", 5},

@@ -145,6 +145,7 @@ def main(folder: Path) -> None:
         "boxes": regular(),
         "boxes-light": font("Boxes", {"a": (300, 500)}, weight=300),
         "boxes-bold": font("Boxes", {**LATIN, "a": (700, 500)}, weight=700),
+        "arial": font("Arial", {"a": (900, 500)}),
         "boxes-italic": font("Boxes", {"a": (400, 500)}, italic=True),
         **{make.__name__: make() for make in (world, variable, layered, drawn, bitmap)},
     }

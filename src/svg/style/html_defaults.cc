@@ -80,6 +80,7 @@ std::optional<std::string> html_defaults(const Element& element) {
   }
   add("text-align", element.attribute("align").value_or(""));
   if (name == "a" && element.href()) declarations += "color:#00e;text-decoration:underline;";
+  if (name == "hr" && element.attribute("size") == "1") declarations += "border-width:0.5px;";
   if (name == "font") {
     add("font-size", legacy_size(css::trimmed(element.attribute("size").value_or(""))));
     add("color", element.attribute("color").value_or(""));

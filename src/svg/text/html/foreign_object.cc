@@ -66,10 +66,7 @@ class BoxPainter {
 
  private:
   void paint_paragraph(const Box& box, Point corner) {
-    std::vector<html::InlineFragment> fragments = box.fragments;
-    std::ranges::stable_sort(fragments, {},
-                             [](const html::InlineFragment& fragment) { return fragment.span->index; });
-    for (const auto& [span, rect] : fragments) paint_frame(*span, moved(rect, corner));
+    for (const auto& [span, rect] : box.fragments) paint_frame(*span, moved(rect, corner));
 
     std::vector<PlacedCluster> clusters;
     for (std::size_t index = 0; index < box.cluster_origins.size(); ++index) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <utility>
 
 #include "svg/converter.h"
@@ -141,14 +140,14 @@ Paragraph::Extent Paragraph::block_extent(const Item& item) const {
 }
 
 double Paragraph::rise(const Span& span) const {
-  double total = 0;
-  for (const Span* inner = &span; inner != box_.span; inner = inner->parent) {
-    const VerticalAlign align = box_style(inner->style).vertical_align;
-    const double size = inner->parent->style.units.font_size;
-    if (align == VerticalAlign::kSuper) total += size / 3 + 1;
-    if (align == VerticalAlign::kSub) total -= size / 5 + 1;
-  }
-  return total;
+  if (&span == box_.span) return 0;
+  if (const auto known = rises_.find(&span); known != rises_.end()) return known->second;
+  const VerticalAlign align = box_style(span.style).vertical_align;
+  const double size = span.parent->style.units.font_size;
+  double total = rise(*span.parent);
+  if (align == VerticalAlign::kSuper) total += size / 3 + 1;
+  if (align == VerticalAlign::kSub) total -= size / 5 + 1;
+  return rises_[&span] = total;
 }
 
 Paragraph::Extent Paragraph::extent_of(const Line& line) const {
@@ -170,7 +169,8 @@ Paragraph::Extent Paragraph::extent_of(const Line& line) const {
   return {total.above, std::max(total.below, least_height - total.above)};
 }
 
-void Paragraph::add_fragments(const Item& item, Point origin, std::size_t first_of_line) {
+void Paragraph::add_fragments(const Item& item, Point origin,
+                              std::map<std::uint32_t, InlineFragment>& fragments) const {
   double left = origin.x;
   double right = origin.x + item.width;
   for (const Span* span = item.span; span != box_.span; span = span->parent) {
@@ -185,14 +185,8 @@ void Paragraph::add_fragments(const Item& item, Point origin, std::size_t first_
       const double baseline = origin.y - rise(*span);
       const Rect rect =
           Rect::from_edges(left, baseline - ascent - inset.top, right, baseline + descent + inset.bottom);
-      const auto recent = std::span(box_.fragments).subspan(first_of_line) | std::views::reverse;
-      const auto known = std::ranges::find(recent, span, &InlineFragment::span);
-      if (known != recent.end()) {
-        known->rect = known->rect.united(rect);
-      } else {
-        passage_.report().spend_items(span->element, kItemsPerElement + recent.size());
-        box_.fragments.push_back({span, rect});
-      }
+      Rect& whole = fragments.try_emplace(span->index, span, rect).first->second.rect;
+      whole = whole.united(rect);
     }
     left -= starts ? margin.left : 0;
     right += ends ? margin.right : 0;
@@ -206,13 +200,12 @@ void Paragraph::place(const Line& line, Point origin, Extent extent) {
   std::vector<text::BidiLevel> levels;
   for (const Item& item : items) levels.push_back(item.cluster->level);
 
-  const std::size_t first_fragment = box_.fragments.size();
+  std::map<std::uint32_t, InlineFragment> fragments;  // In document order, which is that of painting.
   for (const std::uint32_t index : text::visual_order(levels)) {
     const Item& item = items[index];
     const Point left = origin + Point{item.lead, 0};
     origin.x += item.advance;
-    if (passage_.report().failed()) return;
-    add_fragments(item, left, first_fragment);
+    add_fragments(item, left, fragments);
     if (item.block == nullptr) {
       box_.cluster_origins[line.start + index] = left - Point{0, rise(*item.span)};
       continue;
@@ -223,13 +216,15 @@ void Paragraph::place(const Line& line, Point origin, Extent extent) {
     item.block->frame.x = left.x + item.block->margin.left;
     item.block->frame.y = left.y - above + item.block->margin.top;
   }
+  for (const auto& [index, fragment] : fragments) box_.fragments.push_back(fragment);
+  passage_.report().spend_items(box_.span->element, kItemsPerElement * fragments.size());
 }
 
 void Paragraph::lay_out(double width) {
   const Style& style = box_.span->style;
   box_.cluster_origins.resize(items_.size());
   box_.frame = {0, 0, width, 0};
-  for (Line line; line.end < items_.size();) {
+  for (Line line; line.end < items_.size() && !passage_.report().failed();) {
     line = line_from(line.end, width, Break::kToFit);
     const Extent extent = extent_of(line);
     // A line that is too long overflows at its end.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -56,11 +57,13 @@ class Paragraph {
   double rise(const Span& span) const;
   Extent extent_of(const Line& line) const;
   void place(const Line& line, Point origin, Extent extent);
-  void add_fragments(const Item& item, Point origin, std::size_t first_of_line);
+  void add_fragments(const Item& item, Point origin,
+                     std::map<std::uint32_t, InlineFragment>& fragments) const;
 
   const Passage& passage_;
   Box& box_;
   std::vector<Item> items_;
+  mutable std::map<const Span*, double> rises_;
 };
 
 }  // namespace druse::svg::html
