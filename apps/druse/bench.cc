@@ -132,9 +132,6 @@ class BenchCommand : public Command {
 };
 
 std::vector<Flag> BenchCommand::flags() {
-  std::vector<std::string> names;
-  names.reserve(kWorkloadKinds.size());
-  for (const WorkloadKind kind : kWorkloadKinds) names.emplace_back(to_string(kind));
   return input_.flags_after({
       {"FILE", "", &files_, "SVG or SVGZ files; - is standard input"},
       {"--size",
@@ -142,7 +139,12 @@ std::vector<Flag> BenchCommand::flags() {
        &size_px_,
        "Fit each document inside a square of this side; 1600 by default",
        {{1, 1e9}}},
-      {"--workload", "", &workloads_, "What changes in each frame; all of them by default", {}, names},
+      {"--workload",
+       "",
+       &workloads_,
+       "What changes in each frame; all of them by default",
+       {},
+       workload_names()},
       {"--warmup", "N", &warmup_frames_, "Frames before measuring; 40 by default", {{0, 1e9}}},
       {"--frames", "N", &frames_, "Frames in each timed loop; 40 by default", {{1, 1e9}}},
       {"--repeats", "N", &repeats_, "Timed loops; 5 by default", {{1, 1e6}}},

@@ -63,6 +63,7 @@ ExitStatus run_command_line(std::span<const CommandEntry> commands, int argc, co
 std::unique_ptr<Command> adapters_command();
 std::unique_ptr<Command> bench_command();
 std::unique_ptr<Command> contract_command();
+std::unique_ptr<Command> profile_command();
 std::unique_ptr<Command> render_command();
 
 }  // namespace druse::cli

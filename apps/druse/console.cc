@@ -74,14 +74,21 @@ Progress::~Progress() { write(stderr, ""); }
 
 void Progress::start(std::string_view item) {
   const std::size_t done = done_++;
+  if (total_ < 2) return;
+  show(static_cast<double>(done) / static_cast<double>(total_),
+       std::to_string(done_) + "/" + std::to_string(total_) + " " + std::string(item));
+}
+
+bool Progress::show(double share_done, std::string_view text) {
   winsize terminal = {};
-  if (total_ < 2 || ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0) return;
-  const std::size_t filled = kBarWidth * done / total_;
-  const std::string line = "[" + std::string(filled, '#') + std::string(kBarWidth - filled, '.') + "] " +
-                           std::to_string(done_) + "/" + std::to_string(total_) + " " + printable(item);
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0) return false;
+  const auto filled = static_cast<std::size_t>(kBarWidth * share_done);
+  const std::string line =
+      "[" + std::string(filled, '#') + std::string(kBarWidth - filled, '.') + "] " + printable(text);
   // A line that wrapped could not be erased.
   write(stderr, line.substr(0, (terminal.ws_col != 0 ? terminal.ws_col : 80U) - 1));
   bar_is_showing = true;
+  return true;
 }
 
 Stopwatch::Stopwatch() : start_ms_(now_ms()) {}

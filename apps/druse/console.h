@@ -32,6 +32,8 @@ class Progress {
 
   /// Counts the previous item as done.
   void start(std::string_view item);
+  /// For work that is not a number of items. False if there is no terminal to show it on.
+  static bool show(double share_done, std::string_view text);
 
  private:
   std::size_t total_;

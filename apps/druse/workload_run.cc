@@ -13,6 +13,13 @@ void raise(std::uint64_t& maximum, std::uint64_t value) { maximum = std::max(max
 
 }  // namespace
 
+std::vector<std::string> workload_names() {
+  std::vector<std::string> names;
+  names.reserve(kWorkloadKinds.size());
+  for (const WorkloadKind kind : kWorkloadKinds) names.emplace_back(to_string(kind));
+  return names;
+}
+
 WorkloadRun::WorkloadRun(WorkloadKind kind, Scene& scene, const View& view, Renderer& renderer,
                          Target& target, std::uint32_t stride)
     : workload_(kind, scene, view,

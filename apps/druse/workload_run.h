@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "druse/counters.h"
 #include "druse/renderer.h"
 #include "druse/workload.h"
 
 namespace druse::cli {
+
+/// The choices for --workload.
+std::vector<std::string> workload_names();
 
 /// The work of one frame, with the scene edits that led to it.
 struct FrameCost {

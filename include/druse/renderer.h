@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "druse/color.h"
 #include "druse/counters.h"
@@ -88,6 +89,17 @@ struct Frame {
   std::span<const profile::StageTime> stages = {};
 };
 
+/// What a frame does in one square of pixels. A filter's result counts as one painted draw.
+struct TileLoad {
+  static constexpr std::uint32_t kSidePx = 16;
+
+  std::uint32_t draws = 0;           ///< Fills, strokes and clips that are shaded.
+  std::uint32_t covering_draws = 0;  ///< Those of them that have no edge in the tile.
+  std::uint32_t painted_draws = 0;   ///< Those of them that are not of a plain colour.
+  std::uint32_t hidden_draws = 0;    ///< Skipped, since an opaque draw covers them.
+  std::uint32_t edges = 0;           ///< Pieces of outline, after flattening.
+};
+
 /// Draws scenes, and keeps each on the GPU until it or the renderer is destroyed.
 /// Scenes, targets, renderers and devices can be destroyed in any order.
 class Renderer {
@@ -117,6 +129,9 @@ class Renderer {
   void stop_profiling();
   /// For the timing mode and the statistics. Null unless profiling, and valid until it next starts or stops.
   profile::FrameTimers* timers() const;
+  /// Draws a picture, and returns the load of each of its tiles, row by row. It is for tools, and slow.
+  Result<std::vector<TileLoad>> survey(const Scene& scene, const View& view, std::uint32_t width_px,
+                                       std::uint32_t height_px);
 
  private:
   std::shared_ptr<render::Engine> engine_;

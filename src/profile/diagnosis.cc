@@ -36,20 +36,34 @@ const char* advice_for(Bound bound) {
   std::unreachable();
 }
 
-/// Solves cost = other + fill * area + geometry * density + overdraw * area * density, for the four
-/// corners that were measured.
+/// The part of a cost that follows the scale, and not its square: the parabola through three scales.
+double linear_in_scale_ms(const Variations& costs) {
+  if (costs.middle_ms == 0) return 0;
+  const double to_small = (costs.normal_ms - costs.small_ms) / (1 - Variations::kScale);
+  const double to_middle = (costs.normal_ms - costs.middle_ms) / (1 - Variations::kMiddleScale);
+  const double square_ms = (to_middle - to_small) / (Variations::kMiddleScale - Variations::kScale);
+  return to_small - square_ms * (1 + Variations::kScale);
+}
+
+/// Solves cost = other + fill * area + (geometry + outlines * scale + overdraw * area) * density, for the
+/// points that were measured. Outlines are counted as geometry.
 Diagnosis divide(const Variations& costs, double layers_per_pixel) {
   constexpr double kAreaRemoved = 1 - Variations::kScale * Variations::kScale;
-  constexpr double kItemsRemoved = 1 - Variations::kDensity;
+  constexpr double kLengthRemoved = 1 - Variations::kScale;
+  const double items_removed = 1 - costs.density;
   const auto within = [](double value_ms, double most_ms) {
     return std::max(std::min(value_ms, most_ms), 0.0);
   };
 
-  const double by_area_ms = within((costs.normal_ms - costs.small_ms) / kAreaRemoved, costs.normal_ms);
-  const double by_items_ms = within((costs.normal_ms - costs.sparse_ms) / kItemsRemoved, costs.normal_ms);
-  const double interaction_ms = costs.normal_ms - costs.small_ms - costs.sparse_ms + costs.small_sparse_ms;
+  // What the items save when they are drawn small.
+  const double shrinking_ms =
+      (costs.normal_ms - costs.small_ms - costs.sparse_ms + costs.small_sparse_ms) / items_removed;
+  const double shorter_ms = within(linear_in_scale_ms(costs) * kLengthRemoved, shrinking_ms);
+  const double by_area_ms =
+      within((costs.normal_ms - costs.small_ms - shorter_ms) / kAreaRemoved, costs.normal_ms);
+  const double by_items_ms = within((costs.normal_ms - costs.sparse_ms) / items_removed, costs.normal_ms);
   const double by_both_ms =
-      within(interaction_ms / (kAreaRemoved * kItemsRemoved), std::min(by_area_ms, by_items_ms));
+      within((shrinking_ms - shorter_ms) / kAreaRemoved, std::min(by_area_ms, by_items_ms));
   const double by_draws_ms =
       within((costs.more_draws_ms - costs.normal_ms) / (Variations::kDrawFactor - 1), costs.normal_ms);
 
@@ -58,12 +72,12 @@ Diagnosis divide(const Variations& costs, double layers_per_pixel) {
   parts.overdraw_ms =
       layers_per_pixel > 0 ? by_both_ms * (1 - 1 / std::max(layers_per_pixel, 1.0)) : by_both_ms;
   parts.fill_ms = by_area_ms - parts.overdraw_ms;
+  const double rest_ms = std::max(costs.normal_ms - by_area_ms - by_draws_ms, 0.0);
+  const double cpu_ms = within(costs.cpu_ms, rest_ms);
+  parts.submission_ms = by_draws_ms + cpu_ms;
   // Fewer items are fewer draws too, so that saving is not counted twice.
-  parts.geometry_ms = std::max(by_items_ms - by_both_ms - by_draws_ms, 0.0);
-  const double fixed_ms = std::max(costs.normal_ms - by_area_ms - parts.geometry_ms - by_draws_ms, 0.0);
-  const double fixed_cpu_ms = within(costs.cpu_ms, fixed_ms);
-  parts.submission_ms = by_draws_ms + fixed_cpu_ms;
-  parts.other_ms = fixed_ms - fixed_cpu_ms;
+  parts.geometry_ms = within(by_items_ms - by_both_ms - by_draws_ms, rest_ms - cpu_ms);
+  parts.other_ms = rest_ms - cpu_ms - parts.geometry_ms;
   return parts;
 }
 
@@ -79,7 +93,8 @@ std::array<std::pair<double, Bound>, 4> ranked(const Diagnosis& parts) {
 /// Measures a cost in loops of the given length.
 using Measure = std::function<Result<Loop>(std::uint32_t frames)>;
 
-Result<Variations> vary(const Subject& subject, const Measure& measure, std::uint32_t frames) {
+Result<Variations> vary(const Subject& subject, const Measure& measure, std::uint32_t frames,
+                        bool cpu_bound) {
   const auto at = [&](double scale, double density, std::uint32_t draw_factor) {
     if (scale != 1) subject.set_scale(scale);
     if (density != 1) subject.set_density(density);
@@ -94,22 +109,28 @@ Result<Variations> vary(const Subject& subject, const Measure& measure, std::uin
   DRUSE_TRY(normal);
   auto small = subject.set_scale ? at(Variations::kScale, 1, 1) : normal;
   DRUSE_TRY(small);
-  auto sparse = subject.set_density ? at(1, Variations::kDensity, 1) : normal;
+  auto sparse = subject.set_density ? at(1, subject.sparse_density, 1) : normal;
   DRUSE_TRY(sparse);
   auto both = subject.set_scale ? small : sparse;
-  if (subject.set_scale && subject.set_density) both = at(Variations::kScale, Variations::kDensity, 1);
+  if (subject.set_scale && subject.set_density) both = at(Variations::kScale, subject.sparse_density, 1);
   DRUSE_TRY(both);
   auto more_draws = subject.set_draw_factor ? at(1, 1, Variations::kDrawFactor) : normal;
   DRUSE_TRY(more_draws);
+  const bool third_scale = subject.set_scale && subject.outlines_cost_by_length;
+  auto middle = third_scale ? at(Variations::kMiddleScale, 1, 1) : Loop();
+  DRUSE_TRY(middle);
   return Variations{.normal_ms = normal->load_ms,
                     .small_ms = small->load_ms,
                     .sparse_ms = sparse->load_ms,
                     .small_sparse_ms = both->load_ms,
                     .more_draws_ms = more_draws->load_ms,
-                    .cpu_ms = both->cpu_ms};
+                    .cpu_ms = cpu_bound ? normal->cpu_ms : both->cpu_ms,
+                    .middle_ms = middle->load_ms,
+                    .density = subject.sparse_density};
 }
 
-Result<Diagnosis> diagnose(Meter& meter, const Measure& measure, std::uint32_t loops_each, double budget_ms) {
+Result<Diagnosis> diagnose(Meter& meter, const Measure& measure, std::uint32_t loops_each, double budget_ms,
+                           bool cpu_bound = false) {
   const Subject& subject = meter.subject();
   if (!subject.set_scale && !subject.set_density && !subject.set_draw_factor) {
     return Diagnosis{
@@ -118,13 +139,14 @@ Result<Diagnosis> diagnose(Meter& meter, const Measure& measure, std::uint32_t l
   // The reduced variations are cheap, so a round costs about four normal loops.
   const std::uint32_t frames = meter.frames_for(budget_ms, 8 * 4 * loops_each);
   std::vector<Variations> rounds;
-  DRUSE_TRY(meter.repeat("diagnosis", {.least = kRounds.least, .most = kRounds.most, .budget_ms = budget_ms},
-                         [&](std::uint32_t /*index*/) {
-                           return vary(subject, measure, frames).transform([&](const Variations& round) {
-                             rounds.push_back(round);
-                             return false;
-                           });
-                         }));
+  DRUSE_TRY(
+      meter.repeat("diagnosis", {.least = kRounds.least, .most = kRounds.most, .budget_ms = budget_ms},
+                   [&](std::uint32_t /*index*/) {
+                     return vary(subject, measure, frames, cpu_bound).transform([&](const Variations& round) {
+                       rounds.push_back(round);
+                       return false;
+                     });
+                   }));
   return classify(rounds, subject.layers_per_pixel);
 }
 
@@ -143,8 +165,9 @@ std::string_view to_string(Bound bound) {
 
 Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel) {
   Variations typical;
-  for (const auto cost : {&Variations::normal_ms, &Variations::small_ms, &Variations::sparse_ms,
-                          &Variations::small_sparse_ms, &Variations::more_draws_ms, &Variations::cpu_ms}) {
+  for (const auto cost :
+       {&Variations::normal_ms, &Variations::small_ms, &Variations::sparse_ms, &Variations::small_sparse_ms,
+        &Variations::more_draws_ms, &Variations::cpu_ms, &Variations::middle_ms, &Variations::density}) {
     typical.*cost = median_of(rounds, cost);
   }
   Diagnosis diagnosis = divide(typical, layers_per_pixel);
@@ -162,8 +185,8 @@ Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel) 
   return diagnosis;
 }
 
-Result<Diagnosis> diagnose_frame(Meter& meter, double budget_ms) {
-  return diagnose(meter, [&](std::uint32_t frames) { return meter.loop(frames); }, 1, budget_ms);
+Result<Diagnosis> diagnose_frame(Meter& meter, double budget_ms, bool cpu_bound) {
+  return diagnose(meter, [&](std::uint32_t frames) { return meter.loop(frames); }, 1, budget_ms, cpu_bound);
 }
 
 Result<Diagnosis> diagnose_pass(Meter& meter, std::string_view label, bool use_timer, double budget_ms) {

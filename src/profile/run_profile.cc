@@ -83,9 +83,8 @@ class ProfileRun {
 
   Status diagnose() {
     if (!options_.diagnose) return {};
-    return diagnose_frame(meter_, share(kFrameDiagnosisShare)).transform([&](Diagnosis diagnosis) {
-      report_.diagnosis = std::move(diagnosis);
-    });
+    return diagnose_frame(meter_, share(kFrameDiagnosisShare), report_.timers.cpu_bound)
+        .transform([&](Diagnosis diagnosis) { report_.diagnosis = std::move(diagnosis); });
   }
 
   Status rank_passes() {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/file.h"
 #include "base/format.h"
 #include "druse/profile/report.h"
 #include "profile/phrases.h"
@@ -101,6 +102,10 @@ std::string to_text(const Report& report) {
   if (!report.diagnosis.advice.empty()) text += line(report.diagnosis.advice);
   for (const std::string& note : report.notes) text += line("Note: " + note);
   return text;
+}
+
+Status save_report(std::string_view contents, const std::filesystem::path& file) {
+  return write_file(file, contents);
 }
 
 }  // namespace druse::profile

@@ -20,6 +20,10 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
   MemoryUse memory();
   const Device& device() const { return device_; }
   std::unique_ptr<profile::PassTimers>& timers() { return workshop_.timers; }
+  const tile::Scratch& scratch() const { return workshop_.scratch; }
+  bool uses_strips(const Scene& scene, const std::shared_ptr<TargetState>& target) {
+    return view_of(resident(scene.store()), target).uses_strips();
+  }
 
   void scene_destroyed(std::uint64_t scene_serial) override;
 

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/try.h"
 #include "render/engine.h"
+#include "render/tile/survey.h"
 
 namespace druse {
 namespace {
@@ -80,5 +81,29 @@ Status Renderer::start_profiling(const profile::TimerOptions& options) {
 
 void Renderer::stop_profiling() { engine_->timers().reset(); }
 profile::FrameTimers* Renderer::timers() const { return engine_->timers().get(); }
+
+Result<std::vector<TileLoad>> Renderer::survey(const Scene& scene, const View& view, std::uint32_t width_px,
+                                               std::uint32_t height_px) {
+  const Result<Target> target = Target::create(engine_->device(), width_px, height_px);
+  DRUSE_TRY(target);
+  DRUSE_TRY(engine_->render(scene, view, target->state_, true));
+  const std::uint32_t rows = render::tile::tiles_for(height_px);
+  if (!engine_->uses_strips(scene, target->state_)) {
+    return render::tile::survey(engine_->device().context(), engine_->scratch(),
+                                render::tile::tiles_for(width_px) * rows);
+  }
+
+  // Only the last strip's tiles are left to count, so the two halves are drawn apart.
+  if (rows == 1) return fail(ErrorCode::kLimit, "one row of tiles needs more working memory than is allowed");
+  const std::uint32_t top_px = rows / 2 * TileLoad::kSidePx;
+  View lower = view;
+  lower.transform = Transform::translate(0, -static_cast<double>(top_px)) * view.transform;
+  Result<std::vector<TileLoad>> loads = survey(scene, view, width_px, top_px);
+  DRUSE_TRY(loads);
+  const Result<std::vector<TileLoad>> rest = survey(scene, lower, width_px, height_px - top_px);
+  DRUSE_TRY(rest);
+  loads->insert(loads->end(), rest->begin(), rest->end());
+  return loads;
+}
 
 }  // namespace druse

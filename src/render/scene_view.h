@@ -40,6 +40,7 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
   std::shared_ptr<TargetState> target() const { return target_.lock(); }
   /// Returns whether it had to draw. With `reader`, which implies waiting, it always does.
   Result<bool> draw(const View& view, bool wait, PictureReader* reader);
+  bool uses_strips() const { return pipeline_.uses_strips(); }
   void unbind() { pipeline_.unbind(); }
   std::uint64_t cached_bytes() const { return offscreens_.bytes(); }
 

@@ -25,15 +25,18 @@ std::string_view to_string(Bound bound);
 /// cost as it was.
 struct Variations {
   static constexpr double kScale = 0.25;
-  static constexpr double kDensity = 0.25;
+  static constexpr double kMiddleScale = 0.5;
   static constexpr std::uint32_t kDrawFactor = 2;
 
   double normal_ms = 0;
   double small_ms = 0;   ///< At kScale.
-  double sparse_ms = 0;  ///< At kDensity.
+  double sparse_ms = 0;  ///< At `density`.
   double small_sparse_ms = 0;
   double more_draws_ms = 0;  ///< At kDrawFactor.
-  double cpu_ms = 0;         ///< The part of small_sparse_ms spent recording and submitting.
+  /// The part of small_sparse_ms spent recording and submitting; of normal_ms, if the CPU sets its pace.
+  double cpu_ms = 0;
+  double middle_ms = 0;  ///< At kMiddleScale, or 0 if that was not tried.
+  double density = 0.25;
 };
 
 /// A cost divided among its causes.
@@ -51,8 +54,8 @@ struct Diagnosis {
 /// For `layers_per_pixel`, see Subject.
 Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel = 0);
 
-/// Varies the subject, and classifies its real load.
-Result<Diagnosis> diagnose_frame(Meter& meter, double budget_ms);
+/// Varies the subject, and classifies its real load. `cpu_bound` is as in TimerCheck.
+Result<Diagnosis> diagnose_frame(Meter& meter, double budget_ms, bool cpu_bound = false);
 /// The same for one pass, measured by its timer, or else by its switch among Subject::stages.
 Result<Diagnosis> diagnose_pass(Meter& meter, std::string_view label, bool use_timer, double budget_ms);
 

@@ -50,6 +50,11 @@ struct Subject {
   /// How many items cover a covered pixel, on average, or 0 if unknown. It tells items that are costly to
   /// shade once from items that pile up.
   double layers_per_pixel = 0;
+  /// The density to try. 0 suits items so few or so unequal that no share of them stands for the rest.
+  double sparse_density = 0.25;
+  /// Outlines cost by their length in pixels, as they do when shaders fill paths. A third scale is then
+  /// tried, to tell that cost, which is geometry, from the cost of area.
+  bool outlines_cost_by_length = false;
 };
 
 struct MeterOptions {

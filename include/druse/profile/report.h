@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -71,6 +72,8 @@ std::string to_text(const Report& report);
 std::string to_json(const Report& report);
 /// The worst and latest frames in Chrome's trace event format, for Perfetto or about:tracing.
 std::string to_chrome_trace(const Report& report);
+/// Writes a report in any form under a temporary name and renames, so a failure leaves an older one whole.
+Status save_report(std::string_view contents, const std::filesystem::path& file);
 
 /// The outcome of a check for continuous integration.
 struct Comparison {

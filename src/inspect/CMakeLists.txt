@@ -1,0 +1,1 @@
+druse_layer(inspect DEPENDS svg render workload)
