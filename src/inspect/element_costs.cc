@@ -19,7 +19,7 @@ constexpr double kSearchSteps = 10;
 /// It does not descend into what costs less than this share of the frame.
 constexpr double kLeastFrameShare = 0.02;
 
-constexpr std::size_t kLeastElements = 2;
+constexpr std::size_t kLeastElements = 3;
 constexpr std::size_t kMostElements = 10;
 
 /// A group gives way to an element in it that has this share of its cost.
@@ -40,6 +40,11 @@ struct Finding {
   Part::Index part = 0;
   profile::ElementCost element;
 };
+
+/// A group and its only child cost the same, so the group is listed only if it is the easier to find.
+bool says_more(const ElementInfo& group, const std::optional<ElementInfo>& only_child) {
+  return !only_child || (!group.id.empty() && only_child->id.empty());
+}
 
 class Search {
  public:
@@ -94,10 +99,10 @@ class Search {
       suspects.parts = children_of(index);
       const std::optional<ElementInfo> element = info(index);
       if (!element || element->selector == ":root") continue;
-      // Of a group and its only child, one speaks for both: the group, if it has a name or a cost of its own.
-      const bool speaks = suspects.parts.size() != 1 || parts_[index].has_effects || !element->id.empty() ||
-                          !info(suspects.parts.front());
-      if (speaks) candidates_.push_back({{index}, suspects.cost_ms});
+      if (suspects.parts.size() != 1 || parts_[index].has_effects ||
+          says_more(*element, info(suspects.parts.front()))) {
+        candidates_.push_back({{index}, suspects.cost_ms});
+      }
     }
     if (!suspects.parts.empty()) open_.push_back(std::move(suspects));
   }
@@ -206,10 +211,9 @@ class Search {
     const bool wraps = group_ms >= kWrapperShare * content_ms_;
     return std::ranges::any_of(findings_, [&](const Finding& inner) {
       const profile::Estimate& cost = inner.element.cost;
-      // A name says more than the position of one shape under it.
-      const bool loses_name =
-          !group.element.id.empty() && inner.element.id.empty() && inner.element.tag != "g";
-      if (!contains(group.part, inner.part) || !cost.significant || loses_name) return false;
+      if (!contains(group.part, inner.part) || !cost.significant) return false;
+      // Such a pair was settled by says_more().
+      if (inner.part == group.part + 1 && parts_[inner.part].end == parts_[group.part].end) return false;
       const bool leads = cost.value_ms > std::max(kStandingOutShare * group_ms, content_ms_ - group_ms);
       return cost.value_ms >= kExplainingShare * group_ms || (wraps && leads);
     });
