@@ -34,7 +34,6 @@ class SvgInput {
 
   bool quiet() const { return quiet_; }
   bool has_view_box() const { return view_box_.has_value(); }
-  bool quiet() const { return quiet_; }
   LoadOptions& options() { return options_; }
 
  private:
