@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <random>
-#include <set>
 
 #include "base/file.h"
 #include "base/format.h"
@@ -172,19 +171,6 @@ TEST(ColorGlyph, InstancesOfABitmapShareOneImage) {
   EXPECT_EQ(text.boxes(), (Rects{{0, 0, 10, 5}, {10, 0, 10, 5}}));
   EXPECT_EQ(std::get<ImagePaint>(text.fill("a").paint).image,
             std::get<ImagePaint>(text.fill("b").paint).image);
-}
-
-TEST(Glyphs, APageHasOneGeometryForEachDistinctGlyph) {
-  std::string body;
-  for (int line = 0; line < 500; ++line)
-    body += formatted("<text y='{}' font-size='{}'>{}</text>", line, 1 + line % 7, repeated("abcd ", 25));
-  const auto fonts = std::make_shared<Fonts>(box_fonts());
-  const Typeset page(body, fonts);
-  std::set<std::uint64_t> geometries;
-  for (const Node shape : page.shapes()) geometries.insert(page.scene().geometry(shape).id);
-  EXPECT_EQ(page.shapes().size(), 50'000U);
-  EXPECT_EQ(geometries.size(), 4U);
-  EXPECT_EQ(fonts->counters().glyph_misses, 5U);
 }
 
 TEST(GlyphCache, ServesLaterDocumentsAndKeepsToItsCap) {

@@ -1,0 +1,36 @@
+// What text costs on the GPU.
+
+#include <gtest/gtest.h>
+
+#include "base/format.h"
+#include "druse/renderer.h"
+#include "typeset.h"
+
+namespace druse::svg {
+namespace {
+
+TEST(Residence, APageEncodesEachDistinctGlyphOnce) {
+  std::string body;
+  for (int line = 0; line < 500; ++line)
+    body += formatted("<text y='{}' font-size='{}'>{}</text>", 5 * line + 5, 10 - line % 7,
+                      repeated("abcd ", 25));
+  const auto fonts = std::make_shared<Fonts>(box_fonts());
+  const Typeset page(body, fonts);
+  EXPECT_EQ(page.shapes().size(), 50'000U);
+  EXPECT_EQ(fonts->counters().glyph_misses, 5U);
+
+  const Device device = Device::create().value();
+  Renderer renderer(device);
+  Target target = Target::create(device, 32, 32).value();
+  EXPECT_EQ(renderer.render(page.scene(), {}, target).value().counters.path_encodes, 4U);
+  EXPECT_EQ(target.read_pixel(2, 2).value(), kBlack);
+  EXPECT_EQ(target.read_pixel(22, 2).value().alpha, 0);
+
+  const Counters pan = renderer.render(page.scene(), {Transform::translate(5, 0)}, target).value().counters;
+  EXPECT_EQ(pan.path_encodes, 0U);
+  EXPECT_LT(pan.buffer_write_bytes, 1024U);
+  EXPECT_EQ(target.read_pixel(22, 2).value(), kBlack);
+}
+
+}  // namespace
+}  // namespace druse::svg
