@@ -265,5 +265,27 @@ TEST(Diagnosis, OneLayerOfCostlyItemsIsFillAndNotOverdraw) {
   EXPECT_EQ(classify({&costs, 1}, 12).bound, Bound::kOverdraw);
 }
 
+TEST(Diagnosis, CostThatFollowsLengthIsGeometryAndNotOverdraw) {
+  // 1 ms that is fixed, 48 for outlines and 16 for area.
+  const Variations costs = {.normal_ms = 65,
+                            .small_ms = 14,
+                            .sparse_ms = 1,
+                            .small_sparse_ms = 1,
+                            .more_draws_ms = 65,
+                            .middle_ms = 29,
+                            .density = 0};
+  const Diagnosis diagnosis = classify({&costs, 1}, 4);
+  EXPECT_EQ(diagnosis.bound, Bound::kGeometry);
+  EXPECT_DOUBLE_EQ(diagnosis.geometry_ms, 48);
+  EXPECT_DOUBLE_EQ(diagnosis.overdraw_ms, 12);
+  EXPECT_DOUBLE_EQ(diagnosis.fill_ms, 4);
+}
+
+TEST(Diagnosis, ItemsThatKeepTheCpuBusyAreSubmissionAndNotGeometry) {
+  const Variations costs = {
+      .normal_ms = 8, .small_ms = 8, .sparse_ms = 2, .small_sparse_ms = 2, .more_draws_ms = 8, .cpu_ms = 7.5};
+  EXPECT_EQ(classify({&costs, 1}).bound, Bound::kSubmission);
+}
+
 }  // namespace
 }  // namespace druse::profile

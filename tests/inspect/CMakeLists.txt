@@ -1,0 +1,1 @@
+druse_tests(inspect DEPENDS druse_inspect)
