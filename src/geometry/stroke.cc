@@ -116,7 +116,8 @@ class Stroker {
     const Point start = offset(piece.start, piece.start_tangent, side);
     const Point end = offset(piece.end, piece.end_tangent, side);
     const Point chord = end - start;
-    if (dot(piece.start_tangent, piece.end_tangent) < kLeastAlignment || dot(chord, piece.start_tangent) <= 0) {
+    if (dot(piece.start_tangent, piece.end_tangent) < kLeastAlignment ||
+        dot(chord, piece.start_tangent) <= 0) {
       return false;
     }
     const double turn = cross(piece.start_tangent, piece.end_tangent);

@@ -44,7 +44,7 @@ struct ComputePipelineSpec {
   std::span<const WGPUConstantEntry> constants = {};  ///< Values for the shader's `override`s.
 };
 
-/// A pipeline without vertex buffers or depth, and with one colour target.
+/// A pipeline without vertex buffers, and with one colour target. It writes no depth.
 struct RenderPipelineSpec {
   std::string_view vertex_entry_point = "vertex_main";
   std::string_view fragment_entry_point = "fragment_main";
@@ -53,6 +53,10 @@ struct RenderPipelineSpec {
   WGPUTextureFormat format = WGPUTextureFormat_RGBA8Unorm;
   bool blend = false;  ///< Premultiplied source-over, in place of replacing the target's pixels.
   WGPUPrimitiveTopology topology = WGPUPrimitiveTopology_TriangleList;
+  const WGPUBlendState* other_blend = nullptr;  ///< In place of source-over, where `blend` is set.
+  WGPUTextureFormat depth_format = WGPUTextureFormat_Undefined;
+  WGPUCompareFunction depth_compare = WGPUCompareFunction_Always;
+  std::uint32_t sample_count = 1;
 };
 
 /// A device, and the one place where its objects are made and its work is counted.

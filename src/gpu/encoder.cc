@@ -56,10 +56,11 @@ void ComputePass::dispatch_indirect(const Buffer& counts, std::uint64_t offset) 
 RenderPass::RenderPass(RenderPass&& other) noexcept
     : raw_(std::exchange(other.raw_, nullptr)),
       counters_(other.counters_),
-      pipeline_id_(other.pipeline_id_) {}
+      pipeline_id_(other.pipeline_id_),
+      borrowed_(other.borrowed_) {}
 
 RenderPass::~RenderPass() {
-  if (raw_ == nullptr) return;
+  if (raw_ == nullptr || borrowed_) return;
   wgpuRenderPassEncoderEnd(raw_);
   wgpuRenderPassEncoderRelease(raw_);
 }

@@ -49,6 +49,9 @@ class ComputePass {
 /// Ends when destroyed, which must be before its encoder records anything else.
 class RenderPass {
  public:
+  /// Records into a host's pass, which the host ends.
+  RenderPass(Context& context, WGPURenderPassEncoder host_pass)
+      : raw_(host_pass), counters_(&context.counters()), borrowed_(true) {}
   ~RenderPass();
   RenderPass(RenderPass&& other) noexcept;
   RenderPass& operator=(RenderPass&& other) = delete;
@@ -70,6 +73,7 @@ class RenderPass {
   WGPURenderPassEncoder raw_;
   Counters* counters_;
   std::uint64_t pipeline_id_ = 0;
+  bool borrowed_ = false;
 };
 
 struct ColorAttachment {

@@ -81,9 +81,16 @@ Result<RenderPipeline> Context::create_render_pipeline(std::string_view label, s
                                         .srcFactor = WGPUBlendFactor_One,
                                         .dstFactor = WGPUBlendFactor_OneMinusSrcAlpha};
   constexpr WGPUBlendState kSourceOver = {.color = kOver, .alpha = kOver};
-  const WGPUColorTargetState target = {.format = spec.format,
-                                       .blend = spec.blend ? &kSourceOver : nullptr,
-                                       .writeMask = WGPUColorWriteMask_All};
+  const WGPUBlendState* blend = spec.other_blend != nullptr ? spec.other_blend : &kSourceOver;
+  constexpr WGPUStencilFaceState kNoStencil = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
+                                               WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
+  const WGPUDepthStencilState depth = {.format = spec.depth_format,
+                                       .depthWriteEnabled = WGPUOptionalBool_False,
+                                       .depthCompare = spec.depth_compare,
+                                       .stencilFront = kNoStencil,
+                                       .stencilBack = kNoStencil};
+  const WGPUColorTargetState target = {
+      .format = spec.format, .blend = spec.blend ? blend : nullptr, .writeMask = WGPUColorWriteMask_All};
   const WGPUFragmentState fragment = {.module = shader->get(),
                                       .entryPoint = to_wgpu(spec.fragment_entry_point),
                                       .targetCount = 1,
@@ -93,7 +100,8 @@ Result<RenderPipeline> Context::create_render_pipeline(std::string_view label, s
       .layout = layout.get(),
       .vertex = {.module = shader->get(), .entryPoint = to_wgpu(spec.vertex_entry_point)},
       .primitive = {.topology = spec.topology},
-      .multisample = {.count = 1, .mask = ~0U},
+      .depthStencil = spec.depth_format != WGPUTextureFormat_Undefined ? &depth : nullptr,
+      .multisample = {.count = spec.sample_count, .mask = ~0U},
       .fragment = &fragment};
   auto pipeline = own<RenderPipeline>(wgpuDeviceCreateRenderPipeline(device_, &descriptor));
   DRUSE_TRY(close(scope, ErrorCode::kGpu, label));

@@ -22,11 +22,11 @@ Result<Target> Target::create(const Device& device, std::uint32_t width_px, std:
                                              width_px, height_px, most));
   }
   auto state = std::make_shared<render::TargetState>(context.shared_from_this());
-  state->pixels.texture =
-      context.create_texture("target", {.width = width_px,
-                                        .height = height_px,
-                                        .usage = WGPUTextureUsage_TextureBinding |
-                                                 WGPUTextureUsage_StorageBinding | WGPUTextureUsage_CopySrc});
+  state->pixels.texture = context.create_texture(
+      "target", {.width = width_px,
+                 .height = height_px,
+                 .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_StorageBinding |
+                          WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc});
   state->pixels.view = context.create_view(state->pixels.texture);
   DRUSE_TRY(context.take_error());
   return Target(std::move(state));

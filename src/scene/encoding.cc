@@ -49,8 +49,7 @@ class Encoder {
   Encoder(bool fillable, std::optional<Transform> metric) : fillable_(fillable), metric_(metric) {}
 
   Encoding run(const Path& path) {
-    static std::atomic<std::uint64_t> last_serial = 0;
-    out_.serial = ++last_serial;
+    out_.serial = next_encoding_serial();
     out_.origin = origin_of(path);
     out_.points.reserve(path.size() + 3);
     segments_.reserve(std::min<std::size_t>(path.size(), 1024));
@@ -204,6 +203,11 @@ class Encoder {
 };
 
 }  // namespace
+
+std::uint64_t next_encoding_serial() {
+  static std::atomic<std::uint64_t> last_serial = 0;
+  return ++last_serial;
+}
 
 double Encoding::radius() const {
   return std::hypot(double{std::max(-bounds[0], bounds[2])}, double{std::max(-bounds[1], bounds[3])});

@@ -55,10 +55,15 @@ struct Encoding {
   std::vector<EncodedPoint> points;
   std::vector<EncodedChunk> chunks;
   std::vector<EncodedSpan> spans;  ///< Empty, or one for each point.
+  /// In place of those three, an outline for the slug back end: see BandHeader.
+  std::vector<std::uint32_t> bands;
+  bool has_too_many_dashes = false;  ///< For bands, which are then left empty.
 
   /// How far the control points reach from the origin.
   double radius() const;
 };
+
+std::uint64_t next_encoding_serial();
 
 /// For fills and solid strokes alike.
 Encoding encode(const Path& path);

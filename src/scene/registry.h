@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <entt/entity/registry.hpp>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,16 @@ struct DashEncodings {
     double dash_offset = 0;
     bool butt_caps = false;
     bool measured = false;  ///< Dashed on the GPU, so it serves any pattern.
+    Transform metric;
+    Encoding encoding;
+  };
+  std::vector<Entry> entries;
+};
+
+/// A Geometry's encodings in bands, newest last. They are dropped when its path changes.
+struct BandEncodings {
+  struct Entry {
+    std::optional<StrokeStyle> style;  ///< Nothing for the fill.
     Transform metric;
     Encoding encoding;
   };

@@ -1,20 +1,23 @@
 #include "scene/store.h"
 
+#include <algorithm>
 #include <atomic>
 #include <utility>
 
 #include "geometry/dash.h"
+#include "scene/bands.h"
 #include "scene/registry.h"
 
 namespace druse::scene {
 namespace {
 
 constexpr std::size_t kKeptDashEncodings = 4;
+constexpr std::size_t kKeptBandEncodings = 5;
 /// With more dashes than this the GPU makes just those in view, at some cost in their precision.
 constexpr double kMostEncodedDashes = 100'000;
 
 void drop_encodings(entt::basic_registry<Entity>& entities, Entity geometry) {
-  entities.remove<Encoding, DashEncodings>(geometry);
+  entities.remove<Encoding, DashEncodings, BandEncodings>(geometry);
 }
 
 }  // namespace
@@ -77,5 +80,22 @@ const Encoding& Store::stroke_encoding(Geometry geometry, const StrokeStyle& sty
                      measured ? encode_measured(path, lengths) : encode_stroke(geometry::dash(path, style))});
   return entries.back().encoding;
 }
+
+const Encoding& Store::band_encoding(Geometry geometry, const StrokeStyle* style, const Transform& metric) {
+  auto& entries = registry_->entities.get_or_emplace<BandEncodings>(entity_of(geometry)).entries;
+  for (const auto& entry : entries) {
+    if (style != nullptr ? entry.style == *style && entry.metric == metric : !entry.style)
+      return entry.encoding;
+  }
+  ++encode_count_;
+  if (entries.size() == kKeptBandEncodings) {
+    entries.erase(std::ranges::find_if(entries, [](const auto& entry) { return entry.style.has_value(); }));
+  }
+  if (style == nullptr)
+    return entries.emplace_back(std::nullopt, metric, encode_bands(path(geometry))).encoding;
+  return entries.emplace_back(*style, metric, encode_bands(path(geometry), *style, metric)).encoding;
+}
+
+const Path& Store::path(Geometry geometry) const { return get(registry_->outlines, geometry).path; }
 
 }  // namespace druse::scene

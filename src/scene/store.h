@@ -46,6 +46,12 @@ class Store {
   /// dash patterns are kept until the path changes. `metric` matters to non-scaling dashes alone: it is
   /// the map to the screen, less its rotation and uniform scale. The reference lasts until the next call.
   const Encoding& stroke_encoding(Geometry geometry, const StrokeStyle& style, const Transform& metric);
+  /// The encoding in bands of the fill, or of a stroke whose widths and lengths are those under `metric`.
+  /// The fill's and the last few strokes' are kept until the path changes. The reference lasts until the
+  /// next call.
+  const Encoding& band_encoding(Geometry geometry, const StrokeStyle* style = nullptr,
+                                const Transform& metric = {});
+  const Path& path(Geometry geometry) const;
   /// How many encodings have been made so far.
   std::uint64_t encode_count() const { return encode_count_; }
 

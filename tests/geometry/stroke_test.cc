@@ -56,7 +56,9 @@ TEST(Stroke, ASubpathOfNoLengthIsItsCaps) {
 
 TEST(Stroke, ARoundPenCoversWhatIsWithinItsRadius) {
   std::mt19937 random(7);
-  const auto point = [&] { return Point{static_cast<double>(random() % 40), static_cast<double>(random() % 40)}; };
+  const auto point = [&] {
+    return Point{static_cast<double>(random() % 40), static_cast<double>(random() % 40)};
+  };
   for (int round = 0; round < 40; ++round) {
     Path path = Path().move_to(point()).cubic_to(point(), point(), point()).line_to(point());
     path.quad_to(point(), point());

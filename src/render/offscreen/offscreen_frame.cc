@@ -48,6 +48,9 @@ std::uint32_t roomy(std::uint32_t side) {
 gpu::ViewedTexture create(gpu::Context& context, std::string_view label, gpu::TextureSpec spec,
                           WGPUTextureViewDimension dimension) {
   spec.usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_StorageBinding;
+  // The slug back end draws on the canvas in render passes.
+  if (dimension == WGPUTextureViewDimension_2D)
+    spec.usage |= WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc;
   gpu::Texture texture = context.create_texture(label, spec);
   gpu::TextureView view = context.create_view(texture, {.dimension = dimension});
   return {std::move(texture), std::move(view)};

@@ -35,6 +35,7 @@ class OffscreenFrame {
   std::span<const Batch> batches() const { return batches_; }
   effects::FilterPlan& filters() { return filters_; }
   const gpu::TextureView& canvas() const { return canvas_.view; }
+  const gpu::ViewedTexture& canvas_texture() const { return canvas_; }
   const gpu::TextureView& results() const { return results_.view; }
   std::uint64_t bytes() const;
 

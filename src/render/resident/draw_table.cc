@@ -41,9 +41,9 @@ std::uint32_t DrawTable::acquire_encoding(const scene::Encoding& encoding) {
   SharedEncoding& shared = encodings_[encoding.serial];
   if (shared.users++ != 0) return shared.address;
 
-  const std::array parts = {std::as_bytes(std::span(encoding.chunks)),
-                            std::as_bytes(std::span(encoding.points)),
-                            std::as_bytes(std::span(encoding.spans))};
+  const std::array parts = {
+      std::as_bytes(std::span(encoding.chunks)), std::as_bytes(std::span(encoding.points)),
+      std::as_bytes(std::span(encoding.spans)), std::as_bytes(std::span(encoding.bands))};
   shared.words = kWordsOf<GeometryHeader>;
   for (const auto part : parts) shared.words += part.size() / kWordBytes;
   shared.address = arenas_.geometry.allocate(shared.words);
@@ -101,6 +101,7 @@ void DrawTable::set_outline(std::uint32_t draw, const scene::Encoding& encoding,
     release_encoding(state);
     state.encoding = encoding.serial;
     state.origin = encoding.origin;
+    state.empty = encoding.chunks.empty() && encoding.bands.empty();
     state.job_count = static_cast<std::uint32_t>(encoding.chunks.size());
     state.first_job = arenas_.jobs.allocate(state.job_count);
     record.geometry = acquire_encoding(encoding);
@@ -134,7 +135,7 @@ void DrawTable::apply(std::uint32_t draw, std::uint32_t node, const PaintSummary
   auto record = arenas_.draws.read<DrawRecord>(draw);
   record.color =
       pack(premultiplied(summary.color.with_alpha(saturated(summary.color.alpha) * saturated(opacity))));
-  record.node = record.color[3] != 0 && draws_[draw].job_count != 0 ? node : 0;
+  record.node = record.color[3] != 0 && !draws_[draw].empty ? node : 0;
   record.paint = draws_[draw].paint.address;
   record.flags &= ~DrawRecord::kOpaque;
   if (summary.opaque && opacity >= 1) record.flags |= DrawRecord::kOpaque;

@@ -38,6 +38,7 @@ class DrawTable {
     std::uint32_t first_job = 0;
     std::uint32_t job_count = 0;
     ResidentPaint paint;
+    bool empty = true;
   };
 
   struct SharedEncoding {

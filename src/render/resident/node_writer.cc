@@ -138,7 +138,8 @@ void Residence::write_outlines(Slot& slot) {
     std::uint32_t flags = fill != nullptr && fill->rule == FillRule::kEvenOdd ? DrawRecord::kEvenOdd : 0;
     const Slot* owner = slot.in_clip ? find(find(slot.parent)->parent) : nullptr;
     if (owner != nullptr && owner->clip_shape == slot.node) flags |= DrawRecord::kClip;
-    set_outline(kFill, store_.encoding(shape.geometry), flags, nullptr);
+    set_outline(kFill, banded_ ? store_.band_encoding(shape.geometry) : store_.encoding(shape.geometry),
+                flags, nullptr);
   } else {
     destroy_draw(slot, kFill);
   }
@@ -148,12 +149,15 @@ void Residence::write_outlines(Slot& slot) {
     return destroy_draw(slot, kStroke);
   }
   Transform metric;
-  if (stroke->style.non_scaling && geometry::is_dashed(stroke->style)) {
+  if (stroke->style.non_scaling && (banded_ || geometry::is_dashed(stroke->style))) {
     metric = dash_metrics_[scene::index_of(slot.node)] = dash_metric(slot.node);
   } else {
     dash_metrics_.erase(scene::index_of(slot.node));
   }
-  set_outline(kStroke, store_.stroke_encoding(shape.geometry, stroke->style, metric), 0, &stroke->style);
+  const scene::Encoding& encoding = banded_ ? store_.band_encoding(shape.geometry, &stroke->style, metric)
+                                            : store_.stroke_encoding(shape.geometry, stroke->style, metric);
+  lacks_dashes_ = lacks_dashes_ || encoding.has_too_many_dashes;
+  set_outline(kStroke, encoding, 0, &stroke->style);
 }
 
 void Residence::write_paints(const Slot& slot) {
@@ -210,7 +214,9 @@ Transform Residence::dash_metric(Node node) const {
   const double shear = (world.a * world.c + world.b * world.d) / (area * x);
   const auto rounded = [](double value) { return std::round(value * 1024) / 1024; };
   const double stretch = std::exp2(rounded(std::log2(x)));
-  const Transform metric = {stretch, 0, rounded(shear) + 0.0, 1 / stretch};
+  // An outline has its width built in, so it needs the scale too.
+  const double scale = banded_ ? std::exp2(rounded(std::log2(area) / 2)) : 1;
+  const Transform metric = {scale * stretch, 0, scale * rounded(shear) + 0.0, scale / stretch};
   return metric.is_finite() ? metric : Transform{};
 }
 

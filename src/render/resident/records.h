@@ -115,7 +115,7 @@ struct JobRecord {
   std::uint32_t chunk = 0;
 };
 
-/// Followed by the encoding's chunks, points and spans.
+/// Followed by the encoding's chunks, points and spans, or by its bands.
 struct GeometryHeader {
   std::array<float, 4> origin = {};
   std::array<float, 4> bounds = {};

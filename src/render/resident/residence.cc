@@ -6,12 +6,15 @@
 #include <span>
 #include <utility>
 
+#include "scene/bands.h"
+
 namespace druse::render {
 
 using scene::Change;
 using scene::Role;
 
-Residence::Residence(scene::Store& store) : store_(store), cursor_(store.changes().catch_up()) {}
+Residence::Residence(scene::Store& store, Backend backend)
+    : store_(store), banded_(backend == Backend::kSlug), cursor_(store.changes().catch_up()) {}
 
 const Residence::Slot* Residence::find(Node node) const {
   const std::uint32_t index = scene::index_of(node);
@@ -174,6 +177,7 @@ void Residence::adopt(Node node) {
   const std::size_t surfaces = surfaces_wanted(slot);
   if (surfaces == 0) return;
   static const scene::Encoding kUnitSquare = scene::encode(Path::rect({0, 0, 1, 1}));
+  static const scene::Encoding kUnitSquareInBands = scene::encode_bands(Path::rect({0, 0, 1, 1}));
   slot.filter = offscreens_.add(node, surfaces, version_);
   slot.content_record = arenas_.records.allocate(kWordsOf<NodeRecord>);
   Offscreen& offscreen = offscreens_[slot.filter];
@@ -183,7 +187,7 @@ void Residence::adopt(Node node) {
       slot.content_record,
       NodeHeader{.flags = NodeHeader::kIdentity, .surface = offscreen.surfaces.front().records.front()});
   arenas_.records.write(offscreen.result_node, NodeHeader{.parent = slot.record, .surface = slot.surface});
-  draws_.set_outline(offscreen.result_draw, kUnitSquare, 0);
+  draws_.set_outline(offscreen.result_draw, banded_ ? kUnitSquareInBands : kUnitSquare, 0);
   draws_.set_filter_result(offscreen.result_draw, offscreen.result_node);
   offscreens_.set_use(
       slot.host, offscreen.result_draw,

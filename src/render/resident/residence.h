@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "druse/backend.h"
 #include "render/resident/arena.h"
 #include "render/resident/draw_table.h"
 #include "render/resident/image_heap.h"
@@ -20,33 +21,7 @@ namespace druse::render {
 /// the nodes named there. residence.cc keeps the tree's structure, and node_writer.cc the records.
 class Residence {
  public:
-  /// The store must outlive every call, but not the destructor.
-  explicit Residence(scene::Store& store);
-  Residence(const Residence&) = delete;
-  Residence& operator=(const Residence&) = delete;
-
-  /// False when the log has moved on too far, and a new Residence is needed.
-  bool can_update() const { return store_.changes().reaches(cursor_); }
-  /// `view` matters only to the dashes of non-scaling strokes.
-  void update(const Transform& view);
-  /// Rises whenever the picture may have changed.
-  std::uint64_t version() const { return version_; }
-
-  scene::Store& store() const { return store_; }
-  Arenas& arenas() { return arenas_; }
-  ImageHeap& images() { return images_; }
-  OffscreenTable& offscreens() { return offscreens_; }
-  std::uint64_t bytes();
-
-  bool has_blend_modes() const { return blending_nodes_ != 0; }
-  /// At least the radius in pixels of any draw in `host`, seen at this scale.
-  double largest_radius_px(OffscreenId host, double scale, double pixel_ratio);
-  /// From the node's own space to that of `host`, in which it or its content lies. Nothing if it is hidden.
-  std::optional<Transform> transform_in(OffscreenId host, Node node) const;
-
- private:
-  using Mark = OrderList::Mark;
-
+  /// What is resident of one node.
   struct Slot {
     Node node;  ///< Empty when free.
     Node parent;
@@ -70,11 +45,41 @@ class Residence {
     }
   };
 
+  /// The store must outlive every call, but not the destructor.
+  explicit Residence(scene::Store& store, Backend backend = Backend::kTile);
+  Residence(const Residence&) = delete;
+  Residence& operator=(const Residence&) = delete;
+
+  /// False when the log has moved on too far, and a new Residence is needed.
+  bool can_update() const { return store_.changes().reaches(cursor_); }
+  /// `view` matters only to non-scaling strokes: to their dashes, and in bands to their outlines.
+  void update(const Transform& view);
+  /// Rises whenever the picture may have changed.
+  std::uint64_t version() const { return version_; }
+
+  /// Null unless the node is resident.
+  const Slot* find(Node node) const;
+  const DrawTable& draws() const { return draws_; }
+  scene::Store& store() const { return store_; }
+  Arenas& arenas() { return arenas_; }
+  ImageHeap& images() { return images_; }
+  OffscreenTable& offscreens() { return offscreens_; }
+  std::uint64_t bytes();
+
+  /// Whether a stroke has ever been left out, because bands cannot hold all its dashes.
+  bool lacks_dashes() const { return lacks_dashes_; }
+  bool has_blend_modes() const { return blending_nodes_ != 0; }
+  /// At least the radius in pixels of any draw in `host`, seen at this scale.
+  double largest_radius_px(OffscreenId host, double scale, double pixel_ratio);
+  /// From the node's own space to that of `host`, in which it or its content lies. Nothing if it is hidden.
+  std::optional<Transform> transform_in(OffscreenId host, Node node) const;
+
+ private:
+  using Mark = OrderList::Mark;
+
   static Mark opening(Node node) { return OrderList::kFirstMark + 2 * scene::index_of(node); }
   static Mark closing(Node node) { return opening(node) + 1; }
   Slot& slot_of(Mark mark) { return slots_[(mark - OrderList::kFirstMark) / 2]; }
-  /// Null unless the node is resident.
-  const Slot* find(Node node) const;
   Slot* find(Node node) { return const_cast<Slot*>(std::as_const(*this).find(node)); }
 
   // Structure.
@@ -102,6 +107,8 @@ class Residence {
   void follow_dash_metrics();
 
   scene::Store& store_;
+  bool banded_;  ///< Outlines are encoded for the slug back end.
+  bool lacks_dashes_ = false;
   scene::ChangeLog::Cursor cursor_;
   std::uint64_t version_ = 1;
 
