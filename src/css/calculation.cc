@@ -140,6 +140,11 @@ std::optional<Quantity> Evaluator::evaluate(const Token& token) {
       return quantity;
     }
     case TokenKind::kFunction: return function(token);
+    case TokenKind::kIdentifier:
+      for (const auto& [name, value] : names_) {
+        if (token.named(name)) return Quantity{value, kNumber};
+      }
+      return std::nullopt;
     default: return std::nullopt;
   }
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string_view>
 
 #include "css/numeric.h"
 #include "css/reader.h"
@@ -24,11 +26,18 @@ struct Quantity {
   Dimension dimension;
 };
 
+/// A keyword that stands for a number, such as a channel of a relative colour.
+struct NamedNumber {
+  std::string_view name;
+  double value = 0;
+};
+
 /// Evaluates numbers, dimensions and the math functions of CSS Values 4.
 class Evaluator {
  public:
   /// `full` is what 100% stands for. Without it a percentage is invalid.
-  Evaluator(const Units& units, std::optional<Quantity> full) : units_(units), full_(full) {}
+  Evaluator(const Units& units, std::optional<Quantity> full, std::span<const NamedNumber> names = {})
+      : units_(units), full_(full), names_(names) {}
 
   std::optional<Quantity> evaluate(const Token& token);
   bool met_percentage() const { return met_percentage_; }
@@ -41,6 +50,7 @@ class Evaluator {
 
   Units units_;
   std::optional<Quantity> full_;
+  std::span<const NamedNumber> names_;
   bool met_percentage_ = false;
   int depth_ = 0;
 };

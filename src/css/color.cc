@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "css/ascii.h"
+#include "css/calculation.h"
 #include "css/color_space.h"
 #include "css/named_colors.h"
 #include "css/numeric.h"
@@ -77,29 +78,63 @@ constexpr auto kColorFunctions = std::to_array<ColorFunction>({
     {"oklch", ColorSpace::kOklch, {{{1, 0, 1}, {0.4, 0}, kHue}}},
 });
 
-std::optional<double> read_channel(Reader& reader, const ChannelSyntax& syntax) {
-  const std::optional<double> value =
-      syntax.full == 0 ? read_angle(reader) : read_number_or_percentage(reader, syntax.full);
-  if (value) return std::clamp(*value, syntax.least, syntax.most);
-  return reader.take_keyword("none") ? std::optional(kMissing) : std::nullopt;
+/// The keywords that stand for the channels of a relative colour's origin.
+std::string_view channel_letters(ColorSpace space) {
+  switch (space) {
+    case ColorSpace::kXyzD50:
+    case ColorSpace::kXyzD65: return "xyz";
+    case ColorSpace::kHsl: return "hsl";
+    case ColorSpace::kHwb: return "hwb";
+    case ColorSpace::kLab:
+    case ColorSpace::kOklab: return "lab";
+    case ColorSpace::kLch:
+    case ColorSpace::kOklch: return "lch";
+    default: return "rgb";
+  }
 }
 
-std::optional<Specified> read_channels(Reader& reader, const ColorFunction& function) {
-  Specified color = {function.space};
+std::array<NamedNumber, 4> channel_names(const Specified& origin, const ColorFunction& function) {
+  const Channels channels = channels_in(function.space, origin);
+  const auto named = [&](std::size_t index) {
+    return NamedNumber{channel_letters(function.space).substr(index, 1),
+                       or_else(channels[index], 0) * function.divisor};
+  };
+  return {named(0), named(1), named(2), {"alpha", or_else(origin.alpha, 0)}};
+}
+
+std::optional<double> read_channel(Reader& reader, const ChannelSyntax& syntax,
+                                   std::span<const NamedNumber> names) {
+  if (reader.take_keyword("none")) return kMissing;
+  const bool is_hue = syntax.full == 0;
+  const std::optional<Quantity> value =
+      Evaluator({}, is_hue ? std::nullopt : std::optional(Quantity{syntax.full, kNumber}), names)
+          .evaluate(reader.next());
+  if (!value || !std::isfinite(value->value)) return std::nullopt;
+  if (value->dimension != kNumber && (!is_hue || value->dimension != kAngle)) return std::nullopt;
+  return std::clamp(value->value, syntax.least, syntax.most);
+}
+
+/// `origin` is the colour after `from`.
+std::optional<Specified> read_channels(Reader& reader, const ColorFunction& function,
+                                       const std::optional<Specified>& origin) {
+  const std::array<NamedNumber, 4> of_origin =
+      origin ? channel_names(*origin, function) : std::array<NamedNumber, 4>{};
+  const std::span names(of_origin.data(), origin ? of_origin.size() : 0);
+  Specified color = {function.space, {}, origin ? origin->alpha : 1};
   bool commas = false;
   int percentages = 0;
   for (std::size_t index = 0; index < 3; ++index) {
-    if (index == 1) commas = function.takes_commas && reader.take_delimiter(',');
+    if (index == 1) commas = function.takes_commas && !origin && reader.take_delimiter(',');
     if (index == 2 && commas && !reader.take_delimiter(',')) return std::nullopt;
     percentages += static_cast<int>(reader.peek().kind == TokenKind::kPercentage);
-    const std::optional<double> value = read_channel(reader, function.channels[index]);
+    const std::optional<double> value = read_channel(reader, function.channels[index], names);
     if (!value) return std::nullopt;
     color.channels[index] = *value / function.divisor;
   }
   // With commas, rgb() takes all numbers or all percentages.
   if (commas && function.space == ColorSpace::kSrgb && percentages % 3 != 0) return std::nullopt;
   if (reader.take_delimiter(commas ? ',' : '/')) {
-    const std::optional<double> alpha = read_channel(reader, {1, 0, 1});
+    const std::optional<double> alpha = read_channel(reader, {1, 0, 1}, names);
     if (!alpha) return std::nullopt;
     color.alpha = *alpha;
   }
@@ -166,9 +201,6 @@ class ColorParser {
   };
 
   std::optional<Specified> read_function(const Token& token, Reader& arguments) {
-    for (const ColorFunction& function : kColorFunctions) {
-      if (token.named(function.name)) return read_channels(arguments, function);
-    }
     if (token.named("color-mix")) return read_mix(arguments);
     if (token.named("light-dark")) {
       const std::optional<Specified> light = read(arguments);
@@ -176,11 +208,17 @@ class ColorParser {
       if (!light || !dark) return std::nullopt;
       return context_.dark ? dark : light;
     }
+    const bool relative = arguments.take_keyword("from");
+    const std::optional<Specified> origin = relative ? read(arguments) : std::nullopt;
+    if (relative && !origin) return std::nullopt;
+    for (const ColorFunction& function : kColorFunctions) {
+      if (token.named(function.name)) return read_channels(arguments, function, origin);
+    }
     const std::optional<std::size_t> space = arguments.take_one_of(kColorSpaceNames);
     if (!token.named("color") || !space || static_cast<ColorSpace>(*space) > ColorSpace::kXyzD65) {
       return std::nullopt;
     }
-    return read_channels(arguments, {"color", static_cast<ColorSpace>(*space)});
+    return read_channels(arguments, {"color", static_cast<ColorSpace>(*space)}, origin);
   }
 
   std::optional<Ingredient> read_ingredient(Reader& reader) {

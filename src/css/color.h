@@ -12,7 +12,7 @@ struct ColorContext {
   bool dark = false;   ///< The scheme in use, for `light-dark()` and system colours.
 };
 
-/// Any colour of CSS Color 4, `color-mix()` or `light-dark()`, clipped to sRGB.
+/// Any colour of CSS Color 4, a relative colour, `color-mix()` or `light-dark()`, clipped to sRGB.
 std::optional<Color> read_color(Reader& reader, const ColorContext& context);
 
 }  // namespace druse::css

@@ -196,6 +196,20 @@ TEST(Color, MixesInTheNamedSpace) {
   for (const auto& [text, expected] : cases) EXPECT_EQ(rgba(text), expected) << text;
 }
 
+TEST(Color, ARelativeOneNamesItsOriginsChannels) {
+  const std::vector<std::pair<std::string, std::int64_t>> cases = {
+      {"rgb(from #10203080 b g r)", 0x30201080},
+      {"rgb(from red calc(r / 5) 0 r / calc(alpha * 0.2))", 0x3300FF33},
+      {"hsl(from red calc(h + 120) s l)", 0x00FF00FF},
+      {"oklch(from #336699 l c h)", 0x336699FF},
+      {"color(from color(from #333 srgb-linear clamp(0, (0.2 - g) * 1e9, 1) 0 0) srgb r r calc(1 - r))",
+       0xFFFF00FF},
+  };
+  for (const auto& [text, expected] : cases) EXPECT_EQ(rgba(text), expected) << text;
+  for (const char* text : {"rgb(r g b)", "rgb(from red r, g, b)", "hsl(from red r g b)", "rgb(from 0 0 0)"})
+    EXPECT_FALSE(parse_whole(text, read_color, ColorContext{})) << text;
+}
+
 TEST(Color, FollowsTheSchemeAndTheCurrentColor) {
   EXPECT_EQ(rgba("light-dark(red, blue)"), 0xFF0000FF);
   EXPECT_EQ(rgba("light-dark(red, blue)", {.dark = true}), 0x0000FFFF);
