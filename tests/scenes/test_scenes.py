@@ -1,7 +1,7 @@
 """Our own scenes against their golden pictures, and against the frame contract.
 
-To renew the goldens, run `build/bin/druse render tests/scenes/*.svg --out-dir tests/scenes`, then look at
-each one that changed beside a browser's picture of the same file.
+To renew the goldens, run `build/bin/druse render tests/scenes/*.svg --skip-system-fonts --out-dir
+tests/scenes`, then look at each one that changed beside a browser's picture of the same file.
 """
 
 from pathlib import Path
@@ -29,7 +29,7 @@ def local_range(image):
 
 @pytest.mark.parametrize("scene", GOLDENS, ids=lambda scene: scene.stem)
 def test_scene_matches_its_golden(druse, scene):
-    druse("render", scene, "--strict", "-o", "actual.png")
+    druse("render", scene, "--strict", "--skip-system-fonts", "-o", "actual.png")
     actual, golden = premultiplied("actual.png"), premultiplied(GOLDENS[scene])
     assert actual.shape == golden.shape
     # GPUs round differently, and may place an edge up to a quarter of a pixel apart.
