@@ -1,6 +1,7 @@
 #include "svg/text/layout.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "svg/converter.h"
@@ -63,7 +64,7 @@ class Layout {
     for (const Chunk& chunk : chunks_) add_cells(chunk);
     for (const Span& span : passage_.spans()) alignments_.push_back(alignment_of(span));
     // Inner lengths come first, and outer ones leave them whole.
-    for (auto span = passage_.spans().rbegin(); span != passage_.spans().rend(); ++span) fit_length(*span);
+    for (const Span& span : std::views::reverse(passage_.spans())) fit_length(span);
     for (const Chunk& chunk : chunks_) place(chunk);
     return std::move(placed_);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include "svg/bounds.h"
 #include "svg/converter.h"
@@ -135,14 +136,13 @@ void TextPainter::decorate(const Span& span, std::span<const PlacedCluster> clus
 }
 
 void TextPainter::finish() {
-  const std::deque<Span>& spans = passage_.spans();
-  for (auto span = spans.rbegin(); span != spans.rend(); ++span) {
-    const Context context = passage_.context_of(*span);
-    const Node group = groups_[span->index];
-    if (span->parent == nullptr) {
+  for (const Span& span : std::views::reverse(passage_.spans())) {
+    const Context context = passage_.context_of(span);
+    const Node group = groups_[span.index];
+    if (span.parent == nullptr) {
       set_object_bounds(context, group, bounds_);
       report_font_problems(context.converter);
-    } else if (group && needs_group(*span)) {
+    } else if (group && needs_group(span)) {
       set_object_bounds(context, group, bounds_);
       apply_effects(context, group);
       context.converter.record(group, context);
