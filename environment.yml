@@ -36,6 +36,7 @@ dependencies:
   # Tests and lint
   - gtest
   - clang-tools=22
+  - clang-22  # Precompiles headers for clang-tidy.
   - python=3.13
   - numpy
   - pillow

@@ -1,11 +1,17 @@
 # Functions that declare the project's layers, programs and tests.
 
-# Adds each folder under `parent` that has a CMakeLists.txt.
-function(druse_add_folders parent)
+include(${CMAKE_CURRENT_LIST_DIR}/precompiled.cmake)
+
+# Optimising test bodies triples their build time and gains nothing.
+set(DRUSE_TEST_OPTIONS -O0 -U_FORTIFY_SOURCE)
+
+# Adds each folder under `parent` that has a CMakeLists.txt, with the headers of the target `precompiled`.
+function(druse_add_folders parent precompiled)
   file(GLOB lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
+    druse_reuse_precompiled(${folder} ${precompiled})
   endforeach()
 endfunction()
 
@@ -63,8 +69,7 @@ function(druse_tests name)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${target} PRIVATE ${arg_DEPENDS} GTest::gtest_main)
-  # Optimising test bodies triples their build time and gains nothing.
-  target_compile_options(${target} PRIVATE -O0 -U_FORTIFY_SOURCE)
+  target_compile_options(${target} PRIVATE ${DRUSE_TEST_OPTIONS})
   druse_warnings(${target})
   add_test(NAME ${name} COMMAND ${target} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()

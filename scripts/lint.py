@@ -27,6 +27,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev lint", description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, metavar="FILE", help="files or folders")
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--fix", action="store_true", help="first apply formatting and ruff's fixes")
     args = parser.parse_args()
 
     files = project_files()
@@ -39,6 +40,12 @@ def main() -> int:
     cpp = [file for file in files if file.suffix in (".cc", ".h")]
     python = [file for file in files if file.suffix == ".py"]
     typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
+    if args.fix:
+        # What these cannot mend is reported below.
+        passes(["clang-format", "-i"], cpp)
+        passes(["ruff", "check", "--fix-only", "--quiet"], python)
+        passes(["ruff", "format", "--quiet"], python)
+
     units = tidy.units_covering(cpp, BUILD)
     # To Ninja, "source^" is its object. Compiling it also generates the headers that clang-tidy reads.
     objects = [f"{unit.source}^" for unit in units]

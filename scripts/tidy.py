@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "druse" / "clang-tidy"
 QUOTED_INCLUDE = re.compile(r'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
@@ -32,6 +33,10 @@ class Unit:
             found |= new
             pending += new
         return found
+
+    def precompiled_header(self) -> Path:
+        """Return the file that lists the headers which the compiler has precompiled for this unit."""
+        return Path(self.command[self.command.index("-include") + 1])
 
 
 def included_by(file: Path, folders: tuple[Path, ...]) -> set[Path]:
@@ -64,8 +69,10 @@ def output_of(*command: str) -> str:
 def clang_flags(unit: Unit) -> list[str]:
     """Return the unit's flags, with those that make Clang read the same system headers as the compiler."""
     compiler, *flags = unit.command[: unit.command.index("-o")]
+    # Units at every level of optimisation can then share one precompiled header.
+    dropped = ("-O", "-include", str(unit.precompiled_header()))
     return [
-        *flags,
+        *(flag for flag in flags if not flag.startswith(dropped)),
         "-w",  # Warnings are the real compiler's business.
         f"--target={output_of(compiler, '-dumpmachine')}",
         f"--sysroot={output_of(compiler, '-print-sysroot')}",
@@ -76,18 +83,25 @@ def clang_flags(unit: Unit) -> list[str]:
 
 def cache_key(unit: Unit, root: Path) -> str:
     parts = [output_of("clang-tidy", "--version"), (root / ".clang-tidy").read_text(), *clang_flags(unit)]
-    for file in sorted(unit.files()):
+    for file in sorted({*unit.files(), unit.precompiled_header()}):
         parts += [str(file), file.read_text()]
     text = "\0".join(parts).replace(os.environ["CONDA_PREFIX"], "<env>").replace(str(root), "<root>")
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def complaints(unit: Unit, root: Path) -> list[str]:
-    marker = CACHE / cache_key(unit, root)
-    if marker.exists():
-        return []
+def precompile(unit: Unit, output: Path) -> Path:
+    """Precompile the unit's common headers for Clang, which would spend most of its time on them."""
+    # Each unit adds its own macros, whereas one in the precompiled header would bind them all.
+    flags = [flag for flag in clang_flags(unit) if not flag.startswith(("-D", "-U")) or flag == "-DNDEBUG"]
+    source = ["-x", "c++-header", str(unit.precompiled_header())]
+    subprocess.run(["clang-22", *flags, "-fpch-instantiate-templates", *source, "-o", output], check=True)
+    return output
+
+
+def complaints(unit: Unit, root: Path, precompiled: Path, marker: Path) -> list[str]:
     command = ["clang-tidy", "--quiet", f"--config-file={root / '.clang-tidy'}", str(unit.source), "--"]
-    run = subprocess.run([*command, *clang_flags(unit)], check=False, capture_output=True, text=True)
+    command += [*clang_flags(unit), "-include-pch", str(precompiled)]
+    run = subprocess.run(command, check=False, capture_output=True, text=True)
     if run.returncode != 0:
         return DIAGNOSTIC_START.split(run.stdout or f"{unit.source}: {run.stderr}")
     marker.touch()
@@ -97,9 +111,18 @@ def complaints(unit: Unit, root: Path) -> list[str]:
 def check(units: list[Unit], root: Path, jobs: int) -> bool:
     """Print each complaint once, however many units include its header; return whether there was none."""
     CACHE.mkdir(parents=True, exist_ok=True)
+    markers = {unit: CACHE / cache_key(unit, root) for unit in units}
+    unchecked = [unit for unit in units if not markers[unit].exists()]
     printed: set[str] = set()
-    with ThreadPoolExecutor(jobs) as pool:
-        for found in pool.map(lambda unit: complaints(unit, root), units):
+    with TemporaryDirectory() as folder, ThreadPoolExecutor(jobs) as pool:
+        users = {unit.precompiled_header(): unit for unit in unchecked}
+        outputs = [Path(folder, f"{index}.pch") for index in range(len(users))]
+        precompiled = dict(zip(users, pool.map(precompile, users.values(), outputs), strict=True))
+
+        def run(unit: Unit) -> list[str]:
+            return complaints(unit, root, precompiled[unit.precompiled_header()], markers[unit])
+
+        for found in pool.map(run, unchecked):
             for complaint in found:
                 if complaint not in printed:
                     print(complaint, end="", flush=True)

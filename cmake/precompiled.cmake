@@ -1,0 +1,31 @@
+# Precompiled headers. They hold no header of the project, so an edit never rebuilds them, and the file
+# that CMake writes for them names no path, so ccache shares them between checkouts.
+
+# A source with options of its own, such as -O0, reads the headers as text instead.
+set(CMAKE_PCH_WARN_INVALID OFF)
+
+# druse_precompile(TARGET [HEADER...]) precompiles the common standard headers, and those named.
+# Every header here slows every source a little, so one that few sources include does not belong.
+function(druse_precompile target)
+  set(headers algorithm array bit charconv cmath cstddef cstdint cstring expected filesystem format functional
+              limits map memory numbers numeric optional span string string_view unordered_map utility variant
+              vector ${ARGN})
+  list(TRANSFORM headers REPLACE ".+" "<\\0>")
+  set(source ${PROJECT_BINARY_DIR}/${target}.cc)
+  file(CONFIGURE OUTPUT ${source} CONTENT "")
+  add_library(${target} OBJECT ${source})
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
+# Gives the headers that `provider` precompiles to each library and program declared in `folder`.
+function(druse_reuse_precompiled folder provider)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "EXECUTABLE|STATIC_LIBRARY")
+      target_precompile_headers(${target} REUSE_FROM ${provider})
+      # GCC would not use them with the -fPIE that CMake gives to programs.
+      target_compile_options(${target} PRIVATE -fPIC)
+    endif()
+  endforeach()
+endfunction()
