@@ -230,6 +230,10 @@ struct Filter {
   Rect region = {};  ///< Nothing outside it is read or drawn.
   /// The last one's result is drawn. With none, nothing is.
   std::vector<fe::Primitive> primitives = {};
+  /// Settles what Filter Effects leaves open as resvg does, which is how SVG files are read. Offsets go
+  /// towards zero and not to the nearest pixel. A morphology's window is two radii wide, and not a pixel
+  /// more. A blur that the region cuts fades towards the cut, as box blurs clipped one by one do.
+  bool follows_resvg = false;
 
   bool operator==(const Filter&) const = default;
 };

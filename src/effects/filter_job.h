@@ -35,7 +35,9 @@ struct PixelRect {
     return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
             std::max(bottom, other.bottom)};
   }
-  constexpr bool contains(const PixelRect& other) const { return other.empty() || intersected(other) == other; }
+  constexpr bool contains(const PixelRect& other) const {
+    return other.empty() || intersected(other) == other;
+  }
   bool operator==(const PixelRect&) const = default;
 };
 
@@ -43,6 +45,8 @@ struct PixelRect {
 struct FilterSpace {
   /// Pixel coordinates are clamped to this, so that sums of a few cannot overflow.
   static constexpr std::int32_t kFarthest = 1 << 28;
+  /// A length that only rounding error moved off the grid must not gain or lose a row of pixels.
+  static constexpr double kSlackPx = 1e-3;
 
   Point scale = {1, 1};
   Point offset = {};

@@ -149,6 +149,12 @@ PixelRect FilterPlan::source_area(const Filter& filter, const FilterSpace& space
   return area;
 }
 
+PixelRect FilterPlan::result_area(const Filter& filter, const FilterSpace& space, const PixelRect& content) {
+  const Expression& expression = state_->lowering.lower(
+      {.filter = &filter, .space = space, .source_area = content}, std::numeric_limits<std::size_t>::max());
+  return expression.terms[expression.output].bounds;
+}
+
 bool FilterPlan::fits(const FilterJob& job) {
   if (job.filter == nullptr) return true;
   // The pictures that one primitive stores add up to a few times the region.

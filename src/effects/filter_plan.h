@@ -28,6 +28,8 @@ class FilterPlan {
   /// The pixels of the sources that can reach `output_area`. It lies in the filter's region, need not
   /// contain `output_area`, and is empty when no source shows there.
   PixelRect source_area(const Filter& filter, const FilterSpace& space, const PixelRect& output_area);
+  /// The pixels that can be other than transparent, when the sources are transparent outside `content`.
+  PixelRect result_area(const Filter& filter, const FilterSpace& space, const PixelRect& content);
   /// False when even a small part of the job needs more than the cap, so that its scale must be
   /// lowered. Its slots are not looked at. It is quick for all but huge jobs.
   bool fits(const FilterJob& job);

@@ -136,6 +136,40 @@ TEST(Filters, MorphologyMovesEdgesByItsRadius) {
   EXPECT_TRUE(same(run(square(), {{fe::Morphology{{1e9, 1e9}, true}, {kSource}}}), flat(kRed)));
 }
 
+TEST(Filters, FollowingResvgRoundsOffsetsDownAndGivesMorphologyAnEvenWindow) {
+  const auto as_resvg = [](fe::Operation operation) {
+    const Filter filter = {kRegion, {{std::move(operation), {kSource}}}, true};
+    return FilterRig::shared().run(square(), {{FilterRig::job(filter)}});
+  };
+  const fe::Offset offset = {{2.9, -2.9}};
+  EXPECT_TRUE(same(run(square(), {{offset, {kSource}}}), Picture().fill({35, 29, 67, 61}, kRed)));
+  EXPECT_TRUE(same(as_resvg(offset), Picture().fill({34, 30, 66, 62}, kRed)));
+  EXPECT_TRUE(same(as_resvg(fe::Morphology{{2.1, 0}, true}), Picture().fill({30, 32, 67, 64}, kRed)));
+}
+
+TEST(Filters, FollowingResvgABlurFadesAtItsRegionAsClippedBoxBlursDo) {
+  constexpr int kBoxRadius = 5;
+  constexpr int kBoxes = 5;
+  std::vector<double> row(kSize, 255);
+  for (int box = 0; box < kBoxes; ++box) {
+    const std::vector<double> before = std::exchange(row, std::vector<double>(kSize));
+    for (int x = 0; x < kSize; ++x) {
+      for (int tap = std::max(x - kBoxRadius, 0); tap <= std::min(x + kBoxRadius, kSize - 1); ++tap) {
+        row[x] += before[tap] / (2 * kBoxRadius + 1);
+      }
+    }
+  }
+  const double deviation = std::sqrt(kBoxes * kBoxRadius * (kBoxRadius + 1) / 3.0);
+  const Filter filter = {kRegion, {{fe::GaussianBlur{{deviation, 0}}, {kSource}}}, true};
+  const auto expected = [&](int x, int /*y*/) {
+    const int value = static_cast<int>(std::lround(row[x]));
+    return Pixel{value, 0, 0, value};
+  };
+  // It is an approximation: a plain Gaussian is off by over 50 at the edge.
+  const Picture result = FilterRig::shared().run(flat(kRed), {{FilterRig::job(filter)}});
+  EXPECT_TRUE(matches(result, expected, 12));
+}
+
 TEST(Filters, SubregionsCutResultsAndSetTheCellOfATile) {
   const Picture result = run({}, {{fe::Flood{{1, 0, 0, 1}}, {}, {10, 10, 8, 8}},
                                   {fe::Offset{{3, 0}}, {Input::result(0)}, {10, 10, 8, 8}},

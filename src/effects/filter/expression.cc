@@ -86,10 +86,8 @@ std::int32_t floor_pixel(double value) {
 
 PixelRect FilterSpace::pixels(const Rect& user) const {
   if (user.empty()) return {};
-  // An edge that only rounding error moved off the grid must not gain a row of pixels.
-  constexpr double kSlack = 1e-3;
-  const auto first = [](double edge) { return floor_pixel(edge + kSlack); };
-  const auto past = [](double edge) { return -floor_pixel(kSlack - edge); };
+  const auto first = [](double edge) { return floor_pixel(edge + kSlackPx); };
+  const auto past = [](double edge) { return -floor_pixel(kSlackPx - edge); };
   return {first(user.x * scale.x + offset.x), first(user.y * scale.y + offset.y),
           past(user.right() * scale.x + offset.x), past(user.bottom() * scale.y + offset.y)};
 }

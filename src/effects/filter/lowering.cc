@@ -14,6 +14,11 @@ constexpr double kLeastDeviationPx = 0.25;
 constexpr double kGreatestDeviationPx = 1 << 20;
 /// A blur keeps at least this many samples for each deviation, which leaves no visible aliasing.
 constexpr double kSamplesPerDeviation = 1.5;
+/// Clipping between successive box blurs acts like an absorbing wall this far outside the clip.
+constexpr double kDrainPerDeviation = 0.25;
+constexpr double kDeviationsBetweenDrains = 4;
+constexpr double kDown = FilterSpace::kSlackPx;
+constexpr double kUp = 1 - FilterSpace::kSlackPx;
 constexpr std::int32_t kMorphologyTaps = 16;
 
 Color in_space(Color color, ColorSpace space) {
@@ -48,6 +53,14 @@ PixelRect composite_bounds(const PixelRect& front, const PixelRect& back, const 
   }
 }
 
+/// Draining is only to soften a cut. Across a narrow region it would take most of the picture, so there
+/// the drains move away.
+float drain_px(double deviation_px, Interval region) {
+  const double lacking_px =
+      std::max(kDeviationsBetweenDrains * deviation_px - (region.end - region.begin), 0.0);
+  return static_cast<float>(std::max(kDrainPerDeviation * deviation_px, 1.0) + lacking_px);
+}
+
 op::Blur blur_pass(bool vertical, double deviation_px, fe::EdgeMode edge_mode, const PixelRect& edges) {
   const auto [begin, end] = along(edges, vertical);
   // An extended picture has no end to stop the taps at, and this wide a blur has already flattened it.
@@ -79,6 +92,7 @@ Expression& Lowering::lower(const FilterJob& job, std::size_t source_count) {
     expression_.output = picture({}).term;
     return expression_;
   }
+  follows_resvg_ = job.filter->follows_resvg;
   for (const fe::Primitive& primitive : job.filter->primitives) {
     primitive_ = &primitive;
     user_subregion_ = primitive.subregion == fe::kEverywhere ? job.filter->region : primitive.subregion;
@@ -90,6 +104,11 @@ Expression& Lowering::lower(const FilterJob& job, std::size_t source_count) {
   expression_.output =
       results_.empty() ? Term::kTransparent : convert(results_.back().term, ColorSpace::kSrgb);
   return expression_;
+}
+
+std::int32_t Lowering::whole_pixels(double distance_px, double resvg_rounding) const {
+  const std::int32_t length = floor_pixel(std::abs(distance_px) + (follows_resvg_ ? resvg_rounding : 0.5));
+  return distance_px < 0 ? -length : length;
 }
 
 TermId Lowering::add(const Term& term, std::optional<ColorSpace> space) {
@@ -151,8 +170,8 @@ TermId Lowering::flood(const Color& color) {
 }
 
 TermId Lowering::shift(TermId term, Point user_distance) {
-  const op::Shift shift = {floor_pixel(user_distance.x * space_.scale.x + 0.5),
-                           floor_pixel(user_distance.y * space_.scale.y + 0.5)};
+  const op::Shift shift = {whole_pixels(user_distance.x * space_.scale.x, kDown),
+                           whole_pixels(user_distance.y * space_.scale.y, kDown)};
   if (shift.dx == 0 && shift.dy == 0) return term;
   return add({shift, {term}, bounds(term).moved(shift.dx, shift.dy)}, encodings_[term].space);
 }
@@ -179,7 +198,11 @@ TermId Lowering::blur(TermId term, Point user_deviation, fe::EdgeMode edge_mode)
     const double deviation_px =
         vertical ? user_deviation.y * space_.scale.y : user_deviation.x * space_.scale.x;
     if (!(deviation_px >= kLeastDeviationPx) || term == Term::kTransparent) continue;
-    const op::Blur pass = blur_pass(vertical, deviation_px, edge_mode, edges);
+    op::Blur pass = blur_pass(vertical, deviation_px, edge_mode, edges);
+    if (follows_resvg_ && edge_mode == fe::EdgeMode::kNone) {
+      pass.edges = region_;
+      pass.drain_px = drain_px(deviation_px, along(region_, vertical));
+    }
     const auto [begin, end] = along(edge_mode == fe::EdgeMode::kNone ? bounds(term) : kAllPixels, vertical);
     const Interval samples = {-floor_divide(pass.reach - begin, pass.step),
                               floor_divide(end - 1 + pass.reach, pass.step) + 1};
@@ -197,9 +220,9 @@ TermId Lowering::blur(TermId term, Point user_deviation, fe::EdgeMode edge_mode)
 
 TermId Lowering::morph(TermId term, bool vertical, bool dilate, double radius_px) {
   const Interval region = along(region_, vertical);
-  const std::int32_t radius = std::min(floor_pixel(radius_px + 0.5), region.end - region.begin);
+  const std::int32_t radius = std::min(whole_pixels(radius_px, kUp), region.end - region.begin);
   // Each pass widens the window many times over, so the number of passes grows with the logarithm.
-  const std::int64_t window = 2 * std::int64_t{radius} + 1;
+  const std::int64_t window = 2 * std::int64_t{radius} + (follows_resvg_ ? 0 : 1);
   for (std::int64_t covered = 1; covered < window && term != Term::kTransparent; covered *= kMorphologyTaps) {
     const op::Morphology pass = {
         .vertical = vertical,

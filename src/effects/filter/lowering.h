@@ -25,6 +25,8 @@ class Lowering {
     PixelRect subregion = {};
   };
 
+  /// A distance as whole pixels. `resvg_rounding` is added to its length before that is rounded down.
+  std::int32_t whole_pixels(double distance_px, double resvg_rounding) const;
   TermId add(const Term& term, std::optional<fe::ColorSpace> space);
   Picture picture(const fe::Input& input);
   Picture input(std::size_t index);
@@ -65,6 +67,7 @@ class Lowering {
 
   FilterSpace space_;
   PixelRect region_;
+  bool follows_resvg_ = false;
   PixelRect source_bounds_;
   std::size_t source_count_ = 0;
   const fe::Primitive* primitive_ = nullptr;

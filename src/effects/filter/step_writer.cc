@@ -178,7 +178,8 @@ struct KernelWriter {
   void operator()(const op::Blur& blur) const {
     const Interval edges = along(blur.edges, blur.vertical);
     input(0, blur.vertical, blur.step, blur.reach);
-    step.quads.add(-std::numbers::log2e / (2.0 * blur.deviation * blur.deviation), 1 / weight_sum(blur));
+    step.quads.add(-std::numbers::log2e / (2.0 * blur.deviation * blur.deviation), 1 / weight_sum(blur),
+                   blur.drain_px);
     step.quads.add(blur.edge_mode, edges.begin, edges.end);
   }
 

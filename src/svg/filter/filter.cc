@@ -46,7 +46,7 @@ Rect ink_bounds(const Scene& scene, Node node, const Transform& transform) {
 struct Chain {
   const Context& subject;
   Node node;
-  Filter filter = {};
+  Filter filter = {.follows_resvg = true};
   std::uint32_t source_count = 0;
 
   fe::Input output() const {
@@ -204,7 +204,7 @@ class ElementReader {
     }
     const Element* target = context.find(url);
     if (target == nullptr) return;
-    const Reference reference(context, *target);
+    const Reference reference(context, context.element);
     if (!reference) return;
     const Node placed = context.scene().add_group(context.parent);
     context.scene().set_transform(placed, Transform::translate(subregion.x, subregion.y));

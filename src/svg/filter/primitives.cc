@@ -221,12 +221,17 @@ fe::Operation lighting(const Attributes& attributes) {
   }
   source->color = context.style.lighting_color.resolve(context.style);
   const bool specular = context.element.local_name() == "feSpecularLighting";
+  const float exponent = specular ? attributes.real("specularExponent", 1) : 1;
+  if (exponent < 1 || exponent > 128) {
+    context.not_drawn("<feSpecularLighting>", "its specularExponent is not from 1 to 128");
+    return transparent();
+  }
   return fe::Lighting{
       .light = *source,
       .specular = specular,
       .surface_scale = attributes.real("surfaceScale", 1),
       .constant = std::max(attributes.real(specular ? "specularConstant" : "diffuseConstant", 1), 0.0F),
-      .specular_exponent = std::clamp(attributes.real("specularExponent", 1), 1.0F, 128.0F)};
+      .specular_exponent = exponent};
 }
 
 fe::Operation morphology(const Attributes& attributes) {

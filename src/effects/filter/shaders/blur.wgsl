@@ -1,6 +1,6 @@
 // A Gaussian along one axis. Output pixel i along that axis is centred on input pixel i * spacing.
 // Parameters: (address, vertical, spacing, reach), rectangle, (log2 of the weight one pixel from the
-// centre, 1 / sum of weights), (edge mode, first edge, last edge).
+// centre, 1 / sum of weights, distance of the drains outside the edges), (edge mode, first edge, last edge).
 
 fn shade(pixel: vec2i, step: Step) -> vec4f {
   let input = picture_at(step.parameters);
@@ -25,12 +25,20 @@ fn shade(pixel: vec2i, step: Step) -> vec4f {
     first = max(first, rect.x);
     last = min(last, rect.z - 1);
   }
+  // A tap keeps the share of its random walks to the centre that touch neither drain.
+  let to_drains = vec2f(f32(center - edges.y), f32(edges.z - 1 - center)) + 0.5 + weights.z;
+  let drains = weights.z > 0.0 && min(to_drains.x, to_drains.y) < f32(geometry.w);
   var sum = vec4f(0.0);
   for (var tap = first; tap <= last; tap++) {
     let shown = extended(tap, edges.y, edges.z, edge_mode);
     if shown >= rect.x && shown < rect.z {
       let distance = f32(tap - center);
-      sum += exp2(distance * distance * weights.x) * fetch(u32(line + (shown - rect.x) * strides.x));
+      var weight = exp2(distance * distance * weights.x);
+      if drains {
+        let kept = 1.0 - exp2(4.0 * weights.x * to_drains * (to_drains + vec2f(distance, -distance)));
+        weight *= kept.x * kept.y;
+      }
+      sum += weight * fetch(u32(line + (shown - rect.x) * strides.x));
     }
   }
   return sum * weights.y;
