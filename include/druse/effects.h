@@ -107,6 +107,8 @@ class Graph {
   Graph(Graph&& other) noexcept;
   Graph& operator=(Graph&& other) noexcept;
 
+  const Device& device() const;
+
   // Sources.
 
   /// A picture that seldom changes, so that results made from it are worth keeping.
@@ -116,7 +118,7 @@ class Graph {
   /// A host's 2D texture of premultiplied sRGB with TextureBinding usage, read anew in every frame.
   /// The graph takes a reference to it.
   NodeId add_texture(WGPUTexture texture);
-  /// Something that draws in the graph's own submit, such as a SceneSource.
+  /// For Druse's own layers. A vector scene is added with SceneNode, from druse/scene_node.h.
   NodeId add_source(std::shared_ptr<Source> source);
   /// A persistent target that shows what its input was in the previous frame, and starts transparent.
   /// connect() gives it that input, which may depend on it. Its size defaults to the graph's.

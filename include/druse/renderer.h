@@ -24,6 +24,7 @@ struct TimerOptions;
 }  // namespace profile
 namespace render {
 class Engine;
+class SceneSource;
 struct TargetState;
 }  // namespace render
 
@@ -58,6 +59,7 @@ class Target {
 
  private:
   friend class Renderer;
+  friend class render::SceneSource;
   explicit Target(std::shared_ptr<render::TargetState> state);
 
   std::shared_ptr<render::TargetState> state_;

@@ -17,9 +17,7 @@ class Source {
  public:
   virtual ~Source() = default;
 
-  /// The device that it draws on.
-  virtual const gpu::Context& context() const = 0;
-  /// Premultiplied sRGB, and the same for as long as the source lives.
+  /// Premultiplied sRGB on the graph's device, and the same for as long as the source lives.
   virtual WGPUTexture texture() const = 0;
   /// Records what brings the texture up to date, and returns whether there was anything. `timers` may be
   /// null.

@@ -49,8 +49,9 @@ void Engine::drop_orphaned_views() {
     std::erase_if(scene.views, [](const auto& view) { return !view->target(); });
 }
 
-Result<Frame> Engine::render(const Scene& scene, const View& view, const std::shared_ptr<TargetState>& target,
-                             bool wait, PictureReader* reader) {
+Result<Frame> Engine::render(scene::Store& store, const View& view,
+                             const std::shared_ptr<TargetState>& target, bool wait, PictureReader* reader,
+                             SharedSubmit* shared) {
   gpu::Context& context = workshop_.context;
   if (target->context.get() != &context) {
     return fail(ErrorCode::kInvalidArgument, "the target and the renderer belong to different devices");
@@ -65,7 +66,6 @@ Result<Frame> Engine::render(const Scene& scene, const View& view, const std::sh
   workshop_.begin_span("update");
   DRUSE_TRY(workshop_.stages->prepare());
 
-  scene::Store& store = scene.store();
   ResidentScene& state = resident(store);
   const std::uint64_t encodes_before = store.encode_count();
   state.residence.update(view.transform);
@@ -73,7 +73,7 @@ Result<Frame> Engine::render(const Scene& scene, const View& view, const std::sh
 
   SceneView& scene_view = view_of(state, target);
   const std::uint64_t scratch_before = workshop_.scratch.generation();
-  const Result<bool> drawn = scene_view.draw(view, wait, reader);
+  const Result<bool> drawn = scene_view.draw(view, wait, reader, shared);
   // The frame's edits may never have reached the GPU, so the next one starts afresh.
   if (!drawn) scene_destroyed(store.serial());
   DRUSE_TRY(drawn);

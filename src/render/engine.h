@@ -15,8 +15,8 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
   Engine(Device device, const RendererOptions& options);
   ~Engine() override;
 
-  Result<Frame> render(const Scene& scene, const View& view, const std::shared_ptr<TargetState>& target,
-                       bool wait, PictureReader* reader = nullptr);
+  Result<Frame> render(scene::Store& store, const View& view, const std::shared_ptr<TargetState>& target,
+                       bool wait, PictureReader* reader = nullptr, SharedSubmit* shared = nullptr);
   MemoryUse memory();
   const Device& device() const { return device_; }
   std::unique_ptr<profile::PassTimers>& timers() { return workshop_.timers; }

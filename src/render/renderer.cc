@@ -32,11 +32,11 @@ Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 
 Result<Frame> Renderer::render(const Scene& scene, const View& view, Target& target) {
-  return engine_->render(scene, view, target.state_, false);
+  return engine_->render(scene.store(), view, target.state_, false);
 }
 
 Result<Frame> Renderer::render_and_wait(const Scene& scene, const View& view, Target& target) {
-  return engine_->render(scene, view, target.state_, true);
+  return engine_->render(scene.store(), view, target.state_, true);
 }
 
 Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
@@ -56,7 +56,7 @@ Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint
       View part = view;
       part.transform =
           Transform::translate(-static_cast<double>(x), -static_cast<double>(y)) * view.transform;
-      DRUSE_TRY(engine_->render(scene, part, target->state_, true, &reader));
+      DRUSE_TRY(engine_->render(scene.store(), part, target->state_, true, &reader));
       DRUSE_TRY(reader.read(image, x, y));
     }
   }

@@ -31,7 +31,7 @@ Result<std::uint32_t> SceneView::collect(bool wait) {
   return incomplete;
 }
 
-Result<bool> SceneView::draw(const View& view, bool wait, PictureReader* reader) {
+Result<bool> SceneView::draw(const View& view, bool wait, PictureReader* reader, SharedSubmit* shared) {
   const std::shared_ptr<TargetState> target = target_.lock();
   const Result<std::uint32_t> incomplete = collect(wait);
   DRUSE_TRY(incomplete);
@@ -44,10 +44,19 @@ Result<bool> SceneView::draw(const View& view, bool wait, PictureReader* reader)
 
   // A second stutter is worse than a wait, and a scene that has just grown is likely to overflow.
   wait = wait || reader != nullptr || *incomplete != 0;
+  const auto can_go_unchecked = [&] {
+    return !wait && !pipeline_.uses_strips() && residence_.bytes() == proven_bytes_;
+  };
+  if (shared != nullptr && can_go_unchecked()) {
+    DRUSE_TRY(record(view, *target, shared->encoder, shared->timers));
+    shown_ = wanted;
+    shared->recorded = shared_from_this();
+    return true;
+  }
   do {
     DRUSE_TRY(submit(view, *target, reader));
     shown_ = wanted;
-    if (!wait && !pipeline_.uses_strips() && residence_.bytes() == proven_bytes_) break;
+    if (can_go_unchecked()) break;
     DRUSE_TRY(collect(true));
     // A frame that has waited anyway also takes the cost of new pools, to keep it from the next.
   } while (!shown_ || (reader == nullptr && pipeline_.has_new_pools()));
@@ -82,6 +91,21 @@ Status SceneView::submit(const View& view, const TargetState& target, PictureRea
   gpu::Context& context = workshop_.context;
   // Of a frame that overflows and is submitted again, the last attempt is timed.
   if (workshop_.timers) workshop_.timers->forget_slots();
+  gpu::Encoder encoder(context);
+  DRUSE_TRY(record(view, target, encoder, workshop_.timers.get()));
+  if (reader != nullptr) DRUSE_TRY(reader->record(encoder));
+  if (workshop_.timers) workshop_.timers->resolve(encoder.get());
+  return context.submit(encoder).transform([this](gpu::SubmissionIndex index) { submitted(index); });
+}
+
+void SceneView::submitted(gpu::SubmissionIndex submission) {
+  pipeline_.submitted(submission);
+  offscreens_.finish();
+}
+
+Status SceneView::record(const View& view, const TargetState& target, gpu::Encoder& encoder,
+                         profile::PassTimers* timers) {
+  gpu::Context& context = workshop_.context;
   workshop_.begin_span("upload");
   offscreens_.plan(view, target.pixels.texture.width(), target.pixels.texture.height());
   upload_.begin();
@@ -92,26 +116,19 @@ Status SceneView::submit(const View& view, const TargetState& target, PictureRea
   const std::uint32_t patches = upload_.send(context, residence_.arenas());
 
   workshop_.begin_span("record");
-  gpu::Encoder encoder(context);
   DRUSE_TRY(residence_.images().upload(encoder));
   DRUSE_TRY(pipeline_.bind(residence_, upload_, offscreens_.results()));
   if (std::exchange(canvas_id_, offscreens_.canvas().id()) != canvas_id_) {
     canvas_group_ = workshop_.stages->bind_output(offscreens_.canvas());
   }
   pipeline_.record_start(encoder);
-  DRUSE_TRY(record(encoder, patches));
+  DRUSE_TRY(record_passes(encoder, timers, patches));
   pipeline_.record_end(encoder);
-  if (reader != nullptr) DRUSE_TRY(reader->record(encoder));
-  if (workshop_.timers) workshop_.timers->resolve(encoder.get());
-  const auto submission = context.submit(encoder);
-  DRUSE_TRY(submission);
-  pipeline_.submitted(*submission);
-  offscreens_.finish();
   return {};
 }
 
-Status SceneView::record(gpu::Encoder& encoder, std::uint32_t patches) {
-  profile::StagedPass staged(encoder, workshop_.timers.get());
+Status SceneView::record_passes(gpu::Encoder& encoder, profile::PassTimers* timers, std::uint32_t patches) {
+  profile::StagedPass staged(encoder, timers);
   pipeline_.record_patches(staged, patches);
   const auto batches = static_cast<std::uint32_t>(offscreens_.batches().size());
   for (std::uint32_t batch = 0; batch < batches; ++batch) {

@@ -31,6 +31,17 @@ struct Workshop {
   std::unique_ptr<profile::PassTimers> timers;  ///< Set while profiling.
 };
 
+class SceneView;
+
+/// Someone else's encoder, for a frame to be recorded in and not submitted.
+struct SharedSubmit {
+  gpu::Encoder& encoder;
+  profile::PassTimers* timers = nullptr;
+  /// Set if the frame went into the encoder, and then to be told of the submit. One that has to be waited
+  /// for is submitted by itself.
+  std::shared_ptr<SceneView> recorded = {};
+};
+
 /// One scene as it is drawn into one target. Neither may be gone when a function is called.
 class SceneView : public std::enable_shared_from_this<SceneView> {
  public:
@@ -39,8 +50,9 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
   /// Null once the target is destroyed.
   std::shared_ptr<TargetState> target() const { return target_.lock(); }
   /// Returns whether it had to draw. With `reader`, which implies waiting, it always does.
-  Result<bool> draw(const View& view, bool wait, PictureReader* reader);
   bool uses_strips() const { return pipeline_.uses_strips(); }
+  Result<bool> draw(const View& view, bool wait, PictureReader* reader, SharedSubmit* shared);
+  void submitted(gpu::SubmissionIndex submission);
   void unbind() { pipeline_.unbind(); }
   std::uint64_t cached_bytes() const { return offscreens_.bytes(); }
 
@@ -57,7 +69,9 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
   Result<std::uint32_t> collect(bool wait);
   Status submit(const View& view, const TargetState& target, PictureReader* reader);
   void add_passes(const View& view, const TargetState& target);
-  Status record(gpu::Encoder& encoder, std::uint32_t patches);
+  Status record(const View& view, const TargetState& target, gpu::Encoder& encoder,
+                profile::PassTimers* timers);
+  Status record_passes(gpu::Encoder& encoder, profile::PassTimers* timers, std::uint32_t patches);
 
   Workshop& workshop_;
   Residence& residence_;
@@ -71,7 +85,7 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
 
   std::optional<Shown> shown_;
   /// The scene's size when a frame of it was last known to be whole.
-  std::uint64_t proven_bytes_ = 0;
+  std::optional<std::uint64_t> proven_bytes_;
 };
 
 }  // namespace druse::render

@@ -1,1 +1,1 @@
-druse_tests(effects DEPENDS druse_effects druse_allocation_counter)
+druse_tests(effects DEPENDS druse_effects druse::druse druse_allocation_counter)

@@ -53,7 +53,7 @@ NodeId insert(State& state, Node node, std::string_view name, const Prepare& pre
   NodeOptions& options = node.options;
   if (options.label.empty()) options.label = formatted("{} #{}", name, id.index);
   const bool sized = options.width_px != 0 || options.height_px != 0;
-  Status prepared = sized ? graph::check_size(*state.context, options.width_px, options.height_px) : Status();
+  Status prepared = sized ? graph::check_size(state.context, options.width_px, options.height_px) : Status();
   if (prepared) prepared = prepare(node);
   if (!prepared) {
     node.error = std::move(prepared.error());
@@ -67,7 +67,7 @@ NodeId insert(State& state, Node node, std::string_view name, const Prepare& pre
 Status as_it_is(Node& /*node*/) { return {}; }
 
 Status create_pixels(State& state, Node& node, std::uint32_t width, std::uint32_t height) {
-  gpu::Context& context = *state.context;
+  gpu::Context& context = state.context;
   DRUSE_TRY(graph::check_size(context, width, height));
   constexpr WGPUTextureUsage kUsage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst;
   node.surface = Surface::readable(
@@ -83,15 +83,15 @@ Status write_pixels(State& state, Node& node, std::span<const std::uint8_t> pixe
     return refuse(formatted("{} x {} px take {} bytes, not {}", texture.width(), texture.height(), bytes,
                             pixels.size()));
   }
-  state.context->write_texture(texture, {.width = texture.width(), .height = texture.height()},
-                               std::as_bytes(pixels));
+  state.context.write_texture(texture, {.width = texture.width(), .height = texture.height()},
+                              std::as_bytes(pixels));
   node.changed = state.uploaded = true;
   return {};
 }
 
 Result<Surface> share(State& state, WGPUTexture raw) {
   if (raw == nullptr) return refuse("the texture is null");
-  gpu::Texture texture = state.context->share_texture(raw);
+  gpu::Texture texture = state.context.share_texture(raw);
   if ((texture.spec().usage & WGPUTextureUsage_TextureBinding) == 0) {
     return refuse("the texture needs TextureBinding usage");
   }
@@ -99,7 +99,7 @@ Result<Surface> share(State& state, WGPUTexture raw) {
     return fail(ErrorCode::kUnsupported,
                 "the texture's format is not RGBA8Unorm, BGRA8Unorm, RGB10A2Unorm or RGBA16Float");
   }
-  return Surface::readable(*state.context, std::move(texture));
+  return Surface::readable(state.context, std::move(texture));
 }
 
 Status share_into(State& state, Node& node, WGPUTexture raw) {
@@ -138,13 +138,9 @@ NodeId Graph::add_texture(WGPUTexture texture) {
 }
 
 NodeId Graph::add_source(std::shared_ptr<Source> source) {
-  return insert(*state_, {.kind = Kind::kSource, .source = std::move(source)}, "source",
-                [&](Node& node) -> Status {
-                  if (!node.source || &node.source->context() != state_->context.get()) {
-                    return refuse("the source is null, or draws on another device");
-                  }
-                  return share_into(*state_, node, node.source->texture());
-                });
+  return insert(*state_, {.kind = Kind::kSource, .source = std::move(source)}, "scene", [&](Node& node) {
+    return share_into(*state_, node, node.source ? node.source->texture() : nullptr);
+  });
 }
 
 NodeId Graph::add_feedback(NodeOptions options) {
@@ -152,7 +148,7 @@ NodeId Graph::add_feedback(NodeOptions options) {
     graph::Shape shape = state_->output_shape;
     if (node.options.width_px != 0) shape = {node.options.width_px, node.options.height_px};
     shape.format = node.options.format.value_or(Format::kRgba16Float);
-    node.surface = Surface::writable(*state_->context, node.options.label, shape);
+    node.surface = Surface::writable(state_->context, node.options.label, shape);
     return Status();
   });
 }

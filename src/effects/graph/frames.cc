@@ -27,7 +27,7 @@ std::shared_ptr<graph::Shader> conversion(std::string name, std::string_view tex
 /// Compiles all that the pass can need, whatever its values become.
 Status compile_pass(State& state, const Pass& pass) {
   const Format format = state.next.pictures[pass.writes].shape.format;
-  if (pass.shader) return pass.shader->compile(*state.context, format);
+  if (pass.shader) return pass.shader->compile(state.context, format);
   FilterKernels& kernels = state.player.kernels(format);
   DRUSE_TRY(kernels.pipeline(Kernel::kProgram));
   for (const fe::Primitive& primitive : pass.filter.primitives) {
@@ -91,18 +91,18 @@ Status advance(State& state) {
 
 Status prepare_reading(State& state) {
   if (state.reader_pipeline) return {};
-  return graph::compile_reader(*state.context).transform([&](gpu::ComputePipeline pipeline) {
+  return graph::compile_reader(state.context).transform([&](gpu::ComputePipeline pipeline) {
     state.reader_pipeline = std::move(pipeline);
   });
 }
 
 Result<Image> read_surface(State& state, const graph::Surface& surface) {
   DRUSE_TRY(prepare_reading(state));
-  graph::Reader reader(*state.context, state.reader_pipeline, surface, 1);
-  gpu::Encoder encoder(*state.context);
+  graph::Reader reader(state.context, state.reader_pipeline, surface, 1);
+  gpu::Encoder encoder(state.context);
   profile::StagedPass passes(encoder, nullptr);
   reader.record(encoder, passes);
-  auto submission = state.context->submit(encoder);
+  auto submission = state.context.submit(encoder);
   DRUSE_TRY(submission);
   reader.submitted(*submission);
   Image image;
@@ -120,7 +120,7 @@ Result<const graph::Surface*> pinned_surface(const State& state, NodeId node) {
 
 /// Records and submits a frame, and returns how many passes ran.
 Result<std::uint32_t> play(State& state, const FrameOptions& options) {
-  gpu::Encoder encoder(*state.context);
+  gpu::Encoder encoder(state.context);
   bool has_work = state.uploaded || options.read_back;
   for (const graph::Picture& picture : state.player.program().pictures) {
     graph::Node* node = picture.holder.get();
@@ -143,7 +143,7 @@ Result<std::uint32_t> play(State& state, const FrameOptions& options) {
 
   if (has_work || *count != 0) {
     if (options.timers != nullptr) options.timers->resolve(encoder.get());
-    auto submission = state.context->submit(encoder);
+    auto submission = state.context.submit(encoder);
     DRUSE_TRY(submission);
     if (options.read_back) state.reader->submitted(*submission);
     for (const graph::Picture& picture : state.player.program().pictures) {
@@ -175,6 +175,8 @@ Graph::~Graph() = default;
 Graph::Graph(Graph&& other) noexcept = default;
 Graph& Graph::operator=(Graph&& other) noexcept = default;
 
+const Device& Graph::device() const { return state_->device; }
+
 Status Graph::compile() {
   Status first;
   state_->edited |= state_->player.program().passes.empty() && !state_->compilation.valid();
@@ -189,14 +191,14 @@ bool Graph::compiling() const { return state_->edited || state_->compilation.val
 
 Result<FrameReport> Graph::render(const FrameOptions& options) {
   State& state = *state_;
-  const Counters before = state.context->counters();
+  const Counters before = state.context.counters();
   if (options.read_back && uncollected() == kMaxUncollected) {
     return fail(ErrorCode::kLimit,
                 formatted("{} frames wait to be read back: collect() one first", uncollected()));
   }
   if (options.read_back && !state.reader) {
     DRUSE_TRY(prepare_reading(state));
-    state.reader.emplace(*state.context, state.reader_pipeline, state.player.output(), kMaxUncollected);
+    state.reader.emplace(state.context, state.reader_pipeline, state.player.output(), kMaxUncollected);
   }
   FrameReport report;
   if (state.player.program().passes.empty()) {
@@ -215,7 +217,7 @@ Result<FrameReport> Graph::render(const FrameOptions& options) {
     return std::unexpected(count.error());
   }
   report.passes = *count;
-  report.counters = state.context->counters() - before;
+  report.counters = state.context.counters() - before;
   if (options.timers != nullptr) options.timers->end_frame(report.counters);
   return report;
 }

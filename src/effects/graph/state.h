@@ -17,14 +17,15 @@ struct Failure {
 };
 
 struct State {
-  State(const Device& device, const Shape& shape, const GraphOptions& graph_options, Conversions shaders)
-      : context(device.context().shared_from_this()),
+  State(Device shared_device, const Shape& shape, const GraphOptions& graph_options, Conversions shaders)
+      : device(std::move(shared_device)),
         output_shape(shape),
         options(graph_options),
         conversions(std::move(shaders)),
-        player(*context, shape, options.max_texture_bytes) {}
+        player(context, shape, options.max_texture_bytes) {}
 
-  std::shared_ptr<gpu::Context> context;
+  Device device;
+  gpu::Context& context = device.context();
   Shape output_shape;
   GraphOptions options;
   Conversions conversions;

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "render/offscreen/content_bounds.h"
 #include "render/tile/layout.h"
 
 namespace druse::render {
@@ -18,6 +19,8 @@ constexpr std::int32_t kMarginPx = 32;
 /// How far a picture's sampling reaches.
 constexpr std::int32_t kTapsPx = 2;
 constexpr double kMostPixels = 24 << 20;
+/// Content sets a picture's size only in a region this much larger, since edits then change that size.
+constexpr double kLeastRegionToContent = 8;
 constexpr int kMostHalvings = 64;
 /// A pattern's cell up to this size is drawn whole. Of a larger one, only what is seen.
 constexpr std::int32_t kLargestWholeCellPx = 2048;
@@ -98,6 +101,7 @@ void PictureCache::plan(const View& view, const PixelRect& target, double qualit
     showings_.reserve(most);
   }
   tracks_.resize(table.size());
+  contents_.resize(table.size());
   for (Track& track : tracks_) track.rounds = 0;
   jobs_.clear();
   showings_.clear();
@@ -170,6 +174,18 @@ void PictureCache::visit_content(std::uint32_t picture, const PixelRect& area, s
   for (std::size_t job = first_job; job < end_job; ++job) jobs_[job].level = level;
 }
 
+std::optional<Rect> PictureCache::small_content(const OffscreenUse& use, const Filter& filter) {
+  OffscreenTable& table = residence_.offscreens();
+  if (table[use.filter].surfaces.size() != 1) return std::nullopt;
+  Content& content = contents_[use.filter];
+  if (content.version < table.last_change(use.filter, residence_.version())) {
+    content = {residence_.version(), content_bounds(residence_.store(), use.node)};
+  }
+  const auto area = [](const Rect& rect) { return rect.width * rect.height; };
+  const bool small = content.bounds && kLeastRegionToContent * area(*content.bounds) < area(filter.region);
+  return small ? content.bounds : std::nullopt;
+}
+
 std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& host,
                                         const Transform& to_pixels) {
   const Filter& filter = *residence_.store().attachments(use.node)->filter;
@@ -180,15 +196,15 @@ std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& hos
   const auto unturn = (to_pixels * Transform::scale(1 / scale.x, 1 / scale.y)).inverse();
   if (!to_user || !unturn || filter.primitives.empty()) return kNone;
   const Rect seen = to_user->map_bounds(to_rect(host.area));
-  const auto needed_in = [&](const FilterSpace& space, std::int32_t margin) {
-    return space.pixels(seen).inflated(margin, margin).intersected(space.pixels(filter.region));
+  const auto needed_in = [&](const FilterSpace& space, const PixelRect& reach, std::int32_t margin) {
+    return space.pixels(seen).inflated(margin, margin).intersected(reach);
   };
 
   if (const std::uint32_t index = tracks_[use.filter].first_picture; index != kNone) {
     Picture& held = pictures_[index];
     if (held.frame == frame_) return index;
     if (is_current(held, host) && same_scale(held.wanted_scale, scale) &&
-        held.area.contains(needed_in(held.space, kTapsPx))) {
+        held.area.contains(needed_in(held.space, held.reach, kTapsPx))) {
       held.frame = frame_;
       held.level = 0;
       return index;
@@ -197,17 +213,26 @@ std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& hos
 
   const std::size_t sources = residence_.offscreens()[use.filter].surfaces.size();
   const Point offset = unturn->apply_to_vector({to_pixels.e, to_pixels.f});
+  const std::optional<Rect> content = small_content(use, filter);
   for (int halvings = 0; halvings < kMostHalvings; ++halvings) {
     const double factor = std::ldexp(quality_, -halvings);
     effects::FilterJob job = {.filter = &filter, .space = {scale * factor, offset * factor}};
-    job.output_area = needed_in(job.space, kMarginPx);
-    if (needed_in(job.space, kTapsPx).empty()) break;
+    PixelRect reach = job.space.pixels(filter.region);
+    const PixelRect drawn = content ? job.space.pixels(*content).inflated(kTapsPx, kTapsPx) : reach;
+    if (content)
+      reach = reach.intersected(plan_.result_area(filter, job.space, drawn).inflated(kTapsPx, kTapsPx));
+    job.output_area = needed_in(job.space, reach, kMarginPx);
+    if (needed_in(job.space, reach, kTapsPx).empty()) break;
     if (!fits(job.output_area, 1)) continue;
-    job.source_area = plan_.source_area(filter, job.space, job.output_area);
+    job.source_area = plan_.source_area(filter, job.space, job.output_area).intersected(drawn);
     if (!fits(job.source_area, sources) || !plan_.fits(job)) continue;
 
-    const std::uint32_t index = store(
-        {.offscreen = use.filter, .wanted_scale = scale, .space = job.space, .area = job.output_area}, host);
+    const std::uint32_t index = store({.offscreen = use.filter,
+                                       .wanted_scale = scale,
+                                       .space = job.space,
+                                       .area = job.output_area,
+                                       .reach = reach},
+                                      host);
     add_job(index, {.filter = &filter, .source_area = job.source_area, .output_area = job.output_area});
     visit_content(index, job.source_area, jobs_.size() - 1);
     return index;

@@ -21,6 +21,7 @@ struct Picture {
   double pixel_ratio = 1;
   effects::FilterSpace space;
   effects::PixelRect area;    ///< The pixels of `space` that it holds. A pattern's may wrap round its cell.
+  effects::PixelRect reach;   ///< A filter's result is transparent outside these.
   effects::PixelRect period;  ///< A pattern's whole cell.
   std::optional<effects::Slot> slot;
   effects::PixelRect room;  ///< The size of the slot.
@@ -76,6 +77,14 @@ class PictureCache {
     bool open = false;         ///< Being planned, so a pattern that meets itself stops.
   };
 
+  /// Valid until the offscreen's content changes.
+  struct Content {
+    std::uint64_t version = 0;
+    std::optional<Rect> bounds;
+  };
+
+  /// The bounds of a filter's content, if they leave most of its region empty.
+  std::optional<Rect> small_content(const OffscreenUse& use, const Filter& filter);
   /// Returns the highest level among the pictures that it needs drawn.
   std::uint32_t visit(const Host& host);
   std::uint32_t show_filter(const OffscreenUse& use, const Host& host, const Transform& to_pixels);
@@ -90,7 +99,8 @@ class PictureCache {
   Residence& residence_;
   effects::FilterPlan& plan_;
   std::vector<Picture> pictures_;
-  std::vector<Track> tracks_;  ///< By offscreen.
+  std::vector<Track> tracks_;      ///< By offscreen.
+  std::vector<Content> contents_;  ///< By offscreen.
   std::vector<PictureJob> jobs_;
   std::vector<Showing> showings_;
   std::uint64_t frame_ = 0;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "druse/effects.h"
+#include "druse/renderer.h"
+
+namespace druse::effects {
+
+/// A vector scene as a source of an effects graph. Each frame of the graph draws what has changed in the
+/// scene or the view, in the graph's own submit. Only a frame that has to be checked for overflow, such as
+/// the first, takes a submit of its own.
+///
+/// This is a handle: the graph keeps the source. Once the scene is destroyed, its last picture stays.
+class SceneNode {
+ public:
+  static Result<SceneNode> add(Graph& graph, const Scene& scene, const View& view, std::uint32_t width_px,
+                               std::uint32_t height_px, const RendererOptions& options = {});
+
+  NodeId id() const { return id_; }
+  void set_view(const View& view);
+
+ private:
+  SceneNode(NodeId id, std::shared_ptr<render::SceneSource> source);
+
+  NodeId id_;
+  std::shared_ptr<render::SceneSource> source_;
+};
+
+}  // namespace druse::effects
