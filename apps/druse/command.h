@@ -64,6 +64,7 @@ std::unique_ptr<Command> adapters_command();
 std::unique_ptr<Command> bench_command();
 std::unique_ptr<Command> contract_command();
 std::unique_ptr<Command> profile_command();
+std::unique_ptr<Command> fx_command();
 std::unique_ptr<Command> render_command();
 
 }  // namespace druse::cli

@@ -169,6 +169,22 @@ Error in_file(Error error, const std::string& file) {
   return error;
 }
 
+Result<std::string> read_bytes(const std::string& file) {
+  if (file == kStandardStream) return all_of(std::cin);
+  std::ifstream stream(file, std::ios::binary);
+  if (stream.is_open()) stream.peek();
+  if (!stream)
+    return fail(ErrorCode::kIo, std::string("cannot read the file: ") + std::strerror(errno), {file});
+  return all_of(stream);
+}
+
+Status write_png(const Image& image, const std::string& output) {
+  if (output != kStandardStream) return save_png(image, output);
+  return encode_png(image).transform([](const std::vector<std::uint8_t>& png) {
+    print({reinterpret_cast<const char*>(png.data()), png.size()});
+  });
+}
+
 std::string stem_of(const std::string& file) {
   return file == kStandardStream ? "stdin" : std::filesystem::path(file).stem().string();
 }

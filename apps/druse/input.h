@@ -10,6 +10,7 @@
 #include "command.h"
 #include "druse/document.h"
 #include "druse/fonts.h"
+#include "druse/image.h"
 #include "framing.h"
 
 namespace druse::cli {
@@ -59,6 +60,10 @@ class SvgInput {
 
 /// The same error, naming `file` if it named none.
 Error in_file(Error error, const std::string& file);
+
+/// Both take kStandardStream too.
+Result<std::string> read_bytes(const std::string& file);
+Status write_png(const Image& image, const std::string& output);
 
 /// The input's name without its folder and extension, which output files are named after.
 std::string stem_of(const std::string& file);

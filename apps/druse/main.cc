@@ -13,6 +13,7 @@ constexpr auto kCommands = std::to_array<CommandEntry>({
     {"render", "Draw SVG files as PNG pictures", render_command},
     {"bench", "Time the frames of SVG files, and count their work", bench_command},
     {"profile", "Find what makes an SVG file slow to draw", profile_command},
+    {"fx", "Run filters and shaders over an image, an SVG or a video", fx_command},
     {"contract", "Check the frame contract on SVG files and folders", contract_command},
     {"adapters", "List the GPUs and software drivers", adapters_command},
 });

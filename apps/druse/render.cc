@@ -98,13 +98,6 @@ Warning blank_warning(const Scene& scene, const std::string& file) {
   return {"the picture is blank: " + cause, in_file({}, file).location};
 }
 
-Status write_png(const Image& image, const std::string& output) {
-  if (output != kStandardStream) return save_png(image, output);
-  return encode_png(image).transform([](const std::vector<std::uint8_t>& png) {
-    print({reinterpret_cast<const char*>(png.data()), png.size()});
-  });
-}
-
 class RenderCommand : public Command {
  public:
   std::vector<Flag> flags() override;

@@ -1,0 +1,246 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <csignal>
+#include <iterator>
+#include <sstream>
+#include <utility>
+
+#include "command.h"
+#include "console.h"
+#include "druse/renderer.h"
+#include "fx_chain.h"
+#include "input.h"
+#include "json.h"
+#include "video.h"
+
+namespace druse::cli {
+namespace {
+
+constexpr double kLogEveryMs = 5000;
+constexpr auto kStillExtensions =
+    std::to_array<std::string_view>({".jpeg", ".jpg", ".png", ".svg", ".svgz", ".webp"});
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// So that the unfinished file is removed. A second signal acts as usual.
+void stop_gently_on_signals() {
+  struct sigaction action = {};
+  action.sa_handler = [](int /*signal*/) { interrupted = 1; };
+  action.sa_flags = SA_RESETHAND;
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+/// A bar on a terminal, and else a line now and then.
+class VideoProgress {
+ public:
+  explicit VideoProgress(const Video& video)
+      : total_(
+            static_cast<std::size_t>(std::round(video.duration_seconds * video.frames_per_second.value()))),
+        bar_(total_) {}
+
+  void count_frame() {
+    if (++frames_ <= total_ && on_terminal_) {
+      bar_.start("frames");
+    } else if (since_line_.elapsed_ms() >= kLogEveryMs) {
+      message("frame " + std::to_string(frames_) +
+              (frames_ <= total_ ? " of " + std::to_string(total_) : ""));
+      since_line_.lap_ms();
+    }
+  }
+
+ private:
+  std::size_t total_;
+  std::size_t frames_ = 0;
+  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  Progress bar_;
+  Stopwatch since_line_;
+};
+
+class FxCommand : public Command {
+ public:
+  std::vector<Flag> flags() override;
+  ExitStatus run(const CommonOptions& common) override;
+
+ private:
+  bool writes_png() const { return output_ == kStandardStream || extension_of(output_) == ".png"; }
+  bool reads_svg() const { return extension_of(file_).starts_with(".svg"); }
+  Status check_usage(bool json) const;
+  /// Makes the graph, whose source takes pixels of this size.
+  Status build(const Device& device, std::uint32_t width_px, std::uint32_t height_px);
+  /// These build the graph as soon as they know the size, which it may refuse.
+  Result<Image> load_image(const Device& device);
+  Result<Image> load_svg(const Device& device);
+  Status run_still(const Device& device);
+  Status run_video(const Device& device);
+  Status pump(const Video& video, VideoReader& reader, VideoWriter& writer);
+
+  std::string file_;
+  std::string output_;
+  ChainFlags chain_;
+  SizeRequest size_;
+  std::string ffmpeg_ = "ffmpeg";
+  std::string encoder_options_;
+  SvgInput input_;
+
+  std::optional<effects::Graph> graph_;
+  effects::NodeId source_;
+  Image result_;
+  std::uint64_t frames_ = 0;
+  std::optional<double> frame_rate_;
+};
+
+std::vector<Flag> FxCommand::flags() {
+  constexpr Flag::Range kLength = {1, 1e9};
+  return input_.flags_after({
+      {"INPUT", "", &file_, "An image, an SVG file or a video; - is an image on standard input"},
+      {"-o,--output", "OUTPUT", &output_, "A PNG file, or a video file for a video; - is standard output"},
+      {"--filter", "LIST", &chain_.filter, "CSS filter functions and url(FILE.svg#ID), applied first"},
+      {"--shader", "FILE.wgsl", &chain_.shader_files, "A WGSL effect; several run in turn"},
+      {"--set", "NAME=VALUE", &chain_.settings, "A shader's parameter: a number, or several with commas"},
+      {"--ffmpeg", "PROGRAM", &ffmpeg_, "The ffmpeg that reads and writes video; the PATH's by default"},
+      {"--encoder-options", "OPTIONS", &encoder_options_, "ffmpeg's for the output, such as \"-c:v ffv1\""},
+      {"-w,--width", "PX", &size_.width_px, "The width to draw an SVG at", kLength},
+      {"-h,--height", "PX", &size_.height_px, "The height to draw an SVG at", kLength},
+      {"-z,--zoom", "FACTOR", &size_.zoom, "Scale an SVG's own size", {{1e-6, 1e9}}},
+  });
+}
+
+Status FxCommand::check_usage(bool json) const {
+  const auto refuse = [](std::string reason) { return fail(ErrorCode::kInvalidArgument, std::move(reason)); };
+  if (output_.empty()) return refuse("say where the result goes, with -o OUTPUT");
+  if (std::error_code ignored; std::filesystem::equivalent(file_, output_, ignored)) {
+    return refuse("-o " + output_ + " would replace the input");
+  }
+  if (output_ == kStandardStream && (json || isatty(STDOUT_FILENO) != 0)) {
+    return refuse("-o - needs standard output to itself: redirect it, and leave out --json");
+  }
+  const bool still_input =
+      file_ == kStandardStream || std::ranges::contains(kStillExtensions, extension_of(file_));
+  if (!writes_png() && (still_input || std::ranges::contains(kStillExtensions, extension_of(output_)))) {
+    return refuse("-o " + output_ + ": a picture is written as .png, and only a video as a video");
+  }
+  if (!reads_svg() && (size_.width_px || size_.height_px || size_.zoom != 1 || input_.has_view_box())) {
+    return refuse("--width, --height, --zoom and --view-box are for SVG input");
+  }
+  return {};
+}
+
+Status FxCommand::build(const Device& device, std::uint32_t width_px, std::uint32_t height_px) {
+  // Eight bits of premultiplied colour would lose the hue of faint pixels.
+  Result<effects::Graph> graph =
+      effects::Graph::create(device, width_px, height_px, {.format = effects::Format::kRgba16Float});
+  if (!graph) return std::unexpected(in_file(graph.error(), file_));
+  graph_ = std::move(*graph);
+  source_ = graph_->add_video(width_px, height_px);
+  return build_chain(*graph_, source_, width_px, height_px, chain_, input_.options());
+}
+
+Result<Image> FxCommand::load_image(const Device& device) {
+  return read_bytes(file_)
+      .and_then([](const std::string& bytes) {
+        return decode_image({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+      })
+      .transform_error([this](const Error& error) { return in_file(error, file_); })
+      .and_then([&](Image image) {
+        return build(device, image.width, image.height).transform([&] { return std::move(image); });
+      });
+}
+
+Result<Image> FxCommand::load_svg(const Device& device) {
+  const Result<Document> document = input_.load(file_);
+  const Result<Framing> framing =
+      document.and_then([this](const Document& loaded) { return input_.area(loaded); })
+          .and_then([this](const Area& area) { return frame(area, size_); });
+  if (!framing) return std::unexpected(in_file(framing.error(), file_));
+  return build(device, framing->width_px, framing->height_px).and_then([&] {
+    return Renderer(device).snapshot(document->scene(), {framing->transform}, framing->width_px,
+                                     framing->height_px);
+  });
+}
+
+Status FxCommand::run_still(const Device& device) {
+  frames_ = 1;
+  return (reads_svg() ? load_svg(device) : load_image(device))
+      .and_then([this](const Image& image) { return graph_->set_pixels(source_, image.pixels); })
+      .and_then([this] { return graph_->render({.read_back = true}); })
+      .and_then([this](const effects::FrameReport& /*report*/) { return graph_->collect(result_); })
+      .and_then([this] { return write_png(result_, output_); });
+}
+
+/// While this thread reads one frame and writes another, the GPU works on those between.
+Status FxCommand::pump(const Video& video, VideoReader& reader, VideoWriter& writer) {
+  VideoProgress progress(video);
+  Image frame;
+  for (bool more = true; more || graph_->uncollected() != 0;) {
+    if (interrupted != 0) return fail(ErrorCode::kIo, "interrupted");
+    if (more && graph_->uncollected() < effects::Graph::kMaxUncollected) {
+      const Result<bool> read = reader.next(frame);
+      if (!read) return std::unexpected(read.error());
+      more = *read;
+      if (!more) continue;
+      const double time_seconds = static_cast<double>(frames_++) / video.frames_per_second.value();
+      const auto rendered = graph_->set_pixels(source_, frame.pixels).and_then([&] {
+        return graph_->render({.time_seconds = time_seconds, .read_back = true});
+      });
+      if (!rendered) return std::unexpected(rendered.error());
+    } else {
+      Status written = graph_->collect(result_).and_then([&] { return writer.write(result_); });
+      if (!written) return written;
+      progress.count_frame();
+    }
+  }
+  return {};
+}
+
+Status FxCommand::run_video(const Device& device) {
+  const Result<Video> video = Video::probe(ffmpeg_, file_);
+  if (!video) return std::unexpected(video.error());
+  frame_rate_ = video->frames_per_second.value();
+  std::istringstream words(encoder_options_);
+  VideoWriter writer;
+  Status status = build(device, video->width_px, video->height_px)
+                      .and_then([&] {
+                        stop_gently_on_signals();
+                        return writer.open(*video, output_, {std::istream_iterator<std::string>(words), {}});
+                      })
+                      .and_then([&] { return VideoReader::open(*video); })
+                      .and_then([&](VideoReader reader) { return pump(*video, reader, writer); })
+                      .and_then([&] { return writer.finish(); });
+  return !status && interrupted != 0 ? fail(ErrorCode::kIo, "interrupted: nothing was written") : status;
+}
+
+ExitStatus FxCommand::run(const CommonOptions& common) {
+  const Status usable = input_.prepare().and_then([&] { return check_usage(common.json); });
+  if (!usable) return wrong_usage(usable.error().message);
+  const Result<Device> device = Device::create({common.adapter});
+  if (!device) return failed(device.error());
+
+  const Stopwatch stopwatch;
+  if (const Status done = writes_png() ? run_still(*device) : run_video(*device); !done) {
+    const Error& error = done.error();
+    const bool misused = error.code == ErrorCode::kInvalidArgument && error.location.file.empty();
+    return misused ? wrong_usage(error.message) : failed(error);
+  }
+  const double elapsed_ms = stopwatch.elapsed_ms();
+  if (common.json) {
+    print_json(device->adapter().name, {{"file", file_},
+                                        {"output", output_},
+                                        {"width", result_.width},
+                                        {"height", result_.height},
+                                        {"frames", frames_},
+                                        {"frame_rate", frame_rate_},
+                                        {"elapsed_ms", elapsed_ms}});
+  } else if (frame_rate_) {
+    message(output_ + ": " + std::to_string(frames_) + " frames in " + fixed(elapsed_ms / 1000, 1) + " s");
+  }
+  return ExitStatus::kDone;
+}
+
+}  // namespace
+
+std::unique_ptr<Command> fx_command() { return std::make_unique<FxCommand>(); }
+
+}  // namespace druse::cli

@@ -1,0 +1,77 @@
+#include "process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+namespace druse::cli {
+namespace {
+
+constexpr int kPipeBytes = 1 << 20;
+
+}  // namespace
+
+Result<std::unique_ptr<Process>> Process::start(std::vector<std::string> arguments, Pipe direction) {
+  const auto refuse = [&](int cause) {
+    return fail(ErrorCode::kIo, "cannot run " + arguments.front() + ": " + std::strerror(cause));
+  };
+  std::unique_ptr<Process> process(new Process());
+  process->log_.reset(std::tmpfile());
+  std::array<int, 2> ends = {};
+  if (!process->log_ || pipe2(ends.data(), O_CLOEXEC) != 0) return refuse(errno);
+  const bool writes = direction == Pipe::kToIt;
+  const auto [ours, theirs] = writes ? std::pair(ends[1], ends[0]) : std::pair(ends[0], ends[1]);
+  fcntl(ours, F_SETPIPE_SZ, kPipeBytes);
+  process->pipe_.reset(fdopen(ours, writes ? "wb" : "rb"));
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, theirs, writes ? STDIN_FILENO : STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, writes ? STDOUT_FILENO : STDIN_FILENO, "/dev/null", O_RDWR, 0);
+  posix_spawn_file_actions_adddup2(&actions, fileno(process->log_.get()), STDERR_FILENO);
+  std::vector<char*> pointers(arguments.size() + 1);
+  for (std::size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
+  pid_t id = 0;
+  const int cause = posix_spawnp(&id, pointers.front(), &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(theirs);
+  if (cause != 0) return refuse(cause);
+  process->id_ = id;
+  return process;
+}
+
+Process::~Process() {
+  if (id_ == 0) return;
+  kill(id_, SIGKILL);
+  finish();
+}
+
+std::size_t Process::read(std::span<std::uint8_t> bytes) {
+  return std::fread(bytes.data(), 1, bytes.size(), pipe_.get());
+}
+
+bool Process::write(std::span<const std::uint8_t> bytes) {
+  return std::fwrite(bytes.data(), 1, bytes.size(), pipe_.get()) == bytes.size();
+}
+
+Process::Exit Process::finish() {
+  pipe_.reset();
+  int status = -1;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  id_ = 0;
+  Exit exit = {status == 0};
+  if (std::fseek(log_.get(), 0, SEEK_SET) != 0) return exit;
+  for (int c = 0; (c = std::fgetc(log_.get())) != EOF;) exit.messages += static_cast<char>(c);
+  exit.messages.erase(exit.messages.find_last_not_of('\n') + 1);
+  return exit;
+}
+
+}  // namespace druse::cli
