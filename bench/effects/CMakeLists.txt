@@ -1,0 +1,4 @@
+add_executable(effects_bench effects_bench.cc)
+set_target_properties(effects_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+target_link_libraries(effects_bench PRIVATE druse_effects druse_image)
+druse_warnings(effects_bench)
