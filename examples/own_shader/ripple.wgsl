@@ -1,7 +1,7 @@
 // Rings that spread from a point and bend the picture under them.
 
 struct Parameters {
-  center: vec2f,    // = 0.5, 0.5
+  center: vec2f,    // = 0.25, 0.25
   height: f32,      // = 6 pixels
   wavelength: f32,  // = 48 pixels
 }

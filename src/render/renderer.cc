@@ -86,7 +86,7 @@ Result<std::vector<TileLoad>> Renderer::survey(const Scene& scene, const View& v
                                                std::uint32_t height_px) {
   const Result<Target> target = Target::create(engine_->device(), width_px, height_px);
   DRUSE_TRY(target);
-  DRUSE_TRY(engine_->render(scene, view, target->state_, true));
+  DRUSE_TRY(engine_->render(scene.store(), view, target->state_, true));
   const std::uint32_t rows = render::tile::tiles_for(height_px);
   if (!engine_->uses_strips(scene, target->state_)) {
     return render::tile::survey(engine_->device().context(), engine_->scratch(),

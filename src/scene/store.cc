@@ -50,8 +50,6 @@ const Shape* Store::shape(Node node) const { return find(registry_->shapes, node
 const Fill* Store::fill(Node node) const { return find(registry_->fills, node); }
 const Stroke* Store::stroke(Node node) const { return find(registry_->strokes, node); }
 
-const Path& Store::path(Geometry geometry) const { return find(registry_->outlines, geometry)->path; }
-
 const Encoding& Store::encoding(Geometry geometry) {
   if (const Encoding* cached = find(registry_->encodings, geometry)) return *cached;
   ++encode_count_;

@@ -39,8 +39,6 @@ class Store {
   const Shape* shape(Node node) const;
   const Fill* fill(Node node) const;
   const Stroke* stroke(Node node) const;
-  /// The geometry must be alive.
-  const Path& path(Geometry geometry) const;
 
   /// The encoding for fills and solid strokes. It is dropped when the path changes, and by nothing else.
   const Encoding& encoding(Geometry geometry);
