@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -68,6 +69,15 @@ def test_a_filter_element_of_another_file_can_show_an_image(fx, svg, tmp_path, m
     monkeypatch.chdir("elsewhere")
     picture = fx("../in.png", "--filter", 'url("../a&b/filters.svg#f")')
     assert picture[4, [4, 5]].tolist() == [[0, 255, 0, 255], [200, 100, 50, 255]]
+
+
+def test_the_manuals_shaders_do_what_they_say(fx):
+    manual = (Path(__file__).parents[2] / "docs/effects.md").read_text()
+    colors = []
+    for shader in re.findall(r"```wgsl\n(.*?)```", manual, re.DOTALL):
+        Path("manual.wgsl").write_text(shader)
+        colors.append(fx("in.png", "--shader", "manual.wgsl")[0, 0])
+    assert np.abs(np.array(colors) - [[200, 94, 42.5, 255], [50, 100, 200, 255]]).max() <= 0.5
 
 
 @pytest.mark.parametrize(
