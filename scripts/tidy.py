@@ -6,15 +6,18 @@ import os
 import re
 import shlex
 import subprocess
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
+from itertools import batched, chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "druse" / "clang-tidy"
 QUOTED_INCLUDE = re.compile(r'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
 DIAGNOSTIC_START = re.compile(r"^(?=\S+:\d+:\d+: (?:error|warning):)", re.MULTILINE)
+BATCH_SIZE = 8
 
 
 @dataclass(frozen=True)
@@ -98,14 +101,40 @@ def precompile(unit: Unit, output: Path) -> Path:
     return output
 
 
-def complaints(unit: Unit, root: Path, precompiled: Path, marker: Path) -> list[str]:
-    command = ["clang-tidy", "--quiet", f"--config-file={root / '.clang-tidy'}", str(unit.source), "--"]
-    command += [*clang_flags(unit), "-include-pch", str(precompiled)]
-    run = subprocess.run(command, check=False, capture_output=True, text=True)
-    if run.returncode != 0:
-        return DIAGNOSTIC_START.split(run.stdout or f"{unit.source}: {run.stderr}")
-    marker.touch()
-    return []
+def batches(units: list[Unit]) -> list[tuple[Unit, ...]]:
+    """Group units of one folder and the same flags, which include mostly the same headers."""
+    groups = defaultdict(list)
+    for unit in units:
+        groups[unit.source.parent, unit.precompiled_header(), *clang_flags(unit)].append(unit)
+    return [batch for group in groups.values() for batch in batched(group, BATCH_SIZE, strict=False)]
+
+
+@dataclass(frozen=True)
+class Checker:
+    config: Path
+    precompiled: dict[Path, Path]
+
+    def complaints(self, source: Path, unit: Unit) -> list[str]:
+        """Check `source` as if it were the unit's."""
+        command = ["clang-tidy", "--quiet", f"--config-file={self.config}", str(source), "--"]
+        command += [*clang_flags(unit), f"-iquote{unit.source.parent}"]
+        command += ["-include-pch", str(self.precompiled[unit.precompiled_header()])]
+        run = subprocess.run(command, check=False, capture_output=True, text=True)
+        return DIAGNOSTIC_START.split(run.stdout or f"{source}: {run.stderr}") if run.returncode else []
+
+    def clean_together(self, batch: tuple[Unit, ...]) -> bool:
+        """Check the sources joined into one, so that their headers are read only once."""
+        with NamedTemporaryFile("w", suffix=".cc") as joined:
+            # An #undef makes readability-duplicate-include forget the includes before it.
+            joined.write("\n#undef DRUSE_NEXT_SOURCE\n".join(unit.source.read_text() for unit in batch))
+            joined.flush()
+            return not self.complaints(Path(joined.name), batch[0])
+
+    def check(self, batch: tuple[Unit, ...]) -> dict[Unit, list[str]]:
+        """Return each unit's complaints. Joined sources can clash, so only their silence is believed."""
+        if len(batch) > 1 and self.clean_together(batch):
+            return {unit: [] for unit in batch}
+        return {unit: self.complaints(unit.source, unit) for unit in batch}
 
 
 def check(units: list[Unit], root: Path, jobs: int) -> bool:
@@ -118,11 +147,10 @@ def check(units: list[Unit], root: Path, jobs: int) -> bool:
         users = {unit.precompiled_header(): unit for unit in unchecked}
         outputs = [Path(folder, f"{index}.pch") for index in range(len(users))]
         precompiled = dict(zip(users, pool.map(precompile, users.values(), outputs), strict=True))
-
-        def run(unit: Unit) -> list[str]:
-            return complaints(unit, root, precompiled[unit.precompiled_header()], markers[unit])
-
-        for found in pool.map(run, unchecked):
+        results = pool.map(Checker(root / ".clang-tidy", precompiled).check, batches(unchecked))
+        for unit, found in chain.from_iterable(result.items() for result in results):
+            if not found:
+                markers[unit].touch()
             for complaint in found:
                 if complaint not in printed:
                     print(complaint, end="", flush=True)

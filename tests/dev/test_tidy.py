@@ -1,0 +1,49 @@
+"""How ./dev lint runs clang-tidy on several sources at once, and what it remembers."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent.parent
+sys.path.insert(0, str(ROOT / "scripts"))
+
+import tidy  # noqa: E402
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch):
+    monkeypatch.setattr(tidy, "CACHE", tmp_path / "cache")
+    shutil.copy(ROOT / ".clang-tidy", tmp_path)
+    (tmp_path / "common.h").touch()
+    command = (os.environ["CXX"], "-std=c++23", "-include", str(tmp_path / "common.h"), "-o")
+
+    def check_sources(**sources):
+        for name, text in sources.items():
+            (tmp_path / f"{name}.cc").write_text(text)
+        return tidy.check([tidy.Unit(tmp_path / f"{name}.cc", command) for name in sources], tmp_path, 1)
+
+    return check_sources
+
+
+def test_complaint_names_its_own_file_and_line_until_it_is_mended(check, capsys):
+    for _ in range(2):
+        assert not check(first="int one();\n", second="\nint Two();\n")
+        assert "second.cc:2:5: error: invalid case style" in capsys.readouterr().out
+    assert check(first="int one();\n", second="\nint two();\n")
+
+
+def test_sources_may_use_the_same_private_name(check):
+    text = "namespace {\nint helper() { return 1; }\n}\n"
+    assert check(first=text, second=text)
+
+
+def test_edit_to_a_header_is_checked_though_its_users_were_clean(check, tmp_path, capsys):
+    sources = dict.fromkeys(["first", "second"], '#include "shared.h"\n')
+    (tmp_path / "shared.h").write_text("int one();\n")
+    assert check(**sources)
+    (tmp_path / "shared.h").write_text("int One();\n")
+    assert not check(**sources)
+    assert capsys.readouterr().out.count("shared.h:1:5: error") == 1
