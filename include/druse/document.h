@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "druse/color.h"
+#include "druse/element.h"
 #include "druse/fonts.h"
 #include "druse/geometry.h"
 #include "druse/result.h"
@@ -17,13 +18,10 @@
 
 namespace druse {
 
-namespace svg {
-struct DocumentState;
-}
-
 enum class ColorScheme : std::uint8_t { kLight, kDark };
 
-/// Loading fails with ErrorCode::kLimit past any of these. Each counts a document and all that it links to.
+/// Loading or an edit fails with ErrorCode::kLimit past any of these. Each counts a document and all that it
+/// links to.
 struct LoadLimits {
   std::uint64_t bytes = 512U << 20U;  ///< Read from files and data URLs, after decompression.
   /// Elements converted. Each copy that a `use`, marker, clip, mask or pattern makes counts again, and so
@@ -83,9 +81,9 @@ class Document {
   /// links read only what `options` allows.
   static Result<Document> parse(std::string_view bytes, const LoadOptions& options = {},
                                 std::string_view name = "<memory>");
-  ~Document();
-  Document(Document&& other) noexcept;
-  Document& operator=(Document&& other) noexcept;
+  ~Document() = default;
+  Document(Document&& other) noexcept = default;
+  Document& operator=(Document&& other) noexcept = default;
 
   Scene& scene();
   const Scene& scene() const;
@@ -101,10 +99,27 @@ class Document {
   /// Nothing for a node that was not made from an element.
   std::optional<ElementInfo> element_info(Node node) const;
 
- private:
-  explicit Document(std::unique_ptr<svg::DocumentState> state);
+  // Editing goes through Element.
 
-  std::unique_ptr<svg::DocumentState> state_;
+  Element root();
+  /// The first element that matches a CSS selector. It is an error if none does.
+  Result<Element> find(std::string_view selector);
+  /// In document order.
+  Result<std::vector<Element>> find_all(std::string_view selector);
+  /// The first element with this id, or an empty one.
+  Element find_id(std::string_view id);
+  /// The element that draws a node where it stands: for a copy, the `use`, and for a marker, its shape.
+  Element element(Node node);
+
+  /// The document as it is now, as UTF-8, with comments and unknown elements and attributes intact.
+  std::string to_svg() const;
+  /// Writes under a temporary name and renames, so a failure leaves an existing file whole.
+  Status save(const std::filesystem::path& file) const;
+
+ private:
+  explicit Document(std::shared_ptr<svg::Editor> editor);
+
+  std::shared_ptr<svg::Editor> editor_;
 };
 
 }  // namespace druse

@@ -16,7 +16,7 @@ namespace druse::css {
 ///
 /// Each selector is filed under an id, class, attribute or type that its subject must have, and then under
 /// an id or class that an ancestor must have, so an element meets only selectors that are likely to match.
-/// It views `sheet`, and is stale once the sheet or the document changes.
+/// It views `sheet`, and is stale once the sheet changes.
 ///
 /// The user's rules count as the document's first, so that they can recolour presentation attributes;
 /// with `!important` they beat everything.
@@ -28,6 +28,8 @@ class Cascade {
   /// Selectors see nothing above or beside `tree_root`, if there is one.
   void collect(const Element& element, const Element* tree_root, std::span<const Declaration> inline_style,
                std::vector<const Declaration*>& declarations);
+  /// Call after the document has changed.
+  void restart(std::uint64_t max_match_steps) { matcher_ = Matcher(max_match_steps); }
   /// True when matching ran out of steps, and results are incomplete.
   bool exhausted() const { return matcher_.exhausted(); }
 

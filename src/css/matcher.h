@@ -19,6 +19,7 @@ class Matcher {
   /// Until the next call, selectors see nothing above or beside `root`. Null is the whole document.
   void set_tree_root(const Element* root) { tree_root_ = root; }
   bool matches(const Selector& selector, const Element& element);
+  bool matches_any(const SelectorList& selectors, const Element& element);
   bool exhausted() const { return steps_left_ == 0; }
 
  private:
@@ -55,7 +56,6 @@ class Matcher {
 
   Outcome match(const Selector& selector, std::size_t index, const Element& element);
   Outcome match_earlier_sibling(const Selector& selector, std::size_t index, const Element& element);
-  bool matches_any(const SelectorList& selectors, const Element& element);
   bool passes(const SimpleSelector& test, const Element& element);
   bool has(const SimpleSelector& test, const Element& element);
   bool has_relative(const Selector& selector, const Element& element);

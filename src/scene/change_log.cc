@@ -20,8 +20,12 @@ void ChangeLog::admit(std::uint32_t index) {
 void ChangeLog::record(Node node, Change::Kind kind) {
   if (!has_readers_) return;
   Cursor& latest = latest_[index_of(node)];
-  const bool unread = latest >= std::max(read_end_, begin_) && latest < end_ && at(latest).node == node;
-  if (!unread) {
+  const bool unread =
+      latest >= std::max(read_end_, begin_) && latest < end_ && index_of(at(latest).node) == index_of(node);
+  if (unread && at(latest).node != node && (at(latest).kinds & Change::kInserted) != 0) {
+    // The node that had this index came and went unseen.
+    ring_[latest % ring_.size()] = {node, 0};
+  } else if (!unread || at(latest).node != node) {
     if (end_ - begin_ == ring_.size()) ++begin_;
     latest = end_++;
     ring_[latest % ring_.size()] = {node, 0};

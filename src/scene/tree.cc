@@ -22,6 +22,15 @@ void unlink(Registry& registry, Node node) {
   }
 }
 
+void link(Registry& registry, Node node, Node before) {
+  Links& links = get(registry.links, node);
+  Links& owner = get(registry.links, links.parent);
+  Node& backward = before ? get(registry.links, before).previous : owner.last_child;
+  links.next = before;
+  links.previous = std::exchange(backward, node);
+  (links.previous ? get(registry.links, links.previous).next : owner.first_child) = node;
+}
+
 }  // namespace
 
 Node create_node(Store& store, Role role, Node parent, Node before) {
@@ -31,16 +40,15 @@ Node create_node(Store& store, Role role, Node parent, Node before) {
   Links& links = registry.links.emplace(entity_of(node));
   links.parent = parent;
   links.role = role;
-  if (role == Role::kChild) {
-    Links& owner = get(registry.links, parent);
-    Node& backward = before ? get(registry.links, before).previous : owner.last_child;
-    links.next = before;
-    links.previous = std::exchange(backward, node);
-    (links.previous ? get(registry.links, links.previous).next : owner.first_child) = node;
-  }
+  if (role == Role::kChild) link(registry, node, before);
   store.changes().admit(index_of(node));
   store.changes().record(node, Change::kInserted);
   return node;
+}
+
+void relink(Registry& registry, Node node, Node before) {
+  unlink(registry, node);
+  link(registry, node, before);
 }
 
 void destroy_subtree(Store& store, Node node) {

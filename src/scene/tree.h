@@ -7,6 +7,8 @@ namespace druse::scene {
 /// Makes a node and logs its insertion. A kChild goes under `before`, or on top; the caller records
 /// a node of any other role in its parent's Attachments.
 Node create_node(Store& store, Role role, Node parent, Node before = {});
+/// Moves a child to just under its sibling `before`, and logs nothing.
+void relink(Registry& registry, Node node, Node before);
 /// Unlinks a node and destroys it with everything that hangs from it.
 void destroy_subtree(Store& store, Node node);
 

@@ -2,20 +2,34 @@
 
 #include <unordered_map>
 
+#include "scene/components.h"
 #include "svg/converter.h"
 
 namespace druse::svg {
 namespace {
 
 struct StatedBounds {
-  std::unordered_map<std::uint64_t, std::optional<Rect>> by_node;
+  struct Entry {
+    Node node;
+    std::optional<Rect> bounds;
+  };
+
+  const Entry* find(Node node) const {
+    const auto found = by_index.find(scene::index_of(node));
+    return found != by_index.end() && found->second.node == node ? &found->second : nullptr;
+  }
+
+  /// A later node of the same index overwrites an entry, so edits do not make it grow.
+  std::unordered_map<std::uint32_t, Entry> by_index;
+  std::uint64_t read_count = 0;
 };
 
 }  // namespace
 
 std::optional<Rect> object_bounds(const Context& context, Node node) {
-  const auto& stated = context.converter.state<StatedBounds>().by_node;
-  if (const auto found = stated.find(node.id); found != stated.end()) return found->second;
+  StatedBounds& stated = context.converter.state<StatedBounds>();
+  ++stated.read_count;
+  if (const StatedBounds::Entry* entry = stated.find(node)) return entry->bounds;
   const Scene& scene = context.scene();
   const Path* path = scene.path(node);
   Report& report = context.converter.report();
@@ -33,8 +47,17 @@ std::optional<Rect> object_bounds(const Context& context, Node node) {
 }
 
 void set_object_bounds(const Context& context, Node node, const std::optional<Rect>& bounds) {
-  context.converter.state<StatedBounds>().by_node[node.id] = bounds;
+  context.converter.state<StatedBounds>().by_index[scene::index_of(node)] = {node, bounds};
 }
+
+void copy_object_bounds(Converter& converter, Node from, Node to) {
+  StatedBounds& stated = converter.state<StatedBounds>();
+  stated.by_index.erase(scene::index_of(to));
+  if (const StatedBounds::Entry* entry = stated.find(from))
+    stated.by_index[scene::index_of(to)] = {to, entry->bounds};
+}
+
+std::uint64_t bounds_read_count(Converter& converter) { return converter.state<StatedBounds>().read_count; }
 
 Rect reference_box(const Context& context, Node node, ReferenceBox box) {
   if (box == ReferenceBox::kViewBox) return {0, 0, context.viewport.width, context.viewport.height};

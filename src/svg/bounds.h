@@ -11,6 +11,10 @@ namespace druse::svg {
 std::optional<Rect> object_bounds(const Context& context, Node node);
 /// For a node whose box is not that of its shapes: text has its glyphs' cells, and markers have none.
 void set_object_bounds(const Context& context, Node node, const std::optional<Rect>& bounds);
+/// `to` takes the stated box of `from`, or loses its own.
+void copy_object_bounds(Converter& converter, Node from, Node to);
+/// Grows with each call of object_bounds().
+std::uint64_t bounds_read_count(Converter& converter);
 /// The box that `transform-box` and `clip-path` name.
 Rect reference_box(const Context& context, Node node, ReferenceBox box);
 

@@ -5,6 +5,7 @@
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "css/ascii.h"
+#include "svg/bounds.h"
 #include "svg/effects.h"
 #include "svg/image.h"
 #include "svg/links/url.h"
@@ -40,6 +41,7 @@ Result<const SourceFile*> Converter::open(std::string_view bytes, std::string na
     return std::unexpected(std::move(file.error()));
   }
   const Dom* dom = &(*file)->dom;
+  if (document_ == nullptr) document_ = file->get();
   return (files_[dom] = std::move(*file)).get();
 }
 
@@ -67,10 +69,43 @@ Result<const Element*> Converter::find(const Element& from, std::string_view url
     dom = &(*file)->dom;
     if (id.empty()) return &dom->root();
   }
-  const Element* target = dom->find(id);
-  if (target == nullptr) target = dom->find(percent_decoded(id));
+  const Element* target = seek(from, *dom, id);
+  if (target == nullptr && id.contains('%')) target = seek(from, *dom, percent_decoded(id));
   if (target == nullptr) return fail(ErrorCode::kParse, "no element has that id");
   return target;
+}
+
+const Element* Converter::seek(const Element& from, const Dom& dom, std::string_view id) {
+  if (&dom == &document_->dom && !id.empty()) {
+    auto found = seekers_.find(id);
+    if (found == seekers_.end()) found = seekers_.try_emplace(std::string(id)).first;
+    found->second.insert(&from);
+  }
+  return dom.find(id);
+}
+
+std::unordered_set<const Element*> Converter::take_seekers(std::string_view id) {
+  const auto found = seekers_.find(id);
+  if (found == seekers_.end()) return {};
+  return std::move(seekers_.extract(found).mapped());
+}
+
+void Converter::forget_resource(const Element& element) {
+  for (Cache* cache : caches_) cache->forget(scene_, element);
+}
+
+void Converter::reload_sheets() {
+  for (Cache* cache : caches_) cache->forget_sheets();
+  load_sheets(*document_, options_, links_, report_);
+}
+
+void Converter::restart() {
+  report_.restart();
+  for (const auto& [dom, file] : files_) file->styler->restart();
+}
+
+void Converter::sweep() {
+  for (Cache* cache : caches_) cache->sweep(scene_);
 }
 
 const Style& Converter::document_style(const Element& element) {
@@ -117,18 +152,37 @@ Node Converter::convert(const Element& element, const Context& outer) {
   const bool unboxed = own_style.display == Display::kContents;
   if (unboxed && tag != Tag::kG && tag != Tag::kSvg && tag != Tag::kUse) return {};
   const Context context = outer.at(element, own_style);
+  if (!context.instanced) placements_.of(element).viewport = context.viewport;
   ++depth_;
   const Node node = unboxed && tag == Tag::kSvg ? convert_group(context) : convert_content(context);
-  if (node && !unboxed) {
-    apply_transform(context, node);
-    apply_effects(context, node);
-  }
+  if (node && !unboxed) dress(context, node, true);
   if (node) record(node, context);
   --depth_;
   return node;
 }
 
+void Converter::dress(const Context& context, Node node, bool with_effects) {
+  const Transform inner = scene_.transform(node);
+  const std::uint64_t earlier_reads = bounds_read_count(*this);
+  apply_transform(context, node);
+  if (with_effects) apply_effects(context, node);
+  if (context.instanced) return;
+  const Style& style = context.style;
+  Placement& placement = placements_.of(context.element);
+  placement.offset = {inner.e, inner.f};
+  placement.dressed = inner == Transform::translate(inner.e, inner.f);
+  placement.has_origin = has_transform_origin(style);
+  placement.fits_content =
+      (placement.fits_content && !with_effects) || style.filter || bounds_read_count(*this) != earlier_reads;
+}
+
 void Converter::convert_children(const Context& context) {
+  if (!context.instanced) {
+    record(context.parent, context);
+    Placement& placement = placements_.of(context.element);
+    placement.content = context.parent;
+    placement.viewport = context.viewport;
+  }
   for (const Element* child = context.element.first_child(); child != nullptr && !report_.failed();
        child = child->next_sibling()) {
     convert(*child, context);
@@ -159,8 +213,11 @@ Reference::Reference(const Context& from, const Element& target)
   const auto repeated =
       std::ranges::find(open, &target, [](const Reference* other) { return &other->target_; });
   if (repeated != open.end()) {
-    const auto first = std::ranges::min_element(
-        repeated, open.end(), {}, [](const Reference* other) { return other->target_.position(); });
+    const auto first =
+        std::ranges::min_element(repeated, open.end(), [](const Reference* a, const Reference* b) {
+          const Dom& dom = a->target_.dom();
+          return &dom == &b->target_.dom() && dom.precedes(a->target_, b->target_);
+        });
     if (first != repeated) (*first)->cuts_cycle_ = true;
     from.warn(formatted("a reference to <{}> {} is ignored: it leads back to itself", target.local_name(),
                         excerpt(target.attribute("id").value_or(""))));

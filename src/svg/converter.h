@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,7 @@
 #include "druse/scene.h"
 #include "svg/context.h"
 #include "svg/links/links.h"
+#include "svg/placement.h"
 #include "svg/report.h"
 #include "svg/source_file.h"
 
@@ -22,11 +24,15 @@ namespace druse::svg {
 
 class Reference;
 
-/// The element that a node was made from.
-struct Origin {
-  Node node;
-  const Element* element = nullptr;
-  bool instanced = false;  ///< The node is a copy made through a reference.
+/// The base of what a feature keeps from one element to the next, where edits can outdate that.
+struct Cache {
+  virtual ~Cache() = default;
+  /// The element, something inside it, or something that it inherits or refers to has changed.
+  virtual void forget(Scene& /*scene*/, const Element& /*element*/) {}
+  /// The document's style sheets are about to be replaced.
+  virtual void forget_sheets() {}
+  /// An edit is complete: what the scene no longer uses may go.
+  virtual void sweep(Scene& /*scene*/) {}
 };
 
 /// Turns elements into scene nodes. It owns the parsed files and all that features remember about them;
@@ -47,6 +53,8 @@ class Converter {
 
   /// Parses a file, which then lives as long as the converter. Going past a limit fails the whole load.
   Result<const SourceFile*> open(std::string_view bytes, std::string name, LinkBase base);
+  /// The first file that was opened.
+  SourceFile& document() { return *document_; }
   const SourceFile& file_of(const Element& element) const;
   /// Reads a file or data URL that `from` links to.
   Result<Resource> load(const Element& from, std::string_view url) {
@@ -73,23 +81,42 @@ class Converter {
   bool spend_element(const Element& element);
   /// Leaves out of the main tree all but `element`, its ancestors and its descendants.
   void draw_only(const Element& element) { only_ = &element; }
+  /// Gives a node whose content is complete the element's transform, and perhaps its effects.
+  void dress(const Context& context, Node node, bool with_effects);
   void record(Node node, const Context& context) {
-    origins_.push_back({node, &context.element, context.instanced});
+    placements_.add({node, &context.element, context.instanced});
   }
-  /// In the order that the nodes were finished: children before their parents.
-  std::vector<Origin> take_origins() { return std::exchange(origins_, {}); }
+  Placements& placements() { return placements_; }
+  const Placements& placements() const { return placements_; }
+
+  // After an edit.
+
+  /// The elements that have looked for this id since the last call. They may have been destroyed since.
+  std::unordered_set<const Element*> take_seekers(std::string_view id);
+  bool is_sought(std::string_view id) const { return seekers_.contains(id); }
+  void forget_style(const Element& element) { document_styles_.erase(&element); }
+  void forget_resource(const Element& element);
+  void reload_sheets();
+  /// Clears the error, renews the limits and drops what selectors remember.
+  void restart();
+  void sweep();
 
   /// What one feature keeps for the whole document, made on first use.
   template <typename State>
   State& state() {
     static constexpr char kKey = 0;
     std::shared_ptr<void>& slot = states_[&kKey];
-    if (!slot) slot = std::make_shared<State>();
+    if (!slot) {
+      const auto made = std::make_shared<State>();
+      if constexpr (std::is_base_of_v<Cache, State>) caches_.push_back(made.get());
+      slot = made;
+    }
     return *static_cast<State*>(slot.get());
   }
 
  private:
   friend class Reference;
+  const Element* seek(const Element& from, const Dom& dom, std::string_view id);
   Node convert_content(const Context& context);
   Result<const SourceFile*> open_linked(const Element& from, std::string_view url);
 
@@ -101,7 +128,10 @@ class Converter {
   std::map<std::filesystem::path, Result<const SourceFile*>> linked_files_;
   std::unordered_map<const Element*, Style> document_styles_;
   std::map<const void*, std::shared_ptr<void>> states_;
-  std::vector<Origin> origins_;
+  std::vector<Cache*> caches_;
+  SourceFile* document_ = nullptr;
+  Placements placements_;
+  StringMap<std::unordered_set<const Element*>> seekers_;
   std::vector<Reference*> open_references_;
   const Element* only_ = nullptr;
   std::uint32_t depth_ = 0;

@@ -1,71 +1,56 @@
 #include "druse/document.h"
 
-#include <algorithm>
-#include <unordered_map>
 #include <utility>
 
 #include "base/excerpt.h"
 #include "base/file.h"
 #include "base/format.h"
 #include "css/color.h"
-#include "svg/converter.h"
-#include "svg/structure.h"
+#include "css/matcher.h"
+#include "svg/dom/writer.h"
+#include "svg/edit/editor.h"
 
 namespace druse {
-namespace svg {
-
-struct DocumentState {
-  DocumentState(const LoadOptions& options, const std::filesystem::path& folder)
-      : converter(scene, options, folder) {}
-
-  Scene scene;
-  Converter converter;
-  const Dom* dom = nullptr;
-  Root root;
-  std::vector<Origin> origins;  ///< Ordered by node.
-  std::unordered_map<const Element*, Node> nodes_with_id;
-};
-
 namespace {
 
-Result<std::unique_ptr<DocumentState>> load_state(std::string_view bytes, const LoadOptions& options,
-                                                  std::string name, const std::filesystem::path& folder) {
-  if (bytes.size() > options.limits.bytes) {
-    return fail(ErrorCode::kLimit, formatted("it is larger than the limit of {} bytes", options.limits.bytes),
-                {name});
-  }
-  auto state = std::make_unique<DocumentState>(options, folder);
-  Converter& converter = state->converter;
-  converter.report().spend_bytes(bytes.size());
-  const Result<const SourceFile*> file =
-      converter.open(bytes, name, {options.resources_dir.empty() ? folder : options.resources_dir});
-  if (!file) return std::unexpected(file.error());
-  state->dom = &(*file)->dom;
-  if (!options.only_id.empty()) {
-    const Element* only = state->dom->find(options.only_id);
-    if (only == nullptr) {
-      return fail(ErrorCode::kInvalidArgument,
-                  formatted("no element has the id {}", excerpt(options.only_id)), {name});
-    }
-    converter.draw_only(*only);
-  }
+Result<std::shared_ptr<svg::Editor>> open(std::string_view bytes, const LoadOptions& options,
+                                          const std::string& name, const std::filesystem::path& folder) {
+  auto editor = std::make_shared<svg::Editor>(options, folder);
+  return editor->load(bytes, name, folder).transform([&] { return std::move(editor); });
+}
 
-  state->root = convert_root(converter, **file, state->scene.root());
-  if (std::optional<Error> error = converter.report().error()) {
-    if (error->location.file.empty()) error->location.file = std::move(name);
-    return std::unexpected(std::move(*error));
+/// The id that a selector asks for, if it asks nothing else.
+std::optional<std::string_view> lone_id(const css::SelectorList& selectors) {
+  const auto& compounds = selectors.front().compounds;
+  if (selectors.size() != 1 || compounds.size() != 1 || compounds.front().tests.size() != 1)
+    return std::nullopt;
+  const css::SimpleSelector& test = compounds.front().tests.front();
+  return test.kind == css::SimpleSelector::Kind::kId ? std::optional<std::string_view>(test.name)
+                                                     : std::nullopt;
+}
+
+Result<std::vector<const svg::Element*>> select(svg::Editor& editor, std::string_view text, bool first_only) {
+  const std::optional<css::SelectorList> selectors = css::parse_selectors(text);
+  if (!selectors)
+    return fail(ErrorCode::kInvalidArgument, formatted("{} is not a CSS selector", excerpt(text)));
+  const svg::Dom& dom = editor.dom();
+  std::vector<const svg::Element*> found;
+  if (const std::optional<std::string_view> id = lone_id(*selectors); id && first_only) {
+    if (const svg::Element* element = dom.find(*id)) found.push_back(element);
+    return found;
   }
-  state->origins = converter.take_origins();
-  std::ranges::stable_sort(state->origins, {}, [](const Origin& origin) { return origin.node.id; });
-  for (const Origin& origin : state->origins) {
-    if (!origin.instanced && origin.element->attribute("id"))
-      state->nodes_with_id[origin.element] = origin.node;
+  const std::uint64_t limit = editor.converter().options().limits.selector_steps;
+  css::Matcher matcher(limit);
+  for (const svg::Element* element = &dom.root(); element != nullptr && (found.empty() || !first_only);
+       element = element->following()) {
+    if (matcher.matches_any(*selectors, *element)) found.push_back(element);
   }
-  return state;
+  if (!matcher.exhausted()) return found;
+  return fail(ErrorCode::kLimit,
+              formatted("matching {} takes more steps than the limit of {}", excerpt(text), limit));
 }
 
 }  // namespace
-}  // namespace svg
 
 std::optional<Color> parse_color(std::string_view css) {
   return css::parse_whole(css, css::read_color, css::ColorContext{});
@@ -74,53 +59,81 @@ std::optional<Color> parse_color(std::string_view css) {
 Result<Document> Document::load(const std::filesystem::path& file, const LoadOptions& options) {
   const Result<std::string> bytes = read_file(file, options.limits.bytes);
   if (!bytes) return std::unexpected(bytes.error());
-  return svg::load_state(*bytes, options, file.string(), file.has_parent_path() ? file.parent_path() : ".")
-      .transform([](auto state) { return Document(std::move(state)); });
+  return open(*bytes, options, file.string(), file.has_parent_path() ? file.parent_path() : ".")
+      .transform([](auto editor) { return Document(std::move(editor)); });
 }
 
 Result<Document> Document::parse(std::string_view bytes, const LoadOptions& options, std::string_view name) {
-  return svg::load_state(bytes, options, std::string(name), {}).transform([](auto state) {
-    return Document(std::move(state));
+  return open(bytes, options, std::string(name), {}).transform([](auto editor) {
+    return Document(std::move(editor));
   });
 }
 
-Document::Document(std::unique_ptr<svg::DocumentState> state) : state_(std::move(state)) {}
-Document::~Document() = default;
-Document::Document(Document&& other) noexcept = default;
-Document& Document::operator=(Document&& other) noexcept = default;
+Document::Document(std::shared_ptr<svg::Editor> editor) : editor_(std::move(editor)) {}
 
-Scene& Document::scene() { return state_->scene; }
+Scene& Document::scene() { return editor_->updater().scene(); }
 
-const Scene& Document::scene() const { return state_->scene; }
+const Scene& Document::scene() const { return editor_->updater().scene(); }
 
-Size Document::size() const { return state_->root.size; }
+Size Document::size() const { return editor_->updater().root().size; }
 
-Transform Document::user_transform() const { return state_->root.user_transform; }
+Transform Document::user_transform() const { return editor_->updater().root().user_transform; }
 
-std::span<const Warning> Document::warnings() const { return state_->converter.report().warnings(); }
+std::span<const Warning> Document::warnings() const { return editor_->converter().report().warnings(); }
 
 Node Document::node(std::string_view id) const {
-  const auto found = state_->nodes_with_id.find(state_->dom->find(id));
-  return found != state_->nodes_with_id.end() ? found->second : Node{};
+  return Element(editor_, editor_->updater().file().dom.find(id)).node();
 }
 
 std::vector<std::string> Document::ids() const {
+  const svg::Dom& dom = editor_->updater().file().dom;
   std::vector<std::string> ids;
-  for (const svg::Element* element = &state_->dom->root(); element != nullptr;
-       element = element->following()) {
+  for (const svg::Element* element = &dom.root(); element != nullptr; element = element->following()) {
     const std::string_view id = element->attribute("id").value_or("");
-    if (state_->dom->find(id) == element && state_->nodes_with_id.contains(element)) ids.emplace_back(id);
+    if (dom.find(id) == element && editor_->converter().placements().of(*element).node) ids.emplace_back(id);
   }
   return ids;
 }
 
 std::optional<ElementInfo> Document::element_info(Node node) const {
-  const auto found = std::ranges::lower_bound(state_->origins, node.id, {},
-                                              [](const svg::Origin& origin) { return origin.node.id; });
-  if (found == state_->origins.end() || found->node != node) return std::nullopt;
-  const svg::Element& element = *found->element;
+  const svg::Origin* origin = editor_->converter().placements().origin(node);
+  if (origin == nullptr || !scene().contains(node)) return std::nullopt;
+  const svg::Element& element = *origin->element;
   return ElementInfo{std::string(element.local_name()), std::string(element.attribute("id").value_or("")),
                      svg::unique_selector(element), element.line()};
 }
+
+Element Document::root() { return {editor_, &editor_->updater().file().dom.root()}; }
+
+Result<Element> Document::find(std::string_view selector) {
+  const auto found = select(*editor_, selector, true);
+  if (!found) return std::unexpected(found.error());
+  if (found->empty())
+    return fail(ErrorCode::kInvalidArgument, formatted("no element matches {}", excerpt(selector)));
+  return Element(editor_, found->front());
+}
+
+Result<std::vector<Element>> Document::find_all(std::string_view selector) {
+  return select(*editor_, selector, false).transform([this](const std::vector<const svg::Element*>& found) {
+    std::vector<Element> elements;
+    elements.reserve(found.size());
+    for (const svg::Element* element : found) elements.push_back({editor_, element});
+    return elements;
+  });
+}
+
+Element Document::find_id(std::string_view id) { return {editor_, editor_->updater().file().dom.find(id)}; }
+
+Element Document::element(Node node) {
+  for (; scene().contains(node); node = scene().parent(node)) {
+    const svg::Origin* origin = editor_->converter().placements().origin(node);
+    if (origin != nullptr && !origin->instanced) return {editor_, origin->element};
+  }
+  return {};
+}
+
+std::string Document::to_svg() const { return svg::write_xml(editor_->dom()); }
+
+Status Document::save(const std::filesystem::path& file) const { return write_file(file, to_svg()); }
 
 }  // namespace druse

@@ -6,6 +6,11 @@ namespace druse::svg {
 
 /// What the style's transform properties come to, for an element whose reference box is `box`.
 Transform style_transform(const Style& style, const Rect& box);
+/// Whether more than `transform` goes into it.
+inline bool has_transform_origin(const Style& style) {
+  return style.transform_origin || style.transform_box != ReferenceBox::kViewBox || style.translate ||
+         style.rotate || style.scale;
+}
 /// Puts the element's transform outside whatever transform `node` has already.
 void apply_transform(const Context& context, Node node);
 /// Gives `node` the element's filter, clip, mask, opacity and blending. Its content must be complete.

@@ -22,7 +22,9 @@ struct Prepared {
   std::size_t stop_count = 0;
 };
 
-struct PreparedGradients {
+struct PreparedGradients : Cache {
+  void forget(Scene& /*scene*/, const Element& element) override { by_element.erase(&element); }
+
   std::unordered_map<const Element*, Prepared> by_element;
 };
 

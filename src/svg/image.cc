@@ -24,10 +24,26 @@ struct Picture {
   const SourceFile* vector = nullptr;
 };
 
-struct Pictures {
+struct Pictures : Cache {
+  void forget(Scene& /*scene*/, const Element& element) override { by_element.erase(&element); }
+
+  void sweep(Scene& /*scene*/) override {
+    if (by_source.size() == kept_count) return;
+    by_element.clear();
+    std::erase_if(by_source, [this](const auto& entry) {
+      const Result<Picture>& picture = entry.second;
+      if (!picture) return true;
+      if (picture->raster.use_count() != 1) return false;
+      pixel_count -= std::uint64_t{picture->raster->width} * picture->raster->height;
+      return true;
+    });
+    kept_count = by_source.size();
+  }
+
   std::unordered_map<const Element*, const Result<Picture>*> by_element;  ///< Saves hashing a long URL again.
   std::unordered_map<std::string, Result<Picture>> by_source;             ///< By data URL or real path.
   std::uint64_t pixel_count = 0;
+  std::size_t kept_count = 0;
 };
 
 /// XML begins with `<`, after any whitespace and byte-order mark.

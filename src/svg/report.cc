@@ -39,6 +39,20 @@ void Report::fail(Error error) {
   if (!error_) error_ = std::move(error);
 }
 
+Status Report::status(const std::string& file) const {
+  if (!error_) return {};
+  Error error = *error_;
+  if (error.location.file.empty()) error.location.file = file;
+  return std::unexpected(std::move(error));
+}
+
+void Report::restart() {
+  error_.reset();
+  start_seconds_ = now_seconds();
+  bytes_left_ = limits_.bytes;
+  item_count_ = 0;
+}
+
 void Report::spend_items(const Element& element, std::uint64_t count) {
   if (failed() || timed_out(element.dom().file_name())) return;
   item_count_ += count;

@@ -26,6 +26,10 @@ class Report {
   void fail(Error error);
   bool failed() const { return error_.has_value(); }
   const std::optional<Error>& error() const { return error_; }
+  /// The error, which names `file` if it named none.
+  Status status(const std::string& file) const;
+  /// Clears the error and renews the limits, for an edit.
+  void restart();
   const std::vector<Warning>& warnings() const { return warnings_; }
 
   const LoadLimits& limits() const { return limits_; }

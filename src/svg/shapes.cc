@@ -7,6 +7,7 @@
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "geometry/measure.h"
+#include "scene/revision.h"
 #include "svg/bounds.h"
 #include "svg/converter.h"
 #include "svg/marker.h"
@@ -67,27 +68,31 @@ ParsedPath written_outline(const Context& context) {
 
 /// The geometry of the shapes that are converted more than once. An outline can depend on the style and
 /// viewport of each instance, so an element may have a few.
-struct SharedOutlines {
+struct SharedOutlines : Cache {
   struct Entry {
     Geometry geometry;
-    Node first_shape;
     bool fixed = false;  ///< Written in the element's own attribute, which no instance can change.
   };
   static constexpr std::size_t kMaxVariants = 8;
+
+  void forget(Scene& /*scene*/, const Element& element) override { by_element.erase(&element); }
+
   std::unordered_map<const Element*, std::vector<Entry>> by_element;
 };
 
 Node add_shared_shape(const Context& context) {
   Scene& scene = context.scene();
   auto& entries = context.converter.state<SharedOutlines>().by_element[&context.element];
+  std::erase_if(entries, [&](const SharedOutlines::Entry& entry) {
+    return scene::path_of(scene, entry.geometry) == nullptr;
+  });
   const Tag tag = context.element.tag();
   const bool fixed = (tag == Tag::kPath && !context.style.d) || tag == Tag::kPolygon || tag == Tag::kPolyline;
   Path path = fixed && std::ranges::any_of(entries, &SharedOutlines::Entry::fixed)
                   ? Path{}
                   : shape_outline(context).path;
   for (const SharedOutlines::Entry& entry : entries) {
-    const Path* known = scene.path(entry.first_shape);
-    if (known != nullptr && (fixed ? entry.fixed : *known == path))
+    if (fixed ? entry.fixed : *scene::path_of(scene, entry.geometry) == path)
       return scene.add_shape(context.parent, entry.geometry);
   }
   if (path.empty()) return {};
@@ -96,7 +101,7 @@ Node add_shared_shape(const Context& context) {
   const Node shape = scene.add_shape(context.parent, geometry);
   scene.release(geometry);
   if (entries.size() == SharedOutlines::kMaxVariants) entries.pop_back();
-  entries.push_back({geometry, shape, fixed});
+  entries.push_back({geometry, fixed});
   return shape;
 }
 

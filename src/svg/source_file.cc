@@ -44,10 +44,9 @@ class SheetLoader {
   }
 
   void add_element(const Element& element) {
-    const bool html = element.namespace_uri() == kHtmlNamespace;
-    const bool embedded = element.tag() == Tag::kStyle || (html && element.local_name() == "style");
-    const bool linked = html && element.local_name() == "link" && element.attribute("rel") == "stylesheet";
-    if (!embedded && !linked) return;
+    if (!names_style_sheet(element)) return;
+    const bool linked = element.local_name() == "link";
+    if (linked && element.attribute("rel") != "stylesheet") return;
     if (!applies(element.attribute("type").value_or(""), element.attribute("media").value_or(""))) return;
     if (linked) return add_linked(element.href().value_or(""), element);
     const Element* first = element.first_node();
@@ -108,15 +107,22 @@ Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std
                                                      Report& report) {
   auto file = std::make_unique<SourceFile>(std::move(name), std::move(base));
   DRUSE_TRY(parse_xml(bytes, file->dom, report));
-  const Dom& dom = file->dom;
+  load_sheets(*file, options, links, report);
+  file->used_elements = find_used_elements(file->dom);
+  return file;
+}
+
+void load_sheets(SourceFile& file, const LoadOptions& options, Links& links, Report& report) {
+  const Dom& dom = file.dom;
 
   Style initial;
   initial.units = {options.font_size, options.font_size, options.dpi};
   initial.dark = options.color_scheme == ColorScheme::kDark;
-  initial.units.viewport = window_size(dom.root(), initial, file->base.is_image ? Size{} : options.window);
+  initial.units.viewport = window_size(dom.root(), initial, file.base.is_image ? Size{} : options.window);
 
-  SheetLoader loader(*file, {initial.units, initial.dark}, links, report);
-  if (!file->base.is_image) loader.add({options.stylesheet, {"<user style sheet>", 1}, "", true});
+  file.sheet = {};
+  SheetLoader loader(file, {initial.units, initial.dark}, links, report);
+  if (!file.base.is_image) loader.add({options.stylesheet, {"<user style sheet>", 1}, "", true});
   for (const Element* node = dom.first_node(); node != &dom.root(); node = node->next_node()) {
     loader.add_instruction(*node);
   }
@@ -124,9 +130,13 @@ Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std
     loader.add_element(*element);
     warn_of_dynamic_content(*element, report);
   }
-  file->used_elements = find_used_elements(dom);
-  file->styler = std::make_unique<Styler>(file->sheet, std::move(initial), report);
-  return file;
+  file.reach.emplace(file.sheet);
+  file.styler = std::make_unique<Styler>(file.sheet, std::move(initial), report);
+}
+
+bool names_style_sheet(const Element& node) {
+  const bool html = node.namespace_uri() == kHtmlNamespace;
+  return node.tag() == Tag::kStyle || (html && (node.local_name() == "style" || node.local_name() == "link"));
 }
 
 }  // namespace druse::svg

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <unordered_set>
 
+#include "css/reach.h"
 #include "css/stylesheet.h"
 #include "druse/document.h"
 #include "svg/dom/dom.h"
@@ -22,6 +23,7 @@ struct SourceFile {
   Dom dom;
   LinkBase base;
   css::Stylesheet sheet;
+  std::optional<css::SheetReach> reach;
   std::unique_ptr<Styler> styler;
   std::unordered_set<const Element*> used_elements;  ///< Those that a `use` copies, descendants included.
 };
@@ -29,5 +31,9 @@ struct SourceFile {
 Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std::string name, LinkBase base,
                                                      const LoadOptions& options, Links& links,
                                                      Report& report);
+/// Reads the file's style sheets, in place of any that it had.
+void load_sheets(SourceFile& file, const LoadOptions& options, Links& links, Report& report);
+/// Whether a node holds a style sheet or links to one.
+bool names_style_sheet(const Element& node);
 
 }  // namespace druse::svg

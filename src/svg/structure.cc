@@ -1,5 +1,6 @@
 #include "svg/structure.h"
 
+#include "svg/bounds.h"
 #include "svg/converter.h"
 #include "svg/effects.h"
 #include "svg/switch.h"
@@ -93,7 +94,7 @@ Root convert_root(Converter& converter, const SourceFile& file, Node parent, con
   Root root = {stated.viewport()};
   const Rect port = {0, 0, root.size.width, root.size.height};
 
-  const Node node = scene.add_group(parent);
+  const Node node = root.node = scene.add_group(parent);
   Context context = {converter, element, style, node, root.size};
   context.instanced = file.base.is_image;
   const View named = named_view(context, embedding.fragment);
@@ -108,13 +109,19 @@ Root convert_root(Converter& converter, const SourceFile& file, Node parent, con
       named.aspect_ratio.value_or(context.aspect_ratio().value_or(AspectRatio{})).fit(view, port);
   scene.set_transform(node, root_transform(style, root.size) * root.user_transform);
   converter.convert_children(context);
+  const std::uint64_t earlier_reads = bounds_read_count(converter);
   apply_effects(context, node);
   converter.record(node, context);
+  if (!context.instanced) {
+    converter.placements().of(element).fits_content =
+        !stated.width || !stated.height || style.filter || bounds_read_count(converter) != earlier_reads;
+  }
 
-  if (!stated.width || !stated.height) root.size = size_reaching(scene.stroke_bounds(parent), stated);
+  if (!stated.width || !stated.height)
+    root.size = size_reaching(scene.stroke_bounds(node, scene.transform(node)), stated);
   if (const Color background = style.background_color.resolve(style); background.alpha > 0) {
-    scene.set_fill_color(scene.add_shape(parent, Path::rect({0, 0, root.size.width, root.size.height}), node),
-                         background);
+    root.background = scene.add_shape(parent, Path::rect({0, 0, root.size.width, root.size.height}), node);
+    scene.set_fill_color(root.background, background);
   }
   return root;
 }

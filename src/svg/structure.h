@@ -18,6 +18,8 @@ Node convert_viewport(const Context& context, std::optional<double> width, std::
 struct Root {
   Size size;
   Transform user_transform;  ///< From the root's user space to its viewport.
+  Node node;
+  Node background;  ///< Empty if there is none.
 };
 
 /// What an `image` asks of the file that it shows.

@@ -65,57 +65,167 @@ Tag svg_tag(std::string_view local) {
 
 const Element* Dom::find(std::string_view id) const {
   const auto found = ids_.find(id);
-  return found != ids_.end() ? found->second.first : nullptr;
+  if (found == ids_.end()) return nullptr;
+  const Element*& first = found->second.first;
+  for (const Element* element = root_; first == nullptr && element != nullptr;
+       element = element->following()) {
+    if (element->own_attribute("id") == id) first = element;
+  }
+  return first;
 }
 
 bool Dom::is_unique_id(std::string_view id) const {
   const auto found = ids_.find(id);
-  return found != ids_.end() && !found->second.repeated;
+  return found != ids_.end() && found->second.count == 1;
+}
+
+bool Dom::precedes(const Element& first, const Element& second) const {
+  if (positions_.empty()) {
+    positions_.resize(nodes_.size());
+    std::uint32_t count = 0;
+    for (const Element* element = root_; element != nullptr; element = element->following())
+      positions_[element->index_] = count++;
+  }
+  return positions_[first.index_] < positions_[second.index_];
 }
 
 const Name& Dom::add_name(std::string_view prefix, std::string_view local, std::string_view namespace_uri) {
-  Name& name = names_.emplace_back(std::string(prefix), std::string(local), std::string(namespace_uri),
-                                   css::attribute_key(namespace_uri, local));
+  if (const auto known = names_.find(std::tuple(prefix, local, namespace_uri)); known != names_.end())
+    return known->second;
+  Name name = {std::string(prefix), std::string(local), std::string(namespace_uri),
+               css::attribute_key(namespace_uri, local)};
   if (namespace_uri == kSvgNamespace) name.tag = svg_tag(local);
   if (namespace_uri.empty()) name.property = find_presentation_attribute(local);
-  return name;
+  return names_[{name.prefix, name.local, name.namespace_uri}] = name;
 }
 
 Element& Dom::add_element(Element* parent, const Name& name, std::vector<Attribute> attributes,
                           std::uint32_t line) {
-  Element& element = append(parent, name, name.tag, line);
+  Element& element = link(create(name, name.tag, line), parent);
   element.attributes_ = std::move(attributes);
   if (parent == nullptr) root_ = &element;
-  if (const std::optional<std::string_view> id = element.attribute("id"); id && !id->empty()) {
-    const auto [entry, added] = ids_.try_emplace(*id, &element);
-    entry->second.repeated = !added;
-  }
+  add_id(element, true);
   return element;
 }
 
 void Dom::add_characters(Element& parent, std::string_view text, std::uint32_t line) {
   const bool continues = parent.last_ != nullptr && parent.last_->tag_ == Tag::kCharacters;
-  (continues ? *parent.last_ : append(&parent, no_name_, Tag::kCharacters, line)).data_ += text;
+  (continues ? *parent.last_ : link(create(no_name_, Tag::kCharacters, line), &parent)).data_ += text;
 }
 
 void Dom::add_comment(Element* parent, std::string_view text, std::uint32_t line) {
-  append(parent, no_name_, Tag::kComment, line).data_ = text;
+  link(create(no_name_, Tag::kComment, line), parent).data_ = text;
 }
 
 void Dom::add_instruction(Element* parent, std::string_view target, std::string_view text,
                           std::uint32_t line) {
-  append(parent, add_name("", target, ""), Tag::kProcessingInstruction, line).data_ = text;
+  link(create(add_name("", target, ""), Tag::kProcessingInstruction, line), parent).data_ = text;
 }
 
-Element& Dom::append(Element* parent, const Name& name, Tag tag, std::uint32_t line) {
-  Element& node = nodes_.emplace_back(*this, name, tag, line, nodes_.size());
+void Dom::set_attribute(const Element& element, const Name& name, std::optional<std::string_view> value) {
+  std::vector<Attribute>& attributes = own(element).attributes_;
+  const bool is_id = name.key == "id";
+  if (is_id) remove_id(element);
+  const auto present =
+      std::ranges::find_if(attributes, [&](const Attribute& other) { return other.name->key == name.key; });
+  if (present == attributes.end()) {
+    if (value) attributes.push_back({&name, std::string(*value)});
+  } else if (value) {
+    present->value = *value;
+  } else {
+    attributes.erase(present);
+  }
+  if (is_id) add_id(element, false);
+}
+
+void Dom::set_overrides(const Element& element, std::unique_ptr<Overrides> overrides) {
+  if (overrides && overrides->attributes.empty() && overrides->style.empty()) overrides.reset();
+  own(element).overrides_ = std::move(overrides);
+}
+
+const Element& Dom::copy(const Element& node) {
+  const auto adopted = [this](const Name& name) -> const Name& {
+    return add_name(name.prefix, name.local, name.namespace_uri);
+  };
+  Element& twin = create(adopted(node.name()), node.tag_, 0);
+  twin.data_ = node.data_;
+  for (const auto& [name, value] : node.attributes_) twin.attributes_.push_back({&adopted(*name), value});
+  for (const Element* child = node.first_; child != nullptr; child = child->next_)
+    link(own(copy(*child)), &twin);
+  return twin;
+}
+
+const Element& Dom::create_characters(std::string_view text) {
+  Element& node = create(no_name_, Tag::kCharacters, 0);
+  node.data_ = text;
+  return node;
+}
+
+void Dom::attach(const Element& node, const Element& parent, const Element* before) {
+  link(own(node), &own(parent), before != nullptr ? &own(*before) : nullptr);
+  for (const Element* inner = &node; inner != nullptr; inner = inner->following(&node)) add_id(*inner, false);
+}
+
+void Dom::detach(const Element& node) {
+  for (const Element* inner = &node; inner != nullptr; inner = inner->following(&node)) remove_id(*inner);
+  Element& loose = own(node);
+  (loose.previous_ != nullptr ? loose.previous_->next_ : loose.parent_->first_) = loose.next_;
+  (loose.next_ != nullptr ? loose.next_->previous_ : loose.parent_->last_) = loose.previous_;
+  loose.parent_ = loose.previous_ = loose.next_ = nullptr;
+}
+
+void Dom::destroy(const Element& node) {
+  for (const Element* child = node.first_; child != nullptr;) destroy(*std::exchange(child, child->next_));
+  Element& dead = own(node);
+  const std::size_t index = dead.index_;
+  dead = Element(*this, no_name_, Tag::kComment, 0);
+  dead.index_ = index;
+  destroyed_.push_back(&dead);
+}
+
+Element& Dom::create(const Name& name, Tag tag, std::uint32_t line) {
+  Element* node = nullptr;
+  if (destroyed_.empty()) {
+    node = &nodes_.emplace_back(*this, name, tag, line);
+    node->index_ = nodes_.size() - 1;
+  } else {
+    node = destroyed_.back();
+    destroyed_.pop_back();
+    node->name_ = &name;
+    node->tag_ = tag;
+    node->line_ = line;
+  }
+  node->serial_ = ++serial_;
+  return *node;
+}
+
+Element& Dom::link(Element& node, Element* parent, Element* before) {
   Element*& first = parent != nullptr ? parent->first_ : first_;
   Element*& last = parent != nullptr ? parent->last_ : last_;
   node.parent_ = parent;
-  node.previous_ = last;
-  (last != nullptr ? last->next_ : first) = &node;
-  last = &node;
+  node.next_ = before;
+  node.previous_ = std::exchange(before != nullptr ? before->previous_ : last, &node);
+  (node.previous_ != nullptr ? node.previous_->next_ : first) = &node;
+  positions_.clear();
   return node;
+}
+
+void Dom::add_id(const Element& element, bool is_last) {
+  const std::string_view id = element.own_attribute("id").value_or("");
+  if (id.empty()) return;
+  IdUse& use = ids_[std::string(id)];
+  if (++use.count == 1) {
+    use.first = &element;
+  } else if (!is_last) {
+    use.first = nullptr;
+  }
+}
+
+void Dom::remove_id(const Element& element) {
+  const auto found = ids_.find(element.own_attribute("id").value_or(""));
+  if (found == ids_.end()) return;
+  if (found->second.first == &element) found->second.first = nullptr;
+  if (--found->second.count == 0) ids_.erase(found);
 }
 
 }  // namespace druse::svg

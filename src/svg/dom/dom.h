@@ -2,8 +2,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -11,8 +15,17 @@
 
 namespace druse::svg {
 
-/// The tree of one file, with unknown content intact. Its nodes and names never move.
-/// Namespace declarations are kept as attributes with the prefix "xmlns".
+struct StringHash {
+  using is_transparent = void;  // NOLINT(readability-identifier-naming)
+  std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
+};
+/// Looks up a string_view without copying it.
+template <typename T>
+using StringMap = std::unordered_map<std::string, T, StringHash, std::equal_to<>>;
+
+/// The tree of one file, with unknown content intact. Its nodes and names never move, and a node's storage
+/// is used again after it is destroyed. Namespace declarations are kept as attributes with the prefix
+/// "xmlns".
 class Dom {
  public:
   explicit Dom(std::string file_name) : file_name_(std::move(file_name)) {}
@@ -27,31 +40,58 @@ class Dom {
   /// The first element with this id.
   const Element* find(std::string_view id) const;
   bool is_unique_id(std::string_view id) const;
+  /// In document order.
+  bool precedes(const Element& first, const Element& second) const;
+  /// One more than any Element::index().
+  std::size_t capacity() const { return nodes_.size(); }
 
   const Name& add_name(std::string_view prefix, std::string_view local, std::string_view namespace_uri);
-  /// Each of these appends to `parent`, or to the top level if that is null.
+  /// Each of these appends to `parent`, or to the top level if that is null. They are for parsing.
   Element& add_element(Element* parent, const Name& name, std::vector<Attribute> attributes,
                        std::uint32_t line);
   void add_characters(Element& parent, std::string_view text, std::uint32_t line);
   void add_comment(Element* parent, std::string_view text, std::uint32_t line);
   void add_instruction(Element* parent, std::string_view target, std::string_view text, std::uint32_t line);
 
+  // Editing. A loose node is one that is in no tree.
+
+  /// Nothing removes the attribute.
+  void set_attribute(const Element& element, const Name& name, std::optional<std::string_view> value);
+  /// Null removes them.
+  void set_overrides(const Element& element, std::unique_ptr<Overrides> overrides);
+  /// A loose copy of a node of any Dom, with all inside it.
+  const Element& copy(const Element& node);
+  const Element& create_characters(std::string_view text);
+  /// Puts a loose node in the tree: last in `parent` if `before` is null.
+  void attach(const Element& node, const Element& parent, const Element* before);
+  void detach(const Element& node);
+  /// Destroys a loose node and all inside it.
+  void destroy(const Element& node);
+
  private:
   struct IdUse {
-    const Element* first;
-    bool repeated = false;
+    const Element* first = nullptr;  ///< Null while it has to be searched for.
+    std::uint32_t count = 0;
   };
 
-  Element& append(Element* parent, const Name& name, Tag tag, std::uint32_t line);
+  Element& own(const Element& node) { return nodes_[node.index_]; }
+  Element& create(const Name& name, Tag tag, std::uint32_t line);
+  Element& link(Element& node, Element* parent, Element* before = nullptr);
+  void add_id(const Element& element, bool is_last);
+  void remove_id(const Element& element);
 
   std::string file_name_;
-  std::deque<Name> names_;
+  std::map<std::tuple<std::string, std::string, std::string>, Name, std::less<>> names_;
   Name no_name_;
   std::deque<Element> nodes_;
+  std::vector<Element*> destroyed_;
+  std::uint64_t serial_ = 0;
   Element* root_ = nullptr;
   Element* first_ = nullptr;
   Element* last_ = nullptr;
-  std::unordered_map<std::string_view, IdUse> ids_;  ///< The keys view attribute values.
+  mutable StringMap<IdUse> ids_;
+  mutable std::vector<std::uint32_t>
+      positions_;  ///< By index. Made on demand, and dropped when a node is linked.
 };
 
 }  // namespace druse::svg

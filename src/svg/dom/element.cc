@@ -47,12 +47,30 @@ const Element* Element::previous_sibling() const {
   return node;
 }
 
-const Element* Element::following() const {
+const Element* Element::following(const Element* within) const {
   const Element* next = first_child();
-  for (const Element* done = this; next == nullptr && done != nullptr; done = done->parent_) {
+  for (const Element* done = this; next == nullptr && done != within; done = done->parent_) {
     next = done->next_sibling();
   }
   return next;
+}
+
+std::uint32_t Element::depth() const {
+  std::uint32_t count = 0;
+  for (const Element* ancestor = parent_; ancestor != nullptr; ancestor = ancestor->parent_) ++count;
+  return count;
+}
+
+bool Element::is_attached() const { return dom_->root().contains(*this); }
+
+std::optional<std::string_view> Element::namespace_of(std::string_view prefix) const {
+  if (prefix == "xml") return "http://www.w3.org/XML/1998/namespace";
+  for (const Element* holder = this; holder != nullptr; holder = holder->parent_) {
+    for (const auto& [name, value] : holder->attributes_) {
+      if (name->is_declaration() && name->local == prefix) return value;
+    }
+  }
+  return prefix == "xlink" ? std::optional(kXlinkNamespace) : std::nullopt;
 }
 
 bool Element::contains(const Element& other) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,7 @@ class Dom;
 struct Property;
 
 inline constexpr std::string_view kSvgNamespace = "http://www.w3.org/2000/svg";
+inline constexpr std::string_view kXlinkNamespace = "http://www.w3.org/1999/xlink";
 inline constexpr std::string_view kHtmlNamespace = "http://www.w3.org/1999/xhtml";
 
 enum class Tag : std::uint8_t {
@@ -68,6 +70,8 @@ struct Name {
   std::string key;                     ///< What an attribute of this name is looked up by.
   Tag tag = Tag::kForeign;             ///< What an element of this name is.
   const Property* property = nullptr;  ///< What an attribute of this name is a presentation attribute of.
+
+  bool is_declaration() const { return prefix == "xmlns"; }
 };
 
 struct Attribute {
@@ -75,13 +79,19 @@ struct Attribute {
   std::string value;
 };
 
+/// What an animation draws in place of an element's own values.
+struct Overrides {
+  std::vector<Attribute> attributes;
+  std::string style;  ///< Declarations that come after those of the `style` attribute.
+};
+
 /// An element of any namespace, with all that the file said of it. Text, comments and processing
 /// instructions are kept among the elements as nodes with tags of their own, which only
 /// first_node() and next_node() reach.
 class Element final : public css::Element {
  public:
-  Element(const Dom& dom, const Name& name, Tag tag, std::uint32_t line, std::size_t position)
-      : dom_(&dom), name_(&name), tag_(tag), line_(line), position_(position) {}
+  Element(const Dom& dom, const Name& name, Tag tag, std::uint32_t line)
+      : dom_(&dom), name_(&name), tag_(tag), line_(line) {}
 
   const Dom& dom() const { return *dom_; }
   Tag tag() const { return tag_; }
@@ -91,16 +101,24 @@ class Element final : public css::Element {
   std::string_view namespace_uri() const override { return name_->namespace_uri; }
   std::uint32_t line() const { return line_; }
   SourceLocation location() const;
-  /// Grows in document order.
-  std::size_t position() const { return position_; }
+  /// For tables. No two nodes of a Dom have one index at a time.
+  std::size_t index() const { return index_; }
+  /// No two nodes of a Dom ever have one serial. It is zero once the node is destroyed.
+  std::uint64_t serial() const { return serial_; }
 
   const std::vector<Attribute>& attributes() const { return attributes_; }
+  /// Null for most elements.
+  const Overrides* overrides() const { return overrides_.get(); }
   std::optional<std::string_view> attribute(std::string_view key) const override {
-    for (const Attribute& attribute : attributes_) {
-      if (attribute.name->key == key) return attribute.value;
-    }
-    return std::nullopt;
+    const auto overridden = overrides_ ? value_in(overrides_->attributes, key) : std::nullopt;
+    return overridden ? overridden : own_attribute(key);
   }
+  /// Passes over overrides.
+  std::optional<std::string_view> own_attribute(std::string_view key) const {
+    return value_in(attributes_, key);
+  }
+  /// The URI that a prefix stands for here.
+  std::optional<std::string_view> namespace_of(std::string_view prefix) const;
   /// `href`, or else `xlink:href`.
   std::optional<std::string_view> href() const;
   /// The text of a node that is not an element.
@@ -115,26 +133,39 @@ class Element final : public css::Element {
   const Element* previous_sibling() const override;
   const Element* first_node() const { return first_; }
   const Element* next_node() const { return next_; }
-  /// The element after this one in document order.
-  const Element* following() const;
+  /// The element after this one in document order, inside `within` if that is given.
+  const Element* following(const Element* within = nullptr) const;
+  /// The number of its ancestors.
+  std::uint32_t depth() const;
+  /// Whether it is the root or under it.
+  bool is_attached() const;
   /// An element contains itself.
   bool contains(const Element& other) const;
 
  private:
   friend class Dom;
   static const Element* element_from(const Element* node);
+  static std::optional<std::string_view> value_in(const std::vector<Attribute>& attributes,
+                                                  std::string_view key) {
+    for (const Attribute& attribute : attributes) {
+      if (attribute.name->key == key) return attribute.value;
+    }
+    return std::nullopt;
+  }
 
   const Dom* dom_;
   const Name* name_;
   Tag tag_;
   std::uint32_t line_;
-  std::size_t position_;
+  std::size_t index_ = 0;
+  std::uint64_t serial_ = 0;
   Element* parent_ = nullptr;
   Element* first_ = nullptr;
   Element* last_ = nullptr;
   Element* previous_ = nullptr;
   Element* next_ = nullptr;
   std::vector<Attribute> attributes_;
+  std::unique_ptr<Overrides> overrides_;
   std::string data_;
 };
 

@@ -1,24 +1,28 @@
 #include "svg/dom/xml.h"
 
 #include <libxml/SAX2.h>
+#include <libxml/chvalid.h>
 #include <libxml/parser.h>
+#include <libxml/tree.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include "base/excerpt.h"
 #include "base/format.h"
+#include "base/try.h"
 #include "css/ascii.h"
 #include "svg/dom/gzip.h"
 #include "svg/dom/html_names.h"
+#include "svg/dom/writer.h"
 
 namespace druse::svg {
 namespace {
 
-constexpr std::string_view kXlinkNamespace = "http://www.w3.org/1999/xlink";
 constexpr std::string_view kXmlnsNamespace = "http://www.w3.org/2000/xmlns/";
 /// Entities are replaced, but none is fetched. libxml2 bounds their expansion even with XML_PARSE_HUGE.
 constexpr int kOptions = XML_PARSE_NOENT | XML_PARSE_NO_XXE | XML_PARSE_NONET | XML_PARSE_HUGE;
@@ -218,6 +222,44 @@ Status parse_xml(std::string_view bytes, Dom& dom, Report& report) {
   if (!text) return fail(text.error().code, std::move(text.error().message), {dom.file_name()});
   report.spend_bytes(text->size());
   return Builder(dom, report).parse(*text);
+}
+
+Result<const Element*> parse_fragment(std::string_view markup, const Element& parent, Dom& dom,
+                                      const LoadLimits& limits) {
+  std::string text = formatted("<svg xmlns='{}'><g", kSvgNamespace);
+  std::set<std::string_view> prefixes;
+  for (const Element* holder = &parent; holder != nullptr; holder = holder->parent()) {
+    for (const auto& [name, value] : holder->attributes()) {
+      if (name->is_declaration() && prefixes.insert(name->local).second) append_attribute(text, *name, value);
+    }
+  }
+  text.append(">").append(markup).append("</g></svg>");
+  Report report(limits, 0);
+  if (Status parsed = parse_xml(text, dom, report); !parsed) {
+    parsed.error().location.column = 0;  // It counts the wrapper.
+    return std::unexpected(std::move(parsed.error()));
+  }
+  const Element& wrapper = *dom.root().first_child();
+  const Element* top = wrapper.first_child();
+  if (top != nullptr && top->next_sibling() == nullptr && wrapper.next_node() == nullptr &&
+      css::trimmed(wrapper.child_text()).empty())
+    return top;
+  return fail(ErrorCode::kParse, "the markup must be one element (put several in a <g>)", {dom.file_name()});
+}
+
+bool is_xml_name(std::string_view name) {
+  return is_xml_text(name) &&
+         xmlValidateQName(reinterpret_cast<const xmlChar*>(std::string(name).c_str()), 0) == 0;
+}
+
+bool is_xml_text(std::string_view text) {
+  while (!text.empty()) {
+    int size = static_cast<int>(std::min<std::size_t>(text.size(), 4));
+    const int code = xmlGetUTF8Char(reinterpret_cast<const xmlChar*>(text.data()), &size);
+    if (!xmlIsCharQ(code)) return false;
+    text.remove_prefix(static_cast<std::size_t>(size));
+  }
+  return true;
 }
 
 }  // namespace druse::svg

@@ -1,5 +1,6 @@
 #include "svg/style/styler.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -37,11 +38,6 @@ bool clips_by_default(Tag tag) {
          tag == Tag::kImage || tag == Tag::kForeignObject;
 }
 
-std::string_view transform_attribute(Tag tag) {
-  if (tag == Tag::kLinearGradient || tag == Tag::kRadialGradient) return "gradientTransform";
-  return tag == Tag::kPattern ? "patternTransform" : "transform";
-}
-
 }  // namespace
 
 Styler::Styler(const css::Stylesheet& sheet, Style initial, Report& report)
@@ -50,17 +46,35 @@ Styler::Styler(const css::Stylesheet& sheet, Style initial, Report& report)
       initial_(std::move(initial)),
       report_(report) {}
 
-Style Styler::compute(const Element& element, const Style& parent) {
-  element_ = &element;
+void Styler::restart() {
+  cascade_.restart(report_.limits().selector_steps);
+  expander_ = css::VariableExpander(report_.limits().variable_bytes);
+}
+
+void Styler::collect_declarations(const Element& element, const css::Element* shadow_root) {
   inline_style_.clear();
   declarations_.clear();
-  specified_.clear();
-  substitutions_.clear();
   if (const auto text = element.attribute("style"); text && !css::parse_declarations(*text, inline_style_)) {
     report_.warn(
         {formatted("part of the style {} is invalid, and is ignored", excerpt(*text)), element.location()});
   }
-  cascade_.collect(element, parent.shadow_root, inline_style_, declarations_);
+  if (const Overrides* overrides = element.overrides())
+    css::parse_declarations(overrides->style, inline_style_);
+  cascade_.collect(element, shadow_root, inline_style_, declarations_);
+}
+
+bool Styler::declares(const Element& element, std::string_view property) {
+  collect_declarations(element, nullptr);
+  return std::ranges::any_of(declarations_, [&](const css::Declaration* declaration) {
+    return find_property(declaration->name) == find_property(property);
+  });
+}
+
+Style Styler::compute(const Element& element, const Style& parent) {
+  element_ = &element;
+  specified_.clear();
+  substitutions_.clear();
+  collect_declarations(element, parent.shadow_root);
 
   Style style = {static_cast<const InheritedStyle&>(parent), {}};
   if (clips_by_default(element.tag()) && element.parent() != nullptr) style.overflow = Overflow::kHidden;
@@ -88,13 +102,15 @@ Style Styler::compute(const Element& element, const Style& parent) {
 }
 
 void Styler::add_attributes(const Element& element, const ValueContext& context) {
-  for (const Attribute& attribute : element.attributes()) {
+  const auto add_attribute = [&](const Attribute& attribute) {
     const Property* property = attribute.name->property;
-    if (property == nullptr) continue;
-    if (property->name == "transform" && attribute.name->local != transform_attribute(element.tag()))
-      continue;
+    if (property == nullptr) return;
+    if (property->name == "transform" && attribute.name->local != transform_attribute(element.tag())) return;
     add(*property, attribute.value, true, context.style);
-  }
+  };
+  std::ranges::for_each(element.attributes(), add_attribute);
+  if (const Overrides* overrides = element.overrides())
+    std::ranges::for_each(overrides->attributes, add_attribute);
 }
 
 void Styler::add_html_defaults(const Element& element, const ValueContext& context) {
@@ -159,6 +175,7 @@ void Styler::apply(const Specified& specified, const Style& parent, Style& style
   }
   const bool inherits =
       keyword == WideKeyword::kInherit || (keyword != WideKeyword::kInitial && property.inherited);
+  if (inherits && !property.inherited) inherits_reset_properties_ = true;
   property.copy(inherits ? parent : initial_, style);
 }
 
@@ -182,6 +199,11 @@ void Styler::check_limits() {
                   formatted("CSS variables expand to more than the limit of {} bytes", limits.variable_bytes),
                   element_->location()});
   }
+}
+
+std::string_view transform_attribute(Tag tag) {
+  if (tag == Tag::kLinearGradient || tag == Tag::kRadialGradient) return "gradientTransform";
+  return tag == Tag::kPattern ? "patternTransform" : "transform";
 }
 
 bool is_valid_declaration(const css::Declaration& declaration) {

@@ -26,6 +26,12 @@ class Styler {
   std::string expand(std::string_view value, const Style& style) {
     return expander_.substitute(value, style.variables.get()).value_or("");
   }
+  /// Whether CSS sets the property on the element, which then ignores its attribute of that name.
+  bool declares(const Element& element, std::string_view property);
+  /// Whether any element so far has asked to `inherit` a property that is not inherited otherwise.
+  bool inherits_reset_properties() const { return inherits_reset_properties_; }
+  /// Call after the file has changed. It renews the limits.
+  void restart();
 
  private:
   /// A value for one longhand.
@@ -36,6 +42,7 @@ class Styler {
     bool substituted = false;  ///< If it is invalid, the property is unset rather than left as it was.
   };
 
+  void collect_declarations(const Element& element, const css::Element* shadow_root);
   void add_attributes(const Element& element, const ValueContext& context);
   void add_html_defaults(const Element& element, const ValueContext& context);
   bool applies(const Property& property) const;
@@ -50,6 +57,7 @@ class Styler {
   css::VariableExpander expander_;
   Style initial_;
   Report& report_;
+  bool inherits_reset_properties_ = false;
 
   // Of the element being computed. The lists keep their storage from one element to the next.
   const Element* element_ = nullptr;
@@ -59,6 +67,8 @@ class Styler {
   std::deque<std::string> substitutions_;
 };
 
+/// The presentation attribute of `transform` on such an element.
+std::string_view transform_attribute(Tag tag);
 /// For `@supports`.
 bool is_valid_declaration(const css::Declaration& declaration);
 

@@ -18,7 +18,9 @@ struct FileFonts {
   std::map<text::FontRequest, text::FontList> lists;
 };
 
-struct DocumentFonts {
+struct DocumentFonts : Cache {
+  void forget_sheets() override { by_file.clear(); }
+
   std::map<const Dom*, FileFonts> by_file;
 };
 

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "css/reach.h"
+#include "svg/edit/updater.h"
+
+namespace druse::svg {
+
+/// A loaded document. It changes the tree, and tells its Updater how far each change reaches.
+/// Changes show in the scene at the next refresh().
+class Editor {
+ public:
+  /// Nothing stands for an attribute or a declaration that is absent.
+  using Value = std::optional<std::string_view>;
+
+  Editor(const LoadOptions& options, const std::filesystem::path& folder) : updater_(options, folder) {}
+
+  Status load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder);
+  Status refresh() { return updater_.refresh(); }
+
+  Updater& updater() { return updater_; }
+  Converter& converter() { return updater_.converter(); }
+  /// The tree, with all that typed setters have done.
+  Dom& dom();
+  /// Grows with every change but an override.
+  std::uint64_t revision() const { return revision_; }
+
+  /// A name with a prefix that is declared on `element` or around it.
+  Result<const Name*> attribute_name(const Element& element, std::string_view qualified);
+  void set_attribute(const Element& element, const Name& name, Value value);
+  void set_attribute(const Element& element, std::string_view plain_name, Value value);
+  /// Puts a loose node in the tree.
+  void attach(const Element& node, const Element& parent, const Element* before);
+  void detach(const Element& node);
+
+  // For animation. An override is drawn in place of the element's own value, but is never saved or read
+  // back. Nothing ends it.
+
+  Status override_attribute(const Element& element, std::string_view qualified, Value value);
+  /// It beats every declaration but the important ones.
+  void override_property(const Element& element, std::string_view property, Value value);
+
+  /// What the typed setters set.
+  enum class Typed : std::uint8_t { kTransform, kOpacity, kFill, kStroke };
+  using TypedValue = std::variant<Transform, float, Color>;
+  /// Changes the scene alone, if nothing else depends on the value. The tree catches up when it is needed.
+  bool set_directly(const Element& element, Typed property, const TypedValue& value);
+  /// The attribute that has to change for a typed value to hold, and its new text.
+  std::pair<std::string_view, std::string> typed_attribute(const Element& element, Typed property,
+                                                           const TypedValue& value);
+
+ private:
+  /// The elements whose typed values are in the scene alone, as a list through a table by index.
+  struct Unwritten {
+    const Element* next = nullptr;
+    std::uint8_t properties = 0;  ///< A bit for each Typed.
+  };
+
+  bool stands_alone(const Element& element, Typed property);
+  void write_typed_values();
+  void note_attribute(const Element& element, const Name& name, Value before, Value after);
+  void note_structure(const Element& node);
+  void mark_reach(const Element& element, css::Reach reach);
+  const css::SheetReach& reach() { return *updater_.file().reach; }
+
+  Updater updater_;
+  std::vector<Unwritten> unwritten_;
+  const Element* first_unwritten_ = nullptr;
+  std::uint64_t revision_ = 0;
+};
+
+}  // namespace druse::svg

@@ -1,0 +1,222 @@
+#include "svg/edit/updater.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "base/excerpt.h"
+#include "base/format.h"
+#include "base/try.h"
+#include "scene/revision.h"
+#include "svg/bounds.h"
+#include "svg/effects.h"
+#include "svg/switch.h"
+
+namespace druse::svg {
+namespace {
+
+/// Ancestors come before their descendants, and the order does not depend on addresses.
+void sort_by_depth(std::vector<const Element*>& elements) {
+  std::ranges::sort(elements, {},
+                    [](const Element* element) { return std::pair(element->depth(), element->serial()); });
+}
+
+}  // namespace
+
+Status Updater::load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder) {
+  const LoadOptions& options = converter_.options();
+  if (bytes.size() > options.limits.bytes) {
+    return fail(ErrorCode::kLimit, formatted("it is larger than the limit of {} bytes", options.limits.bytes),
+                {name});
+  }
+  converter_.report().spend_bytes(bytes.size());
+  DRUSE_TRY(converter_.open(bytes, name, {options.resources_dir.empty() ? folder : options.resources_dir}));
+  if (!options.only_id.empty()) {
+    const Element* only = file().dom.find(options.only_id);
+    if (only == nullptr) {
+      return fail(ErrorCode::kInvalidArgument,
+                  formatted("no element has the id {}", excerpt(options.only_id)), {name});
+    }
+    converter_.draw_only(*only);
+  }
+  root_ = convert_root(converter_, file(), scene_.root());
+  return converter_.report().status(name);
+}
+
+void Updater::mark(const Element& element, Staleness staleness) {
+  spreading_.emplace_back(&element, staleness);
+  spread_marks();
+}
+
+void Updater::mark_seekers(std::string_view id) {
+  take_seekers(id);
+  spread_marks();
+}
+
+void Updater::take_seekers(std::string_view id) {
+  // They look the id up again when they are converted, so a cycle of references ends here.
+  for (const Element* seeker : converter_.take_seekers(id)) {
+    if (seeker->is_attached()) spreading_.emplace_back(seeker, Staleness::kOwn);
+  }
+}
+
+void Updater::spread_marks() {
+  const auto forget = [this](const Element& element) {
+    converter_.forget_resource(element);
+    if (const std::optional<std::string_view> id = element.attribute("id")) take_seekers(*id);
+  };
+  while (!spreading_.empty()) {
+    auto [element, staleness] = spreading_.back();
+    spreading_.pop_back();
+    if (staleness != Staleness::kContent && file().styler->inherits_reset_properties()) {
+      staleness = Staleness::kDescendants;
+    }
+    const Element& unit = unit_of(*element);
+    const bool passes_on = &unit == element && (staleness != Staleness::kContent || placement(unit).content);
+    Staleness& noted = stale_.try_emplace(&unit, Staleness::kContent).first->second;
+    noted = std::max(noted, passes_on ? staleness : Staleness::kOwn);
+
+    for (const Element* outer = element->parent(); outer != nullptr; outer = outer->parent()) forget(*outer);
+    for (const Element* inner = element; inner != nullptr;
+         inner = staleness == Staleness::kDescendants ? inner->following(element) : nullptr) {
+      forget(*inner);
+      if (staleness != Staleness::kContent) converter_.forget_style(*inner);
+    }
+  }
+}
+
+const Element& Updater::unit_of(const Element& element) const {
+  const Element* unit = &element;
+  while (unit->parent() != nullptr && !placement(*unit->parent()).content) unit = unit->parent();
+  return *unit;
+}
+
+void Updater::withdraw(const Element& element) {
+  mark(element, Staleness::kDescendants);
+  mark(*element.parent(), Staleness::kContent);
+  if (placement(element).node && &unit_of(element) == &element) scene_.remove(placement(element).node);
+  unplace(element);
+}
+
+void Updater::unplace(const Element& top) {
+  for (const Element* inner = &top; inner != nullptr; inner = inner->following(&top)) {
+    converter_.placements().of(*inner) = {};
+    if (!stale_.empty()) stale_.erase(inner);
+  }
+}
+
+Status Updater::refresh() {
+  const Element& root = file().dom.root();
+  if (stale_.empty() && !sheets_changed_) return {};
+  converter_.restart();
+  if (std::exchange(sheets_changed_, false)) {
+    converter_.reload_sheets();
+    mark(root, Staleness::kDescendants);
+  }
+
+  std::vector<const Element*> units;
+  std::vector<const Element*> holders;
+  for (const auto& [unit, staleness] : stale_) {
+    units.push_back(unit);
+    holders.push_back(staleness == Staleness::kContent ? unit : unit->parent());
+  }
+  sort_by_depth(units);
+  for (const Element* unit : units) {
+    if (const auto found = stale_.find(unit); found != stale_.end()) update(*unit, found->second);
+  }
+  refit(holders);
+  converter_.sweep();
+  // Work was cut short all over the document, so the next call starts from the style sheets.
+  sheets_changed_ = converter_.report().failed();
+  return converter_.report().status(file().dom.file_name());
+}
+
+void Updater::update(const Element& element, Staleness staleness) {
+  stale_.erase(&element);
+  if (staleness == Staleness::kContent) return;
+  if (element.parent() == nullptr) return rebuild_root();
+  if (staleness == Staleness::kAppearance && placement(element).dressed) return dress(element, staleness);
+  if (!stays_a_group(element)) return rebuild(element);
+  for (const Element* child = element.first_child(); staleness == Staleness::kDescendants && child != nullptr;
+       child = child->next_sibling()) {
+    update(*child, staleness);
+  }
+  dress(element, Staleness::kOwn);
+}
+
+bool Updater::stays_a_group(const Element& element) {
+  if ((element.tag() != Tag::kG && element.tag() != Tag::kA) || !placement(element).dressed) return false;
+  const Display display = converter_.document_style(element).display;
+  return display != Display::kNone && display != Display::kContents &&
+         passes_conditions(element, converter_.options());
+}
+
+Context Updater::place_of(const Element& element) {
+  const Element& parent = *element.parent();
+  return {converter_, parent, converter_.document_style(parent), placement(parent).content,
+          placement(parent).viewport};
+}
+
+void Updater::dress(const Element& element, Staleness staleness) {
+  const Context outer = place_of(element);
+  const auto style = std::make_unique<const Style>(converter_.style(element, outer.style));
+  const Context context = outer.at(element, *style);
+  const Placement placed = placement(element);
+  const Node node = placed.node;
+  scene_.set_transform(node, Transform::translate(placed.offset.x, placed.offset.y));
+  scene_.set_visible(node, true);
+  scene_.set_opacity(node, style->opacity);
+  if (staleness == Staleness::kAppearance) return converter_.dress(context, node, false);
+  scene::remove_effects(scene_, node);
+  scene_.set_blend_mode(node, BlendMode::kNormal);
+  scene_.set_isolated(node, false);
+  converter_.dress(context, node, true);
+}
+
+void Updater::rebuild(const Element& element) {
+  const Node old = placement(element).node;
+  if (old) unplace(element);
+  const Node fresh = converter_.convert(element, place_of(element));
+  Node before = old;
+  for (const Element* later = element.next_sibling(); fresh && !before && later != nullptr;
+       later = later->next_sibling()) {
+    before = placement(*later).node;
+  }
+  scene::place_before(scene_, fresh, before);
+  replace(old, fresh);
+}
+
+void Updater::rebuild_root() {
+  unplace(file().dom.root());
+  const Root old = std::exchange(root_, convert_root(converter_, file(), scene_.root()));
+  root_.node = replace(old.node, root_.node);
+  scene::place_before(scene_, root_.background, root_.node);
+  root_.background = replace(old.background, root_.background);
+}
+
+/// Gives the one that stays.
+Node Updater::replace(Node old, Node fresh) {
+  const auto paired = [this](Node kept, Node dropped) {
+    converter_.placements().replace(kept, dropped);
+    copy_object_bounds(converter_, dropped, kept);
+  };
+  if (scene::revise(scene_, old, fresh, paired)) return old;
+  if (old) scene_.remove(old);
+  return fresh;
+}
+
+void Updater::refit(const std::vector<const Element*>& holders) {
+  std::vector<const Element*> fitted;
+  for (const Element* holder : holders) {
+    for (; holder != nullptr; holder = holder->parent()) {
+      if (placement(*holder).fits_content) fitted.push_back(holder);
+    }
+  }
+  std::ranges::sort(fitted, std::less<>());
+  fitted.erase(std::ranges::unique(fitted).begin(), fitted.end());
+  sort_by_depth(fitted);
+  if (!fitted.empty() && fitted.front()->parent() == nullptr) return rebuild_root();
+  for (auto inner = fitted.rbegin(); inner != fitted.rend(); ++inner) dress(**inner, Staleness::kOwn);
+}
+
+}  // namespace druse::svg

@@ -1,0 +1,214 @@
+// After any sequence of edits, the picture is that of the saved document.
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "druse/document.h"
+#include "render/rig.h"
+
+namespace druse::test {
+namespace {
+
+constexpr std::uint32_t kSidePx = 64;
+
+using Words = std::vector<std::string>;
+
+const Words kPieces = {
+    "<linearGradient id='ramp'><stop stop-color='currentColor'/><stop offset='1' "
+    "stop-color='blue'/></linearGradient>",
+    "<radialGradient id='glow' href='#ramp'/>",
+    "<clipPath id='cut' clipPathUnits='objectBoundingBox'><circle cx='.5' cy='.5' r='.45'/></clipPath>",
+    "<mask id='veil'><rect width='64' height='40' fill='#ccc'/><use href='#dot' x='9'/></mask>",
+    "<marker id='tip' overflow='visible' orient='auto'><path d='M0-2L3 0 0 2z' "
+    "fill='context-stroke'/></marker>",
+    "<symbol id='icon' viewBox='0 0 4 4'><path d='M0 0H4L2 4z'/></symbol>",
+    "<g id='pair' fill='teal'><rect x='4' y='4' width='14' height='20' class='a'/><circle id='dot' cx='20' "
+    "cy='30' r='8'/></g>",
+    "<g clip-path='url(#cut)' stroke='navy'><rect x='30' y='4' width='20' height='20' "
+    "fill='url(#glow)'/><g><circle cx='50' cy='20' r='9'/></g></g>",
+    "<use href='#pair' x='25' y='22' class='b'/>",
+    "<use href='#icon' y='40' width='20' height='20' fill='var(--ink, plum)'/>",
+    "<path d='M8 56L30 44 56 58' fill='none' stroke='red' stroke-width='2' marker-end='url(#tip)'/>",
+    "<svg x='40' y='36' width='22' height='26' viewBox='0 0 10 10' mask='url(#veil)'><rect width='80%' "
+    "height='50%' fill='gold'/></svg>",
+    "<switch><g systemLanguage='xx'><circle r='20'/></g><g clip-path='circle()'><rect x='24' y='24' "
+    "width='12' height='12' fill='url(#ramp)'/></g></switch>",
+    "<text x='4' y='40' font-size='14'>ab<tspan fill='orange'>c</tspan></text>",
+    "<image x='50' width='12' "
+    "href='data:image/gif;base64,R0lGODlhAgABAIAAAAAAAP///ywAAAAAAgABAAACAgQKADs='/>",
+};
+
+/// Those whose pixels a renderer keeps.
+const Words kCachedPieces = {
+    "<pattern id='grid' width='.5' height='.5'><rect width='5' height='5' fill='url(#ramp)'/></pattern>",
+    "<filter id='soft'><feOffset dx='2'/><feGaussianBlur stdDeviation='1'/></filter>",
+    "<filter id='stamp'><feImage href='#dot'/><feBlend in2='SourceGraphic'/></filter>",
+    "<g filter='url(#soft)'><rect x='20' y='8' width='20' height='20' fill='url(#grid)'/></g>",
+};
+
+const Words kSheets = {
+    "",
+    ".a {fill: green} .b * {stroke: purple} #dot {opacity: .6}",
+    ".a + * {fill: olive} g > :nth-child(2) {stroke: lime} [r='5'] {fill: pink}",
+    "g:has(.b) {--ink: brown; transform: translate(2px)} g:empty ~ path {fill: gray !important}",
+    "g > * {opacity: inherit} rect {transform-box: fill-box; transform-origin: center}",
+};
+
+const Words kIds = {"ramp", "glow", "cut", "veil", "tip", "icon", "pair", "dot", "grid", "soft"};
+
+const std::vector<std::pair<std::string, Words>> kProperties = {
+    {"fill", {"red", "none", "url(#ramp)", "url(#glow) lime", "url(#grid)", "currentColor", "context-fill"}},
+    {"stroke", {"blue", "none", "url(#ramp)"}},
+    {"color", {"orange", "cyan"}},
+    {"stop-color", {"yellow", "currentColor"}},
+    {"stroke-width", {"3", ".2em"}},
+    {"stroke-dasharray", {"3 2"}},
+    {"font-size", {"9", "20"}},
+    {"opacity", {".5", "0"}},
+    {"display", {"none", "inline", "contents"}},
+    {"visibility", {"hidden", "visible"}},
+    {"transform", {"translate(3px, 2px)", "rotate(10deg)", "scale(0)", "scale(.8)"}},
+    {"clip-path", {"url(#cut)", "inset(20%)"}},
+    {"mask", {"url(#veil)"}},
+    {"marker-start", {"url(#tip)"}},
+    {"mix-blend-mode", {"multiply"}},
+    {"--ink", {"salmon"}},
+    {"filter", {"url(#soft)", "url(#stamp)", "blur(1px)"}},
+};
+
+const std::vector<std::pair<std::string, Words>> kAttributes = {
+    {"x", {"5", "20%"}},
+    {"width", {"30", "0"}},
+    {"r", {"5", "12"}},
+    {"d", {"M4 4L40 9 20 30z"}},
+    {"offset", {".4"}},
+    {"viewBox", {"0 0 40 50"}},
+    {"href", {"#pair", "#dot", "#icon", "#ramp"}},
+    {"systemLanguage", {"en", "xx"}},
+    {"id", kIds},
+};
+
+/// The share of pixels that differ by more than a resampled picture may.
+double mismatch(const Image& actual, const Image& expected) {
+  const auto channel = [](const Image& image, int x, int y, std::size_t index) {
+    const Rgba color = pixel(image, std::clamp<int>(x, 0, kSidePx - 1), std::clamp<int>(y, 0, kSidePx - 1));
+    return index == 3 ? color[3] : color[index] * color[3] / 255;
+  };
+  int count = 0;
+  for (int at = 0; at < int{kSidePx * kSidePx}; ++at) {
+    const int x = at % int{kSidePx};
+    const int y = at / int{kSidePx};
+    if (pixel(actual, x, y) == pixel(expected, x, y)) continue;
+    int gap = 0;
+    int range = 0;
+    for (std::size_t index = 0; index < 4; ++index) {
+      std::vector<int> around(9);
+      for (int near = 0; int& value : around) {
+        value = channel(expected, x + near % 3 - 1, y + near / 3 - 1, index);
+        ++near;
+      }
+      gap = std::max(gap, std::abs(channel(actual, x, y, index) - around[4]));
+      range = std::max(range, std::ranges::max(around) - std::ranges::min(around));
+    }
+    count += static_cast<int>(gap > 12 + range / 2);
+  }
+  return count / double{kSidePx * kSidePx};
+}
+
+class RandomEditor {
+ public:
+  RandomEditor(std::uint32_t seed, bool with_caches) : random_(seed), pieces_(kPieces) {
+    if (with_caches) pieces_.insert(pieces_.end(), kCachedPieces.begin(), kCachedPieces.end());
+    property_count_ = kProperties.size() - (with_caches ? 0 : 1);
+  }
+
+  std::string first_document(const std::string& sheet) const {
+    std::string text = "<svg width='64' height='64'><style>" + sheet + "</style>";
+    for (const std::string& piece : pieces_) text += piece;
+    return text + "</svg>";
+  }
+
+  /// An edit may be refused, such as a move of an element into itself.
+  Status edit(Document& document) {
+    const std::vector<Element> all = document.find_all("*").value();
+    const std::vector<Element> holders =
+        document.find_all("svg, g, mask, pattern, clipPath, symbol, switch").value();
+    Element element = pick(all);
+    Element holder = pick(holders);
+    const Element before = random_.below(2) == 0 ? holder.first_child() : Element();
+    const auto& [property, property_values] = kProperties[random_.below(property_count_)];
+    const auto& [attribute, attribute_values] = pick(kAttributes);
+    switch (random_.below(16)) {
+      case 0:
+      case 1: return element.set_attribute(property, pick(property_values));
+      case 2:
+      case 3: return element.set_style(property, pick(property_values));
+      case 4:
+        return element.parent() ? element.set_attribute(attribute, pick(attribute_values))
+                                : element.set_attribute("viewBox", "0 0 70 70");
+      case 5: return element.remove_attribute(pick(Words{"style", "transform", "fill", "id", "display"}));
+      case 6: return element.set_class(pick(Words{"a", "b"}), random_.below(3) > 0);
+      case 7: return holder.insert(pick(pieces_), before).transform([](const Element&) {});
+      case 8: return element.remove();
+      case 9: return element.move_to(holder, before);
+      case 10:
+        return document.find(pick(Words{"style", "text", "tspan"})).and_then([&](Element found) {
+          return found.set_text(found.tag() == "style" ? pick(kSheets) : pick(kIds));
+        });
+      case 11:
+      case 12:
+        return element.set_transform(Transform::translate(static_cast<double>(random_.below(32)) / 4, 2));
+      case 13: return element.set_opacity(static_cast<float>(random_.between(0.3, 1)));
+      case 14: return element.set_fill(random_.color());
+      default: return element.set_stroke(random_.color());
+    }
+  }
+
+ private:
+  template <typename Item>
+  const Item& pick(const std::vector<Item>& items) {
+    return items[random_.below(items.size())];
+  }
+
+  Random random_;
+  Words pieces_;
+  std::size_t property_count_;
+};
+
+/// Set DRUSE_EDIT_SEEDS for a longer run.
+TEST(RandomEdits, GiveThePictureOfTheSavedDocument) {
+  const char* const wanted = std::getenv("DRUSE_EDIT_SEEDS");
+  const auto seeds = static_cast<std::uint32_t>(wanted != nullptr ? std::stoul(wanted) : 10);
+  const LoadOptions options = {.fonts = std::make_shared<Fonts>(FontOptions{.system_fonts = false})};
+  Renderer renderer(device());
+  Renderer other(device());
+  Target target = Target::create(device(), kSidePx, kSidePx).value();
+  std::uint32_t changes = 0;
+  for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+    const bool with_caches = seed % 2 == 1;
+    RandomEditor editor(seed, with_caches);
+    std::string saved = editor.first_document(kSheets[seed % kSheets.size()]);
+    Document document = Document::parse(saved, options).value();
+    Image shown;
+    for (int step = 0; step < 40; ++step) {
+      const Status edited = editor.edit(document);
+      ASSERT_TRUE(edited || edited.error().code == ErrorCode::kInvalidArgument) << edited.error().message;
+      ASSERT_TRUE(renderer.render_and_wait(document.scene(), {}, target));
+      changes += static_cast<std::uint32_t>(std::exchange(shown, target.read().value()) != shown);
+
+      const std::string earlier = std::exchange(saved, document.to_svg());
+      const Image fresh =
+          other.snapshot(Document::parse(saved, options).value().scene(), {}, kSidePx, kSidePx).value();
+      ASSERT_TRUE(with_caches ? mismatch(shown, fresh) <= 0.005 : shown == fresh)
+          << "seed " << seed << ", step " << step << ", from\n"
+          << earlier << "to\n"
+          << saved;
+    }
+  }
+  EXPECT_GT(changes, seeds * 10);
+}
+
+}  // namespace
+}  // namespace druse::test
