@@ -93,10 +93,11 @@ class Bands {
 
   /// Writes the lists from `first_list` on, and where each starts and the last ends from `table` on.
   void write(std::span<std::uint32_t> out, std::uint32_t table, std::uint32_t first_list,
-             std::uint32_t first_curve) {
-    for (std::uint32_t band = 0; band <= count_; ++band) out[table + band] = starts_[band] += first_list;
+             std::uint32_t first_curve) const {
+    auto next = starts_;
+    for (std::uint32_t band = 0; band <= count_; ++band) out[table + band] = next[band] += first_list;
     for_each_member(
-        [&](std::uint32_t band, std::uint32_t curve) { out[starts_[band]++] = first_curve + curve; });
+        [&](std::uint32_t band, std::uint32_t curve) { out[next[band]++] = first_curve + curve; });
   }
 
  private:
@@ -168,8 +169,8 @@ Encoding encode_bands(const Path& path) {
     curves.push_back(local(start, start));
   }
 
-  Bands rows(curves, indices, out.bounds, 0);
-  Bands columns(curves, std::move(indices), out.bounds, 1);
+  const Bands rows(curves, indices, out.bounds, 0);
+  const Bands columns(curves, std::move(indices), out.bounds, 1);
   const BandHeader header = {rows.count(), columns.count(), corner_cuts(contours.curves, box)};
   const std::uint32_t first_list = kHeaderSize + rows.count() + columns.count() + 1;
   const std::uint32_t first_curve = (first_list + rows.members() + columns.members() + 3) / 4;

@@ -1,0 +1,103 @@
+// For each instance: composes its transform up the tree, and makes its hull as a strip of eight vertices.
+// In: instances, records, draws, geometry. Out: what dual_ray.wgsl needs, the same all over the hull.
+// The hull is convex, so no pixel is blended twice, and it is dilated to hold every pixel that an edge touches.
+
+@group(0) @binding(2) var<storage, read> draws: array<Draw>;
+@group(0) @binding(3) var<storage, read> geometry: array<vec4f>;
+// The same memory in smaller steps.
+@group(0) @binding(4) var<storage, read> lists: array<u32>;
+// Each is a draw and the address here of its clip, which is an Affine.
+@group(0) @binding(5) var<storage, read> instances: array<vec2u>;
+
+struct Hull {
+  @builtin(position) position: vec4f,
+  // The projective map from pixels to the path's space. Interpolating would be far less exact.
+  @location(0) @interpolate(flat) per_x: vec3f,
+  @location(1) @interpolate(flat) per_y: vec3f,
+  @location(2) @interpolate(flat) at_corner: vec3f,
+  // From the path's space to that where its clip is the unit square.
+  @location(3) @interpolate(flat) clip_axes: vec4f,
+  @location(4) @interpolate(flat) clip_origin: vec2f,
+  @location(5) @interpolate(flat) color: vec4f,
+  // The corner of the bounds, and the columns and rows in each unit.
+  @location(6) @interpolate(flat) grid: vec4f,
+  // The address of the BandHeader, its rows and its columns, and the draw's flags.
+  @location(7) @interpolate(flat) bands: vec4u,
+  @location(8) @interpolate(flat) paint: u32,
+  @location(9) @interpolate(flat) half_width: f32,
+}
+
+// Where a path's space lies in another. Only the origin needs more than a float's precision.
+struct Placement {
+  axes: mat2x2f,
+  origin: vec4f,
+}
+
+fn moved(place: Placement, x_axis: vec4u, y_axis: vec4u, translation: vec4u) -> Placement {
+  let x = bitcast<vec4f>(x_axis);
+  let y = bitcast<vec4f>(y_axis);
+  return Placement(mat2x2f(x.xy, y.xy) * place.axes, wide_add(wide_apply(x, y, place.origin), bitcast<vec4f>(translation)));
+}
+
+fn moved_by_record(place: Placement, address: u32) -> Placement {
+  return moved(place, records[address], records[address + 1u], records[address + 2u]);
+}
+
+fn clip_word(address: u32) -> vec4u { return vec4u(instances[address], instances[address + 1u]); }
+
+// How a point of the path's space moves with the pixel's x and y, when it is seen at the distance `w`.
+fn steps_at(hull: Hull, point: vec2f, w: f32) -> mat2x2f {
+  return mat2x2f(hull.per_x.xy - point * hull.per_x.z, hull.per_y.xy - point * hull.per_y.z) * w;
+}
+
+@vertex
+fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Hull {
+  var hull = Hull();
+  hull.position = vec4f(2.0, 2.0, 2.0, 1.0);
+  let instance = instances[index];
+  let draw = draws[instance.x];
+  if draw.node == 0u { return hull; }
+
+  var place = Placement(mat2x2f(1.0, 0.0, 0.0, 1.0), geometry[draw.geometry]);
+  for (var node = draw.node; node != 0u;) {
+    let header = records[node];
+    if has(header.y, NODE_HIDDEN) { return hull; }
+    if !has(header.y, NODE_IDENTITY) { place = moved_by_record(place, node + 2u); }
+    node = header.x;
+  }
+  let in_clip = moved(place, clip_word(instance.y), clip_word(instance.y + 2u), clip_word(instance.y + 4u));
+  // A surface is a chain of records, one for each pass that draws it.
+  var surface = records[draw.node].w;
+  while surface != 0u && records[surface].x != config.id { surface = records[surface].z; }
+  if surface != 0u { place = moved_by_record(place, surface + 2u); }
+
+  let origin = wide_add(place.origin, -config.anchor).xy;
+  let to_pixels = config.camera * mat3x3f(vec3f(place.axes[0], 0.0), vec3f(place.axes[1], 0.0), vec3f(origin, 1.0));
+  let x = to_pixels[0].xyw;
+  let y = to_pixels[1].xyw;
+  let one = to_pixels[2].xyw;
+  let determinant = dot(cross(x, y), one);
+  if !(abs(determinant) > 0.0) { return hull; }
+  let to_path = transpose(mat3x3f(cross(y, one), cross(one, x), cross(x, y))) * (1.0 / determinant);
+
+  let bounds = geometry[draw.geometry + 1u];
+  let size = bounds.zw - bounds.xy;
+  let bands = draw.geometry + 2u;
+  let counts = vec2u(lists[4u * bands], lists[4u * bands + 1u]);
+  hull = Hull(hull.position, to_path[0], to_path[1], to_path[2], vec4f(in_clip.axes[0], in_clip.axes[1]), in_clip.origin.xy,
+              unpack_color(draw.color), vec4f(bounds.xy, vec2f(counts.yx) / size), vec4u(bands, counts, draw.flags),
+              draw.paint, draw.half_width.x);
+
+  // The vertices go clockwise from the left end of the top left cut, and the strip zigzags between them.
+  let around = select(8u - vertex / 2u, (vertex + 1u) / 2u, vertex % 2u == 1u) % 8u;
+  let corner = around / 2u;
+  let far = vec2(corner == 1u || corner == 2u, corner >= 2u);
+  let outward = select(vec2f(-1.0), vec2f(1.0), far);
+  let cut = size * unpack2x16unorm(lists[4u * bands + 2u + corner / 2u])[corner % 2u];
+  let point = select(bounds.xy, bounds.zw, far);
+  // A whole pixel, since with multisampling the hull must hold all of each pixel that it colours.
+  let steps = steps_at(hull, point, (to_pixels * vec3f(point, 1.0)).w);
+  let inward = select(vec2f(0.0, cut.y), vec2f(cut.x, 0.0), (around + corner) % 2u == 1u);
+  hull.position = to_clip_space(to_pixels * vec3f(point + outward * (abs(steps[0]) + abs(steps[1]) - inward), 1.0));
+  return hull;
+}

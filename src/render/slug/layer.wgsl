@@ -1,0 +1,39 @@
+// Puts a finished layer on what lies below it, pixel for pixel, wherever the scissor allows.
+// In: the layer, a copy of the backdrop if it blends, and its node's record. Out: a colour for the blender.
+
+@group(0) @binding(2) var layer: texture_2d<f32>;
+@group(0) @binding(3) var backdrop: texture_2d<f32>;
+
+struct Cover {
+  @builtin(position) position: vec4f,
+  @location(0) @interpolate(flat) node: u32,
+}
+
+// The whole viewport. Only the host's pass, which has no node, gets the depth of the scene's plane.
+@vertex
+fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) node: u32) -> Cover {
+  let pixel = vec2f(vec2u(vertex % 2u, vertex / 2u)) * config.size;
+  return Cover(to_clip_space(vec4f(pixel, select(0.0, dot(config.depth, vec3f(pixel, 1.0)), node == 0u), 1.0)), node);
+}
+
+fn layer_at(cover: Cover) -> vec4f { return textureLoad(layer, vec2u(cover.position.xy - config.corner), 0); }
+
+@fragment
+fn composite(cover: Cover) -> @location(0) vec4f {
+  let header = records[cover.node];
+  let source = layer_at(cover) * bitcast<f32>(header.z);
+  let mode = node_blend_mode(header.y);
+  if mode == 0u { return source; }
+  // The blender adds back the share of the backdrop that the source leaves uncovered.
+  let below = textureLoad(backdrop, vec2u(cover.position.xy), 0);
+  return blend(source, below, mode) - below * (1.0 - source.a);
+}
+
+@fragment
+fn mask(cover: Cover) -> @location(0) vec4f {
+  let header = records[cover.node];
+  return vec4f(mask_value(layer_at(cover) * bitcast<f32>(header.z), node_operation(header.y)));
+}
+
+@fragment
+fn present(cover: Cover) -> @location(0) vec4f { return for_attachment(layer_at(cover)); }

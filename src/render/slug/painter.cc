@@ -1,0 +1,172 @@
+#include "render/slug/painter.h"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+#include <utility>
+
+#include "base/format.h"
+#include "base/try.h"
+#include "scene/bands.h"
+
+namespace druse::render::slug {
+namespace {
+
+/// Layers are a multiple of this across, so that a window that is being resized mostly keeps them.
+constexpr std::uint32_t kLayerStepPx = 128;
+
+bool holds_linear_light(WGPUTextureFormat format) {
+  return format == WGPUTextureFormat_RGBA8UnormSrgb || format == WGPUTextureFormat_BGRA8UnormSrgb ||
+         format == WGPUTextureFormat_RGBA16Float || format == WGPUTextureFormat_RGBA32Float ||
+         format == WGPUTextureFormat_RG11B10Ufloat;
+}
+
+Transform transform_of(const Affine& affine) {
+  const auto sum = [](const std::array<float, 4>& wide, std::size_t axis) { return double{wide[axis]} + wide[axis + 2]; };
+  return {sum(affine.x_axis, 0), sum(affine.x_axis, 1),      sum(affine.y_axis, 0),
+          sum(affine.y_axis, 1), sum(affine.translation, 0), sum(affine.translation, 1)};
+}
+
+Rect rect_of(const gpu::Texture& texture) {
+  return {0, 0, static_cast<double>(texture.width()), static_cast<double>(texture.height())};
+}
+
+}  // namespace
+
+Painter::Painter(gpu::Context& context, Residence& residence, OffscreenFrame& offscreens,
+                 effects::FilterRunner& filter_runner, const PassFormat& format)
+    : context_(context),
+      residence_(residence),
+      offscreens_(offscreens),
+      filter_runner_(filter_runner),
+      format_(format),
+      pipelines_(context.shared<Pipelines>()),
+      plan_(residence),
+      patcher_(context),
+      view_layers_(context, *pipelines_),
+      canvas_layers_(context, *pipelines_) {}
+
+Status Painter::prepare(const Projection& projection, gpu::Encoder& encoder, profile::PassTimers* timers) {
+  if (residence_.lacks_dashes()) {
+    return fail(ErrorCode::kLimit, formatted("a stroke has more dashes than the slug back end's limit of {}; "
+                                             "the tile back end can draw it",
+                                             scene::kMostOutlinedDashes));
+  }
+  plan_.update();
+  const auto pipeline = pipelines_->get(is_layered() ? Program::kPresent : Program::kPaths, format_);
+  DRUSE_TRY(pipeline);
+  final_pipeline_ = *pipeline;
+
+  const Content& content = plan_.content(kOnTarget);
+  const auto [view, pixels] = projection.flat_view(content.bounds);
+  offscreens_.plan(view, pixels.width(), pixels.height());
+  add_uniforms(projection);
+  for (Arena* arena : residence_.arenas().all()) DRUSE_TRY(arena->fit(context_));
+  const std::uint32_t patches = upload_.send(context_, residence_.arenas());
+  DRUSE_TRY(residence_.images().upload(encoder));
+  DRUSE_TRY(patcher_.bind(upload_, residence_.arenas()));
+  bind();
+
+  profile::StagedPass staged(encoder, timers);
+  patcher_.record(staged, patches);
+  staged.end();
+  for (std::uint32_t batch = 0; batch < offscreens_.batches().size(); ++batch) {
+    DRUSE_TRY(record_batch(encoder, timers, batch));
+  }
+  if (!is_layered()) return {};
+  DRUSE_TRY(view_layers_.fit(layer_size_[0], layer_size_[1], content.levels, upload_.buffer(),
+                             residence_.arenas().records.buffer()));
+  const LayerStack::Recording recording = {encoder, timers, "layers", plan_, scene_group_, layers_offset_};
+  view_layers_.begin(recording);
+  view_layers_.paint(content, projection, projection.pixels());
+  view_layers_.end();
+  return {};
+}
+
+void Painter::add_uniforms(const Projection& projection) {
+  const auto add = [&](const PassUniform& pass) { return upload_.add(std::as_bytes(std::span(&pass, 1))); };
+  upload_.begin();
+  PassUniform pass = projection.uniform();
+  pass.linear = holds_linear_light(format_.color) ? 1 : 0;
+  final_offset_ = add(pass);
+  if (is_layered()) {
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+      const std::uint32_t steps = (static_cast<std::uint32_t>(pass.size[axis]) + kLayerStepPx - 1) / kLayerStepPx;
+      layer_size_[axis] = std::min(steps * kLayerStepPx, context_.limits().maxTextureDimension2D);
+      pass.size[axis] = static_cast<float>(layer_size_[axis]);
+    }
+    pass.corner = {};
+    pass.linear = 0;
+    layers_offset_ = add(pass);
+  }
+  batches_offset_ = upload_.next_offset();
+  const gpu::Texture& canvas = offscreens_.canvas_texture().texture;
+  for (std::uint32_t batch = 0; batch < offscreens_.batches().size(); ++batch) {
+    add({.id = batch + 1, .size = {static_cast<float>(canvas.width()), static_cast<float>(canvas.height())}});
+  }
+  upload_.add(offscreens_.filters().bytes(upload_.next_offset()));
+}
+
+void Painter::bind() {
+  const Arenas& arenas = residence_.arenas();
+  const auto or_none = [&](const gpu::TextureView& view) { return (view ? view : pipelines_->no_pictures()).get(); };
+  const std::array ids = {upload_.buffer().id(),           arenas.records.buffer().id(), arenas.draws.buffer().id(),
+                          arenas.geometry.buffer().id(),   arenas.jobs.buffer().id(),
+                          residence_.images().view().id(), offscreens_.results().id()};
+  if (std::exchange(bound_ids_, ids) == ids) return;
+  scene_group_ = context_.create_bind_group("paths", pipelines_->scene_layout(),
+                                            {{0, upload_.buffer(), 0, sizeof(PassUniform)},
+                                             {1, arenas.records.buffer()},
+                                             {2, arenas.draws.buffer()},
+                                             {3, arenas.geometry.buffer()},
+                                             {4, arenas.geometry.buffer()},
+                                             {5, arenas.jobs.buffer()},
+                                             {20, or_none(residence_.images().view())},
+                                             {21, or_none(offscreens_.results())}});
+}
+
+Status Painter::paint(const View& view, const gpu::ViewedTexture& target, gpu::Encoder& encoder,
+                      profile::PassTimers* timers) {
+  DRUSE_TRY(prepare({view.transform, rect_of(target.texture), view.pixel_ratio}, encoder, timers));
+  const auto [red, green, blue, alpha] = premultiplied(view.background);
+  const std::string_view label = is_layered() ? "present" : "paths";
+  gpu::RenderPass pass = encoder.begin_render_pass(label, {target.view.get(), WGPUColor{red, green, blue, alpha}},
+                                                   profile::timestamps_for(timers, label));
+  draw(pass);
+  return {};
+}
+
+Status Painter::record_batch(gpu::Encoder& encoder, profile::PassTimers* timers, std::uint32_t batch) {
+  const gpu::ViewedTexture& canvas = offscreens_.canvas_texture();
+  const Arena& records = residence_.arenas().records;
+  DRUSE_TRY(canvas_layers_.fit(canvas.texture.width(), canvas.texture.height(), plan_.offscreen_levels(),
+                               upload_.buffer(), records.buffer(), &canvas));
+  const LayerStack::Recording recording = {encoder, timers,       "sources",
+                                           plan_,   scene_group_, batches_offset_ + batch * Upload::kAlignment};
+  canvas_layers_.begin(recording);
+  OffscreenTable& table = residence_.offscreens();
+  for (OffscreenId id = 1; id < table.size(); ++id) {
+    for (std::size_t index = 0; index < table[id].surfaces.size(); ++index) {
+      for (const std::uint32_t address : table[id].surfaces[index].records) {
+        const auto surface = records.read<SurfaceRecord>(address);
+        if (surface.pass != batch + 1) continue;
+        canvas_layers_.paint(plan_.content(id, index), {transform_of(surface.transform), rect_of(canvas.texture)},
+                             std::bit_cast<effects::PixelRect>(surface.box));
+      }
+    }
+  }
+  canvas_layers_.end();
+  gpu::ComputePass pass = encoder.begin_compute_pass("filter", profile::timestamps_for(timers, "filter"));
+  return filter_runner_.record(pass, offscreens_.filters(), batch,
+                               {upload_.buffer(), {&canvas.view}, offscreens_.results()});
+}
+
+void Painter::draw(gpu::RenderPass& pass) const {
+  pass.set_pipeline(*final_pipeline_);
+  pass.set_bind_group(0, is_layered() ? view_layers_.base_group() : scene_group_, {final_offset_});
+  if (is_layered()) return pass.draw(4);
+  const Content& content = plan_.content(kOnTarget);
+  draw_instances(pass, plan_, content.first_instance, content.end_instance);
+}
+
+}  // namespace druse::render::slug

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "render/resident/residence.h"
+
+namespace druse::render::slug {
+
+/// A stretch of the instances, and of the layers that lie in it.
+struct Content {
+  std::uint32_t first_instance = 0;
+  std::uint32_t end_instance = 0;
+  std::uint32_t first_layer = 0;
+  std::uint32_t end_layer = 0;
+  std::uint32_t levels = 0;  ///< Textures that its layers need at once.
+  Rect bounds;               ///< Of what is visible, in the space of its surface.
+};
+
+/// A node that is drawn into a texture of its own. The layers inside it follow it.
+struct Layer {
+  enum class Kind : std::uint8_t {
+    kUnneeded,  ///< Its content can be drawn in place after all.
+    kOver,
+    kBlend,  ///< It reads the backdrop.
+    kMask,   ///< A mask, or a clip that is no rectangle. It comes last in its owner.
+  };
+
+  Content content;
+  std::uint32_t node_record = 0;
+  Kind kind = Kind::kUnneeded;
+};
+
+/// A scene in paint order: a list of instances, each a draw and its rectangular clip, and the layers over
+/// stretches of that list. The view has no part in it. Hidden draws are listed too, so that only a change
+/// of structure moves an instance.
+///
+/// The clips and then the instances fill the residence's `jobs`, which only the tile back end has another
+/// use for. Every Plan of a residence writes the same there.
+class Plan {
+ public:
+  explicit Plan(Residence& residence) : residence_(residence) {}
+
+  /// Walks the scene again if it has changed.
+  void update();
+
+  const Content& content(OffscreenId id, std::size_t surface = 0) const {
+    return surfaces_[first_surfaces_[id] + surface];
+  }
+  std::span<const Layer> layers() const { return layers_; }
+  /// The most levels that the content of any filter or pattern needs.
+  std::uint32_t offscreen_levels() const { return offscreen_levels_; }
+  /// The element of `jobs` that holds the first instance.
+  std::uint32_t instance_offset() const;
+
+ private:
+  struct Instance {
+    std::uint32_t draw = 0;
+    std::uint32_t clip = 0;
+  };
+
+  /// A node whose content is being listed.
+  struct Visit {
+    Transform to_surface;
+    std::uint32_t clip = 0;
+    std::array<Node, 3> pending = {};  ///< Its next child, its clip and its mask.
+    Content content;
+    NodeHeader header;
+    std::uint32_t node_record = 0;
+    bool masks = false;   ///< It is a mask or a clip.
+    bool masked = false;  ///< It has one that is a layer.
+    bool holds_blends = false;
+
+    bool may_need_layer() const { return masks || (header.flags & NodeHeader::kIsolated) != 0; }
+  };
+
+  Content list_surface(Node top, bool content_only);
+  void begin(Visit& visit) const;
+  void enter(Node node);
+  void leave();
+  void add_content(const Residence::Slot& slot, Visit& visit);
+  void add_instance(std::uint32_t draw, const Rect& bounds, Visit& visit);
+  /// Narrows the visit's clip to the node's own, if the two leave one rectangle.
+  bool fold_clip(const Residence::Slot& slot, Visit& visit);
+  void write();
+
+  Residence& residence_;
+  std::uint64_t version_ = 0;
+  std::vector<Instance> instances_;
+  std::vector<Transform> clips_;  ///< Each maps its surface's space so that what shows is the unit square.
+  std::vector<Layer> layers_;
+  std::vector<Content> surfaces_;
+  std::vector<std::uint32_t> first_surfaces_;  ///< By offscreen.
+  std::uint32_t offscreen_levels_ = 0;
+  std::vector<Visit> stack_;
+};
+
+}  // namespace druse::render::slug
