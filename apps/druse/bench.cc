@@ -214,8 +214,9 @@ Result<SceneResult> BenchCommand::measure_file(const std::string& file, const De
     if (!measured) return std::unexpected(measured.error());
     result.workloads.push_back(*measured);
     if (dump_dir_.empty()) continue;
-    const Status dumped =
-        run.pictures(device).and_then([&](const PicturePair& pair) { return dump(pair, name); });
+    const Status dumped = run.pictures(device, input_.backend()).and_then([&](const PicturePair& pair) {
+      return dump(pair, name);
+    });
     if (!dumped) return std::unexpected(dumped.error());
   }
   return result;
@@ -232,7 +233,7 @@ ExitStatus BenchCommand::run(const CommonOptions& common) {
   const Stopwatch stopwatch;
   const Result<Device> device = Device::create({common.adapter});
   if (!device) return failed(device.error());
-  Renderer renderer(*device);
+  Renderer renderer(*device, {.backend = input_.backend()});
   const double startup_ms = stopwatch.elapsed_ms();
   if (!common.json) print(device->adapter().name + ": start-up " + fixed(startup_ms, 1) + " ms\n");
 

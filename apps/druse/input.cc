@@ -72,7 +72,7 @@ std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
            {},
            {"light", "dark"}},
           {"--time", "SECONDS", &time_seconds_, "The animation's state at that time (not supported)"},
-          {"--backend", "", &backend_, "How to draw (slug is not supported)", {}, {"tile", "slug"}},
+          {"--backend", "", &backend_, "How to draw; tile by default", {}, {"tile", "slug"}},
           {"--resources-dir", "DIR", &resources_dir_,
            "Where relative links start; the file's folder by default"},
           {"--allow-dir", "DIR", &allowed_dirs_, "A further folder that links may read"},
@@ -100,9 +100,6 @@ Status SvgInput::prepare() {
   if (time_seconds_) {
     return fail(ErrorCode::kUnsupported,
                 "--time is not supported: Druse draws documents without their animation");
-  }
-  if (backend_ == "slug") {
-    return fail(ErrorCode::kUnsupported, "--backend slug is not supported: the only back end is tile");
   }
   for (const Status& status : {require_paths("--stylesheet", {&stylesheet_file_, 1}, false),
                                require_paths("--resources-dir", {&resources_dir_, 1}, true),

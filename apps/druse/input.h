@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "command.h"
+#include "druse/backend.h"
 #include "druse/document.h"
 #include "druse/fonts.h"
 #include "druse/image.h"
@@ -35,6 +36,7 @@ class SvgInput {
 
   bool quiet() const { return quiet_; }
   bool has_view_box() const { return view_box_.has_value(); }
+  Backend backend() const { return backend_ == "slug" ? Backend::kSlug : Backend::kTile; }
   LoadOptions& options() { return options_; }
 
  private:

@@ -123,6 +123,7 @@ Result<Inspection> ProfileCommand::inspect(const CommonOptions& common) const {
                             .height_px = framing->height_px,
                             .workload = workload_kind(workload_).value_or(WorkloadKind::kRedraw),
                             .budget_ms = 1000 * seconds_};
+  options.backend = input_.backend();
   if (!input_.quiet()) options.progress = Ticker();
   return inspect_document(*device, *document, options);
 }

@@ -298,7 +298,7 @@ ExitStatus RenderCommand::run(const CommonOptions& common) {
     const Result<Device> device = Device::create({common.adapter});
     if (!device) return failed(device.error());
     adapter = device->adapter().name;
-    RendererOptions options;
+    RendererOptions options = {.backend = input_.backend()};
     if (max_memory_mib_) {
       options.max_scratch_bytes = static_cast<std::uint64_t>(*max_memory_mib_ * kBytesPerMib);
       options.reserved_scratch_bytes = std::min(options.reserved_scratch_bytes, options.max_scratch_bytes);

@@ -41,7 +41,7 @@ class WorkloadRun {
     workload_.advance(Workload::kPeriodFrames - frames * stride_ % Workload::kPeriodFrames);
   }
   /// The last frame; for the zoom, the deepest.
-  Result<PicturePair> pictures(const Device& device);
+  Result<PicturePair> pictures(const Device& device, Backend backend);
 
   const Workload& workload() const { return workload_; }
   /// Each figure is its maximum over the measured frames.

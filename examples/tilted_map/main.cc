@@ -39,9 +39,9 @@ druse::Camera tilted_camera() {
   constexpr double kX = 2.0 * 720 / kWidthPx;
   constexpr double kY = 2.0 * 720 / kHeightPx;
   const double w = 1100 + 600 * sine;
-  return {.matrix = {kX, 0, 0, 0,                      // x
-                     0, -kY * cosine, -sine, -sine,    // y
-                     0, kY * sine, -cosine, -cosine,   // z
+  return {.matrix = {kX, 0, 0, 0,                     // x
+                     0, -kY * cosine, -sine, -sine,   // y
+                     0, kY * sine, -cosine, -cosine,  // z
                      -kX * 500, kY * 600 * cosine, w - kNear, w},
           .viewport = {0, 0, kWidthPx, kHeightPx}};
 }
@@ -75,7 +75,8 @@ int main(int argc, char** argv) {
 
   // The target stands in for a window's surface, since it can be read back.
   const druse::Target screen = or_exit(druse::Target::create(device, kWidthPx, kHeightPx));
-  const Owned<WGPUTextureView> screen_view(wgpuTextureCreateView(screen.texture(), nullptr), wgpuTextureViewRelease);
+  const Owned<WGPUTextureView> screen_view(wgpuTextureCreateView(screen.texture(), nullptr),
+                                           wgpuTextureViewRelease);
   const Owned<WGPUTextureView> color = create_attachment(device, kFormat.color);
   const Owned<WGPUTextureView> depth = create_attachment(device, kFormat.depth);
   const auto color_for = [&](WGPULoadOp load, WGPUTextureView resolve) {
@@ -125,7 +126,8 @@ int main(int argc, char** argv) {
     std::printf("%-8s %8.3f ms\n", pass.label.c_str(), pass.summary.median_ms);
   }
   std::printf("Druse's share of the last frame: %d draw calls, %d buffer writes, %d objects created\n",
-              static_cast<int>(work.draw_calls), static_cast<int>(work.buffer_writes), static_cast<int>(work.creates()));
+              static_cast<int>(work.draw_calls), static_cast<int>(work.buffer_writes),
+              static_cast<int>(work.creates()));
   or_exit(druse::save_png(or_exit(screen.read()), argv[1]));
   return 0;
 }

@@ -9,12 +9,14 @@ Tower::Tower(const druse::Device& device, const druse::PassFormat& format, const
   const WGPUShaderSourceWGSL source = {.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                        .code = {druse::wgsl::kTower.data(), druse::wgsl::kTower.size()}};
   const WGPUShaderModuleDescriptor module = {.nextInChain = &source.chain};
-  const Owned<WGPUShaderModule> shader(wgpuDeviceCreateShaderModule(device.handle(), &module), wgpuShaderModuleRelease);
+  const Owned<WGPUShaderModule> shader(wgpuDeviceCreateShaderModule(device.handle(), &module),
+                                       wgpuShaderModuleRelease);
   const WGPUColorTargetState target = {.format = format.color, .writeMask = WGPUColorWriteMask_All};
   const WGPUFragmentState fragment = {
       .module = shader.get(), .entryPoint = {"brick", WGPU_STRLEN}, .targetCount = 1, .targets = &target};
-  const WGPUDepthStencilState depth = {
-      .format = format.depth, .depthWriteEnabled = WGPUOptionalBool_True, .depthCompare = format.depth_compare};
+  const WGPUDepthStencilState depth = {.format = format.depth,
+                                       .depthWriteEnabled = WGPUOptionalBool_True,
+                                       .depthCompare = format.depth_compare};
   const WGPURenderPipelineDescriptor pipeline = {
       .vertex = {.module = shader.get(), .entryPoint = {"corner", WGPU_STRLEN}},
       .primitive = {.topology = WGPUPrimitiveTopology_TriangleStrip},
@@ -25,7 +27,8 @@ Tower::Tower(const druse::Device& device, const druse::PassFormat& format, const
 
   std::array<float, 16> matrix = {};
   std::ranges::copy(camera.matrix, matrix.begin());
-  const WGPUBufferDescriptor uniform = {.usage = WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst, .size = sizeof matrix};
+  const WGPUBufferDescriptor uniform = {.usage = WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst,
+                                        .size = sizeof matrix};
   const Owned<WGPUBuffer> buffer(wgpuDeviceCreateBuffer(device.handle(), &uniform), wgpuBufferRelease);
   wgpuQueueWriteBuffer(device.queue(), buffer.get(), 0, matrix.data(), sizeof matrix);
   const Owned<WGPUBindGroupLayout> layout(wgpuRenderPipelineGetBindGroupLayout(pipeline_.get(), 0),

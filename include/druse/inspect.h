@@ -27,6 +27,8 @@ struct InspectOptions {
   double budget_ms = 0;
   /// Told often what is being measured, and how much of the time has gone, from 0 to 1.
   std::function<void(std::string_view activity, double share_done)> progress = {};
+  /// Draws the timed frames and the picture. The heat map's counts are always those of the tile back end.
+  Backend backend = Backend::kTile;
 };
 
 /// Where in the picture the work is. Its figures are counted, and only their total is timed.

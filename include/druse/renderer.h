@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "druse/backend.h"
 #include "druse/color.h"
 #include "druse/counters.h"
 #include "druse/device.h"
@@ -73,6 +74,8 @@ struct RendererOptions {
   /// For the filter results and pattern cells that one view keeps. A frame that needs more gets the
   /// memory for itself alone, and counts it in `pool_overflows`.
   std::uint64_t max_cache_bytes = 512U << 20U;
+  /// The slug back end needs no working memory but for its layers, and no frame of it is incomplete.
+  Backend backend = Backend::kTile;
 };
 
 /// GPU memory that a renderer holds.

@@ -34,7 +34,7 @@ Engine::ResidentScene& Engine::resident(scene::Store& store) {
   } else {
     scenes_.erase(found);
   }
-  return scenes_.try_emplace(store.serial(), store).first->second;
+  return scenes_.try_emplace(store.serial(), store, backend()).first->second;
 }
 
 SceneView& Engine::view_of(ResidentScene& scene, const std::shared_ptr<TargetState>& target) {
@@ -64,11 +64,11 @@ Result<Frame> Engine::render(scene::Store& store, const View& view,
   profile::PassTimers* timers = workshop_.timers.get();
   if (timers != nullptr) timers->begin_frame();
   workshop_.begin_span("update");
-  DRUSE_TRY(workshop_.stages->prepare());
+  if (backend() == Backend::kTile) DRUSE_TRY(workshop_.stages->prepare());
 
   ResidentScene& state = resident(store);
   const std::uint64_t encodes_before = store.encode_count();
-  state.residence.update(view.transform);
+  state.residence.update(Transform::scale(1 / view.pixel_ratio) * view.transform);
   context.counters().path_encodes += store.encode_count() - encodes_before;
 
   SceneView& scene_view = view_of(state, target);

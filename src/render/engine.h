@@ -18,6 +18,7 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
   Result<Frame> render(scene::Store& store, const View& view, const std::shared_ptr<TargetState>& target,
                        bool wait, PictureReader* reader = nullptr, SharedSubmit* shared = nullptr);
   MemoryUse memory();
+  Backend backend() const { return workshop_.options.backend; }
   const Device& device() const { return device_; }
   std::unique_ptr<profile::PassTimers>& timers() { return workshop_.timers; }
   const tile::Scratch& scratch() const { return workshop_.scratch; }
@@ -29,7 +30,7 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
 
  private:
   struct ResidentScene {
-    explicit ResidentScene(scene::Store& store) : residence(store) {}
+    ResidentScene(scene::Store& store, Backend backend) : residence(store, backend) {}
 
     Residence residence;
     std::vector<std::shared_ptr<SceneView>> views;

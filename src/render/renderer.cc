@@ -84,6 +84,8 @@ profile::FrameTimers* Renderer::timers() const { return engine_->timers().get();
 
 Result<std::vector<TileLoad>> Renderer::survey(const Scene& scene, const View& view, std::uint32_t width_px,
                                                std::uint32_t height_px) {
+  if (engine_->backend() != Backend::kTile)
+    return fail(ErrorCode::kUnsupported, "only the tile back end has tiles to survey");
   const Result<Target> target = Target::create(engine_->device(), width_px, height_px);
   DRUSE_TRY(target);
   DRUSE_TRY(engine_->render(scene.store(), view, target->state_, true));

@@ -10,6 +10,7 @@ Workshop::Workshop(gpu::Context& device, const RendererOptions& chosen)
     : context(device),
       options(chosen),
       stages(device.shared<tile::Stages>()),
+      slug_pipelines(chosen.backend == Backend::kSlug ? device.shared<slug::Pipelines>() : nullptr),
       filter_runner(device.shared<effects::FilterRunner>()),
       scratch(device, chosen.reserved_scratch_bytes, chosen.max_scratch_bytes) {}
 
@@ -19,7 +20,10 @@ SceneView::SceneView(Workshop& workshop, Residence& residence, const std::shared
       target_(target),
       pipeline_(workshop.context, *workshop.stages, workshop.scratch),
       offscreens_(workshop.context, residence, workshop.options.max_cache_bytes),
-      target_group_(workshop.stages->bind_output(target->pixels.view)) {}
+      target_group_(workshop.stages->bind_output(target->pixels.view)) {
+  if (workshop.slug_pipelines)
+    slug_.emplace(workshop.context, residence, offscreens_, *workshop.filter_runner);
+}
 
 Result<std::uint32_t> SceneView::collect(bool wait) {
   workshop_.begin_span("wait");
@@ -105,6 +109,12 @@ void SceneView::submitted(gpu::SubmissionIndex submission) {
 
 Status SceneView::record(const View& view, const TargetState& target, gpu::Encoder& encoder,
                          profile::PassTimers* timers) {
+  if (slug_) {
+    workshop_.begin_span("record");
+    return slug_->paint(view, target.pixels, encoder, timers).transform([&] {
+      pipeline_.record_end(encoder);
+    });
+  }
   gpu::Context& context = workshop_.context;
   workshop_.begin_span("upload");
   offscreens_.plan(view, target.pixels.texture.width(), target.pixels.texture.height());

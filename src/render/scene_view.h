@@ -9,6 +9,7 @@
 #include "effects/filter_runner.h"
 #include "render/offscreen/offscreen_frame.h"
 #include "render/picture_reader.h"
+#include "render/slug/painter.h"
 #include "render/target.h"
 #include "render/tile/pipeline.h"
 
@@ -26,6 +27,7 @@ struct Workshop {
   gpu::Context& context;
   RendererOptions options;
   std::shared_ptr<tile::Stages> stages;
+  std::shared_ptr<slug::Pipelines> slug_pipelines;  ///< Set for that back end.
   std::shared_ptr<effects::FilterRunner> filter_runner;
   tile::Scratch scratch;
   std::unique_ptr<profile::PassTimers> timers;  ///< Set while profiling.
@@ -54,7 +56,7 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
   Result<bool> draw(const View& view, bool wait, PictureReader* reader, SharedSubmit* shared);
   void submitted(gpu::SubmissionIndex submission);
   void unbind() { pipeline_.unbind(); }
-  std::uint64_t cached_bytes() const { return offscreens_.bytes(); }
+  std::uint64_t cached_bytes() const { return offscreens_.bytes() + (slug_ ? slug_->bytes() : 0); }
 
  private:
   /// All that the target's pixels depend on.
@@ -78,6 +80,7 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
   std::weak_ptr<TargetState> target_;
   tile::Pipeline pipeline_;
   OffscreenFrame offscreens_;
+  std::optional<slug::Painter> slug_;  ///< If set it draws, and the pipeline only tells when a frame is done.
   Upload upload_;
   gpu::BindGroup target_group_;
   gpu::BindGroup canvas_group_;

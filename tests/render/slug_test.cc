@@ -21,7 +21,9 @@ constexpr std::uint32_t kSize = 64;
 double mismatch(const Image& a, const Image& b, int tolerance) {
   int count = 0;
   for (std::size_t at = 0; at < a.pixels.size(); at += 4) {
-    const auto one = [&](const Image& image) { return Image{1, 1, {&image.pixels[at], &image.pixels[at] + 4}}; };
+    const auto one = [&](const Image& image) {
+      return Image{1, 1, {&image.pixels[at], &image.pixels[at] + 4}};
+    };
     if (std::memcmp(&a.pixels[at], &b.pixels[at], 4) != 0 && difference(one(a), one(b)) > tolerance) ++count;
   }
   return count / (static_cast<double>(a.width) * a.height);
@@ -30,8 +32,9 @@ double mismatch(const Image& a, const Image& b, int tolerance) {
 /// A plane that leans back from the bottom of the viewport, where a unit is a pixel and the depth is 0.
 /// At y the distance is w = 1 + lean * (64 - y), and the depth is 1 - 1 / w.
 Camera leaning(double lean) {
-  return {.matrix = {1.0 / 32, 0, 0, 0, 0, -1.0 / 32, -lean, -lean, 0, 0, 1, 0, -1, 1, 64 * lean, 1 + 64 * lean},
-          .viewport = {0, 0, kSize, kSize}};
+  return {
+      .matrix = {1.0 / 32, 0, 0, 0, 0, -1.0 / 32, -lean, -lean, 0, 0, 1, 0, -1, 1, 64 * lean, 1 + 64 * lean},
+      .viewport = {0, 0, kSize, kSize}};
 }
 
 class SlugTest : public RenderTest {
@@ -47,7 +50,9 @@ class SlugTest : public RenderTest {
     scene_.add_shape(scene_.add_clip(node), path);
     return node;
   }
-  Counters frame(const View& view = {}) { return renderer_.render_and_wait(scene_, view, target_).value().counters; }
+  Counters frame(const View& view = {}) {
+    return renderer_.render_and_wait(scene_, view, target_).value().counters;
+  }
 
   /// A gradient, a pattern, a filter, and each kind of layer, all with their edges between pixels.
   void add_everything() {
@@ -61,10 +66,13 @@ class SlugTest : public RenderTest {
     const Node faded = group();
     ASSERT_TRUE(scene_.set_opacity(faded, 0.5F));
     fill(Path::rect({4, 4, 24, 24}), kGreen, faded);
-    ASSERT_TRUE(scene_.set_blend_mode(fill(Path::rect({16, 16, 24, 24}), kWhite, faded), BlendMode::kDifference));
-    const Node masked = fill(Path::rect({32, 0, 32, 32}), kWhite, clipped(Path::rect({40, 0, 8, 30}).append(Path::rect({52, 0, 8, 30}))));
+    ASSERT_TRUE(
+        scene_.set_blend_mode(fill(Path::rect({16, 16, 24, 24}), kWhite, faded), BlendMode::kDifference));
+    const Node masked = fill(Path::rect({32, 0, 32, 32}), kWhite,
+                             clipped(Path::rect({40, 0, 8, 30}).append(Path::rect({52, 0, 8, 30}))));
     fill(Path::rect({32, 8, 32, 8}), kGreen, scene_.add_mask(masked));
-    ASSERT_TRUE(scene_.set_blend_mode(fill(Path::rect({0, 30, 64, 6}), Color::rgb(0x808080)), BlendMode::kMultiply));
+    ASSERT_TRUE(
+        scene_.set_blend_mode(fill(Path::rect({0, 30, 64, 6}), Color::rgb(0x808080)), BlendMode::kMultiply));
 
     auto filter = std::make_shared<Filter>();
     filter->region = {36, 36, 28, 28};
@@ -73,7 +81,8 @@ class SlugTest : public RenderTest {
   }
 
   /// Draws in a pass of the host's, whose depth is cleared to `depth`. The pixels are as they are stored.
-  Image draw_in_pass(SlugRenderer& renderer, const PassFormat& format, const Camera& camera, float depth = 1) {
+  Image draw_in_pass(SlugRenderer& renderer, const PassFormat& format, const Camera& camera,
+                     float depth = 1) {
     gpu::Context& context = device().context();
     const auto attachment = [&](WGPUTextureFormat of, WGPUTextureUsage usage) {
       return context.create_texture("host", {kSize, kSize, of, WGPUTextureUsage_RenderAttachment | usage});
@@ -81,9 +90,14 @@ class SlugTest : public RenderTest {
     const gpu::Texture color = attachment(format.color, WGPUTextureUsage_CopySrc);
     const gpu::TextureView color_view = context.create_view(color);
     const gpu::TextureView depth_view = context.create_view(attachment(WGPUTextureFormat_Depth32Float, 0));
-    const WGPURenderPassColorAttachment colors = {.view = color_view.get(), .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED, .loadOp = WGPULoadOp_Clear, .storeOp = WGPUStoreOp_Store};
-    const WGPURenderPassDepthStencilAttachment depths = {
-        .view = depth_view.get(), .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = WGPUStoreOp_Store, .depthClearValue = depth};
+    const WGPURenderPassColorAttachment colors = {.view = color_view.get(),
+                                                  .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                                  .loadOp = WGPULoadOp_Clear,
+                                                  .storeOp = WGPUStoreOp_Store};
+    const WGPURenderPassDepthStencilAttachment depths = {.view = depth_view.get(),
+                                                         .depthLoadOp = WGPULoadOp_Clear,
+                                                         .depthStoreOp = WGPUStoreOp_Store,
+                                                         .depthClearValue = depth};
     gpu::Encoder encoder(context);
     const Result<Frame> prepared = renderer.prepare(scene_, camera, encoder.get());
     EXPECT_TRUE(prepared) << to_string(prepared.error());
@@ -135,7 +149,8 @@ TEST_F(SlugTest, RandomPathsMatchTheTileBackEndAtAnyScale) {
     // An absolute epsilon would fail at one of these.
     const double unit = std::array{1.0, 1e-7, 1e7}[round % 3];
     const Node shape = fill(random.path(kSize).transformed(Transform::scale(unit)), kRed);
-    ASSERT_TRUE(scene_.set_fill(shape, Fill{kRed, 1, round % 2 == 0 ? FillRule::kNonZero : FillRule::kEvenOdd}));
+    ASSERT_TRUE(
+        scene_.set_fill(shape, Fill{kRed, 1, round % 2 == 0 ? FillRule::kNonZero : FillRule::kEvenOdd}));
     const View view = {Transform::rotate(round < 12 ? 0 : 10) * Transform::scale(1 / unit)};
     const Image slug = draw(view);
     const Image tile = draw_afresh(view);
@@ -219,10 +234,16 @@ TEST_F(SlugTest, EditsGiveThePictureOfANewRenderer) {
     const bool is_root = node == scene_.root();
     switch (random.below(8)) {
       case 0: groups.push_back(group(node)); break;
-      case 1: groups.push_back(clipped(random.below(2) == 0 ? Path::rect({4, 4, 50, 50}) : random.path(kSize), node)); break;
+      case 1:
+        groups.push_back(
+            clipped(random.below(2) == 0 ? Path::rect({4, 4, 50, 50}) : random.path(kSize), node));
+        break;
       case 2: ASSERT_TRUE(scene_.set_opacity(node, random.below(2) == 0 ? 1 : 0.6F)); break;
       case 3: ASSERT_TRUE(scene_.set_transform(node, Transform::rotate(random.between(-9, 9)))); break;
-      case 4: ASSERT_TRUE(is_root || (random.below(2) == 0 ? scene_.remove(node) : scene_.set_visible(node, false))); break;
+      case 4:
+        ASSERT_TRUE(is_root ||
+                    (random.below(2) == 0 ? scene_.remove(node) : scene_.set_visible(node, false)));
+        break;
       default: fill(random.path(kSize), random.color(), node);
     }
     frame();
@@ -255,7 +276,8 @@ TEST_F(SlugTest, WhatItCannotDrawIsAnError) {
   Camera camera = leaning(0);
   EXPECT_EQ(renderer.prepare(scene_, {}, encoder.get()).error().code, ErrorCode::kInvalidArgument);
   EXPECT_EQ(renderer.prepare(scene_, camera, nullptr).error().code, ErrorCode::kInvalidArgument);
-  EXPECT_EQ(SlugRenderer(device(), {.sample_count = 3}).prepare(Scene(), camera, encoder.get()).error().code, ErrorCode::kGpu);
+  EXPECT_EQ(SlugRenderer(device(), {.sample_count = 3}).prepare(Scene(), camera, encoder.get()).error().code,
+            ErrorCode::kGpu);
   camera.matrix[5] = std::nan("");
   EXPECT_EQ(renderer.prepare(scene_, camera, encoder.get()).error().code, ErrorCode::kInvalidArgument);
 }
@@ -281,7 +303,13 @@ TEST_F(SlugTest, LayersFiltersAndPatternsHoldInPerspective) {
   EXPECT_LE(difference(flat, draw()), 1);
   constexpr double kLean = 1.0 / 256;
   const Image tilted = draw_in_pass(renderer, kHostFormat, leaning(kLean));
-  for (const Point point : {Point{10.5, 10.5}, {22.5, 22.5}, {44.5, 12.5}, {50.5, 12.5}, {10.5, 58.5}, {14.5, 62.5}, {50.5, 50.5}}) {
+  for (const Point point : {Point{10.5, 10.5},
+                            {22.5, 22.5},
+                            {44.5, 12.5},
+                            {50.5, 12.5},
+                            {10.5, 58.5},
+                            {14.5, 62.5},
+                            {50.5, 50.5}}) {
     const Point seen = Point{32, 32} + (point - Point{32, 32}) * (1 / (1 + kLean * (64 - point.y)));
     EXPECT_TRUE(is_near(pixel(tilted, static_cast<int>(seen.x), static_cast<int>(seen.y)),
                         pixel(flat, static_cast<int>(point.x), static_cast<int>(point.y)), 12))

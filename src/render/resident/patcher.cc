@@ -15,7 +15,8 @@ constexpr std::uint32_t kMostWorkgroups = 8192;
 
 }  // namespace
 
-Patcher::Shader::Shader(gpu::Context& context) : pipeline(context.create_compute_pipeline("patch", wgsl::kPatch)) {}
+Patcher::Shader::Shader(gpu::Context& context)
+    : pipeline(context.create_compute_pipeline("patch", wgsl::kPatch)) {}
 
 Patcher::Patcher(gpu::Context& context) : context_(context), shader_(context.shared<Shader>()) {}
 
@@ -24,7 +25,8 @@ Status Patcher::bind(const Upload& upload, const Arenas& arenas) {
   const std::array ids = {upload.buffer().id(), arenas.records.buffer().id(), arenas.draws.buffer().id(),
                           arenas.geometry.buffer().id(), arenas.jobs.buffer().id()};
   if (std::exchange(bound_ids_, ids) == ids) return {};
-  const std::uint64_t readable = std::min(upload.buffer().size(), context_.limits().maxStorageBufferBindingSize);
+  const std::uint64_t readable =
+      std::min(upload.buffer().size(), context_.limits().maxStorageBufferBindingSize);
   group_ = context_.create_bind_group("patch", context_.layout_of(*shader_->pipeline),
                                       {{0, upload.buffer(), 0, readable},
                                        {1, arenas.records.buffer()},

@@ -26,17 +26,20 @@ void draw_instances(gpu::RenderPass& pass, const Plan& plan, std::uint32_t first
   pass.draw(kHullVertices, end - first, 0, plan.instance_offset() + first);
 }
 
-Status LayerStack::fit(std::uint32_t width, std::uint32_t height, std::uint32_t levels, const gpu::Buffer& uniforms,
-                       const gpu::Buffer& records, const gpu::ViewedTexture* base) {
+Status LayerStack::fit(std::uint32_t width, std::uint32_t height, std::uint32_t levels,
+                       const gpu::Buffer& uniforms, const gpu::Buffer& records,
+                       const gpu::ViewedTexture* base) {
   const gpu::TextureSpec spec = {.width = width,
                                  .height = height,
-                                 .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_RenderAttachment |
-                                          WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst};
+                                 .usage = WGPUTextureUsage_TextureBinding |
+                                          WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc |
+                                          WGPUTextureUsage_CopyDst};
   const std::uint64_t most = std::min<std::uint64_t>(kMostLevels, kMostBytes / gpu::size_in_bytes(spec) - 1);
   if (levels > most) {
-    return fail(ErrorCode::kLimit, formatted("isolated groups nest {} deep, past the slug back end's limit of {} "
-                                             "at this size; the tile back end needs no layers",
-                                             levels, most));
+    return fail(ErrorCode::kLimit,
+                formatted("isolated groups nest {} deep, past the slug back end's limit of {} "
+                          "at this size; the tile back end needs no layers",
+                          levels, most));
   }
   for (const Program program : {Program::kPaths, Program::kComposite, Program::kMask}) {
     if (program != Program::kPaths && levels == 0) break;
@@ -113,8 +116,9 @@ void LayerStack::paint(const Content& content, const Projection& projection, con
     next = layer.content.end_instance;
     index = layer.content.end_layer;
     // A mask also acts where it is empty.
-    const PixelRect inner =
-        layer.kind == Layer::Kind::kMask ? box : box.intersected(projection.pixels_under(layer.content.bounds));
+    const PixelRect inner = layer.kind == Layer::Kind::kMask
+                                ? box
+                                : box.intersected(projection.pixels_under(layer.content.bounds));
     if (inner.empty()) continue;
     open_pass(level + 1, true);
     paint(layer.content, projection, inner, level + 1);
@@ -126,7 +130,8 @@ void LayerStack::paint(const Content& content, const Projection& projection, con
 void LayerStack::composite(const Layer& layer, const PixelRect& box, std::uint32_t level) {
   if (layer.kind == Layer::Kind::kBlend) {
     pass_.reset();
-    recording_->encoder.copy_texture(pixels(level).texture, region_of(box), pixels(level + 2).texture, region_of(box));
+    recording_->encoder.copy_texture(pixels(level).texture, region_of(box), pixels(level + 2).texture,
+                                     region_of(box));
   }
   // The instance's index carries the node's address.
   pass_for(layer.kind == Layer::Kind::kMask ? Program::kMask : Program::kComposite, level, box)

@@ -56,7 +56,8 @@ class LayerStack {
   }
   void open_pass(std::uint32_t level, bool clear);
   gpu::RenderPass& pass_for(Program program, std::uint32_t level, const effects::PixelRect& box);
-  void paint(const Content& content, const Projection& projection, const effects::PixelRect& box, std::uint32_t level);
+  void paint(const Content& content, const Projection& projection, const effects::PixelRect& box,
+             std::uint32_t level);
   void composite(const Layer& layer, const effects::PixelRect& box, std::uint32_t level);
 
   gpu::Context& context_;

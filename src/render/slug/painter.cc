@@ -22,7 +22,9 @@ bool holds_linear_light(WGPUTextureFormat format) {
 }
 
 Transform transform_of(const Affine& affine) {
-  const auto sum = [](const std::array<float, 4>& wide, std::size_t axis) { return double{wide[axis]} + wide[axis + 2]; };
+  const auto sum = [](const std::array<float, 4>& wide, std::size_t axis) {
+    return double{wide[axis]} + wide[axis + 2];
+  };
   return {sum(affine.x_axis, 0), sum(affine.x_axis, 1),      sum(affine.y_axis, 0),
           sum(affine.y_axis, 1), sum(affine.translation, 0), sum(affine.translation, 1)};
 }
@@ -91,7 +93,8 @@ void Painter::add_uniforms(const Projection& projection) {
   final_offset_ = add(pass);
   if (is_layered()) {
     for (std::size_t axis = 0; axis < 2; ++axis) {
-      const std::uint32_t steps = (static_cast<std::uint32_t>(pass.size[axis]) + kLayerStepPx - 1) / kLayerStepPx;
+      const std::uint32_t steps =
+          (static_cast<std::uint32_t>(pass.size[axis]) + kLayerStepPx - 1) / kLayerStepPx;
       layer_size_[axis] = std::min(steps * kLayerStepPx, context_.limits().maxTextureDimension2D);
       pass.size[axis] = static_cast<float>(layer_size_[axis]);
     }
@@ -109,10 +112,13 @@ void Painter::add_uniforms(const Projection& projection) {
 
 void Painter::bind() {
   const Arenas& arenas = residence_.arenas();
-  const auto or_none = [&](const gpu::TextureView& view) { return (view ? view : pipelines_->no_pictures()).get(); };
-  const std::array ids = {upload_.buffer().id(),           arenas.records.buffer().id(), arenas.draws.buffer().id(),
-                          arenas.geometry.buffer().id(),   arenas.jobs.buffer().id(),
-                          residence_.images().view().id(), offscreens_.results().id()};
+  const auto or_none = [&](const gpu::TextureView& view) {
+    return (view ? view : pipelines_->no_pictures()).get();
+  };
+  const std::array ids = {upload_.buffer().id(),      arenas.records.buffer().id(),
+                          arenas.draws.buffer().id(), arenas.geometry.buffer().id(),
+                          arenas.jobs.buffer().id(),  residence_.images().view().id(),
+                          offscreens_.results().id()};
   if (std::exchange(bound_ids_, ids) == ids) return;
   scene_group_ = context_.create_bind_group("paths", pipelines_->scene_layout(),
                                             {{0, upload_.buffer(), 0, sizeof(PassUniform)},
@@ -130,8 +136,8 @@ Status Painter::paint(const View& view, const gpu::ViewedTexture& target, gpu::E
   DRUSE_TRY(prepare({view.transform, rect_of(target.texture), view.pixel_ratio}, encoder, timers));
   const auto [red, green, blue, alpha] = premultiplied(view.background);
   const std::string_view label = is_layered() ? "present" : "paths";
-  gpu::RenderPass pass = encoder.begin_render_pass(label, {target.view.get(), WGPUColor{red, green, blue, alpha}},
-                                                   profile::timestamps_for(timers, label));
+  gpu::RenderPass pass = encoder.begin_render_pass(
+      label, {target.view.get(), WGPUColor{red, green, blue, alpha}}, profile::timestamps_for(timers, label));
   draw(pass);
   return {};
 }
@@ -141,8 +147,8 @@ Status Painter::record_batch(gpu::Encoder& encoder, profile::PassTimers* timers,
   const Arena& records = residence_.arenas().records;
   DRUSE_TRY(canvas_layers_.fit(canvas.texture.width(), canvas.texture.height(), plan_.offscreen_levels(),
                                upload_.buffer(), records.buffer(), &canvas));
-  const LayerStack::Recording recording = {encoder, timers,       "sources",
-                                           plan_,   scene_group_, batches_offset_ + batch * Upload::kAlignment};
+  const LayerStack::Recording recording = {
+      encoder, timers, "sources", plan_, scene_group_, batches_offset_ + batch * Upload::kAlignment};
   canvas_layers_.begin(recording);
   OffscreenTable& table = residence_.offscreens();
   for (OffscreenId id = 1; id < table.size(); ++id) {
@@ -150,7 +156,8 @@ Status Painter::record_batch(gpu::Encoder& encoder, profile::PassTimers* timers,
       for (const std::uint32_t address : table[id].surfaces[index].records) {
         const auto surface = records.read<SurfaceRecord>(address);
         if (surface.pass != batch + 1) continue;
-        canvas_layers_.paint(plan_.content(id, index), {transform_of(surface.transform), rect_of(canvas.texture)},
+        canvas_layers_.paint(plan_.content(id, index),
+                             {transform_of(surface.transform), rect_of(canvas.texture)},
                              std::bit_cast<effects::PixelRect>(surface.box));
       }
     }

@@ -22,7 +22,8 @@ namespace {
 namespace slot = gpu::slot;
 
 constexpr WGPUShaderStage kBothStages = WGPUShaderStage_Vertex | WGPUShaderStage_Fragment;
-constexpr WGPUBlendComponent kMultiply = {WGPUBlendOperation_Add, WGPUBlendFactor_Zero, WGPUBlendFactor_SrcAlpha};
+constexpr WGPUBlendComponent kMultiply = {WGPUBlendOperation_Add, WGPUBlendFactor_Zero,
+                                          WGPUBlendFactor_SrcAlpha};
 constexpr WGPUBlendState kMasking = {kMultiply, kMultiply};
 /// The fragment entry point of each Program.
 constexpr std::array<std::string_view, 4> kEntryPoints = {"paths", "composite", "mask", "present"};
@@ -36,7 +37,8 @@ Pipelines::Pipelines(gpu::Context& context)
           "paths",
           {slot::dynamic_uniform(0), slot::read_only_storage(1), slot::read_only_storage(2),
            slot::read_only_storage(3), slot::read_only_storage(4), slot::read_only_storage(5),
-           slot::texture(20, WGPUTextureViewDimension_2DArray), slot::texture(21, WGPUTextureViewDimension_2DArray)},
+           slot::texture(20, WGPUTextureViewDimension_2DArray),
+           slot::texture(21, WGPUTextureViewDimension_2DArray)},
           kBothStages)),
       layer_layout_(context.create_bind_group_layout(
           "layer", {slot::dynamic_uniform(0), slot::read_only_storage(1), slot::texture(2), slot::texture(3)},
@@ -57,16 +59,17 @@ Result<const gpu::RenderPipeline*> Pipelines::get(Program program, const PassFor
     text.append(wgsl::kLayer).append(wgsl::kMask);
   }
   const std::string_view name = kEntryPoints[std::to_underlying(program)];
-  auto pipeline = context_.create_render_pipeline(name, text,
-                                                  {.fragment_entry_point = name,
-                                                   .layouts = {(paths ? scene_layout_ : layer_layout_).get()},
-                                                   .format = format.color,
-                                                   .blend = true,
-                                                   .topology = WGPUPrimitiveTopology_TriangleStrip,
-                                                   .other_blend = program == Program::kMask ? &kMasking : nullptr,
-                                                   .depth_format = format.depth,
-                                                   .depth_compare = format.depth_compare,
-                                                   .sample_count = format.sample_count});
+  auto pipeline =
+      context_.create_render_pipeline(name, text,
+                                      {.fragment_entry_point = name,
+                                       .layouts = {(paths ? scene_layout_ : layer_layout_).get()},
+                                       .format = format.color,
+                                       .blend = true,
+                                       .topology = WGPUPrimitiveTopology_TriangleStrip,
+                                       .other_blend = program == Program::kMask ? &kMasking : nullptr,
+                                       .depth_format = format.depth,
+                                       .depth_compare = format.depth_compare,
+                                       .sample_count = format.sample_count});
   DRUSE_TRY(pipeline);
   return &compiled_.emplace_back(program, format, std::move(*pipeline)).pipeline;
 }

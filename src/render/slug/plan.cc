@@ -35,18 +35,22 @@ std::optional<Rect> as_rectangle(const Path& path) {
   while (count > 4 && corners[count - 1] == corners[0]) --count;
   const Point first = {corners[0].x, corners[2].y};
   const Point second = {corners[2].x, corners[0].y};
-  const bool square = (corners[1] == first && corners[3] == second) || (corners[1] == second && corners[3] == first);
+  const bool square =
+      (corners[1] == first && corners[3] == second) || (corners[1] == second && corners[3] == first);
   return count == 4 && square ? path.bounds() : std::nullopt;
 }
 
 bool keeps_axes(const Transform& map) {
   const auto vanishes = [](double part, double other) { return std::abs(part) <= 1e-9 * std::abs(other); };
-  return (vanishes(map.c, map.a) && vanishes(map.b, map.d)) || (vanishes(map.a, map.c) && vanishes(map.d, map.b));
+  return (vanishes(map.c, map.a) && vanishes(map.b, map.d)) ||
+         (vanishes(map.a, map.c) && vanishes(map.d, map.b));
 }
 
 }  // namespace
 
-std::uint32_t Plan::instance_offset() const { return static_cast<std::uint32_t>(clips_.size()) * kElementsPerClip; }
+std::uint32_t Plan::instance_offset() const {
+  return static_cast<std::uint32_t>(clips_.size()) * kElementsPerClip;
+}
 
 void Plan::update() {
   if (std::exchange(version_, residence_.version()) == residence_.version()) return;
@@ -62,9 +66,10 @@ void Plan::update() {
     first_surfaces_.push_back(static_cast<std::uint32_t>(surfaces_.size()));
     const Node node = offscreens[id].node;
     for (std::size_t surface = 0; surface < offscreens[id].surfaces.size(); ++surface) {
-      surfaces_.push_back(surface == 0
-                              ? list_surface(node, std::as_const(residence_).find(node)->filter == id)
-                              : list_surface(residence_.store().attachments(node)->filter_sources[surface - 1], false));
+      surfaces_.push_back(
+          surface == 0
+              ? list_surface(node, std::as_const(residence_).find(node)->filter == id)
+              : list_surface(residence_.store().attachments(node)->filter_sources[surface - 1], false));
       offscreen_levels_ = std::max(offscreen_levels_, surfaces_.back().levels);
     }
   }
@@ -155,7 +160,8 @@ void Plan::leave() {
   if (kind == Layer::Kind::kBlend) content.levels = std::max(content.levels, 1U);
   if (kind != Layer::Kind::kUnneeded) ++content.levels;
   parent.content.levels = std::max(parent.content.levels, content.levels);
-  parent.holds_blends |= kind == Layer::Kind::kBlend || (kind == Layer::Kind::kUnneeded && visit.holds_blends);
+  parent.holds_blends |=
+      kind == Layer::Kind::kBlend || (kind == Layer::Kind::kUnneeded && visit.holds_blends);
   if (visit.masks) {
     parent.masked = true;
     parent.content.bounds = parent.content.bounds.intersected(content.bounds);

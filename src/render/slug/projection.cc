@@ -58,7 +58,9 @@ Result<Projection> Projection::of(const Camera& camera, std::uint32_t most_side_
                 "the camera's matrix and focus must be finite, and its pixel ratio above 0");
   }
   const Rect& viewport = camera.viewport;
-  const auto is_whole = [&](double value) { return value == std::floor(value) && std::abs(value) <= most_side_px; };
+  const auto is_whole = [&](double value) {
+    return value == std::floor(value) && std::abs(value) <= most_side_px;
+  };
   if (viewport.empty() ||
       !std::ranges::all_of(std::array{viewport.x, viewport.y, viewport.width, viewport.height}, is_whole)) {
     return fail(ErrorCode::kInvalidArgument,
@@ -117,7 +119,8 @@ Transform Projection::tangent() const {
   };
   const Point x = slope(columns_[0]);
   const Point y = slope(columns_[1]);
-  const Transform map = Transform{x.x, x.y, y.x, y.y, pixel.x, pixel.y} * Transform::translate(-focus.x, -focus.y);
+  const Transform map =
+      Transform{x.x, x.y, y.x, y.y, pixel.x, pixel.y} * Transform::translate(-focus.x, -focus.y);
   return map.is_finite() ? map : Transform{};
 }
 
@@ -129,7 +132,9 @@ PixelRect Projection::pixels_under(const Rect& bounds) const {
   if (bounds.empty()) return {};
   const std::optional<Rect> box = mapped_bounds(bounds, [&](Point point) { return project(point); });
   if (!box || !std::isfinite(box->width + box->height)) return pixels();
-  const auto within = [](double value, double most) { return static_cast<std::int32_t>(std::clamp(value, 0.0, most)); };
+  const auto within = [](double value, double most) {
+    return static_cast<std::int32_t>(std::clamp(value, 0.0, most));
+  };
   return {within(box->x - kFringePx, viewport_.width), within(box->y - kFringePx, viewport_.height),
           within(std::ceil(box->right() + kFringePx), viewport_.width),
           within(std::ceil(box->bottom() + kFringePx), viewport_.height)};
@@ -158,12 +163,14 @@ Projection::FlatView Projection::flat_view(const Rect& bounds) const {
       mapped_bounds({0, 0, viewport_.width, viewport_.height}, [&](Point pixel) { return unproject(pixel); });
   const Rect area = bounds.intersected(seen.value_or(bounds));
   // Powers of two let most moves of the camera reuse the pictures.
-  const double scale = std::exp2(std::min(std::ceil(std::log2(tangent().max_scale())),
-                                          std::floor(std::log2(kLargestFlatSidePx / std::max(area.width, area.height)))));
+  const double scale =
+      std::exp2(std::min(std::ceil(std::log2(tangent().max_scale())),
+                         std::floor(std::log2(kLargestFlatSidePx / std::max(area.width, area.height)))));
   const Transform map = {scale, 0, 0, scale, -std::floor(area.x * scale), -std::floor(area.y * scale)};
   if (area.empty() || !map.inverse()) return {};
   return {{.transform = map, .pixel_ratio = pixel_ratio_},
-          {0, 0, static_cast<std::int32_t>(area.width * scale) + 2, static_cast<std::int32_t>(area.height * scale) + 2}};
+          {0, 0, static_cast<std::int32_t>(area.width * scale) + 2,
+           static_cast<std::int32_t>(area.height * scale) + 2}};
 }
 
 }  // namespace druse::render::slug

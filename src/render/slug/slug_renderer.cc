@@ -39,8 +39,9 @@ class SlugRenderer::State final : public scene::Follower, public std::enable_sha
     DRUSE_TRY(recorded);
     shown_->offscreens.finish();
     prepared_ = true;
-    const MemoryUse memory = {shown_->residence.bytes() + shown_->offscreens.bytes() + shown_->painter.bytes(),
-                              shown_->filter_runner->scratch_bytes()};
+    const MemoryUse memory = {
+        shown_->residence.bytes() + shown_->offscreens.bytes() + shown_->painter.bytes(),
+        shown_->filter_runner->scratch_bytes()};
     return Frame{context.counters() - before, memory, true};
   }
 
