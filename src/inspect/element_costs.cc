@@ -60,9 +60,8 @@ class Search {
     for (const Finding& finding : findings_) {
       if (!gives_way(finding)) elements.push_back(finding.element);
     }
-    std::ranges::stable_sort(elements, std::greater(), [](const profile::ElementCost& element) {
-      return std::pair(element.cost.significant && element.cost.value_ms > 0, element.cost.value_ms);
-    });
+    std::ranges::stable_sort(elements, std::greater(),
+                             [](const profile::ElementCost& element) { return element.cost.value_ms; });
     return elements;
   }
 
