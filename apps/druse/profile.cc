@@ -30,9 +30,10 @@ class Ticker {
 };
 
 /// Returns whether it passed.
-bool announce(const profile::Comparison& comparison, const std::string& check) {
-  for (const std::string& note : comparison.notes) message(check + ": " + note);
-  for (const std::string& regression : comparison.regressions) message(check + ": regression: " + regression);
+bool announce(const profile::Comparison& comparison, const std::string& prefix) {
+  const std::string failure = prefix + "regression: ";
+  for (const std::string& note : comparison.notes) message(prefix + note);
+  for (const std::string& regression : comparison.regressions) message(failure + regression);
   return comparison.regressions.empty();
 }
 
@@ -140,11 +141,11 @@ Status ProfileCommand::save(const Inspection& inspection) const {
 }
 
 ExitStatus ProfileCommand::judge(const profile::Report& report) const {
-  bool passed = !budget_ms_ || announce(profile::compare_with_budget(report, *budget_ms_), "budget");
+  bool passed = !budget_ms_ || announce(profile::compare_with_budget(report, *budget_ms_), "budget: ");
   if (!baseline_file_.empty()) {
     const Result<profile::Comparison> comparison = profile::compare_with_baseline(report, baseline_);
     if (!comparison) return wrong_usage(comparison.error().message);
-    passed &= announce(*comparison, "baseline");
+    passed &= announce(*comparison, "baseline: ");
   }
   return passed ? ExitStatus::kDone : ExitStatus::kFailed;
 }
