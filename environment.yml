@@ -31,6 +31,7 @@ dependencies:
   - woff2
   - libutf8proc
   - font-ttf-dejavu-sans-mono  # Holds DejaVu Sans, which the library embeds as its last resort.
+  - glfw
   - cli11
   - nlohmann_json
   # Tests and lint
@@ -43,5 +44,6 @@ dependencies:
   - fonttools
   - brotli-python
   - pytest
+  - xdotool  # Drives the viewer, where the system has Xvfb.
   - ruff
   - mypy

@@ -13,8 +13,11 @@ namespace druse::gpu {
 
 Context::Context(AdapterInfo info) : adapter_(std::move(info)) {}
 
-Result<std::shared_ptr<Context>> Context::open(WGPUAdapter adapter, AdapterInfo info) {
+Result<std::shared_ptr<Context>> Context::open(WGPUInstance instance, WGPUAdapter adapter, AdapterInfo info) {
   std::shared_ptr<Context> context(new Context(std::move(info)));
+  wgpuInstanceAddRef(instance);
+  wgpuAdapterAddRef(adapter);
+  context->origin_ = {{instance, nullptr, 0}, {adapter, nullptr, 0}};
   const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
   const WGPUDeviceDescriptor descriptor = {
       .label = to_wgpu("druse"),

@@ -67,7 +67,13 @@ struct RenderPipelineSpec {
 /// Shaders, layouts and pipelines may be made on any thread; all else belongs to one thread at a time.
 class Context : public std::enable_shared_from_this<Context> {
  public:
-  static Result<std::shared_ptr<Context>> open(WGPUAdapter adapter, AdapterInfo info);
+  /// What a device of our own was opened from. Both are empty for a host's device.
+  struct Origin {
+    Handle<WGPUInstance, wgpuInstanceRelease> instance;
+    Handle<WGPUAdapter, wgpuAdapterRelease> adapter;
+  };
+
+  static Result<std::shared_ptr<Context>> open(WGPUInstance instance, WGPUAdapter adapter, AdapterInfo info);
   static std::shared_ptr<Context> adopt(WGPUDevice device, AdapterInfo info);
   ~Context();
   Context(const Context&) = delete;
@@ -76,6 +82,7 @@ class Context : public std::enable_shared_from_this<Context> {
   WGPUDevice device() const { return device_; }
   WGPUQueue queue() const { return queue_; }
   const AdapterInfo& adapter() const { return adapter_; }
+  const Origin& origin() const { return origin_; }
   const WGPULimits& limits() const { return limits_; }
   /// A lost device does no more work, and every submit fails.
   bool lost() const { return lost_; }
@@ -176,6 +183,7 @@ class Context : public std::enable_shared_from_this<Context> {
 
   std::vector<SharedObject> shared_;
   AdapterInfo adapter_;
+  Origin origin_;
   WGPUDevice device_ = nullptr;
   WGPUQueue queue_ = nullptr;
   WGPULimits limits_ = {};

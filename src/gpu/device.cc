@@ -68,6 +68,7 @@ class Adapters {
   Adapters& operator=(const Adapters&) = delete;
 
   const std::vector<AdapterInfo>& infos() const { return infos_; }
+  WGPUInstance instance() const { return instance_; }
   WGPUAdapter handle(std::size_t index) const { return handles_[index]; }
 
  private:
@@ -100,7 +101,7 @@ Result<Device> Device::create(const DeviceOptions& options) {
   const Adapters adapters;
   auto chosen = gpu::choose_adapter(adapters.infos(), options.adapter);
   DRUSE_TRY(chosen);
-  auto context = gpu::Context::open(adapters.handle(*chosen), adapters.infos()[*chosen]);
+  auto context = gpu::Context::open(adapters.instance(), adapters.handle(*chosen), adapters.infos()[*chosen]);
   DRUSE_TRY(context);
   return Device(std::move(*context));
 }
