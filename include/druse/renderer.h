@@ -12,6 +12,7 @@
 #include "druse/counters.h"
 #include "druse/device.h"
 #include "druse/geometry.h"
+#include "druse/host_texture.h"
 #include "druse/image.h"
 #include "druse/profile/timeline.h"
 #include "druse/result.h"
@@ -21,6 +22,7 @@ namespace druse {
 
 namespace profile {
 class FrameTimers;
+class PassTimers;
 struct TimerOptions;
 }  // namespace profile
 namespace render {
@@ -42,6 +44,10 @@ struct View {
 class Target {
  public:
   static Result<Target> create(const Device& device, std::uint32_t width_px, std::uint32_t height_px);
+  /// Draws straight into a host's RGBA8Unorm texture with StorageBinding usage, and takes a reference to it.
+  /// Frames keep the pixels that have not changed, so call invalidate() if anything else writes to it.
+  /// read() and blit() also need TextureBinding usage, and read_pixel() CopySrc.
+  static Result<Target> adopt(const Device& device, WGPUTexture texture);
   ~Target();
   Target(Target&& other) noexcept;
   Target& operator=(Target&& other) noexcept;
@@ -52,6 +58,9 @@ class Target {
   WGPUTexture texture() const;
   /// Discards every cached pixel, filter and pattern results too, so that the next frame draws them all.
   void invalidate();
+  /// Records a render pass that draws the picture into a host's texture, pixel for pixel.
+  Status blit(WGPUCommandEncoder encoder, const HostTexture& destination,
+              const BlitOptions& options = {}) const;
 
   /// Waits for the frames submitted so far and returns the picture, with straight alpha.
   Result<Image> read() const;
@@ -123,6 +132,16 @@ class Renderer {
   /// Draws a whole picture and reads it back, with straight alpha.
   Result<Image> snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
                          std::uint32_t height_px);
+
+  /// As render(), but into the host's encoder, outside any pass. Once that is submitted call submitted(), or
+  /// discarded() if it never will be, as after an error here. Until then the target takes no other frame, and
+  /// the scene only recorded ones. With `timers`, the stages take slots in the host's timed frame.
+  /// A frame that render() would wait for, such as a scene's first, is submitted and waited for by itself.
+  Result<Frame> record(const Scene& scene, const View& view, Target& target, WGPUCommandEncoder encoder,
+                       profile::PassTimers* timers = nullptr);
+  /// Each settles all the frames recorded since the last call of either.
+  void submitted();
+  void discarded();
 
   MemoryUse memory() const;
 

@@ -60,6 +60,7 @@ Result<Frame> Engine::render(scene::Store& store, const View& view,
     return fail(ErrorCode::kInvalidArgument,
                 "the view's transform must be finite, and its pixel ratio above 0");
   }
+  if (shared == nullptr) DRUSE_TRY(host_frames_.allow_own_submit(store.serial(), *target));
   const Counters before = context.counters();
   profile::PassTimers* timers = workshop_.timers.get();
   if (timers != nullptr) timers->begin_frame();

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "render/host_frames.h"
 #include "render/scene_view.h"
 
 namespace druse::render {
@@ -21,6 +22,7 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
   Backend backend() const { return workshop_.options.backend; }
   const Device& device() const { return device_; }
   std::unique_ptr<profile::PassTimers>& timers() { return workshop_.timers; }
+  HostFrames& host_frames() { return host_frames_; }
   const tile::Scratch& scratch() const { return workshop_.scratch; }
   bool uses_strips(const Scene& scene, const std::shared_ptr<TargetState>& target) {
     return view_of(resident(scene.store()), target).uses_strips();
@@ -41,6 +43,7 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
   void drop_orphaned_views();
 
   Device device_;
+  HostFrames host_frames_;
   Workshop workshop_;
   std::unordered_map<std::uint64_t, ResidentScene> scenes_;  ///< By their serials.
 };

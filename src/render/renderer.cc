@@ -63,6 +63,14 @@ Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint
   return image;
 }
 
+Result<Frame> Renderer::record(const Scene& scene, const View& view, Target& target,
+                               WGPUCommandEncoder encoder, profile::PassTimers* timers) {
+  return engine_->host_frames().record(*engine_, scene.store(), view, target.state_, encoder, timers);
+}
+
+void Renderer::submitted() { engine_->host_frames().submitted(); }
+void Renderer::discarded() { engine_->host_frames().discarded(*engine_); }
+
 MemoryUse Renderer::memory() const { return engine_->memory(); }
 
 Status Renderer::start_profiling() {

@@ -51,7 +51,7 @@ Result<bool> SceneView::draw(const View& view, bool wait, PictureReader* reader,
   const auto can_go_unchecked = [&] {
     return !wait && !pipeline_.uses_strips() && residence_.bytes() == proven_bytes_;
   };
-  if (shared != nullptr && can_go_unchecked()) {
+  if (shared != nullptr && (shared->cannot_wait || can_go_unchecked())) {
     DRUSE_TRY(record(view, *target, shared->encoder, shared->timers));
     shown_ = wanted;
     shared->recorded = shared_from_this();

@@ -39,6 +39,8 @@ class SceneView;
 struct SharedSubmit {
   gpu::Encoder& encoder;
   profile::PassTimers* timers = nullptr;
+  /// The encoder holds earlier work on the scene, which a submit of our own would overtake.
+  bool cannot_wait = false;
   /// Set if the frame went into the encoder, and then to be told of the submit. One that has to be waited
   /// for is submitted by itself.
   std::shared_ptr<SceneView> recorded = {};

@@ -9,9 +9,9 @@
 #include "render/picture_reader.h"
 
 namespace druse {
+namespace {
 
-Result<Target> Target::create(const Device& device, std::uint32_t width_px, std::uint32_t height_px) {
-  gpu::Context& context = device.context();
+Status check_size(const gpu::Context& context, std::uint32_t width_px, std::uint32_t height_px) {
   // Tile coordinates and the copy that reads a target back are sized for WebGPU's default limit.
   const std::uint32_t most = std::min(context.limits().maxTextureDimension2D, 8192U);
   if (width_px == 0 || height_px == 0)
@@ -21,6 +21,19 @@ Result<Target> Target::create(const Device& device, std::uint32_t width_px, std:
                                              "Renderer::snapshot() draws larger pictures",
                                              width_px, height_px, most));
   }
+  return {};
+}
+
+Status require_usage(const gpu::Texture& texture, WGPUTextureUsage usage, std::string_view name) {
+  if ((texture.spec().usage & usage) != 0) return {};
+  return fail(ErrorCode::kInvalidArgument, formatted("the target's texture needs {} usage for this", name));
+}
+
+}  // namespace
+
+Result<Target> Target::create(const Device& device, std::uint32_t width_px, std::uint32_t height_px) {
+  gpu::Context& context = device.context();
+  DRUSE_TRY(check_size(context, width_px, height_px));
   auto state = std::make_shared<render::TargetState>(context.shared_from_this());
   state->pixels.texture = context.create_texture(
       "target", {.width = width_px,
@@ -28,6 +41,24 @@ Result<Target> Target::create(const Device& device, std::uint32_t width_px, std:
                  .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_StorageBinding |
                           WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc});
   state->pixels.view = context.create_view(state->pixels.texture);
+  DRUSE_TRY(context.take_error());
+  return Target(std::move(state));
+}
+
+Result<Target> Target::adopt(const Device& device, WGPUTexture texture) {
+  if (texture == nullptr) return fail(ErrorCode::kInvalidArgument, "the texture to adopt is null");
+  gpu::Context& context = device.context();
+  auto state = std::make_shared<render::TargetState>(context.shared_from_this());
+  state->pixels.texture = context.share_texture(texture);
+  const gpu::TextureSpec& spec = state->pixels.texture.spec();
+  if (spec.format != WGPUTextureFormat_RGBA8Unorm || (spec.usage & WGPUTextureUsage_StorageBinding) == 0) {
+    return fail(ErrorCode::kUnsupported,
+                "only an RGBA8Unorm texture with StorageBinding usage can be a target; Target::blit() draws "
+                "into others");
+  }
+  DRUSE_TRY(check_size(context, spec.width, spec.height));
+  state->pixels.view = context.create_view(
+      state->pixels.texture, {.dimension = WGPUTextureViewDimension_2D, .layers = 1, .mip_levels = 1});
   DRUSE_TRY(context.take_error());
   return Target(std::move(state));
 }
@@ -42,7 +73,15 @@ std::uint32_t Target::height() const { return state_->pixels.texture.height(); }
 WGPUTexture Target::texture() const { return state_->pixels.texture.get(); }
 void Target::invalidate() { ++state_->generation; }
 
+Status Target::blit(WGPUCommandEncoder encoder, const HostTexture& destination,
+                    const BlitOptions& options) const {
+  DRUSE_TRY(require_usage(state_->pixels.texture, WGPUTextureUsage_TextureBinding, "TextureBinding"));
+  if (!state_->blitter) state_->blitter.emplace(*state_->context, state_->pixels);
+  return state_->blitter->record(encoder, destination, options);
+}
+
 Result<Image> Target::read() const {
+  DRUSE_TRY(require_usage(state_->pixels.texture, WGPUTextureUsage_TextureBinding, "TextureBinding"));
   gpu::Context& context = *state_->context;
   render::PictureReader reader(context, state_->pixels);
   gpu::Encoder encoder(context);
@@ -54,6 +93,7 @@ Result<Image> Target::read() const {
 }
 
 Result<Color> Target::read_pixel(std::uint32_t x, std::uint32_t y) const {
+  DRUSE_TRY(require_usage(state_->pixels.texture, WGPUTextureUsage_CopySrc, "CopySrc"));
   if (x >= width() || y >= height()) {
     return fail(ErrorCode::kInvalidArgument, formatted("the pixel ({}, {}) is outside the target", x, y));
   }

@@ -6,6 +6,7 @@
 
 #include "gpu/pool.h"
 #include "gpu/readback.h"
+#include "render/blit.h"
 
 namespace druse::render {
 
@@ -14,6 +15,7 @@ struct TargetState {
   std::shared_ptr<gpu::Context> context;
   gpu::ViewedTexture pixels;
   std::optional<gpu::ReadbackRing> one_pixel;
+  std::optional<Blitter> blitter;
   /// Rises with each Target::invalidate().
   std::uint64_t generation = 0;
   /// Held by whatever drew the pixels last, so that it can tell when another has drawn since.
