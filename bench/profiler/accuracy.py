@@ -146,7 +146,7 @@ def main() -> int:
     parser.add_argument(
         "--bin",
         type=Path,
-        default=Path(__file__).parents[2] / "build/bin",
+        default=Path(__file__).parent / "../../build/bin",
         help="the folder of druse and profile_map",
     )
     arguments = parser.parse_args()

@@ -189,9 +189,10 @@ class Search {
       const auto same = [&](const Finding& finding) { return finding.element.selector == element.selector; };
       if (std::ranges::any_of(findings_, same)) continue;
       const profile::Switch part = {element.selector, [&](bool on) { show(candidate.parts, on); }};
+      // The first few matter most, and get most of the time.
+      const std::size_t sharing = std::min(wanted - findings_.size(), kLeastElements);
       // With eight pairs, one that a burst of noise has spoilt no longer decides the interval.
-      const auto ablation =
-          profile::ablate(meter_, part, left_ms / static_cast<double>(wanted - findings_.size()), 8);
+      const auto ablation = profile::ablate(meter_, part, left_ms / static_cast<double>(sharing), 8);
       DRUSE_TRY(ablation);
       findings_.push_back({candidate.parts.front(),
                            {.tag = std::move(element.tag),
