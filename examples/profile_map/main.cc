@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "../host.h"
 #include "druse/profile/report.h"
 #include "map_painter.h"
 
@@ -20,32 +21,6 @@ const std::map<std::string_view, MapContent> kPlants = {
     {"overdraw", {.labels = 600, .label_size = 0.6}},
     {"fill", {.terrain_octaves = 400}},
     {"draw-calls", {.roads = 5'000, .roads_per_draw_call = 1}},
-};
-
-/// The host's own device. wgpu-native runs both callbacks before their calls return.
-struct Host {
-  Host() {
-    const WGPURequestAdapterOptions options = {.powerPreference = WGPUPowerPreference_HighPerformance};
-    wgpuInstanceRequestAdapter(
-        instance.get(), &options,
-        {.callback = [](WGPURequestAdapterStatus, WGPUAdapter found, WGPUStringView, void* host,
-                        void*) { static_cast<Host*>(host)->adapter.reset(found); },
-         .userdata1 = this});
-    if (!adapter) return;
-    const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
-    const WGPUDeviceDescriptor descriptor = {
-        .requiredFeatureCount = wgpuAdapterHasFeature(adapter.get(), timestamps),
-        .requiredFeatures = &timestamps};
-    wgpuAdapterRequestDevice(
-        adapter.get(), &descriptor,
-        {.callback = [](WGPURequestDeviceStatus, WGPUDevice made, WGPUStringView, void* host,
-                        void*) { static_cast<Host*>(host)->device.reset(made); },
-         .userdata1 = this});
-  }
-
-  Owned<WGPUInstance> instance = {wgpuCreateInstance(nullptr), wgpuInstanceRelease};
-  Owned<WGPUAdapter> adapter = {nullptr, wgpuAdapterRelease};
-  Owned<WGPUDevice> device = {nullptr, wgpuDeviceRelease};
 };
 
 /// All that the profiler is told of the program.

@@ -4,9 +4,8 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
-#include <type_traits>
 
+#include "../host.h"
 #include "druse/profile/pass_timers.h"
 
 /// How much there is to paint. The profiler never sees this.
@@ -17,9 +16,6 @@ struct MapContent {
   std::uint32_t labels = 40;
   double label_size = 0.05;
 };
-
-template <typename Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
 
 /// Paints a map in four render passes with plain WebGPU. It uses Druse only to time them.
 class MapPainter {

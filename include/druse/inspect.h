@@ -25,11 +25,14 @@ struct InspectOptions {
   /// The time to measure for. With 0 it is that of 600 frames, but no less than 4 s and no more than 60 s.
   /// Very slow frames overrun it, since each experiment needs a few.
   double budget_ms = 0;
+  bool find_elements = true;
   /// Told often what is being measured, and how much of the time has gone, from 0 to 1.
   std::function<void(std::string_view activity, double share_done)> progress = {};
   /// Draws the timed frames and the picture. The heat map's counts are always those of the tile back end.
   Backend backend = Backend::kTile;
 };
+
+enum class HeatFigure : std::uint8_t { kCost, kOverdraw };
 
 /// Where in the picture the work is. Its figures are counted, and only their total is timed.
 struct HeatMap {
@@ -43,6 +46,11 @@ struct HeatMap {
   std::uint32_t columns = 0;
   std::uint32_t rows = 0;
   std::vector<Tile> tiles;  ///< Row by row, TileLoad::kSidePx a side.
+
+  /// The highest cost or number of layers in any tile.
+  double most(HeatFigure figure) const;
+  /// A pixel for each tile, from dark blue for nothing to pale yellow for most(), on a square-root scale.
+  Image image(HeatFigure figure) const;
 };
 
 struct Inspection {
@@ -54,6 +62,10 @@ struct Inspection {
 /// Profiles the frames of a document on a renderer of its own, down to its costliest elements.
 /// The document's scene is edited meanwhile, and left as it was.
 Result<Inspection> inspect_document(const Device& device, Document& document, const InspectOptions& options);
+
+/// The heat map alone, for the options' view and size. Nothing is timed, so its costs are those of a frame
+/// of 1 ms. The scene is left as it was.
+Result<HeatMap> count_heat_map(const Device& device, Scene& scene, const InspectOptions& options);
 
 /// One page that needs no other file.
 Result<std::string> to_html(const Inspection& inspection);

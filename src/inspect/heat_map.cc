@@ -117,3 +117,37 @@ HeatMap TileWork::heat_map(const profile::Report& report) const {
 }
 
 }  // namespace druse::inspect
+
+namespace druse {
+namespace {
+
+double value_of(const HeatMap::Tile& tile, HeatFigure figure) {
+  return figure == HeatFigure::kCost ? tile.cost_ms : tile.layers;
+}
+
+}  // namespace
+
+double HeatMap::most(HeatFigure figure) const {
+  double highest = 0;
+  for (const Tile& tile : tiles) highest = std::max(highest, value_of(tile, figure));
+  return highest;
+}
+
+Image HeatMap::image(HeatFigure figure) const {
+  const auto& ramp = inspect::kHeatRamp;
+  const double highest = most(figure);
+  Image heat = {columns, rows};
+  for (const Tile& tile : tiles) {
+    // On a linear scale a few hot tiles would leave all others dark.
+    const double position = highest > 0 ? std::sqrt(value_of(tile, figure) / highest) * (ramp.size() - 1) : 0;
+    const std::size_t below = std::min(static_cast<std::size_t>(position), ramp.size() - 2);
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+      heat.pixels.push_back(static_cast<std::uint8_t>(
+          std::lerp(ramp[below][channel], ramp[below + 1][channel], position - static_cast<double>(below))));
+    }
+    heat.pixels.push_back(255);
+  }
+  return heat;
+}
+
+}  // namespace druse

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -7,6 +8,10 @@
 #include "inspect/parts.h"
 
 namespace druse::inspect {
+
+/// From cold to hot, with rising lightness so that it reads without colour vision too.
+inline constexpr std::array<std::array<double, 3>, 5> kHeatRamp = {
+    {{16, 12, 48}, {92, 32, 128}, {196, 56, 96}, {248, 144, 40}, {255, 248, 176}}};
 
 /// The work that each tile of a picture takes, by count.
 class TileWork {

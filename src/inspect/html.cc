@@ -1,12 +1,12 @@
 // The report as one page. Every string that is not a literal here goes through escaped().
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <functional>
 
 #include "base/format.h"
 #include "base/try.h"
 #include "druse/inspect.h"
+#include "inspect/heat_map.h"
 #include "inspect/html_assets.h"
 #include "inspect/html_text.h"
 #include "profile/phrases.h"
@@ -17,39 +17,20 @@ namespace {
 
 using profile::milliseconds;
 
-/// From cold to hot, with rising lightness so that it reads without colour vision too.
-constexpr std::array<std::array<double, 3>, 5> kRamp = {
-    {{16, 12, 48}, {92, 32, 128}, {196, 56, 96}, {248, 144, 40}, {255, 248, 176}}};
-
 /// One figure of each tile, as an overlay for the picture.
 struct Overlay {
   std::string_view name;
-  double HeatMap::Tile::* figure;
+  HeatFigure figure;
   double factor;
   std::string_view unit;
 };
 
 constexpr std::array<Overlay, 2> kOverlays = {
-    {{"cost", &HeatMap::Tile::cost_ms, 1000, "µs"}, {"overdraw", &HeatMap::Tile::layers, 1, "layers"}}};
-
-/// Heat goes by the square root, or a few hot tiles would leave all others dark.
-Image heat_image(const HeatMap& map, const Overlay& overlay, double most) {
-  Image image = {map.columns, map.rows};
-  for (const HeatMap::Tile& tile : map.tiles) {
-    const double position = most > 0 ? std::sqrt(tile.*overlay.figure / most) * (kRamp.size() - 1) : 0;
-    const std::size_t below = std::min(static_cast<std::size_t>(position), kRamp.size() - 2);
-    for (std::size_t channel = 0; channel < 3; ++channel) {
-      image.pixels.push_back(static_cast<std::uint8_t>(std::lerp(
-          kRamp[below][channel], kRamp[below + 1][channel], position - static_cast<double>(below))));
-    }
-    image.pixels.push_back(255);
-  }
-  return image;
-}
+    {{"cost", HeatFigure::kCost, 1000, "µs"}, {"overdraw", HeatFigure::kOverdraw, 1, "layers"}}};
 
 std::string legend(const Overlay& overlay, double most) {
   std::string stops;
-  for (const auto& [red, green, blue] : kRamp) stops += formatted(", rgb({} {} {})", red, green, blue);
+  for (const auto& [red, green, blue] : kHeatRamp) stops += formatted(", rgb({} {} {})", red, green, blue);
   return formatted(
       R"html(<div class="legend {}"><span style="background: linear-gradient(90deg{})"></span>)html"
       "<small>0, on a square-root scale</small><small>{:.4g} {}</small></div>\n",
@@ -64,16 +45,14 @@ Result<std::string> picture_section(const Inspection& inspection) {
   std::string images = formatted(R"(<img alt="The document" src="{}">)", *picture_url);
   std::string legends;
   for (const Overlay& overlay : kOverlays) {
-    double most = 0;
-    for (const HeatMap::Tile& tile : map.tiles) most = std::max(most, tile.*overlay.figure);
-    const Result<std::string> url = data_url(heat_image(map, overlay, most));
+    const Result<std::string> url = data_url(map.image(overlay.figure));
     DRUSE_TRY(url);
     // The last tiles reach beyond the picture.
     images += formatted(
         R"(<img class="heat {0}" alt="The {0} of each tile" style="width: {1}%; height: {2}%" src="{3}">)",
         overlay.name, 100.0 * map.columns * TileLoad::kSidePx / picture.width,
         100.0 * map.rows * TileLoad::kSidePx / picture.height, *url);
-    legends += legend(overlay, most);
+    legends += legend(overlay, map.most(overlay.figure));
   }
   return formatted(R"html(<h2>Where the work is</h2>
 <input type="radio" name="overlay" id="plain"><label for="plain">Picture</label>

@@ -42,6 +42,11 @@ const char* advice_for(profile::Bound bound) {
   std::unreachable();
 }
 
+std::vector<Part> parts_in_sight(const Scene& scene, const InspectOptions& options) {
+  return visible_parts(scene, options.view.transform,
+                       {0, 0, static_cast<double>(options.width_px), static_cast<double>(options.height_px)});
+}
+
 Result<profile::Report> measure(const Device& device, Document& document, std::span<const Part> parts,
                                 double layers_per_pixel, const InspectOptions& options) {
   Player player(device, document.scene(), options);
@@ -59,6 +64,7 @@ Result<profile::Report> measure(const Device& device, Document& document, std::s
                          if (options.progress)
                            options.progress(activity, std::min(spent_ms() / budget_ms, 1.0));
                        }});
+  const double elements_ms = options.find_elements ? kElementsShare * budget_ms : 0;
   const bool draws = options.workload != WorkloadKind::kIdle;
   Result<profile::Report> report =
       profile::run_profile(meter,
@@ -67,7 +73,7 @@ Result<profile::Report> measure(const Device& device, Document& document, std::s
                             .workload = std::string(to_string(options.workload)),
                             .width_px = options.width_px,
                             .height_px = options.height_px},
-                           {.budget_ms = (1 - kElementsShare) * budget_ms, .diagnose = draws});
+                           {.budget_ms = budget_ms - elements_ms, .diagnose = draws});
   DRUSE_TRY(report);
   if (!draws) {
     report->diagnosis.advice = "An idle frame draws nothing.";
@@ -79,7 +85,8 @@ Result<profile::Report> measure(const Device& device, Document& document, std::s
         "some frames outgrew their working memory, and were timed without being drawn");
   }
 
-  auto elements = find_costly_elements(meter, document, parts, kElementsShare * budget_ms);
+  if (!options.find_elements) return report;
+  auto elements = find_costly_elements(meter, document, parts, elements_ms);
   DRUSE_TRY(elements);
   report->elements = std::move(*elements);
   return report;
@@ -88,12 +95,18 @@ Result<profile::Report> measure(const Device& device, Document& document, std::s
 }  // namespace
 }  // namespace inspect
 
+Result<HeatMap> count_heat_map(const Device& device, Scene& scene, const InspectOptions& options) {
+  Renderer renderer(device);
+  return inspect::TileWork::count(renderer, scene, inspect::parts_in_sight(scene, options), options)
+      .transform([](const inspect::TileWork& work) {
+        return work.heat_map({.real_load = {.summary = {.median_ms = 1}}});
+      });
+}
+
 Result<Inspection> inspect_document(const Device& device, Document& document, const InspectOptions& options) {
   if (options.progress) options.progress("first frames", 0);
   Scene& scene = document.scene();
-  const Rect picture_px = {0, 0, static_cast<double>(options.width_px),
-                           static_cast<double>(options.height_px)};
-  const std::vector<inspect::Part> parts = inspect::visible_parts(scene, options.view.transform, picture_px);
+  const std::vector<inspect::Part> parts = inspect::parts_in_sight(scene, options);
 
   // The frames are measured on another renderer, whose pools and caches these two pictures have not shaped.
   Renderer renderer(device);

@@ -99,7 +99,8 @@ TEST_F(Embedding, SteadyFramesSubmitCreateAndAllocateNothing) {
     const Counters work = device().counters() - before;
     ASSERT_TRUE(recorded);
     submit(encoder);
-    if (frame >= 2) EXPECT_EQ(work.submits + work.creates() + allocated, 0U) << frame;
+    if (frame < 2) continue;
+    EXPECT_EQ(work.submits + work.creates() + allocated, 0U) << frame;
   }
   EXPECT_EQ(pixel(canvas.bytes(), 36, 4), (Rgba{0, 0, 255, 255}));
   EXPECT_EQ(ink(canvas.bytes()), 64);
