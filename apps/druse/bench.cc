@@ -234,6 +234,7 @@ ExitStatus BenchCommand::run(const CommonOptions& common) {
   const Result<Device> device = Device::create({common.adapter});
   if (!device) return failed(device.error());
   Renderer renderer(*device, {.backend = input_.backend()});
+  if (const Status compiled = renderer.prepare(); !compiled) return failed(compiled.error());
   const double startup_ms = stopwatch.elapsed_ms();
   if (!common.json) print(device->adapter().name + ": start-up " + fixed(startup_ms, 1) + " ms\n");
 

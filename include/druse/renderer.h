@@ -98,6 +98,7 @@ struct Frame {
   Counters counters;
   MemoryUse memory;
   bool drawn = false;  ///< False when nothing had changed, and the target was left alone.
+  Rect damage = {};    ///< The whole pixels that were drawn again. Empty if the edits were out of sight.
   /// While profiling, the GPU time of each stage in the latest frame whose readings have come back,
   /// which is a few frames before this one. Valid until the renderer or its timers are next used.
   std::span<const profile::StageTime> stages = {};
@@ -123,8 +124,14 @@ class Renderer {
   Renderer(Renderer&& other) noexcept;
   Renderer& operator=(Renderer&& other) noexcept;
 
+  /// Compiles the shaders now, which the first frame does otherwise. `deep_zoom` adds the one for paths that
+  /// reach 32,768 px, which else waits for the first such frame, and can take seconds until the driver has
+  /// cached it. Filters compile theirs when they are first drawn.
+  Status prepare(bool deep_zoom = false);
+
   /// Brings `target` up to date with one submit, or none if nothing changed, and does not wait for
-  /// the GPU. A frame that outgrows its working memory keeps the previous pixels; a later call
+  /// the GPU. After edits alone it draws just the tiles around them.
+  /// A frame that outgrows its working memory keeps the previous pixels; a later call
   /// counts it in `incomplete_frames` and draws it whole. The first frame of a scene is never incomplete.
   Result<Frame> render(const Scene& scene, const View& view, Target& target);
   /// The same, but waits until the target holds the whole picture.

@@ -65,7 +65,6 @@ Result<Frame> Engine::render(scene::Store& store, const View& view,
   profile::PassTimers* timers = workshop_.timers.get();
   if (timers != nullptr) timers->begin_frame();
   workshop_.begin_span("update");
-  if (backend() == Backend::kTile) DRUSE_TRY(workshop_.stages->prepare());
 
   ResidentScene& state = resident(store);
   const std::uint64_t encodes_before = store.encode_count();
@@ -74,7 +73,7 @@ Result<Frame> Engine::render(scene::Store& store, const View& view,
 
   SceneView& scene_view = view_of(state, target);
   const std::uint64_t scratch_before = workshop_.scratch.generation();
-  const Result<bool> drawn = scene_view.draw(view, wait, reader, shared);
+  const Result<std::optional<Rect>> drawn = scene_view.draw(view, wait, reader, shared);
   // The frame's edits may never have reached the GPU, so the next one starts afresh.
   if (!drawn) scene_destroyed(store.serial());
   DRUSE_TRY(drawn);
@@ -85,7 +84,7 @@ Result<Frame> Engine::render(scene::Store& store, const View& view,
       }
     }
   }
-  Frame frame = {context.counters() - before, memory(), *drawn};
+  Frame frame = {context.counters() - before, memory(), drawn->has_value(), drawn->value_or(Rect{})};
   if (timers != nullptr) {
     if (frame.drawn) timers->end_frame(frame.counters);
     frame.stages = timers->timeline().latest();

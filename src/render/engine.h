@@ -18,6 +18,9 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
 
   Result<Frame> render(scene::Store& store, const View& view, const std::shared_ptr<TargetState>& target,
                        bool wait, PictureReader* reader = nullptr, SharedSubmit* shared = nullptr);
+  Status prepare(tile::StageSet stages) {
+    return backend() == Backend::kTile ? workshop_.stages->prepare(stages) : Status();
+  }
   MemoryUse memory();
   Backend backend() const { return workshop_.options.backend; }
   const Device& device() const { return device_; }

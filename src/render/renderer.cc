@@ -31,6 +31,10 @@ Renderer::~Renderer() = default;
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 
+Status Renderer::prepare(bool deep_zoom) {
+  return engine_->prepare(deep_zoom ? render::tile::StageSet().set() : render::tile::usual_stages());
+}
+
 Result<Frame> Renderer::render(const Scene& scene, const View& view, Target& target) {
   return engine_->render(scene.store(), view, target.state_, false);
 }
@@ -49,6 +53,7 @@ Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint
   }
   const Result<Target> target = Target::create(engine_->device(), part_of(width_px), part_of(height_px));
   DRUSE_TRY(target);
+  target->state_->is_read_once = true;
   render::PictureReader reader(engine_->device().context(), target->state_->pixels);
   Image image = {width_px, height_px, std::vector<std::uint8_t>(pixels * 4)};
   for (std::uint32_t y = 0; y < height_px; y += target->height()) {

@@ -53,9 +53,10 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
 
   /// Null once the target is destroyed.
   std::shared_ptr<TargetState> target() const { return target_.lock(); }
-  /// Returns whether it had to draw. With `reader`, which implies waiting, it always does.
+  /// Returns the pixels that it drew, or nothing if it made no submit. With `reader`, which implies
+  /// waiting, it always makes one.
+  Result<std::optional<Rect>> draw(const View& view, bool wait, PictureReader* reader, SharedSubmit* shared);
   bool uses_strips() const { return pipeline_.uses_strips(); }
-  Result<bool> draw(const View& view, bool wait, PictureReader* reader, SharedSubmit* shared);
   void submitted(gpu::SubmissionIndex submission);
   void unbind() { pipeline_.unbind(); }
   std::uint64_t cached_bytes() const { return offscreens_.bytes() + (slug_ ? slug_->bytes() : 0); }
@@ -66,15 +67,20 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
     View view;
     std::uint64_t scene_version = 0;
     std::uint64_t target_generation = 0;
+    std::uint32_t pass_flags = 0;  ///< They choose the shaders, which may round differently.
 
     bool operator==(const Shown&) const = default;
   };
 
   Result<std::uint32_t> collect(bool wait);
-  Status submit(const View& view, const TargetState& target, PictureReader* reader);
-  void add_passes(const View& view, const TargetState& target);
-  Status record(const View& view, const TargetState& target, gpu::Encoder& encoder,
-                profile::PassTimers* timers);
+  std::uint32_t pass_flags(double largest_radius_px) const;
+  /// The tiles in which the target differs from `wanted`.
+  tile::Window damaged_window(const Shown& wanted, const TargetState& target) const;
+  Status submit(const Shown& wanted, const tile::Window& window, const TargetState& target,
+                PictureReader* reader);
+  void add_passes(const Shown& wanted, const tile::Window& window, const TargetState& target);
+  Status record(const Shown& wanted, const tile::Window& window, const TargetState& target,
+                gpu::Encoder& encoder, profile::PassTimers* timers);
   Status record_passes(gpu::Encoder& encoder, profile::PassTimers* timers, std::uint32_t patches);
 
   Workshop& workshop_;
@@ -89,6 +95,7 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
   std::uint64_t canvas_id_ = 0;
 
   std::optional<Shown> shown_;
+  std::uint64_t drawn_generation_ = 0;  ///< The target's, when the cached pictures were drawn.
   /// The scene's size when a frame of it was last known to be whole.
   std::optional<std::uint64_t> proven_bytes_;
 };

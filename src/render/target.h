@@ -16,6 +16,7 @@ struct TargetState {
   gpu::ViewedTexture pixels;
   std::optional<gpu::ReadbackRing> one_pixel;
   std::optional<Blitter> blitter;
+  bool is_read_once = false;  ///< A snapshot's, so nothing need be made ready for later frames.
   /// Rises with each Target::invalidate().
   std::uint64_t generation = 0;
   /// Held by whatever drew the pixels last, so that it can tell when another has drawn since.

@@ -31,6 +31,15 @@ std::pair<float, std::int16_t> split_coordinate(double value) {
   return {high, static_cast<std::int16_t>(low + std::copysign(0.5, low))};
 }
 
+std::uint32_t short_handles(const Segment& segment) {
+  if (segment.verb != Verb::kCubic) return 0;
+  const auto& p = segment.points;
+  const auto squared = [](Point vector) { return geometry::dot(vector, vector); };
+  const double limit = 1e-5 * squared(p[2] - p[1]);
+  return (squared(p[1] - p[0]) < limit ? EncodedPoint::kShortStart : 0) |
+         (squared(p[3] - p[2]) < limit ? EncodedPoint::kShortEnd : 0);
+}
+
 Point origin_of(const Path& path) {
   Point least = {kFarthest, kFarthest};
   Point most = least * -1;
@@ -40,6 +49,7 @@ Point origin_of(const Path& path) {
     least = {std::min(least.x, end.x), std::min(least.y, end.y)};
     most = {std::max(most.x, end.x), std::max(most.y, end.y)};
   }
+  if (least.x > most.x) return {};
   return {std::min(std::max(0.0, least.x), most.x), std::min(std::max(0.0, least.y), most.y)};
 }
 
@@ -145,7 +155,8 @@ class Encoder {
     const std::uint32_t stroke_end = push(last.end());
     std::uint32_t fill_end = stroke_end;
     if (closed) {
-      push(*std::find_if(first.points.begin() + 1, first.points.begin() + first.degree(),
+      const int skipped = (short_handles(first) & EncodedPoint::kShortStart) != 0 ? 2 : 1;
+      push(*std::find_if(first.points.begin() + skipped, first.points.begin() + first.degree(),
                          [&](Point point) { return point != first.points[0]; }));
     } else if (fillable_ && last.end() != start_) {
       out_.points.back().tag = EncodedPoint::kLine;
@@ -158,7 +169,8 @@ class Encoder {
   std::uint32_t tag_of(std::size_t i, bool closed) const {
     const std::size_t count = segments_.size();
     const auto is_line = [&](std::size_t at) { return segments_[at].segment.verb == Verb::kLine; };
-    auto tag = static_cast<std::uint32_t>(segments_[i].segment.degree());
+    auto tag =
+        static_cast<std::uint32_t>(segments_[i].segment.degree()) | short_handles(segments_[i].segment);
     if (closed || i > 0) {
       tag |= EncodedPoint::kHasPrevious;
       if (is_line(i > 0 ? i - 1 : count - 1)) tag |= EncodedPoint::kPreviousIsLine;

@@ -13,7 +13,7 @@ namespace druse::scene {
 /// The points of a subpath follow one another, and a segment is named by the index of its first.
 struct EncodedPoint {
   /// The tag of a segment's first point. That of a conic's control point is its weight, times 2^31.
-  enum Tag : std::uint8_t {
+  enum Tag : std::uint16_t {
     kLine = 1,  ///< The low two bits are the number of points that follow.
     kConic = 2,
     kCubic = 3,
@@ -22,6 +22,9 @@ struct EncodedPoint {
     kHasNext = 16,  ///< The first different point after the segment gives the direction it leaves in.
     kNextIsLine = 32,
     kEndsInCusp = 64,  ///< The join there is round, whatever the style.
+    /// A cubic's handle is so short that it is most likely rounding, so it does not turn the stroke's end.
+    kShortStart = 128,
+    kShortEnd = 256,
   };
 
   float x = 0;

@@ -41,7 +41,8 @@ class FramesTest : public RenderTest {
     Random random(1);
     std::vector<Node> shapes;
     for (int i = 0; i < count; ++i) {
-      shapes.push_back(fill(Path::circle({random.between(0, 64), random.between(0, 64)}, 2), random.color(), parent));
+      shapes.push_back(
+          fill(Path::circle({random.between(0, 64), random.between(0, 64)}, 2), random.color(), parent));
       const StrokeStyle style = {.dashes = std::vector<double>(i % 2, 2), .non_scaling = i % 3 == 0};
       if (i % 5 == 0) scene_.set_stroke(shapes.back(), Stroke{kBlue, 1, style}).value();
     }
@@ -74,7 +75,8 @@ TEST_F(FramesTest, SteadyFramesCreateAndAllocateNothing) {
   EXPECT_EQ(static_cast<const Counters&>(idle), Counters{});
   EXPECT_EQ(idle.heap_allocations, 0);
   expect_steady(frame([&] { target_.invalidate(); }), 0, 0);
-  for (const Transform& move : {Transform::translate(0.37, 0.23), Transform::scale(1.2), Transform::rotate(10)}) {
+  for (const Transform& move :
+       {Transform::translate(0.37, 0.23), Transform::scale(1.2), Transform::rotate(10)}) {
     expect_steady(frame([&] { view_.transform = move; }), 1, 1023);
   }
   expect_steady(frame([&] { scene_.set_transform(group, Transform::translate(3, 1)).value(); }), 1, 512);
@@ -93,8 +95,47 @@ TEST_F(FramesTest, SettingAnEqualValueDrawsNothing) {
   const Path path = Path::circle({30, 30}, 9);
   const Node shape = fill(path, kRed);
   frame();
-  ASSERT_TRUE(scene_.set_path(shape, path) && scene_.set_fill_color(shape, kRed) && scene_.set_transform(shape, {}));
+  ASSERT_TRUE(scene_.set_path(shape, path) && scene_.set_fill_color(shape, kRed) &&
+              scene_.set_transform(shape, {}));
   EXPECT_EQ(frame().submits, 0);
+}
+
+TEST_F(FramesTest, AnEditDrawsOnlyTheTilesUnderItsOldAndNewBounds) {
+  add_shapes(scene_.root(), 600);
+  const Node group = scene_.add_group(scene_.root());
+  const Node shape = fill(Path::rect({22, 6, 4, 4}), kRed, group);
+  const auto damage = [&] {
+    const Frame drawn = renderer_.render(scene_, view_, target_).value();
+    EXPECT_EQ(target_.read().value(), draw_afresh());
+    return drawn.damage;
+  };
+  EXPECT_EQ(damage(), (Rect{0, 0, 64, 64}));
+  scene_.set_fill_color(shape, kGreen).value();
+  EXPECT_EQ(damage(), (Rect{16, 0, 16, 16}));
+  scene_.set_transform(group, Transform::translate(16, 16)).value();
+  EXPECT_EQ(damage(), (Rect{16, 0, 32, 32}));
+  scene_.remove(shape).value();
+  EXPECT_EQ(damage(), (Rect{32, 16, 16, 16}));
+  fill(Path::rect({200, 0, 9, 9}), kRed);
+  EXPECT_TRUE(damage().empty());
+  const Node far = fill(Path().move_to({-1e17, 0}).line_to({23, 0}).line_to({23, 9}), kRed);
+  damage();
+  scene_.set_fill_color(far, kBlue).value();
+  EXPECT_GE(damage().right(), 23);
+}
+
+TEST_F(FramesTest, TwoViewsOfOneSceneEachCatchUpWithItsEdits) {
+  const std::vector<Node> shapes = add_shapes(scene_.root(), 60);
+  Target other = Target::create(device(), 64, 64).value();
+  const View zoomed = {Transform::rotate(20) * Transform::scale(1.5)};
+  std::size_t next = 0;
+  for (const int edits : {0, 3, 40}) {
+    for (int i = 0; i < edits; ++i)
+      frame([&] { scene_.set_transform(shapes[next++], Transform::translate(4, 1)).value(); });
+    ASSERT_TRUE(renderer_.render_and_wait(scene_, zoomed, other));
+    EXPECT_EQ(other.read().value(), draw_afresh(zoomed));
+    EXPECT_EQ(shown(), draw_afresh());
+  }
 }
 
 TEST_F(FramesTest, ChangingOnePathEncodesOnePath) {
@@ -163,8 +204,12 @@ TEST_F(FramesTest, RandomEditsGiveThePictureOfANewRenderer) {
     const Node pattern = scene_.add_pattern();
     std::vector<Node> nodes = {scene_.root(), pattern};
     const auto pick = [&] { return nodes[random.below(nodes.size())]; };
+    const auto small_path = [&] {
+      const Point corner = {random.between(0, 56), random.between(0, 56)};
+      return random.below(4) == 0 ? random.path(64) : Path::ellipse(corner, random.between(1, 9), 4);
+    };
     const auto whole = [&] { return std::round(random.between(-6, 6)); };
-    for (int step = 0; step < 600; ++step) {
+    for (int step = 0; step < 300; ++step) {
       // A call that does not suit the node fails and changes nothing, which is part of the test.
       const Node node = pick();
       switch (random.below(22)) {
@@ -176,21 +221,26 @@ TEST_F(FramesTest, RandomEditsGiveThePictureOfANewRenderer) {
         case 5: scene_.set_transform(node, Transform::translate(whole(), whole())); break;
         case 6: scene_.set_opacity(node, random.color().alpha); break;
         case 7: scene_.set_visible(node, node == scene_.root() || random.below(3) != 0); break;
-        case 8: scene_.set_path(node, random.path(64)); break;
-        case 9: scene_.set_stroke(node, Stroke{random.color(), 1, {.width = 3, .dashes = {whole(), 4}}}); break;
+        case 8: scene_.set_path(node, small_path()); break;
+        case 9:
+          scene_.set_stroke(node, Stroke{random.color(), 1, {.width = 3, .dashes = {whole(), 4}}});
+          break;
         case 10: scene_.set_fill(node, std::nullopt); break;
-        case 11: scene_.set_fill(node, Fill{LinearGradient{{}, {64, 9}, {{0, random.color()}, {1, kRed}}}}); break;
+        case 11:
+          scene_.set_fill(node, Fill{LinearGradient{{}, {64, 9}, {{0, random.color()}, {1, kRed}}}});
+          break;
         case 12: scene_.set_fill(node, Fill{PatternPaint{pattern, {16, 16}}}); break;
         case 13: scene_.set_blend_mode(node, static_cast<BlendMode>(random.below(3))); break;
         case 14: scene_.set_filter(node, random.below(3) != 0 ? shift(whole()) : nullptr); break;
         default:
-          nodes.push_back(scene_.add_shape(scene_.is_shape(node) ? scene_.parent(node) : node, random.path(64)));
+          nodes.push_back(scene_.add_shape(scene_.is_shape(node) ? scene_.parent(node) : node, small_path()));
           scene_.set_fill_color(nodes.back(), random.color());
       }
       std::erase_if(nodes, [&](Node held) { return !scene_.contains(held); });
       // A cached filter's pixels were rounded at another place in the atlas.
-      if (random.below(12) == 0) {
-        ASSERT_LE(difference(shown(), draw_afresh()), scene_.has_filters_or_patterns() ? 2 : 0) << seed << ", step " << step;
+      if (random.below(3) == 0) {
+        ASSERT_LE(difference(shown(), draw_afresh()), scene_.has_filters_or_patterns() ? 2 : 0)
+            << seed << ", step " << step;
       }
     }
     EXPECT_GT(ink(shown()), 100);
@@ -212,8 +262,9 @@ TEST(OrderList, LabelsRiseWhereverMarksAreInsertedAndFewOfThemMove) {
     Random random(5);
     std::vector<OrderList::Mark> moved;
     for (OrderList::Mark mark = OrderList::kFirstMark; mark < 5000; ++mark) {
-      const std::array after = {OrderList::kHead, order.previous(OrderList::kTail),
-                                mark < 9 ? OrderList::kHead : mark - 1 - static_cast<OrderList::Mark>(random.below(3))};
+      const std::array after = {
+          OrderList::kHead, order.previous(OrderList::kTail),
+          mark < 9 ? OrderList::kHead : mark - 1 - static_cast<OrderList::Mark>(random.below(3))};
       order.insert(after.at(place), std::array{mark}, moved);
     }
     for (OrderList::Mark mark = OrderList::kHead; mark != OrderList::kTail; mark = order.next(mark)) {
@@ -280,7 +331,8 @@ TEST_F(FramesTest, ASnapshotLargerThanATextureHasNoSeams) {
 TEST_F(FramesTest, BadArgumentsAreErrors) {
   EXPECT_EQ(Target::create(device(), 0, 5).error().code, ErrorCode::kInvalidArgument);
   EXPECT_EQ(Target::create(device(), 9000, 5).error().code, ErrorCode::kLimit);
-  EXPECT_EQ(renderer_.render(scene_, {Transform::scale(NAN)}, target_).error().code, ErrorCode::kInvalidArgument);
+  EXPECT_EQ(renderer_.render(scene_, {Transform::scale(NAN)}, target_).error().code,
+            ErrorCode::kInvalidArgument);
   EXPECT_EQ(target_.read_pixel(64, 0).error().code, ErrorCode::kInvalidArgument);
 }
 
@@ -310,10 +362,12 @@ TEST_F(FramesTest, AtAMillionTimesACurvedEdgeIsWithinAQuarterPixel) {
     }
   };
   for (const double x : {-151.3, 3.7, 88.8}) {
-    expect_edge({x, x * x / 400}, [](Point at) { return (at.y - at.x * at.x / 400) / std::hypot(1, at.x / 200); });
+    expect_edge({x, x * x / 400},
+                [](Point at) { return (at.y - at.x * at.x / 400) / std::hypot(1, at.x / 200); });
   }
   for (const double angle : {0.3, 2.0, 4.4}) {
-    expect_edge(Point{std::cos(angle), std::sin(angle)} * 303.5, [](Point at) { return 303.5 - std::hypot(at.x, at.y); });
+    expect_edge(Point{std::cos(angle), std::sin(angle)} * 303.5,
+                [](Point at) { return 303.5 - std::hypot(at.x, at.y); });
   }
   EXPECT_EQ(frame([&] { view_.transform.e += 5; }).path_encodes, 0);
 }

@@ -20,7 +20,8 @@ struct Edge {
 std::vector<Edge> edges_of(const Path& path, bool close_all) {
   std::vector<Edge> edges;
   for (const geometry::Polyline& line : geometry::flatten(path, 0.01)) {
-    for (std::size_t i = 1; i < line.points.size(); ++i) edges.push_back({line.points[i - 1], line.points[i]});
+    for (std::size_t i = 1; i < line.points.size(); ++i)
+      edges.push_back({line.points[i - 1], line.points[i]});
     if (close_all || line.closed) edges.push_back({line.points.back(), line.points.front()});
   }
   return edges;
@@ -35,7 +36,8 @@ std::vector<double> mean_windings(const Path& path) {
     const double bottom = std::clamp(std::max(from.y, to.y), 0.0, double{kSize});
     const double share = (to.y > from.y ? 1.0 : -1.0) / kLines;
     for (int line = static_cast<int>(std::ceil(top * kLines - 0.5)); line + 0.5 < bottom * kLines; ++line) {
-      const double x = std::max(from.x + ((line + 0.5) / kLines - from.y) * (to.x - from.x) / (to.y - from.y), 0.0);
+      const double x =
+          std::max(from.x + ((line + 0.5) / kLines - from.y) * (to.x - from.x) / (to.y - from.y), 0.0);
       const int column = static_cast<int>(std::min(x, double{kSize}));
       if (column < kSize) means[line / kLines * kSize + column] += share * (column + 1 - x);
       if (column + 1 < kSize) means[line / kLines * kSize + column + 1] += share * (x - column);
@@ -99,13 +101,15 @@ TEST_F(OracleTest, TilesWithHundredsOfEdgesCoverTheirExactArea) {
   std::vector<Point> star;
   for (int i = 0; i < 1500; ++i) {
     const double radius = random.between(24, 38);
-    star.push_back({30 + radius * std::cos(i * 2 * M_PI / 1500), 34 + radius * std::sin(i * 2 * M_PI / 1500)});
+    star.push_back(
+        {30 + radius * std::cos(i * 2 * M_PI / 1500), 34 + radius * std::sin(i * 2 * M_PI / 1500)});
   }
   expect_fill(Path::polygon(star), FillRule::kNonZero, 0.04);
 }
 
 TEST_F(OracleTest, RandomRoundStrokesCoverAllWithinHalfTheirWidth) {
-  constexpr double kMargin = 0.85;  // Half a pixel's diagonal, and the flattening of the curve and of the pen.
+  constexpr double kMargin =
+      0.85;  // Half a pixel's diagonal, and the flattening of the curve and of the pen.
   for (std::uint32_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
     Random random(seed);
     const Path path = random.path(kSize, seed % 3 != 0);
@@ -122,7 +126,8 @@ TEST_F(OracleTest, RandomRoundStrokesCoverAllWithinHalfTheirWidth) {
       const int y = i / kSize;
       const double distance = distance_to(edges, {x + 0.5, y + 0.5});
       if (std::abs(distance - radius) < kMargin) continue;
-      ASSERT_NEAR(pixel(image, x, y)[3], distance < radius ? 255 : 0, 8) << "seed " << seed << " at " << x << ", " << y;
+      ASSERT_NEAR(pixel(image, x, y)[3], distance < radius ? 255 : 0, 8)
+          << "seed " << seed << " at " << x << ", " << y;
     }
     ASSERT_TRUE(scene_.remove(shape));
   }
@@ -145,7 +150,8 @@ TEST_F(OracleTest, HundredsOfDrawsInOneTileKeepTheirOrder) {
     }
   }
   const Image image = draw({.background = kWhite});
-  for (int i = 0; i < 3 * kSize * kSize; ++i) ASSERT_NEAR(image.pixels[i / 3 * 4 + i % 3], expected[i / 3][i % 3] * 255, 1) << i / 3;
+  for (int i = 0; i < 3 * kSize * kSize; ++i)
+    ASSERT_NEAR(image.pixels[i / 3 * 4 + i % 3], expected[i / 3][i % 3] * 255, 1) << i / 3;
 }
 
 }  // namespace

@@ -55,15 +55,46 @@ TEST_F(PaintingTest, JoinsAddTheirArea) {
   EXPECT_NEAR(ink_of(corner, {.width = 10, .miter_limit = 1.4}), bare + 12.5, 0.1);
   EXPECT_NEAR(ink_of(corner, {.width = 10, .join = LineJoin::kRound}), bare + 25 * pi / 4, 0.4);
   const double cut_off = 5 * (std::numbers::sqrt2 - 1.2);
-  EXPECT_NEAR(ink_of(corner, {.width = 10, .join = LineJoin::kMiterClip, .miter_limit = 1.2}), bare + 25 - cut_off * cut_off, 0.1);
+  EXPECT_NEAR(ink_of(corner, {.width = 10, .join = LineJoin::kMiterClip, .miter_limit = 1.2}),
+              bare + 25 - cut_off * cut_off, 0.1);
 }
 
 TEST_F(PaintingTest, ACuspIsRounded) {
   // The curve rises to (30, 20) and turns straight back.
-  stroke(Path().move_to({10, 50}).cubic_to({50, 10}, {10, 10}, {50, 50}), {.width = 12, .join = LineJoin::kBevel});
+  stroke(Path().move_to({10, 50}).cubic_to({50, 10}, {10, 10}, {50, 50}),
+         {.width = 12, .join = LineJoin::kBevel});
   const Image image = draw();
   EXPECT_EQ(pixel(image, 30, 15)[3], 255);
   EXPECT_EQ(pixel(image, 30, 12)[3], 0);
+}
+
+TEST_F(PaintingTest, AStrokeThatTurnsOnTheSpotHasNoCracks) {
+  for (const double mirror : {1, -1}) {
+    // In its first hundredth of a pixel the curve swings round by more than a right angle.
+    const Node shape =
+        stroke(Path().move_to({0, 0}).cubic_to({0.8, 0.8}, {30, -180}, {180, -180}), {.width = 40});
+    const Image image = draw({Transform::translate(32, 32) * Transform::scale(mirror, 1)});
+    for (int i = 0; i < 10 * 10; ++i) ASSERT_EQ(pixel(image, 27 + i % 10, 16 + i / 10)[3], 255) << i;
+    ASSERT_TRUE(scene_.remove(shape));
+  }
+}
+
+TEST_F(PaintingTest, AHandleLeftByRoundingDoesNotTurnTheCap) {
+  stroke(Path().move_to({10, 30}).cubic_to({10, 30.05}, {50, 29.95}, {50, 30}), {.width = 16});
+  const Image image = draw();
+  EXPECT_NEAR(ink(image), 640, 1);
+  EXPECT_EQ(pixel(image, 8, 28)[3], 0);
+}
+
+TEST_F(PaintingTest, CrossingHairlinesCoverAsIfTheyOverlappedByChance) {
+  Path star;
+  for (int i = 0; i < 12; ++i) {
+    const Point arm = Transform::rotate(15 * i).apply(Point{20, 0});
+    star.move_to(Point{32.5, 32.5} - arm).line_to(Point{32.5, 32.5} + arm);
+  }
+  stroke(star, {.width = 0.1});
+  // Twelve lines of about 0.11 each.
+  EXPECT_NEAR(pixel(draw(), 32, 32)[3], 255 * (1 - std::pow(0.89, 12)), 15);
 }
 
 TEST_F(PaintingTest, AStrokeFarThinnerThanAPixelKeepsItsInk) {
@@ -76,10 +107,13 @@ TEST_F(PaintingTest, AStrokeFarThinnerThanAPixelKeepsItsInk) {
 
 TEST_F(PaintingTest, DashesStartAtTheirOffset) {
   for (const bool non_scaling : {false, true}) {
-    const Node shape = stroke(line({0, 8}, {64, 8}), {.width = 4, .dashes = {6, 2, 3}, .dash_offset = -1, .non_scaling = non_scaling});
+    const Node shape =
+        stroke(line({0, 8}, {64, 8}),
+               {.width = 4, .dashes = {6, 2, 3}, .dash_offset = -1, .non_scaling = non_scaling});
     const Image image = draw();
     std::string row;
-    for (int x = 0; x < 24; ++x) row += pixel(image, x, 8)[3] > 250 ? '#' : pixel(image, x, 8)[3] < 5 ? '.' : '?';
+    for (int x = 0; x < 24; ++x)
+      row += pixel(image, x, 8)[3] > 250 ? '#' : pixel(image, x, 8)[3] < 5 ? '.' : '?';
     EXPECT_EQ(row, ".######..###......##...#");
     ASSERT_TRUE(scene_.remove(shape));
   }
@@ -88,8 +122,11 @@ TEST_F(PaintingTest, DashesStartAtTheirOffset) {
 TEST_F(PaintingTest, ANonScalingStrokeKeepsItsWidthInPixels) {
   const Path path = line({1, 2}, {5, 2});
   EXPECT_NEAR(ink_of(path, {.width = 3, .non_scaling = true}, {Transform::scale(10, 7)}), 120, 0.2);
-  EXPECT_NEAR(ink_of(path, {.width = 3, .non_scaling = true}, {.transform = Transform::scale(10), .pixel_ratio = 2}), 240, 0.2);
-  EXPECT_NEAR(ink_of(path, {.width = 3, .dashes = {5, 15}, .non_scaling = true}, {Transform::scale(10, 3)}), 30, 0.2);
+  EXPECT_NEAR(
+      ink_of(path, {.width = 3, .non_scaling = true}, {.transform = Transform::scale(10), .pixel_ratio = 2}),
+      240, 0.2);
+  EXPECT_NEAR(ink_of(path, {.width = 3, .dashes = {5, 15}, .non_scaling = true}, {Transform::scale(10, 3)}),
+              30, 0.2);
 }
 
 TEST_F(PaintingTest, AKilometreOfDashesDrawsAtMillimetreZoom) {
@@ -106,7 +143,8 @@ TEST_F(PaintingTest, WithoutAntialiasingEachPixelIsInOrOut) {
 
 TEST_F(PaintingTest, LinearGradientsSpread) {
   const std::vector<GradientStop> stops = {{0, Color{}}, {1, kWhite}};
-  for (const auto& [spread, expected] : {std::pair(Spread::kPad, 255), {Spread::kReflect, 140}, {Spread::kRepeat, 115}}) {
+  for (const auto& [spread, expected] :
+       {std::pair(Spread::kPad, 255), {Spread::kReflect, 140}, {Spread::kRepeat, 115}}) {
     fill(kAll, LinearGradient{{10, 0}, {20, 0}, stops, spread});
     const Image image = draw();
     EXPECT_NEAR(pixel(image, 12, 5)[0], 64, 1);
@@ -116,10 +154,12 @@ TEST_F(PaintingTest, LinearGradientsSpread) {
 
 TEST_F(PaintingTest, AGradientTakesAnyNumberOfStops) {
   LinearGradient gradient = {{0, 0}, {64, 0}};
-  for (int i = 0; i < 2048; ++i) gradient.stops.push_back({static_cast<float>(i) / 2048, i / 32 % 2 == 0 ? kRed : kBlue});
+  for (int i = 0; i < 2048; ++i)
+    gradient.stops.push_back({static_cast<float>(i) / 2048, i / 32 % 2 == 0 ? kRed : kBlue});
   fill(kAll, gradient);
   const Image image = draw();
-  for (int x = 0; x < 64; ++x) ASSERT_TRUE(is_near(pixel(image, x, 9), x % 2 == 0 ? Rgba{255, 0, 0, 255} : Rgba{0, 0, 255, 255}));
+  for (int x = 0; x < 64; ++x)
+    ASSERT_TRUE(is_near(pixel(image, x, 9), x % 2 == 0 ? Rgba{255, 0, 0, 255} : Rgba{0, 0, 255, 255}));
 }
 
 TEST_F(PaintingTest, ARadialGradientRunsBetweenTwoCirclesAndOnlyInTheirCone) {
@@ -133,7 +173,8 @@ TEST_F(PaintingTest, ARadialGradientRunsBetweenTwoCirclesAndOnlyInTheirCone) {
 
 TEST_F(PaintingTest, AnImageAtItsOwnSizeIsUntouchedAndAReducedOneIsAveraged) {
   Image checks = {63, 64};
-  for (int i = 0; i < 63 * 64; ++i) checks.pixels.insert(checks.pixels.end(), {static_cast<std::uint8_t>(i % 2 * 255), 40, 0, 255});
+  for (int i = 0; i < 63 * 64; ++i)
+    checks.pixels.insert(checks.pixels.end(), {static_cast<std::uint8_t>(i % 2 * 255), 40, 0, 255});
   fill(kAll, ImagePaint{std::make_shared<Image>(checks)});
   EXPECT_EQ(renderer_.snapshot(scene_, {}, 63, 64).value(), checks);
   EXPECT_TRUE(is_near(pixel(draw({Transform::scale(0.11)}), 3, 3), {128, 40, 0, 255}, 2));
@@ -141,7 +182,8 @@ TEST_F(PaintingTest, AnImageAtItsOwnSizeIsUntouchedAndAReducedOneIsAveraged) {
 
 TEST_F(PaintingTest, ImagesSurviveTheGrowthOfTheirHeapAndMayBeWiderThanATexture) {
   const auto plain = [](std::uint32_t width, std::uint32_t height, std::uint8_t value) {
-    return std::make_shared<Image>(width, height, std::vector<std::uint8_t>(std::size_t{width} * height * 4, value));
+    return std::make_shared<Image>(width, height,
+                                   std::vector<std::uint8_t>(std::size_t{width} * height * 4, value));
   };
   fill(Path::rect({0, 0, 8, 8}), ImagePaint{plain(8, 8, 200)});
   const Rgba before = pixel(draw(), 4, 4);
@@ -222,7 +264,8 @@ TEST_F(PaintingTest, AClipIsTheUnionOfItsShapesAndCanBeClippedItself) {
 
 TEST_F(PaintingTest, MasksScaleAlphaByTheirMode) {
   const Node shape = fill(kAll, kBlue);
-  for (const auto& [mode, alpha] : {std::pair(MaskMode::kAlpha, 204), {MaskMode::kLuminance, 73}, {MaskMode::kLinearLuminance, 31}}) {
+  for (const auto& [mode, alpha] :
+       {std::pair(MaskMode::kAlpha, 204), {MaskMode::kLuminance, 73}, {MaskMode::kLinearLuminance, 31}}) {
     fill(Path::rect({0, 0, 30, 64}), Color{0, 0.5F, 0, 0.8F}, scene_.add_mask(shape, mode));
     const Image image = draw();
     EXPECT_TRUE(is_near(pixel(image, 5, 5), {0, 0, 255, alpha}));

@@ -94,7 +94,7 @@ TEST_F(Profiling, SurveyCountsWhatEachTileShadesAndHides) {
 TEST_F(Profiling, SurveyOfAPictureDrawnInStripsIsWhole) {
   add_many_circles();
   const std::vector<TileLoad> whole = *renderer_.survey(scene_, {}, 64, 64);
-  Renderer cramped(device(), {.max_scratch_bytes = 256U << 10U});
+  Renderer cramped(device(), {.max_scratch_bytes = 512U << 10U});
   ASSERT_TRUE(cramped.render_and_wait(scene_, {}, target_));
   pan(0);
   ASSERT_GT(cramped.render_and_wait(scene_, {Transform::translate(1, 0)}, target_)->counters.dispatches,

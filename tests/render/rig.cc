@@ -37,7 +37,8 @@ int difference(const Image& a, const Image& b) {
     return i % 4 == 3 ? image.pixels[i] : (image.pixels[i] * image.pixels[i | 3U] + 127) / 255;
   };
   int largest = 0;
-  for (std::size_t i = 0; i < a.pixels.size(); ++i) largest = std::max(largest, std::abs(premultiplied(a, i) - premultiplied(b, i)));
+  for (std::size_t i = 0; i < a.pixels.size(); ++i)
+    largest = std::max(largest, std::abs(premultiplied(a, i) - premultiplied(b, i)));
   return largest;
 }
 
@@ -45,13 +46,17 @@ testing::AssertionResult is_near(const Rgba& actual, const Rgba& expected, int t
   if (std::ranges::equal(actual, expected, [&](int a, int b) { return std::abs(a - b) <= tolerance; })) {
     return testing::AssertionSuccess();
   }
-  return testing::AssertionFailure() << testing::PrintToString(actual) << " is not " << testing::PrintToString(expected);
+  return testing::AssertionFailure() << testing::PrintToString(actual) << " is not "
+                                     << testing::PrintToString(expected);
 }
 
-double Random::between(double low, double high) { return low + (high - low) * static_cast<double>(engine_()) * 0x1p-32; }
+double Random::between(double low, double high) {
+  return low + (high - low) * static_cast<double>(engine_()) * 0x1p-32;
+}
 
 Color Random::color() {
-  return Color::rgb(static_cast<std::uint32_t>(engine_())).with_alpha(below(2) == 0 ? 1 : static_cast<float>(between(0.2, 1)));
+  return Color::rgb(static_cast<std::uint32_t>(engine_()))
+      .with_alpha(below(2) == 0 ? 1 : static_cast<float>(between(0.2, 1)));
 }
 
 Point Random::point(double size) {
@@ -101,7 +106,9 @@ Node RenderTest::stroke(const Path& path, const StrokeStyle& style, const Paint&
   return shape;
 }
 
-Image RenderTest::draw(const View& view, std::uint32_t size) { return or_failure(renderer_.snapshot(scene_, view, size, size)); }
+Image RenderTest::draw(const View& view, std::uint32_t size) {
+  return or_failure(renderer_.snapshot(scene_, view, size, size));
+}
 
 Image RenderTest::draw_afresh(const View& view, std::uint32_t size, const RendererOptions& options) {
   return or_failure(Renderer(device(), options).snapshot(scene_, view, size, size));

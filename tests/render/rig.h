@@ -50,7 +50,8 @@ class RenderTest : public testing::Test {
   Node stroke(const Path& path, const StrokeStyle& style, const Paint& paint = Color{});
   Image draw(const View& view = {}, std::uint32_t size = 64);
   /// By a renderer that has never seen the scene.
-  Image draw_afresh(const View& view = {}, std::uint32_t size = 64, const RendererOptions& options = {.reserved_scratch_bytes = 1U << 20U});
+  Image draw_afresh(const View& view = {}, std::uint32_t size = 64,
+                    const RendererOptions& options = {.reserved_scratch_bytes = 1U << 20U});
 
   Scene scene_;
   Renderer renderer_{device(), {.reserved_scratch_bytes = 1U << 20U}};

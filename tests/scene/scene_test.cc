@@ -15,7 +15,8 @@ const Path kSquare = Path::rect({0, 0, 10, 10});
 
 std::vector<Node> children(const Scene& scene, Node parent) {
   std::vector<Node> found;
-  for (Node child = scene.first_child(parent); child; child = scene.next_sibling(child)) found.push_back(child);
+  for (Node child = scene.first_child(parent); child; child = scene.next_sibling(child))
+    found.push_back(child);
   return found;
 }
 
@@ -96,7 +97,8 @@ TEST(Scene, BoundsFollowTransformsStrokesAndFilters) {
   Scene scene;
   const Node group = scene.add_group(scene.root());
   const Node shape = scene.add_shape(group, kSquare);
-  ASSERT_TRUE(scene.set_transform(shape, Transform::translate(5, 0)) && scene.set_stroke(shape, Stroke{.style = {.width = 2}}));
+  ASSERT_TRUE(scene.set_transform(shape, Transform::translate(5, 0)) &&
+              scene.set_stroke(shape, Stroke{.style = {.width = 2}}));
   ASSERT_TRUE(scene.set_visible(scene.add_shape(group, Path::circle({}, 99)), false));
   EXPECT_EQ(scene.bounds(group), (Rect{5, 0, 10, 10}));
   EXPECT_EQ(scene.stroke_bounds(group, Transform::scale(2)), (Rect{8, -2, 24, 24}));

@@ -113,6 +113,7 @@ void DrawTable::set_outline(std::uint32_t draw, const scene::Encoding& encoding,
     record.span_offset = static_cast<std::uint32_t>(encoding.points.size());
   }
 
+  state.reach = style != nullptr && !style->non_scaling ? stroke_reach(*style) : 0;
   release_dashes(std::exchange(record.dashes, 0));
   record.flags = flags | (record.flags & DrawRecord::kOpaque);
   if (style != nullptr) {
@@ -154,7 +155,10 @@ Rect DrawTable::bounds(std::uint32_t draw) const {
   const auto box =
       arenas_.geometry.read<GeometryHeader>(arenas_.draws.read<DrawRecord>(draw).geometry).bounds;
   const Point origin = draws_[draw].origin;
-  return Rect::from_edges(origin.x + box[0], origin.y + box[1], origin.x + box[2], origin.y + box[3]);
+  // The box holds only the high parts of the coordinates.
+  const double room = draws_[draw].reach + 1e-6 * std::max({-box[0], -box[1], box[2], box[3]});
+  return Rect::from_edges(origin.x + box[0], origin.y + box[1], origin.x + box[2], origin.y + box[3])
+      .inflated(room, room);
 }
 
 }  // namespace druse::render

@@ -28,13 +28,15 @@ class DrawTable {
   void set_filter_result(std::uint32_t draw, std::uint32_t node);
 
   const ResidentPaint& paint(std::uint32_t draw) const { return draws_[draw].paint; }
-  /// Of the outline's control points, in its node's space.
+  bool has_paints() const { return paints_.record_count() != 0; }
+  /// In its node's space, with its stroke unless that is non-scaling.
   Rect bounds(std::uint32_t draw) const;
 
  private:
   struct Draw {
     std::uint64_t encoding = 0;  ///< Its serial.
     Point origin;
+    double reach = 0;
     std::uint32_t first_job = 0;
     std::uint32_t job_count = 0;
     ResidentPaint paint;

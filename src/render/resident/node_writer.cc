@@ -21,6 +21,10 @@ bool is_clipped_or_masked(const scene::Attachments* attachments) {
   return attachments != nullptr && (attachments->clip || attachments->mask);
 }
 
+void keep_count(std::size_t& count, bool& counted, bool counts) {
+  count = count + (counts ? 1 : 0) - (std::exchange(counted, counts) ? 1 : 0);
+}
+
 }  // namespace
 
 void Residence::write(Slot& slot, unsigned kinds) {
@@ -34,6 +38,8 @@ void Residence::write(Slot& slot, unsigned kinds) {
   }
   write_node(slot);
   raise_extent(slot, slot.extent);
+  if ((kinds & (Change::kShape | Change::kFilter)) != 0) measure(slot);
+  raise_bounds(slot);
 }
 
 void Residence::choose_clip_shape(Slot& slot) {
@@ -73,9 +79,7 @@ void Residence::write_node(Slot& slot) {
     masks = (attachments->mask ? 1 : 0) + (attachments->clip && !slot.clip_shape ? 1 : 0);
   }
   const LayerOperation operation = operation_of(slot);
-  const bool blends = appearance.blend_mode != BlendMode::kNormal;
-  if (std::exchange(slot.blends, blends) != blends)
-    blending_nodes_ = blends ? blending_nodes_ + 1 : blending_nodes_ - 1;
+  keep_count(blending_nodes_, slot.blends, appearance.blend_mode != BlendMode::kNormal);
 
   NodeHeader header = {slot.parent_record, 0, slot.paints_with_opacity() ? 1 : appearance.opacity,
                        slot.surface};
@@ -87,6 +91,7 @@ void Residence::write_node(Slot& slot) {
   } else if (slot.clip_shape) {
     header.flags |= NodeHeader::kIsolated | NodeHeader::kOnlyClipped;
   }
+  keep_count(isolated_nodes_, slot.isolated, (header.flags & NodeHeader::kIsolated) != 0);
   if (!appearance.visible || appearance.opacity == 0 || !appearance.transform.is_finite()) {
     header.flags |= NodeHeader::kHidden;
   }
@@ -127,8 +132,9 @@ void Residence::write_outlines(Slot& slot) {
     draws_.set_outline(slot.draws[which], encoding, flags, style);
 
     double reach = style != nullptr ? stroke_reach(*style) : 0;
-    if (style != nullptr && style->non_scaling)
-      non_scaling_reach_px_ = std::max(non_scaling_reach_px_, std::exchange(reach, 0));
+    // Without anti-aliasing a stroke is widened to at least a pixel.
+    if (style != nullptr && !shape.antialias) reach_px_ = std::max(reach_px_, reach / style->width);
+    if (style != nullptr && style->non_scaling) reach_px_ = std::max(reach_px_, std::exchange(reach, 0));
     if (slot.filter == kOnTarget) return raise_extent(slot, encoding.radius() + reach);
     offscreens_[slot.filter].extent = std::max(offscreens_[slot.filter].extent, encoding.radius() + reach);
   };
@@ -179,11 +185,8 @@ void Residence::note_pattern(const Slot& slot, bool on_stroke, const Paint& pain
   if (pattern == nullptr || draws_.paint(draw).address == 0)
     return offscreens_.remove_use(slot.content_host(), draw);
 
-  Rect bounds = draws_.bounds(draw);
-  if (on_stroke) {
-    const StrokeStyle& style = store_.stroke(slot.node)->style;
-    bounds = style.non_scaling ? fe::kEverywhere : bounds.inflated(stroke_reach(style), stroke_reach(style));
-  }
+  const Rect bounds =
+      on_stroke && store_.stroke(slot.node)->style.non_scaling ? fe::kEverywhere : draws_.bounds(draw);
   offscreens_.set_use(
       slot.content_host(), draw,
       {slot.node, kOnTarget, on_stroke, pattern->content, bounds, draws_.paint(draw).result_address()});
@@ -221,10 +224,12 @@ Transform Residence::dash_metric(Node node) const {
 }
 
 void Residence::follow_dash_metrics() {
+  bool changed = false;
   for (const auto& [index, metric] : dash_metrics_) {
     if (dash_metric(slots_[index].node) == metric) continue;
-    ++version_;
+    if (!std::exchange(changed, true)) begin_version();
     write(slots_[index], Change::kShape);
+    add_damage(slots_[index]);
   }
 }
 

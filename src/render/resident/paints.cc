@@ -34,6 +34,7 @@ Color last_color(std::span<const GradientStop> stops) {
 void PaintWriter::resize(ResidentPaint& resident, std::size_t words) {
   if (resident.image != nullptr) images_.release(std::exchange(resident.image, nullptr));
   if (resident.words == words) return;
+  record_count_ = record_count_ + (words != 0 ? 1 : 0) - (resident.words != 0 ? 1 : 0);
   records_.free(resident.address, resident.words);
   resident = {records_.allocate(words), static_cast<std::uint32_t>(words)};
 }

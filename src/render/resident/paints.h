@@ -36,6 +36,8 @@ class PaintWriter {
   /// A paint that stretches a filter's result over the unit square.
   PaintSummary write_filter_result(ResidentPaint& resident);
   void release(ResidentPaint& resident) { resize(resident, 0); }
+  /// How many paints are not plain colours.
+  std::size_t record_count() const { return record_count_; }
 
  private:
   PaintSummary write_paint(ResidentPaint& resident, Color color, Point origin);
@@ -50,6 +52,7 @@ class PaintWriter {
 
   Arena& records_;
   ImageHeap& images_;
+  std::size_t record_count_ = 0;
 };
 
 }  // namespace druse::render

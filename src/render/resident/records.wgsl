@@ -66,6 +66,8 @@ const SEGMENT_PREVIOUS_IS_LINE = 8u;
 const SEGMENT_HAS_NEXT = 16u;
 const SEGMENT_NEXT_IS_LINE = 32u;
 const SEGMENT_ENDS_IN_CUSP = 64u;
+const SEGMENT_SHORT_START = 128u;
+const SEGMENT_SHORT_END = 256u;
 
 // Each member is a vector as two high parts and then two low parts.
 struct Affine {

@@ -37,7 +37,8 @@ void Residence::update(const Transform& view) {
 }
 
 void Residence::follow(scene::ChangeLog::Cursor end) {
-  ++version_;
+  begin_version();
+  add_damage(end);
   const scene::ChangeLog& log = store_.changes();
   // Removals go first, since new nodes reuse the indices of old ones.
   for (auto cursor = cursor_; cursor != end; ++cursor) {
@@ -61,6 +62,7 @@ void Residence::follow(scene::ChangeLog::Cursor end) {
     if (Slot* slot = find(node)) write(*slot, kinds);
   }
   write_inserted();
+  add_damage(end);
 }
 
 std::size_t Residence::surfaces_wanted(const Slot& slot) const {
@@ -95,6 +97,7 @@ void Residence::release(Slot& slot) {
   if (slot.role == Role::kPattern) offscreens_.remove(slot.host, version_);
   arenas_.records.free(slot.record, kWordsOf<NodeRecord>);
   if (slot.blends) --blending_nodes_;
+  if (slot.isolated) --isolated_nodes_;
   slot = {};
 }
 
@@ -222,8 +225,7 @@ std::uint64_t Residence::bytes() {
 
 double Residence::largest_radius_px(OffscreenId host, double scale, double pixel_ratio) {
   // The GPU's measure of a scale is up to √2 times the true one.
-  return 1.01 *
-         (offscreens_[host].extent * scale * std::numbers::sqrt2 + non_scaling_reach_px_ * pixel_ratio);
+  return 1.01 * (offscreens_[host].extent * scale * std::numbers::sqrt2 + reach_px_ * pixel_ratio);
 }
 
 std::optional<Transform> Residence::transform_in(OffscreenId host, Node node) const {

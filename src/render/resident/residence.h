@@ -18,7 +18,8 @@
 namespace druse::render {
 
 /// One scene's copy on the GPU. It follows the scene's change log, and rewrites only the records of
-/// the nodes named there. residence.cc keeps the tree's structure, and node_writer.cc the records.
+/// the nodes named there. residence.cc keeps the tree's structure, node_writer.cc the records, and
+/// damage.cc the areas that edits touch.
 class Residence {
  public:
   /// What is resident of one node.
@@ -33,10 +34,13 @@ class Residence {
     OffscreenId host = kOnTarget;
     OffscreenId filter = kOnTarget;
     std::array<std::uint32_t, 2> draws = {kNone, kNone};  ///< Its fill and its stroke.
+    /// In its own space, all that it paints, but for what reach_px_ covers. A group's never shrink.
+    std::optional<Rect> bounds;
     float extent = 0;  ///< In its own space, at least the radius of any draw under it. It never falls.
     scene::Role role = scene::Role::kChild;
     bool in_clip = false;
     bool blends = false;
+    bool isolated = false;
 
     OffscreenId content_host() const { return filter != kOnTarget ? filter : host; }
     /// One draw cannot overlap itself, so it takes its node's opacity and saves a layer.
@@ -56,6 +60,8 @@ class Residence {
   void update(const Transform& view);
   /// Rises whenever the picture may have changed.
   std::uint64_t version() const { return version_; }
+  /// The pixels that can differ between that version and this one.
+  Rect damage_px(std::uint64_t since, const Transform& view, double pixel_ratio) const;
 
   /// Null unless the node is resident.
   const Slot* find(Node node) const;
@@ -69,6 +75,9 @@ class Residence {
   /// Whether a stroke has ever been left out, because bands cannot hold all its dashes.
   bool lacks_dashes() const { return lacks_dashes_; }
   bool has_blend_modes() const { return blending_nodes_ != 0; }
+  bool has_layers() const { return isolated_nodes_ != 0; }
+  /// Anything but plain colours.
+  bool has_paints() const { return draws_.has_paints(); }
   /// At least the radius in pixels of any draw in `host`, seen at this scale.
   double largest_radius_px(OffscreenId host, double scale, double pixel_ratio);
   /// From the node's own space to that of `host`, in which it or its content lies. Nothing if it is hidden.
@@ -106,6 +115,14 @@ class Residence {
   Transform dash_metric(Node node) const;
   void follow_dash_metrics();
 
+  // Damage. It is taken from the records, once before an update writes them and once after.
+  void begin_version();
+  Transform written_transform(const Slot& slot) const;
+  void measure(Slot& slot);
+  void raise_bounds(const Slot& slot);
+  void add_damage(const Slot& slot);
+  void add_damage(scene::ChangeLog::Cursor end);
+
   scene::Store& store_;
   bool banded_;  ///< Outlines are encoded for the slug back end.
   bool lacks_dashes_ = false;
@@ -119,7 +136,9 @@ class Residence {
   OrderList order_;
   std::vector<Slot> slots_;  ///< By the index of the node.
   std::size_t blending_nodes_ = 0;
-  double non_scaling_reach_px_ = 0;
+  std::size_t isolated_nodes_ = 0;
+  double reach_px_ = 0;                         ///< Of the strokes whose width is in pixels.
+  std::array<std::optional<Rect>, 16> damage_;  ///< A ring of the last versions, in the scene's space.
 
   /// The shapes with non-scaling dashes, and the metric that each was measured under.
   std::map<std::uint32_t, Transform> dash_metrics_;

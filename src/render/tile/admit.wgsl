@@ -1,6 +1,8 @@
 // For each entry that is not hidden: takes a slot in its tile's list, and room for its coverage.
 // In: placements. Out: entries, tiles, keys, and path_tiles, which now tell scatter where to write.
 
+const FIRST_OPEN_POOL = POOL_SPILL;
+
 @group(0) @binding(6) var<storage, read> placements: array<Placement>;
 @group(0) @binding(12) var<storage, read_write> path_tiles: array<vec2u>;
 @group(0) @binding(13) var<storage, read_write> entries: array<Entry>;
@@ -31,6 +33,6 @@ fn admit(index: u32) {
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
-  let count = input_count(POOL_ENTRIES, POOL_SPILL);
+  let count = input_count(POOL_ENTRIES);
   for (var index = thread.id.x; index < count; index += stride(thread)) { admit(index); }
 }

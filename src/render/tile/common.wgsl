@@ -17,14 +17,28 @@ struct Pass {
   zero: u32,
   pixel_ratio: f32,
   capacity: array<vec4u, 3>,
+  // How many threads it takes to keep this GPU busy.
+  busy_threads: u32,
 }
 
 const PASS_HAS_WIDE_STAGE = 1u;
 const PASS_HAS_BLEND_MODES = 2u;
+const PASS_HAS_LAYERS = 4u;
+
+// Each stage defines FIRST_OPEN_POOL, the first that it or a later stage fills. The counts before that are
+// plain numbers to it, which the GPU can cache: every thread reads them.
+struct Counters {
+  // The most that any pass has needed, and whether one overflowed, since the CPU last cleared them.
+  peaks: array<u32, 16>,
+  // For each pool, whether one before it overflowed.
+  halted: array<u32, 16>,
+  // The counts of this pass, after an unused word.
+  settled: array<u32, 1u + FIRST_OPEN_POOL>,
+  open: array<atomic<u32>, 15u - FIRST_OPEN_POOL>,
+}
 
 @group(0) @binding(0) var<uniform> config: Pass;
-// The peaks of all passes since the CPU last cleared them, and then the counts of this pass.
-@group(0) @binding(1) var<storage, read_write> counters: array<atomic<u32>>;
+@group(0) @binding(1) var<storage, read_write> counters: Counters;
 
 const THREADS = 128u;
 const TILE = 16u;
@@ -35,43 +49,39 @@ const TILE_SHIFT = 12u;
 // The scratch pools, in the order of the stages that fill them.
 const POOL_PATH_TILES = 0u;
 const POOL_ROWS = 1u;
-const POOL_ITEMS = 2u;
-const POOL_LONG_LINES = 3u;
-const POOL_LINES = 4u;
-const POOL_ENTRIES = 5u;
-const POOL_SPILL = 6u;
-const POOL_PIECES = 7u;
-const POOL_CELLS = 8u;
-const POOL_COUNT = 9u;
-// Counts that are not pools: the slots of all tiles' lists, and a bit for each pool that overflowed.
-const COUNT_SLOTS = 9u;
-const COUNT_OVERFLOW = 15u;
-const PASS_COUNTS = 16u;
+// Of narrow fills, which a light shader flattens, and then all the others.
+const POOL_FILL_ITEMS = 2u;
+const POOL_ITEMS = 3u;
+const POOL_LONG_LINES = 4u;
+const POOL_LINES = 5u;
+const POOL_ENTRIES = 6u;
+const POOL_SPILL = 7u;
+const POOL_PIECES = 8u;
+const POOL_CELLS = 9u;
+const POOL_COUNT = 10u;
+// Not a pool, since it cannot run out: the slots of all tiles' lists.
+const COUNT_SLOTS = 10u;
+const PEAK_OVERFLOWED = 15u;
 
 const NONE = 0xffffffffu;
 
 // The first of `count` new elements, or NONE. Counting goes on past the end, to learn the size needed.
 fn allocate(pool: u32, count: u32) -> u32 {
-  let first = atomicAdd(&counters[PASS_COUNTS + pool], count);
+  let first = atomicAdd(&counters.open[pool - FIRST_OPEN_POOL], count);
   let capacity = config.capacity[pool / 4u][pool % 4u];
   if first > capacity || count > capacity - first {
-    atomicOr(&counters[PASS_COUNTS + COUNT_OVERFLOW], 1u << pool);
+    for (var later = pool + 1u; later <= POOL_COUNT; later++) { counters.halted[later] = 1u; }
     // The count may wrap round, but the peak must not come out too low.
-    if first >= 0x80000000u || count >= 0x80000000u { atomicMax(&counters[pool], 0x80000000u); }
+    if first >= 0x80000000u { counters.peaks[pool] = 0x80000000u; }
     return NONE;
   }
   return first;
 }
 
-// True when a pool before this one overflowed, so that a stage's input is not whole.
-fn overflowed_before(pool: u32) -> bool {
-  return (atomicLoad(&counters[PASS_COUNTS + COUNT_OVERFLOW]) & ((1u << pool) - 1u)) != 0u;
-}
+// True when an earlier stage ran out of room, so that this one's input is not whole.
+fn is_halted() -> bool { return counters.halted[FIRST_OPEN_POOL] != 0u; }
 
-// The elements in `input` for a stage whose first output is `output`.
-fn input_count(input: u32, output: u32) -> u32 {
-  return select(atomicLoad(&counters[PASS_COUNTS + input]), 0u, overflowed_before(output));
-}
+fn input_count(pool: u32) -> u32 { return select(counters.settled[1u + pool], 0u, is_halted()); }
 
 // Stages loop over their input in strides of the whole grid, so any dispatch size gives the same result.
 struct Thread {
@@ -80,6 +90,20 @@ struct Thread {
 }
 
 fn stride(thread: Thread) -> u32 { return thread.workgroups.x * THREADS; }
+
+// A stage with little input takes as long as its slowest thread, so several lanes share each element.
+// How many never changes the result.
+struct Lanes {
+  first_element: u32,
+  stride: u32,
+  lane: u32,
+  shift: u32,
+}
+
+fn share_out(id: u32, thread: Thread, elements: u32, wanted_threads: u32) -> Lanes {
+  let shift = firstLeadingBit(clamp(wanted_threads / max(elements, 1u), 1u, 32u));
+  return Lanes(id >> shift, stride(thread) >> shift, id & ((1u << shift) - 1u), shift);
+}
 
 // Where a draw lands in this pass.
 struct Placement {
@@ -100,6 +124,8 @@ struct Placement {
 
 // Joins a draw's flags when it is too large on screen for 32-bit floats.
 const PLACEMENT_WIDE = 0x10000u;
+// The top byte of the flags: for a hairline, the most of a pixel that it covers without crossing itself.
+const HAIRLINE_SHIFT = 24u;
 
 struct Mapping {
   // From the geometry's origin to pixels.
@@ -117,12 +143,14 @@ struct Item {
   chord_end: u32,
 }
 
-// At most 128 pixels each way, so that products of its coordinates fit 32 bits.
+// At most LONGEST_LINE pixels each way, so that no thread walks far and products of coordinates fit 32 bits.
 struct Line {
   start: vec2i,
   delta: u32,
   draw: u32,
 }
+
+const LONGEST_LINE = 48.0;
 
 struct LongLine {
   start: vec4f,
@@ -158,6 +186,10 @@ const COMMAND_PAINTED = 0x20000u;
 
 // With this many pieces, a tile's area is summed into cells once, and not by each pixel for itself.
 const CELL_THRESHOLD = 24u;
+// What the backdrop stage leaves in place of a clip path's piece counts.
+const CLIP_OUTSIDE = 0u;
+const CLIP_PARTLY = 1u;
+const CLIP_INSIDE = 2u;
 // Layers that a pixel saves in registers before it spills.
 const STACK_DEPTH = 4u;
 
@@ -168,6 +200,11 @@ fn window_tile_count() -> u32 { return (config.window.z - config.window.x) * (co
 
 fn window_index(tile: vec2u) -> u32 {
   return (tile.y - config.window.y) * (config.window.z - config.window.x) + tile.x - config.window.x;
+}
+
+fn window_position(index: u32) -> vec2u {
+  let width = config.window.z - config.window.x;
+  return config.window.xy + vec2u(index % width, index / width);
 }
 
 fn path_tile_index(first: u32, box: vec4u, tile: vec2u) -> u32 {

@@ -1,5 +1,7 @@
 // For each line: counts its pieces in the draw's tiles, and notes where it changes their backdrop.
-// In: lines, placements. Out: path_tiles.
+// In: lines, long_lines, placements. Out: path_tiles.
+
+const FIRST_OPEN_POOL = POOL_ENTRIES;
 
 struct PathTile {
   piece_count: atomic<u32>,
@@ -13,4 +15,4 @@ fn visit_piece(path_tile: u32, piece: Piece) { atomicAdd(&path_tiles[path_tile].
 fn visit_backdrop(path_tile: u32, change: i32) { atomicAdd(&path_tiles[path_tile].backdrop_change, change); }
 
 @compute @workgroup_size(THREADS)
-fn main(thread: Thread) { walk_lines(thread, input_count(POOL_LINES, POOL_ENTRIES)); }
+fn main(thread: Thread) { walk_lines(thread); }

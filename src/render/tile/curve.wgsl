@@ -79,6 +79,8 @@ fn load_curve(address: u32) {
   } else {
     curve.c2 = multiply(difference(p2, p0), factor);
     curve.h1 = difference(p2, p1);
+    if has(tag, SEGMENT_SHORT_START) { curve.h0 = Vector(); }
+    if has(tag, SEGMENT_SHORT_END) { curve.h2 = Vector(); }
     curve.bend = 6.0 * max(pixel_length(to_float(curve.h1) - to_float(first)),
                            pixel_length(to_float(last) - to_float(curve.h1)));
   }

@@ -1,10 +1,10 @@
-// For each long line: clips it to its surface and cuts it into short ones.
-// In: long_lines, placements. Out: lines.
+// Part of the stages that walk lines: clips a long line to its surface and cuts it into short ones.
 // What lies left of the surface is pressed against its edge, where it still changes the winding.
 
-@group(0) @binding(6) var<storage, read> placements: array<Placement>;
-@group(0) @binding(10) var<storage, read_write> lines: array<Line>;
 @group(0) @binding(11) var<storage, read> long_lines: array<LongLine>;
+
+// 32 pixels.
+const CUT_LENGTH = 8192;
 
 // Slides each end along the line until its x lies between `limits`.
 fn clamp_x(a: vec4f, b: vec4f, limits: vec2f) -> mat2x4f {
@@ -23,22 +23,17 @@ fn clamp_x(a: vec4f, b: vec4f, limits: vec2f) -> mat2x4f {
   return mat2x4f(vec4f(x.x, y.x, x.z, y.z), vec4f(x.y, y.y, x.w, y.w));
 }
 
-fn emit_span(start: vec2f, end: vec2f, forward: bool, draw: u32) {
-  let origin = vec2i(round(start * SUBPIXELS));
-  let delta = vec2i(round(end * SUBPIXELS)) - origin;
-  let count = min((max(abs(delta.x), abs(delta.y)) + 16383) / 16384, 1024);
-  if count <= 0 { return; }
-  let first = allocate(POOL_LINES, u32(count));
-  if first == NONE { return; }
-  var point = origin;
-  for (var i = 1; i <= count; i++) {
-    let next = origin + delta / count * i + delta % count * i / count;
-    lines[first + u32(i - 1)] = make_line(select(next, point, forward), select(point, next, forward), draw);
-    point = next;
+fn walk_span(ends: vec4f, forward: bool, draw: u32, lanes: Lanes) {
+  let origin = vec2i(round(ends.xy * SUBPIXELS));
+  let delta = vec2i(round(ends.zw * SUBPIXELS)) - origin;
+  let count = min((max(abs(delta.x), abs(delta.y)) + CUT_LENGTH - 1) / CUT_LENGTH, 512);
+  for (var i = i32(lanes.lane); i < count; i += 1 << lanes.shift) {
+    let points = origin.xyxy + delta.xyxy * vec4i(i, i, i + 1, i + 1) / count;
+    walk(make_line(select(points.zw, points.xy, forward), select(points.xy, points.zw, forward), draw));
   }
 }
 
-fn cut(line: LongLine) {
+fn cut(line: LongLine, lanes: Lanes) {
   let box = vec4f(unpack_box(placements[line.draw].surface)) + vec4f(-1.0, -1.0, 1.0, 1.0);
   // Always working downward gives a line and its reverse the same cuts.
   let forward = line.start.y < line.end.y || (line.start.y == line.end.y && line.start.x < line.end.x);
@@ -51,13 +46,21 @@ fn cut(line: LongLine) {
   let heights = vec2f(in_height[0].x, in_height[1].x);
   let a = vec2f(inside[0].x, clamp(inside[0].y, heights.x, heights.y));
   let b = vec2f(inside[1].x, clamp(inside[1].y, heights.x, heights.y));
-  if a.x < box.z { emit_span(vec2f(a.x, heights.x), a, forward, line.draw); }
-  if min(a.x, b.x) < box.z { emit_span(a, b, forward, line.draw); }
-  if b.x < box.z { emit_span(b, vec2f(b.x, heights.y), forward, line.draw); }
+  // Down the edge, across the surface, and down the edge again.
+  for (var part = 0u; part < 3u; part++) {
+    let ends = select(select(vec4f(b, b.x, heights.y), vec4f(a, b), part == 1u), vec4f(a.x, heights.x, a), part == 0u);
+    if min(ends.x, ends.z) < box.z { walk_span(ends, forward, line.draw, lanes); }
+  }
 }
 
-@compute @workgroup_size(THREADS)
-fn main(thread: Thread) {
-  let count = input_count(POOL_LONG_LINES, POOL_LINES);
-  for (var index = thread.id.x; index < count; index += stride(thread)) { cut(long_lines[index]); }
+fn walk_lines(thread: Thread) {
+  let count = input_count(POOL_LINES);
+  for (var index = thread.id.x; index < count; index += stride(thread)) {
+    let line = lines[index];
+    if line.delta != 0u { walk(line); }
+  }
+  // Long lines start from the other end of the grid, where threads are idle.
+  let long_count = input_count(POOL_LONG_LINES);
+  let lanes = share_out(stride(thread) - 1u - thread.id.x, thread, long_count, config.busy_threads);
+  for (var index = lanes.first_element; index < long_count; index += lanes.stride) { cut(long_lines[index], lanes); }
 }

@@ -13,7 +13,7 @@ fn emit(start: Vector, end: Vector) {
   let low = min(to_float(start), to_float(end));
   let high = max(to_float(start), to_float(end));
   if high.y < window.y || low.y > window.w || low.x > window.z { return; }
-  if any(high - low > vec2f(127.0)) {
+  if any(high - low > vec2f(LONGEST_LINE)) {
     let index = allocate(POOL_LONG_LINES, 1u);
     if index != NONE { long_lines[index] = LongLine(to_wide(start), to_wide(end), draw_index); }
     return;

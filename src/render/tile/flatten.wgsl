@@ -1,15 +1,19 @@
 // For each item: the lines of its fill, or of the outline of its stroke or dashes, in pixels.
 // In: items, draws, geometry, placements, mappings. Out: lines, long_lines.
-// It is compiled twice, for narrow and for wide draws. Its lines depend on the view, but not on
-// the window, so a picture drawn in strips equals one drawn whole.
+// It is compiled for narrow fills, narrow strokes and wide draws, each with its ITEM_POOL and `items`.
+// Its lines depend on the view, but not on the window,
+// so a picture drawn in strips equals one drawn whole.
+
+const FIRST_OPEN_POOL = POOL_LONG_LINES;
 
 @group(0) @binding(3) var<storage, read> draws: array<Draw>;
 @group(0) @binding(4) var<storage, read> geometry: array<vec4u>;
 @group(0) @binding(6) var<storage, read> placements: array<Placement>;
 @group(0) @binding(7) var<storage, read> mappings: array<Mapping>;
-@group(0) @binding(9) var<storage, read> items: array<Item>;
 @group(0) @binding(10) var<storage, read_write> lines: array<Line>;
 @group(0) @binding(11) var<storage, read_write> long_lines: array<LongLine>;
+
+var<private> lanes: Lanes;
 
 // A stretch of the segment, and how it ends on each side.
 struct Part {
@@ -45,7 +49,8 @@ fn emit_sides(a: Section, b: Section, can_fold: bool) {
     let across = cross_2d(to_float(offset), to_float(add(next_offset, -offset)));
     if abs(along) < abs(across) {
       let crossing = add(a.center, scaled(offset, along / across));
-      let on_left = along * across > 0.0;
+      // The turn tells the side. `along` cannot, where the centre moves by less than its rounding.
+      let on_left = across * cross_2d(to_float(pen.x_axis), to_float(pen.y_axis)) < 0.0;
       let start = select(b.right, a.left, on_left);
       let end = select(a.right, b.left, on_left);
       lines_expected += 4;
@@ -64,21 +69,14 @@ fn emit_sides(a: Section, b: Section, can_fold: bool) {
 }
 
 fn trace(part: Part, is_stroke: bool) {
-  let is_curve = (curve.tag & 3u) != SEGMENT_LINE;
   var a = Section();
   var last = Section();
-  lines_expected = select(0, 4, is_stroke);
   for (var side = 0u; side < 2u; side++) {
     a = last;
-    let is_start = side == 0u;
-    last = section_at(select(part.range.y, part.range.x, is_start), is_stroke);
-    if is_stroke {
-      let corners = close_end(last.center, select(last.tangent, -last.tangent, is_start), select(part.ends.y, part.ends.x, is_start));
-      last.left = select(corners.left, corners.right, is_start);
-      last.right = select(corners.right, corners.left, is_start);
-    }
+    last = section_at(select(part.range.y, part.range.x, side == 0u), is_stroke);
   }
 
+  let is_curve = (curve.tag & 3u) != SEGMENT_LINE;
   let extent = part.range.y - part.range.x;
   let bend = curve.bend * extent * extent / 8.0;
   let radius = select(0.0, pen.radius / 8.0, is_stroke);
@@ -86,19 +84,40 @@ fn trace(part: Part, is_stroke: bool) {
   // The ends of an S-bend agree, so a wide stroke looks at the middle too.
   let least = select(1.0, 2.0, is_curve && radius > 0.125);
   var steps = begin_steps(max(least, sqrt((bend + 1.5 * radius * dot(whole_turn, whole_turn)) / TOLERANCE)));
-  lines_expected = i32(steps.total / FULL_SPAN) * select(1, 2, is_stroke);
-  while steps.position < steps.total {
+  let own = ((lanes.lane + vec2u(0u, 1u)) * (steps.total / FULL_SPAN) >> vec2u(lanes.shift)) * FULL_SPAN;
+  if own.x == own.y { return; }
+  lines_expected = i32((own.y - own.x) / FULL_SPAN) * select(1, 2, is_stroke) + select(0, i32(own.x == 0u) + i32(own.y == steps.total), is_stroke);
+
+  for (var side = u32(own.x != 0u); is_stroke && side <= u32(own.y == steps.total); side++) {
+    let is_start = side == 0u;
+    let corners = close_end(select(last.center, a.center, is_start), select(last.tangent, -a.tangent, is_start),
+                            select(part.ends.y, part.ends.x, is_start));
+    if is_start {
+      a.left = corners.right;
+      a.right = corners.left;
+    } else {
+      last.left = corners.left;
+      last.right = corners.right;
+    }
+  }
+
+  // A lane begins by retaking the step before its own, so that the two lanes get their shared section
+  // from the same instructions, and it cannot round differently.
+  steps.position = max(own.x, FULL_SPAN) - FULL_SPAN;
+  while steps.position < own.y {
     let at = step_end(steps);
     var b = last;
     if at < 1.0 { b = section_at(part.range.x + at * extent, is_stroke); }
-    let share = f32(steps.span) / f32(steps.total);
-    let turn = to_float(add(b.tangent, -a.tangent));
-    let error = bend * share * share + radius * dot(turn, turn);
-    if steps.span > 1u && (is_too_coarse(a.left, b.left, error) || is_too_coarse(a.right, b.right, error)) {
-      steps.span /= 2u;
-      continue;
+    if steps.position >= own.x {
+      let share = f32(steps.span) / f32(steps.total);
+      let turn = to_float(add(b.tangent, -a.tangent));
+      let error = bend * share * share + radius * dot(turn, turn);
+      if steps.span > 1u && (is_too_coarse(a.left, b.left, error) || is_too_coarse(a.right, b.right, error)) {
+        steps.span /= 2u;
+        continue;
+      }
+      if is_stroke { emit_sides(a, b, is_curve); } else { emit(a.left, b.left); }
     }
-    if is_stroke { emit_sides(a, b, is_curve); } else { emit(a.left, b.left); }
     a = b;
     steps = advanced(steps);
   }
@@ -154,8 +173,11 @@ fn flatten(item: Item, placement: Placement) {
   y_axis = from_wide(map.y_axis);
   translation = from_wide(map.translation);
 
-  let is_stroke = has(placement.flags, DRAW_STROKE);
-  if !is_stroke && (item.chord_end != 0u || (geometry[item.point].w & 3u) == SEGMENT_LINE) {
+  let is_stroke = ITEM_POOL == POOL_ITEMS && (!FLATTENS_WIDE || has(placement.flags, DRAW_STROKE));
+  let is_line = item.chord_end != 0u || (geometry[item.point].w & 3u) == SEGMENT_LINE;
+  // A line is one step, which falls to the last lane.
+  if is_line && (lanes.lane + 1u) >> lanes.shift == 0u { return; }
+  if is_line && !is_stroke {
     let end = select(item.point + 1u, item.chord_end, item.chord_end != 0u);
     lines_expected = 1;
     emit(to_pixels(from_wide(load_point(item.point))), to_pixels(from_wide(load_point(end))));
@@ -194,8 +216,9 @@ fn flatten(item: Item, placement: Placement) {
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
-  let count = input_count(POOL_ITEMS, POOL_LONG_LINES);
-  for (var index = thread.id.x; index < count; index += stride(thread)) {
+  let count = input_count(ITEM_POOL);
+  lanes = share_out(thread.id.x, thread, count, config.busy_threads);
+  for (var index = lanes.first_element; index < count; index += lanes.stride) {
     let item = items[index];
     let placement = placements[item.draw];
     if has(placement.flags, PLACEMENT_WIDE) == FLATTENS_WIDE { flatten(item, placement); }

@@ -19,6 +19,7 @@ constexpr std::uint32_t tiles_for(std::uint32_t pixels) { return (pixels + kTile
 enum class Pool : std::uint8_t {
   kPathTiles,
   kRows,
+  kFillItems,
   kItems,
   kLongLines,
   kLines,
@@ -27,7 +28,7 @@ enum class Pool : std::uint8_t {
   kPieces,
   kCells
 };
-inline constexpr std::size_t kPoolCount = 9;
+inline constexpr std::size_t kPoolCount = 10;
 
 /// A number of elements for each pool.
 using PoolSizes = std::array<std::uint32_t, kPoolCount>;
@@ -35,9 +36,8 @@ using PoolSizes = std::array<std::uint32_t, kPoolCount>;
 /// The start of the counters: the most that any pass has needed since they were cleared.
 struct Peaks {
   PoolSizes sizes = {};
-  std::array<std::uint32_t, 6> unused = {};
-  std::uint32_t overflowed =
-      0;  ///< A bit for each pool. Those after the first have not been counted in full.
+  std::array<std::uint32_t, 5> unused = {};
+  std::uint32_t overflowed = 0;  ///< If so, the pools after the first that did have not been counted in full.
 };
 
 /// The numbers of the bindings, which mean the same in every stage.
@@ -64,8 +64,9 @@ enum class Resource : std::uint8_t {
   kSpill,
   kImages,
   kResults,
+  kFillItems,
 };
-inline constexpr std::size_t kResourceCount = 22;
+inline constexpr std::size_t kResourceCount = 23;
 
 /// Left, top, right and bottom, in tiles.
 using Window = std::array<std::uint32_t, 4>;
@@ -78,6 +79,8 @@ constexpr std::uint32_t tile_count(const Window& window) {
 struct Pass {
   static constexpr std::uint32_t kHasWideStage = 1;
   static constexpr std::uint32_t kHasBlendModes = 2;
+  static constexpr std::uint32_t kHasLayers = 4;
+  static constexpr std::uint32_t kHasPaints = 8;
   /// A draw that is larger than this on its surface needs the wide stage.
   static constexpr double kNarrowRadiusPx = 32768;
 
@@ -92,6 +95,8 @@ struct Pass {
   std::uint32_t zero = 0;
   float pixel_ratio = 1;
   PoolSizes capacity = {};
+  std::array<std::uint32_t, 2> unused_capacity = {};
+  std::uint32_t busy_threads = 0;
   std::array<std::uint32_t, 3> padding = {};
 };
 

@@ -1,7 +1,10 @@
 // For each entry: searches the other runs of its tile's list, and writes its command in paint order.
-// In: entries, tiles, keys, draws. Out: commands, and the peaks, since no later stage allocates.
+// In: entries, tiles, keys, draws, placements. Out: commands, and the peaks, since no later stage allocates.
+
+const FIRST_OPEN_POOL = POOL_COUNT;
 
 @group(0) @binding(3) var<storage, read> draws: array<Draw>;
+@group(0) @binding(6) var<storage, read> placements: array<Placement>;
 @group(0) @binding(13) var<storage, read> entries: array<Entry>;
 @group(0) @binding(14) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(15) var<storage, read> keys: array<u32>;
@@ -26,20 +29,16 @@ fn merge(entry: Entry) {
     }
   }
   let draw = draws[entry.draw];
-  let flags = draw.flags | select(0u, COMMAND_PAINTED, draw.paint != 0u);
+  let flags = placements[entry.draw].flags | select(0u, COMMAND_PAINTED, draw.paint != 0u);
   commands[tile.first_slot + slot] =
       Command(entry.layer, entry.draw, flags, entry.backdrop, entry.piece_count, entry.coverage, draw.color);
 }
 
-fn raise_peak(index: u32) {
-  let count = atomicLoad(&counters[PASS_COUNTS + index]);
-  if index == COUNT_OVERFLOW { atomicOr(&counters[index], count); } else { atomicMax(&counters[index], count); }
-}
-
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
-  if thread.id.x < PASS_COUNTS { raise_peak(thread.id.x); }
-  let count = input_count(POOL_ENTRIES, POOL_COUNT);
+  if thread.id.x < POOL_COUNT { counters.peaks[thread.id.x] = max(counters.peaks[thread.id.x], counters.settled[1u + thread.id.x]); }
+  if thread.id.x == 0u && is_halted() { counters.peaks[PEAK_OVERFLOWED] = 1u; }
+  let count = input_count(POOL_ENTRIES);
   for (var index = thread.id.x; index < count; index += stride(thread)) {
     let entry = entries[index];
     if entry.tile != NONE { merge(entry); }

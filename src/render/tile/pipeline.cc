@@ -15,6 +15,9 @@ constexpr std::uint32_t kFramesInFlight = 8;
 /// Enough to fill any GPU. Stages loop over what is left.
 constexpr std::uint32_t kMostWorkgroups = 8192;
 constexpr std::uint32_t kPatchThreads = 64;
+constexpr std::uint32_t kBusyThreadsOnGpu = 1U << 18U;
+constexpr std::uint32_t kBusyThreadsOnCpu = 256;
+constexpr std::uint64_t kMostLanes = 32;
 
 std::uint32_t workgroups_for(std::uint64_t threads, std::uint32_t size) {
   return static_cast<std::uint32_t>(
@@ -28,7 +31,7 @@ Pipeline::Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch)
       stages_(stages),
       scratch_(scratch),
       counters_(
-          context.create_buffer("counters", 2 * sizeof(Peaks),
+          context.create_buffer("counters", 3 * sizeof(Peaks),
                                 WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)),
       readbacks_(context, "peaks", sizeof(Peaks), kFramesInFlight) {
   frame_.reserve(32);
@@ -73,24 +76,40 @@ void Pipeline::begin() {
   largest_window_ = 0;
 }
 
-std::uint32_t Pipeline::add_pass(Pass pass, Upload& upload) {
+void Pipeline::add_pass(Pass pass, Upload& upload) {
   pass.capacity = scratch_.capacity();
-  const std::uint32_t width = tiles_for(pass.size[0]);
-  const std::uint32_t height = tiles_for(pass.size[1]);
+  pass.busy_threads =
+      context_.adapter().kind == AdapterKind::kSoftware ? kBusyThreadsOnCpu : kBusyThreadsOnGpu;
+  const auto [left, top, right, bottom] = pass.window;
+  const std::uint32_t width = right - left;
+  const std::uint32_t height = bottom - top;
   const std::uint32_t rows = width == 0 ? 0 : std::min(strips_, height);
   for (std::uint32_t row = 0; row < rows; ++row) {
     const std::uint32_t columns = std::min(strips_ / rows, width);
     for (std::uint32_t column = 0; column < columns; ++column) {
-      pass.window = {width * column / columns, height * row / rows, width * (column + 1) / columns,
-                     height * (row + 1) / rows};
+      pass.window = {left + width * column / columns, top + height * row / rows,
+                     left + width * (column + 1) / columns, top + height * (row + 1) / rows};
       largest_window_ = std::max(largest_window_, tile_count(pass.window));
       frame_.push_back({pass_count_, upload.add(std::as_bytes(std::span(&pass, 1))), pass});
     }
   }
-  return pass_count_++;
+  ++pass_count_;
 }
 
-Status Pipeline::bind(Residence& residence, const Upload& upload, const gpu::TextureView& results) {
+Status Pipeline::bind(Residence& residence, const Upload& upload, const gpu::TextureView& results,
+                      bool live) {
+  StageSet wanted;
+  for (const Strip& strip : frame_) wanted |= stages_for(strip.uniform);
+  if (live) wanted |= usual_stages();
+  DRUSE_TRY(stages_.prepare(wanted));
+  DRUSE_TRY(find_resources(residence, upload, results));
+  for (std::size_t index = 0; index < kStageCount; ++index) {
+    if (wanted[index] && !groups_[index]) bind_stage(static_cast<Stage>(index));
+  }
+  return {};
+}
+
+Status Pipeline::find_resources(Residence& residence, const Upload& upload, const gpu::TextureView& results) {
   Arenas& arenas = residence.arenas();
   DRUSE_TRY(scratch_.prepare(arenas.draws.end(), largest_window_));
   const gpu::TextureView& images = residence.images().view();
@@ -126,9 +145,8 @@ void Pipeline::unbind() {
   patch_group_ = {};
 }
 
-const gpu::BindGroup& Pipeline::group_of(Stage stage, const CompiledStage& compiled) {
-  gpu::BindGroup& group = groups_[std::to_underlying(stage)];
-  if (group) return group;
+void Pipeline::bind_stage(Stage stage) {
+  const CompiledStage& compiled = stages_[stage];
   std::vector<gpu::Binding> bindings;
   for (const Resource resource : compiled.resources) {
     const std::uint32_t index = std::to_underlying(resource);
@@ -140,7 +158,7 @@ const gpu::BindGroup& Pipeline::group_of(Stage stage, const CompiledStage& compi
           resource == Resource::kPass ? sizeof(Pass) : WGPU_WHOLE_SIZE);
     }
   }
-  return group = context_.create_bind_group(compiled.label, compiled.layout, bindings);
+  groups_[std::to_underlying(stage)] = context_.create_bind_group(compiled.label, compiled.layout, bindings);
 }
 
 void Pipeline::record_start(gpu::Encoder& encoder) {
@@ -159,47 +177,61 @@ void Pipeline::record_patches(profile::StagedPass& staged, std::uint32_t patches
   pass.dispatch(workgroups_for(patches, kPatchThreads));
 }
 
-std::uint32_t Pipeline::threads_for(Stage stage, const Pass& pass) const {
-  // Indirect dispatches cost more than the few idle threads of a guess from the peaks.
+std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {
+  // Indirect dispatches cost more than the few idle threads of a guess from the peaks. A small window
+  // is taken to be eight times as dense as the whole.
+  const std::uint64_t all_tiles = std::uint64_t{tiles_for(pass.size[0])} * tiles_for(pass.size[1]);
+  const std::uint64_t dense_tiles =
+      uses_strips() ? all_tiles : std::min<std::uint64_t>(8 * tile_count(pass.window), all_tiles);
   const auto expected = [&](Pool pool) {
     const std::size_t index = std::to_underlying(pool);
-    return peaks_known_ ? peaks_.sizes[index] + peaks_.sizes[index] / 8 : pass.capacity[index];
+    const std::uint64_t most =
+        peaks_known_ ? peaks_.sizes[index] + peaks_.sizes[index] / 8 : pass.capacity[index];
+    return std::max(most * dense_tiles / all_tiles, std::min<std::uint64_t>(most, pass.busy_threads / 16));
   };
+  // As share_out() will.
+  const auto with_lanes = [](std::uint64_t elements, std::uint64_t wanted) {
+    return std::max(elements, std::min(elements * kMostLanes, wanted));
+  };
+  const auto covering = [](std::uint64_t threads) { return workgroups_for(threads, kThreads); };
   switch (stage) {
-    case Stage::kPlace: return pass.draw_count;
+    case Stage::kPlace: return covering(std::max(pass.draw_count, 2 * tile_count(pass.window)));
     case Stage::kCull:
-      return std::max({pass.job_count, expected(Pool::kPathTiles) / 4, tile_count(pass.window)});
-    case Stage::kFlatten:
-    case Stage::kFlattenWide: return expected(Pool::kItems);
-    case Stage::kCut: return expected(Pool::kLongLines);
+      return covering(std::max<std::uint64_t>(pass.job_count, expected(Pool::kPathTiles) / 2));
+    case Stage::kFlattenFills: return covering(with_lanes(expected(Pool::kFillItems), pass.busy_threads));
+    case Stage::kFlattenStrokes:
+    case Stage::kFlattenWide: return covering(with_lanes(expected(Pool::kItems), pass.busy_threads));
     case Stage::kCount:
-    case Stage::kScatter: return expected(Pool::kLines);
-    case Stage::kBackdrop: return expected(Pool::kRows);
-    case Stage::kReserve: return tile_count(pass.window);
-    default: return expected(Pool::kEntries);
+    case Stage::kScatter:
+      return covering(expected(Pool::kLines) + with_lanes(expected(Pool::kLongLines), pass.busy_threads));
+    case Stage::kBackdrop: return covering(with_lanes(expected(Pool::kRows), 4 * pass.busy_threads));
+    case Stage::kBin: return (pass.flags & Pass::kHasLayers) != 0 ? covering(expected(Pool::kEntries)) : 1;
+    case Stage::kReserve: return covering(tile_count(pass.window));
+    case Stage::kRank: return covering(std::max(expected(Pool::kEntries), 16 * expected(Pool::kCells)));
+    case Stage::kBundle:
+    case Stage::kBundlePlain: return workgroups_for(expected(Pool::kSpill), 1);
+    default: return covering(expected(Pool::kEntries));
   }
 }
 
-Status Pipeline::record_pass(profile::StagedPass& staged, std::uint32_t pass, const gpu::BindGroup& output) {
+void Pipeline::record_pass(profile::StagedPass& staged, std::uint32_t pass, const gpu::BindGroup& output) {
   for (const Strip& strip : std::ranges::equal_range(frame_, pass, {}, &Strip::pass)) {
+    const StageSet wanted = stages_for(strip.uniform);
     for (std::size_t index = 0; index < kStageCount; ++index) {
+      if (!wanted[index]) continue;
       const auto stage = static_cast<Stage>(index);
-      if (stage == Stage::kFlattenWide && (strip.uniform.flags & Pass::kHasWideStage) == 0) continue;
-      const auto compiled = stages_.get(stage);
-      DRUSE_TRY(compiled);
-      gpu::ComputePass& compute = staged.stage((*compiled)->label);
-      compute.set_pipeline((*compiled)->pipeline);
-      compute.set_bind_group(0, group_of(stage, **compiled), {strip.offset});
-      if (stage == Stage::kShade) {
+      gpu::ComputePass& compute = staged.stage(stages_[stage].label);
+      compute.set_pipeline(stages_[stage].pipeline);
+      compute.set_bind_group(0, groups_[index], {strip.offset});
+      if (writes_pixels(stage)) {
         const Window& window = strip.uniform.window;
         compute.set_bind_group(1, output);
         compute.dispatch(window[2] - window[0], window[3] - window[1]);
       } else {
-        compute.dispatch(workgroups_for(threads_for(stage, strip.uniform), kThreads));
+        compute.dispatch(workgroups_of(stage, strip.uniform));
       }
     }
   }
-  return {};
 }
 
 }  // namespace druse::render::tile

@@ -26,13 +26,16 @@ class Pipeline {
   /// A frame drawn in strips must be waited for, or an overflow could leave half of it on show.
   bool uses_strips() const { return strips_ > 1; }
   /// Whether collect() has resized the pools since the last frame was recorded.
-  bool has_new_pools() const { return !frame_.empty() && frame_.front().uniform.capacity != scratch_.capacity(); }
+  bool has_new_pools() const {
+    return !frame_.empty() && frame_.front().uniform.capacity != scratch_.capacity();
+  }
 
   void begin();
-  /// Fills in the window and the capacities. Returns the pass's number, counted from 0.
-  std::uint32_t add_pass(Pass pass, Upload& upload);
-  /// `results` may be empty.
-  Status bind(Residence& residence, const Upload& upload, const gpu::TextureView& results);
+  /// Cuts the pass's window into strips, and fills in what the pipeline knows. Passes are numbered from 0.
+  void add_pass(Pass pass, Upload& upload);
+  /// `results` may be empty. If `live`, later frames need create nothing for those that this one
+  /// skips.
+  Status bind(Residence& residence, const Upload& upload, const gpu::TextureView& results, bool live);
   /// Drops the bind groups, and with them their hold on buffers that have been replaced.
   void unbind();
 
@@ -40,7 +43,7 @@ class Pipeline {
   void record_start(gpu::Encoder& encoder);
   void record_end(gpu::Encoder& encoder);
   void record_patches(profile::StagedPass& staged, std::uint32_t patches);
-  Status record_pass(profile::StagedPass& staged, std::uint32_t pass, const gpu::BindGroup& output);
+  void record_pass(profile::StagedPass& staged, std::uint32_t pass, const gpu::BindGroup& output);
   void submitted(gpu::SubmissionIndex submission) { readbacks_.map(submission); }
 
  private:
@@ -57,8 +60,9 @@ class Pipeline {
   };
 
   Status make_room();
-  const gpu::BindGroup& group_of(Stage stage, const CompiledStage& compiled);
-  std::uint32_t threads_for(Stage stage, const Pass& pass) const;
+  Status find_resources(Residence& residence, const Upload& upload, const gpu::TextureView& results);
+  void bind_stage(Stage stage);
+  std::uint32_t workgroups_of(Stage stage, const Pass& pass) const;
 
   gpu::Context& context_;
   Stages& stages_;

@@ -1,6 +1,8 @@
 // For each draw: composes its transform up the tree, culls it, and reserves its tiles.
-// In: records, draws, geometry. Out: placements, mappings, rows.
+// In: records, draws, geometry. Out: placements, mappings, rows, and cleared tiles.
 // Nothing about a node is copied into its descendants, so editing a group rewrites one record.
+
+const FIRST_OPEN_POOL = POOL_PATH_TILES;
 
 @group(0) @binding(2) var<storage, read> records: array<vec4u>;
 @group(0) @binding(3) var<storage, read> draws: array<Draw>;
@@ -8,6 +10,7 @@
 @group(0) @binding(6) var<storage, read_write> placements: array<Placement>;
 @group(0) @binding(7) var<storage, read_write> mappings: array<Mapping>;
 @group(0) @binding(8) var<storage, read_write> rows: array<vec2u>;
+@group(0) @binding(14) var<storage, read_write> tiles: array<vec4u>;
 
 // Up to this many pixels from its origin, 32-bit floats place a path within 1/100 of a pixel.
 const NARROW_RADIUS = 32768.0;
@@ -87,12 +90,12 @@ fn place(index: u32) -> Placement {
   // The second test fails for NaN, which max() and min() would hide.
   if !all(low < high) || !all(box.xy <= box.zw) { return unseen; }
 
-  let tiles = vec4u(vec4f(low, high));
-  let size = tiles.zw - tiles.xy;
+  let touched = vec4u(vec4f(low, high));
+  let size = touched.zw - touched.xy;
   let first_path_tile = allocate(POOL_PATH_TILES, size.x * size.y);
   let first_row = allocate(POOL_ROWS, size.y);
   if first_row == NONE { return unseen; }
-  for (var row = 0u; row < size.y; row++) { rows[first_row + row] = vec2u(index, tiles.y + row); }
+  for (var row = 0u; row < size.y; row++) { rows[first_row + row] = vec2u(index, touched.y + row); }
 
   var mapping = Mapping(map, mat3x2f(), draw.paint);
   if draw.paint != 0u { mapping.to_paint = pixels_to_paint(map, draw.paint); }
@@ -101,9 +104,12 @@ fn place(index: u32) -> Placement {
   var flags = draw.flags;
   let radius = length(max(-bounds.xy, bounds.zw)) * scale + reach;
   if radius > NARROW_RADIUS && has(config.flags, PASS_HAS_WIDE_STAGE) { flags |= PLACEMENT_WIDE; }
+  // `scale` is √2 for the identity, which allows for a line along a pixel's diagonal.
+  let width = 2.0 * draw.half_width.x * select(scale, 1.42 * pixel_ratio, has(flags, DRAW_NON_SCALING));
+  if (flags & (DRAW_STROKE | DRAW_CRISP)) == DRAW_STROKE && width < 0.99 { flags |= u32(width * 256.0 + 1.0) << HAIRLINE_SHIFT; }
   let keys = records[draw.node + 1u];
   let key = select(keys.x, keys.y, has(flags, DRAW_SECOND));
-  return Placement(pack_box(tiles), first_path_tile, flags, layer, key, pack_box(surface_box), draw.points, reach, pixel_ratio);
+  return Placement(pack_box(touched), first_path_tile, flags, layer, key, pack_box(surface_box), draw.points, reach, pixel_ratio);
 }
 
 @compute @workgroup_size(THREADS)
@@ -111,4 +117,5 @@ fn main(thread: Thread) {
   for (var index = thread.id.x; index < config.draw_count; index += stride(thread)) {
     placements[index] = place(index);
   }
+  for (var index = thread.id.x; index < 2u * window_tile_count(); index += stride(thread)) { tiles[index] = vec4u(); }
 }

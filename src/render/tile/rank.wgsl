@@ -2,6 +2,8 @@
 // Also clears the cells.
 // In: tiles. Out: entries, cells, and the sorted runs in the second half of keys.
 
+const FIRST_OPEN_POOL = POOL_COUNT;
+
 @group(0) @binding(13) var<storage, read_write> entries: array<Entry>;
 @group(0) @binding(14) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(15) var<storage, read_write> keys: array<u32>;
@@ -24,8 +26,8 @@ fn rank(index: u32) {
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
-  let count = input_count(POOL_ENTRIES, POOL_COUNT);
+  let count = input_count(POOL_ENTRIES);
   for (var index = thread.id.x; index < count; index += stride(thread)) { rank(index); }
-  let words = 64u * input_count(POOL_CELLS, POOL_COUNT);
+  let words = 64u * input_count(POOL_CELLS);
   for (var index = thread.id.x; index < words; index += stride(thread)) { cells[index] = vec4i(); }
 }

@@ -1,16 +1,26 @@
-// For each tile: reserves its list, and room for the layers that will not fit in registers.
-// In and out: tiles.
+// For each tile: reserves its list, its bundles, and room for the layers that will not fit in registers.
+// In and out: tiles. Out: spill.
+
+const FIRST_OPEN_POOL = POOL_SPILL;
 
 @group(0) @binding(14) var<storage, read_write> tiles: array<Tile>;
+@group(0) @binding(19) var<storage, read_write> spill: array<SavedLayer>;
+
+fn reserve(index: u32) {
+  let tile = tiles[index];
+  tiles[index].first_slot = atomicAdd(&counters.open[COUNT_SLOTS - FIRST_OPEN_POOL], tile.entry_count);
+  let levels = max(min(tile.layer_depth, tile.layered_count), STACK_DEPTH) - STACK_DEPTH;
+  let blocks = levels + bundle_count(tile, tile.entry_count);
+  if blocks == 0u { return; }
+  let first = allocate(POOL_SPILL, blocks);
+  if first == NONE { return; }
+  tiles[index].first_spill = first;
+  tiles[index].first_bundle = first + levels;
+  for (var block = first; block < first + blocks; block++) { spill[block * THREADS_PER_TILE].tile = index; }
+}
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
-  if overflowed_before(POOL_SPILL) { return; }
-  for (var index = thread.id.x; index < window_tile_count(); index += stride(thread)) {
-    let tile = tiles[index];
-    // Slots cannot run out: there are as many as entries.
-    tiles[index].first_slot = atomicAdd(&counters[PASS_COUNTS + COUNT_SLOTS], tile.entry_count);
-    let depth = min(tile.layer_depth, tile.layered_count);
-    if depth > STACK_DEPTH { tiles[index].first_spill = allocate(POOL_SPILL, depth - STACK_DEPTH); }
-  }
+  if is_halted() { return; }
+  for (var index = thread.id.x; index < window_tile_count(); index += stride(thread)) { reserve(index); }
 }

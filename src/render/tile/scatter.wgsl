@@ -1,6 +1,8 @@
 // For each line: stores its pieces for the tiles that will be shaded. Where a draw has many in one
 // tile, it adds their area to that tile's cells, so a dense tile costs the shader no more than a sparse one.
-// In: lines, placements. Out: path_tiles, pieces, cells.
+// In: lines, long_lines, placements. Out: path_tiles, pieces, cells.
+
+const FIRST_OPEN_POOL = POOL_COUNT;
 
 struct PathTile {
   // The next free piece, or the block of cells.
@@ -49,4 +51,4 @@ fn visit_piece(path_tile: u32, piece: Piece) {
 fn visit_backdrop(path_tile: u32, change: i32) {}
 
 @compute @workgroup_size(THREADS)
-fn main(thread: Thread) { walk_lines(thread, input_count(POOL_LINES, POOL_COUNT)); }
+fn main(thread: Thread) { walk_lines(thread); }

@@ -18,11 +18,12 @@ struct PoolSpec {
 constexpr std::array<PoolSpec, kPoolCount> kPools = {{
     {Resource::kPathTiles, 8, 0.10},
     {Resource::kRows, 8, 0.02},
-    {Resource::kItems, 16, 0.06},
+    {Resource::kFillItems, 16, 0.03},
+    {Resource::kItems, 16, 0.03},
     {Resource::kLongLines, 48, 0.02},
-    {Resource::kLines, 16, 0.20},
-    {Resource::kEntries, 32, 0.35},
-    {Resource::kSpill, 64 * 48, 0.01},
+    {Resource::kLines, 16, 0.18},
+    {Resource::kEntries, 32, 0.28},
+    {Resource::kSpill, 64 * 48, 0.10},
     {Resource::kPieces, 8, 0.10},
     {Resource::kCells, 1024, 0.14},
 }};

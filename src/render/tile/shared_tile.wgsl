@@ -7,7 +7,13 @@ struct SharedTile {
   first_slot: u32,
   command_count: atomic<u32>,
   first_spill: u32,
-  unused: u32,
+  first_bundle: u32,
 }
 
 @group(0) @binding(14) var<storage, read_write> tiles: array<SharedTile>;
+
+// An opaque entry that covers its tile outside any layer hides all before it.
+fn count_entry(tile: u32, hides: bool, key: u32) {
+  atomicAdd(&tiles[tile].entry_count, 1u);
+  if hides { atomicMax(&tiles[tile].occluder, key); }
+}

@@ -14,6 +14,8 @@
 #include "render/tile/admit.wgsl.h"
 #include "render/tile/backdrop.wgsl.h"
 #include "render/tile/bin.wgsl.h"
+#include "render/tile/bundle.wgsl.h"
+#include "render/tile/command.wgsl.h"
 #include "render/tile/common.wgsl.h"
 #include "render/tile/count.wgsl.h"
 #include "render/tile/cull.wgsl.h"
@@ -41,25 +43,42 @@ namespace {
 
 struct StageSource {
   std::string_view label;
-  std::array<std::string_view, 6> parts;
+  std::array<std::string_view, 8> parts;
 };
+
+constexpr std::string_view kFillItems =
+    "const ITEM_POOL = POOL_FILL_ITEMS; @group(0) @binding(22) var<storage, read> items: array<Item>;";
+constexpr std::string_view kItems =
+    "const ITEM_POOL = POOL_ITEMS; @group(0) @binding(9) var<storage, read> items: array<Item>;";
+constexpr std::string_view kGeneral = "const IS_PLAIN = false;";
+constexpr std::string_view kPlain = "const IS_PLAIN = true;";
 
 constexpr std::array<StageSource, kStageCount> kSources = {{
     {"place", {wgsl::kPlace, wgsl::kWide}},
     {"cull", {wgsl::kCull}},
-    {"flatten", {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorNarrow, wgsl::kWide}},
+    {"flatten fills",
+     {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorNarrow, wgsl::kWide,
+      kFillItems}},
+    {"flatten strokes",
+     {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorNarrow, wgsl::kWide, kItems}},
     {"flatten wide",
-     {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorWide, wgsl::kWide}},
-    {"cut", {wgsl::kCut, wgsl::kWide}},
-    {"count", {wgsl::kCount, wgsl::kWalk, wgsl::kPiece}},
-    {"backdrop", {wgsl::kBackdrop}},
+     {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorWide, wgsl::kWide, kItems}},
+    {"count", {wgsl::kCount, wgsl::kWalk, wgsl::kCut, wgsl::kWide, wgsl::kPiece}},
+    {"backdrop", {wgsl::kBackdrop, wgsl::kSharedTile}},
     {"bin", {wgsl::kBin, wgsl::kSharedTile}},
     {"reserve", {wgsl::kReserve, wgsl::kTile}},
     {"admit", {wgsl::kAdmit, wgsl::kSharedTile}},
     {"rank", {wgsl::kRank, wgsl::kTile}},
     {"merge", {wgsl::kMerge, wgsl::kTile}},
-    {"scatter", {wgsl::kScatter, wgsl::kWalk, wgsl::kPiece}},
-    {"shade", {wgsl::kShade, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, wgsl::kMask, wgsl::kBlend}},
+    {"scatter", {wgsl::kScatter, wgsl::kWalk, wgsl::kCut, wgsl::kWide, wgsl::kPiece}},
+    {"bundle", {wgsl::kBundle, wgsl::kCommand, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, kGeneral}},
+    {"bundle", {wgsl::kBundle, wgsl::kCommand, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, kPlain}},
+    {"shade",
+     {wgsl::kShade, wgsl::kCommand, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, wgsl::kMask, wgsl::kBlend,
+      kGeneral}},
+    {"shade",
+     {wgsl::kShade, wgsl::kCommand, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, wgsl::kMask, wgsl::kBlend,
+      kPlain}},
 }};
 
 /// The entries of group 0, read from the shader's own declarations so that the two cannot disagree.
@@ -86,6 +105,17 @@ std::vector<gpu::slot::Entry> declared_slots(std::string_view text) {
 
 }  // namespace
 
+StageSet stages_for(const Pass& pass) {
+  const bool plain = (pass.flags & (Pass::kHasLayers | Pass::kHasPaints)) == 0;
+  StageSet stages = StageSet().set();
+  stages[std::to_underlying(Stage::kFlattenWide)] = (pass.flags & Pass::kHasWideStage) != 0;
+  stages[std::to_underlying(Stage::kBundle)] = !plain;
+  stages[std::to_underlying(Stage::kBundlePlain)] = plain;
+  stages[std::to_underlying(Stage::kShade)] = !plain;
+  stages[std::to_underlying(Stage::kShadePlain)] = plain;
+  return stages;
+}
+
 Stages::Stages(gpu::Context& context)
     : context_(context),
       output_layout_(context.create_bind_group_layout(
@@ -106,7 +136,7 @@ Status Stages::compile(Stage stage) {
     compiled.resources.push_back(static_cast<Resource>(slot.binding));
   compiled.layout = context_.create_bind_group_layout(source.label, slots);
   auto pipeline =
-      stage == Stage::kShade
+      writes_pixels(stage)
           ? context_.create_compute_pipeline(source.label, text,
                                              {.layouts = {compiled.layout.get(), output_layout_.get()}})
           : context_.create_compute_pipeline(source.label, text, {.layouts = {compiled.layout.get()}});
@@ -116,28 +146,24 @@ Status Stages::compile(Stage stage) {
   return {};
 }
 
-Status Stages::prepare() {
-  if (patch_) return {};
+Status Stages::prepare(StageSet wanted) {
+  wanted &= ~compiled_;
+  if (wanted.none() && patch_) return {};
   std::array<Status, kStageCount> results;
   {
     std::array<std::jthread, kStageCount> threads;
     for (std::size_t index = 0; index < kStageCount; ++index) {
-      const auto stage = static_cast<Stage>(index);
-      if (stage != Stage::kFlattenWide)
-        threads[index] = std::jthread([&, index, stage] { results[index] = compile(stage); });
+      if (wanted[index])
+        threads[index] = std::jthread([&, index] { results[index] = compile(static_cast<Stage>(index)); });
     }
   }
   for (const Status& result : results) DRUSE_TRY(result);
+  compiled_ |= wanted;
+  if (patch_) return {};
   auto patch = context_.create_compute_pipeline("patch", wgsl::kPatch);
   DRUSE_TRY(patch);
   patch_ = std::move(*patch);
   return {};
-}
-
-Result<const CompiledStage*> Stages::get(Stage stage) {
-  const CompiledStage& compiled = stages_[std::to_underlying(stage)];
-  if (!compiled.pipeline) DRUSE_TRY(compile(stage));
-  return &compiled;
 }
 
 gpu::BindGroup Stages::bind_output(const gpu::TextureView& view) {

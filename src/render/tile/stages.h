@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <string_view>
@@ -17,9 +18,9 @@ namespace druse::render::tile {
 enum class Stage : std::uint8_t {
   kPlace,
   kCull,
-  kFlatten,
+  kFlattenFills,
+  kFlattenStrokes,
   kFlattenWide,
-  kCut,
   kCount,
   kBackdrop,
   kBin,
@@ -28,9 +29,20 @@ enum class Stage : std::uint8_t {
   kRank,
   kMerge,
   kScatter,
+  kBundle,
+  kBundlePlain,
   kShade,
+  kShadePlain,
 };
-inline constexpr std::size_t kStageCount = 14;
+inline constexpr std::size_t kStageCount = 17;
+
+using StageSet = std::bitset<kStageCount>;
+/// The stages that a pass runs.
+StageSet stages_for(const Pass& pass);
+/// All but the wide stage, which few views need and which takes longest to compile.
+inline StageSet usual_stages() { return StageSet().set().reset(std::to_underlying(Stage::kFlattenWide)); }
+
+constexpr bool writes_pixels(Stage stage) { return stage == Stage::kShade || stage == Stage::kShadePlain; }
 
 struct CompiledStage {
   std::string_view label;
@@ -44,9 +56,9 @@ class Stages {
  public:
   explicit Stages(gpu::Context& context);
 
-  /// Compiles those that every frame needs, side by side.
-  Status prepare();
-  Result<const CompiledStage*> get(Stage stage);
+  /// Compiles those that are missing, side by side. The first call compiles the patch shader too.
+  Status prepare(StageSet wanted);
+  const CompiledStage& operator[](Stage stage) const { return stages_[std::to_underlying(stage)]; }
   /// patch.wgsl, with a layout of its own.
   const gpu::ComputePipeline& patch() const { return patch_; }
   /// Group 1 of the shade stage: the texture that it writes.
@@ -61,6 +73,7 @@ class Stages {
   gpu::BindGroupLayout output_layout_;
   gpu::TextureView no_pictures_;
   gpu::ComputePipeline patch_;
+  StageSet compiled_;
   std::array<CompiledStage, kStageCount> stages_;
 };
 

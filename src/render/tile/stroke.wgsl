@@ -95,7 +95,8 @@ fn neighbour_vector(end: u32) -> Vector {
   let address = curve.address + select(0u, curve.tag & 3u, is_next);
   let corner = load_point(address);
   var vector = Vector();
-  for (var step = 1u; step <= 3u && is_zero(vector); step++) {
+  let skips = is_next && has(geometry[address].w, SEGMENT_SHORT_START);
+  for (var step = 1u + u32(skips); step <= 3u && is_zero(vector); step++) {
     vector = difference(load_point(select(address - step, address + step, is_next)), corner);
   }
   return in_stroke_space(vector);

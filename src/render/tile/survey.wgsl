@@ -11,6 +11,8 @@ struct TileLoad {
   edges: u32,
 }
 
+const FIRST_OPEN_POOL = POOL_COUNT;
+
 @group(0) @binding(14) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(16) var<storage, read> commands: array<Command>;
 @group(1) @binding(0) var<storage, read_write> loads: array<TileLoad>;

@@ -56,10 +56,3 @@ fn walk(line: Line) {
     }
   }
 }
-
-fn walk_lines(thread: Thread, count: u32) {
-  for (var index = thread.id.x; index < count; index += stride(thread)) {
-    let line = lines[index];
-    if line.delta != 0u { walk(line); }
-  }
-}
