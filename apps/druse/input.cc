@@ -71,8 +71,8 @@ std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
            "For prefers-color-scheme and light-dark()",
            {},
            {"light", "dark"}},
-          {"--time", "SECONDS", &time_seconds_, "The animation's state at that time (not supported)"},
           {"--backend", "", &backend_, "How to draw; tile by default", {}, {"tile", "slug"}},
+          {"--time", "SECONDS", &options_.time_seconds, "The animation's state at that time", {{0, 1e9}}},
           {"--resources-dir", "DIR", &resources_dir_,
            "Where relative links start; the file's folder by default"},
           {"--allow-dir", "DIR", &allowed_dirs_, "A further folder that links may read"},
@@ -97,10 +97,6 @@ std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
 }
 
 Status SvgInput::prepare() {
-  if (time_seconds_) {
-    return fail(ErrorCode::kUnsupported,
-                "--time is not supported: Druse draws documents without their animation");
-  }
   for (const Status& status : {require_paths("--stylesheet", {&stylesheet_file_, 1}, false),
                                require_paths("--resources-dir", {&resources_dir_, 1}, true),
                                require_paths("--allow-dir", allowed_dirs_, true),

@@ -53,6 +53,8 @@ struct LoadOptions {
   std::vector<std::filesystem::path> allowed_dirs = {};
   bool external_files = true;  ///< False: links read no files at all.
 
+  /// The moment of its animation that the document starts at. Nothing leaves animation out, with a warning.
+  std::optional<double> time_seconds = {};
   /// Draw only the element with this id, where it stands in the document.
   std::string only_id = {};
   /// Loading fails when it takes longer. Zero means no limit.
@@ -98,6 +100,13 @@ class Document {
   std::vector<std::string> ids() const;
   /// Nothing for a node that was not made from an element.
   std::optional<ElementInfo> element_info(Node node) const;
+
+  /// Shows the SMIL and CSS animations as they are at this time, which may be earlier than the last.
+  /// Animated values are drawn, but never read back or saved.
+  Status seek(double seconds);
+  /// The seconds that it takes each animation to end or, if it never does, to come round once.
+  /// Zero for a still picture.
+  Result<double> animation_duration();
 
   // Editing goes through Element.
 

@@ -114,9 +114,29 @@ class Stylesheet::Parser {
           sheet_.font_faces_.emplace_back(FontFaceRule{{}, &source_, locate(keyword.source)});
       parse_declarations(*rule.block, face.descriptors);
     } else if (keyword.named("keyframes")) {
-      warn(keyword.source, std::string(kAnimationWarning));
+      add_keyframes(Reader(rule.prelude).next().value(), Reader(*rule.block), locate(keyword.source));
     } else if (keyword.named("container") || keyword.named("scope")) {
       warn(keyword.source, formatted("CSS @{} rules are not supported, and are ignored", keyword.text));
+    }
+  }
+
+  void add_keyframes(const std::string& name, Reader reader, SourceLocation location) {
+    KeyframesRule& rule = sheet_.keyframes_[name] = {{}, std::move(location)};
+    while (!reader.at_end()) {
+      const RawRule raw = take_rule(reader, false);
+      Keyframe keyframe;
+      Reader selectors(raw.prelude);
+      do {
+        const std::optional<std::size_t> end = selectors.take_one_of("from to");
+        keyframe.offsets.push_back(end ? static_cast<double>(*end) : read_percentage(selectors).value_or(-1));
+      } while (selectors.take_delimiter(','));
+      const auto [least, most] = std::ranges::minmax(keyframe.offsets);
+      if (!raw.block || !selectors.at_end() || least < 0 || most > 1) {
+        warn(raw.prelude, formatted("invalid keyframe {} is ignored", excerpt(raw.prelude)));
+        continue;
+      }
+      parse_declarations(*raw.block, keyframe.declarations);
+      rule.keyframes.push_back(std::move(keyframe));
     }
   }
 

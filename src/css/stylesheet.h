@@ -16,9 +16,6 @@
 
 namespace druse::css {
 
-inline constexpr std::string_view kAnimationWarning =
-    "animations are not played: the picture is drawn without them";
-
 /// The text of one style sheet.
 struct SheetSource {
   std::string text;
@@ -54,6 +51,16 @@ struct FontFaceRule {
   SourceLocation location;
 };
 
+struct Keyframe {
+  std::vector<double> offsets;  ///< From 0 to 1.
+  std::vector<Declaration> declarations;
+};
+
+struct KeyframesRule {
+  std::vector<Keyframe> keyframes;
+  SourceLocation location;
+};
+
 /// The rules of all of a document's style sheets whose conditions hold, in order, with imports in place
 /// and nesting undone. It owns the text that their declarations view.
 class Stylesheet {
@@ -67,6 +74,8 @@ class Stylesheet {
 
   const std::vector<StyleRule>& rules() const { return rules_; }
   const std::vector<FontFaceRule>& font_faces() const { return font_faces_; }
+  /// By name. The last rule of a name replaces those before it.
+  const std::map<std::string, KeyframesRule>& keyframes() const { return keyframes_; }
 
  private:
   class Parser;
@@ -74,6 +83,7 @@ class Stylesheet {
   std::deque<SheetSource> sources_;
   std::vector<StyleRule> rules_;
   std::vector<FontFaceRule> font_faces_;
+  std::map<std::string, KeyframesRule> keyframes_;
   std::map<std::pair<LayerPath, std::string>, std::uint32_t> layer_positions_;
   std::uint32_t layer_count_ = 0;
   std::uint32_t import_count_ = 0;

@@ -5,8 +5,10 @@
 #include "base/excerpt.h"
 #include "base/file.h"
 #include "base/format.h"
+#include "base/try.h"
 #include "css/color.h"
 #include "css/matcher.h"
+#include "svg/animation/player.h"
 #include "svg/dom/writer.h"
 #include "svg/edit/editor.h"
 
@@ -16,7 +18,9 @@ namespace {
 Result<std::shared_ptr<svg::Editor>> open(std::string_view bytes, const LoadOptions& options,
                                           const std::string& name, const std::filesystem::path& folder) {
   auto editor = std::make_shared<svg::Editor>(options, folder);
-  return editor->load(bytes, name, folder).transform([&] { return std::move(editor); });
+  DRUSE_TRY(editor->load(bytes, name, folder));
+ if (options.time_seconds) DRUSE_TRY(svg::animation::seek(*editor, *options.time_seconds));
+ return editor;
 }
 
 /// The id that a selector asks for, if it asks nothing else.
@@ -102,6 +106,10 @@ std::optional<ElementInfo> Document::element_info(Node node) const {
   return ElementInfo{std::string(element.local_name()), std::string(element.attribute("id").value_or("")),
                      svg::unique_selector(element), element.line()};
 }
+
+Status Document::seek(double seconds) { return svg::animation::seek(*editor_, seconds); }
+
+Result<double> Document::animation_duration() { return svg::animation::duration(*editor_); }
 
 Element Document::root() { return {editor_, &editor_->updater().file().dom.root()}; }
 

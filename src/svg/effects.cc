@@ -14,12 +14,12 @@ Transform style_transform(const Style& style, const Rect& box) {
     if (list != nullptr) transform = transform * list->resolve({box.width, box.height});
   }
   const Point origin = style.transform_origin ? style.transform_origin->resolve(box) : Point{box.x, box.y};
-  return Transform::translate(origin.x, origin.y) * transform * Transform::translate(-origin.x, -origin.y);
+  return (style.motion ? *style.motion : Transform{}) * Transform::translate(origin.x, origin.y) * transform * Transform::translate(-origin.x, -origin.y);
 }
 
 void apply_transform(const Context& context, Node node) {
   const Style& style = context.style;
-  if (!style.transform && !style.translate && !style.rotate && !style.scale) return;
+  if (!style.transform && !style.translate && !style.rotate && !style.scale && !style.motion) return;
   Scene& scene = context.scene();
   const Transform inner = scene.transform(node);
   Rect box = reference_box(context, node, style.transform_box);

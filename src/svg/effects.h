@@ -9,7 +9,7 @@ Transform style_transform(const Style& style, const Rect& box);
 /// Whether more than `transform` goes into it.
 inline bool has_transform_origin(const Style& style) {
   return style.transform_origin || style.transform_box != ReferenceBox::kViewBox || style.translate ||
-         style.rotate || style.scale;
+         style.rotate || style.scale || style.motion;
 }
 /// Puts the element's transform outside whatever transform `node` has already.
 void apply_transform(const Context& context, Node node);

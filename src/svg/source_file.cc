@@ -96,8 +96,7 @@ std::unordered_set<const Element*> find_used_elements(const Dom& dom) {
 
 void warn_of_dynamic_content(const Element& element, Report& report) {
   if (element.tag() == Tag::kScript) report.warn({"scripts are not run", element.location()});
-  if (element.tag() == Tag::kAnimation)
-    report.warn({std::string(css::kAnimationWarning), element.location()});
+  
 }
 
 }  // namespace
@@ -120,6 +119,13 @@ void load_sheets(SourceFile& file, const LoadOptions& options, Links& links, Rep
   initial.dark = options.color_scheme == ColorScheme::kDark;
   initial.units.viewport = window_size(dom.root(), initial, file.base.is_image ? Size{} : options.window);
 
+  const auto warn_of_animation = [&](SourceLocation location) {
+    if (file.base.is_image) {
+      report.warn({"the animation of an image is not played", std::move(location)});
+    } else if (!options.time_seconds) {
+      report.warn({"animation is not played (choose a moment with --time)", std::move(location)});
+    }
+  };
   file.sheet = {};
   SheetLoader loader(file, {initial.units, initial.dark}, links, report);
   if (!file.base.is_image) loader.add({options.stylesheet, {"<user style sheet>", 1}, "", true});
@@ -129,7 +135,9 @@ void load_sheets(SourceFile& file, const LoadOptions& options, Links& links, Rep
   for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
     loader.add_element(*element);
     warn_of_dynamic_content(*element, report);
+    if (element->tag() == Tag::kAnimation) warn_of_animation(element->location());
   }
+  for (const auto& [name, rule] : file.sheet.keyframes()) warn_of_animation(rule.location);
   file.reach.emplace(file.sheet);
   file.styler = std::make_unique<Styler>(file.sheet, std::move(initial), report);
 }

@@ -31,7 +31,7 @@ MANUAL = Path(__file__).parent.parent.parent / "docs/cli.md"
         ("render in.svg -o out.png --color-scheme sepia", "sepia"),
         ("render in.svg -o out.png --stylesheet absent.css", "absent.css"),
         ("render in.svg -o out.png --use-fonts-dir in.svg", "not a folder"),
-        ("render in.svg -o out.png --time 1", "not supported"),
+        ("render in.svg -o out.png --time -1", "--time"),
         ("bench", "FILE"),
         ("bench in.svg --workload spin", "spin"),
         ("bench in.svg --frames 0", "--frames"),

@@ -1,6 +1,7 @@
 // Transforms, and the geometry that SVG 2 lets CSS set.
 
 #include <array>
+#include <utility>
 
 #include "svg/style/values.h"
 
@@ -18,6 +19,10 @@ std::optional<TransformList> transform(Reader& reader, const ValueContext& conte
     }
   }
   return read_transform_functions(reader, context.style.units);
+}
+
+std::optional<Transform> motion(Reader& reader, const ValueContext& /*context*/) {
+ return parse_transform(std::exchange(reader, Reader("")).rest());
 }
 
 std::optional<TransformList> translate(Reader& reader, const ValueContext& context) {
@@ -67,7 +72,8 @@ constexpr std::array kProperties = {
     property<&Style::translate, shared<translate>>("translate", Written::kInCssOnly),
     property<&Style::rotate, shared<rotate>>("rotate", Written::kInCssOnly),
     property<&Style::scale, shared<scale>>("scale", Written::kInCssOnly),
-    property<&Style::transform_origin, shared<transform_origin, "">>("transform-origin"),
+    property<&Style::motion, shared<motion>>(kMotionProperty, Written::kInCssOnly),
+ property<&Style::transform_origin, shared<transform_origin, "">>("transform-origin"),
     property<&Style::transform_box,
              values::keyword<ReferenceBox, "view-box fill-box|content-box stroke-box|border-box">>(
         "transform-box", Written::kInCssOnly),

@@ -12,6 +12,9 @@
 /// The table of CSS properties. A property is a member of Style and one line in a `*_properties.cc` file.
 namespace druse::svg {
 
+/// How `animateMotion` reaches Style::motion.
+inline constexpr std::string_view kMotionProperty = "-druse-motion";
+
 /// What a specified value is computed against.
 struct ValueContext {
   const Style& style;  ///< The element's own. Its early properties are final by the time others are read.

@@ -132,6 +132,7 @@ struct ResetStyle : ResetTextStyle {
   Shared<TransformList> translate;
   Shared<TransformList> rotate;
   Shared<TransformList> scale;
+  Shared<Transform> motion;  ///< From `animateMotion`. It lies outside all the others.
   Shared<Position> transform_origin;
   ReferenceBox transform_box = ReferenceBox::kViewBox;
 

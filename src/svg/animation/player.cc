@@ -1,0 +1,68 @@
+#include "svg/animation/player.h"
+
+#include <cmath>
+#include <optional>
+
+#include "base/try.h"
+#include "svg/animation/timeline.h"
+
+namespace druse::svg::animation {
+namespace {
+
+/// The timeline points at elements, so any edit drops it.
+struct Player {
+  std::optional<Timeline> timeline;
+  std::uint64_t revision = 0;
+  std::optional<double> seconds;
+};
+
+void remove_overrides(Editor& editor) {
+  Dom& dom = editor.dom();
+  for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
+    if (element->overrides() == nullptr) continue;
+    for (const Attribute& attribute : std::vector(element->overrides()->attributes))
+      editor.override_attribute(*element, attribute.name->local, std::nullopt);
+    dom.set_overrides(*element, nullptr);
+    editor.updater().mark(*element, Staleness::kDescendants);
+  }
+}
+
+Status play(Editor& editor, Timeline& timeline, double seconds) {
+  return timeline.seek(seconds, [&](const Target& target, const std::optional<std::string>& text) {
+    if (target.is_property) return editor.override_property(*target.element, target.name, text);
+    if (const Status set = editor.override_attribute(*target.element, target.name, text); !set)
+      editor.converter().report().warn({"an animation is ignored: " + set.error().message, target.element->location()});
+  });
+}
+
+/// If the timeline has to be read, the tree is left with no overrides.
+Status prepare(Editor& editor, Player& player) {
+  if (player.timeline && player.revision == editor.revision()) return {};
+  remove_overrides(editor);
+  Converter& converter = editor.converter();
+  converter.restart();
+  player.revision = editor.revision();
+  player.timeline.emplace(converter, editor.updater().file());
+  if (converter.report().failed()) player.timeline.reset();
+  return converter.report().status(editor.dom().file_name());
+}
+
+}  // namespace
+
+Status seek(Editor& editor, double seconds) {
+  if (!(seconds >= 0) || !std::isfinite(seconds))
+    return fail(ErrorCode::kInvalidArgument, "an animation's time must be a number of seconds from 0 up");
+  Player& player = editor.converter().state<Player>();
+  DRUSE_TRY(prepare(editor, player));
+  DRUSE_TRY(play(editor, *player.timeline, seconds));
+  player.seconds = seconds;
+  return editor.refresh();
+}
+
+Result<double> duration(Editor& editor) {
+  Player& player = editor.converter().state<Player>();
+  DRUSE_TRY(player.seconds ? seek(editor, *player.seconds) : prepare(editor, player));
+  return player.timeline->duration();
+}
+
+}  // namespace druse::svg::animation

@@ -1,0 +1,210 @@
+#include "svg/animation/timeline.h"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+#include <utility>
+
+#include "base/excerpt.h"
+#include "base/format.h"
+#include "css/ascii.h"
+#include "css/cascade.h"
+#include "svg/animation/smil_timing.h"
+#include "svg/switch.h"
+
+namespace druse::svg::animation {
+namespace {
+
+/// Those that an animation can blend from or add to.
+std::string_view initial_value(std::string_view property) {
+  constexpr auto kValues = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"background-color", "transparent"},
+      {"lighting-color", "white"},
+      {"color", "black"},
+      {"fill", "black"},
+      {"opacity", "1"},
+      {"stroke-width", "1"},
+      {"stroke-miterlimit", "4"},
+      {"stroke-dashoffset", "0"},
+      {"spacing", "0"},
+      {"font-weight", "400"},
+      {"visibility", "visible"},
+      {"transform-origin", "0 0"},
+      {"transform", "none"},
+      {"translate", "none"},
+      {"rotate", "none"},
+      {"scale", "none"},
+      {"filter", "none"},
+  });
+  const auto* found = std::ranges::find_if(kValues, [&](const auto& entry) { return property.ends_with(entry.first); });
+  return found != kValues.end() ? found->second : "unset";
+}
+
+}  // namespace
+
+/// Fills a timeline from its file.
+class Timeline::Reader {
+ public:
+  Reader(Timeline& timeline, Converter& converter, const SourceFile& file)
+      : timeline_(timeline), converter_(converter), file_(file), cascade_(file.sheet, converter.options().limits.selector_steps) {}
+
+  void read() {
+    std::vector<const Element*> animations;
+    std::unordered_map<const Element*, std::size_t> indices;
+    for (const Element* element = &file_.dom.root(); element != nullptr && !converter_.report().failed();
+         element = element->following()) {
+      if (element->tag() == Tag::kAnimation && passes_conditions(*element, converter_.options())) {
+        indices[element] = animations.size();
+        animations.push_back(element);
+      } else if (!file_.sheet.keyframes().empty()) {
+        add_css(*element);
+      }
+    }
+    std::vector<Timing> timings;
+    for (const Element* element : animations) {
+      add_smil(context_of(*element), timings.size());
+      timings.push_back(read_timing(context_of(*element), indices));
+    }
+    timeline_.schedule_ = Schedule(std::move(timings));
+    timeline_.duration_ = std::max(timeline_.duration_, timeline_.schedule_.first_round());
+  }
+
+ private:
+  Context context_of(const Element& element) const {
+    // An animation element has no style of its own: its `fill` is no paint.
+    const Element& styled = element.tag() == Tag::kAnimation ? *element.parent() : element;
+    return {converter_, element, converter_.document_style(styled), {}, file_.styler->initial().units.viewport};
+  }
+
+  /// From the weakest to the strongest. They last until the next call.
+  const std::vector<const css::Declaration*>& declarations_of(const Element& element) {
+    inline_style_.clear();
+    declarations_.clear();
+    css::parse_declarations(element.attribute("style").value_or(""), inline_style_);
+    cascade_.collect(element, nullptr, inline_style_, declarations_);
+    return declarations_;
+  }
+
+  std::optional<std::string> declared_value(const Element& element, std::string_view name) {
+    std::optional<std::string_view> value;
+    for (const css::Declaration* declaration : declarations_of(element)) {
+      if (css::equals_ignoring_case(declaration->name, name) && is_valid_declaration(*declaration)) value = declaration->value;
+    }
+    return value.transform([&](std::string_view text) { return file_.styler->expand(text, converter_.document_style(element)); });
+  }
+
+  /// The text that a property has without animation.
+  std::string base_of_property(const Element& element, const Property& property) {
+    const Style& style = converter_.document_style(element);
+    if (property.name == "font-size") return formatted("{}", style.units.font_size);
+    for (const Element* holder = &element; holder != nullptr; holder = holder->parent()) {
+      std::optional<std::string> text = declared_value(*holder, property.name);
+      if (!text && property.name == "transform" && style.transform) {
+        const Transform& m = style.transform->matrix;
+        return formatted("matrix({},{},{},{},{},{})", m.a, m.b, m.c, m.d, m.e, m.f);
+      }
+      if (const auto attribute = holder->attribute(property.name); attribute && !text)
+        text = file_.styler->expand(*attribute, converter_.document_style(*holder));
+      if (text && property.name == "d" && !text->contains("path(")) return "path('" + *text + "')";
+      if (text && text != "inherit") return *text;
+      if (!text && !property.inherited) break;
+    }
+    const bool is_geometry = property.name.size() <= 2 && property.name != "d";
+    return std::string(is_geometry ? "0" : initial_value(property.name));
+  }
+
+  Channel& channel_of(const Target& target) {
+    const auto [entry, is_new] = timeline_.channels_.try_emplace(target);
+    Channel& channel = entry->second;
+    if (!is_new) return channel;
+    const Element& element = *target.element;
+    const Style& style = converter_.document_style(element);
+    channel.syntax = Syntax::of(target.name, style.units, style.color_context(), false);
+    channel.css_syntax = Syntax::of(target.name, style.units, style.color_context(), true);
+    std::string text;
+    if (target.is_property) {
+      text = target.name == kMotionProperty ? "" : base_of_property(element, *find_property(target.name));
+    } else {
+      text = (target.name == "href" ? element.href() : element.attribute(target.name))
+                 .value_or(target.name.ends_with("ransform") ? "" : "0");
+    }
+    channel.base = Value::parse(text, channel.syntax);
+    return channel;
+  }
+
+  void add_css(const Element& element) {
+    const std::vector<const css::Declaration*>& declarations = declarations_of(element);
+    const auto animates = [](const css::Declaration* declaration) {
+      return css::starts_with_ignoring_case(declaration->name, "animation");
+    };
+    if (std::ranges::none_of(declarations, animates)) return;
+    const Context context = context_of(element);
+    for (const Playback& playback : read_playbacks(context, declarations)) {
+      const auto rule = file_.sheet.keyframes().find(playback.name);
+      if (rule == file_.sheet.keyframes().end()) continue;
+      timeline_.duration_ = std::max(timeline_.duration_, playback.first_round());
+      for (auto& [name, effect] : KeyframeEffect::read(context, rule->second, playback))
+        channel_of({&element, name, true}).css.push_back(std::move(effect));
+    }
+  }
+
+  void add_smil(const Context& context, std::size_t index) {
+    const Element& element = context.element;
+    const Element* subject = element.href() ? context.find(*element.href()) : element.parent();
+    const std::string_view tag = element.local_name();
+    std::string_view name = tag == "animateMotion" ? kMotionProperty : css::trimmed(element.attribute("attributeName").value_or(""));
+    if (subject == nullptr || &subject->dom() != &file_.dom || name.empty()) return;
+    if (name == "xlink:href") name = "href";
+    const bool is_transform = name == "transform" || name.ends_with("Transform");
+    if (is_transform != (tag == "animateTransform") || name == "id" || name == "style" || name.contains(':'))
+      return context.warn(formatted("<{}> is ignored: it cannot animate {}", tag, excerpt(name)));
+
+    const bool is_property = name == kMotionProperty || (!is_transform && find_presentation_attribute(name) != nullptr);
+    const Style& style = converter_.document_style(*subject);
+    for (const Attribute& attribute : element.attributes()) converter_.report().spend_items(element, attribute.value.size() / 8);
+    if (auto effect = SmilEffect::read(context, Syntax::of(name, style.units, style.color_context(), false)))
+      channel_of({subject, std::string(name), is_property}).smil.emplace_back(index, std::move(*effect));
+  }
+
+  Timeline& timeline_;
+  Converter& converter_;
+  const SourceFile& file_;
+  css::Cascade cascade_;
+  std::vector<css::Declaration> inline_style_;
+  std::vector<const css::Declaration*> declarations_;
+};
+
+Timeline::Timeline(Converter& converter, const SourceFile& file) : file_name_(file.dom.file_name()) {
+  Reader(*this, converter, file).read();
+}
+
+std::optional<std::string> Timeline::text_at(double seconds, const Target& target, const Channel& channel) const {
+  std::vector<std::pair<Phase, const SmilEffect*>> layers;
+  for (const auto& [index, effect] : channel.smil) {
+    if (const std::optional<Phase> phase = schedule_.phase(index)) layers.emplace_back(*phase, &effect);
+  }
+  std::ranges::stable_sort(layers, {}, [](const auto& layer) { return layer.first.begin; });
+  const bool css_plays = std::ranges::any_of(channel.css, [&](const KeyframeEffect& effect) { return effect.plays_at(seconds); });
+  if (layers.empty() && !css_plays) return std::nullopt;
+
+  Value value = channel.base;
+  for (const auto& [phase, effect] : layers) effect->apply(phase, value);
+  std::string text = value.to_text(channel.syntax);
+  if (!css_plays) return text;
+  value = property_value(target.name, text, channel.css_syntax);
+  for (const KeyframeEffect& effect : channel.css) effect.apply(seconds, value);
+  return value.to_text(channel.css_syntax);
+}
+
+Status Timeline::seek(double seconds, const Setter& set) {
+  if (!schedule_.seek(seconds)) {
+    return fail(ErrorCode::kLimit, formatted("its animations restart too often on the way to {} s", seconds), {file_name_});
+  }
+  for (auto& [target, channel] : channels_) {
+    std::optional<std::string> text = text_at(seconds, target, channel);
+    if (text != channel.shown) set(target, channel.shown = std::move(text));
+  }
+  return {};
+}
+
+}  // namespace druse::svg::animation
