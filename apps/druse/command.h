@@ -61,6 +61,7 @@ struct CommandEntry {
 ExitStatus run_command_line(std::span<const CommandEntry> commands, int argc, const char* const* argv);
 
 std::unique_ptr<Command> adapters_command();
+std::unique_ptr<Command> animate_command();
 std::unique_ptr<Command> bench_command();
 std::unique_ptr<Command> contract_command();
 std::unique_ptr<Command> profile_command();

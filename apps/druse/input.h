@@ -54,7 +54,7 @@ class SvgInput {
   std::vector<std::string> allowed_dirs_;
   std::vector<std::string> font_files_;
   std::vector<std::string> font_dirs_;
-  
+
   bool no_external_ = false;
   bool skip_system_fonts_ = false;
   bool quiet_ = false;

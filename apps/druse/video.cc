@@ -42,6 +42,11 @@ std::unexpected<Error> failure(ErrorCode code, const std::string& action, const 
   return fail(code, "ffmpeg cannot " + action + (log.empty() ? "" : ": " + last_lines(log)), {file});
 }
 
+Error no_ffmpeg(const Error& cause) {
+  return {ErrorCode::kUnsupported,
+          "video needs the ffmpeg program: " + cause.message + " (install it, or give --ffmpeg)"};
+}
+
 std::istream& operator>>(std::istream& stream, Ratio& ratio) {
   return (stream >> ratio.numerator).ignore() >> ratio.denominator;
 }
@@ -69,12 +74,6 @@ double duration_in(const std::string& log) {
   return clock ? hours_and_minutes.numerator * 3600.0 + hours_and_minutes.denominator * 60.0 + seconds : 0;
 }
 
-/// Left to itself ffmpeg makes untagged 4:4:4 of RGB, which many players refuse or tint.
-bool wants_common_yuv(const Video& video, const std::string& extension) {
-  constexpr auto kExtensions = std::to_array<std::string_view>({".m4v", ".mkv", ".mov", ".mp4", ".webm"});
-  return video.width_px % 2 == 0 && video.height_px % 2 == 0 && std::ranges::contains(kExtensions, extension);
-}
-
 }  // namespace
 
 std::string extension_of(const fs::path& file) {
@@ -83,16 +82,18 @@ std::string extension_of(const fs::path& file) {
   return extension;
 }
 
+bool needs_even_size(const fs::path& file) {
+  constexpr auto kExtensions = std::to_array<std::string_view>({".m4v", ".mkv", ".mov", ".mp4", ".webm"});
+  return std::ranges::contains(kExtensions, extension_of(file));
+}
+
 Result<Video> Video::probe(const std::string& ffmpeg, const std::string& file) {
   // The header of one decoded frame needs no ffprobe, and has the size that rotation leaves.
   Arguments arguments = {ffmpeg, "-nostdin", "-hide_banner", "-nostats"};
   add_input(arguments, file);
   append(arguments, {"-map", "0:V:0", "-frames:v", "1", "-pix_fmt", "gray", "-f", "yuv4mpegpipe", "pipe:1"});
   auto process = Process::start(std::move(arguments), Process::Pipe::kFromIt);
-  if (!process) {
-    return fail(ErrorCode::kUnsupported, "video needs the ffmpeg program: " + process.error().message +
-                                             " (install it, or give --ffmpeg)");
-  }
+  if (!process) return std::unexpected(no_ffmpeg(process.error()));
   std::array<std::uint8_t, 4096> block = {};
   const std::string start(block.begin(), block.begin() + (*process)->read(block));
   while ((*process)->read(block) != 0) {
@@ -136,25 +137,32 @@ Status VideoWriter::open(const Video& like, const fs::path& file, std::vector<st
   temporary_ = file.parent_path() / (".druse-" + std::to_string(std::random_device()()) + extension);
   Arguments arguments = {like.ffmpeg, "-nostdin", "-v", "error", "-f", "rawvideo", "-pix_fmt", "rgba"};
   append(arguments, {"-s", std::to_string(like.width_px) + "x" + std::to_string(like.height_px), "-framerate",
-                     like.frames_per_second.text(), "-i", "pipe:0", "-vn", "-sn"});
-  add_input(arguments, like.file);
+                     like.frames_per_second.text(), "-i", "pipe:0"});
+  if (!like.file.empty()) {
+    append(arguments, {"-vn", "-sn"});
+    add_input(arguments, like.file);
+  }
   // Only the same kind of file is sure to take the sound as it is. For another, ffmpeg picks a codec.
-  if (extension == extension_of(like.file))
+  if (!like.file.empty() && extension == extension_of(like.file))
     append(arguments, {"-map", "0:v", "-map", "1:a?", "-c:a", "copy"});
   std::string filters = "setsar=" + (like.pixel_aspect.denominator != 0 ? like.pixel_aspect.text() : "0");
   filters += ":max=65535";
-  if (options.empty() && wants_common_yuv(like, extension)) {
+  // Left to itself ffmpeg makes untagged 4:4:4 of RGB, which many players refuse or tint.
+  if (options.empty() && needs_even_size(file) && like.width_px % 2 == 0 && like.height_px % 2 == 0) {
     filters.insert(0, "scale=out_color_matrix=bt709,");
     options = {"-pix_fmt", "yuv420p", "-colorspace", "bt709"};
   }
+  // ffmpeg's fixed palette would dither flat colours.
+  if (options.empty() && extension == ".gif")
+    filters += ",split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1";
   append(arguments, {"-vf", filters});
   arguments.insert(arguments.end(), options.begin(), options.end());
   arguments.push_back("file:" + temporary_.string());
   // An encoder that stops must show as a failed write.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  return Process::start(std::move(arguments), Process::Pipe::kToIt).transform([this](auto process) {
-    process_ = std::move(process);
-  });
+  return Process::start(std::move(arguments), Process::Pipe::kToIt)
+      .transform_error(no_ffmpeg)
+      .transform([this](auto process) { process_ = std::move(process); });
 }
 
 VideoWriter::~VideoWriter() {

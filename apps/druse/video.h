@@ -35,6 +35,9 @@ struct Video {
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& file);
 
+/// Whether players expect this kind of file to hold 4:2:0 video, whose sides must be even.
+bool needs_even_size(const std::filesystem::path& file);
+
 class VideoReader {
  public:
   static Result<VideoReader> open(const Video& video);
@@ -49,8 +52,8 @@ class VideoReader {
   std::unique_ptr<Process> process_;
 };
 
-/// Encodes frames with the size, the rate and the sound of another video. It writes under a temporary name,
-/// so that unless finish() succeeds an existing file stays whole.
+/// Encodes frames with the size, the rate and the sound of another video, which may have no file. It writes
+/// under a temporary name, so that unless finish() succeeds an existing file stays whole.
 class VideoWriter {
  public:
   /// `options` are ffmpeg's for the output, in place of those that suit its extension.

@@ -19,8 +19,8 @@ Result<std::shared_ptr<svg::Editor>> open(std::string_view bytes, const LoadOpti
                                           const std::string& name, const std::filesystem::path& folder) {
   auto editor = std::make_shared<svg::Editor>(options, folder);
   DRUSE_TRY(editor->load(bytes, name, folder));
- if (options.time_seconds) DRUSE_TRY(svg::animation::seek(*editor, *options.time_seconds));
- return editor;
+  if (options.time_seconds) DRUSE_TRY(svg::animation::seek(*editor, *options.time_seconds));
+  return editor;
 }
 
 /// The id that a selector asks for, if it asks nothing else.

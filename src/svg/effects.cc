@@ -14,7 +14,8 @@ Transform style_transform(const Style& style, const Rect& box) {
     if (list != nullptr) transform = transform * list->resolve({box.width, box.height});
   }
   const Point origin = style.transform_origin ? style.transform_origin->resolve(box) : Point{box.x, box.y};
-  return (style.motion ? *style.motion : Transform{}) * Transform::translate(origin.x, origin.y) * transform * Transform::translate(-origin.x, -origin.y);
+  return (style.motion ? *style.motion : Transform{}) * Transform::translate(origin.x, origin.y) * transform *
+         Transform::translate(-origin.x, -origin.y);
 }
 
 void apply_transform(const Context& context, Node node) {

@@ -96,7 +96,6 @@ std::unordered_set<const Element*> find_used_elements(const Dom& dom) {
 
 void warn_of_dynamic_content(const Element& element, Report& report) {
   if (element.tag() == Tag::kScript) report.warn({"scripts are not run", element.location()});
-  
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ const Device& device() {
 /// Pixels that differ from one picture of a strip by more than anti-aliasing explains.
 std::vector<std::string> mismatches(const Image& image, const Image& strip, std::uint32_t picture) {
   std::vector<std::string> places;
-  for (std::uint32_t y = 0; y < kHeight ; ++y) {
+  for (std::uint32_t y = 0; y < kHeight; ++y) {
     for (std::uint32_t x = 0; x < kWidth; ++x) {
       const std::uint8_t* actual = &image.pixels[(y * kWidth + x) * 4];
       const auto expected = [&](int dx, int dy) {
@@ -34,11 +34,13 @@ std::vector<std::string> mismatches(const Image& image, const Image& strip, std:
         return &strip.pixels[(std::clamp<int>(y + dy, 0, kHeight - 1) * strip.width + column) * 4];
       };
       const auto difference = [center = expected(0, 0)](const std::uint8_t* other) {
-        return std::max({std::abs(center[0] - other[0]), std::abs(center[1] - other[1]), std::abs(center[2] - other[2])});
+        return std::max(
+            {std::abs(center[0] - other[0]), std::abs(center[1] - other[1]), std::abs(center[2] - other[2])});
       };
       if (difference(actual) <= 4) continue;
       int contrast = 0;
-      for (int around = 0; around < 9; ++around) contrast = std::max(contrast, difference(expected(around % 3 - 1, around / 3 - 1)));
+      for (int around = 0; around < 9; ++around)
+        contrast = std::max(contrast, difference(expected(around % 3 - 1, around / 3 - 1)));
       if (difference(actual) > 4 + contrast / 2) places.push_back(formatted("({}, {})", x, y));
     }
   }
@@ -54,7 +56,8 @@ TEST_P(OwnScene, AgreesWithChromiumWhicheverWayTimeRuns) {
   static Renderer renderer(device());
   for (const std::uint32_t picture : {1, 2, 5, 0, 6, 3, 4}) {
     ASSERT_TRUE(document.seek(picture * kStepSeconds));
-    const Image image = renderer.snapshot(document.scene(), {.background = Color::rgb(0xFFFFFF)}, kWidth, kHeight).value();
+    const Image image =
+        renderer.snapshot(document.scene(), {.background = Color::rgb(0xFFFFFF)}, kWidth, kHeight).value();
     // Chromium's sharp corners differ by a few pixels. The smallest shape, one pixel out of place, makes 16.
     const std::vector<std::string> wrong = mismatches(image, strip, picture);
     EXPECT_LE(wrong.size(), 4U) << "at " << picture * kStepSeconds << " s: " << testing::PrintToString(wrong);
@@ -63,13 +66,18 @@ TEST_P(OwnScene, AgreesWithChromiumWhicheverWayTimeRuns) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Animation, OwnScene,
-                         testing::Values("smil_values", "smil_timing", "smil_motion", "css_timing", "css_values"));
+                         testing::Values("smil_values", "smil_timing", "smil_motion", "css_timing",
+                                         "css_values"));
 
-Document animated(std::string_view body) { return Document::parse(svg_text(body), {.time_seconds = 0}).value(); }
+Document animated(std::string_view body) {
+  return Document::parse(svg_text(body), {.time_seconds = 0}).value();
+}
 
 /// A square with the id "a" that moves from x = 0 to 100.
 std::string mover(std::string_view timing) {
-  return formatted("<rect id='a' width='10' height='10'><animate id='m' attributeName='x' values='0;100' {}/></rect>", timing);
+  return formatted(
+      "<rect id='a' width='10' height='10'><animate id='m' attributeName='x' values='0;100' {}/></rect>",
+      timing);
 }
 
 double left_at(Document& document, double seconds) {
@@ -79,7 +87,8 @@ double left_at(Document& document, double seconds) {
 }
 
 TEST(Animation, MovingAndRecolouringEncodeNothing) {
-  Document document = animated(R"(<style>@keyframes k {to {opacity: 0.5; fill: blue; transform: scale(2)}}</style>
+  Document document =
+      animated(R"(<style>@keyframes k {to {opacity: 0.5; fill: blue; transform: scale(2)}}</style>
       <circle r='20' fill='red' style='animation: k 1s linear forwards'/>
       <g><animateMotion path='M0 40h20' dur='1s' fill='freeze'/><rect width='9' height='9'/></g>)");
   static Renderer renderer(device());
@@ -100,13 +109,16 @@ TEST(Animation, MovingAndRecolouringEncodeNothing) {
 }
 
 TEST(Animation, MotionCanTurnByAFixedAngleWhichChromiumIgnores) {
-  Document document = animated("<rect id='a' width='1' height='10'><animateMotion to='100 0' rotate='90' dur='2s'/></rect>");
+  Document document =
+      animated("<rect id='a' width='1' height='10'><animateMotion to='100 0' rotate='90' dur='2s'/></rect>");
   EXPECT_NEAR(left_at(document, 1), 40, 1e-9);
 }
 
 TEST(Animation, CssBlendsFromWhatSmilHasSet) {
-  const Loaded loaded("<style>@keyframes k {to {fill: blue}}</style><circle r='1' style='animation: k 2s linear'>"
-                      "<set attributeName='fill' to='red'/></circle>", {.time_seconds = 1});
+  const Loaded loaded(
+      "<style>@keyframes k {to {fill: blue}}</style><circle r='1' style='animation: k 2s linear'>"
+      "<set attributeName='fill' to='red'/></circle>",
+      {.time_seconds = 1});
   EXPECT_EQ(loaded.fill_colors(), (std::vector<Color>{{0.5F, 0, 0.5F}}));
 }
 
@@ -122,14 +134,16 @@ TEST(Animation, DurationIsOneRound) {
       {css("2s 1s 3"), 7},
       {css("2s infinite alternate"), 4},
   };
-  for (const auto& [body, seconds] : cases) EXPECT_EQ(animated(body).animation_duration().value(), seconds) << body;
+  for (const auto& [body, seconds] : cases)
+    EXPECT_EQ(animated(body).animation_duration().value(), seconds) << body;
 }
 
 TEST(Animation, LoopsKeepTimeOverHoursAndEndlessOnesFail) {
   Document loop = animated(mover("begin='0;m.end+0.1s' dur='0.4s'"));
   EXPECT_NEAR(left_at(loop, 7200.1), 25, 1e-4);
   EXPECT_NEAR(left_at(loop, 0.7), 50, 1e-4);
-  Document follower = animated("<set id='t' dur='1s' repeatCount='9'/>" + mover("begin='t.repeat(2)+1s' dur='2s'"));
+  Document follower =
+      animated("<set id='t' dur='1s' repeatCount='9'/>" + mover("begin='t.repeat(2)+1s' dur='2s'"));
   EXPECT_EQ(left_at(follower, 4), 50);
 
   Document frantic = animated(mover("begin='0;m.end' dur='0.001ms'"));
@@ -154,7 +168,8 @@ TEST(Animation, WhatCannotPlayIsAWarning) {
       {mover("dur='1s' keyTimes='0;0.5'"), "<animate> is ignored: its keyTimes"},
       {mover("dur='1s' begin='click'"), "begin \"click\" never comes"},
       {mover("dur='soon'"), "dur \"soon\" is invalid"},
-      {"<style>@keyframes k {to {offset-distance: 5%} 120% {}}</style><g style='animation: k 1s'/>", "cannot be animated"},
+      {"<style>@keyframes k {to {offset-distance: 5%} 120% {}}</style><g style='animation: k 1s'/>",
+       "cannot be animated"},
       {"<style>@keyframes k {120% {}}</style>", "invalid keyframe \"120%\""},
   };
   for (const auto& [body, warning] : cases) {

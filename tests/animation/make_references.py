@@ -17,9 +17,11 @@ SEEK = """<script>
 function seek(frame, seconds) {
   const page = frame.contentDocument;
   // CSS animations may have ended while the page loaded, so they are started again.
-  page.documentElement.style.display = "none";
+  const stop = page.createElementNS(page.documentElement.namespaceURI, "style");
+  stop.textContent = "* {animation: none !important}";
+  page.documentElement.append(stop);
   page.getAnimations();
-  page.documentElement.style.display = "";
+  stop.remove();
   for (const svg of page.querySelectorAll("svg")) {
     svg.pauseAnimations();
     svg.setCurrentTime(seconds);
@@ -51,10 +53,14 @@ def main(browser: list[str]) -> None:
         Path(folder, "page.html").write_text(page)
         options = ["--headless", "--allow-file-access-from-files", "--disable-threaded-animation"]
         size = f"--window-size={width},{HEIGHT * (len(SCENES) + 1)}"
-        subprocess.run([*browser, *options, size, "--screenshot=all.png", "page.html"], cwd=folder, check=True)
+        subprocess.run(
+            [*browser, *options, size, "--screenshot=all.png", "page.html"], cwd=folder, check=True
+        )
         sheet = Image.open(Path(folder, "all.png")).convert("RGB")
     for row, scene in enumerate(SCENES):
-        sheet.crop((0, row * HEIGHT, width, (row + 1) * HEIGHT)).save(scene.with_suffix(".png"), optimize=True)
+        sheet.crop((0, row * HEIGHT, width, (row + 1) * HEIGHT)).save(
+            scene.with_suffix(".png"), optimize=True
+        )
 
 
 if __name__ == "__main__":

@@ -62,7 +62,9 @@ std::optional<Easing> Easing::read_steps(css::Reader arguments) {
   const double count = std::floor(css::read_number(arguments).value_or(0));
   // The first bit of the position is a jump at the start, and the second one at the end.
   const std::optional<std::size_t> jumps =
-      arguments.take_delimiter(',') ? arguments.take_one_of("jump-none jump-start|start jump-end|end jump-both") : 2;
+      arguments.take_delimiter(',')
+          ? arguments.take_one_of("jump-none jump-start|start jump-end|end jump-both")
+          : 2;
   if (!jumps || !arguments.at_end() || count < (jumps == 0 ? 2 : 1)) return std::nullopt;
   return steps(count, *jumps % 2 == 1, *jumps >= 2);
 }
@@ -99,14 +101,16 @@ double Easing::operator()(double progress, bool is_before) const {
   if (step_count_ > 0) {
     const double exact = progress * step_count_;
     const double jumps = step_count_ - 1 + (jumps_at_start_ ? 1 : 0) + (jumps_at_end_ ? 1 : 0);
-    const double step = std::floor(exact) + (jumps_at_start_ ? 1 : 0) - (is_before && exact == std::floor(exact) ? 1 : 0);
+    const double step =
+        std::floor(exact) + (jumps_at_start_ ? 1 : 0) - (is_before && exact == std::floor(exact) ? 1 : 0);
     return std::clamp(step, 0.0, jumps) / jumps;
   }
   if (!stops_.empty()) {
     const auto next = std::ranges::upper_bound(stops_.begin() + 1, stops_.end() - 1, progress, {}, &Point::x);
     const Point previous = *(next - 1);
-    return next->x == previous.x ? next->y
-                                 : std::lerp(previous.y, next->y, (progress - previous.x) / (next->x - previous.x));
+    return next->x == previous.x
+               ? next->y
+               : std::lerp(previous.y, next->y, (progress - previous.x) / (next->x - previous.x));
   }
   if (controls_.empty() || progress <= 0 || progress >= 1) return progress;
   double t = 0.5;

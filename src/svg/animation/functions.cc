@@ -22,7 +22,9 @@ Part function_of(std::string_view name, std::vector<Number> numbers) {
   return part;
 }
 
-Part matrix_of(const Transform& m) { return function_of("matrix", {{m.a}, {m.b}, {m.c}, {m.d}, {m.e}, {m.f}}); }
+Part matrix_of(const Transform& m) {
+  return function_of("matrix", {{m.a}, {m.b}, {m.c}, {m.d}, {m.e}, {m.f}});
+}
 
 struct Factors {
   Point translation;
@@ -32,7 +34,8 @@ struct Factors {
 };
 
 std::optional<Factors> factors_of(std::string_view text) {
-  const auto list = text.empty() ? TransformList{} : css::parse_whole(text, read_transform_functions, css::Units{});
+  const auto list =
+      text.empty() ? TransformList{} : css::parse_whole(text, read_transform_functions, css::Units{});
   if (!list || list->per_width != Point{} || list->per_height != Point{} || !list->matrix.inverse())
     return std::nullopt;
   const Transform& m = list->matrix;
@@ -65,7 +68,8 @@ void generalize_transform(Part& function) {
 }
 
 Part identity_like(const Part& function) {
-  constexpr auto kFactors = std::to_array<std::string_view>({"scale", "brightness", "contrast", "saturate", "opacity"});
+  constexpr auto kFactors =
+      std::to_array<std::string_view>({"scale", "brightness", "contrast", "saturate", "opacity"});
   const std::string_view name = name_of(function);
   if (name.starts_with("matrix")) return matrix_of({});
   Part identity = function;
@@ -84,7 +88,8 @@ std::optional<Part> blend_as_matrices(std::string_view from, std::string_view to
   const double turn = std::remainder(end->degrees - start->degrees, 360);
   return matrix_of(Transform::translate(translation.x, translation.y) *
                    Transform::rotate(start->degrees + turn * progress) *
-                   Transform{.c = std::lerp(start->shear, end->shear, progress)} * Transform::scale(scale.x, scale.y));
+                   Transform{.c = std::lerp(start->shear, end->shear, progress)} *
+                   Transform::scale(scale.x, scale.y));
 }
 
 }  // namespace druse::svg::animation

@@ -16,25 +16,30 @@ namespace {
 
 using css::Reader;
 
-std::optional<double> read_seconds(Reader& reader) {
-  Reader ahead = reader;
-  const css::Token token = ahead.next();
-  std::optional<double> seconds;
-  if (token.kind == css::TokenKind::kDimension && (token.named("s") || token.named("ms")))
-    seconds = token.named("s") ? token.number : token.number / 1000;
-  if (token.kind == css::TokenKind::kFunction) {
-    // A calculation of times is one of lengths with other units: a second is 1000 pixels.
-    std::string text(token.source);
-    for (std::size_t at = 1; at < text.size(); ++at) {
-      if (!css::is_digit(text[at - 1])) continue;
-      if (text.compare(at, 2, "ms") == 0) text.replace(at, 2, "px");
-      if (text[at] == 's') text.replace(at, 1, "e3px");
+/// The same text with a pixel for each second, so that it can be calculated as a length.
+std::string seconds_as_pixels(std::string_view text, int depth) {
+  std::string result;
+  Reader reader(text);
+  while (const css::Token token = reader.next_with_whitespace()) {
+    if (token.kind == css::TokenKind::kDimension && (token.named("s") || token.named("ms"))) {
+      result += formatted("{}px", token.named("s") ? token.number : token.number / 1000);
+    } else if (token.has_contents() && depth < css::kMaxNesting) {
+      const std::string_view name = token.kind == css::TokenKind::kFunction ? token.text : "";
+      result += formatted("{}({})", name, seconds_as_pixels(token.contents, depth + 1));
+    } else {
+      result += token.source;
     }
-    const auto length = css::parse_whole(text, css::read_length, css::Units{});
-    if (length && text != token.source) seconds = length->resolve(0) / 1000;
   }
-  if (seconds) reader = ahead;
-  return seconds;
+  return result;
+}
+
+std::optional<double> read_seconds(Reader& reader) {
+  const std::string_view source = reader.peek().source;
+  const std::string text = seconds_as_pixels(source, 0);
+  const auto length = text != source ? css::parse_whole(text, css::read_length, css::Units{}) : std::nullopt;
+  if (!length) return std::nullopt;
+  reader.next();
+  return length->resolve(0);
 }
 
 std::optional<double> read_duration(Reader& reader) {
@@ -105,7 +110,8 @@ std::optional<Lists> read_lists(std::string_view name, std::string_view value) {
       const char* const start = reader.rest().data();
       std::size_t index = 0;
       for (Playback unused; index < kLonghands.size(); ++index) {
-        const bool is_open = lists[index].back().empty() && (name == "animation" || name == kLonghands[index].name);
+        const bool is_open =
+            lists[index].back().empty() && (name == "animation" || name == kLonghands[index].name);
         if (is_open && kLonghands[index].read(reader, unused)) break;
       }
       if (index == kLonghands.size()) return std::nullopt;
@@ -150,13 +156,16 @@ double Playback::first_round() const {
   return std::max(delay, 0.0) + duration * (direction >= Direction::kAlternate ? 2 : 1);
 }
 
-std::vector<Playback> read_playbacks(const Context& context, std::span<const css::Declaration* const> declarations) {
+std::vector<Playback> read_playbacks(const Context& context,
+                                     std::span<const css::Declaration* const> declarations) {
   Lists lists;
   for (const css::Declaration* declaration : declarations) {
     const std::string name = css::to_lower(declaration->name);
     if (name != "animation" && !std::ranges::contains(kLonghands, name, &Longhand::name)) continue;
     const std::optional<Lists> read = read_lists(name, expanded(context, declaration->value));
-    if (!read) context.warn(formatted("{} {} is invalid or not supported, and is ignored", name, excerpt(declaration->value)));
+    if (!read)
+      context.warn(
+          formatted("{} {} is invalid or not supported, and is ignored", name, excerpt(declaration->value)));
     for (std::size_t index = 0; read && index < lists.size(); ++index) {
       if (name == "animation" || name == kLonghands[index].name) lists[index] = (*read)[index];
     }
@@ -174,7 +183,8 @@ std::vector<Playback> read_playbacks(const Context& context, std::span<const css
 
 Value property_value(std::string_view name, std::string_view text, const Syntax& syntax) {
   const std::string_view word = css::trimmed(text);
-  if (word == "none" && (name == "translate" || name == "rotate" || name == "scale")) text = name == "scale" ? "1" : "0";
+  if (word == "none" && (name == "translate" || name == "rotate" || name == "scale"))
+    text = name == "scale" ? "1" : "0";
   if (word == "normal" && name.ends_with("-spacing")) text = "0";
   if (name == "font-weight" && (word == "normal" || word == "bold")) text = word == "bold" ? "700" : "400";
   Value value = Value::parse(text, syntax);
@@ -184,7 +194,8 @@ Value property_value(std::string_view name, std::string_view text, const Syntax&
   return value;
 }
 
-std::map<std::string, KeyframeEffect> KeyframeEffect::read(const Context& context, const css::KeyframesRule& rule,
+std::map<std::string, KeyframeEffect> KeyframeEffect::read(const Context& context,
+                                                           const css::KeyframesRule& rule,
                                                            const Playback& playback) {
   Easing first_easing = playback.easing;
   for (const css::Keyframe& keyframe : rule.keyframes) {
@@ -196,7 +207,9 @@ std::map<std::string, KeyframeEffect> KeyframeEffect::read(const Context& contex
     for (const css::Declaration& declaration : keyframe.declarations) {
       std::string name = css::to_lower(declaration.name);
       if (name == "background") name = "background-color";
-      if (declaration.important || name.starts_with("animation") || (name.starts_with('-') && !declaration.is_custom())) continue;
+      if (declaration.important || name.starts_with("animation") ||
+          (name.starts_with('-') && !declaration.is_custom()))
+        continue;
       if (find_property(name) == nullptr) {
         context.warn(formatted("{} cannot be animated", excerpt(name)));
         continue;
@@ -210,13 +223,15 @@ std::map<std::string, KeyframeEffect> KeyframeEffect::read(const Context& contex
         effect.keyframes_ = {{0, {std::nullopt, first_easing}}, {1, {}}};
       }
       const std::string text = expanded(context, declaration.value);
-      context.converter.report().spend_items(context.element, (kItemsPerElement + text.size()) * keyframe.offsets.size() / 4);
+      context.converter.report().spend_items(context.element,
+                                             (kItemsPerElement + text.size()) * keyframe.offsets.size() / 4);
       if (context.converter.report().failed()) return {};
       if (!is_valid_declaration({name, text})) {
         context.warn(formatted("{} {} is invalid or not supported, and is ignored", name, excerpt(text)));
         continue;
       }
-      for (const double offset : keyframe.offsets) effect.keyframes_[offset] = {property_value(name, text, effect.syntax_), easing};
+      for (const double offset : keyframe.offsets)
+        effect.keyframes_[offset] = {property_value(name, text, effect.syntax_), easing};
     }
   }
   return effects;
@@ -227,11 +242,13 @@ void KeyframeEffect::apply(double time, Value& value) const {
   if (!progress) return;
   const auto next = *progress < 1 ? keyframes_.upper_bound(*progress) : std::prev(keyframes_.end());
   const auto previous = std::prev(next);
-  const double share = previous->second.easing((*progress - previous->first) / (next->first - previous->first),
-                                               time < playback_.delay && *progress == 0);
+  const double share =
+      previous->second.easing((*progress - previous->first) / (next->first - previous->first),
+                              time < playback_.delay && *progress == 0);
   const Value& from = previous->second.value ? *previous->second.value : value;
   const Value& to = next->second.value ? *next->second.value : value;
-  const bool shows_between = is_visibility_ && share > 0 && share < 1 && (from.text == "visible" || to.text == "visible");
+  const bool shows_between =
+      is_visibility_ && share > 0 && share < 1 && (from.text == "visible" || to.text == "visible");
   value = shows_between ? Value{"visible"} : blend(from, to, share, syntax_);
 }
 

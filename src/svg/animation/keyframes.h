@@ -38,7 +38,8 @@ struct Playback {
 };
 
 /// What an element's declarations, from the weakest to the strongest, ask to be played.
-std::vector<Playback> read_playbacks(const Context& context, std::span<const css::Declaration* const> declarations);
+std::vector<Playback> read_playbacks(const Context& context,
+                                     std::span<const css::Declaration* const> declarations);
 
 /// The keyframes of one property in one animation.
 class KeyframeEffect {

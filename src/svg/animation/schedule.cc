@@ -89,7 +89,8 @@ double Schedule::first_instance(const std::vector<Condition>& conditions, double
       const Track& base = tracks_[condition.animation];
       const double wait = condition.repeats > 0 ? condition.repeats * base.timing.simple_duration : 0;
       const auto instance_of = [&](const Interval& interval) {
-        return rounded((condition.base == Condition::Base::kEnd ? interval.end : interval.begin + wait) + condition.offset);
+        return rounded((condition.base == Condition::Base::kEnd ? interval.end : interval.begin + wait) +
+                       condition.offset);
       };
       const auto found = std::ranges::partition_point(base.past, is_too_early, instance_of);
       const std::optional<Interval> interval = found != base.past.end() ? *found : base.current;
@@ -112,10 +113,15 @@ std::optional<Schedule::Interval> Schedule::resolve(const Track& track) const {
 
   // An end that closed the interval before does not close this one too.
   const double stop = first_instance(timing.ends, begin, begin > previous.end);
-  const auto is_fixed = [](const Condition& condition) { return condition.base == Condition::Base::kDocument; };
-  if (stop == kForever && !timing.ends.empty() && std::ranges::all_of(timing.ends, is_fixed)) return std::nullopt;
-  const double duration = std::clamp(std::min(timing.repeat_duration, stop - begin), timing.least_duration, timing.most_duration);
-  const double restart = timing.restart == Timing::Restart::kAlways ? first_instance(timing.begins, begin, false) : kForever;
+  const auto is_fixed = [](const Condition& condition) {
+    return condition.base == Condition::Base::kDocument;
+  };
+  if (stop == kForever && !timing.ends.empty() && std::ranges::all_of(timing.ends, is_fixed))
+    return std::nullopt;
+  const double duration =
+      std::clamp(std::min(timing.repeat_duration, stop - begin), timing.least_duration, timing.most_duration);
+  const double restart =
+      timing.restart == Timing::Restart::kAlways ? first_instance(timing.begins, begin, false) : kForever;
   return Interval{begin, std::max(begin, std::min(rounded(begin + duration), restart))};
 }
 

@@ -18,14 +18,17 @@ std::optional<std::vector<std::vector<double>>> fractions(const Element& element
                                                           std::size_t count) {
   std::vector<std::vector<double>> lists;
   for (const std::string_view item : list_items(element.attribute(attribute).value_or(""))) {
-    const std::vector<double>& numbers = lists.emplace_back(parse_numbers(item).value_or(std::vector<double>()));
-    if (numbers.size() != count || std::ranges::min(numbers) < 0 || std::ranges::max(numbers) > 1) return std::nullopt;
+    const std::vector<double>& numbers =
+        lists.emplace_back(parse_numbers(item).value_or(std::vector<double>()));
+    if (numbers.size() != count || std::ranges::min(numbers) < 0 || std::ranges::max(numbers) > 1)
+      return std::nullopt;
   }
   return lists;
 }
 
 Path motion_path(const Context& context) {
-  for (const Element* child = context.element.first_child(); child != nullptr; child = child->next_sibling()) {
+  for (const Element* child = context.element.first_child(); child != nullptr;
+       child = child->next_sibling()) {
     if (child->local_name() != "mpath") continue;
     const Element* target = context.find(child->href().value_or(""));
     if (target != nullptr && is_shape(target->tag())) return shape_outline(context.resource(*target)).path;
@@ -49,7 +52,8 @@ std::optional<SmilEffect> SmilEffect::read(const Context& context, const Syntax&
     if (const auto to = context.element.attribute("to")) effect.values_ = {effect.parse(*to)};
     effect.key_times_ = {0};
   } else {
-    effect.mode_ = static_cast<Mode>(context.keyword("calcMode", "discrete linear paced spline").value_or(is_motion ? 2 : 1));
+    effect.mode_ = static_cast<Mode>(
+        context.keyword("calcMode", "discrete linear paced spline").value_or(is_motion ? 2 : 1));
     effect.is_additive_ = context.keyword("additive", "replace sum") == 1;
     effect.accumulates_ = context.keyword("accumulate", "none sum") == 1;
     effect.read_values(context);
@@ -58,7 +62,8 @@ std::optional<SmilEffect> SmilEffect::read(const Context& context, const Syntax&
   // An element with no values is often there only for others to take their times from.
   if (effect.values_.empty()) return std::nullopt;
   if (tag == "set" || effect.read_keys(context)) return effect;
-  context.warn(formatted("<{}> is ignored: its keyTimes or keySplines are invalid, or do not match its values", tag));
+  context.warn(
+      formatted("<{}> is ignored: its keyTimes or keySplines are invalid, or do not match its values", tag));
   return std::nullopt;
 }
 
@@ -70,13 +75,15 @@ Value SmilEffect::parse(std::string_view text) const {
     for (const Number& number : part.numbers) numbers.push_back(number.plain);
   }
   const bool is_uniform = function_ == "scale" && numbers.size() == 1;
-  numbers.resize(function_ == "rotate" ? 3 : 2 - function_.starts_with("skew"), is_uniform ? numbers.front() : 0);
+  numbers.resize(function_ == "rotate" ? 3 : 2 - function_.starts_with("skew"),
+                 is_uniform ? numbers.front() : 0);
   return Value::of_numbers(numbers);
 }
 
 void SmilEffect::read_values(const Context& context) {
   const Element& element = context.element;
-  for (const std::string_view item : list_items(element.attribute("values").value_or(""))) values_.push_back(parse(item));
+  for (const std::string_view item : list_items(element.attribute("values").value_or("")))
+    values_.push_back(parse(item));
   if (!values_.empty()) return;
   const auto value = [&](std::string_view name) {
     return element.attribute(name).transform([this](std::string_view text) { return parse(text); });
@@ -120,7 +127,8 @@ void SmilEffect::read_motion(const Context& context) {
     }
   } else {
     // A path is travelled at an even speed, through as many stages as there are key times.
-    const std::size_t count = std::max<std::size_t>(2, list_items(context.element.attribute("keyTimes").value_or("")).size());
+    const std::size_t count =
+        std::max<std::size_t>(2, list_items(context.element.attribute("keyTimes").value_or("")).size());
     for (std::size_t index = 0; index < count; ++index)
       values_.push_back(Value::of_numbers({static_cast<double>(index) / static_cast<double>(count - 1)}));
   }
@@ -134,7 +142,8 @@ bool SmilEffect::read_keys(const Context& context) {
   if (mode_ == Mode::kSpline) {
     const auto splines = fractions(context.element, "keySplines", 4);
     if (!splines || splines->size() != count - 1) return false;
-    for (const std::vector<double>& v : *splines) splines_.push_back(Easing::cubic({v[0], v[1]}, {v[2], v[3]}));
+    for (const std::vector<double>& v : *splines)
+      splines_.push_back(Easing::cubic({v[0], v[1]}, {v[2], v[3]}));
   }
   const auto times = fractions(context.element, "keyTimes", 1);
   if (mode_ != Mode::kPaced && (!times || !times->empty())) {
@@ -146,7 +155,8 @@ bool SmilEffect::read_keys(const Context& context) {
   if (std::ranges::none_of(values_, &Value::has_numbers)) mode_ = Mode::kDiscrete;
   if (!key_times_.empty()) return true;
   const auto stages = static_cast<double>(mode_ == Mode::kDiscrete || count == 1 ? count : count - 1);
-  for (std::size_t index = 0; index < count; ++index) key_times_.push_back(static_cast<double>(index) / stages);
+  for (std::size_t index = 0; index < count; ++index)
+    key_times_.push_back(static_cast<double>(index) / stages);
   if (mode_ == Mode::kPaced) pace();
   return true;
 }
@@ -160,7 +170,8 @@ void SmilEffect::pace() {
 }
 
 Value SmilEffect::value_at(double progress, const Value& underlying) const {
-  const auto index = static_cast<std::size_t>(std::ranges::upper_bound(key_times_, progress) - key_times_.begin() - 1);
+  const auto index =
+      static_cast<std::size_t>(std::ranges::upper_bound(key_times_, progress) - key_times_.begin() - 1);
   const Value& from = index == 0 && starts_from_underlying_ ? underlying : values_[index];
   if (mode_ == Mode::kDiscrete || index + 1 == values_.size()) return from;
   const double share = (progress - key_times_[index]) / (key_times_[index + 1] - key_times_[index]);
@@ -172,12 +183,14 @@ std::string SmilEffect::motion_text(double share, double iteration) const {
   if (accumulates_) point = point + path_->position_at(path_->length()).point * iteration;
   if (facing_ == Facing::kFixed) tangent = Transform::rotate(degrees_).apply({1, 0});
   if (facing_ == Facing::kBackward) tangent = tangent * -1;
-  return formatted("matrix({} {} {} {} {} {})", tangent.x, tangent.y, -tangent.y, tangent.x, point.x, point.y);
+  return formatted("matrix({} {} {} {} {} {})", tangent.x, tangent.y, -tangent.y, tangent.x, point.x,
+                   point.y);
 }
 
 void SmilEffect::apply(const Phase& phase, Value& value) const {
   Value own = value_at(phase.progress, value);
-  if (accumulates_ && !path_) own = weighted_sum(own, 1, values_.back(), phase.iteration, syntax_).value_or(own);
+  if (accumulates_ && !path_)
+    own = weighted_sum(own, 1, values_.back(), phase.iteration, syntax_).value_or(own);
   if (function_.empty()) {
     value = is_additive_ ? weighted_sum(value, 1, own, 1, syntax_).value_or(own) : std::move(own);
     return;

@@ -23,7 +23,8 @@ std::optional<double> clock_value(std::string_view text) {
     text.remove_prefix(1);
     seconds = css::take_number(text).transform([&](double part) { return *seconds * 60 + part; });
   }
-  for (const auto& [unit, factor] : {std::pair("", 1.0), {"s", 1.0}, {"ms", 1e-3}, {"min", 60.0}, {"h", 3600.0}}) {
+  for (const auto& [unit, factor] :
+       {std::pair("", 1.0), {"s", 1.0}, {"ms", 1e-3}, {"min", 60.0}, {"h", 3600.0}}) {
     if (seconds && text == unit) return sign * *seconds * factor;
   }
   return std::nullopt;
@@ -51,13 +52,16 @@ std::optional<Condition> syncbase(std::string_view text, const Dom& dom, const I
   const std::optional<double> offset = rest.empty() ? 0 : clock_value(rest);
   if (base == indices.end() || !offset) return std::nullopt;
   if (name == ".end" || name == ".endEvent") return Condition{Condition::Base::kEnd, *offset, base->second};
-  if (name == ".begin" || name == ".beginEvent") return Condition{Condition::Base::kBegin, *offset, base->second};
+  if (name == ".begin" || name == ".beginEvent")
+    return Condition{Condition::Base::kBegin, *offset, base->second};
   std::optional<css::Reader> count = css::Reader(name.substr(name.empty() ? 0 : 1)).take_function("repeat");
   const double repeats = count ? css::read_number(*count).value_or(0) : 0;
-  return repeats > 0 ? std::optional(Condition{Condition::Base::kBegin, *offset, base->second, repeats}) : std::nullopt;
+  return repeats > 0 ? std::optional(Condition{Condition::Base::kBegin, *offset, base->second, repeats})
+                     : std::nullopt;
 }
 
-std::vector<Condition> conditions(const Context& context, std::string_view attribute, const Indices& indices) {
+std::vector<Condition> conditions(const Context& context, std::string_view attribute,
+                                  const Indices& indices) {
   std::vector<Condition> list;
   for (const std::string_view item : list_items(context.element.attribute(attribute).value_or(""))) {
     const std::optional<double> offset = clock_value(item);
@@ -93,7 +97,8 @@ Timing read_timing(const Context& context, const Indices& indices) {
     timing.least_duration = least;
     timing.most_duration = most;
   }
-  timing.restart = static_cast<Timing::Restart>(context.keyword("restart", "always whenNotActive never").value_or(0));
+  timing.restart =
+      static_cast<Timing::Restart>(context.keyword("restart", "always whenNotActive never").value_or(0));
   timing.freezes = context.keyword("fill", "remove freeze") == 1;
   return timing;
 }

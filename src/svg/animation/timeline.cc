@@ -36,7 +36,8 @@ std::string_view initial_value(std::string_view property) {
       {"scale", "none"},
       {"filter", "none"},
   });
-  const auto* found = std::ranges::find_if(kValues, [&](const auto& entry) { return property.ends_with(entry.first); });
+  const auto* found =
+      std::ranges::find_if(kValues, [&](const auto& entry) { return property.ends_with(entry.first); });
   return found != kValues.end() ? found->second : "unset";
 }
 
@@ -46,7 +47,10 @@ std::string_view initial_value(std::string_view property) {
 class Timeline::Reader {
  public:
   Reader(Timeline& timeline, Converter& converter, const SourceFile& file)
-      : timeline_(timeline), converter_(converter), file_(file), cascade_(file.sheet, converter.options().limits.selector_steps) {}
+      : timeline_(timeline),
+        converter_(converter),
+        file_(file),
+        cascade_(file.sheet, converter.options().limits.selector_steps) {}
 
   void read() {
     std::vector<const Element*> animations;
@@ -73,7 +77,8 @@ class Timeline::Reader {
   Context context_of(const Element& element) const {
     // An animation element has no style of its own: its `fill` is no paint.
     const Element& styled = element.tag() == Tag::kAnimation ? *element.parent() : element;
-    return {converter_, element, converter_.document_style(styled), {}, file_.styler->initial().units.viewport};
+    return {
+        converter_, element, converter_.document_style(styled), {}, file_.styler->initial().units.viewport};
   }
 
   /// From the weakest to the strongest. They last until the next call.
@@ -88,9 +93,12 @@ class Timeline::Reader {
   std::optional<std::string> declared_value(const Element& element, std::string_view name) {
     std::optional<std::string_view> value;
     for (const css::Declaration* declaration : declarations_of(element)) {
-      if (css::equals_ignoring_case(declaration->name, name) && is_valid_declaration(*declaration)) value = declaration->value;
+      if (css::equals_ignoring_case(declaration->name, name) && is_valid_declaration(*declaration))
+        value = declaration->value;
     }
-    return value.transform([&](std::string_view text) { return file_.styler->expand(text, converter_.document_style(element)); });
+    return value.transform([&](std::string_view text) {
+      return file_.styler->expand(text, converter_.document_style(element));
+    });
   }
 
   /// The text that a property has without animation.
@@ -152,16 +160,20 @@ class Timeline::Reader {
     const Element& element = context.element;
     const Element* subject = element.href() ? context.find(*element.href()) : element.parent();
     const std::string_view tag = element.local_name();
-    std::string_view name = tag == "animateMotion" ? kMotionProperty : css::trimmed(element.attribute("attributeName").value_or(""));
+    std::string_view name = tag == "animateMotion"
+                                ? kMotionProperty
+                                : css::trimmed(element.attribute("attributeName").value_or(""));
     if (subject == nullptr || &subject->dom() != &file_.dom || name.empty()) return;
     if (name == "xlink:href") name = "href";
     const bool is_transform = name == "transform" || name.ends_with("Transform");
     if (is_transform != (tag == "animateTransform") || name == "id" || name == "style" || name.contains(':'))
       return context.warn(formatted("<{}> is ignored: it cannot animate {}", tag, excerpt(name)));
 
-    const bool is_property = name == kMotionProperty || (!is_transform && find_presentation_attribute(name) != nullptr);
+    const bool is_property =
+        name == kMotionProperty || (!is_transform && find_presentation_attribute(name) != nullptr);
     const Style& style = converter_.document_style(*subject);
-    for (const Attribute& attribute : element.attributes()) converter_.report().spend_items(element, attribute.value.size() / 8);
+    for (const Attribute& attribute : element.attributes())
+      converter_.report().spend_items(element, attribute.value.size() / 8);
     if (auto effect = SmilEffect::read(context, Syntax::of(name, style.units, style.color_context(), false)))
       channel_of({subject, std::string(name), is_property}).smil.emplace_back(index, std::move(*effect));
   }
@@ -178,13 +190,15 @@ Timeline::Timeline(Converter& converter, const SourceFile& file) : file_name_(fi
   Reader(*this, converter, file).read();
 }
 
-std::optional<std::string> Timeline::text_at(double seconds, const Target& target, const Channel& channel) const {
+std::optional<std::string> Timeline::text_at(double seconds, const Target& target,
+                                             const Channel& channel) const {
   std::vector<std::pair<Phase, const SmilEffect*>> layers;
   for (const auto& [index, effect] : channel.smil) {
     if (const std::optional<Phase> phase = schedule_.phase(index)) layers.emplace_back(*phase, &effect);
   }
   std::ranges::stable_sort(layers, {}, [](const auto& layer) { return layer.first.begin; });
-  const bool css_plays = std::ranges::any_of(channel.css, [&](const KeyframeEffect& effect) { return effect.plays_at(seconds); });
+  const bool css_plays = std::ranges::any_of(
+      channel.css, [&](const KeyframeEffect& effect) { return effect.plays_at(seconds); });
   if (layers.empty() && !css_plays) return std::nullopt;
 
   Value value = channel.base;
@@ -198,7 +212,8 @@ std::optional<std::string> Timeline::text_at(double seconds, const Target& targe
 
 Status Timeline::seek(double seconds, const Setter& set) {
   if (!schedule_.seek(seconds)) {
-    return fail(ErrorCode::kLimit, formatted("its animations restart too often on the way to {} s", seconds), {file_name_});
+    return fail(ErrorCode::kLimit, formatted("its animations restart too often on the way to {} s", seconds),
+                {file_name_});
   }
   for (auto& [target, channel] : channels_) {
     std::optional<std::string> text = text_at(seconds, target, channel);

@@ -30,12 +30,10 @@ class Timeline {
 
   Timeline(Converter& converter, const SourceFile& file);
 
-  
   /// In seconds. See Document::animation_duration().
   double duration() const { return duration_; }
   /// Calls `set` for each target whose text differs from the last time.
   Status seek(double seconds, const Setter& set);
-  
 
  private:
   /// The animations of one target. SMIL's lie under CSS's.

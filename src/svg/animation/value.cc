@@ -26,7 +26,8 @@ bool lists(std::string_view names, std::string_view name) {
 std::optional<Number> read_number(css::Reader& reader, const Syntax& syntax) {
   if (const std::optional<css::Length> length = css::read_length(reader, syntax.units)) {
     const Number number = {length->resolve(0), length->resolve(100) - length->resolve(0)};
-    const bool is_fraction = syntax.kind == Kind::kFraction || syntax.kind == Kind::kFilters || syntax.kind == Kind::kScale;
+    const bool is_fraction =
+        syntax.kind == Kind::kFraction || syntax.kind == Kind::kFilters || syntax.kind == Kind::kScale;
     return is_fraction ? Number{length->resolve(1)} : number;
   }
   return css::read_angle(reader).transform([](double degrees) { return Number{degrees}; });
@@ -41,8 +42,11 @@ void read_tokens(css::Reader reader, const Syntax& syntax, int depth, Part& part
     } else if (const auto color = has_colors ? css::read_color(reader, syntax.colors) : std::nullopt) {
       const double scale = syntax.is_css ? color->alpha : 1;
       part.pattern += Part::kColor;
-      part.numbers.insert(part.numbers.end(), {{color->red * scale}, {color->green * scale}, {color->blue * scale}, {color->alpha}});
-    } else if (const css::Token token = reader.next(); token.kind == css::TokenKind::kFunction && depth < css::kMaxNesting) {
+      part.numbers.insert(
+          part.numbers.end(),
+          {{color->red * scale}, {color->green * scale}, {color->blue * scale}, {color->alpha}});
+    } else if (const css::Token token = reader.next();
+               token.kind == css::TokenKind::kFunction && depth < css::kMaxNesting) {
       part.pattern += css::to_lower(token.text) + "(";
       read_tokens(css::Reader(token.contents), syntax, depth + 1, part);
       part.pattern += ")";
@@ -57,7 +61,8 @@ void read_tokens(css::Reader reader, const Syntax& syntax, int depth, Part& part
 std::optional<Part> read_path(std::string_view text) {
   // What follows each command: coordinates, other numbers, and flags.
   constexpr std::string_view kCommands = "mlthvcsqaz";
-  constexpr std::array<std::string_view, 10> kArguments = {"xy", "xy", "xy", "x", "y", "xyxyxy", "xyxy", "xyxy", "nnnffxy", ""};
+  constexpr std::array<std::string_view, 10> kArguments = {"xy",     "xy",   "xy",   "x",       "y",
+                                                           "xyxyxy", "xyxy", "xyxy", "nnnffxy", ""};
   Part part;
   Point pen;
   Point start;
@@ -73,7 +78,8 @@ std::optional<Part> read_path(std::string_view text) {
     part.pattern += static_cast<char>(kind - 'a' + 'A');
     const Point origin = kind == command ? pen : Point{};
     for (const char argument : kArguments[kCommands.find(kind)]) {
-      std::optional<double> number = argument == 'f' ? std::optional<double>(scanner.flag()) : scanner.number();
+      std::optional<double> number =
+          argument == 'f' ? std::optional<double>(scanner.flag()) : scanner.number();
       if (!number) return std::nullopt;
       if (argument == 'x') pen.x = *number += origin.x;
       if (argument == 'y') pen.y = *number += origin.y;
@@ -110,21 +116,25 @@ void match_lengths(Part& one, Part& other, const Syntax& syntax) {
   if (size > (syntax.kind == Kind::kDashes ? kMaxNumbers : 2)) return;
   for (Part* part : {&one, &other}) {
     std::vector<Number> numbers;
-    for (std::size_t index = 0; index < size; ++index) numbers.push_back(part->numbers[index % part->numbers.size()]);
+    for (std::size_t index = 0; index < size; ++index)
+      numbers.push_back(part->numbers[index % part->numbers.size()]);
     *part = number_list(std::move(numbers));
   }
 }
 
 std::string number_text(Number number, const Syntax& syntax) {
-  if (number.percent != 0 && number.plain != 0) return formatted("calc({}px + {}%)", number.plain, number.percent);
+  if (number.percent != 0 && number.plain != 0)
+    return formatted("calc({}px + {}%)", number.plain, number.percent);
   const double value = number.plain + number.percent;
-  return formatted("{}{}", syntax.is_non_negative ? std::max(value, 0.0) : value, number.percent != 0 ? "%" : "");
+  return formatted("{}{}", syntax.is_non_negative ? std::max(value, 0.0) : value,
+                   number.percent != 0 ? "%" : "");
 }
 
 std::string color_text(const Number* channels, const Syntax& syntax) {
   const double alpha = std::clamp(channels[3].plain, 0.0, 1.0);
   const double scale = syntax.is_css && alpha > 0 ? 255 / channels[3].plain : 255;
-  return formatted("rgb({} {} {} / {})", channels[0].plain * scale, channels[1].plain * scale, channels[2].plain * scale, alpha);
+  return formatted("rgb({} {} {} / {})", channels[0].plain * scale, channels[1].plain * scale,
+                   channels[2].plain * scale, alpha);
 }
 
 }  // namespace
@@ -139,7 +149,8 @@ Syntax Syntax::of(std::string_view name, const css::Units& units, css::ColorCont
   if (name == "transform" && is_css) syntax.kind = Kind::kTransforms;
   if (name == "filter") syntax.kind = Kind::kFilters;
   if (name == "scale" && is_css) syntax.kind = Kind::kScale;
-  syntax.is_non_negative = lists("r rx ry width height stroke-width stroke-dasharray font-size stdDeviation", name);
+  syntax.is_non_negative =
+      lists("r rx ry width height stroke-width stroke-dasharray font-size stdDeviation", name);
   return syntax;
 }
 
@@ -147,8 +158,7 @@ Value Value::parse(std::string_view text, const Syntax& syntax) {
   text = css::trimmed(text);
   Value value = {std::string(text)};
   // A mark in the text itself would be taken for a number.
-  if (syntax.kind == Kind::kWord || text.find_first_of("\1\2\3") != std::string_view::npos)
-    return value;
+  if (syntax.kind == Kind::kWord || text.find_first_of("\1\2\3") != std::string_view::npos) return value;
   if (syntax.kind == Kind::kPath) {
     value.parts = {path_part(text)};
   } else if (syntax.kind == Kind::kTransforms || syntax.kind == Kind::kFilters) {
@@ -205,9 +215,11 @@ std::optional<Value> weighted_sum(const Value& one, double weight, const Value& 
     Part first = index < one.parts.size() ? one.parts[index] : identity_like(other.parts[index]);
     Part second = index < other.parts.size() ? other.parts[index] : identity_like(first);
     if (first.pattern != second.pattern) match_lengths(first, second, syntax);
-    if (syntax.kind == Kind::kTransforms && (first.pattern != second.pattern || first.pattern.starts_with("matrix"))) {
+    if (syntax.kind == Kind::kTransforms &&
+        (first.pattern != second.pattern || first.pattern.starts_with("matrix"))) {
       const auto rest = [&](const Value& value) {
-        return Value{.parts = {value.parts.begin() + std::min(index, value.parts.size()), value.parts.end()}}.to_text(syntax);
+        return Value{.parts = {value.parts.begin() + std::min(index, value.parts.size()), value.parts.end()}}
+            .to_text(syntax);
       };
       std::optional<Part> matrix = blend_as_matrices(rest(one), rest(other), other_weight);
       if (!matrix) return std::nullopt;
@@ -237,7 +249,8 @@ double distance(const Value& from, const Value& to, const Syntax& syntax) {
   double squares = 0;
   const Value difference = weighted_sum(from, -1, to, 1, syntax).value_or(Value{});
   for (const Part& part : difference.parts) {
-    for (const Number& number : part.numbers) squares += number.plain * number.plain + number.percent * number.percent;
+    for (const Number& number : part.numbers)
+      squares += number.plain * number.plain + number.percent * number.percent;
   }
   return std::sqrt(squares);
 }

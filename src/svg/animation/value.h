@@ -15,7 +15,17 @@ namespace druse::svg::animation {
 
 /// How the values of one attribute or property are read.
 struct Syntax {
-  enum class Kind : std::uint8_t { kAny, kWord, kFraction, kColor, kDashes, kPath, kTransforms, kFilters, kScale };
+  enum class Kind : std::uint8_t {
+    kAny,
+    kWord,
+    kFraction,
+    kColor,
+    kDashes,
+    kPath,
+    kTransforms,
+    kFilters,
+    kScale
+  };
 
   /// `is_css` is false for SMIL, which blends colours without premultiplying them.
   static Syntax of(std::string_view name, const css::Units& units, css::ColorContext colors, bool is_css);

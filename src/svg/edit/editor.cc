@@ -19,7 +19,8 @@ bool is_one_of(std::string_view name, std::string_view names) {
 }
 
 Staleness staleness_of(std::string_view property) {
-  if (property == kMotionProperty || is_one_of(property, "transform opacity translate rotate scale transform-origin transform-box"))
+  if (property == kMotionProperty ||
+      is_one_of(property, "transform opacity translate rotate scale transform-origin transform-box"))
     return Staleness::kAppearance;
   return is_one_of(property, "filter clip-path mask mix-blend-mode isolation") ? Staleness::kOwn
                                                                                : Staleness::kDescendants;

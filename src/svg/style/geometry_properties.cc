@@ -22,7 +22,7 @@ std::optional<TransformList> transform(Reader& reader, const ValueContext& conte
 }
 
 std::optional<Transform> motion(Reader& reader, const ValueContext& /*context*/) {
- return parse_transform(std::exchange(reader, Reader("")).rest());
+  return parse_transform(std::exchange(reader, Reader("")).rest());
 }
 
 std::optional<TransformList> translate(Reader& reader, const ValueContext& context) {
@@ -73,7 +73,7 @@ constexpr std::array kProperties = {
     property<&Style::rotate, shared<rotate>>("rotate", Written::kInCssOnly),
     property<&Style::scale, shared<scale>>("scale", Written::kInCssOnly),
     property<&Style::motion, shared<motion>>(kMotionProperty, Written::kInCssOnly),
- property<&Style::transform_origin, shared<transform_origin, "">>("transform-origin"),
+    property<&Style::transform_origin, shared<transform_origin, "">>("transform-origin"),
     property<&Style::transform_box,
              values::keyword<ReferenceBox, "view-box fill-box|content-box stroke-box|border-box">>(
         "transform-box", Written::kInCssOnly),

@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <iterator>
+#include <sstream>
+
+#include "command.h"
+#include "console.h"
+#include "druse/document.h"
+#include "druse/renderer.h"
+#include "input.h"
+#include "json.h"
+#include "video.h"
+
+namespace druse::cli {
+namespace {
+
+constexpr double kMaxFrames = 1e6;
+constexpr std::uint64_t kMaxPixels = 1U << 26U;
+constexpr std::uint32_t kRateDenominator = 1000;
+
+class AnimateCommand : public Command {
+ public:
+  std::vector<Flag> flags() override;
+  ExitStatus run(const CommonOptions& common) override;
+
+ private:
+  Status prepare();
+  Status plan(Document& document);
+  Status open_output();
+  Status write(const Image& image, std::uint64_t index);
+  Status export_frames(Document& document, Renderer& renderer);
+
+  std::string file_;
+  std::string output_;
+  std::string output_dir_;
+  SizeRequest size_;
+  std::string background_text_;
+  double frames_per_second_ = 30;
+  std::optional<double> duration_seconds_;
+  std::string ffmpeg_ = "ffmpeg";
+  std::string encoder_options_;
+  SvgInput input_;
+
+  Color background_;
+  Framing framing_;
+  std::uint64_t frame_count_ = 0;
+  VideoWriter video_;
+};
+
+std::vector<Flag> AnimateCommand::flags() {
+  constexpr Flag::Range kLength = {1, 1e9};
+  return input_.flags_after({
+      {"FILE", "", &file_, "An SVG or SVGZ file; - is standard input"},
+      {"-o,--output", "VIDEO", &output_, "Where to write a video, such as out.mp4, out.webm or out.gif"},
+      {"--out-dir", "DIR", &output_dir_, "Write DIR/<stem>-0000.png and so on", {}, {}, {"--output"}},
+      {"--fps", "RATE", &frames_per_second_, "Frames a second; 30 by default", {{0.001, 1000}}},
+      {"--duration",
+       "SECONDS",
+       &duration_seconds_,
+       "From --time on; one round of the animation by default",
+       {{1e-6, 1e9}}},
+      {"-w,--width", "PX", &size_.width_px, "A frame's width; with --height, a box to fit inside", kLength},
+      {"-h,--height", "PX", &size_.height_px, "A frame's height", kLength},
+      {"-z,--zoom", "FACTOR", &size_.zoom, "Scale the document's own size", {{1e-6, 1e9}}},
+      {"--background", "COLOR", &background_text_, "A CSS colour; white for video, else transparent"},
+      {"--ffmpeg", "PROGRAM", &ffmpeg_, "The ffmpeg that writes video; the PATH's by default"},
+      {"--encoder-options", "OPTIONS", &encoder_options_, "ffmpeg's for the output, such as \"-c:v ffv1\""},
+  });
+}
+
+Status AnimateCommand::prepare() {
+  const auto refuse = [](std::string reason) { return fail(ErrorCode::kInvalidArgument, std::move(reason)); };
+  if (output_.empty() && output_dir_.empty())
+    return refuse("say where the frames go, with -o VIDEO or --out-dir DIR");
+  if (!output_.empty() &&
+      std::ranges::contains(std::array{"", ".png", ".svg", ".svgz"}, extension_of(output_)))
+    return refuse("-o takes a video such as out.mp4; use --out-dir for PNG frames");
+  if (background_text_.empty()) background_text_ = output_.empty() ? "transparent" : "white";
+  const std::optional<Color> color = parse_color(background_text_);
+  if (!color) return refuse("--background: \"" + background_text_ + "\" is not a CSS colour");
+  background_ = *color;
+  LoadOptions& options = input_.options();
+  options.time_seconds = options.time_seconds.value_or(0);
+  options.window = {static_cast<double>(size_.width_px.value_or(0)),
+                    static_cast<double>(size_.height_px.value_or(0))};
+  return input_.prepare();
+}
+
+Status AnimateCommand::plan(Document& document) {
+  const Result<double> round = document.animation_duration();
+  if (!round) return std::unexpected(round.error());
+  const double seconds = duration_seconds_.value_or(*round - *input_.options().time_seconds);
+  if (seconds <= 0)
+    return fail(ErrorCode::kInvalidArgument,
+                "its animation lasts " + shortest(*round) + " s (give --duration to go on longer)");
+  // The frame at the very end is left out, so that a loop does not show its first one twice.
+  const double count = std::max(1.0, std::ceil(seconds * frames_per_second_ - 1e-6));
+  if (count > kMaxFrames)
+    return fail(ErrorCode::kLimit, shortest(count) + " frames are past the limit of " + shortest(kMaxFrames) +
+                                       " (shorten it with --duration)");
+  frame_count_ = static_cast<std::uint64_t>(count);
+
+  const Result<Framing> framing =
+      input_.area(document).and_then([this](const Area& area) { return frame(area, size_); });
+  if (!framing) return std::unexpected(framing.error());
+  framing_ = *framing;
+  if (std::uint64_t{framing_.width_px} * framing_.height_px > kMaxPixels)
+    return fail(ErrorCode::kLimit, "a frame has more than " + std::to_string(kMaxPixels) +
+                                       " pixels (make it smaller with --width)");
+  if (!output_.empty() && needs_even_size(output_)) {
+    framing_.width_px += framing_.width_px % 2;
+    framing_.height_px += framing_.height_px % 2;
+  }
+  return {};
+}
+
+Status AnimateCommand::open_output() {
+  if (output_.empty()) return create_folder(output_dir_);
+  std::istringstream words(encoder_options_);
+  const Ratio rate = {static_cast<std::uint32_t>(std::lround(frames_per_second_ * kRateDenominator)),
+                      kRateDenominator};
+  return video_.open({ffmpeg_, "", framing_.width_px, framing_.height_px, rate, {1, 1}}, output_,
+                     {std::istream_iterator<std::string>(words), {}});
+}
+
+Status AnimateCommand::write(const Image& image, std::uint64_t index) {
+  if (!output_.empty()) return video_.write(image);
+  const std::size_t digits = std::max<std::size_t>(4, std::to_string(frame_count_ - 1).size());
+  std::string number = std::to_string(index);
+  number.insert(0, digits - number.size(), '0');
+  return save_png(image, std::filesystem::path(output_dir_) / (stem_of(file_) + "-" + number + ".png"));
+}
+
+Status AnimateCommand::export_frames(Document& document, Renderer& renderer) {
+  const View view = {.transform = framing_.transform, .background = background_};
+  Progress progress(frame_count_);
+  for (std::uint64_t index = 0; index < frame_count_; ++index) {
+    progress.start(file_);
+    const std::size_t warned = document.warnings().size();
+    const double seconds = *input_.options().time_seconds + static_cast<double>(index) / frames_per_second_;
+    Status done =
+        document.seek(seconds)
+            .and_then([&] {
+              return renderer.snapshot(document.scene(), view, framing_.width_px, framing_.height_px);
+            })
+            .and_then([&](const Image& image) { return write(image, index); });
+    if (!input_.quiet() && warned < document.warnings().size())
+      std::ranges::for_each(document.warnings().subspan(warned), warn);
+    if (!done) return done;
+  }
+  return output_.empty() ? Status() : video_.finish();
+}
+
+ExitStatus AnimateCommand::run(const CommonOptions& common) {
+  if (const Status usable = prepare(); !usable) return wrong_usage(usable.error().message);
+  Result<Document> document = input_.load(file_);
+  if (!document) return failed(in_file(document.error(), file_));
+  if (const Status planned = plan(*document); !planned) return failed(in_file(planned.error(), file_));
+  const Result<Device> device = Device::create({common.adapter});
+  if (!device) return failed(device.error());
+  Renderer renderer(*device, {.backend = input_.backend()});
+  const Status done = open_output().and_then([&] { return export_frames(*document, renderer); });
+  if (!done) return failed(in_file(done.error(), file_));
+  if (common.json) {
+    print_json(device->adapter().name, {{"output", output_.empty() ? output_dir_ : output_},
+                                        {"frames", frame_count_},
+                                        {"width", framing_.width_px},
+                                        {"height", framing_.height_px}});
+  }
+  return ExitStatus::kDone;
+}
+
+}  // namespace
+
+std::unique_ptr<Command> animate_command() { return std::make_unique<AnimateCommand>(); }
+
+}  // namespace druse::cli
