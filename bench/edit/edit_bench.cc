@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <functional>
 #include <string>
 
@@ -25,17 +25,16 @@ std::string crowd(int shape_count) {
                    body);
 }
 
-/// The median of nine loops.
+/// The median of nine loops, in processor time.
 druse::Result<double> edit_microseconds(const std::function<Status(int)>& edit) {
-  constexpr int kEdits = 200;
+  constexpr int kEdits = 1000;
   std::array<double, 9> times = {};
   for (double& elapsed : times) {
-    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t start = std::clock();
     for (int index = 0; index < kEdits; ++index) {
       if (const Status done = edit(index); !done) return std::unexpected(done.error());
     }
-    elapsed =
-        std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() / kEdits;
+    elapsed = 1e6 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / kEdits;
   }
   std::ranges::sort(times);
   return times[times.size() / 2];

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <span>
 #include <string>
 
@@ -39,13 +39,13 @@ std::string styled_document(int shape_count) {
                    sheet, body);
 }
 
-/// The median of seven loads.
+/// The median of seven loads, in processor time.
 druse::Result<double> load_ms(const std::string& bytes) {
   std::array<double, 7> times_ms = {};
   for (double& elapsed_ms : times_ms) {
-    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t start = std::clock();
     const druse::Result<druse::Document> document = druse::Document::parse(bytes);
-    elapsed_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    elapsed_ms = 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     if (!document) return std::unexpected(document.error());
   }
   std::ranges::sort(times_ms);
