@@ -81,11 +81,14 @@ void Residence::add_damage(scene::ChangeLog::Cursor end) {
   const Slot& root = *find(store_.root());
   const std::optional<Rect>& damage = damage_[version_ % damage_.size()];
   const Rect whole = written_transform(root).map_bounds(root.bounds.value_or(Rect{}));
-  for (auto cursor = cursor_; cursor != end; ++cursor) {
+  // In strides, so that edits which are spread over the scene soon show it.
+  const std::uint64_t stride = (end - cursor_) / kFewEdits + 1;
+  for (auto first = cursor_; first != cursor_ + stride; ++first) {
     // Past half of the scene, measuring the other edits costs more than it can save.
-    const bool is_large = damage && 2 * damage->width * damage->height > whole.width * whole.height;
-    if (is_large && end - cursor > kFewEdits) return add_damage(root);
-    if (const Slot* slot = find(store_.changes().at(cursor).node)) add_damage(*slot);
+    if (first != cursor_ && damage && 2 * damage->width * damage->height > whole.width * whole.height) return add_damage(root);
+    for (auto cursor = first; cursor < end; cursor += stride) {
+      if (const Slot* slot = find(store_.changes().at(cursor).node)) add_damage(*slot);
+    }
   }
 }
 

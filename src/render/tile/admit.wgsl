@@ -11,7 +11,10 @@ const FIRST_OPEN_POOL = POOL_SPILL;
 fn admit(index: u32) {
   let entry = entries[index];
   let key = placements[entry.draw].key;
-  if entry.tile == NONE || key < atomicLoad(&tiles[entry.tile].occluder) {
+  let is_hidden = (entry.tile == NONE) | (key < atomicLoad(&tiles[select(entry.tile, 0u, entry.tile == NONE)].occluder));
+  // Every thread takes part, so that the additions can be joined.
+  var coverage = allocate(POOL_PIECES, select(entry.piece_count, 0u, is_hidden | (entry.piece_count >= CELL_THRESHOLD)));
+  if is_hidden {
     entries[index].tile = NONE;
     if entry.piece_count != 0u { path_tiles[entry.path_tile] = vec2u(); }
     return;
@@ -21,12 +24,7 @@ fn admit(index: u32) {
   keys[tiles[entry.tile].first_slot + slot] = key;
   entries[index].slot = slot;
   if entry.piece_count == 0u { return; }
-  var coverage: u32;
-  if entry.piece_count < CELL_THRESHOLD {
-    coverage = allocate(POOL_PIECES, entry.piece_count);
-  } else {
-    coverage = allocate(POOL_CELLS, 1u);
-  }
+  if entry.piece_count >= CELL_THRESHOLD { coverage = allocate(POOL_CELLS, 1u); }
   entries[index].coverage = coverage;
   path_tiles[entry.path_tile] = vec2u(coverage, entry.piece_count);
 }

@@ -24,31 +24,21 @@ fn sum_row(draw: u32, y: u32, lanes: Lanes) {
   let end = min(first + share, row + width);
   if first >= end { return; }
 
-  var before = 0;
+  var backdrop = 0;
   for (var index = row; index < first; index += 4u) {
-    before += path_tiles[index].backdrop + path_tiles[index + 1u].backdrop + path_tiles[index + 2u].backdrop +
-              path_tiles[index + 3u].backdrop;
+    backdrop += path_tiles[index].backdrop + path_tiles[index + 1u].backdrop + path_tiles[index + 2u].backdrop +
+                path_tiles[index + 3u].backdrop;
   }
-  var backdrop = before;
-  var count = 0u;
-  for (var index = first; index < end; index++) {
-    let tile = path_tiles[index];
-    backdrop += tile.backdrop;
-    count += u32(tile.piece_count != 0u || is_inside(backdrop, placement.flags));
-  }
-  if count == 0u { return; }
-  var entry = allocate(POOL_ENTRIES, count);
-  if entry == NONE { return; }
 
   let row_start = window_index(vec2u(box.x, y));
-  backdrop = before;
   for (var index = first; index < end; index++) {
     let piece_count = path_tiles[index].piece_count;
     backdrop += path_tiles[index].backdrop;
     if piece_count == 0u && !is_inside(backdrop, placement.flags) { continue; }
+    let entry = allocate(POOL_ENTRIES, 1u);
+    if entry == NONE { continue; }
     let tile = row_start + index - row;
     entries[entry] = Entry(draw, index, tile, placement.layer, piece_count, backdrop, 0u, 0u);
-    entry++;
     if has(placement.flags, DRAW_CLIP) { path_tiles[index].piece_count = select(CLIP_INSIDE, CLIP_PARTLY, piece_count != 0u); }
     if placement.layer == 0u { count_entry(tile, piece_count == 0u && has(placement.flags, DRAW_OPAQUE), placement.key); }
   }

@@ -66,6 +66,8 @@ const PEAK_OVERFLOWED = 15u;
 const NONE = 0xffffffffu;
 
 // The first of `count` new elements, or NONE. Counting goes on past the end, to learn the size needed.
+// Drivers join the additions of neighbouring threads into one where `count` is a constant or all take part.
+// Otherwise they queue up, at under two a nanosecond on an H200.
 fn allocate(pool: u32, count: u32) -> u32 {
   let first = atomicAdd(&counters.open[pool - FIRST_OPEN_POOL], count);
   let capacity = config.capacity[pool / 4u][pool % 4u];

@@ -3,13 +3,11 @@
 var<private> draw_index: u32;
 // The draw's tiles in pixels, and a pixel more.
 var<private> window: vec4f;
-// Lines are reserved several at a time. This is a guess at how many more are coming.
-var<private> lines_expected: i32;
 var<private> next_line: u32;
 var<private> reserved_end: u32;
 
-fn emit(start: Vector, end: Vector) {
-  lines_expected--;
+// Room is reserved for `block` lines at a time.
+fn emit_in_blocks(start: Vector, end: Vector, block: u32) {
   let low = min(to_float(start), to_float(end));
   let high = max(to_float(start), to_float(end));
   if high.y < window.y || low.y > window.w || low.x > window.z { return; }
@@ -24,18 +22,19 @@ fn emit(start: Vector, end: Vector) {
   let crosses_row = ends.y >> TILE_SHIFT != ends.w >> TILE_SHIFT;
   if all(ends.xy == ends.zw) || (high.x < window.x && !crosses_row) { return; }
   if next_line == reserved_end {
-    let count = u32(clamp(lines_expected + 1, 1, 32));
-    next_line = allocate(POOL_LINES, count);
-    reserved_end = next_line + count;
+    next_line = allocate(POOL_LINES, block);
+    reserved_end = next_line + block;
     if next_line == NONE {
       // Go on counting, in a range that is never written.
       next_line = 0x80000000u;
-      reserved_end = next_line + count;
+      reserved_end = next_line + block;
     }
   }
   if next_line < 0x80000000u { lines[next_line] = make_line(ends.xy, ends.zw, draw_index); }
   next_line++;
 }
+
+fn emit(start: Vector, end: Vector) { emit_in_blocks(start, end, select(2u, 4u, ITEM_POOL == POOL_ITEMS)); }
 
 fn release_unused_lines() {
   for (; next_line < reserved_end && next_line < 0x80000000u; next_line++) { lines[next_line] = Line(); }

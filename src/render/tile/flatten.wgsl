@@ -53,7 +53,6 @@ fn emit_sides(a: Section, b: Section, can_fold: bool) {
       let on_left = across * cross_2d(to_float(pen.x_axis), to_float(pen.y_axis)) < 0.0;
       let start = select(b.right, a.left, on_left);
       let end = select(a.right, b.left, on_left);
-      lines_expected += 4;
       for (var i = 0u; i < 4u; i++) { emit(select(start, crossing, i >= 2u), select(crossing, end, i >= 2u)); }
       if on_left {
         sides.left = end;
@@ -86,7 +85,6 @@ fn trace(part: Part, is_stroke: bool) {
   var steps = begin_steps(max(least, sqrt((bend + 1.5 * radius * dot(whole_turn, whole_turn)) / TOLERANCE)));
   let own = ((lanes.lane + vec2u(0u, 1u)) * (steps.total / FULL_SPAN) >> vec2u(lanes.shift)) * FULL_SPAN;
   if own.x == own.y { return; }
-  lines_expected = i32((own.y - own.x) / FULL_SPAN) * select(1, 2, is_stroke) + select(0, i32(own.x == 0u) + i32(own.y == steps.total), is_stroke);
 
   for (var side = u32(own.x != 0u); is_stroke && side <= u32(own.y == steps.total); side++) {
     let is_start = side == 0u;
@@ -179,8 +177,7 @@ fn flatten(item: Item, placement: Placement) {
   if is_line && (lanes.lane + 1u) >> lanes.shift == 0u { return; }
   if is_line && !is_stroke {
     let end = select(item.point + 1u, item.chord_end, item.chord_end != 0u);
-    lines_expected = 1;
-    emit(to_pixels(from_wide(load_point(item.point))), to_pixels(from_wide(load_point(end))));
+    emit_in_blocks(to_pixels(from_wide(load_point(item.point))), to_pixels(from_wide(load_point(end))), 1u);
     return;
   }
 

@@ -62,7 +62,6 @@ fn emit_arc(center: Vector, first: Vector, middle: Vector, last: Vector, start: 
   let half_chord = distance(to_float(first), to_float(middle));
   var steps = begin_steps(half_chord * inverseSqrt(1.0 - 0.25 * half_chord * half_chord) * sqrt(pen.radius / (8.0 * TOLERANCE)));
   steps.total *= 2u;
-  lines_expected += i32(steps.total / FULL_SPAN);
   var direction = first;
   var point = start;
   while steps.position < steps.total {
@@ -154,7 +153,6 @@ fn close_end(center: Vector, tangent: Vector, end: u32) -> Corners {
     if cap == CAP_ROUND || (draws_join && join == JOIN_ROUND && !is_mitered) {
       emit_arc(center, normal, unit(add(tangent, -onward)), onward_normal, outer, far_side, left_is_outer);
     } else {
-      lines_expected += 2;
       if is_mitered {
         point = add(center, miter);
         emit_directed(outer, point, left_is_outer);
