@@ -106,11 +106,11 @@ Token Reader::next() {
 
 Token Reader::next_with_whitespace() {
   skip_comments();
-  const char* const start = rest_.data();
+  const std::string_view start = rest_;
   Token token;
   scan(token);
   if (token.has_contents()) scan_contents(token);
-  token.source = {start, rest_.data()};
+  token.source = text_before(start, rest_);
   return token;
 }
 
@@ -168,10 +168,10 @@ std::optional<std::string> Reader::take_url() {
 }
 
 std::string_view Reader::take_until(char delimiter) {
-  const char* const start = rest_.data();
+  const std::string_view start = rest_;
   Token token = next();
   while (token && !token.is_delimiter(delimiter)) token = next();
-  return {start, token.source.data()};
+  return text_before(start, token.source);
 }
 
 std::string_view Reader::consume(std::size_t size) {
@@ -183,8 +183,8 @@ std::string_view Reader::consume(std::size_t size) {
 bool Reader::escape_at(std::size_t index) const { return at(index) == '\\' && !is_newline(at(index + 1)); }
 
 bool Reader::identifier_at(std::size_t index) const {
-  if (at(index) == '-' && at(++index) == '-') return true;
-  return starts_name(at(index)) || escape_at(index);
+  const std::size_t first = index + (at(index) == '-' ? 1 : 0);
+  return at(first) == '-' || starts_name(at(first)) || escape_at(first);
 }
 
 void Reader::skip_comments() {
@@ -278,7 +278,7 @@ void Reader::scan_url(Token& token) {
 
 /// Finds the matching bracket without recursion. The end of the text closes whatever is open.
 void Reader::scan_contents(Token& token) {
-  const char* const start = rest_.data();
+  const std::string_view start = rest_;
   std::string closers(1, closer_of(token.kind));
   for (skip_comments(); !rest_.empty(); skip_comments()) {
     if (rest_.front() != closers.back()) {
@@ -291,7 +291,7 @@ void Reader::scan_contents(Token& token) {
     if (closers.empty()) break;
     consume(1);
   }
-  token.contents = {start, rest_.data()};
+  token.contents = text_before(start, rest_);
   consume(1);
 }
 

@@ -94,6 +94,11 @@ class Reader {
   std::string_view rest_;
 };
 
+/// The part of `text` before `inner`, which lies in it.
+constexpr std::string_view text_before(std::string_view text, std::string_view inner) {
+  return text.substr(0, static_cast<std::size_t>(inner.data() - text.data()));
+}
+
 /// Removes a number of the grammar that CSS and SVG share from the front of `text`.
 /// One too large for a double is not a number.
 std::optional<double> take_number(std::string_view& text);

@@ -28,12 +28,12 @@ struct RawRule {
 };
 
 RawRule take_rule(Reader& reader, bool ends_at_semicolon) {
-  const char* const start = reader.rest().data();
+  const std::string_view start = reader.rest();
   Token token = reader.next();
   while (token && token.kind != TokenKind::kBraces && !(ends_at_semicolon && token.is_delimiter(';'))) {
     token = reader.next();
   }
-  RawRule rule = {trimmed({start, token.source.data()})};
+  RawRule rule = {trimmed(text_before(start, token.source))};
   if (token.kind == TokenKind::kBraces) rule.block = token.contents;
   return rule;
 }

@@ -66,8 +66,8 @@ struct KeyframesRule {
 class Stylesheet {
  public:
   Stylesheet() = default;
-  Stylesheet(Stylesheet&&) = default;
-  Stylesheet& operator=(Stylesheet&&) = default;
+  Stylesheet(Stylesheet&&) noexcept = default;
+  Stylesheet& operator=(Stylesheet&&) noexcept = default;
 
   /// Broken rules are skipped, with a warning, as CSS Syntax prescribes.
   void add(SheetSource source, const SheetHost& host);

@@ -91,7 +91,7 @@ bool VariableExpander::expand(std::string_view value, const Variables* variables
                   : arguments.take_delimiter(',') && expand(arguments.rest(), variables, depth + 1, result);
       result += ' ';
     } else if (token.has_contents()) {
-      const std::string_view opening = {token.source.data(), token.contents.data()};
+      const std::string_view opening = text_before(token.source, token.contents);
       valid = append(opening, result) && expand(token.contents, variables, depth + 1, result) &&
               append(token.source.substr(opening.size() + token.contents.size()), result);
     } else {

@@ -86,7 +86,7 @@ Prepared prepare(const Context& user, const Element& element) {
     stops = read_stops(*link);
   }
   if (stops.empty()) return {user.viewport};
-  const Prepared solid = {user.viewport, false, stops.back().color};
+  Prepared solid = {user.viewport, false, stops.back().color};
   if (stops.size() == 1) return solid;
   if (templates.chain().front().style.color_interpolation == ColorInterpolation::kLinearRgb) {
     stops = interpolated_in_linear_rgb(stops);

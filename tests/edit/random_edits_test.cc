@@ -16,28 +16,28 @@ constexpr std::uint32_t kSidePx = 64;
 using Words = std::vector<std::string>;
 
 const Words kPieces = {
-    "<linearGradient id='ramp'><stop stop-color='currentColor'/><stop offset='1' "
-    "stop-color='blue'/></linearGradient>",
+    ("<linearGradient id='ramp'><stop stop-color='currentColor'/><stop offset='1' "
+     "stop-color='blue'/></linearGradient>"),
     "<radialGradient id='glow' href='#ramp'/>",
     "<clipPath id='cut' clipPathUnits='objectBoundingBox'><circle cx='.5' cy='.5' r='.45'/></clipPath>",
     "<mask id='veil'><rect width='64' height='40' fill='#ccc'/><use href='#dot' x='9'/></mask>",
-    "<marker id='tip' overflow='visible' orient='auto'><path d='M0-2L3 0 0 2z' "
-    "fill='context-stroke'/></marker>",
+    ("<marker id='tip' overflow='visible' orient='auto'><path d='M0-2L3 0 0 2z' "
+     "fill='context-stroke'/></marker>"),
     "<symbol id='icon' viewBox='0 0 4 4'><path d='M0 0H4L2 4z'/></symbol>",
-    "<g id='pair' fill='teal'><rect x='4' y='4' width='14' height='20' class='a'/><circle id='dot' cx='20' "
-    "cy='30' r='8'/></g>",
-    "<g clip-path='url(#cut)' stroke='navy'><rect x='30' y='4' width='20' height='20' "
-    "fill='url(#glow)'/><g><circle cx='50' cy='20' r='9'/></g></g>",
+    ("<g id='pair' fill='teal'><rect x='4' y='4' width='14' height='20' class='a'/><circle id='dot' cx='20' "
+     "cy='30' r='8'/></g>"),
+    ("<g clip-path='url(#cut)' stroke='navy'><rect x='30' y='4' width='20' height='20' "
+     "fill='url(#glow)'/><g><circle cx='50' cy='20' r='9'/></g></g>"),
     "<use href='#pair' x='25' y='22' class='b'/>",
     "<use href='#icon' y='40' width='20' height='20' fill='var(--ink, plum)'/>",
     "<path d='M8 56L30 44 56 58' fill='none' stroke='red' stroke-width='2' marker-end='url(#tip)'/>",
-    "<svg x='40' y='36' width='22' height='26' viewBox='0 0 10 10' mask='url(#veil)'><rect width='80%' "
-    "height='50%' fill='gold'/></svg>",
-    "<switch><g systemLanguage='xx'><circle r='20'/></g><g clip-path='circle()'><rect x='24' y='24' "
-    "width='12' height='12' fill='url(#ramp)'/></g></switch>",
+    ("<svg x='40' y='36' width='22' height='26' viewBox='0 0 10 10' mask='url(#veil)'><rect width='80%' "
+     "height='50%' fill='gold'/></svg>"),
+    ("<switch><g systemLanguage='xx'><circle r='20'/></g><g clip-path='circle()'><rect x='24' y='24' "
+     "width='12' height='12' fill='url(#ramp)'/></g></switch>"),
     "<text x='4' y='40' font-size='14'>ab<tspan fill='orange'>c</tspan></text>",
-    "<image x='50' width='12' "
-    "href='data:image/gif;base64,R0lGODlhAgABAIAAAAAAAP///ywAAAAAAgABAAACAgQKADs='/>",
+    ("<image x='50' width='12' "
+     "href='data:image/gif;base64,R0lGODlhAgABAIAAAAAAAP///ywAAAAAAgABAAACAgQKADs='/>"),
 };
 
 /// Those whose pixels a renderer keeps.

@@ -153,8 +153,8 @@ TEST(References, CyclesEndWithAWarning) {
            "<g id='a'><use href='#b'/></g><g id='b'><use href='#a'/></g>",
            "<clipPath id='a' clip-path='url(#a)'/><circle r='1' clip-path='url(#a)'/>",
            "<g mask='url(#a)'><mask id='a'><circle r='1' mask='url(#a)'/></mask><circle r='1'/></g>",
-           "<g fill='url(#a)'><pattern id='a' width='1' height='1'><circle r='1'/></pattern><circle "
-           "r='1'/></g>",
+           ("<g fill='url(#a)'><pattern id='a' width='1' height='1'><circle r='1'/></pattern><circle "
+            "r='1'/></g>"),
            "<g marker-end='url(#a)'><marker id='a'><path d='M0 0H1'/></marker><path d='M0 0H1'/></g>",
            "<linearGradient id='a' href='#a'/><circle r='1' fill='url(#a)'/>",
        }) {

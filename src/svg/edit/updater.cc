@@ -216,7 +216,8 @@ void Updater::refit(const std::vector<const Element*>& holders) {
   fitted.erase(std::ranges::unique(fitted).begin(), fitted.end());
   sort_by_depth(fitted);
   if (!fitted.empty() && fitted.front()->parent() == nullptr) return rebuild_root();
-  for (auto inner = fitted.rbegin(); inner != fitted.rend(); ++inner) dress(**inner, Staleness::kOwn);
+  std::ranges::reverse(fitted);
+  for (const Element* holder : fitted) dress(*holder, Staleness::kOwn);
 }
 
 }  // namespace druse::svg

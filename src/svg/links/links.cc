@@ -58,7 +58,7 @@ Result<fs::path> Links::locate(std::string_view url, const LinkBase& base) const
   // What lies outside gets the same answer whether or not it exists.
   std::error_code error;
   const fs::path nearest = fs::weakly_canonical(base.folder / *path, error);
-  const fs::path real = fs::canonical(nearest, error);
+  fs::path real = fs::canonical(nearest, error);
   const auto holds_file = [&](const fs::path& folder) { return is_under(error ? nearest : real, folder); };
   if (std::ranges::none_of(allowed_, holds_file)) {
     return fail(ErrorCode::kIo, "it is outside the document's folder (allow it with --allow-dir)");

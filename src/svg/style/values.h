@@ -49,7 +49,7 @@ template <typename Read>
 std::optional<std::string_view> text_of(css::Reader& reader, const ValueContext& context, Read read) {
   css::Reader ahead = reader;
   if (!read(ahead, context)) return std::nullopt;
-  const std::string_view text = {reader.rest().data(), ahead.rest().data()};
+  const std::string_view text = css::text_before(reader.rest(), ahead.rest());
   reader = ahead;
   return text;
 }
