@@ -107,7 +107,7 @@ std::optional<Lists> read_lists(std::string_view name, std::string_view value) {
   for (Reader items(value); !items.at_end();) {
     for (std::vector<std::string>& list : lists) list.emplace_back();
     for (Reader reader(items.take_until(',')); !reader.at_end();) {
-      const char* const start = reader.rest().data();
+      const std::string_view rest = reader.rest();
       std::size_t index = 0;
       for (Playback unused; index < kLonghands.size(); ++index) {
         const bool is_open =
@@ -115,7 +115,7 @@ std::optional<Lists> read_lists(std::string_view name, std::string_view value) {
         if (is_open && kLonghands[index].read(reader, unused)) break;
       }
       if (index == kLonghands.size()) return std::nullopt;
-      lists[index].back().assign(start, reader.rest().data());
+      lists[index].back() = rest.substr(0, rest.size() - reader.rest().size());
     }
   }
   return lists;

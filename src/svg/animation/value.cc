@@ -115,9 +115,9 @@ void match_lengths(Part& one, Part& other, const Syntax& syntax) {
   const std::size_t size = std::lcm(one.numbers.size(), other.numbers.size());
   if (size > (syntax.kind == Kind::kDashes ? kMaxNumbers : 2)) return;
   for (Part* part : {&one, &other}) {
-    std::vector<Number> numbers;
+    std::vector<Number> numbers(size);
     for (std::size_t index = 0; index < size; ++index)
-      numbers.push_back(part->numbers[index % part->numbers.size()]);
+      numbers[index] = part->numbers[index % part->numbers.size()];
     *part = number_list(std::move(numbers));
   }
 }
