@@ -1,5 +1,5 @@
 add_executable(tilted_map main.cc tower.cc)
-target_link_libraries(tilted_map PRIVATE druse::druse druse::render)
+target_link_libraries(tilted_map PRIVATE druse::druse)
 target_compile_definitions(tilted_map PRIVATE MAP_FILE="${CMAKE_CURRENT_SOURCE_DIR}/map.svg")
 druse_embed_shaders(tilted_map tilted_map)
 druse_warnings(tilted_map)

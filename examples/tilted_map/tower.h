@@ -2,13 +2,8 @@
 
 #include <webgpu.h>
 
-#include <memory>
-#include <type_traits>
-
+#include "../host.h"
 #include "druse/slug.h"
-
-template <typename Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
 
 /// The host's own 3D content, in plain WebGPU. It writes depth.
 class Tower {

@@ -99,3 +99,9 @@ def test_bad_files_are_named_and_inputs_are_never_overwritten(druse, svg):
         assert flags[1] in druse("profile", svg(SQUARE), *flags, status=2).stderr
     assert "absent.svg" in druse("profile", "absent.svg", status=1).stderr
     assert "no/out.html" in druse("profile", "in.svg", *QUICK, "--html", "no/out.html", status=1).stderr
+
+
+def test_the_slug_back_end_is_timed_by_its_own_passes(druse, svg):
+    faded = svg(f'<g opacity="0.5">{SQUARE}<circle r="9"/></g>')
+    report = json.loads(druse("profile", faded, *QUICK, "--backend", "slug", "--json").stdout)
+    assert {stage["label"] for stage in report["passes"]} == {"layers", "present"}

@@ -102,7 +102,12 @@ class SlugTest : public RenderTest {
     const Result<Frame> prepared = renderer.prepare(scene_, camera, encoder.get());
     EXPECT_TRUE(prepared) << to_string(prepared.error());
     prepared_ = prepared.value_or(Frame{}).counters;
-    renderer.draw(encoder.begin_render_pass("host", {&colors, 1}, &depths, {}).get());
+    {
+      const gpu::RenderPass pass = encoder.begin_render_pass("host", {&colors, 1}, &depths, {});
+      const auto [x, y, width, height] = camera.viewport;
+      wgpuRenderPassEncoderSetViewport(pass.get(), x, y, width, height, 0, 1);
+      renderer.draw(pass.get());
+    }
     EXPECT_TRUE(context.submit(encoder));
     return {kSize, kSize, gpu::read_texture(context, color, {0, 0, kSize, kSize}).value()};
   }
@@ -318,6 +323,21 @@ TEST_F(SlugTest, LayersFiltersAndPatternsHoldInPerspective) {
   draw_in_pass(renderer, kHostFormat, leaning(1.1 * kLean));
   EXPECT_EQ(prepared_.buffer_writes, 1U);
   EXPECT_EQ(prepared_.creates() + prepared_.path_encodes, 0U);
+}
+
+TEST_F(SlugTest, AViewportCanLieAnywhereInTheAttachment) {
+  const Node all = group();
+  fill(Path::rect({8, 8, 16, 16}), kRed, all);
+  SlugRenderer renderer(device(), kHostFormat);
+  Camera camera = leaning(0);
+  camera.viewport = {32, 16, 32, 32};
+  for (const float opacity : {1.0F, 0.6F}) {
+    ASSERT_TRUE(scene_.set_opacity(all, opacity));
+    const Image image = draw_in_pass(renderer, kHostFormat, camera);
+    EXPECT_NEAR(ink(image), 64 * opacity, 0.1);
+    EXPECT_NEAR(pixel(image, 36, 20)[3], 255 * opacity, 1);
+    EXPECT_NEAR(pixel(image, 43, 27)[3], 255 * opacity, 1);
+  }
 }
 
 TEST_F(SlugTest, AnSrgbAttachmentGetsTheSameColours) {

@@ -37,6 +37,16 @@ def test_scene_matches_its_golden(druse, scene):
     assert not wrong.any(), f"{wrong.sum()} pixels differ, first at (y, x) = {np.argwhere(wrong)[0]}"
 
 
-def test_every_scene_keeps_the_frame_contract(druse):
-    result = druse("contract", FOLDER, PROJECT / "assets", "--strict")
+def test_the_slug_back_end_resembles_the_goldens(druse):
+    druse("render", *GOLDENS, "--backend", "slug", "--strict", "--skip-system-fonts", "--out-dir", ".")
+    for scene, path in GOLDENS.items():
+        golden = premultiplied(path)
+        # Two rays only estimate the area of a pixel that holds a corner or several edges.
+        wrong = np.abs(premultiplied(f"{scene.stem}.png") - golden).max(axis=2) > 12 + local_range(golden) / 2
+        assert wrong.mean() < 0.001, scene.name
+
+
+@pytest.mark.parametrize("backend", ["tile", "slug"])
+def test_every_scene_keeps_the_frame_contract(druse, backend):
+    result = druse("contract", FOLDER, PROJECT / "assets", "--strict", "--backend", backend)
     assert result.stdout == f"contract: {len(GOLDENS)} passed, 0 failed, 0 skipped\n"
