@@ -39,7 +39,8 @@ Store::~Store() {
 }
 
 void Store::add_follower(std::weak_ptr<Follower> follower) {
-  std::erase_if(followers_, [&](const auto& weak) { return weak.expired() || weak.lock() == follower.lock(); });
+  std::erase_if(followers_,
+                [&](const auto& weak) { return weak.expired() || weak.lock() == follower.lock(); });
   followers_.push_back(std::move(follower));
 }
 

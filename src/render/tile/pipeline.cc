@@ -14,7 +14,6 @@ namespace {
 constexpr std::uint32_t kFramesInFlight = 8;
 /// Enough to fill any GPU. Stages loop over what is left.
 constexpr std::uint32_t kMostWorkgroups = 8192;
-constexpr std::uint32_t kPatchThreads = 64;
 constexpr std::uint32_t kBusyThreadsOnGpu = 1U << 18U;
 constexpr std::uint32_t kBusyThreadsOnCpu = 256;
 constexpr std::uint64_t kMostLanes = 32;
@@ -30,6 +29,7 @@ Pipeline::Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch)
     : context_(context),
       stages_(stages),
       scratch_(scratch),
+      patcher_(context),
       counters_(
           context.create_buffer("counters", 3 * sizeof(Peaks),
                                 WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)),
@@ -128,21 +128,12 @@ Status Pipeline::find_resources(Residence& residence, const Upload& upload, cons
              &arenas.geometry.buffer(), &arenas.jobs.buffer()},
             images ? &images : &stages_.no_pictures(),
             results ? &results : &stages_.no_pictures()};
-  const std::uint64_t readable =
-      std::min(upload.buffer().size(), context_.limits().maxStorageBufferBindingSize);
-  patch_group_ = context_.create_bind_group("patch", context_.layout_of(stages_.patch()),
-                                            {{0, upload.buffer(), 0, readable},
-                                             {1, arenas.records.buffer()},
-                                             {2, arenas.draws.buffer()},
-                                             {3, arenas.geometry.buffer()},
-                                             {4, arenas.jobs.buffer()}});
-  return {};
+  return patcher_.bind(upload, arenas);
 }
 
 void Pipeline::unbind() {
   bound_ids_ = {};
   groups_ = {};
-  patch_group_ = {};
 }
 
 void Pipeline::bind_stage(Stage stage) {
@@ -167,14 +158,6 @@ void Pipeline::record_start(gpu::Encoder& encoder) {
 
 void Pipeline::record_end(gpu::Encoder& encoder) {
   encoder.copy_buffer(counters_, 0, *readbacks_.acquire(), 0, sizeof(Peaks));
-}
-
-void Pipeline::record_patches(profile::StagedPass& staged, std::uint32_t patches) {
-  if (patches == 0) return;
-  gpu::ComputePass& pass = staged.stage("patch");
-  pass.set_pipeline(stages_.patch());
-  pass.set_bind_group(0, patch_group_);
-  pass.dispatch(workgroups_for(patches, kPatchThreads));
 }
 
 std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {

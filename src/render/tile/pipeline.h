@@ -42,7 +42,9 @@ class Pipeline {
   /// These two go outside any pass.
   void record_start(gpu::Encoder& encoder);
   void record_end(gpu::Encoder& encoder);
-  void record_patches(profile::StagedPass& staged, std::uint32_t patches);
+  void record_patches(profile::StagedPass& staged, std::uint32_t patches) {
+    patcher_.record(staged, patches);
+  }
   void record_pass(profile::StagedPass& staged, std::uint32_t pass, const gpu::BindGroup& output);
   void submitted(gpu::SubmissionIndex submission) { readbacks_.map(submission); }
 
@@ -67,6 +69,7 @@ class Pipeline {
   gpu::Context& context_;
   Stages& stages_;
   Scratch& scratch_;
+  Patcher patcher_;
 
   gpu::Buffer counters_;
   gpu::ReadbackRing readbacks_;
@@ -82,7 +85,6 @@ class Pipeline {
   Bound bound_;
   std::array<std::uint64_t, 8> bound_ids_ = {};
   std::array<gpu::BindGroup, kStageCount> groups_;
-  gpu::BindGroup patch_group_;
 };
 
 }  // namespace druse::render::tile

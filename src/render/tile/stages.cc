@@ -9,7 +9,6 @@
 #include "gpu/context.h"
 #include "render/paint/mask.wgsl.h"
 #include "render/paint/paint.wgsl.h"
-#include "render/resident/patch.wgsl.h"
 #include "render/resident/records.wgsl.h"
 #include "render/tile/admit.wgsl.h"
 #include "render/tile/backdrop.wgsl.h"
@@ -118,6 +117,7 @@ StageSet stages_for(const Pass& pass) {
 
 Stages::Stages(gpu::Context& context)
     : context_(context),
+      patch_(context.shared<Patcher::Shader>()),
       output_layout_(context.create_bind_group_layout(
           "output", {gpu::slot::storage_texture(0, WGPUTextureFormat_RGBA8Unorm)})),
       no_pictures_(context.create_view(context.create_texture("no pictures", {.width = 1, .height = 1}),
@@ -148,7 +148,7 @@ Status Stages::compile(Stage stage) {
 
 Status Stages::prepare(StageSet wanted) {
   wanted &= ~compiled_;
-  if (wanted.none() && patch_) return {};
+  if (wanted.none()) return {};
   std::array<Status, kStageCount> results;
   {
     std::array<std::jthread, kStageCount> threads;
@@ -159,10 +159,6 @@ Status Stages::prepare(StageSet wanted) {
   }
   for (const Status& result : results) DRUSE_TRY(result);
   compiled_ |= wanted;
-  if (patch_) return {};
-  auto patch = context_.create_compute_pipeline("patch", wgsl::kPatch);
-  DRUSE_TRY(patch);
-  patch_ = std::move(*patch);
   return {};
 }
 

@@ -10,6 +10,7 @@
 
 #include "druse/result.h"
 #include "gpu/handle.h"
+#include "render/resident/patcher.h"
 #include "render/tile/layout.h"
 
 namespace druse::render::tile {
@@ -56,11 +57,9 @@ class Stages {
  public:
   explicit Stages(gpu::Context& context);
 
-  /// Compiles those that are missing, side by side. The first call compiles the patch shader too.
+  /// Compiles those that are missing, side by side.
   Status prepare(StageSet wanted);
   const CompiledStage& operator[](Stage stage) const { return stages_[std::to_underlying(stage)]; }
-  /// patch.wgsl, with a layout of its own.
-  const gpu::ComputePipeline& patch() const { return patch_; }
   /// Group 1 of the shade stage: the texture that it writes.
   gpu::BindGroup bind_output(const gpu::TextureView& view);
   /// Stands in for the images or results of a scene that has none.
@@ -70,9 +69,9 @@ class Stages {
   Status compile(Stage stage);
 
   gpu::Context& context_;  ///< Kept alive by the layout.
+  std::shared_ptr<Patcher::Shader> patch_;
   gpu::BindGroupLayout output_layout_;
   gpu::TextureView no_pictures_;
-  gpu::ComputePipeline patch_;
   StageSet compiled_;
   std::array<CompiledStage, kStageCount> stages_;
 };
