@@ -2,23 +2,30 @@
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 
 #include "tilted_map/tower.wgsl.h"
 
+namespace {
+
+WGPUStringView view_of(std::string_view text) { return {text.data(), text.size()}; }
+
+}  // namespace
+
 Tower::Tower(const druse::Device& device, const druse::PassFormat& format, const druse::Camera& camera) {
   const WGPUShaderSourceWGSL source = {.chain = {.sType = WGPUSType_ShaderSourceWGSL},
-                                       .code = {druse::wgsl::kTower.data(), druse::wgsl::kTower.size()}};
+                                       .code = view_of(druse::wgsl::kTower)};
   const WGPUShaderModuleDescriptor module = {.nextInChain = &source.chain};
   const Owned<WGPUShaderModule> shader(wgpuDeviceCreateShaderModule(device.handle(), &module),
                                        wgpuShaderModuleRelease);
   const WGPUColorTargetState target = {.format = format.color, .writeMask = WGPUColorWriteMask_All};
   const WGPUFragmentState fragment = {
-      .module = shader.get(), .entryPoint = {"brick", WGPU_STRLEN}, .targetCount = 1, .targets = &target};
+      .module = shader.get(), .entryPoint = view_of("brick"), .targetCount = 1, .targets = &target};
   const WGPUDepthStencilState depth = {.format = format.depth,
                                        .depthWriteEnabled = WGPUOptionalBool_True,
                                        .depthCompare = format.depth_compare};
   const WGPURenderPipelineDescriptor pipeline = {
-      .vertex = {.module = shader.get(), .entryPoint = {"corner", WGPU_STRLEN}},
+      .vertex = {.module = shader.get(), .entryPoint = view_of("corner")},
       .primitive = {.topology = WGPUPrimitiveTopology_TriangleStrip},
       .depthStencil = &depth,
       .multisample = {.count = format.sample_count, .mask = ~0U},
