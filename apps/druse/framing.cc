@@ -58,10 +58,13 @@ Result<Framing> frame(const Area& area, const SizeRequest& request) {
     return fail(ErrorCode::kLimit, "a side of the picture would be longer than " + shortest(kLongest) +
                                        " px (choose a size with --width and --height)");
   }
-  const Transform stretch =
-      Transform::scale(size.width / area.size_px.width, size.height / area.size_px.height);
+  const double x = size.width / area.size_px.width;
+  const double y = size.height / area.size_px.height;
+  // The side that was rounded up is left partly empty, so that the drawing keeps its aspect ratio.
+  const Transform scale =
+      request.width_px || request.height_px ? Transform::scale(std::min(x, y)) : Transform::scale(x, y);
   return Framing{static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height),
-                 stretch * area.from_scene};
+                 scale * area.from_scene};
 }
 
 }  // namespace druse::cli

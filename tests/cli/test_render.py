@@ -223,3 +223,9 @@ def test_batch_shows_progress_only_on_a_terminal(druse, svg):
     os.close(terminal)
     assert "2/2 b.svg" in shown
     assert shown.endswith("\r\x1b[K")
+
+
+def test_width_alone_scales_both_axes_alike(picture, svg):
+    image = picture(svg('<rect width="30" height="20"/>', 'width="30" height="20"'), "-w", 20)
+    assert image.size == (20, 14)
+    assert image.getpixel((10, 13))[3] == 85  # 20 x 20 / 30 ends a third of the way into the row.
