@@ -81,6 +81,17 @@ TEST_F(FilterResults, AreKeptUntilTheirContentOrScaleChanges) {
   EXPECT_EQ(middle(), Pixel());
 }
 
+TEST_F(FilterResults, ThatShowTheGridMoveOnlyByWholePixels) {
+  document_ =
+      svg(R"svg(<filter id="f"><feFlood x="0" y="0" width="1" height="1"/><feOffset width="2" height="2"/>
+      <feTile/></filter><rect width="16" height="16" filter="url(#f)"/>)svg");
+  const std::uint64_t with_filter = draw().dispatches;
+  EXPECT_LT(draw(Transform::translate(1, 0)).dispatches, with_filter);
+  const View part = {Transform::translate(0.4, 0)};
+  draw(part.transform);
+  EXPECT_EQ(must(target_.read()), must(renderer_.snapshot(document_.scene(), part, kSide, kSide)));
+}
+
 TEST_F(FilterResults, PastTheCapAreDrawnForOneFrameAndCounted) {
   renderer_ = Renderer(shared_device(), {.max_cache_bytes = 1});
   EXPECT_GE(draw().pool_overflows, 1U);

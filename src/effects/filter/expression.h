@@ -52,7 +52,8 @@ struct Blur {
   std::int32_t reach = 0;
   float deviation = 0;
   PixelRect edges = {};
-  float drain_px = 0;  ///< Above 0, what spreads this far past `edges` on its way is lost.
+  /// Unless 0: what spreads this far before the first of `edges`, or after the one past their last, is lost.
+  std::array<float, 2> drains = {};
 };
 /// The extreme along one axis of the pixels at first + (0, stride, 2 stride, ... span).
 struct Morphology {

@@ -14,6 +14,8 @@ constexpr double kLeastDeviationPx = 0.25;
 constexpr double kGreatestDeviationPx = 1 << 20;
 /// A blur keeps at least this many samples for each deviation, which leaves no visible aliasing.
 constexpr double kSamplesPerDeviation = 1.5;
+constexpr std::int32_t kLeastStepToShrink = 16;
+constexpr double kShrinkingDeviationPerStep = 0.8;
 /// Clipping between successive box blurs acts like an absorbing wall this far outside the clip.
 constexpr double kDrainPerDeviation = 0.25;
 constexpr double kDeviationsBetweenDrains = 4;
@@ -55,10 +57,10 @@ PixelRect composite_bounds(const PixelRect& front, const PixelRect& back, const 
 
 /// Draining is only to soften a cut. Across a narrow region it would take most of the picture, so there
 /// the drains move away.
-float drain_px(double deviation_px, Interval region) {
+double drain_px(double deviation_px, Interval region) {
   const double lacking_px =
       std::max(kDeviationsBetweenDrains * deviation_px - (region.end - region.begin), 0.0);
-  return static_cast<float>(std::max(kDrainPerDeviation * deviation_px, 1.0) + lacking_px);
+  return std::min(std::max(kDrainPerDeviation * deviation_px, 1.0) + lacking_px, 8 * kGreatestDeviationPx);
 }
 
 op::Blur blur_pass(bool vertical, double deviation_px, fe::EdgeMode edge_mode, const PixelRect& edges) {
@@ -75,6 +77,12 @@ op::Blur blur_pass(bool vertical, double deviation_px, fe::EdgeMode edge_mode, c
           .reach = floor_pixel(3 * deviation_px + 0.5),
           .deviation = static_cast<float>(deviation_px),
           .edges = edges};
+}
+
+/// The samples of a pass that read any of these pixels.
+Interval samples_touching(const op::Blur& pass, Interval pixels) {
+  return {-floor_divide(pass.reach - pixels.begin, pass.step),
+          floor_divide(pixels.end - 1 + pass.reach, pass.step) + 1};
 }
 
 }  // namespace
@@ -189,26 +197,50 @@ TermId Lowering::composite(TermId front, TermId back, const fe::Composite& compo
              primitive_->color_space);
 }
 
+TermId Lowering::add_blur(TermId term, const op::Blur& pass) {
+  if (term == Term::kTransparent) return term;
+  const PixelRect& source = pass.edge_mode == fe::EdgeMode::kNone ? bounds(term) : kAllPixels;
+  const Interval samples = samples_touching(pass, along(source, pass.vertical));
+  return add({pass, {term}, with_interval(bounds(term), pass.vertical, samples)}, encodings_[term].space);
+}
+
+TermId Lowering::blur_axis(TermId term, bool vertical, double deviation_px, fe::EdgeMode edge_mode,
+                           std::int32_t& step) {
+  if (!(deviation_px >= kLeastDeviationPx)) return term;
+  PixelRect edges = input(0).subregion;
+  op::Blur pass = blur_pass(vertical, deviation_px, edge_mode, edges);
+  const double drain = drain_px(deviation_px, along(region_, vertical));
+
+  // A wide blur has few samples with many taps, which would leave a GPU idle. A narrow one shrinks the
+  // picture first.
+  std::int32_t unit = 1;
+  if (pass.step >= kLeastStepToShrink && edge_mode != fe::EdgeMode::kWrap) {
+    unit = floor_pixel(std::sqrt(pass.step));
+    const double first_px = kShrinkingDeviationPerStep * unit;
+    const op::Blur shrinking = {
+        vertical, edge_mode, unit, floor_pixel(3 * first_px + 0.5), static_cast<float>(first_px), edges};
+    term = add_blur(term, shrinking);
+    edges = with_interval(edges, vertical, samples_touching(shrinking, along(edges, vertical)));
+    const double whole_px = std::hypot(pass.deviation, pass.step / 2.0);
+    pass = blur_pass(vertical, std::sqrt(whole_px * whole_px - first_px * first_px) / unit, edge_mode, edges);
+  }
+  if (follows_resvg_ && edge_mode == fe::EdgeMode::kNone) {
+    const auto [begin, end] = along(region_, vertical);
+    const Interval inside = {floor_divide(begin, unit), floor_divide(end, unit)};
+    pass.edges = with_interval(region_, vertical, inside);
+    pass.drains = {static_cast<float>((inside.begin * unit - (begin - 0.5 - drain)) / unit),
+                   static_cast<float>((end - 0.5 + drain - inside.end * unit) / unit)};
+  }
+  step = unit * pass.step;
+  return add_blur(term, pass);
+}
+
 TermId Lowering::blur(TermId term, Point user_deviation, fe::EdgeMode edge_mode) {
   const std::optional<ColorSpace> space = encodings_[term].space;
-  const PixelRect edges = input(0).subregion;
   op::Enlarge enlarge;
   // Columns come first, because that pass reads whole rows in order and leaves fewer for the other.
-  for (const bool vertical : {true, false}) {
-    const double deviation_px =
-        vertical ? user_deviation.y * space_.scale.y : user_deviation.x * space_.scale.x;
-    if (!(deviation_px >= kLeastDeviationPx) || term == Term::kTransparent) continue;
-    op::Blur pass = blur_pass(vertical, deviation_px, edge_mode, edges);
-    if (follows_resvg_ && edge_mode == fe::EdgeMode::kNone) {
-      pass.edges = region_;
-      pass.drain_px = drain_px(deviation_px, along(region_, vertical));
-    }
-    const auto [begin, end] = along(edge_mode == fe::EdgeMode::kNone ? bounds(term) : kAllPixels, vertical);
-    const Interval samples = {-floor_divide(pass.reach - begin, pass.step),
-                              floor_divide(end - 1 + pass.reach, pass.step) + 1};
-    term = add({pass, {term}, with_interval(bounds(term), vertical, samples)}, space);
-    (vertical ? enlarge.step_y : enlarge.step_x) = pass.step;
-  }
+  term = blur_axis(term, true, user_deviation.y * space_.scale.y, edge_mode, enlarge.step_y);
+  term = blur_axis(term, false, user_deviation.x * space_.scale.x, edge_mode, enlarge.step_x);
   if (term == Term::kTransparent || (enlarge.step_x == 1 && enlarge.step_y == 1)) return term;
   const PixelRect samples = bounds(term);
   return add({enlarge,

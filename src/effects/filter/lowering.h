@@ -40,6 +40,10 @@ class Lowering {
   TermId shift(TermId term, Point user_distance);
   TermId blend(TermId front, TermId back, BlendMode mode);
   TermId composite(TermId front, TermId back, const fe::Composite& composite);
+  TermId add_blur(TermId term, const op::Blur& pass);
+  /// Sets `step` to the pixels between the samples that it leaves.
+  TermId blur_axis(TermId term, bool vertical, double deviation_px, fe::EdgeMode edge_mode,
+                   std::int32_t& step);
   TermId blur(TermId term, Point user_deviation, fe::EdgeMode edge_mode);
   TermId morph(TermId term, bool vertical, bool dilate, double radius_px);
 

@@ -179,7 +179,7 @@ struct KernelWriter {
     const Interval edges = along(blur.edges, blur.vertical);
     input(0, blur.vertical, blur.step, blur.reach);
     step.quads.add(-std::numbers::log2e / (2.0 * blur.deviation * blur.deviation), 1 / weight_sum(blur),
-                   blur.drain_px);
+                   blur.drains[0], blur.drains[1]);
     step.quads.add(blur.edge_mode, edges.begin, edges.end);
   }
 

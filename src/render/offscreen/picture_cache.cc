@@ -21,6 +21,7 @@ constexpr std::int32_t kTapsPx = 2;
 constexpr double kMostPixels = 24 << 20;
 /// Content sets a picture's size only in a region this much larger, since edits then change that size.
 constexpr double kLeastRegionToContent = 8;
+constexpr double kLeastUncutShare = 0.99;
 constexpr int kMostHalvings = 64;
 /// A pattern's cell up to this size is drawn whole. Of a larger one, only what is seen.
 constexpr std::int32_t kLargestWholeCellPx = 2048;
@@ -35,6 +36,21 @@ Point axis_scales(const Transform& map) { return {std::hypot(map.a, map.b), std:
 
 bool same_scale(Point a, Point b) {
   return std::abs(a.x - b.x) <= 1e-9 * a.x && std::abs(a.y - b.y) <= 1e-9 * a.y;
+}
+
+bool is_whole(Point pixels) {
+  return std::abs(std::remainder(pixels.x, 1)) + std::abs(std::remainder(pixels.y, 1)) <
+         FilterSpace::kSlackPx;
+}
+
+/// Whether it makes hard edges or fine detail on the grid of pixels, which resampling would not move right.
+bool shows_the_grid(const fe::Primitive& primitive) {
+  if (const auto* transfer = std::get_if<fe::ComponentTransfer>(&primitive.operation)) {
+    return std::ranges::contains(transfer->functions, fe::TransferFunction::Type::kDiscrete,
+                                 &fe::TransferFunction::type);
+  }
+  return std::holds_alternative<fe::Tile>(primitive.operation) ||
+         std::holds_alternative<fe::Lighting>(primitive.operation);
 }
 
 bool fits(const PixelRect& area, std::size_t copies) {
@@ -174,16 +190,17 @@ void PictureCache::visit_content(std::uint32_t picture, const PixelRect& area, s
   for (std::size_t job = first_job; job < end_job; ++job) jobs_[job].level = level;
 }
 
-std::optional<Rect> PictureCache::small_content(const OffscreenUse& use, const Filter& filter) {
+const PictureCache::Content& PictureCache::content_of(const OffscreenUse& use, const Filter& filter) {
   OffscreenTable& table = residence_.offscreens();
-  if (table[use.filter].surfaces.size() != 1) return std::nullopt;
   Content& content = contents_[use.filter];
-  if (content.version < table.last_change(use.filter, residence_.version())) {
-    content = {residence_.version(), content_bounds(residence_.store(), use.node)};
-  }
+  if (content.version >= table.last_change(use.filter, residence_.version())) return content;
+  const std::optional<Rect> bounds = content_bounds(residence_.store(), use.node);
   const auto area = [](const Rect& rect) { return rect.width * rect.height; };
-  const bool small = content.bounds && kLeastRegionToContent * area(*content.bounds) < area(filter.region);
-  return small ? content.bounds : std::nullopt;
+  const bool small = bounds && table[use.filter].surfaces.size() == 1 &&
+                     kLeastRegionToContent * area(*bounds) < area(filter.region);
+  const bool cut = bounds && area(bounds->intersected(filter.region)) < kLeastUncutShare * area(*bounds);
+  return content = {residence_.version(), small ? bounds : std::nullopt,
+                    cut || std::ranges::any_of(filter.primitives, shows_the_grid)};
 }
 
 std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& host,
@@ -200,10 +217,15 @@ std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& hos
     return space.pixels(seen).inflated(margin, margin).intersected(reach);
   };
 
+  const Point offset = unturn->apply_to_vector({to_pixels.e, to_pixels.f});
+  const Content& known = content_of(use, filter);
+  const auto can_move = [&](const Picture& held) {
+    return !known.shows_grid || held.space.scale != held.wanted_scale || is_whole(offset - held.space.offset);
+  };
   if (const std::uint32_t index = tracks_[use.filter].first_picture; index != kNone) {
     Picture& held = pictures_[index];
     if (held.frame == frame_) return index;
-    if (is_current(held, host) && same_scale(held.wanted_scale, scale) &&
+    if (is_current(held, host) && same_scale(held.wanted_scale, scale) && can_move(held) &&
         held.area.contains(needed_in(held.space, held.reach, kTapsPx))) {
       held.frame = frame_;
       held.level = 0;
@@ -212,8 +234,7 @@ std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& hos
   }
 
   const std::size_t sources = residence_.offscreens()[use.filter].surfaces.size();
-  const Point offset = unturn->apply_to_vector({to_pixels.e, to_pixels.f});
-  const std::optional<Rect> content = small_content(use, filter);
+  const std::optional<Rect>& content = known.small_bounds;
   for (int halvings = 0; halvings < kMostHalvings; ++halvings) {
     const double factor = std::ldexp(quality_, -halvings);
     effects::FilterJob job = {.filter = &filter, .space = {scale * factor, offset * factor}};

@@ -80,11 +80,11 @@ class PictureCache {
   /// Valid until the offscreen's content changes.
   struct Content {
     std::uint64_t version = 0;
-    std::optional<Rect> bounds;
+    std::optional<Rect> small_bounds;  ///< If they leave most of the region empty.
+    bool shows_grid = false;           ///< Its result can be moved by whole pixels only.
   };
 
-  /// The bounds of a filter's content, if they leave most of its region empty.
-  std::optional<Rect> small_content(const OffscreenUse& use, const Filter& filter);
+  const Content& content_of(const OffscreenUse& use, const Filter& filter);
   /// Returns the highest level among the pictures that it needs drawn.
   std::uint32_t visit(const Host& host);
   std::uint32_t show_filter(const OffscreenUse& use, const Host& host, const Transform& to_pixels);

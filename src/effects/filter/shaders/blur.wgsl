@@ -1,6 +1,6 @@
 // A Gaussian along one axis. Output pixel i along that axis is centred on input pixel i * spacing.
 // Parameters: (address, vertical, spacing, reach), rectangle, (log2 of the weight one pixel from the
-// centre, 1 / sum of weights, distance of the drains outside the edges), (edge mode, first edge, last edge).
+// centre, 1 / sum of weights, distances of the two drains outside the edges), (edge mode, first edge, last edge).
 
 fn shade(pixel: vec2i, step: Step) -> vec4f {
   let input = picture_at(step.parameters);
@@ -26,8 +26,8 @@ fn shade(pixel: vec2i, step: Step) -> vec4f {
     last = min(last, rect.z - 1);
   }
   // A tap keeps the share of its random walks to the centre that touch neither drain.
-  let to_drains = vec2f(f32(center - edges.y), f32(edges.z - 1 - center)) + 0.5 + weights.z;
-  let drains = weights.z > 0.0 && min(to_drains.x, to_drains.y) < f32(geometry.w);
+  let to_drains = vec2f(f32(center - edges.y), f32(edges.z - center)) + weights.zw;
+  let drains = any(weights.zw != vec2f(0.0)) && min(to_drains.x, to_drains.y) < f32(geometry.w);
   var sum = vec4f(0.0);
   for (var tap = first; tap <= last; tap++) {
     let shown = extended(tap, edges.y, edges.z, edge_mode);
