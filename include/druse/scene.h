@@ -26,6 +26,15 @@ enum class MaskMode : std::uint8_t {
 
 enum class PaintOrder : std::uint8_t { kFillThenStroke, kStrokeThenFill };
 
+/// What of a shape a HitTester finds, in place of what is painted. The default is nothing.
+struct HitArea {
+  std::optional<FillRule> fill = {};
+  std::optional<StrokeStyle> stroke = {};
+  bool bounding_box = false;
+
+  bool operator==(const HitArea&) const = default;
+};
+
 /// A retained tree of groups and shapes. Renderers keep it on the GPU and upload only what changes.
 /// Setting a value equal to the present one changes nothing.
 ///
@@ -92,6 +101,8 @@ class Scene {
   Status set_paint_order(Node shape, PaintOrder order);
   /// Without anti-aliasing each pixel is in or out, and a stroke is at least a pixel wide.
   Status set_antialias(Node shape, bool antialias);
+  /// Without one, the shape is hit where it has a fill or a stroke.
+  Status set_hit_area(Node shape, std::optional<HitArea> area);
 
   // Queries. A stale handle gives an empty or default value. Pointers last until the next change.
 
@@ -112,6 +123,7 @@ class Scene {
   const Path* path(Node shape) const;
   const Fill* fill(Node shape) const;
   const Stroke* stroke(Node shape) const;
+  const HitArea* hit_area(Node shape) const;
   /// Tight bounds of the paths of the node's visible shapes, without strokes: SVG's object bounding
   /// box. They are taken in the node's own space, mapped by `transform`.
   std::optional<Rect> bounds(Node node, const Transform& transform = {}) const;

@@ -38,13 +38,21 @@ void RangeAllocator::free(std::uint64_t offset, std::uint64_t size) {
 }
 
 void RangeAllocator::add_hole(std::uint64_t offset, std::uint64_t size) {
-  size_by_offset_.emplace(offset, size);
-  holes_by_size_.emplace(size, offset);
+  if (!spare_by_offset_) {
+    size_by_offset_.emplace(offset, size);
+    holes_by_size_.emplace(size, offset);
+    return;
+  }
+  spare_by_offset_.key() = offset;
+  spare_by_offset_.mapped() = size;
+  spare_by_size_.value() = {size, offset};
+  size_by_offset_.insert(std::exchange(spare_by_offset_, {}));
+  holes_by_size_.insert(std::exchange(spare_by_size_, {}));
 }
 
 void RangeAllocator::remove_hole(Holes::iterator hole) {
-  holes_by_size_.erase({hole->second, hole->first});
-  size_by_offset_.erase(hole);
+  spare_by_size_ = holes_by_size_.extract({hole->second, hole->first});
+  spare_by_offset_ = size_by_offset_.extract(hole);
 }
 
 }  // namespace druse::gpu

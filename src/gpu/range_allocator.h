@@ -28,6 +28,9 @@ class RangeAllocator {
 
   Holes size_by_offset_;
   std::set<std::pair<std::uint64_t, std::uint64_t>> holes_by_size_;  ///< The same holes as (size, offset).
+  /// The entries of the last hole that went, so that freeing a range and taking it again allocates nothing.
+  Holes::node_type spare_by_offset_;
+  decltype(holes_by_size_)::node_type spare_by_size_;
   std::uint64_t end_ = 0;
   std::uint64_t allocated_ = 0;
 };

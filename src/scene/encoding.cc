@@ -58,6 +58,16 @@ class Encoder {
  public:
   Encoder(bool fillable, std::optional<Transform> metric) : fillable_(fillable), metric_(metric) {}
 
+  void run_in(Encoding& encoding, const Path& path, std::vector<PlainSegment>& scratch) {
+    out_.points.swap(encoding.points);
+    out_.chunks.swap(encoding.chunks);
+    out_.points.clear();
+    out_.chunks.clear();
+    segments_.swap(scratch);
+    encoding = run(path);
+    segments_.swap(scratch);
+  }
+
   Encoding run(const Path& path) {
     out_.serial = next_encoding_serial();
     out_.origin = origin_of(path);
@@ -226,6 +236,10 @@ double Encoding::radius() const {
 }
 
 Encoding encode(const Path& path) { return Encoder(true, std::nullopt).run(path); }
+
+void encode_into(Encoding& encoding, const Path& path, std::vector<PlainSegment>& scratch) {
+  Encoder(true, std::nullopt).run_in(encoding, path, scratch);
+}
 
 Encoding encode_stroke(const Path& path) { return Encoder(false, std::nullopt).run(path); }
 

@@ -9,6 +9,8 @@
 
 namespace druse::scene {
 
+struct PlainSegment;
+
 /// A position relative to the encoding's origin, to 40 bits: x = high + low / 32767 * |high| * 2^-24.
 /// The points of a subpath follow one another, and a segment is named by the index of its first.
 struct EncodedPoint {
@@ -70,6 +72,8 @@ std::uint64_t next_encoding_serial();
 
 /// For fills and solid strokes alike.
 Encoding encode(const Path& path);
+/// The same in the memory of an earlier encoding, and of `scratch`.
+void encode_into(Encoding& encoding, const Path& path, std::vector<PlainSegment>& scratch);
 /// For strokes alone, such as those of a path already cut into dashes.
 Encoding encode_stroke(const Path& path);
 /// For strokes that the GPU dashes. Curves are cut until their parameter is nearly proportional to

@@ -98,6 +98,8 @@ std::shared_ptr<const Filter> Scene::filter(Node node) const {
 
 const Fill* Scene::fill(Node shape) const { return store_->fill(shape); }
 
+const HitArea* Scene::hit_area(Node shape) const { return store_->hit_area(shape); }
+
 const Stroke* Scene::stroke(Node shape) const { return store_->stroke(shape); }
 
 std::optional<Rect> Scene::bounds(Node node, const Transform& transform) const {

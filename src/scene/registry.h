@@ -8,6 +8,7 @@
 
 #include "scene/components.h"
 #include "scene/encoding.h"
+#include "scene/segments.h"
 
 namespace druse::scene {
 
@@ -61,9 +62,12 @@ struct Registry {
   Storage<Shape>& shapes = entities.storage<Shape>();
   Storage<Fill>& fills = entities.storage<Fill>();
   Storage<Stroke>& strokes = entities.storage<Stroke>();
+  Storage<HitArea>& hit_areas = entities.storage<HitArea>();
   Storage<Outline>& outlines = entities.storage<Outline>();
   Storage<Encoding>& encodings = entities.storage<Encoding>();
   Storage<DashEncodings>& dash_encodings = entities.storage<DashEncodings>();
+  Storage<BandEncodings>& band_encodings = entities.storage<BandEncodings>();
+  std::vector<PlainSegment> encoder_scratch;
 };
 
 /// The handle's component in this storage, or null.

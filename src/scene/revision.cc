@@ -67,6 +67,7 @@ void copy_values(Scene& scene, Node old, Node fresh) {
   }
   scene.set_fill(old, copy_of(scene.fill(fresh)));
   scene.set_stroke(old, copy_of(scene.stroke(fresh)));
+  scene.set_hit_area(old, copy_of(scene.hit_area(fresh)));
   scene.set_paint_order(old, shape.paint_order);
   scene.set_antialias(old, shape.antialias);
 }

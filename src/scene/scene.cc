@@ -237,6 +237,10 @@ Status Scene::set_antialias(Node shape, bool antialias) {
   return assign(*store_, shape, find(store_->registry().shapes, shape), &scene::Shape::antialias, antialias);
 }
 
+Status Scene::set_hit_area(Node shape, std::optional<HitArea> area) {
+  return set_painting(*store_, shape, store_->registry().hit_areas, std::move(area));
+}
+
 bool Scene::has_filters_or_patterns() const {
   const scene::Registry& registry = store_->registry();
   return std::ranges::any_of(registry.attachments,

@@ -17,7 +17,9 @@ constexpr std::size_t kKeptBandEncodings = 5;
 constexpr double kMostEncodedDashes = 100'000;
 
 void drop_encodings(entt::basic_registry<Entity>& entities, Entity geometry) {
-  entities.remove<Encoding, DashEncodings, BandEncodings>(geometry);
+  // The plain one leaves its memory to the next.
+  if (Encoding* plain = entities.try_get<Encoding>(geometry)) plain->serial = 0;
+  entities.remove<DashEncodings, BandEncodings>(geometry);
 }
 
 }  // namespace
@@ -49,12 +51,16 @@ const Appearance* Store::appearance(Node node) const { return find(registry_->ap
 const Attachments* Store::attachments(Node node) const { return find(registry_->attachments, node); }
 const Shape* Store::shape(Node node) const { return find(registry_->shapes, node); }
 const Fill* Store::fill(Node node) const { return find(registry_->fills, node); }
+const HitArea* Store::hit_area(Node node) const { return find(registry_->hit_areas, node); }
 const Stroke* Store::stroke(Node node) const { return find(registry_->strokes, node); }
 
 const Encoding& Store::encoding(Geometry geometry) {
-  if (const Encoding* cached = find(registry_->encodings, geometry)) return *cached;
+  Encoding* cached = find(registry_->encodings, geometry);
+  if (cached == nullptr) cached = &registry_->encodings.emplace(entity_of(geometry));
+  if (cached->serial != 0) return *cached;
   ++encode_count_;
-  return registry_->encodings.emplace(entity_of(geometry), encode(get(registry_->outlines, geometry).path));
+  encode_into(*cached, path(geometry), registry_->encoder_scratch);
+  return *cached;
 }
 
 const Encoding& Store::stroke_encoding(Geometry geometry, const StrokeStyle& style, const Transform& metric) {

@@ -39,6 +39,7 @@ class Store {
   const Shape* shape(Node node) const;
   const Fill* fill(Node node) const;
   const Stroke* stroke(Node node) const;
+  const HitArea* hit_area(Node node) const;
 
   /// The encoding for fills and solid strokes. It is dropped when the path changes, and by nothing else.
   const Encoding& encoding(Geometry geometry);

@@ -132,8 +132,9 @@ Node add_image(const Context& context, std::string_view url, Point origin, std::
     scene.set_isolated(content, true);
     clip_to_rect(scene, content, unfit->map_bounds(shown));
   } else {
-    scene.set_fill(scene.add_shape(node, Path::rect(shown)),
-                   Fill{ImagePaint{picture->raster, fit, context.style.image_rendering}});
+    const Node shape = scene.add_shape(node, Path::rect(shown));
+    scene.set_fill(shape, Fill{ImagePaint{picture->raster, fit, context.style.image_rendering}});
+    if (context.style.pointer_events == PointerEvents::kNone) scene.set_hit_area(shape, HitArea{});
   }
   return node;
 }

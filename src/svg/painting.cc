@@ -47,6 +47,24 @@ Transform transform_up_to(const Scene& scene, Node node, Node ancestor) {
   return transform;
 }
 
+/// What `pointer-events` makes of a shape. Nothing where that is just what is painted.
+std::optional<HitArea> hit_area(const Context& context, double dash_scale) {
+  using enum PointerEvents;
+  const Style& style = context.style;
+  const PointerEvents events = style.pointer_events;
+  if (events == kVisiblePainted || context.clipping) return std::nullopt;
+  if (events == kNone || (events <= kVisible && style.visibility != Visibility::kVisible)) return HitArea{};
+  if (events == kBoundingBox) return HitArea{.bounding_box = true};
+  const auto counts = [&](const PaintValue& paint) {
+    return events != kPainted || paint.server || paint.kind != Kind::kNone;
+  };
+  HitArea area;
+  if (events != kVisibleStroke && events != kStroke && counts(style.fill)) area.fill = style.fill_rule;
+  if (events != kVisibleFill && events != kFill && counts(style.stroke))
+    area.stroke = stroke_style(context, dash_scale);
+  return area;
+}
+
 }  // namespace
 
 std::optional<Paint> resolve_paint(const Context& context, const PaintValue& value,
@@ -74,6 +92,7 @@ ShapePainter::ShapePainter(const Context& context, const std::optional<Rect>& bo
       rule_(context.clipping ? context.style.clip_rule : context.style.fill_rule),
       fill_opacity_(context.clipping ? 1 : context.style.fill_opacity),
       stroke_opacity_(context.style.stroke_opacity),
+      hit_area_(hit_area(context, dash_scale)),
       antialias_(context.style.shape_rendering == ShapeRendering::kSmooth) {
   const Style& style = context.style;
   if (style.visibility != Visibility::kVisible) return;
@@ -114,6 +133,10 @@ void ShapePainter::paint(Node shape, const Transform& to_user, std::optional<Pai
   if (std::optional<Paint> stroke = take(stroke_, PaintLayer::kStroke)) {
     const double factor = std::sqrt(std::abs(from_user.determinant()));
     scene_.set_stroke(shape, Stroke{std::move(*stroke), stroke_opacity_, scaled(stroke_style_, factor)});
+  }
+  if (std::optional<HitArea> area = hit_area_) {
+    if (area->stroke) area->stroke = scaled(*area->stroke, std::sqrt(std::abs(from_user.determinant())));
+    scene_.set_hit_area(shape, std::move(area));
   }
   if (stroke_first_) scene_.set_paint_order(shape, PaintOrder::kStrokeThenFill);
   if (!antialias_) scene_.set_antialias(shape, false);

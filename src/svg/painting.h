@@ -45,6 +45,7 @@ class ShapePainter {
   float fill_opacity_;
   float stroke_opacity_;
   StrokeStyle stroke_style_;
+  std::optional<HitArea> hit_area_;
   bool stroke_first_ = false;
   bool antialias_;
 };

@@ -38,6 +38,10 @@ void DrawTable::destroy(std::uint32_t draw) {
 }
 
 std::uint32_t DrawTable::acquire_encoding(const scene::Encoding& encoding) {
+  if (spare_entry_ && !encodings_.contains(encoding.serial)) {
+    spare_entry_.key() = encoding.serial;
+    encodings_.insert(std::exchange(spare_entry_, {}));
+  }
   SharedEncoding& shared = encodings_[encoding.serial];
   if (shared.users++ != 0) return shared.address;
 
@@ -61,7 +65,7 @@ void DrawTable::release_encoding(Draw& draw) {
   if (found == encodings_.end()) return;
   if (--found->second.users == 0) {
     arenas_.geometry.free(found->second.address, found->second.words);
-    encodings_.erase(found);
+    spare_entry_ = encodings_.extract(found);
   }
   for (std::uint32_t i = 0; i < draw.job_count; ++i) arenas_.jobs.write(draw.first_job + i, JobRecord{});
   arenas_.jobs.free(draw.first_job, draw.job_count);

@@ -59,6 +59,8 @@ class DrawTable {
   PaintWriter paints_;
   std::vector<Draw> draws_;
   std::unordered_map<std::uint64_t, SharedEncoding> encodings_;
+  /// The last that was released, so that replacing a path allocates nothing.
+  decltype(encodings_)::node_type spare_entry_;
 };
 
 /// How far a stroke can reach from its centre line. place.wgsl culls with the same bound.

@@ -140,6 +140,9 @@ constexpr std::array kProperties = {
 
     property<&Style::display, kDisplay>("display"),
     property<&Style::visibility, keyword<Visibility, "visible hidden|collapse">>("visibility"),
+    property<&Style::pointer_events, keyword<PointerEvents,
+                                             "auto|visiblepainted visiblefill visiblestroke visible painted "
+                                             "fill stroke all bounding-box none">>("pointer-events"),
     property<&Style::overflow, keyword<Overflow, "visible|auto hidden|scroll|clip">>("overflow"),
     property<&Style::opacity, values::opacity>("opacity"),
     property<&Style::mix_blend_mode, kBlendMode>("mix-blend-mode", Written::kInCssOnly),

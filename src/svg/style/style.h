@@ -39,6 +39,18 @@ struct PaintValue {
 enum class PaintLayer : std::uint8_t { kFill, kStroke, kMarkers };
 using PaintLayers = std::array<PaintLayer, 3>;
 
+enum class PointerEvents : std::uint8_t {
+  kVisiblePainted,
+  kVisibleFill,
+  kVisibleStroke,
+  kVisible,
+  kPainted,
+  kFill,
+  kStroke,
+  kAll,
+  kBoundingBox,
+  kNone,
+};
 enum class Visibility : std::uint8_t { kVisible, kHidden };
 enum class ShapeRendering : std::uint8_t { kSmooth, kCrisp };
 enum class ColorInterpolation : std::uint8_t { kSrgb, kLinearRgb };
@@ -93,6 +105,7 @@ struct InheritedStyle : InheritedTextStyle {
   PaintLayers paint_order = {PaintLayer::kFill, PaintLayer::kStroke, PaintLayer::kMarkers};
 
   Visibility visibility = Visibility::kVisible;
+  PointerEvents pointer_events = PointerEvents::kVisiblePainted;
   ShapeRendering shape_rendering = ShapeRendering::kSmooth;
   ImageSampling image_rendering = ImageSampling::kSmooth;
   ColorInterpolation color_interpolation = ColorInterpolation::kSrgb;

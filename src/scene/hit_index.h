@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "druse/hit_tester.h"
+#include "scene/box_forest.h"
+#include "scene/probe.h"
+#include "scene/store.h"
+
+namespace druse::scene {
+
+/// A tree of boxes for each group, over its children and in its own space.
+class HitIndex final : public Follower {
+ public:
+  struct Question {
+    Probe probe;
+    const HitOptions& options;
+    BoxRule rule = BoxRule::kTouches;
+  };
+
+  explicit HitIndex(Store& store) : store_(&store) {}
+  void scene_destroyed(std::uint64_t /*scene_serial*/) override { store_ = nullptr; }
+
+  /// Returns the topmost shape. With `all`, it goes on and appends every one.
+  Node find(const Question& question, std::vector<Node>* all);
+
+ private:
+  using Id = BoxForest::Id;
+
+  /// What of a shape can be hit.
+  struct Parts {
+    const FillRule* fill = nullptr;
+    const StrokeStyle* stroke = nullptr;
+    bool bounding_box = false;
+  };
+  /// A stroke's outline, made when it is first tested. Dropped when its shape's path or stroke changes.
+  struct Outline {
+    Path path;
+    Transform metric;  ///< From the shape's space to the outline's.
+    double tolerance = 0;
+  };
+  struct Entry {
+    Node node;  ///< Empty when free.
+    Node parent;
+    Id leaf = BoxForest::kNone;      ///< In its parent's tree, with its transform applied.
+    Id children = BoxForest::kNone;  ///< The root of its own tree.
+    std::uint64_t order = 0;         ///< Rises from back to front among siblings.
+    Box shape_box;
+    std::unique_ptr<Outline> outline;
+  };
+  struct Candidate {
+    std::uint32_t entry = 0;
+    Transform parent_to_view;
+  };
+
+  // Following the scene.
+  Entry* entry_of(Node node);
+  Parts parts_of(Node shape) const;
+  void update();
+  void remove(Entry& entry);
+  void insert(Node node);
+  void adopt(Node top);
+  void number_children(Node group);
+  void measure_shape(Entry& entry);
+  Box outer_box(const Entry& entry) const;
+  void refit(Entry* entry);
+
+  // Answering.
+  bool is_inside_clip(const Probe& probe, Node node, const Transform& to_view, int depth) const;
+  /// For a clip, or a node in one.
+  bool covers(const Probe& probe, Node part, const Transform& parent_to_view, int depth) const;
+  bool hits(const Question& question, Entry& entry, const Transform& to_view);
+  /// Returns the outline, and changes `to_view` to map it.
+  const Path& outline_of(Entry& entry, const StrokeStyle& style, double pixel_ratio,
+                         Transform& to_view) const;
+
+  Store* store_;
+  ChangeLog::Cursor cursor_ = 0;
+  std::vector<Entry> entries_;  ///< By node index.
+  BoxForest forest_;
+  double non_scaling_reach_ = 0;  ///< The most that any such stroke has had, which boxes leave out.
+
+  std::vector<Node> nodes_;
+  std::vector<Id> leaves_;
+  std::vector<Candidate> candidates_;
+};
+
+}  // namespace druse::scene

@@ -1,0 +1,1 @@
+druse_tests(live DEPENDS druse::druse druse_allocation_counter)
