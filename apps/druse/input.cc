@@ -45,7 +45,7 @@ Status require_paths(std::string_view flag, std::span<const std::string> paths, 
     const auto status = std::filesystem::status(path, error);
     if (path.empty() || (!error && std::filesystem::is_directory(status) == folders)) continue;
     const std::string cause = error ? error.message() : folders ? "not a folder" : "not a file";
-    return fail(ErrorCode::kIo, std::string(flag) + " " + path + ": " + cause);
+    return fail(ErrorCode::kIo, std::string(flag).append(" ").append(path).append(": ").append(cause));
   }
   return {};
 }

@@ -85,7 +85,8 @@ void Residence::add_damage(scene::ChangeLog::Cursor end) {
   const std::uint64_t stride = (end - cursor_) / kFewEdits + 1;
   for (auto first = cursor_; first != cursor_ + stride; ++first) {
     // Past half of the scene, measuring the other edits costs more than it can save.
-    if (first != cursor_ && damage && 2 * damage->width * damage->height > whole.width * whole.height) return add_damage(root);
+    if (first != cursor_ && damage && 2 * damage->width * damage->height > whole.width * whole.height)
+      return add_damage(root);
     for (auto cursor = first; cursor < end; cursor += stride) {
       if (const Slot* slot = find(store_.changes().at(cursor).node)) add_damage(*slot);
     }
