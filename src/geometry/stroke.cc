@@ -18,6 +18,8 @@ constexpr int kMostHalvings = 12;
 /// The cosine of the most that one quadratic may turn.
 constexpr double kLeastAlignment = 0.7;
 constexpr double kLeastArcStep = 0.02;
+/// A cubic's handle under this share of its chord is an editor's rounding, and must not turn a cap or a join.
+constexpr double kShortestHandle = 1e-3;
 
 struct Edge {
   Point end;
@@ -74,13 +76,19 @@ class Stroker {
     return point + perpendicular(tangent) * (sign_of(side) * radius_);
   }
 
-  void add_segment(const Segment& segment) {
+  void add_segment(Segment segment) {
     // A shorter one is the rounding of relative coordinates, and its direction means nothing.
     const double noise = 1e-11 * length(segment.points[0]);
     const auto is_still = [&](Point point) { return !(length(point - segment.points[0]) > noise); };
     if (std::all_of(segment.points.begin(), segment.points.begin() + segment.degree() + 1, is_still)) return;
     if (segment.degree() == 1) return add_line(segment.points[0], segment.end(), style_.join);
 
+    if (segment.verb == Verb::kCubic) {
+      auto& [start, first, second, end] = segment.points;
+      const double shortest = kShortestHandle * length(end - start);
+      if (length(first - start) < shortest) first = start;
+      if (length(second - end) < shortest) second = end;
+    }
     const Point leaving = tangent_at(segment, 0);
     const Point arriving = tangent_at(segment, 1);
     add({segment.points[0], segment.points[0], leaving, leaving}, style_.join);

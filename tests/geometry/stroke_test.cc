@@ -54,6 +54,13 @@ TEST(Stroke, ASubpathOfNoLengthIsItsCaps) {
   EXPECT_TRUE(stroke(Path().move_to({5, 5}), {.width = 2, .cap = LineCap::kRound}, kTolerance).empty());
 }
 
+TEST(Stroke, ATinyHandleDoesNotTurnACap) {
+  const Path line = Path().move_to({0, 0}).cubic_to({0, 0.01}, {100, 0.01}, {100, 0});
+  const Rect box = *stroke(line, {.width = 20}, kTolerance).bounds();
+  EXPECT_NEAR(box.x, 0, 0.01);
+  EXPECT_NEAR(box.right(), 100, 0.01);
+}
+
 TEST(Stroke, ARoundPenCoversWhatIsWithinItsRadius) {
   std::mt19937 random(7);
   const auto point = [&] {

@@ -147,6 +147,12 @@ TEST_F(SlugTest, NoPixelOfAHullIsBlendedTwice) {
   EXPECT_TRUE(is_near(pixel(image, 0, 0), {255, 0, 0, 128}));
 }
 
+TEST_F(SlugTest, AHugeShapeLeavesNoCracks) {
+  fill(Path::rect({-1e12, -1e12, 2e12, 2e12}), kRed);
+  EXPECT_EQ(ink(draw()), kSize * kSize);
+  EXPECT_EQ(ink(draw({Transform::rotate(25) * Transform::scale(1000)})), kSize * kSize);
+}
+
 TEST_F(SlugTest, RandomPathsMatchTheTileBackEndAtAnyScale) {
   Random random(11);
   for (int round = 0; round < 24; ++round) {

@@ -9,6 +9,8 @@
 // Each is a draw and the address here of its clip, which is an Affine.
 @group(0) @binding(5) var<storage, read> instances: array<vec2u>;
 
+const UNLIMITED = 1e30;
+
 struct Hull {
   @builtin(position) position: vec4f,
   // The projective map from pixels to the path's space. Interpolating would be far less exact.
@@ -48,6 +50,21 @@ fn clip_word(address: u32) -> vec4u { return vec4u(instances[address], instances
 // How a point of the path's space moves with the pixel's x and y, when it is seen at the distance `w`.
 fn steps_at(hull: Hull, point: vec2f, w: f32) -> mat2x2f {
   return mat2x2f(hull.per_x.xy - point * hull.per_x.z, hull.per_y.xy - point * hull.per_y.z) * w;
+}
+
+// The rasteriser clips in floats, and cracks a hull that is millions of times the viewport's size. This is a box
+// in the path's space with room around all that is seen, or one without limits when the horizon is in view.
+fn surroundings(to_path: mat3x3f) -> vec4f {
+  var low = vec2f(UNLIMITED);
+  var high = -low;
+  for (var corner = 0u; corner < 4u; corner++) {
+    let seen = to_path * vec3f(vec2f(vec2u(corner % 2u, corner / 2u)) * config.size, 1.0);
+    if !(seen.z > 0.0) { return vec4f(-UNLIMITED, -UNLIMITED, UNLIMITED, UNLIMITED); }
+    low = min(low, seen.xy / seen.z);
+    high = max(high, seen.xy / seen.z);
+  }
+  let room = 8.0 * (high - low) + 1e-6 * abs(low);
+  return vec4f(low - room, high + room);
 }
 
 @vertex
@@ -93,8 +110,10 @@ fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inde
   let corner = around / 2u;
   let far = vec2(corner == 1u || corner == 2u, corner >= 2u);
   let outward = select(vec2f(-1.0), vec2f(1.0), far);
-  let cut = size * unpack2x16unorm(lists[4u * bands + 2u + corner / 2u])[corner % 2u];
-  let point = select(bounds.xy, bounds.zw, far);
+  let limits = surroundings(to_path);
+  let box = clamp(bounds, limits.xyxy, limits.zwzw);
+  let cut = size * select(0.0, unpack2x16unorm(lists[4u * bands + 2u + corner / 2u])[corner % 2u], all(box == bounds));
+  let point = select(box.xy, box.zw, far);
   // A whole pixel, since with multisampling the hull must hold all of each pixel that it colours.
   let steps = steps_at(hull, point, (to_pixels * vec3f(point, 1.0)).w);
   let inward = select(vec2f(0.0, cut.y), vec2f(cut.x, 0.0), (around + corner) % 2u == 1u);
