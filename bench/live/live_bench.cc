@@ -67,7 +67,7 @@ Status time_drag(const Device& device, Crowd& crowd, Node dragged, const char* n
       if (span.label == "update" || span.label == "upload") before_recording_ms.back() += span.duration_ms;
     }
   }
-  std::printf("  drag %s: %lu bytes; %.4f ms of CPU time, %.4f ms of it up to the end of the buffer write\n",
+  std::printf("  drag %s: %lu bytes; %.4f ms in the call, %.4f ms of it up to the end of the buffer write\n",
               name, bytes, quantile(whole_ms, 0.5), quantile(before_recording_ms, 0.5));
   crowd.scene.set_transform(dragged, {});
   return {};

@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import shlex
 import shutil
@@ -106,9 +105,9 @@ def test_the_manuals_shaders_do_what_they_say(fx):
 def test_bad_input_is_named_and_writes_nothing(druse, svg, arguments, status, cause):
     svg()
     Path("bad.wgsl").write_text(HEAD + "return nothing; }")
-    before = sorted(os.listdir())
+    before = sorted(Path().iterdir())
     assert cause in druse("fx", *shlex.split(arguments), status=status).stderr
-    assert sorted(os.listdir()) == before
+    assert sorted(Path().iterdir()) == before
 
 
 def test_video_frames_keep_their_order_and_shaders_see_the_time_and_the_frame_before(druse, fake_ffmpeg):

@@ -322,6 +322,7 @@ TEST(Filters, FusingChangesNoPixel) {
 
 TEST(Filters, ATreeDeeperThanTheStackIsStillRight) {
   std::vector<fe::Primitive> primitives;
+  primitives.reserve(63);
   for (int i = 0; i < 32; ++i) primitives.push_back({fe::Offset{{static_cast<double>(i), 0}}, {kSource}});
   for (std::uint32_t i = 0; i < 62; i += 2) {
     primitives.push_back(
@@ -369,6 +370,7 @@ TEST(Filters, PicturesWhoseLifetimesDoNotOverlapShareMemory) {
 
 TEST(Filters, HundredsOfJobsTakeTheDispatchesOfOneAndAllocateNothingOnceWarm) {
   std::vector<Filter> filters;
+  filters.reserve(576);
   for (int i = 0; i < 576; ++i) filters.push_back(inner_shadow(1 + i % 5));
   std::vector<FilterJob> jobs;
   for (std::uint32_t i = 0; i < filters.size(); ++i) {
