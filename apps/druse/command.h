@@ -67,5 +67,6 @@ std::unique_ptr<Command> contract_command();
 std::unique_ptr<Command> profile_command();
 std::unique_ptr<Command> fx_command();
 std::unique_ptr<Command> render_command();
+std::unique_ptr<Command> view_command();
 
 }  // namespace druse::cli

@@ -22,15 +22,6 @@ void write(std::FILE* stream, std::string_view text) {
   std::fflush(stream);
 }
 
-/// Names and values from a file must not reach the terminal as control sequences.
-std::string printable(std::string_view text) {
-  std::string result(text);
-  for (char& character : result) {
-    if (static_cast<unsigned char>(character) < ' ' && character != '\n') character = ' ';
-  }
-  return result;
-}
-
 template <typename... Precision>
 std::string decimal(double value, Precision... precision) {
   std::array<char, 400> digits;  // The largest double has 309.
@@ -44,6 +35,14 @@ double now_ms() {
 }
 
 }  // namespace
+
+std::string printable(std::string_view text) {
+  std::string result(text);
+  for (char& character : result) {
+    if (static_cast<unsigned char>(character) < ' ' && character != '\n') character = ' ';
+  }
+  return result;
+}
 
 void print(std::string_view text) { write(stdout, text); }
 

@@ -9,6 +9,8 @@
 
 namespace druse::cli {
 
+/// Names and values from a file must not reach the terminal as control sequences.
+std::string printable(std::string_view text);
 /// Writes results to standard output.
 void print(std::string_view text);
 /// Writes a line to standard error, above the progress bar if one is showing.

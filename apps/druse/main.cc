@@ -12,6 +12,7 @@ namespace {
 constexpr auto kCommands = std::to_array<CommandEntry>({
     {"render", "Draw SVG files as PNG pictures", render_command},
     {"animate", "Draw an animated SVG file as a video or as PNG frames", animate_command},
+    {"view", "Show an SVG file in a window, with its frame times", view_command},
     {"bench", "Time the frames of SVG files, and count their work", bench_command},
     {"profile", "Find what makes an SVG file slow to draw", profile_command},
     {"fx", "Run filters and shaders over an image, an SVG or a video", fx_command},

@@ -46,7 +46,8 @@ class Target {
   static Result<Target> create(const Device& device, std::uint32_t width_px, std::uint32_t height_px);
   /// Draws straight into a host's RGBA8Unorm texture with StorageBinding usage, and takes a reference to it.
   /// Frames keep the pixels that have not changed, so call invalidate() if anything else writes to it.
-  /// read() and blit() also need TextureBinding usage, and read_pixel() CopySrc.
+  /// read() and blit() also need TextureBinding usage, read_pixel() CopySrc, and the slug back end
+  /// RenderAttachment.
   static Result<Target> adopt(const Device& device, WGPUTexture texture);
   ~Target();
   Target(Target&& other) noexcept;

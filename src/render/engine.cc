@@ -60,6 +60,10 @@ Result<Frame> Engine::render(scene::Store& store, const View& view,
     return fail(ErrorCode::kInvalidArgument,
                 "the view's transform must be finite, and its pixel ratio above 0");
   }
+  if (backend() == Backend::kSlug &&
+      (target->pixels.texture.spec().usage & WGPUTextureUsage_RenderAttachment) == 0) {
+    return fail(ErrorCode::kInvalidArgument, "the slug back end needs a target with RenderAttachment usage");
+  }
   if (shared == nullptr) DRUSE_TRY(host_frames_.allow_own_submit(store.serial(), *target));
   const Counters before = context.counters();
   profile::PassTimers* timers = workshop_.timers.get();

@@ -1,0 +1,282 @@
+#include "view/viewer.h"
+
+#include <cmath>
+#include <utility>
+
+namespace druse::cli {
+namespace {
+
+constexpr double kZoomStep = 1.25;
+/// In CSS pixels: a press that moves less is a click, and a click picks what is this near.
+constexpr double kSlack = 3;
+constexpr double kPollSeconds = 0.1;
+constexpr double kSettleMs = 150;
+constexpr double kHudMs = 250;
+constexpr double kDiagnosisMs = 500;
+/// A diagnosis takes a hundred frames or so, and holds up the window. For slower frames it has to be asked
+/// for.
+constexpr double kDiagnosableFrameMs = 5;
+
+}  // namespace
+
+std::string totals_text(const Counters& counters) {
+  std::string text = "Totals:";
+  for (const CounterField& field : kCounterFields) {
+    text.append(" ").append(field.name).append("=").append(std::to_string(counters.*field.member));
+  }
+  return text + "\n";
+}
+
+Viewer::Viewer(ViewerOptions options, SvgInput& input, Device device, Window& window, Screen screen, Hud hud)
+    : options_(std::move(options)),
+      input_(input),
+      device_(std::move(device)),
+      window_(window),
+      screen_(std::move(screen)),
+      hud_(std::move(hud)),
+      time_seconds_(input.options().time_seconds.value_or(0)) {}
+
+Status Viewer::run(Document document, WatchedFile file) {
+  if (Status adopted = adopt(std::move(document)); !adopted) return adopted;
+  while (!quitting_ && !window_.closing()) {
+    const bool playing = duration_seconds_ > 0 && !options_.paused;
+    const bool busy = (needs_frame_ || playing) && window_took_frame_;
+    for (const InputEvent& event : window_.wait_for_events(busy ? 0 : kPollSeconds)) handle(event);
+    if (file.changed()) reload();
+    advance_animation();
+    if (needs_frame_) {
+      draw();
+      needs_settling_ = true;
+    } else if (needs_settling_ && since_frame_.elapsed_ms() > kSettleMs) {
+      settle();
+    }
+  }
+  return {};
+}
+
+Status Viewer::adopt(Document document) {
+  const Result<Area> area = input_.area(document);
+  if (!area) return std::unexpected(area.error());
+  const Result<double> duration_seconds = document.animation_duration();
+  if (!duration_seconds) return std::unexpected(duration_seconds.error());
+  document_ = std::make_unique<Document>(std::move(document));
+  hit_tester_ = std::make_unique<HitTester>(document_->scene());
+  area_ = *area;
+  duration_seconds_ = *duration_seconds;
+  navigator_.set_frame(area_, window_.size_px());
+  marks_.set_selection(std::nullopt);
+  report_.reset();
+  result_.clear();
+  error_.clear();
+  needs_frame_ = is_new_ = true;
+  since_advanced_.lap_ms();
+  return {};
+}
+
+void Viewer::reload() {
+  input_.options().time_seconds = time_seconds_;
+  complain(
+      input_.load(options_.file).and_then([this](Document document) { return adopt(std::move(document)); }));
+}
+
+void Viewer::complain(const Status& status) {
+  if (status) return;
+  const Error error = in_file(status.error(), options_.file);
+  if (std::exchange(error_, to_string(error)) == to_string(error)) return;
+  failed(error);
+  needs_frame_ = true;
+}
+
+void Viewer::say(const std::string& text) {
+  result_ = text;
+  if (!options_.json && !text.empty()) print(printable(text) + "\n");
+}
+
+void Viewer::handle(const InputEvent& event) {
+  using Kind = InputEvent::Kind;
+  switch (event.kind) {
+    case Kind::kPress:
+      pressed_px_ = event.cursor_px;
+      dragging_ = false;
+      return;
+    case Kind::kMove: {
+      if (!pressed_px_) return;
+      const Point moved = event.cursor_px - *pressed_px_;
+      dragging_ = dragging_ || std::hypot(moved.x, moved.y) > kSlack * window_.scale();
+      if (!dragging_) return;
+      navigator_.pan(*pressed_px_, event.cursor_px);
+      pressed_px_ = event.cursor_px;
+      break;
+    }
+    case Kind::kRelease:
+      if (std::exchange(pressed_px_, std::nullopt) && !dragging_) select(event.cursor_px);
+      break;
+    case Kind::kScroll: navigator_.zoom(std::pow(kZoomStep, event.notches), event.cursor_px); break;
+    case Kind::kKey: handle_key(event.key); return;
+    case Kind::kExposed: navigator_.set_frame(area_, window_.size_px()); break;
+  }
+  needs_frame_ = true;
+}
+
+void Viewer::handle_key(char key) {
+  switch (key) {
+    case 'q':
+    case '\x1b': quitting_ = true; return;
+    case 'c':
+      if (!options_.json) print(totals_text(device_.counters()));
+      return;
+    case 'f': navigator_.fit(); break;
+    case ' ':
+      options_.paused = !options_.paused;
+      since_advanced_.lap_ms();
+      break;
+    case 's': complain(screenshot()); break;
+    case 'h': options_.hud = !options_.hud; break;
+    case 'd': complain(diagnose()); break;
+    case 'm':
+      heat_ = !heat_ ? std::optional(HeatFigure::kCost)
+                     : (heat_ == HeatFigure::kCost ? std::optional(HeatFigure::kOverdraw) : std::nullopt);
+      complain(count_heat());
+      break;
+    case 't':
+      if (input_.backend() == Backend::kSlug) {
+        navigator_.tilt();
+      } else {
+        result_ = "Tilting needs --backend slug";
+      }
+      break;
+    default: return;
+  }
+  needs_frame_ = true;
+}
+
+void Viewer::select(Point cursor_px) {
+  const Scene& scene = document_->scene();
+  const double scale = window_.scale();
+  const Node node =
+      hit_tester_->at(navigator_.flattened(cursor_px), {navigator_.transform(), kSlack * scale, scale});
+  const Node drawn = document_->element(node).node();
+  const std::optional<ElementInfo> info = document_->element_info(drawn);
+  marks_.set_selection(info ? scene.stroke_bounds(drawn, scene.world_transform(drawn)) : std::nullopt);
+  say(info ? (info->id.empty() ? info->selector : info->tag + "#" + info->id) + ", line " +
+                 std::to_string(info->line)
+           : "");
+}
+
+Status Viewer::screenshot() {
+  std::string name;
+  std::error_code ignored;
+  for (int number = 1; name.empty() || std::filesystem::exists(name, ignored); ++number) {
+    name = stem_of(options_.file) + "-" + std::to_string(number) + ".png";
+  }
+  return screen_.snapshot(layers().picture)
+      .and_then([&](const Image& image) { return save_png(image, name); })
+      .transform([&] { say("Saved " + name); });
+}
+
+InspectOptions Viewer::inspect_options() const {
+  const Layer picture = layers().picture;
+  return {.view = picture.view,
+          .width_px = static_cast<std::uint32_t>(picture.size_px.width),
+          .height_px = static_cast<std::uint32_t>(picture.size_px.height),
+          .backend = input_.backend(),
+          .budget_ms = kDiagnosisMs,
+          .find_elements = false};
+}
+
+Status Viewer::diagnose() {
+  return inspect_document(device_, *document_, inspect_options()).transform([this](Inspection inspection) {
+    report_ = std::move(inspection.report);
+    since_advanced_.lap_ms();
+  });
+}
+
+Status Viewer::count_heat() {
+  marks_.clear_heat();
+  if (!heat_) return {};
+  const HeatFigure figure = *heat_;
+  return count_heat_map(device_, document_->scene(), inspect_options()).transform([&](const HeatMap& map) {
+    marks_.set_heat(map, figure, navigator_.transform());
+  });
+}
+
+Layers Viewer::layers() const {
+  const double scale = window_.scale();
+  const Size size_px = window_.size_px();
+  const Size hud_size = hud_.document().size();
+  Layers layers = {
+      .picture = {&document_->scene(), {navigator_.transform(), options_.background, scale}, size_px},
+      .marks = {marks_.scene(), {.transform = navigator_.transform(), .pixel_ratio = scale}, size_px},
+      .hud = {options_.hud || !error_.empty() ? &hud_.document().scene() : nullptr,
+              {Transform::scale(scale)},
+              {hud_size.width * scale, hud_size.height * scale}}};
+  if (navigator_.tilted()) {
+    layers.camera = navigator_.camera(scale);
+    layers.marks.scene = nullptr;
+  }
+  return layers;
+}
+
+void Viewer::update_hud() {
+  since_hud_.lap_ms();
+  std::vector<HudRow> rows = wrapped(error_, Color::rgb(0xff8f98));
+  const auto add = [&](const std::vector<HudRow>& more) {
+    rows.insert(rows.end(), more.begin(), more.end());
+  };
+  if (options_.hud) {
+    rows.push_back({"Zoom", fixed(100 * navigator_.scale() / window_.scale(), 0) + "%"});
+    if (duration_seconds_ > 0)
+      rows.push_back({options_.paused ? "Paused" : "Playing", fixed(time_seconds_, 2) + " s"});
+    if (heat_) rows.push_back({"Heat map", heat_ == HeatFigure::kCost ? "cost" : "overdraw"});
+    add(describe_frames(screen_.timeline(), screen_.last_frame(), report_ ? &*report_ : nullptr));
+    add(wrapped(result_, Color::rgb(0x66d0ff)));
+    add(wrapped("F fit · M heat map · D diagnose · T tilt Space play · S screenshot · H hide",
+                Color::rgb(0xa6a6b8)));
+  }
+  hud_.show(rows);
+}
+
+void Viewer::advance_animation() {
+  if (duration_seconds_ == 0 || options_.paused) return;
+  time_seconds_ = std::fmod(time_seconds_ + since_advanced_.lap_ms() / 1000, duration_seconds_);
+  const Status sought = document_->seek(time_seconds_);
+  options_.paused = !sought;
+  complain(sought);
+  needs_frame_ = true;
+}
+
+void Viewer::draw() {
+  if (since_hud_.elapsed_ms() > kHudMs) update_hud();
+  Layers shown = layers();
+  Result<bool> taken = screen_.show(shown);
+  if (!taken) {
+    // The window still says what went wrong, over an empty picture.
+    complain(std::unexpected(taken.error()));
+    update_hud();
+    const Scene empty;
+    shown = {.picture = {&empty, shown.picture.view, shown.picture.size_px}, .hud = layers().hud};
+    options_.paused = true;
+    taken = screen_.show(shown).value_or(true);
+  }
+  window_took_frame_ = *taken;
+  needs_frame_ = !window_took_frame_;
+  since_frame_.lap_ms();
+  // A document's first frame is not timed, and its second tells whether a diagnosis would be quick.
+  if (window_took_frame_ && options_.hud && std::exchange(is_new_, false)) {
+    screen_.invalidate();
+    needs_frame_ = wants_diagnosis_ = true;
+  }
+}
+
+void Viewer::settle() {
+  complain(screen_.settle(layers()));
+  const double frame_ms = screen_.timeline().total().last_ms;
+  if (std::exchange(wants_diagnosis_, false) && frame_ms > 0 && frame_ms < kDiagnosableFrameMs)
+    complain(diagnose());
+  if (heat_) complain(count_heat());
+  update_hud();
+  draw();
+  needs_settling_ = false;
+}
+
+}  // namespace druse::cli

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "console.h"
+#include "druse/hit_tester.h"
+#include "druse/inspect.h"
+#include "input.h"
+#include "view/hud.h"
+#include "view/marks.h"
+#include "view/navigator.h"
+#include "view/screen.h"
+#include "view/watched_file.h"
+#include "view/window.h"
+
+namespace druse::cli {
+
+struct ViewerOptions {
+  std::string file;
+  Color background;
+  bool hud = true;
+  bool paused = false;
+  bool json = false;  ///< Prints no results as it goes.
+};
+
+/// One line that names every counter.
+std::string totals_text(const Counters& counters);
+
+/// Shows one document, and answers the mouse and the keyboard. It draws only when something has changed.
+class Viewer {
+ public:
+  Viewer(ViewerOptions options, SvgInput& input, Device device, Window& window, Screen screen, Hud hud);
+
+  /// Until the window is closed. `file` has been watched since before `document` was read from it.
+  Status run(Document document, WatchedFile file);
+
+ private:
+  Status adopt(Document document);
+  void reload();
+  void handle(const InputEvent& event);
+  void handle_key(char key);
+  void select(Point cursor_px);
+  Status screenshot();
+  Status diagnose();
+  Status count_heat();
+  /// Shows a failure that the viewer can live with.
+  void complain(const Status& status);
+  void say(const std::string& text);
+
+  Layers layers() const;
+  InspectOptions inspect_options() const;
+  void update_hud();
+  void advance_animation();
+  void draw();
+  void settle();
+
+  ViewerOptions options_;
+  SvgInput& input_;
+  Device device_;
+  Window& window_;
+  Screen screen_;
+  Hud hud_;
+  Marks marks_;
+  Navigator navigator_;
+  std::unique_ptr<Document> document_;
+  std::unique_ptr<HitTester> hit_tester_;
+  Area area_;
+
+  double duration_seconds_ = 0;
+  double time_seconds_ = 0;
+  Stopwatch since_advanced_;
+
+  std::optional<Point> pressed_px_;  ///< Where a drag has got to.
+  bool dragging_ = false;
+  std::optional<HeatFigure> heat_;
+  std::optional<profile::Report> report_;
+  std::string result_;
+  std::string error_;
+
+  bool quitting_ = false;
+  bool needs_frame_ = true;
+  bool needs_settling_ = false;  ///< Frames have been drawn, and not yet checked and summed up.
+  bool is_new_ = false;          ///< The document has not been timed yet.
+  bool wants_diagnosis_ = false;
+  bool window_took_frame_ = true;
+  Stopwatch since_frame_;
+  Stopwatch since_hud_;
+};
+
+}  // namespace druse::cli

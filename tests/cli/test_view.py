@@ -1,0 +1,155 @@
+"""Drives the viewer with a real mouse and keyboard, on a virtual display, and looks at that display."""
+
+import os
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageGrab
+
+RED, BLUE = (255, 0, 0), (0, 0, 255)
+# Fitted to the window of 400 x 200 px, it lies from (200, 50) to (300, 150).
+SQUARE = '<rect id="square" x="20" y="5" width="10" height="10" fill="red"/>'
+FITTED = (200, 50, 300, 150)
+
+needs_display = pytest.mark.skipif(shutil.which("Xvfb") is None, reason="Xvfb is not installed")
+
+
+def box_of(image, color):
+    rows, columns = np.nonzero((np.asarray(image.convert("RGB")) == color).all(axis=2))
+    return (columns.min(), rows.min(), columns.max() + 1, rows.max() + 1) if rows.size else None
+
+
+def eventually(observe, accept, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not accept(seen := observe()):
+        assert time.monotonic() < deadline, seen
+        time.sleep(0.05)
+    return seen
+
+
+class Viewer:
+    def __init__(self, program, display, arguments):
+        self.display = display
+        self.environment = {**os.environ, "DISPLAY": display, "XDG_RUNTIME_DIR": "."}
+        with Path("out.txt").open("w") as out, Path("errors.txt").open("w") as errors:
+            command = [program, "view", "-w", "400", "-h", "200", *arguments]
+            self.process = subprocess.Popen(command, env=self.environment, stdout=out, stderr=errors)
+
+    def do(self, actions):
+        subprocess.run(["xdotool", *actions.split()], env=self.environment, check=True, timeout=120)
+
+    def screen(self):
+        assert self.process.poll() is None, Path("errors.txt").read_text()
+        return ImageGrab.grab(xdisplay=self.display)
+
+    def shows(self, color, box):
+        eventually(lambda: box_of(self.screen(), color), lambda seen: seen == pytest.approx(box, abs=1))
+
+    def totals(self):
+        count = Path("out.txt").read_text().count("Totals")
+        self.do("key c")
+        text = eventually(Path("out.txt").read_text, lambda text: text.count("Totals") > count)
+        return dict(pair.split("=") for pair in text.split("Totals:")[-1].split("\n")[0].split())
+
+    def comes_to_rest(self):
+        """Return the totals once half a second has passed with no GPU work."""
+
+        def twice():
+            first = self.totals()
+            time.sleep(0.5)
+            return first, self.totals()
+
+        return eventually(twice, lambda pair: pair[0] == pair[1])[0]
+
+
+@pytest.fixture
+def view(program, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"]
+    processes = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True)]
+    display = ":" + processes[0].stdout.readline().strip()
+
+    def start(*arguments):
+        viewer = Viewer(program, display, arguments)
+        processes.append(viewer.process)
+        viewer.do("search --sync --onlyvisible --name druse: windowfocus --sync")
+        return viewer
+
+    yield start
+    for process in reversed(processes):
+        process.terminate()
+        process.wait()
+
+
+@needs_display
+def test_navigating_picking_resizing_and_resting(view, svg):
+    viewer = view(svg(SQUARE), "--no-hud")
+    viewer.shows(RED, FITTED)
+    viewer.do("mousemove 100 100 mousedown 1 mousemove 70 110 mouseup 1")
+    viewer.shows(RED, (170, 60, 270, 160))
+    viewer.do("mousemove 170 60 click 4")
+    viewer.shows(RED, (170, 60, 295, 185))
+    viewer.do("key f")
+    viewer.shows(RED, FITTED)
+
+    before = viewer.comes_to_rest()
+    viewer.do("search --name druse: windowsize 440 220")
+    viewer.shows(RED, (220, 55, 330, 165))
+    after = viewer.comes_to_rest()
+    assert after["texture_creates"] == before["texture_creates"]
+    assert int(after["submits"]) > int(before["submits"])
+
+    viewer.do("mousemove 250 100 click 1 key s")
+    eventually(Path("out.txt").read_text, lambda text: text.endswith("rect#square, line 2\nSaved in-1.png\n"))
+    assert box_of(Image.open("in-1.png"), RED) == (220, 55, 330, 165)
+    viewer.do("key m")
+    eventually(lambda: viewer.screen().getpixel((420, 200)), lambda pixel: pixel != (255, 255, 255))
+    viewer.do("key q")
+    assert viewer.process.wait(120) == 0
+
+
+@needs_display
+def test_saves_are_shown_and_a_broken_one_keeps_the_picture(view, svg):
+    viewer = view(svg(SQUARE), "--no-hud")
+    viewer.shows(RED, FITTED)
+    svg("<g>")
+    eventually(Path("errors.txt").read_text, lambda text: "in.svg:3" in text)
+    # The error is in a dark panel at the top left.
+    eventually(lambda: viewer.screen().getpixel((12, 20)), lambda pixel: max(pixel) < 80)
+    assert viewer.screen().getpixel((250, 145)) == RED
+    svg(SQUARE.replace("red", "blue"))
+    viewer.shows(BLUE, FITTED)
+    assert viewer.screen().getpixel((12, 20)) == (255, 255, 255)
+    viewer.do("key h")
+    eventually(lambda: viewer.screen().getpixel((12, 20)), lambda pixel: max(pixel) < 80)
+    viewer.comes_to_rest()
+
+
+@needs_display
+def test_animation_plays_and_pauses(view, svg):
+    moving = SQUARE.replace("/>", '><animate attributeName="x" to="0" dur="20s"/></rect>')
+    viewer = view(svg(moving), "--no-hud", "--paused")
+    viewer.shows(RED, FITTED)
+    viewer.do("key space")
+    eventually(lambda: box_of(viewer.screen(), RED), lambda box: box and box[0] < 197)
+    viewer.do("key space")
+    viewer.comes_to_rest()
+
+
+@needs_display
+def test_tilt_shortens_the_picture(view, svg):
+    viewer = view(svg(SQUARE), "--no-hud", "--backend", "slug")
+    viewer.shows(RED, FITTED)
+    viewer.do("key t key t")
+    # At 60 degrees, from 300 px away, a row y from the middle is seen at y / 2 / (1 - y sin 60 / 300).
+    eventually(
+        lambda: box_of(viewer.screen(), RED), lambda box: box and box[1::2] == pytest.approx((78, 129), abs=1)
+    )
+
+
+def test_no_display_is_a_clear_error(druse, svg):
+    assert "cannot open a window" in druse("view", svg(SQUARE), status=1).stderr
