@@ -2,12 +2,21 @@
 #pragma once
 
 #include <webgpu.h>
+#include <wgpu.h>
 
 #include <memory>
 #include <type_traits>
 
 template <typename Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
+
+/// Without OpenGL, whose adapters may not meet WebGPU's default limits.
+inline WGPUInstance create_instance() {
+  const WGPUInstanceExtras extras = {.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
+                                     .backends = WGPUInstanceBackend_Primary};
+  const WGPUInstanceDescriptor descriptor = {.nextInChain = &extras.chain};
+  return wgpuCreateInstance(&descriptor);
+}
 
 /// The host's own device. wgpu-native runs both callbacks before their calls return.
 struct Host {
@@ -30,7 +39,7 @@ struct Host {
          .userdata1 = this});
   }
 
-  Owned<WGPUInstance> instance = {wgpuCreateInstance(nullptr), wgpuInstanceRelease};
+  Owned<WGPUInstance> instance = {create_instance(), wgpuInstanceRelease};
   Owned<WGPUAdapter> adapter = {nullptr, wgpuAdapterRelease};
   Owned<WGPUDevice> device = {nullptr, wgpuDeviceRelease};
 };
