@@ -179,9 +179,9 @@ InspectOptions Viewer::inspect_options() const {
   return {.view = picture.view,
           .width_px = static_cast<std::uint32_t>(picture.size_px.width),
           .height_px = static_cast<std::uint32_t>(picture.size_px.height),
-          .backend = input_.backend(),
           .budget_ms = kDiagnosisMs,
-          .find_elements = false};
+          .find_elements = false,
+          .backend = input_.backend()};
 }
 
 Status Viewer::diagnose() {
