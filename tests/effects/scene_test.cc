@@ -92,6 +92,15 @@ TEST_F(FilterResults, ThatShowTheGridMoveOnlyByWholePixels) {
   EXPECT_EQ(must(target_.read()), must(renderer_.snapshot(document_.scene(), part, kSide, kSide)));
 }
 
+TEST_F(FilterResults, OfContentWithoutSmoothingAreNotResampled) {
+  document_ = svg(R"svg(<filter id="f"><feOffset/></filter>
+      <circle cx="8" cy="8" r="5" shape-rendering="crispEdges" filter="url(#f)"/>)svg");
+  draw();
+  const View part = {Transform::translate(0.4, 0)};
+  draw(part.transform);
+  EXPECT_EQ(must(target_.read()), must(renderer_.snapshot(document_.scene(), part, kSide, kSide)));
+}
+
 TEST_F(FilterResults, PastTheCapAreDrawnForOneFrameAndCounted) {
   renderer_ = Renderer(shared_device(), {.max_cache_bytes = 1});
   EXPECT_GE(draw().pool_overflows, 1U);

@@ -200,7 +200,8 @@ const PictureCache::Content& PictureCache::content_of(const OffscreenUse& use, c
                      kLeastRegionToContent * area(*bounds) < area(filter.region);
   const bool cut = bounds && area(bounds->intersected(filter.region)) < kLeastUncutShare * area(*bounds);
   return content = {residence_.version(), small ? bounds : std::nullopt,
-                    cut || std::ranges::any_of(filter.primitives, shows_the_grid)};
+                    cut || table[use.filter].has_hard_edges ||
+                        std::ranges::any_of(filter.primitives, shows_the_grid)};
 }
 
 std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& host,

@@ -174,6 +174,12 @@ void Residence::write_paints(const Slot& slot) {
     draws_.set_paint(slot.draws[which], slot.content_record, painting->paint,
                      saturated(painting->opacity) * opacity);
     note_pattern(slot, which == kStroke, painting->paint);
+    if (slot.content_host() == kOnTarget) return;
+    const auto* image = std::get_if<ImagePaint>(&painting->paint);
+    if (!store_.shape(slot.node)->antialias ||
+        (image != nullptr && image->sampling == ImageSampling::kNearest)) {
+      offscreens_[slot.content_host()].has_hard_edges = true;
+    }
   };
   set_paint(kFill, store_.fill(slot.node));
   set_paint(kStroke, store_.stroke(slot.node));

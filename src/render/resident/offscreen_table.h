@@ -34,6 +34,8 @@ struct Offscreen {
   std::uint64_t examined_at = 0;
   /// In its own space, at least the radius of its largest draw.
   double extent = 0;
+  /// It has held a shape or an image that is drawn without smoothing.
+  bool has_hard_edges = false;
   /// For a filter: the node record and the draw that show its result.
   std::uint32_t result_node = 0;
   std::uint32_t result_draw = kNone;
