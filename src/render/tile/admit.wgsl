@@ -13,7 +13,7 @@ fn admit(index: u32) {
   let key = placements[entry.draw].key;
   let is_hidden = (entry.tile == NONE) | (key < atomicLoad(&tiles[select(entry.tile, 0u, entry.tile == NONE)].occluder));
   // Every thread takes part, so that the additions can be joined.
-  var coverage = allocate(POOL_PIECES, select(entry.piece_count, 0u, is_hidden | (entry.piece_count >= CELL_THRESHOLD)));
+  var coverage = allocate(POOL_PIECES, select(entry.piece_count, 0u, is_hidden | (entry.piece_count >= config.cell_threshold)));
   if is_hidden {
     entries[index].tile = NONE;
     if entry.piece_count != 0u { path_tiles[entry.path_tile] = vec2u(); }
@@ -24,7 +24,7 @@ fn admit(index: u32) {
   keys[tiles[entry.tile].first_slot + slot] = key;
   entries[index].slot = slot;
   if entry.piece_count == 0u { return; }
-  if entry.piece_count >= CELL_THRESHOLD { coverage = allocate(POOL_CELLS, 1u); }
+  if entry.piece_count >= config.cell_threshold { coverage = allocate(POOL_CELLS, 1u); }
   entries[index].coverage = coverage;
   path_tiles[entry.path_tile] = vec2u(coverage, entry.piece_count);
 }

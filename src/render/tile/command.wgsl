@@ -45,7 +45,7 @@ fn colors_of(saved: SavedLayer) -> mat4x4f {
 
 fn coverage_of(command: Command, pixel: vec2u) -> vec4f {
   var area = vec4i(command.backdrop * FULL_AREA);
-  if command.piece_count >= CELL_THRESHOLD {
+  if command.piece_count >= config.cell_threshold {
     let row = command.coverage * 64u + pixel.y * 4u;
     for (var word = 0u; word < pixel.x / 4u; word++) { area += dot(cells[row + word], vec4i(1)); }
     let own = cells[row + pixel.x / 4u];

@@ -19,6 +19,9 @@ struct Pass {
   capacity: array<vec4u, 3>,
   // How many threads it takes to keep this GPU busy.
   busy_threads: u32,
+  // With this many pieces, a tile's area is summed into cells once, and not by each pixel for itself.
+  // The pixels are the same either way.
+  cell_threshold: u32,
 }
 
 const PASS_HAS_WIDE_STAGE = 1u;
@@ -186,8 +189,6 @@ struct Command {
 
 const COMMAND_PAINTED = 0x20000u;
 
-// With this many pieces, a tile's area is summed into cells once, and not by each pixel for itself.
-const CELL_THRESHOLD = 24u;
 // What the backdrop stage leaves in place of a clip path's piece counts.
 const CLIP_OUTSIDE = 0u;
 const CLIP_PARTLY = 1u;

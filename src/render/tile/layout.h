@@ -97,7 +97,8 @@ struct Pass {
   PoolSizes capacity = {};
   std::array<std::uint32_t, 2> unused_capacity = {};
   std::uint32_t busy_threads = 0;
-  std::array<std::uint32_t, 3> padding = {};
+  std::uint32_t cell_threshold = 0;
+  std::array<std::uint32_t, 2> padding = {};
 };
 
 }  // namespace druse::render::tile

@@ -17,6 +17,7 @@ constexpr std::uint32_t kMostWorkgroups = 8192;
 constexpr std::uint32_t kBusyThreadsOnGpu = 1U << 18U;
 constexpr std::uint32_t kBusyThreadsOnCpu = 256;
 constexpr std::uint64_t kMostLanes = 32;
+constexpr std::uint32_t kPiecesAsLargeAsCells = 128;
 
 std::uint32_t workgroups_for(std::uint64_t threads, std::uint32_t size) {
   return static_cast<std::uint32_t>(
@@ -61,6 +62,11 @@ Status Pipeline::make_room() {
     if (peaks_known_ && uses_strips() && scratch_.has_room_for_twice(peaks_)) strips_ /= 2;
     return {};
   }
+  // Cells are faster to shade than pieces, but take more room.
+  if (cell_threshold_ < kPiecesAsLargeAsCells && peaks_.sizes[std::to_underlying(Pool::kCells)] != 0) {
+    cell_threshold_ = kPiecesAsLargeAsCells;
+    return {};
+  }
   if (largest_window_ > 1) {
     strips_ *= 2;
     return {};
@@ -78,6 +84,7 @@ void Pipeline::begin() {
 
 void Pipeline::add_pass(Pass pass, Upload& upload) {
   pass.capacity = scratch_.capacity();
+  pass.cell_threshold = cell_threshold_;
   pass.busy_threads =
       context_.adapter().kind == AdapterKind::kSoftware ? kBusyThreadsOnCpu : kBusyThreadsOnGpu;
   const auto [left, top, right, bottom] = pass.window;

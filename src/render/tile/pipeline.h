@@ -77,6 +77,7 @@ class Pipeline {
   bool peaks_known_ = false;
   bool clear_counters_ = false;
   std::uint32_t strips_ = 1;
+  std::uint32_t cell_threshold_ = 24;
 
   std::vector<Strip> frame_;
   std::uint32_t pass_count_ = 0;

@@ -41,7 +41,7 @@ fn accumulate(block: u32, piece: Piece) {
 
 fn visit_piece(path_tile: u32, piece: Piece) {
   let piece_count = path_tiles[path_tile].piece_count;
-  if piece_count >= CELL_THRESHOLD {
+  if piece_count >= config.cell_threshold {
     accumulate(atomicLoad(&path_tiles[path_tile].coverage), piece);
   } else if piece_count != 0u {
     pieces[atomicAdd(&path_tiles[path_tile].coverage, 1u)] = pack_piece(piece);
