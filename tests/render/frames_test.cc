@@ -124,6 +124,17 @@ TEST_F(FramesTest, AnEditDrawsOnlyTheTilesUnderItsOldAndNewBounds) {
   EXPECT_GE(damage().right(), 23);
 }
 
+TEST_F(FramesTest, AMaskLeavesNoTraceInTilesThatItsOwnerIsNotIn) {
+  fill(Path::rect({0, 0, 64, 64}),
+       LinearGradient{{}, {61, 47}, {{0, Color::rgb(0x1080f0)}, {1, Color::rgb(0xe0d007)}}});
+  const Node shape = fill(Path::rect({4, 4, 4, 4}), kRed);
+  fill(Path::rect({0, 0, 64, 64}), kWhite, scene_.add_mask(shape));
+  fill(Path::rect({0, 0, 64, 64}), Color{0.3F, 0.7F, 0.2F, 0.13F});
+  frame();
+  frame([&] { scene_.set_visible(shape, false).value(); });
+  EXPECT_EQ(shown(), draw_afresh());
+}
+
 TEST_F(FramesTest, TwoViewsOfOneSceneEachCatchUpWithItsEdits) {
   const std::vector<Node> shapes = add_shapes(scene_.root(), 60);
   Target other = Target::create(device(), 64, 64).value();

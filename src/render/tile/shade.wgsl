@@ -62,13 +62,22 @@ fn close_layer() {
   }
 }
 
-// False, and nothing is opened, if the command is a clip with nothing to clip.
+// Whether `inner` is part of a mask whose owner has drawn nothing in this tile.
+fn is_in_idle_mask(inner: u32) -> bool {
+  for (var node = inner; node != layer && node != 0u; node = records[node].x) {
+    if node_operation(records[node].y) != LAYER_BLENDS && records[node].x != layer { return true; }
+  }
+  return false;
+}
+
+// False, and nothing is opened, if the command has nothing to clip or mask. Opening a layer rounds
+// the colours below it, which would change pixels outside the owner's bounds.
 fn enter_layer(command: Command) -> bool {
   if IS_PLAIN || command.layer == layer { return true; }
   let end = end_of(command.layer);
   while layer_end < end { close_layer(); }
   if command.layer == layer { return true; }
-  if has(command.flags, DRAW_CLIP) { return false; }
+  if has(command.flags, DRAW_CLIP) || is_in_idle_mask(command.layer) { return false; }
   open_layer(command.layer);
   return true;
 }
