@@ -1,6 +1,7 @@
 #include "druse/profile/pass_timers.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/format.h"
 #include "base/try.h"
@@ -64,12 +65,12 @@ bool reads(const Stage& stage, WGPUTextureView view) {
 
 /// The last of `stages` to draw into `view`, if nothing has read or resolved it since.
 const Stage* unread_drawing(std::span<const Stage> stages, WGPUTextureView view) {
-  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
-    if (!stage->enabled) continue;
-    if (reads(*stage, view)) return nullptr;
-    for (const WGPURenderPassColorAttachment& color : stage->colors) {
-      if (color.resolveTarget == view) return &*stage;
-      if (color.view == view) return color.resolveTarget == nullptr ? &*stage : nullptr;
+  for (const Stage& stage : std::views::reverse(stages)) {
+    if (!stage.enabled) continue;
+    if (reads(stage, view)) return nullptr;
+    for (const WGPURenderPassColorAttachment& color : stage.colors) {
+      if (color.resolveTarget == view) return &stage;
+      if (color.view == view) return color.resolveTarget == nullptr ? &stage : nullptr;
     }
   }
   return nullptr;
