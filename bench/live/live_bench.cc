@@ -8,19 +8,16 @@
 
 #include "druse/hit_tester.h"
 #include "druse/profile/frame_timers.h"
+#include "druse/profile/statistics.h"
 #include "druse/renderer.h"
 
 namespace druse {
 namespace {
 
 using profile::steady_clock_ms;
+using profile::summarize;
 
 constexpr std::uint32_t kSide = 1600;
-
-double quantile(std::vector<double> values, double share) {
-  std::ranges::sort(values);
-  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
-}
 
 /// Stroked discs at random, about one deep, all in one group.
 struct Crowd {
@@ -68,7 +65,7 @@ Status time_drag(const Device& device, Crowd& crowd, Node dragged, const char* n
     }
   }
   std::printf("  drag %s: %lu bytes; %.4f ms in the call, %.4f ms of it up to the end of the buffer write\n",
-              name, bytes, quantile(whole_ms, 0.5), quantile(before_recording_ms, 0.5));
+              name, bytes, summarize(whole_ms).median_ms, summarize(before_recording_ms).median_ms);
   crowd.scene.set_transform(dragged, {});
   return {};
 }
@@ -79,17 +76,18 @@ void time_hits(Crowd& crowd) {
   tester.at({});
   std::printf("  index built in %.1f ms\n", steady_clock_ms() - start_ms);
   const auto time = [&](const char* name, double tolerance, Node dragged) {
-    std::vector<double> microseconds;
+    std::vector<double> times_ms;
     int hits = 0;
     for (int i = 0; i < 10'000; ++i) {
       const Point point = crowd.place();
       const double asked_ms = steady_clock_ms();
       if (dragged) crowd.scene.set_transform(dragged, Transform::translate(i % 30, 0));
       hits += tester.at(point, {.tolerance = tolerance}) ? 1 : 0;
-      microseconds.push_back(1000 * (steady_clock_ms() - asked_ms));
+      times_ms.push_back(steady_clock_ms() - asked_ms);
     }
+    const profile::Summary summary = summarize(times_ms);
     std::printf("  hit test%s: median %.2f us, 99th percentile %.2f us, %d%% hit\n", name,
-                quantile(microseconds, 0.5), quantile(microseconds, 0.99), hits / 100);
+                1000 * summary.median_ms, 1000 * summary.p99_ms, hits / 100);
   };
   time("", 0, {});
   time(" within 3 px", 3, {});
