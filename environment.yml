@@ -34,10 +34,17 @@ dependencies:
   - glfw
   - cli11
   - nlohmann_json
+  # The Python package, and its examples
+  - nanobind
+  - scikit-build-core
+  - pip
+  - wgpu-py
+  - distributed
   # Tests and lint
   - gtest
   - clang-tools=22
-  - clang-22  # Precompiles headers for clang-tidy.
+  - clang-22  # Precompiles headers for clang-tidy, and builds the fuzzers.
+  - compiler-rt=22
   - python=3.13
   - numpy
   - pillow

@@ -22,6 +22,9 @@ enum class ErrorCode : std::uint8_t {
   kLimit,            ///< An input is past a limit, which the message names.
   kNoAdapter,        ///< No usable GPU or software driver was found.
   kGpu,              ///< WebGPU reported an error.
+  kOutOfMemory,      ///< The GPU has no room for what the call needs. The device is still usable.
+  kDeviceLost,       ///< The device is gone. Scenes and documents draw again on a new one.
+  kCancelled,        ///< Deadline::cancel() was called.
 };
 
 /// Why a call failed.

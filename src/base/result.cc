@@ -33,6 +33,9 @@ std::string_view to_string(ErrorCode code) {
     case ErrorCode::kLimit: return "limit";
     case ErrorCode::kNoAdapter: return "no_adapter";
     case ErrorCode::kGpu: return "gpu";
+    case ErrorCode::kOutOfMemory: return "out_of_memory";
+    case ErrorCode::kDeviceLost: return "device_lost";
+    case ErrorCode::kCancelled: return "cancelled";
   }
   std::unreachable();
 }
