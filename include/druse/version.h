@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace druse {
+
+/// The version of the library that is running, as "major.minor.patch".
+std::string_view version();
+
+}  // namespace druse
