@@ -3,6 +3,7 @@
 #include <webgpu.h>
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -39,6 +40,9 @@ std::vector<AdapterInfo> list_adapters();
 struct DeviceOptions {
   /// Part of an adapter's name, in any case. Empty means the best real GPU, else the software driver.
   std::string adapter;
+  /// For all of Druse's buffers and textures on the device, and a snapshot's band of rows. Drawing goes in
+  /// strips and smaller parts to keep within it, and fails with ErrorCode::kLimit where that is not enough.
+  std::uint64_t max_memory_bytes = std::numeric_limits<std::uint64_t>::max();
 };
 
 /// A WebGPU device and its queue. Copies are cheap and share one device, which lives until they and
@@ -54,6 +58,9 @@ class Device {
   const AdapterInfo& adapter() const;
   /// Running totals since the device was created or adopted. Subtract two readings for the work between.
   Counters counters() const;
+  /// Once a device is lost, all that uses it fails with ErrorCode::kDeviceLost. Scenes and documents belong
+  /// to no device, and draw again with a new Device, Renderer and Target.
+  bool is_lost() const;
 
   /// Both stay valid as long as this device does.
   WGPUDevice handle() const;

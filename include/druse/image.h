@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -24,5 +26,33 @@ Result<Image> decode_image(std::span<const std::uint8_t> bytes, std::uint64_t ma
 Result<std::vector<std::uint8_t>> encode_png(const Image& image);
 /// Writes under a temporary name and renames, so a failure leaves an existing file whole.
 Status save_png(const Image& image, const std::filesystem::path& file);
+
+/// Writes a PNG image as its rows arrive, such as from Renderer::snapshot_rows(). After an error it takes no
+/// more.
+class PngWriter {
+ public:
+  /// Takes the next bytes, which are valid during the call.
+  using ByteSink = std::function<Status(std::span<const std::uint8_t> bytes)>;
+
+  /// Writes under a temporary name, which finish() renames. Until then an existing file is left whole.
+  static Result<PngWriter> create(const std::filesystem::path& file, std::uint32_t width_px,
+                                  std::uint32_t height_px);
+  static Result<PngWriter> create(ByteSink sink, std::uint32_t width_px, std::uint32_t height_px);
+  /// Removes the temporary file, unless finish() succeeded.
+  ~PngWriter();
+  PngWriter(PngWriter&& other) noexcept;
+  PngWriter& operator=(PngWriter&& other) noexcept;
+
+  /// The next rows, at the picture's full width.
+  Status write(const Image& rows);
+  /// Fails unless every row was written.
+  Status finish();
+
+ private:
+  class State;
+  explicit PngWriter(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace druse

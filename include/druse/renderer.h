@@ -3,6 +3,7 @@
 #include <webgpu.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "druse/backend.h"
 #include "druse/color.h"
 #include "druse/counters.h"
+#include "druse/deadline.h"
 #include "druse/device.h"
 #include "druse/geometry.h"
 #include "druse/host_texture.h"
@@ -86,7 +88,21 @@ struct RendererOptions {
   std::uint64_t max_cache_bytes = 512U << 20U;
   /// The slug back end needs no working memory but for its layers, and no frame of it is incomplete.
   Backend backend = Backend::kTile;
+  /// A snapshot is drawn in parts of at most this size, each as one frame. From 16 to 8,192.
+  std::uint32_t max_part_side_px = 4096;
+
+  // Past these a call fails with ErrorCode::kLimit.
+
+  /// In one snapshot.
+  std::uint64_t max_pixels = std::uint64_t{1} << 31U;
+  /// In one frame. Shading a pixel of one shape counts 1, and edges, dashes and layers count in proportion.
+  std::uint64_t max_drawing_work = 20'000'000'000;
+  /// In one frame: the samples that its filters read.
+  std::uint64_t max_filter_work = 20'000'000'000;
 };
+
+/// Takes the next rows of a picture, which are valid during the call. An error ends the drawing.
+using RowSink = std::function<Status(const Image& rows)>;
 
 /// GPU memory that a renderer holds.
 struct MemoryUse {
@@ -135,11 +151,16 @@ class Renderer {
   /// A frame that outgrows its working memory keeps the previous pixels; a later call
   /// counts it in `incomplete_frames` and draws it whole. The first frame of a scene is never incomplete.
   Result<Frame> render(const Scene& scene, const View& view, Target& target);
-  /// The same, but waits until the target holds the whole picture.
-  Result<Frame> render_and_wait(const Scene& scene, const View& view, Target& target);
-  /// Draws a whole picture and reads it back, with straight alpha.
+  /// The same, but waits until the target holds the whole picture. A deadline is looked at between submits.
+  Result<Frame> render_and_wait(const Scene& scene, const View& view, Target& target,
+                                const Deadline& deadline = {});
+  /// Draws a whole picture and reads it back, with straight alpha. It can be 1,000,000 px a side.
   Result<Image> snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
-                         std::uint32_t height_px);
+                         std::uint32_t height_px, const Deadline& deadline = {});
+  /// The same picture in bands of whole rows, from the top, so that it is never all in memory. A band is at
+  /// most 256 MiB. The sink must leave the scene and this renderer alone.
+  Status snapshot_rows(const Scene& scene, const View& view, std::uint32_t width_px, std::uint32_t height_px,
+                       const RowSink& sink, const Deadline& deadline = {});
 
   /// As render(), but into the host's encoder, outside any pass. Once that is submitted call submitted(), or
   /// discarded() if it never will be, as after an error here. Until then the target takes no other frame, and

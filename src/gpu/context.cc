@@ -29,8 +29,10 @@ Result<std::shared_ptr<Context>> Context::open(WGPUInstance instance, WGPUAdapte
                                                 void*) { static_cast<Context*>(self)->lost_ = true; },
                                  .userdata1 = context.get()},
       .uncapturedErrorCallbackInfo = {
-          .callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self,
-                         void*) { ErrorScope::report(*static_cast<Context*>(self), from_wgpu(message)); },
+          .callback =
+              [](const WGPUDevice*, WGPUErrorType type, WGPUStringView message, void* self, void*) {
+                ErrorScope::report(*static_cast<Context*>(self), type, from_wgpu(message));
+              },
           .userdata1 = context.get()}};
   // wgpu runs the callback before the call returns.
   const auto on_device = [](WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
@@ -39,7 +41,7 @@ Result<std::shared_ptr<Context>> Context::open(WGPUInstance instance, WGPUAdapte
     if (status == WGPURequestDeviceStatus_Success) {
       opened.attach(device);
     } else {
-      ErrorScope::report(opened, from_wgpu(message));
+      ErrorScope::report(opened, WGPUErrorType_Unknown, from_wgpu(message));
     }
   };
   wgpuAdapterRequestDevice(
@@ -47,7 +49,8 @@ Result<std::shared_ptr<Context>> Context::open(WGPUInstance instance, WGPUAdapte
       {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_device, .userdata1 = context.get()});
   if (context->device_ == nullptr) {
     return fail(ErrorCode::kNoAdapter,
-                "cannot open " + context->adapter_.name + ": " + context->first_error_.value_or("no reply"));
+                "cannot open " + context->adapter_.name + ": " +
+                    (context->first_error_ ? context->first_error_->message : "no reply"));
   }
   return context;
 }
@@ -75,16 +78,25 @@ Context::~Context() {
 
 double Context::timestamp_period_ns() const { return wgpuQueueGetTimestampPeriod(queue_); }
 
-void Context::remember(std::string message) {
+void Context::remember(Error error) {
   const std::scoped_lock lock(error_mutex_);
-  if (!first_error_) first_error_ = std::move(message);
+  if (!first_error_) first_error_ = std::move(error);
 }
 
 Status Context::take_error() {
-  if (lost_) return fail(ErrorCode::kGpu, "the GPU device was lost; create a new one");
+  if (lost_) return fail(ErrorCode::kDeviceLost, "the GPU device was lost; create a new one");
   const std::scoped_lock lock(error_mutex_);
   if (!first_error_) return {};
-  return fail(ErrorCode::kGpu, *std::exchange(first_error_, std::nullopt));
+  return std::unexpected(*std::exchange(first_error_, std::nullopt));
+}
+
+bool Context::probe_lost() {
+  if (lost_) return true;
+  ErrorScope scope(*this);
+  const WGPUBindGroupLayoutDescriptor empty = {};
+  wgpuBindGroupLayoutRelease(wgpuDeviceCreateBindGroupLayout(device_, &empty));
+  scope.take();
+  return lost_;
 }
 
 void Context::write_buffer(const Buffer& buffer, std::uint64_t offset, std::span<const std::byte> bytes) {

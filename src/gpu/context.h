@@ -20,6 +20,7 @@
 #include "druse/result.h"
 #include "gpu/binding.h"
 #include "gpu/handle.h"
+#include "gpu/memory_budget.h"
 
 namespace druse::gpu {
 
@@ -86,6 +87,9 @@ class Context : public std::enable_shared_from_this<Context> {
   const WGPULimits& limits() const { return limits_; }
   /// A lost device does no more work, and every submit fails.
   bool lost() const { return lost_; }
+  /// The same, but asks WebGPU, which tells of a loss only when it is next called.
+  bool probe_lost();
+  MemoryBudget& memory() { return memory_; }
   /// Nanoseconds for each tick of a timestamp query.
   double timestamp_period_ns() const;
 
@@ -168,7 +172,9 @@ class Context : public std::enable_shared_from_this<Context> {
 
   explicit Context(AdapterInfo info);
   void attach(WGPUDevice device);
-  void remember(std::string message);
+  void remember(Error error);
+  /// Empty if the memory is refused, and then the error is kept for the next submit.
+  Charge charge(std::string_view label, std::uint64_t bytes);
   PipelineLayout create_pipeline_layout(std::initializer_list<WGPUBindGroupLayout> layouts);
 
   template <typename Owner, typename Raw>
@@ -189,6 +195,7 @@ class Context : public std::enable_shared_from_this<Context> {
   WGPULimits limits_ = {};
   bool adopted_ = false;
 
+  MemoryBudget memory_;
   Counters counters_;
   std::atomic<std::uint64_t> pipeline_creates_ = 0;
   std::atomic<std::uint64_t> next_id_ = 1;
@@ -196,7 +203,7 @@ class Context : public std::enable_shared_from_this<Context> {
 
   std::mutex scope_mutex_;  ///< An adopted device has one stack of error scopes for all threads.
   std::mutex error_mutex_;
-  std::optional<std::string> first_error_;
+  std::optional<Error> first_error_;
 };
 
 }  // namespace druse::gpu

@@ -103,6 +103,7 @@ Result<Device> Device::create(const DeviceOptions& options) {
   DRUSE_TRY(chosen);
   auto context = gpu::Context::open(adapters.instance(), adapters.handle(*chosen), adapters.infos()[*chosen]);
   DRUSE_TRY(context);
+  (*context)->memory().set_limit(options.max_memory_bytes);
   return Device(std::move(*context));
 }
 
@@ -115,6 +116,7 @@ Result<Device> Device::adopt(WGPUDevice device, WGPUAdapter adapter) {
 
 const AdapterInfo& Device::adapter() const { return context_->adapter(); }
 Counters Device::counters() const { return context_->counters(); }
+bool Device::is_lost() const { return context_->probe_lost(); }
 WGPUDevice Device::handle() const { return context_->device(); }
 WGPUQueue Device::queue() const { return context_->queue(); }
 

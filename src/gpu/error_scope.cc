@@ -25,7 +25,8 @@ std::string tidied(std::string_view message) {
 
 void on_scope_popped(WGPUPopErrorScopeStatus /*status*/, WGPUErrorType type, WGPUStringView message,
                      void* context, void* /*unused*/) {
-  if (type != WGPUErrorType_NoError) ErrorScope::report(*static_cast<Context*>(context), from_wgpu(message));
+  if (type != WGPUErrorType_NoError)
+    ErrorScope::report(*static_cast<Context*>(context), type, from_wgpu(message));
 }
 
 }  // namespace
@@ -41,7 +42,7 @@ ErrorScope::~ErrorScope() {
   if (auto error = take()) context_.remember(std::move(*error));
 }
 
-std::optional<std::string> ErrorScope::take() {
+std::optional<Error> ErrorScope::take() {
   if (!std::exchange(open_, false)) return std::nullopt;
   if (context_.adopted_) {
     // wgpu runs the callback before the call returns.
@@ -54,11 +55,18 @@ std::optional<std::string> ErrorScope::take() {
   return std::move(error_);
 }
 
-void ErrorScope::report(Context& context, std::string_view message) {
+void ErrorScope::report(Context& context, WGPUErrorType type, std::string_view message) {
+  Error error = {ErrorCode::kGpu, tidied(message)};
+  // wgpu-native passes most of these two off as validation errors.
+  if (message.contains("Parent device is lost")) context.lost_ = true;
+  if (type == WGPUErrorType_OutOfMemory || message.contains("Not enough memory left")) {
+    error = {ErrorCode::kOutOfMemory, "the GPU is out of memory"};
+    context.memory().count_failure();
+  }
   if (open_scope == nullptr) {
-    context.remember(tidied(message));
+    context.remember(std::move(error));
   } else if (!open_scope->error_) {
-    open_scope->error_ = tidied(message);
+    open_scope->error_ = std::move(error);
   }
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <webgpu.h>
+
 #include <optional>
-#include <string>
 #include <string_view>
+
+#include "druse/result.h"
 
 namespace druse::gpu {
 
@@ -22,15 +25,15 @@ class ErrorScope {
   ErrorScope& operator=(const ErrorScope&) = delete;
 
   /// Closes the scope.
-  std::optional<std::string> take();
+  std::optional<Error> take();
 
   /// Gives an error to this thread's open scope, or else to the context.
-  static void report(Context& context, std::string_view message);
+  static void report(Context& context, WGPUErrorType type, std::string_view message);
 
  private:
   Context& context_;
   bool open_ = true;
-  std::optional<std::string> error_;
+  std::optional<Error> error_;
 };
 
 }  // namespace druse::gpu

@@ -62,16 +62,21 @@ using ComputePipeline = Handle<WGPUComputePipeline, wgpuComputePipelineRelease>;
 using RenderPipeline = Handle<WGPURenderPipeline, wgpuRenderPipelineRelease>;
 using QuerySet = Handle<WGPUQuerySet, wgpuQuerySetRelease>;
 
+/// Counts against the device's limit on memory for as long as it is held.
+using Charge = std::shared_ptr<const void>;
+
 class Buffer : public Handle<WGPUBuffer, wgpuBufferRelease> {
  public:
   Buffer() = default;
-  Buffer(Handle handle, std::uint64_t size) : Handle(std::move(handle)), size_(size) {}
+  Buffer(Handle handle, std::uint64_t size, Charge charge)
+      : Handle(std::move(handle)), size_(size), charge_(std::move(charge)) {}
 
   /// In bytes; 0 when empty.
   std::uint64_t size() const { return *this ? size_ : 0; }
 
  private:
   std::uint64_t size_ = 0;
+  Charge charge_;
 };
 
 /// A 2D texture, or an array of them.
@@ -94,7 +99,8 @@ std::uint64_t size_in_bytes(const TextureSpec& spec);
 class Texture : public Handle<WGPUTexture, wgpuTextureRelease> {
  public:
   Texture() = default;
-  Texture(Handle handle, const TextureSpec& spec) : Handle(std::move(handle)), spec_(spec) {}
+  Texture(Handle handle, const TextureSpec& spec, Charge charge = {})
+      : Handle(std::move(handle)), spec_(spec), charge_(std::move(charge)) {}
 
   const TextureSpec& spec() const { return spec_; }
   std::uint32_t width() const { return spec_.width; }
@@ -102,6 +108,7 @@ class Texture : public Handle<WGPUTexture, wgpuTextureRelease> {
 
  private:
   TextureSpec spec_;
+  Charge charge_;
 };
 
 /// A rectangle of one layer and mip level.

@@ -21,11 +21,14 @@ SourceLocation location_in(std::string_view message, std::string_view label) {
   return location;
 }
 
-Status close(ErrorScope& scope, ErrorCode code, std::string_view label) {
-  auto message = scope.take();
-  if (!message) return {};
-  SourceLocation location = location_in(*message, label);
-  return fail(code, std::move(*message), std::move(location));
+/// `code` is for an error in what was asked for, as against a fault of the device.
+Status close(Context& context, ErrorScope& scope, ErrorCode code, std::string_view label) {
+  std::optional<Error> error = scope.take();
+  if (context.lost()) return context.take_error();
+  if (!error) return {};
+  if (error->code != ErrorCode::kGpu) return std::unexpected(std::move(*error));
+  SourceLocation location = location_in(error->message, label);
+  return fail(code, std::move(error->message), std::move(location));
 }
 
 }  // namespace
@@ -36,7 +39,7 @@ Result<Shader> Context::create_shader(std::string_view label, std::string_view w
                                        .code = to_wgpu(wgsl.empty() ? " " : wgsl)};
   const WGPUShaderModuleDescriptor descriptor = {.nextInChain = &source.chain, .label = to_wgpu(label)};
   auto shader = own<Shader>(wgpuDeviceCreateShaderModule(device_, &descriptor));
-  DRUSE_TRY(close(scope, ErrorCode::kParse, label));
+  DRUSE_TRY(close(*this, scope, ErrorCode::kParse, label));
   return shader;
 }
 
@@ -59,7 +62,7 @@ Result<ComputePipeline> Context::create_compute_pipeline(std::string_view label,
                                                                 .constantCount = spec.constants.size(),
                                                                 .constants = spec.constants.data()}};
   auto pipeline = own<ComputePipeline>(wgpuDeviceCreateComputePipeline(device_, &descriptor));
-  DRUSE_TRY(close(scope, ErrorCode::kGpu, label));
+  DRUSE_TRY(close(*this, scope, ErrorCode::kGpu, label));
   return pipeline;
 }
 
@@ -104,7 +107,7 @@ Result<RenderPipeline> Context::create_render_pipeline(std::string_view label, s
       .multisample = {.count = spec.sample_count, .mask = ~0U},
       .fragment = &fragment};
   auto pipeline = own<RenderPipeline>(wgpuDeviceCreateRenderPipeline(device_, &descriptor));
-  DRUSE_TRY(close(scope, ErrorCode::kGpu, label));
+  DRUSE_TRY(close(*this, scope, ErrorCode::kGpu, label));
   return pipeline;
 }
 

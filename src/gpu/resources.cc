@@ -6,26 +6,37 @@
 
 namespace druse::gpu {
 
+Charge Context::charge(std::string_view label, std::uint64_t bytes) {
+  Result<Charge> charge = memory_.charge(label, bytes);
+  if (!charge) remember(std::move(charge.error()));
+  return charge.value_or(nullptr);
+}
+
+// What is refused is asked for without a usage. That gives an invalid object, as a driver's refusal does.
+
 Buffer Context::create_buffer(std::string_view label, std::uint64_t size, WGPUBufferUsage usage) {
+  Charge taken = charge(label, size);
   const ErrorScope scope(*this);
   ++counters_.buffer_creates;
   const WGPUBufferDescriptor descriptor = {
-      .label = to_wgpu(label), .usage = usage, .size = (size + 3) / 4 * 4};
-  return {own<Buffer::Handle>(wgpuDeviceCreateBuffer(device_, &descriptor)), descriptor.size};
+      .label = to_wgpu(label), .usage = taken ? usage : WGPUBufferUsage_None, .size = (size + 3) / 4 * 4};
+  return {own<Buffer::Handle>(wgpuDeviceCreateBuffer(device_, &descriptor)), descriptor.size,
+          std::move(taken)};
 }
 
 Texture Context::create_texture(std::string_view label, const TextureSpec& spec) {
+  Charge taken = charge(label, size_in_bytes(spec));
   const ErrorScope scope(*this);
   ++counters_.texture_creates;
   const WGPUTextureDescriptor descriptor = {
       .label = to_wgpu(label),
-      .usage = spec.usage,
+      .usage = taken ? spec.usage : WGPUTextureUsage_None,
       .dimension = WGPUTextureDimension_2D,
       .size = {.width = spec.width, .height = spec.height, .depthOrArrayLayers = spec.layers},
       .format = spec.format,
       .mipLevelCount = spec.mip_levels,
       .sampleCount = 1};
-  return {own<Texture::Handle>(wgpuDeviceCreateTexture(device_, &descriptor)), spec};
+  return {own<Texture::Handle>(wgpuDeviceCreateTexture(device_, &descriptor)), spec, std::move(taken)};
 }
 
 Texture Context::share_texture(WGPUTexture texture) {

@@ -30,10 +30,4 @@ Result<Image> decode_image(std::span<const std::uint8_t> bytes, std::uint64_t ma
   return fail(ErrorCode::kUnsupported, "the data is not a PNG, JPEG, WebP or GIF image");
 }
 
-Status save_png(const Image& image, const std::filesystem::path& file) {
-  auto bytes = encode_png(image);
-  DRUSE_TRY(bytes);
-  return write_file(file, as_text(*bytes));
-}
-
 }  // namespace druse

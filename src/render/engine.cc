@@ -50,8 +50,7 @@ void Engine::drop_orphaned_views() {
 }
 
 Result<Frame> Engine::render(scene::Store& store, const View& view,
-                             const std::shared_ptr<TargetState>& target, bool wait, PictureReader* reader,
-                             SharedSubmit* shared) {
+                             const std::shared_ptr<TargetState>& target, const Request& request) {
   gpu::Context& context = workshop_.context;
   if (target->context.get() != &context) {
     return fail(ErrorCode::kInvalidArgument, "the target and the renderer belong to different devices");
@@ -64,7 +63,7 @@ Result<Frame> Engine::render(scene::Store& store, const View& view,
       (target->pixels.texture.spec().usage & WGPUTextureUsage_RenderAttachment) == 0) {
     return fail(ErrorCode::kInvalidArgument, "the slug back end needs a target with RenderAttachment usage");
   }
-  if (shared == nullptr) DRUSE_TRY(host_frames_.allow_own_submit(store.serial(), *target));
+  if (request.shared == nullptr) DRUSE_TRY(host_frames_.allow_own_submit(store.serial(), *target));
   const Counters before = context.counters();
   profile::PassTimers* timers = workshop_.timers.get();
   if (timers != nullptr) timers->begin_frame();
@@ -77,7 +76,7 @@ Result<Frame> Engine::render(scene::Store& store, const View& view,
 
   SceneView& scene_view = view_of(state, target);
   const std::uint64_t scratch_before = workshop_.scratch.generation();
-  const Result<std::optional<Rect>> drawn = scene_view.draw(view, wait, reader, shared);
+  const Result<std::optional<Rect>> drawn = scene_view.draw(view, request);
   // The frame's edits may never have reached the GPU, so the next one starts afresh.
   if (!drawn) scene_destroyed(store.serial());
   DRUSE_TRY(drawn);

@@ -17,12 +17,13 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
   ~Engine() override;
 
   Result<Frame> render(scene::Store& store, const View& view, const std::shared_ptr<TargetState>& target,
-                       bool wait, PictureReader* reader = nullptr, SharedSubmit* shared = nullptr);
+                       const Request& request);
   Status prepare(tile::StageSet stages) {
     return backend() == Backend::kTile ? workshop_.stages->prepare(stages) : Status();
   }
   MemoryUse memory();
   Backend backend() const { return workshop_.options.backend; }
+  const RendererOptions& options() const { return workshop_.options; }
   const Device& device() const { return device_; }
   std::unique_ptr<profile::PassTimers>& timers() { return workshop_.timers; }
   HostFrames& host_frames() { return host_frames_; }

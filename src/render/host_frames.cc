@@ -29,7 +29,7 @@ Result<Frame> HostFrames::record(Engine& engine, scene::Store& store, const View
   if (holds_target(*target)) return fail(ErrorCode::kInvalidArgument, kNotSubmitted);
   gpu::Encoder commands(engine.device().context(), encoder);
   SharedSubmit shared = {.encoder = commands, .timers = timers, .cannot_wait = holds_scene(store.serial())};
-  Result<Frame> frame = engine.render(store, view, target, false, nullptr, &shared);
+  Result<Frame> frame = engine.render(store, view, target, {.shared = &shared});
   if (shared.recorded) frames_.push_back({store.serial(), target->pixels.texture.id(), shared.recorded});
   DRUSE_TRY(frame);
   // No submit of ours follows to report it, and the host's would abort.

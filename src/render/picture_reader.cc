@@ -43,16 +43,15 @@ Status PictureReader::record(gpu::Encoder& encoder) {
   return {};
 }
 
-Status PictureReader::read(Image& image, std::uint32_t x, std::uint32_t y) {
+Status PictureReader::read(Image& image, std::uint32_t x) {
   ring_.map(0);
   const auto readback = ring_.wait_oldest();
   DRUSE_TRY(context_.take_error());
   if (!readback || readback->bytes.empty())
     return fail(ErrorCode::kGpu, "the picture could not be read back");
   const std::size_t width = std::min(straight_.width(), image.width - x);
-  for (std::size_t row = 0; row < std::min(straight_.height(), image.height - y); ++row) {
-    std::memcpy(&image.pixels[((y + row) * image.width + x) * 4], &readback->bytes[row * row_bytes_],
-                width * 4);
+  for (std::size_t row = 0; row < std::min(straight_.height(), image.height); ++row) {
+    std::memcpy(&image.pixels[(row * image.width + x) * 4], &readback->bytes[row * row_bytes_], width * 4);
   }
   return {};
 }

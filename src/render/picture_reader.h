@@ -18,8 +18,8 @@ class PictureReader {
 
   /// Outside any pass. A recording that is never read costs only its time.
   Status record(gpu::Encoder& encoder);
-  /// Waits for the last recording, and copies as much as fits into `image`, at (x, y).
-  Status read(Image& image, std::uint32_t x = 0, std::uint32_t y = 0);
+  /// Waits for the last recording, and copies as much as fits into `image`, from column `x` on.
+  Status read(Image& image, std::uint32_t x = 0);
 
  private:
   struct Shader;

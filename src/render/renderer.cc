@@ -1,27 +1,16 @@
 #include "druse/renderer.h"
 
-#include <algorithm>
-
-#include "base/format.h"
 #include "base/try.h"
 #include "render/engine.h"
+#include "render/snapshot.h"
 #include "render/tile/survey.h"
 
 namespace druse {
 namespace {
 
-/// A larger snapshot is drawn in parts, which leaves filters room around each.
-constexpr std::uint32_t kLargestPartPx = 4096;
-constexpr std::uint64_t kMostSnapshotPixels = std::uint64_t{1} << 31U;
 /// Every stage runs again for each strip and each batch of filters.
 constexpr std::uint32_t kMostTimedPasses = 1024;
 constexpr double kLongestSoftwareFrameMs = 600'000;
-
-/// The size of the equal parts that a side is cut into.
-std::uint32_t part_of(std::uint32_t side) {
-  const std::uint32_t parts = (side - 1) / kLargestPartPx + 1;
-  return (side - 1) / parts + 1;
-}
 
 }  // namespace
 
@@ -36,36 +25,22 @@ Status Renderer::prepare(bool deep_zoom) {
 }
 
 Result<Frame> Renderer::render(const Scene& scene, const View& view, Target& target) {
-  return engine_->render(scene.store(), view, target.state_, false);
+  return engine_->render(scene.store(), view, target.state_, {});
 }
 
-Result<Frame> Renderer::render_and_wait(const Scene& scene, const View& view, Target& target) {
-  return engine_->render(scene.store(), view, target.state_, true);
+Result<Frame> Renderer::render_and_wait(const Scene& scene, const View& view, Target& target,
+                                        const Deadline& deadline) {
+  return engine_->render(scene.store(), view, target.state_, {.wait = true, .deadline = deadline});
 }
 
 Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
-                                 std::uint32_t height_px) {
-  const std::uint64_t pixels = std::uint64_t{width_px} * height_px;
-  if (pixels == 0) return fail(ErrorCode::kInvalidArgument, "a snapshot needs at least one pixel");
-  if (pixels > kMostSnapshotPixels) {
-    return fail(ErrorCode::kLimit, formatted("a snapshot of {} x {} px is past the limit of {} pixels",
-                                             width_px, height_px, kMostSnapshotPixels));
-  }
-  const Result<Target> target = Target::create(engine_->device(), part_of(width_px), part_of(height_px));
-  DRUSE_TRY(target);
-  target->state_->is_read_once = true;
-  render::PictureReader reader(engine_->device().context(), target->state_->pixels);
-  Image image = {width_px, height_px, std::vector<std::uint8_t>(pixels * 4)};
-  for (std::uint32_t y = 0; y < height_px; y += target->height()) {
-    for (std::uint32_t x = 0; x < width_px; x += target->width()) {
-      View part = view;
-      part.transform =
-          Transform::translate(-static_cast<double>(x), -static_cast<double>(y)) * view.transform;
-      DRUSE_TRY(engine_->render(scene.store(), part, target->state_, true, &reader));
-      DRUSE_TRY(reader.read(image, x, y));
-    }
-  }
-  return image;
+                                 std::uint32_t height_px, const Deadline& deadline) {
+  return render::Snapshot(*engine_, scene.store(), view, width_px, height_px, deadline).whole();
+}
+
+Status Renderer::snapshot_rows(const Scene& scene, const View& view, std::uint32_t width_px,
+                               std::uint32_t height_px, const RowSink& sink, const Deadline& deadline) {
+  return render::Snapshot(*engine_, scene.store(), view, width_px, height_px, deadline).stream(sink);
 }
 
 Result<Frame> Renderer::record(const Scene& scene, const View& view, Target& target,
@@ -101,7 +76,7 @@ Result<std::vector<TileLoad>> Renderer::survey(const Scene& scene, const View& v
     return fail(ErrorCode::kUnsupported, "only the tile back end has tiles to survey");
   const Result<Target> target = Target::create(engine_->device(), width_px, height_px);
   DRUSE_TRY(target);
-  DRUSE_TRY(engine_->render(scene.store(), view, target->state_, true));
+  DRUSE_TRY(engine_->render(scene.store(), view, target->state_, {.wait = true}));
   const std::uint32_t rows = render::tile::tiles_for(height_px);
   if (!engine_->uses_strips(scene, target->state_)) {
     return render::tile::survey(engine_->device().context(), engine_->scratch(),

@@ -23,7 +23,7 @@ class SceneSource final : public effects::Source, public scene::Follower {
   Result<bool> record(gpu::Encoder& encoder, profile::PassTimers* timers) override {
     if (store_ == nullptr) return false;
     SharedSubmit shared = {encoder, timers};
-    auto frame = engine_->render(*store_, view_, target_.state_, false, nullptr, &shared);
+    auto frame = engine_->render(*store_, view_, target_.state_, {.shared = &shared});
     DRUSE_TRY(frame);
     recorded_ = std::move(shared.recorded);
     return frame->drawn;

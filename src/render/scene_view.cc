@@ -72,8 +72,8 @@ tile::Window SceneView::damaged_window(const Shown& wanted, const TargetState& t
   return {first(damage.x), first(damage.y), past(damage.right()), past(damage.bottom())};
 }
 
-Result<std::optional<Rect>> SceneView::draw(const View& view, bool wait, PictureReader* reader,
-                                            SharedSubmit* shared) {
+Result<std::optional<Rect>> SceneView::draw(const View& view, const Request& request) {
+  auto [wait, reader, shared, deadline] = request;
   const std::shared_ptr<TargetState> target = target_.lock();
   const Result<std::uint32_t> incomplete = collect(wait);
   DRUSE_TRY(incomplete);
@@ -99,6 +99,7 @@ Result<std::optional<Rect>> SceneView::draw(const View& view, bool wait, Picture
     return area_of(window, *target);
   }
   while (true) {
+    DRUSE_TRY(deadline.check());
     DRUSE_TRY(submit(wanted, window, *target, reader));
     shown_ = wanted;
     if (can_go_unchecked()) break;

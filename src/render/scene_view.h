@@ -46,6 +46,14 @@ struct SharedSubmit {
   std::shared_ptr<SceneView> recorded = {};
 };
 
+/// How a frame is to be drawn.
+struct Request {
+  bool wait = false;
+  PictureReader* reader = nullptr;  ///< It implies waiting, and a submit even if nothing has changed.
+  SharedSubmit* shared = nullptr;
+  Deadline deadline = {};
+};
+
 /// One scene as it is drawn into one target. Neither may be gone when a function is called.
 class SceneView : public std::enable_shared_from_this<SceneView> {
  public:
@@ -53,9 +61,8 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
 
   /// Null once the target is destroyed.
   std::shared_ptr<TargetState> target() const { return target_.lock(); }
-  /// Returns the pixels that it drew, or nothing if it made no submit. With `reader`, which implies
-  /// waiting, it always makes one.
-  Result<std::optional<Rect>> draw(const View& view, bool wait, PictureReader* reader, SharedSubmit* shared);
+  /// Returns the pixels that it drew, or nothing if it made no submit.
+  Result<std::optional<Rect>> draw(const View& view, const Request& request);
   bool uses_strips() const { return pipeline_.uses_strips(); }
   void submitted(gpu::SubmissionIndex submission);
   void unbind() { pipeline_.unbind(); }

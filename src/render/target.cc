@@ -31,8 +31,9 @@ Status require_usage(const gpu::Texture& texture, WGPUTextureUsage usage, std::s
 
 }  // namespace
 
-Result<Target> Target::create(const Device& device, std::uint32_t width_px, std::uint32_t height_px) {
-  gpu::Context& context = device.context();
+Result<std::shared_ptr<render::TargetState>> render::create_target(gpu::Context& context,
+                                                                   std::uint32_t width_px,
+                                                                   std::uint32_t height_px) {
   DRUSE_TRY(check_size(context, width_px, height_px));
   auto state = std::make_shared<render::TargetState>(context.shared_from_this());
   state->pixels.texture = context.create_texture(
@@ -42,7 +43,13 @@ Result<Target> Target::create(const Device& device, std::uint32_t width_px, std:
                           WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc});
   state->pixels.view = context.create_view(state->pixels.texture);
   DRUSE_TRY(context.take_error());
-  return Target(std::move(state));
+  return state;
+}
+
+Result<Target> Target::create(const Device& device, std::uint32_t width_px, std::uint32_t height_px) {
+  return render::create_target(device.context(), width_px, height_px).transform([](auto state) {
+    return Target(std::move(state));
+  });
 }
 
 Result<Target> Target::adopt(const Device& device, WGPUTexture texture) {
