@@ -127,6 +127,7 @@ Result<SubmissionIndex> Context::submit(Encoder& encoder) {
   if (auto error = scope.take()) remember(std::move(*error));
   // Submitting an invalid command buffer aborts the process, whatever callbacks are installed.
   DRUSE_TRY(take_error());
+  if (!encoder.status()) return std::unexpected(encoder.status().error());
   ++counters_.submits;
   WGPUCommandBuffer raw = commands.get();
   return wgpuQueueSubmitForIndex(queue_, 1, &raw);

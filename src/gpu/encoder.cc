@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "gpu/error_scope.h"
+
 namespace druse::gpu {
 namespace {
 
@@ -10,12 +12,6 @@ Raw to_raw(const TimestampWrites& timestamps) {
   return {.querySet = timestamps.queries,
           .beginningOfPassWriteIndex = timestamps.begin_index,
           .endOfPassWriteIndex = timestamps.end_index};
-}
-
-WGPUTexelCopyBufferInfo rows_in(const Buffer& buffer, std::uint64_t offset, std::uint32_t bytes_per_row,
-                                const TextureRegion& region) {
-  return {.layout = {.offset = offset, .bytesPerRow = bytes_per_row, .rowsPerImage = region.height},
-          .buffer = buffer.get()};
 }
 
 }  // namespace
@@ -46,11 +42,6 @@ void ComputePass::set_bind_group(std::uint32_t index, const BindGroup& group,
 void ComputePass::dispatch(std::uint32_t x, std::uint32_t y, std::uint32_t z) {
   ++counters_->dispatches;
   wgpuComputePassEncoderDispatchWorkgroups(raw_, x, y, z);
-}
-
-void ComputePass::dispatch_indirect(const Buffer& counts, std::uint64_t offset) {
-  ++counters_->dispatches;
-  wgpuComputePassEncoderDispatchWorkgroupsIndirect(raw_, counts.get(), offset);
 }
 
 RenderPass::RenderPass(RenderPass&& other) noexcept
@@ -87,13 +78,30 @@ void RenderPass::draw(std::uint32_t vertices, std::uint32_t instances, std::uint
   wgpuRenderPassEncoderDraw(raw_, vertices, instances, first_vertex, first_instance);
 }
 
-Encoder::Encoder(Context& context)
-    : context_(&context),
-      handle_(wgpuDeviceCreateCommandEncoder(context.device(), nullptr), context.shared_from_this(), 0) {}
+Encoder::Encoder(Context& context, std::uint64_t most_work, Deadline deadline)
+    : context_(&context), most_work_(most_work), deadline_(std::move(deadline)) {
+  begin();
+}
 
 Encoder::Encoder(Context& context, WGPUCommandEncoder host_encoder)
     : context_(&context), handle_(host_encoder, context.shared_from_this(), 0) {
   wgpuCommandEncoderAddRef(host_encoder);
+}
+
+void Encoder::begin() {
+  const ErrorScope scope(*context_);
+  handle_ = {wgpuDeviceCreateCommandEncoder(context_->device(), nullptr), context_->shared_from_this(), 0};
+  work_ = 0;
+}
+
+void Encoder::add_work(std::uint64_t work) {
+  if (must_split_for(work)) {
+    const Result<SubmissionIndex> submission = context_->submit(*this);
+    if (submission) context_->wait(*submission);
+    status_ = submission.and_then([this](SubmissionIndex /*done*/) { return deadline_.check(); });
+    begin();
+  }
+  work_ += work;
 }
 
 void Encoder::clear_buffer(const Buffer& buffer, std::uint64_t offset, std::uint64_t size) {
@@ -108,21 +116,12 @@ void Encoder::copy_buffer(const Buffer& source, std::uint64_t source_offset, con
 }
 
 void Encoder::copy_texture_to_buffer(const Texture& source, const TextureRegion& region,
-                                     const Buffer& destination, std::uint32_t bytes_per_row,
-                                     std::uint64_t destination_offset) {
+                                     const Buffer& destination, std::uint32_t bytes_per_row) {
   const WGPUTexelCopyTextureInfo from = corner_of(source, region);
-  const WGPUTexelCopyBufferInfo to = rows_in(destination, destination_offset, bytes_per_row, region);
+  const WGPUTexelCopyBufferInfo to = {.layout = {.bytesPerRow = bytes_per_row, .rowsPerImage = region.height},
+                                      .buffer = destination.get()};
   const WGPUExtent3D extent = extent_of(region);
   wgpuCommandEncoderCopyTextureToBuffer(get(), &from, &to, &extent);
-}
-
-void Encoder::copy_buffer_to_texture(const Buffer& source, std::uint64_t source_offset,
-                                     std::uint32_t bytes_per_row, const Texture& destination,
-                                     const TextureRegion& region) {
-  const WGPUTexelCopyBufferInfo from = rows_in(source, source_offset, bytes_per_row, region);
-  const WGPUTexelCopyTextureInfo to = corner_of(destination, region);
-  const WGPUExtent3D extent = extent_of(region);
-  wgpuCommandEncoderCopyBufferToTexture(get(), &from, &to, &extent);
 }
 
 void Encoder::copy_texture(const Texture& source, const TextureRegion& from, const Texture& destination,

@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
 
+#include "druse/deadline.h"
 #include "gpu/context.h"
 #include "gpu/handle.h"
 
@@ -32,8 +34,6 @@ class ComputePass {
   void set_bind_group(std::uint32_t index, const BindGroup& group,
                       std::initializer_list<std::uint32_t> dynamic_offsets = {});
   void dispatch(std::uint32_t x, std::uint32_t y = 1, std::uint32_t z = 1);
-  /// The three counts at `offset` are not validated: the shader that writes them keeps each to 65,535.
-  void dispatch_indirect(const Buffer& counts, std::uint64_t offset);
 
   WGPUComputePassEncoder get() const { return raw_; }
 
@@ -81,21 +81,32 @@ struct ColorAttachment {
   std::optional<WGPUColor> clear = std::nullopt;  ///< Without it the pass starts from the view's pixels.
 };
 
-/// Records one submit. Mistakes in it are reported by Context::submit().
+/// Records one submit, or several where the work is too much for one. Mistakes in it are reported by
+/// Context::submit().
 class Encoder {
  public:
-  explicit Encoder(Context& context);
+  /// A driver resets the GPU when one submit runs for seconds. The unit is
+  /// RendererOptions::max_drawing_work's.
+  static constexpr std::uint64_t kMostWork = 4'000'000'000;
+
+  /// The deadline is looked at where the work is split.
+  explicit Encoder(Context& context, std::uint64_t most_work = kMostWork, Deadline deadline = {});
   /// Records into a host's encoder, which the host finishes and submits.
   Encoder(Context& context, WGPUCommandEncoder host_encoder);
+
+  /// Tells of the work that is recorded next. If that is too much for this submit, what came before is
+  /// submitted and waited for, and get() changes; end any pass first. A host's encoder is never split.
+  void add_work(std::uint64_t work);
+  bool must_split_for(std::uint64_t work) const { return work_ != 0 && work_ + work > most_work_; }
+  /// Once a split has failed or passed the deadline, nothing more is submitted.
+  const Status& status() const { return status_; }
 
   void clear_buffer(const Buffer& buffer, std::uint64_t offset = 0, std::uint64_t size = WGPU_WHOLE_SIZE);
   void copy_buffer(const Buffer& source, std::uint64_t source_offset, const Buffer& destination,
                    std::uint64_t destination_offset, std::uint64_t size);
   /// `bytes_per_row` is a multiple of 256: see padded_row_bytes().
   void copy_texture_to_buffer(const Texture& source, const TextureRegion& region, const Buffer& destination,
-                              std::uint32_t bytes_per_row, std::uint64_t destination_offset = 0);
-  void copy_buffer_to_texture(const Buffer& source, std::uint64_t source_offset, std::uint32_t bytes_per_row,
-                              const Texture& destination, const TextureRegion& region);
+                              std::uint32_t bytes_per_row);
   /// The size is that of `from`.
   void copy_texture(const Texture& source, const TextureRegion& from, const Texture& destination,
                     const TextureRegion& to);
@@ -116,8 +127,14 @@ class Encoder {
   Context& context() const { return *context_; }
 
  private:
+  void begin();
+
   Context* context_;
   Handle<WGPUCommandEncoder, wgpuCommandEncoderRelease> handle_;
+  std::uint64_t work_ = 0;
+  std::uint64_t most_work_ = std::numeric_limits<std::uint64_t>::max();
+  Deadline deadline_;
+  Status status_;
 };
 
 /// A row's size rounded up as copies between textures and buffers need it.

@@ -1,28 +1,13 @@
 #include "gpu/readback.h"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "base/try.h"
 #include "gpu/encoder.h"
 #include "gpu/error_scope.h"
 
 namespace druse::gpu {
-namespace {
-
-/// Submits `encoder`, which copies into the ring's only slot, and waits for the bytes.
-Result<std::span<const std::byte>> submit_and_read(Encoder& encoder, ReadbackRing& ring) {
-  auto submission = encoder.context().submit(encoder);
-  DRUSE_TRY(submission);
-  ring.map(*submission);
-  const auto readback = ring.wait_oldest();
-  DRUSE_TRY(encoder.context().take_error());
-  if (!readback || readback->bytes.empty())
-    return fail(ErrorCode::kGpu, "a readback buffer could not be mapped");
-  return readback->bytes;
-}
-
-}  // namespace
 
 ReadbackRing::ReadbackRing(Context& context, std::string_view label, std::uint64_t slot_bytes,
                            std::uint32_t slots)
@@ -74,12 +59,21 @@ std::optional<ReadbackRing::Readback> ReadbackRing::wait_oldest() {
   return take_oldest();
 }
 
+Result<std::span<const std::byte>> ReadbackRing::read_oldest() {
+  const std::optional<Readback> readback = wait_oldest();
+  DRUSE_TRY(context_->take_error());
+  if (!readback || readback->bytes.empty())
+    return fail(ErrorCode::kGpu, "a result could not be read from the GPU");
+  return readback->bytes;
+}
+
 ReadbackRing::Readback ReadbackRing::take_oldest() {
   unmap_lent();
   Slot& slot = slots_[oldest_];
   oldest_ = (oldest_ + 1) % slots_.size();
   --in_flight_;
-  if (slot.state != State::kMapped) return {.tag = slot.tag};
+  // Asking for the range of a destroyed buffer aborts.
+  if (slot.state != State::kMapped || context_->lost()) return {.tag = slot.tag};
   lent_ = &slot;
   const void* data = wgpuBufferGetConstMappedRange(slot.buffer.get(), 0, slot.buffer.size());
   return {.tag = slot.tag, .bytes = {static_cast<const std::byte*>(data), slot.buffer.size()}};
@@ -96,26 +90,13 @@ Result<std::vector<std::uint8_t>> read_buffer(Context& context, const Buffer& so
   ReadbackRing ring(context, "buffer readback", size, 1);
   Encoder encoder(context);
   encoder.copy_buffer(source, offset, *ring.acquire(), 0, size);
-  auto bytes = submit_and_read(encoder, ring);
+  auto submission = context.submit(encoder);
+  DRUSE_TRY(submission);
+  ring.map(*submission);
+  auto bytes = ring.read_oldest();
   DRUSE_TRY(bytes);
   const auto* first = reinterpret_cast<const std::uint8_t*>(bytes->data());
   return std::vector<std::uint8_t>(first, first + size);
-}
-
-Result<std::vector<std::uint8_t>> read_texture(Context& context, const Texture& source,
-                                               const TextureRegion& region) {
-  const std::uint32_t row_bytes = region.width * bytes_per_texel(source.spec().format);
-  const std::uint32_t stride = padded_row_bytes(row_bytes);
-  ReadbackRing ring(context, "texture readback", std::uint64_t{stride} * region.height, 1);
-  Encoder encoder(context);
-  encoder.copy_texture_to_buffer(source, region, *ring.acquire(), stride);
-  auto bytes = submit_and_read(encoder, ring);
-  DRUSE_TRY(bytes);
-  std::vector<std::uint8_t> rows(std::size_t{row_bytes} * region.height);
-  for (std::size_t y = 0; y < region.height; ++y) {
-    std::memcpy(rows.data() + y * row_bytes, bytes->data() + y * stride, row_bytes);
-  }
-  return rows;
 }
 
 }  // namespace druse::gpu

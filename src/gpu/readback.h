@@ -45,6 +45,8 @@ class ReadbackRing {
   std::optional<Readback> collect();
   /// The oldest readback, or nothing if none is in flight.
   std::optional<Readback> wait_oldest();
+  /// Its bytes, or why there are none.
+  Result<std::span<const std::byte>> read_oldest();
 
   /// Mapped and not yet collected.
   std::size_t in_flight() const { return in_flight_; }
@@ -72,8 +74,5 @@ class ReadbackRing {
 /// Submits a copy and waits for it. The source needs CopySrc usage; offset and size are multiples of 4.
 Result<std::vector<std::uint8_t>> read_buffer(Context& context, const Buffer& source, std::uint64_t offset,
                                               std::uint64_t size);
-/// Submits a copy and waits for it. The source needs CopySrc usage; the rows returned are not padded.
-Result<std::vector<std::uint8_t>> read_texture(Context& context, const Texture& source,
-                                               const TextureRegion& region);
 
 }  // namespace druse::gpu

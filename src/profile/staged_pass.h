@@ -30,6 +30,12 @@ class StagedPass {
     return *pass_;
   }
 
+  /// As Encoder::add_work(). Call it before stage().
+  void add_work(std::uint64_t work) {
+    if (encoder_.must_split_for(work)) end();
+    encoder_.add_work(work);
+  }
+
   /// Ends the open pass, so that the encoder can record something else. The destructor does too.
   void end() { pass_.reset(); }
 

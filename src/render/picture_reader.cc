@@ -45,13 +45,11 @@ Status PictureReader::record(gpu::Encoder& encoder) {
 
 Status PictureReader::read(Image& image, std::uint32_t x) {
   ring_.map(0);
-  const auto readback = ring_.wait_oldest();
-  DRUSE_TRY(context_.take_error());
-  if (!readback || readback->bytes.empty())
-    return fail(ErrorCode::kGpu, "the picture could not be read back");
+  auto bytes = ring_.read_oldest();
+  DRUSE_TRY(bytes);
   const std::size_t width = std::min(straight_.width(), image.width - x);
   for (std::size_t row = 0; row < std::min(straight_.height(), image.height); ++row) {
-    std::memcpy(&image.pixels[(row * image.width + x) * 4], &readback->bytes[row * row_bytes_], width * 4);
+    std::memcpy(&image.pixels[(row * image.width + x) * 4], &(*bytes)[row * row_bytes_], width * 4);
   }
   return {};
 }

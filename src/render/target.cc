@@ -113,9 +113,9 @@ Result<Color> Target::read_pixel(std::uint32_t x, std::uint32_t y) const {
   const auto submission = context.submit(encoder);
   DRUSE_TRY(submission);
   ring.map(*submission);
-  const auto readback = ring.wait_oldest();
-  if (!readback || readback->bytes.empty()) return fail(ErrorCode::kGpu, "the pixel could not be read back");
-  const auto channel = [&](std::size_t index) { return static_cast<float>(readback->bytes[index]); };
+  auto bytes = ring.read_oldest();
+  DRUSE_TRY(bytes);
+  const auto channel = [&](std::size_t index) { return static_cast<float>((*bytes)[index]); };
   const float alpha = std::max(channel(3), 1.0F);
   return Color{channel(0) / alpha, channel(1) / alpha, channel(2) / alpha, channel(3) / 255};
 }

@@ -8,7 +8,7 @@
 
 #include "druse/device.h"
 #include "effects/filter_runner.h"
-#include "gpu/readback.h"
+#include "gpu/read_texture.h"
 
 namespace druse::effects {
 
@@ -58,7 +58,7 @@ class FilterRig {
     FilterPlan plan(max_scratch_bytes);
     context_.write_texture(canvas_, kRegion, std::as_bytes(std::span(source.bytes)));
     submit(plan, jobs);
-    return {gpu::read_texture(context_, results_, kRegion).value()};
+    return {druse::test::read_texture(context_, results_, kRegion)};
   }
 
   void submit(FilterPlan& plan, std::span<const FilterJob> jobs) {

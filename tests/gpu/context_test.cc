@@ -11,6 +11,7 @@
 #include "gpu/adopted_device.h"
 #include "gpu/encoder.h"
 #include "gpu/pool.h"
+#include "gpu/read_texture.h"
 #include "gpu/readback.h"
 
 namespace druse::gpu {
@@ -189,37 +190,51 @@ TEST_P(ContextTest, DrawSamplesAWrittenArrayLayer) {
     pass.draw(3);
   }
   ASSERT_TRUE(context().submit(encoder));
-  EXPECT_EQ(read_texture(context(), target, {.width = 1, .height = 2}).value(),
+  EXPECT_EQ(test::read_texture(context(), target, {.width = 1, .height = 2}),
             (std::vector<std::uint8_t>{0, 0, 0, 0, 1, 2, 3, 4}));
 }
 
-TEST_P(ContextTest, PoolReusesABucketWithoutAllocating) {
+TEST_P(ContextTest, PoolReusesATextureWithoutAllocating) {
   TexturePool pool(context(), 1U << 20U);
   const std::uint64_t id = pool.acquire({.width = 100, .height = 70})->texture.id();
   const auto allocations = heap_allocations();
-  const auto again = pool.acquire({.width = 120, .height = 128});
+  const auto again = pool.acquire({.width = 100, .height = 70});
   EXPECT_EQ(heap_allocations(), allocations);
   EXPECT_EQ(again->texture.id(), id);
-  EXPECT_NE(pool.acquire({.width = 120, .height = 128})->texture.id(), id);
-  EXPECT_EQ(pool.bytes(), 2U * 128 * 128 * 4);
+  EXPECT_NE(pool.acquire({.width = 100, .height = 70})->texture.id(), id);
+  EXPECT_EQ(pool.bytes(), 2U * 100 * 70 * 4);
 }
 
 TEST_P(ContextTest, PoolAtItsCapEvictsAndThenOverflows) {
   const auto handles = context().live_handles();
   const Counters before = context().counters();
   {
-    BufferPool pool(context(), 2048);
-    pool.acquire({.size = 512});
-    const std::uint64_t recent = pool.acquire({.size = 768})->id();
-    const auto held = pool.acquire({.size = 1000});
+    TexturePool pool(context(), 2048);
+    pool.acquire({128, 1});
+    const std::uint64_t recent = pool.acquire({192, 1})->texture.id();
+    const auto held = pool.acquire({256, 1});
     EXPECT_EQ(pool.bytes(), 768U + 1024);
-    EXPECT_EQ(pool.acquire({.size = 2048})->size(), 2048U);
-    EXPECT_EQ(pool.acquire({.size = 768})->id(), recent);
-    pool.trim();
-    EXPECT_EQ(pool.bytes(), 1024U);
+    EXPECT_EQ(pool.acquire({512, 1})->texture.width(), 512U);
+    EXPECT_EQ(pool.acquire({192, 1})->texture.id(), recent);
   }
-  EXPECT_EQ(context().counters() - before, (Counters{.buffer_creates = 4, .pool_overflows = 1}));
+  EXPECT_EQ(context().counters() - before,
+            (Counters{.texture_creates = 4, .other_creates = 4, .pool_overflows = 1}));
   EXPECT_EQ(context().live_handles(), handles);
+}
+
+TEST_P(ContextTest, WorkPastASubmitsShareGoesInAnotherUntilTheDeadline) {
+  const Deadline deadline = Deadline::cancellable();
+  Encoder encoder(context(), 100, deadline);
+  const std::uint64_t before = context().counters().submits;
+  encoder.add_work(60);
+  encoder.add_work(40);
+  EXPECT_EQ(context().counters().submits, before);
+  encoder.add_work(1);
+  EXPECT_EQ(context().counters().submits, before + 1);
+  deadline.cancel();
+  for (int i = 0; i < 5; ++i) encoder.add_work(100);
+  EXPECT_EQ(context().submit(encoder).error().code, ErrorCode::kCancelled);
+  EXPECT_EQ(context().counters().submits, before + 2);
 }
 
 TEST(Device, ObjectsOutliveTheDeviceThatMadeThem) {

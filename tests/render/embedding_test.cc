@@ -1,7 +1,7 @@
 
 #include "allocation_counter.h"
 #include "gpu/encoder.h"
-#include "gpu/readback.h"
+#include "gpu/read_texture.h"
 #include "render/rig.h"
 
 namespace druse::test {
@@ -24,7 +24,7 @@ struct Canvas {
   }
 
   /// Its bytes as they lie, whatever they mean.
-  Image bytes() const { return {kSize, kSize, *gpu::read_texture(context(), texture, {0, 0, kSize, kSize})}; }
+  Image bytes() const { return {kSize, kSize, read_texture(context(), texture, {0, 0, kSize, kSize})}; }
 
   gpu::Texture texture;
   gpu::TextureView view;

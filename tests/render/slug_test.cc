@@ -7,7 +7,7 @@
 #include "allocation_counter.h"
 #include "druse/filter.h"
 #include "gpu/encoder.h"
-#include "gpu/readback.h"
+#include "gpu/read_texture.h"
 #include "render/rig.h"
 #include "scene/bands.h"
 
@@ -109,7 +109,7 @@ class SlugTest : public RenderTest {
       renderer.draw(pass.get());
     }
     EXPECT_TRUE(context.submit(encoder));
-    return {kSize, kSize, gpu::read_texture(context, color, {0, 0, kSize, kSize}).value()};
+    return {kSize, kSize, read_texture(context, color, {0, 0, kSize, kSize})};
   }
 
   static constexpr PassFormat kHostFormat = {.depth = WGPUTextureFormat_Depth32Float};

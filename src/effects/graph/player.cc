@@ -55,7 +55,7 @@ void Player::load(Program program) {
   // Submitted work is ahead of all that the new program will do, so the old textures are free already.
   slots_.clear();
   for (const Shape& shape : program_.slots) {
-    slots_.push_back(Surface::writable(context_, pool_.acquire_exact(spec_of(shape))));
+    slots_.push_back(Surface::writable(context_, pool_.acquire(spec_of(shape))));
   }
   states_.clear();
   plan_offset_ = kUniformAlignment;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/try.h"
 #include "effects/graph/shaders/to_straight.wgsl.h"
 #include "profile/staged_pass.h"
 
@@ -43,14 +44,14 @@ void Reader::record(gpu::Encoder& encoder, profile::StagedPass& passes) {
 }
 
 Status Reader::collect(Image& image) {
-  const auto readback = ring_.wait_oldest();
-  if (!readback || readback->bytes.empty()) return fail(ErrorCode::kGpu, "a frame could not be read back");
+  auto bytes = ring_.read_oldest();
+  DRUSE_TRY(bytes);
   image.width = straight_.texture().width();
   image.height = straight_.texture().height();
   const std::size_t row_bytes = std::size_t{image.width} * kBytesPerPixel;
   image.pixels.resize(row_bytes * image.height);
   for (std::size_t y = 0; y < image.height; ++y) {
-    std::memcpy(&image.pixels[y * row_bytes], &readback->bytes[y * stride_], row_bytes);
+    std::memcpy(&image.pixels[y * row_bytes], &(*bytes)[y * stride_], row_bytes);
   }
   return {};
 }

@@ -46,7 +46,10 @@ Result<std::uint32_t> Pipeline::collect(bool wait) {
     const bool must_wait = wait || incomplete != 0 || readbacks_.in_flight() == kFramesInFlight;
     const auto readback = must_wait ? readbacks_.wait_oldest() : readbacks_.collect();
     if (!readback) break;
-    if (readback->bytes.empty()) return fail(ErrorCode::kGpu, "the GPU did not finish a frame");
+    if (readback->bytes.empty()) {
+      DRUSE_TRY(context_.take_error());
+      return fail(ErrorCode::kGpu, "the GPU did not finish a frame");
+    }
     std::memcpy(static_cast<void*>(&peaks_), readback->bytes.data(), sizeof peaks_);
     has_news = true;
     if (peaks_.overflowed != 0) ++incomplete;
