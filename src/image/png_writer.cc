@@ -108,7 +108,6 @@ class PngWriter::State {
 
   Status put_chunk(std::string_view type, Bytes data) {
     std::vector<std::uint8_t> chunk;
-    chunk.reserve(data.size() + 12);
     append_number(chunk, static_cast<std::uint32_t>(data.size()));
     chunk.insert(chunk.end(), type.begin(), type.end());
     chunk.insert(chunk.end(), data.begin(), data.end());

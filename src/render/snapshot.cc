@@ -127,7 +127,7 @@ Status Snapshot::stream(const RowSink& sink) {
 
 Result<Image> Snapshot::whole() {
   Image image = {width_px_, height_px_};
-  DRUSE_TRY(stream([&](const Image& rows) -> Status {
+  const auto append = [&](const Image& rows) -> Status {
     if (rows.height == height_px_) {
       image.pixels = std::move(band_.pixels);
       return {};
@@ -135,7 +135,8 @@ Result<Image> Snapshot::whole() {
     DRUSE_TRY(reserve(image, width_px_, height_px_));
     image.pixels.insert(image.pixels.end(), rows.pixels.begin(), rows.pixels.end());
     return {};
-  }));
+  };
+  DRUSE_TRY(stream(append));
   return image;
 }
 
