@@ -128,10 +128,13 @@ Status SvgInput::prepare() {
   return {};
 }
 
+Result<Document> SvgInput::load_quietly(const std::string& file) const {
+  return file == kStandardStream ? Document::parse(all_of(std::cin), options_, kStandardInputName)
+                                 : Document::load(file, options_);
+}
+
 Result<Document> SvgInput::load(const std::string& file) const {
-  Result<Document> document = file == kStandardStream
-                                  ? Document::parse(all_of(std::cin), options_, kStandardInputName)
-                                  : Document::load(file, options_);
+  Result<Document> document = load_quietly(file);
   if (document && !quiet_) {
     for (const Warning& warning : document->warnings()) warn(warning);
   }

@@ -29,6 +29,8 @@ class SvgInput {
 
   /// Prints the document's warnings, unless --quiet.
   Result<Document> load(const std::string& file) const;
+  /// The same without the warnings, on any thread.
+  Result<Document> load_quietly(const std::string& file) const;
   /// --view-box, or else the whole document.
   Result<Area> area(const Document& document) const;
   /// The area fitted inside a square.

@@ -1,0 +1,53 @@
+#include "render/batch.h"
+
+#include <utility>
+
+#include "console.h"
+
+namespace druse::cli {
+namespace {
+
+/// On a thread of its own, unless the system has none to give.
+constexpr std::launch kInBackground = std::launch::async | std::launch::deferred;
+
+std::future<RenderJob> start_writing(RenderJob drawn) {
+  return std::async(kInBackground, [job = std::make_shared<RenderJob>(std::move(drawn))] {
+    job->write();
+    return std::move(*job);
+  });
+}
+
+}  // namespace
+
+Batch::Batch(const RenderSettings& settings, std::span<const std::string> files)
+    : settings_(settings), files_(files), loading_(start_loading(files.front())) {}
+
+std::future<RenderJob> Batch::start_loading(const std::string& file) const {
+  // Standard input may never end, and a thread that waited for it would hold up a failure to open the device.
+  const bool in_turn = settings_.max_memory_mib || file == kStandardStream;
+  return std::async(in_turn ? std::launch::deferred : kInBackground, [&settings = settings_, &file] {
+    RenderJob job(settings, file);
+    job.load();
+    return job;
+  });
+}
+
+void Batch::run(Renderer& renderer, const std::function<void(const Outcome&)>& report) && {
+  Progress progress(files_.size());
+  std::future<RenderJob> writing;
+  const auto finish_writing = [&] {
+    if (writing.valid()) report(writing.get().outcome());
+  };
+  for (std::size_t index = 0; index < files_.size(); ++index) {
+    if (settings_.max_memory_mib) finish_writing();
+    progress.start(files_[index]);
+    RenderJob job = loading_.get();
+    if (index + 1 < files_.size()) loading_ = start_loading(files_[index + 1]);
+    job.draw(renderer);
+    finish_writing();
+    writing = start_writing(std::move(job));
+  }
+  finish_writing();
+}
+
+}  // namespace druse::cli

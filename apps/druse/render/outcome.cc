@@ -1,0 +1,42 @@
+#include "render/outcome.h"
+
+#include <cmath>
+#include <utility>
+
+#include "console.h"
+
+namespace druse::cli {
+
+Json to_json(const Outcome& outcome) {
+  Json warnings = Json::array();
+  for (const Warning& warning : outcome.warnings) warnings.push_back(warning);
+  Json json = Json::object({{"file", outcome.file},
+                            {"status", outcome.error ? "failed" : "ok"},
+                            {"error", outcome.error},
+                            {"warnings", std::move(warnings)},
+                            {"output", outcome.output},
+                            {"width", outcome.framing.width_px},
+                            {"height", outcome.framing.height_px},
+                            {"parse_ms", outcome.parse_ms},
+                            {"render_ms", outcome.render_ms},
+                            {"write_ms", outcome.write_ms}});
+  if (!outcome.elements) return json;
+  Json elements = Json::array();
+  for (const auto& [id, box] : *outcome.elements) {
+    elements.push_back(
+        Json::object({{"id", id}, {"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}}));
+  }
+  json.set("elements", elements);
+  return json;
+}
+
+void print_elements(const Outcome& outcome) {
+  if (!outcome.elements) return;
+  const auto rounded = [](double value) { return shortest(std::round(value * 1000) / 1000 + 0.0); };
+  for (const auto& [id, box] : *outcome.elements) {
+    print(id + "," + rounded(box.x) + "," + rounded(box.y) + "," + rounded(box.width) + "," +
+          rounded(box.height) + "\n");
+  }
+}
+
+}  // namespace druse::cli

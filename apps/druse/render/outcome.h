@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "druse/geometry.h"
+#include "druse/result.h"
+#include "framing.h"
+#include "json.h"
+
+namespace druse::cli {
+
+struct ElementBounds {
+  std::string id;
+  Rect box;
+};
+
+/// What became of one input.
+struct Outcome {
+  std::string file;
+  std::optional<Error> error;
+  std::vector<Warning> warnings;
+  std::optional<std::string> output;
+  Framing framing;
+  double parse_ms = 0;
+  double render_ms = 0;
+  double write_ms = 0;
+  std::optional<std::vector<ElementBounds>> elements;  ///< With --query-all.
+};
+
+Json to_json(const Outcome& outcome);
+/// Prints each id with its bounds, as resvg does.
+void print_elements(const Outcome& outcome);
+
+}  // namespace druse::cli

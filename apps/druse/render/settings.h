@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "druse/color.h"
+#include "framing.h"
+#include "input.h"
+
+namespace druse::cli {
+
+inline constexpr double kBytesPerMib = 1 << 20;
+
+/// What `druse render` was asked to do with each file. Several threads read it at once.
+struct RenderSettings {
+  SvgInput input;
+  std::string output;
+  std::string output_dir;
+
+  SizeRequest size;
+  Color background = Color::transparent();
+  std::string export_id;
+  bool export_page = false;
+  bool export_drawing = false;
+
+  bool strict = false;
+  std::optional<double> timeout_seconds;
+  std::uint64_t max_pixels = 1U << 28U;
+  std::optional<double> max_memory_mib;
+};
+
+}  // namespace druse::cli
