@@ -1,5 +1,6 @@
 # Functions that declare the project's layers, programs and tests.
 
+include(${CMAKE_CURRENT_LIST_DIR}/joined.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/precompiled.cmake)
 
 # Optimising test bodies triples their build time and gains nothing.
@@ -11,6 +12,13 @@ function(druse_add_folders parent precompiled)
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+      get_target_property(type ${target} TYPE)
+      if(DRUSE_JOIN_SOURCES AND type MATCHES "EXECUTABLE|STATIC_LIBRARY")
+        druse_join_sources(${target} ${folder})
+      endif()
+    endforeach()
     druse_reuse_precompiled(${folder} ${precompiled})
   endforeach()
 endfunction()

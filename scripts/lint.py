@@ -48,7 +48,7 @@ def main() -> int:
 
     units = tidy.units_covering(cpp, BUILD)
     # To Ninja, "source^" is its object. Compiling it also generates the headers that clang-tidy reads.
-    objects = [f"{unit.source}^" for unit in units]
+    objects = sorted({f"{unit.compiled}^" for unit in units})
 
     results = {
         "clang-format": passes(["clang-format", "--dry-run", "--Werror"], cpp),

@@ -22,9 +22,10 @@ BATCH_SIZE = 8
 
 @dataclass(frozen=True)
 class Unit:
-    """A translation unit."""
+    """A source, and the command that compiles it, perhaps joined with its neighbours."""
 
     source: Path
+    compiled: Path
     command: tuple[str, ...]
 
     def files(self) -> set[Path]:
@@ -52,11 +53,18 @@ def include_names(file: Path) -> list[str]:
     return QUOTED_INCLUDE.findall(file.read_text())
 
 
+def units_in(compiled: Path, command: tuple[str, ...]) -> list[Unit]:
+    """Return a unit for the file, or for each source that it joins."""
+    folders = [Path(word.removeprefix("-iquote")) for word in command if word.startswith("-iquote")]
+    sources = [folder / name for folder in folders for name in include_names(compiled)]
+    return [Unit(source, compiled, command) for source in sources or [compiled]]
+
+
 def units_covering(files: list[Path], build: Path) -> list[Unit]:
     """Return the units of the sources among `files`, and for each header at least one that includes it."""
     entries = json.loads((build / "compile_commands.json").read_text())
-    units = {Path(entry["file"]): tuple(shlex.split(entry["command"])) for entry in entries}
-    reach = {unit: unit.files() for unit in map(Unit, units, units.values())}
+    commands = {Path(entry["file"]): tuple(shlex.split(entry["command"])) for entry in entries}
+    reach = {unit: unit.files() for file, command in commands.items() for unit in units_in(file, command)}
     chosen = [unit for unit in reach if unit.source in files]
     for file in files:
         if not any(file in reach[unit] for unit in chosen):

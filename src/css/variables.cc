@@ -9,7 +9,7 @@ namespace druse::css {
 namespace {
 
 /// Functions inside functions, and variables defined by other variables, together.
-constexpr int kMaxDepth = 256;
+constexpr int kMaxVariableDepth = 256;
 
 }  // namespace
 
@@ -77,7 +77,7 @@ const std::string* VariableExpander::look_up(std::string_view name, const Variab
 bool VariableExpander::expand(std::string_view value, const Variables* variables, int depth,
                               std::string& result) {
   if (!mentions_variable(value)) return append(value, result);
-  if (depth > kMaxDepth) return false;
+  if (depth > kMaxVariableDepth) return false;
   Reader reader(value);
   bool valid = true;
   for (Token token = reader.next_with_whitespace(); token && valid; token = reader.next_with_whitespace()) {

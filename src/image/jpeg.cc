@@ -11,7 +11,7 @@
 namespace druse::image {
 namespace {
 
-Bytes find_exif(Bytes jpeg) {
+Bytes exif_segment(Bytes jpeg) {
   constexpr std::uint8_t kExifMarker = 0xe1;
   constexpr std::string_view kPrefix("Exif\0\0", 6);
   for (std::size_t at = 2; at + 4 <= jpeg.size() && jpeg[at] == 0xff;) {
@@ -63,7 +63,7 @@ Result<Image> decode_jpeg(Bytes bytes, std::uint64_t max_pixels) {
     return damaged("JPEG", tj3GetErrorStr(decoder));
   }
   if (is_cmyk) convert_from_cmyk(*image);
-  return upright(std::move(*image), find_exif(bytes));
+  return upright(std::move(*image), exif_segment(bytes));
 }
 
 }  // namespace druse::image

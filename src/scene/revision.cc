@@ -11,7 +11,7 @@ namespace {
 
 using Twins = std::vector<std::pair<Node, Node>>;
 
-const Attachments& attachments_of(const Store& store, Node node) {
+const Attachments& attachments_or_none(const Store& store, Node node) {
   static const Attachments kNone;
   const Attachments* attachments = store.attachments(node);
   return attachments != nullptr ? *attachments : kNone;
@@ -25,8 +25,8 @@ bool pair_up(const Scene& scene, Twins& twins) {
   };
   for (std::size_t next = 0; next < twins.size();) {
     const auto [old, fresh] = twins[next++];
-    const Attachments& had = attachments_of(scene.store(), old);
-    const Attachments& has = attachments_of(scene.store(), fresh);
+    const Attachments& had = attachments_or_none(scene.store(), old);
+    const Attachments& has = attachments_or_none(scene.store(), fresh);
     if (scene.is_shape(old) != scene.is_shape(fresh) || !add(had.clip, has.clip) ||
         !add(had.mask, has.mask) || (had.mask && had.mask_mode != has.mask_mode) ||
         had.filter_sources.size() != has.filter_sources.size()) {
@@ -90,7 +90,7 @@ void place_before(Scene& scene, Node fresh, Node before) {
 }
 
 void remove_effects(Scene& scene, Node node) {
-  const Attachments held = attachments_of(scene.store(), node);
+  const Attachments held = attachments_or_none(scene.store(), node);
   for (const Node part : {held.clip, held.mask}) {
     if (part) scene.remove(part);
   }

@@ -23,7 +23,8 @@ def check(tmp_path, monkeypatch):
     def check_sources(**sources):
         for name, text in sources.items():
             (tmp_path / f"{name}.cc").write_text(text)
-        return tidy.check([tidy.Unit(tmp_path / f"{name}.cc", command) for name in sources], tmp_path, 1)
+        files = [tmp_path / f"{name}.cc" for name in sources]
+        return tidy.check([tidy.Unit(file, file, command) for file in files], tmp_path, 1)
 
     return check_sources
 

@@ -7,24 +7,27 @@
 namespace druse::test {
 namespace {
 
-constexpr std::uint32_t kSize = 64;
+constexpr std::uint32_t kHostSize = 64;
 
 gpu::Context& context() { return device().context(); }
 
 /// A host's texture.
 struct Canvas {
   explicit Canvas(WGPUTextureFormat format, WGPUTextureUsage usage = WGPUTextureUsage_RenderAttachment)
-      : texture(context().create_texture("host", {kSize, kSize, format, usage | WGPUTextureUsage_CopySrc})),
+      : texture(context().create_texture("host",
+                                         {kHostSize, kHostSize, format, usage | WGPUTextureUsage_CopySrc})),
         view(context().create_view(texture)) {}
 
-  HostTexture host() const { return {view.get(), texture.spec().format, kSize, kSize}; }
+  HostTexture host() const { return {view.get(), texture.spec().format, kHostSize, kHostSize}; }
 
   void clear(gpu::Encoder& encoder, WGPUColor color) const {
     const gpu::RenderPass pass = encoder.begin_render_pass("host", {view.get(), color});
   }
 
   /// Its bytes as they lie, whatever they mean.
-  Image bytes() const { return {kSize, kSize, read_texture(context(), texture, {0, 0, kSize, kSize})}; }
+  Image bytes() const {
+    return {kHostSize, kHostSize, read_texture(context(), texture, {0, 0, kHostSize, kHostSize})};
+  }
 
   gpu::Texture texture;
   gpu::TextureView view;
@@ -48,7 +51,7 @@ class Embedding : public RenderTest {
     return canvas.bytes();
   }
 
-  Target target_ = *Target::create(device(), kSize, kSize);
+  Target target_ = *Target::create(device(), kHostSize, kHostSize);
 };
 
 TEST_F(Embedding, EveryFormatShowsTheSameOpaqueColour) {
@@ -82,7 +85,7 @@ TEST_F(Embedding, BlitIsCutToTheHostsTextureAndKeepsItsOtherPixels) {
   EXPECT_EQ(pixel(image, 57, 20), (Rgba{0, 255, 0, 255}));
   EXPECT_EQ(pixel(image, 56, 19), (Rgba{0, 255, 0, 255}));
   EXPECT_EQ(ink(blitted(WGPUTextureFormat_RGBA8Unorm, {.x_px = INT32_MAX, .y_px = INT32_MIN})),
-            kSize * kSize);
+            kHostSize * kHostSize);
 }
 
 TEST_F(Embedding, SteadyFramesSubmitCreateAndAllocateNothing) {
@@ -110,8 +113,8 @@ TEST_F(Embedding, ScenesAndViewsShareOneEncoderEvenWhenAViewIsNew) {
   const Node square = fill(Path::rect({0, 0, 8, 8}), kRed);
   Scene other;
   other.add_shape(other.root(), Path::rect({0, 0, 3, 3}));
-  Target zoomed = *Target::create(device(), kSize, kSize);
-  Target of_other = *Target::create(device(), kSize, kSize);
+  Target zoomed = *Target::create(device(), kHostSize, kHostSize);
+  Target of_other = *Target::create(device(), kHostSize, kHostSize);
   ASSERT_TRUE(renderer_.render_and_wait(scene_, {}, target_));
   for (const Color color : {kGreen, kBlue}) {
     scene_.set_fill_color(square, color);

@@ -10,7 +10,7 @@
 namespace druse::test {
 namespace {
 
-constexpr int kSize = 64;
+constexpr int kOracleSize = 64;
 
 struct Edge {
   Point from;
@@ -30,20 +30,20 @@ std::vector<Edge> edges_of(const Path& path, bool close_all) {
 /// The mean winding number of each pixel: exact across, and summed over many scan lines down.
 std::vector<double> mean_windings(const Path& path) {
   constexpr int kLines = 256;
-  std::vector<double> means(kSize * kSize);
+  std::vector<double> means(kOracleSize * kOracleSize);
   for (const auto [from, to] : edges_of(path, true)) {
-    const double top = std::clamp(std::min(from.y, to.y), 0.0, double{kSize});
-    const double bottom = std::clamp(std::max(from.y, to.y), 0.0, double{kSize});
+    const double top = std::clamp(std::min(from.y, to.y), 0.0, double{kOracleSize});
+    const double bottom = std::clamp(std::max(from.y, to.y), 0.0, double{kOracleSize});
     const double share = (to.y > from.y ? 1.0 : -1.0) / kLines;
     for (int line = static_cast<int>(std::ceil(top * kLines - 0.5)); line + 0.5 < bottom * kLines; ++line) {
       const double x =
           std::max(from.x + ((line + 0.5) / kLines - from.y) * (to.x - from.x) / (to.y - from.y), 0.0);
-      const int column = static_cast<int>(std::min(x, double{kSize}));
-      if (column < kSize) means[line / kLines * kSize + column] += share * (column + 1 - x);
-      if (column + 1 < kSize) means[line / kLines * kSize + column + 1] += share * (x - column);
+      const int column = static_cast<int>(std::min(x, double{kOracleSize}));
+      if (column < kOracleSize) means[line / kLines * kOracleSize + column] += share * (column + 1 - x);
+      if (column + 1 < kOracleSize) means[line / kLines * kOracleSize + column + 1] += share * (x - column);
     }
   }
-  for (int i = 0; i < kSize * kSize; ++i) means[i] += i % kSize != 0 ? means[i - 1] : 0;
+  for (int i = 0; i < kOracleSize * kOracleSize; ++i) means[i] += i % kOracleSize != 0 ? means[i - 1] : 0;
   return means;
 }
 
@@ -73,9 +73,9 @@ class OracleTest : public RenderTest {
     ASSERT_TRUE(scene_.set_fill(shape, Fill{.rule = rule}));
     const Image image = draw();
     const std::vector<double> windings = mean_windings(path);
-    for (int i = 0; i < kSize * kSize; ++i) {
+    for (int i = 0; i < kOracleSize * kOracleSize; ++i) {
       ASSERT_NEAR(image.pixels[4 * i + 3] / 255.0, coverage(windings[i], rule), tolerance)
-          << "at " << i % kSize << ", " << i / kSize;
+          << "at " << i % kOracleSize << ", " << i / kOracleSize;
     }
     ASSERT_TRUE(scene_.remove(shape));
   }
@@ -84,7 +84,7 @@ class OracleTest : public RenderTest {
 TEST_F(OracleTest, RandomPolygonsCoverTheirExactArea) {
   for (std::uint32_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    expect_fill(Random(seed).path(kSize, false), static_cast<FillRule>(seed % 2), 0.02);
+    expect_fill(Random(seed).path(kOracleSize, false), static_cast<FillRule>(seed % 2), 0.02);
   }
 }
 
@@ -92,7 +92,7 @@ TEST_F(OracleTest, RandomCurvesCoverTheirAreaWithinTheFlatteningTolerance) {
   for (std::uint32_t seed = 0; seed < 80 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     // Two edges may cross one pixel diagonally, each 0.055 px from its curve.
-    expect_fill(Random(seed).path(kSize), static_cast<FillRule>(seed % 2), 0.16);
+    expect_fill(Random(seed).path(kOracleSize), static_cast<FillRule>(seed % 2), 0.16);
   }
 }
 
@@ -112,18 +112,18 @@ TEST_F(OracleTest, RandomRoundStrokesCoverAllWithinHalfTheirWidth) {
       0.85;  // Half a pixel's diagonal, and the flattening of the curve and of the pen.
   for (std::uint32_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
     Random random(seed);
-    const Path path = random.path(kSize, seed % 3 != 0);
+    const Path path = random.path(kOracleSize, seed % 3 != 0);
     const double radius = random.between(1, 12);
     const Node shape = stroke(path, {.width = 2 * radius, .cap = LineCap::kRound, .join = LineJoin::kRound});
     const Image image = draw();
     std::vector<Edge> edges = edges_of(path, false);
     std::erase_if(edges, [](const Edge& edge) {
-      return std::max(edge.from.x, edge.to.x) < -16 || std::min(edge.from.x, edge.to.x) > kSize + 16 ||
-             std::max(edge.from.y, edge.to.y) < -16 || std::min(edge.from.y, edge.to.y) > kSize + 16;
+      return std::max(edge.from.x, edge.to.x) < -16 || std::min(edge.from.x, edge.to.x) > kOracleSize + 16 ||
+             std::max(edge.from.y, edge.to.y) < -16 || std::min(edge.from.y, edge.to.y) > kOracleSize + 16;
     });
-    for (int i = 0; i < kSize * kSize; i += 3) {
-      const int x = i % kSize;
-      const int y = i / kSize;
+    for (int i = 0; i < kOracleSize * kOracleSize; i += 3) {
+      const int x = i % kOracleSize;
+      const int y = i / kOracleSize;
       const double distance = distance_to(edges, {x + 0.5, y + 0.5});
       if (std::abs(distance - radius) < kMargin) continue;
       ASSERT_NEAR(pixel(image, x, y)[3], distance < radius ? 255 : 0, 8)
@@ -135,7 +135,7 @@ TEST_F(OracleTest, RandomRoundStrokesCoverAllWithinHalfTheirWidth) {
 
 TEST_F(OracleTest, HundredsOfDrawsInOneTileKeepTheirOrder) {
   Random random(3);
-  std::vector<std::array<double, 3>> expected(kSize * kSize, {1, 1, 1});
+  std::vector<std::array<double, 3>> expected(kOracleSize * kOracleSize, {1, 1, 1});
   for (int i = 0; i < 700; ++i) {
     const int x = static_cast<int>(random.below(24));
     const int y = static_cast<int>(random.below(24));
@@ -143,14 +143,14 @@ TEST_F(OracleTest, HundredsOfDrawsInOneTileKeepTheirOrder) {
     const Color color = random.color();
     fill(Path::rect(Rect::from_edges(x, y, x + side, y + side)), color);
     for (int at = 0; at < side * side; ++at) {
-      auto& [red, green, blue] = expected[(y + at / side) * kSize + x + at % side];
+      auto& [red, green, blue] = expected[(y + at / side) * kOracleSize + x + at % side];
       red += (color.red - red) * color.alpha;
       green += (color.green - green) * color.alpha;
       blue += (color.blue - blue) * color.alpha;
     }
   }
   const Image image = draw({.background = kWhite});
-  for (int i = 0; i < 3 * kSize * kSize; ++i)
+  for (int i = 0; i < 3 * kOracleSize * kOracleSize; ++i)
     ASSERT_NEAR(image.pixels[i / 3 * 4 + i % 3], expected[i / 3][i % 3] * 255, 1) << i / 3;
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 using Unit = Arena::Unit;
 
-constexpr std::size_t kLeastBytes = 32U << 10U;
+constexpr std::size_t kLeastUploadBytes = 32U << 10U;
 constexpr std::uint32_t kMostPatchUnits = 64;
 
 constexpr Unit pair(std::size_t low, std::size_t high) { return low | Unit{high} << 32U; }
@@ -19,8 +19,8 @@ constexpr Unit pair(std::size_t low, std::size_t high) { return low | Unit{high}
 }  // namespace
 
 Upload::Upload() {
-  units_.reserve(kLeastBytes / sizeof(Unit));
-  sent_uniforms_.reserve(kLeastBytes / sizeof(Unit));
+  units_.reserve(kLeastUploadBytes / sizeof(Unit));
+  sent_uniforms_.reserve(kLeastUploadBytes / sizeof(Unit));
 }
 
 void Upload::begin() { units_.assign(1, 0); }
@@ -72,7 +72,7 @@ std::uint32_t Upload::send(gpu::Context& context, Arenas& arenas) {
 
   const auto bytes = std::as_bytes(std::span(units_));
   if (buffer_.size() < bytes.size()) {
-    const std::size_t size = std::bit_ceil(std::max(bytes.size() * 3 / 2, kLeastBytes));
+    const std::size_t size = std::bit_ceil(std::max(bytes.size() * 3 / 2, kLeastUploadBytes));
     buffer_ = context.create_buffer(
         "upload", size, WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst);
   }

@@ -49,7 +49,7 @@ constexpr Property unsupported(std::string_view name) {
   return {name, apply, [](const Style& /*from*/, Style& /*to*/) {}, false, Written::kInCssOfHtml};
 }
 
-constexpr std::array kProperties = {
+constexpr std::array kBoxProperties = {
     box<&BoxStyle::margin_top, optional_length>("margin-top"),
     box<&BoxStyle::margin_right, optional_length>("margin-right"),
     box<&BoxStyle::margin_bottom, optional_length>("margin-bottom"),
@@ -118,7 +118,7 @@ bool split_border(Reader& reader, const ValueContext& context, std::span<std::st
   return true;
 }
 
-constexpr std::array kShorthands = {
+constexpr std::array kBoxShorthands = {
     Shorthand{"margin", "margin-top margin-right margin-bottom margin-left", split_sides<optional_length>},
     Shorthand{"padding", "padding-top padding-right padding-bottom padding-left",
               split_sides<values::non_negative_length>},
@@ -127,8 +127,8 @@ constexpr std::array kShorthands = {
 
 }  // namespace
 
-std::span<const Property> box_properties() { return kProperties; }
+std::span<const Property> box_properties() { return kBoxProperties; }
 
-std::span<const Shorthand> box_shorthands() { return kShorthands; }
+std::span<const Shorthand> box_shorthands() { return kBoxShorthands; }
 
 }  // namespace druse::svg

@@ -220,7 +220,7 @@ constexpr Property detail(std::string_view name, Written written = Written::kInC
   return grouped_property<&Style::font_details, kMember, kRead>(name, written);
 }
 
-constexpr std::array kProperties = {
+constexpr std::array kFontProperties = {
     Property{"font-size", apply_font_size, copy_font_size, true, Written::kAnywhere,
              Phase::kFontSizeAndScheme},
     property<&Style::font_family, values::shared<font_family, "">>("font-family"),
@@ -255,7 +255,7 @@ bool split_font(Reader& reader, const ValueContext& context, std::span<std::stri
   return take(4, font_size) && (!reader.take_delimiter('/') || take(5, line_height)) && take(6, font_family);
 }
 
-constexpr std::array kShorthands = {
+constexpr std::array kFontShorthands = {
     Shorthand{
         "font",
         "font-style font-variant font-weight font-stretch font-size line-height font-family "
@@ -277,8 +277,8 @@ std::vector<text::Setting> variant_features(std::uint64_t variants) {
   return features;
 }
 
-std::span<const Property> font_properties() { return kProperties; }
+std::span<const Property> font_properties() { return kFontProperties; }
 
-std::span<const Shorthand> font_shorthands() { return kShorthands; }
+std::span<const Shorthand> font_shorthands() { return kFontShorthands; }
 
 }  // namespace druse::svg

@@ -67,7 +67,7 @@ std::optional<std::string> path_data(Reader& reader, const ValueContext& /*conte
 constexpr auto kCoordinate = shared<values::length, "">;
 constexpr auto kSize = shared<values::non_negative_length, "auto|fit-content|max-content|min-content">;
 
-constexpr std::array kProperties = {
+constexpr std::array kGeometryProperties = {
     property<&Style::transform, transform>("transform"),
     property<&Style::translate, shared<translate>>("translate", Written::kInCssOnly),
     property<&Style::rotate, shared<rotate>>("rotate", Written::kInCssOnly),
@@ -93,6 +93,6 @@ constexpr std::array kProperties = {
 
 }  // namespace
 
-std::span<const Property> geometry_properties() { return kProperties; }
+std::span<const Property> geometry_properties() { return kGeometryProperties; }
 
 }  // namespace druse::svg

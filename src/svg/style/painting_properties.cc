@@ -108,7 +108,7 @@ constexpr auto kInterpolation = keyword<ColorInterpolation, "srgb|auto linearrgb
 constexpr auto kMaskMode = keyword<MaskType, "luminance alpha match-source">;
 constexpr auto kUrl = shared<values::url>;
 
-constexpr std::array kProperties = {
+constexpr std::array kPaintingProperties = {
     property<&Style::dark, color_scheme>("color-scheme", Written::kInCssOnly, Phase::kFontSizeAndScheme),
     property<&Style::color, text_color>("color", Written::kAnywhere, Phase::kColor),
     property<&Style::fill, paint>("fill"),
@@ -188,7 +188,7 @@ bool split_background(Reader& reader, const ValueContext& context, std::span<std
   return true;
 }
 
-constexpr std::array kShorthands = {
+constexpr std::array kPaintingShorthands = {
     Shorthand{"marker", "marker-start marker-mid marker-end", split_marker},
     Shorthand{"mask", "mask-image mask-mode", split_mask},
     Shorthand{"background", "background-color", split_background},
@@ -196,8 +196,8 @@ constexpr std::array kShorthands = {
 
 }  // namespace
 
-std::span<const Property> painting_properties() { return kProperties; }
+std::span<const Property> painting_properties() { return kPaintingProperties; }
 
-std::span<const Shorthand> painting_shorthands() { return kShorthands; }
+std::span<const Shorthand> painting_shorthands() { return kPaintingShorthands; }
 
 }  // namespace druse::svg

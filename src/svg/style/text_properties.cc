@@ -66,7 +66,7 @@ std::optional<Baseline> dominant_baseline(Reader& reader, const ValueContext& co
 
 constexpr auto kOverflowWrap = keyword<OverflowWrap, "normal break-word anywhere">;
 
-constexpr std::array kProperties = {
+constexpr std::array kTextProperties = {
     property<&Style::letter_spacing, spacing>("letter-spacing"),
     property<&Style::word_spacing, spacing>("word-spacing"),
     property<&Style::text_anchor, keyword<TextAnchor, "start middle end">>("text-anchor"),
@@ -108,6 +108,6 @@ constexpr std::array kProperties = {
 
 }  // namespace
 
-std::span<const Property> text_properties() { return kProperties; }
+std::span<const Property> text_properties() { return kTextProperties; }
 
 }  // namespace druse::svg
