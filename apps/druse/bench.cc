@@ -3,6 +3,7 @@
 
 #include "command.h"
 #include "console.h"
+#include "dive.h"
 #include "druse/document.h"
 #include "druse/profile/frame_timers.h"
 #include "druse/renderer.h"
@@ -23,12 +24,21 @@ struct WorkloadResult {
 };
 
 struct SceneResult {
+  Size document_size;
   Framing framing;
   double parse_ms = 0;
   double first_frame_ms = 0;
   double snapshot_ms = 0;
-  std::uint64_t resident_bytes = 0;
-  std::vector<WorkloadResult> workloads;
+  MemoryUse memory = {};  ///< After the first frame.
+  std::optional<DiveResult> dive = {};
+  std::vector<WorkloadResult> workloads = {};
+
+  /// The most that the renderer held in the first frame or in a workload's, and the target.
+  std::uint64_t peak_gpu_bytes() const {
+    std::uint64_t peak = memory.resident_bytes + memory.scratch_bytes;
+    for (const WorkloadResult& result : workloads) peak = std::max(peak, result.worst.memory_bytes);
+    return peak + std::uint64_t{4} * framing.width_px * framing.height_px;
+  }
 };
 
 /// Adds the GPU's own times: the last loop is played again with each frame timed whole, and then by stage.
@@ -63,16 +73,34 @@ Json to_json(const WorkloadResult& result) {
                        {"counters", std::move(counters)}});
 }
 
+Json to_json(const DiveResult& dive) {
+  return Json::object({{"frames", dive.frames.count},
+                       {"median_ms", dive.frames.median_ms},
+                       {"p99_ms", dive.frames.p99_ms},
+                       {"worst_ms", dive.frames.max_ms},
+                       {"worst_zoom", dive.worst_zoom},
+                       {"aim_x", dive.aim_px.x},
+                       {"aim_y", dive.aim_px.y},
+                       {"incomplete_frames", dive.incomplete_frames}});
+}
+
 Json to_json(const std::string& file, const SceneResult& scene) {
   Json workloads = Json::object();
   for (const WorkloadResult& result : scene.workloads) workloads.set(to_string(result.kind), to_json(result));
   return Json::object({{"file", file},
                        {"width", scene.framing.width_px},
                        {"height", scene.framing.height_px},
+                       {"document_width", scene.document_size.width},
+                       {"document_height", scene.document_size.height},
+                       {"scale", scene.framing.transform.a},
                        {"parse_ms", scene.parse_ms},
                        {"first_frame_ms", scene.first_frame_ms},
+                       {"load_ms", scene.parse_ms + scene.first_frame_ms},
                        {"snapshot_ms", scene.snapshot_ms},
-                       {"resident_bytes", scene.resident_bytes},
+                       {"resident_bytes", scene.memory.resident_bytes},
+                       {"scratch_bytes", scene.memory.scratch_bytes},
+                       {"peak_gpu_bytes", scene.peak_gpu_bytes()},
+                       {"dive", scene.dive ? to_json(*scene.dive) : Json()},
                        {"workloads", std::move(workloads)}});
 }
 
@@ -86,13 +114,23 @@ std::string table_row(std::string_view name, std::initializer_list<std::string> 
   return row;
 }
 
+std::string to_text(const DiveResult& dive) {
+  return "  dive to " + fixed(kDiveZoom, 0) + "x in " + std::to_string(dive.frames.count) +
+         " frames: median " + fixed(dive.frames.median_ms, 3) + " ms, worst " + fixed(dive.frames.max_ms, 3) +
+         " ms at " + fixed(dive.worst_zoom, 1) + "x" +
+         (dive.incomplete_frames > 0 ? "  void: frames were incomplete\n" : "\n");
+}
+
 std::string to_text(const std::string& file, const SceneResult& scene) {
   using std::to_string;
   std::string text = "\n" + file + " at " + to_string(scene.framing.width_px) + " x " +
                      to_string(scene.framing.height_px) + " px: parse " + fixed(scene.parse_ms, 1) +
                      " ms, first frame " + fixed(scene.first_frame_ms, 1) + " ms, snapshot " +
-                     fixed(scene.snapshot_ms, 1) + " ms, " + to_string(scene.resident_bytes / 1024) +
-                     " KiB resident\n";
+                     fixed(scene.snapshot_ms, 1) + " ms, " + to_string(scene.memory.resident_bytes / 1024) +
+                     " KiB resident, " + to_string(scene.peak_gpu_bytes() / 1024) +
+                     " KiB on the GPU in all\n";
+  if (scene.dive) text += to_text(*scene.dive);
+  if (scene.workloads.empty()) return text;
   text += table_row("workload", {"ms", "p90 ms", "gpu ms", "submits", "creates", "encodes", "writes", "bytes",
                                  "commands", "heap"}) +
           "\n";
@@ -116,6 +154,7 @@ class BenchCommand : public Command {
 
  private:
   std::vector<WorkloadKind> chosen_workloads() const;
+  Result<Renderer> make_renderer(const Device& device) const;
   Result<SceneResult> measure_file(const std::string& file, const Device& device, Renderer& renderer,
                                    Progress& progress) const;
   Result<WorkloadResult> measure(WorkloadRun& run, Renderer& renderer) const;
@@ -127,6 +166,7 @@ class BenchCommand : public Command {
   std::uint32_t warmup_frames_ = Workload::kPeriodFrames;
   std::uint32_t frames_ = Workload::kPeriodFrames;
   std::uint32_t repeats_ = 5;
+  std::optional<std::uint32_t> dive_frames_;
   std::string dump_dir_;
   SvgInput input_;
 };
@@ -148,16 +188,29 @@ std::vector<Flag> BenchCommand::flags() {
       {"--warmup", "N", &warmup_frames_, "Frames before measuring; 40 by default", {{0, 1e9}}},
       {"--frames", "N", &frames_, "Frames in each timed loop; 40 by default", {{1, 1e9}}},
       {"--repeats", "N", &repeats_, "Timed loops; 5 by default", {{1, 1e6}}},
+      {"--dive",
+       "N",
+       &dive_frames_,
+       "Time each of N frames of a first zoom to 10,000x, in place of the workloads",
+       {{1, 1e6}},
+       {},
+       {"--workload"}},
       {"--dump", "DIR", &dump_dir_, "Write each workload's last frame, and a new renderer's picture of it"},
   });
 }
 
 std::vector<WorkloadKind> BenchCommand::chosen_workloads() const {
   std::vector<WorkloadKind> kinds;
+  if (dive_frames_) return kinds;
   for (const WorkloadKind kind : kWorkloadKinds) {
     if (workloads_.empty() || std::ranges::contains(workloads_, to_string(kind))) kinds.push_back(kind);
   }
   return kinds;
+}
+
+Result<Renderer> BenchCommand::make_renderer(const Device& device) const {
+  Renderer renderer(device, {.backend = input_.backend()});
+  return renderer.prepare(dive_frames_.has_value()).transform([&] { return std::move(renderer); });
 }
 
 Result<WorkloadResult> BenchCommand::measure(WorkloadRun& run, Renderer& renderer) const {
@@ -191,7 +244,8 @@ Result<SceneResult> BenchCommand::measure_file(const std::string& file, const De
   if (!document) return std::unexpected(document.error());
   const Result<Framing> framing = input_.frame_in_square(*document, size_px_);
   if (!framing) return std::unexpected(framing.error());
-  SceneResult result = {.framing = *framing, .parse_ms = stopwatch.lap_ms()};
+  SceneResult result = {
+      .document_size = document->size(), .framing = *framing, .parse_ms = stopwatch.lap_ms()};
 
   Scene& scene = document->scene();
   const View view = {framing->transform};
@@ -200,12 +254,18 @@ Result<SceneResult> BenchCommand::measure_file(const std::string& file, const De
   const Result<Frame> first = renderer.render_and_wait(scene, view, *target);
   if (!first) return std::unexpected(first.error());
   result.first_frame_ms = stopwatch.lap_ms();
-  result.resident_bytes = first->memory.resident_bytes;
+  result.memory = first->memory;
 
   const Result<Image> snapshot = renderer.snapshot(scene, view, framing->width_px, framing->height_px);
   if (!snapshot) return std::unexpected(snapshot.error());
   result.snapshot_ms = stopwatch.lap_ms();
 
+  if (dive_frames_) {
+    progress.start(stem_of(file) + ".dive");
+    const Result<DiveResult> dived = dive(scene, view, renderer, *target, *dive_frames_);
+    if (!dived) return std::unexpected(dived.error());
+    result.dive = *dived;
+  }
   for (const WorkloadKind kind : chosen_workloads()) {
     const std::string name = stem_of(file) + "." + std::string(to_string(kind));
     progress.start(name);
@@ -233,17 +293,20 @@ ExitStatus BenchCommand::run(const CommonOptions& common) {
   const Stopwatch stopwatch;
   const Result<Device> device = Device::create({common.adapter});
   if (!device) return failed(device.error());
-  Renderer renderer(*device, {.backend = input_.backend()});
-  if (const Status compiled = renderer.prepare(); !compiled) return failed(compiled.error());
+  Result<Renderer> renderer = make_renderer(*device);
+  if (!renderer) return failed(renderer.error());
   const double startup_ms = stopwatch.elapsed_ms();
   if (!common.json) print(device->adapter().name + ": start-up " + fixed(startup_ms, 1) + " ms\n");
 
   ExitStatus status = ExitStatus::kDone;
   Json scenes = Json::array();
   Json errors = Json::array();
-  Progress progress(files_.size() * chosen_workloads().size());
+  Progress progress(files_.size() * (dive_frames_ ? 1 : chosen_workloads().size()));
   for (const std::string& file : files_) {
-    if (const Result<SceneResult> scene = measure_file(file, *device, renderer, progress); !scene) {
+    // Each file has a renderer of its own, as working memory would otherwise carry over.
+    if (&file != &files_.front()) renderer = make_renderer(*device);
+    if (!renderer) return failed(renderer.error());
+    if (const Result<SceneResult> scene = measure_file(file, *device, *renderer, progress); !scene) {
       const Error error = in_file(scene.error(), file);
       errors.push_back(error);
       status = failed(error);

@@ -51,6 +51,7 @@ Result<double> WorkloadRun::measure(std::uint32_t frames) {
     const Result<Frame> frame = workload_.render(renderer_, target_, stride_);
     raise(worst_.heap_allocations, heap_allocations() - allocations_before);
     if (!frame) return std::unexpected(frame.error());
+    raise(worst_.memory_bytes, frame->memory.resident_bytes + frame->memory.scratch_bytes);
     for (const CounterField& field : kCounterFields) {
       raise(worst_.counters.*field.member, frame->counters.*field.member);
     }

@@ -17,6 +17,7 @@ std::vector<std::string> workload_names();
 struct FrameCost {
   Counters counters;
   std::uint64_t heap_allocations = 0;
+  std::uint64_t memory_bytes = 0;  ///< Resident and scratch.
 };
 
 /// One state of a scene, as a warm renderer left it and as a new one draws it.

@@ -57,6 +57,27 @@ def test_table_has_only_the_chosen_workloads_and_survives_a_bad_file(druse, svg)
     assert [line.split()[0] for line in result.stdout.splitlines()[-3:]] == ["workload", "idle", "pan"]
 
 
+def test_memory_counts_scratch_and_the_target_and_does_not_carry_over_between_files(druse, svg):
+    hatch = '<path fill="none" stroke="red" stroke-width="0.01" d="M0 0' + "L40 20L0 0.5" * 20_000 + '"/>'
+    files = [svg(SQUARE), svg(hatch, name="dense.svg"), "in.svg"]
+    options = ["--size", 320, "--workload", "idle", "--warmup", 0, "--frames", 1, "--repeats", 1, "--json"]
+    first, dense, again = json.loads(druse("bench", *files, *options).stdout)["scenes"]
+    assert dense["scratch_bytes"] > first["scratch_bytes"] == again["scratch_bytes"] > 0
+    assert first["peak_gpu_bytes"] == first["resident_bytes"] + first["scratch_bytes"] + 320 * 160 * 4
+    assert first["load_ms"] == pytest.approx(first["parse_ms"] + first["first_frame_ms"])
+
+
+def test_dive_aims_at_the_nearest_vertex_and_replaces_the_workloads(druse, svg):
+    shapes = '<path d="M1 1H30V19z"/><g transform="translate(10)"><path d="M0 0L13 8V0z"/></g>'
+    [scene] = json.loads(druse("bench", svg(shapes), "--size", 80, "--dive", 4, "--json").stdout)["scenes"]
+    dive = scene["dive"]
+    assert (dive["frames"], dive["aim_x"], dive["aim_y"], dive["incomplete_frames"]) == (4, 46, 16, 0)
+    assert 0 < dive["median_ms"] <= dive["p99_ms"] <= dive["worst_ms"]
+    assert round(dive["worst_zoom"]) in (10, 100, 1000, 10_000)
+    assert scene["workloads"] == {}
+    druse("bench", "in.svg", "--dive", 4, "--workload", "pan", status=2)
+
+
 def test_contract_searches_folders_and_gives_no_credit_for_blank_or_refused_files(druse, svg):
     svg(SQUARE, name="set/deep/square.svg")
     svg("", name="set/blank.svg")
