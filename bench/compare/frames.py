@@ -1,0 +1,146 @@
+"""The suites that time frames."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from . import likeness, scenes
+from .engines import VIEW_WORKLOADS, Arguments, Driver, EngineError, Program, Report
+from .results import DRUSE, WORKLOADS, Figure
+from .session import Case, Session
+
+PERIOD_FRAMES = 40
+LARGE_FACTOR = 2.4
+THUMBNAIL_PX = 256
+VOID = "void: incomplete frames"
+
+
+def druse_bench(session: Session, case: Case, *options: str | int | Path) -> Report:
+    report = session.druse.report(
+        *session.command("bench"), case.file, "--size", case.size_px, "--json", *options
+    )
+    scene: Report = report["scenes"][0]
+    return scene
+
+
+def measure_druse(
+    session: Session, case: Case, workloads: list[str], options: Arguments = ()
+) -> Report | None:
+    """Add Druse's figures. The reference pictures are those of a new renderer, which reuses no pixels."""
+    method = [f"--{name}={count}" for name, count in session.results.method.items()]
+    chosen = [f"--workload={workload}" for workload in workloads]
+    folder = session.pictures(case, DRUSE)
+    try:
+        scene = druse_bench(session, case, *method, *chosen, "--dump", folder, *options)
+    except EngineError as error:
+        for workload in workloads:
+            session.fail(case.row(workload), error)
+        return None
+    for workload in workloads:
+        measured = scene["workloads"][workload]
+        flaw = likeness.flaw(folder / f"{case.file.stem}.{workload}.png", reference(session, case, workload))
+        flaw = VOID if measured["counters"]["incomplete_frames"] else flaw
+        session.results.add(case.row(workload), DRUSE, Figure(measured["ms"], flaw))
+    session.results.add(case.row("load"), DRUSE, Figure(scene["load_ms"]))
+    session.results.add(case.row("memory"), DRUSE, Figure(scene["peak_gpu_bytes"] / 2**20))
+    return scene
+
+
+def reference(session: Session, case: Case, workload: str) -> Path:
+    return session.pictures(case, DRUSE) / f"{case.file.stem}.{workload}.fresh.png"
+
+
+def dumped_frame(method: dict[str, int], workload: str) -> int:
+    """Return the frame of the motion that `druse bench --dump` writes."""
+    return (
+        PERIOD_FRAMES // 2 if workload == "zoom" else method["warmup"] + method["frames"] * method["repeats"]
+    )
+
+
+def play(session: Session, case: Case, mode: Program, job: Report) -> dict[str, Figure]:
+    try:
+        report = mode.report(text=json.dumps(job))
+    except EngineError as error:
+        return dict.fromkeys(job["workloads"], Figure(None, f"failed: {error}"))
+    lack = f"draws no {' or '.join(report['lacks'])}" if report.get("lacks") else None
+    figures = {}
+    for workload, measured in report["workloads"].items():
+        flaw = lack or likeness.flaw(
+            Path(f"{job['pictures']}.{workload}.png"), reference(session, case, workload)
+        )
+        if flaw != "blank" and measured.get("incomplete_frames"):
+            flaw = VOID
+        figures[workload] = Figure(measured["ms"], flaw)
+    if "load_ms" in report:
+        # The first frame is comparable if the others are.
+        figures["load"] = Figure(report["load_ms"], next(iter(figures.values())).flaw)
+    return figures
+
+
+def measure_peer(session: Session, case: Case, driver: Driver, scene: Report, workloads: list[str]) -> None:
+    method = session.results.method
+    job = {
+        "adapter": session.results.adapter,
+        "file": str(case.file),
+        "workloads": {name: dumped_frame(method, name) for name in workloads if name in driver.workloads},
+        **{key: scene[key] for key in ("document_width", "document_height", "width", "height", "scale")},
+        **method,
+    }
+    if not job["workloads"]:
+        return
+    folder = session.pictures(case, driver.name)
+    plays = [
+        play(session, case, mode, job | {"pictures": str(folder / f"mode{index}")})
+        for index, mode in enumerate(driver.modes)
+    ]
+    for task in plays[0]:
+        figures = (figures[task] for figures in plays)
+        best = min(figures, key=lambda figure: (figure.value is None, bool(figure.flaw), figure.value or 0))
+        session.results.add(case.row(task), driver.name, best)
+
+
+def compare(session: Session, cases: Sequence[Case], workloads: list[str]) -> None:
+    if not (workloads := session.chosen_workloads(workloads)):
+        return
+    for case in session.each(cases):
+        if scene := measure_druse(session, case, workloads):
+            for driver in session.peers.drivers:
+                measure_peer(session, case, driver, scene, workloads)
+
+
+def frames(session: Session) -> None:
+    compare(session, session.cases("frames", session.size_px), WORKLOADS)
+
+
+def large(session: Session) -> None:
+    compare(session, session.cases("large", round(session.size_px * LARGE_FACTOR)), VIEW_WORKLOADS)
+
+
+def stress(session: Session) -> None:
+    size_px = session.size_px
+    sizes = {"town-300k": size_px, "coast-5m": size_px, "dots-1m": min(size_px, THUMBNAIL_PX)}
+    chosen = filter(session.is_chosen, sizes)
+    compare(session, [session.generated("stress", name, sizes[name]) for name in chosen], VIEW_WORKLOADS)
+
+
+def growth(session: Session) -> None:
+    """A town, one of ten times the paths, and the part of that which is the first."""
+    small, whole = (session.generated("growth", name, session.size_px) for name in ("town-30k", "town-300k"))
+    part = replace(whole, scene="town-300k, the same part")
+    view_box = "--view-box=0 0 {} {}".format(*(side * scenes.BLOCK for side in scenes.SMALL_TOWN))
+    for case in session.each([small, whole, part]):
+        measure_druse(session, case, VIEW_WORKLOADS, [view_box] if case is part else [])
+
+
+def dive(session: Session) -> None:
+    for case in session.each(session.cases("dive", session.size_px)):
+        median, worst = (case.row(f"{name} of {session.dive_frames:,}") for name in ("median", "worst"))
+        try:
+            dived = druse_bench(session, case, "--dive", session.dive_frames)["dive"]
+        except EngineError as error:
+            session.fail(worst, error)
+            continue
+        flaw = VOID if dived["incomplete_frames"] else None
+        session.results.add(median, DRUSE, Figure(dived["median_ms"], flaw))
+        session.results.add(worst, DRUSE, Figure(dived["worst_ms"], flaw))

@@ -1,0 +1,1 @@
+druse_program_tests(compare)
