@@ -67,11 +67,17 @@ function(druse_layer name)
   druse_warnings(${target})
 endfunction()
 
-# druse_tests(NAME DEPENDS target...) builds the current folder as the test program NAME_tests.
+# druse_tests(NAME DEPENDS target... [DRAWING source...]) builds the current folder as the test program
+# NAME_tests. The DRAWING sources also need the renderer, so the sanitizers' build leaves them out.
 function(druse_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS;DRAWING")
   set(target ${name}_tests)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
+  list(REMOVE_ITEM sources ${arg_DRAWING} "")
+  if(arg_DRAWING AND NOT DRUSE_SANITIZE)
+    list(APPEND sources ${arg_DRAWING})
+    list(APPEND arg_DEPENDS druse_render)
+  endif()
   add_executable(${target} ${sources})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)

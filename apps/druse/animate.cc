@@ -41,6 +41,7 @@ class AnimateCommand : public Command {
   std::string ffmpeg_ = "ffmpeg";
   std::string encoder_options_;
   SvgInput input_;
+  Deadline deadline_;
 
   Color background_;
   Framing framing_;
@@ -139,12 +140,13 @@ Status AnimateCommand::export_frames(Document& document, Renderer& renderer) {
     progress.start(file_);
     const std::size_t warned = document.warnings().size();
     const double seconds = *input_.options().time_seconds + static_cast<double>(index) / frames_per_second_;
-    Status done =
-        document.seek(seconds)
-            .and_then([&] {
-              return renderer.snapshot(document.scene(), view, framing_.width_px, framing_.height_px);
-            })
-            .and_then([&](const Image& image) { return write(image, index); });
+    Status done = deadline_.check()
+                      .and_then([&] { return document.seek(seconds); })
+                      .and_then([&] {
+                        return renderer.snapshot(document.scene(), view, framing_.width_px,
+                                                 framing_.height_px, deadline_);
+                      })
+                      .and_then([&](const Image& image) { return write(image, index); });
     if (!input_.quiet() && warned < document.warnings().size())
       std::ranges::for_each(document.warnings().subspan(warned), warn);
     if (!done) return done;
@@ -154,7 +156,8 @@ Status AnimateCommand::export_frames(Document& document, Renderer& renderer) {
 
 ExitStatus AnimateCommand::run(const CommonOptions& common) {
   if (const Status usable = prepare(); !usable) return wrong_usage(usable.error().message);
-  Result<Document> document = input_.load(file_);
+  deadline_ = input_.start_deadline();
+  Result<Document> document = input_.load(file_, deadline_);
   if (!document) return failed(in_file(document.error(), file_));
   if (const Status planned = plan(*document); !planned) return failed(in_file(planned.error(), file_));
   const Result<Device> device = Device::create({common.adapter});

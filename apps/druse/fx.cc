@@ -84,6 +84,7 @@ class FxCommand : public Command {
   std::string ffmpeg_ = "ffmpeg";
   std::string encoder_options_;
   SvgInput input_;
+  Deadline deadline_;
 
   std::optional<effects::Graph> graph_;
   effects::NodeId source_;
@@ -140,8 +141,9 @@ Status FxCommand::build(const Device& device, std::uint32_t width_px, std::uint3
 
 Result<Image> FxCommand::load_image(const Device& device) {
   return read_bytes(file_)
-      .and_then([](const std::string& bytes) {
-        return decode_image({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+      .and_then([this](const std::string& bytes) {
+        return decode_image({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()},
+                            input_.options().limits.image_pixels);
       })
       .transform_error([this](const Error& error) { return in_file(error, file_); })
       .and_then([&](Image image) {
@@ -150,14 +152,14 @@ Result<Image> FxCommand::load_image(const Device& device) {
 }
 
 Result<Image> FxCommand::load_svg(const Device& device) {
-  const Result<Document> document = input_.load(file_);
+  const Result<Document> document = input_.load(file_, deadline_);
   const Result<Framing> framing =
       document.and_then([this](const Document& loaded) { return input_.area(loaded); })
           .and_then([this](const Area& area) { return frame(area, size_); });
   if (!framing) return std::unexpected(in_file(framing.error(), file_));
   return build(device, framing->width_px, framing->height_px).and_then([&] {
     return Renderer(device).snapshot(document->scene(), {framing->transform}, framing->width_px,
-                                     framing->height_px);
+                                     framing->height_px, deadline_);
   });
 }
 
@@ -167,6 +169,7 @@ Status FxCommand::run_still(const Device& device) {
       .and_then([this](const Image& image) { return graph_->set_pixels(source_, image.pixels); })
       .and_then([this] { return graph_->render({.read_back = true}); })
       .and_then([this](const effects::FrameReport& /*report*/) { return graph_->collect(result_); })
+      .and_then([this] { return deadline_.check(); })
       .and_then([this] { return write_png(result_, output_); });
 }
 
@@ -176,6 +179,7 @@ Status FxCommand::pump(const Video& video, VideoReader& reader, VideoWriter& wri
   Image frame;
   for (bool more = true; more || graph_->uncollected() != 0;) {
     if (interrupted != 0) return fail(ErrorCode::kIo, "interrupted");
+    if (Status in_time = deadline_.check(); !in_time) return in_time;
     if (more && graph_->uncollected() < effects::Graph::kMaxUncollected) {
       const Result<bool> read = reader.next(frame);
       if (!read) return std::unexpected(read.error());
@@ -219,6 +223,7 @@ ExitStatus FxCommand::run(const CommonOptions& common) {
   if (!device) return failed(device.error());
 
   const Stopwatch stopwatch;
+  input_.options().deadline = deadline_ = input_.start_deadline();
   if (const Status done = writes_png() ? run_still(*device) : run_video(*device); !done) {
     const Error& error = done.error();
     const bool misused = error.code == ErrorCode::kInvalidArgument && error.location.file.empty();

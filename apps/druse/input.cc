@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -15,11 +16,23 @@ namespace druse::cli {
 namespace {
 
 constexpr std::string_view kStandardInputName = "<stdin>";
+/// What the usual stack of 8 MiB holds.
+constexpr double kDeepestNesting = 2000;
 
 std::string all_of(std::istream& stream) {
   std::ostringstream text;
   text << stream.rdbuf();
   return std::move(text).str();
+}
+
+/// Stops soon after `max_bytes`, since a pipe may never end.
+std::string start_of(std::istream& stream, std::uint64_t max_bytes) {
+  std::string text;
+  for (std::array<char, 1U << 16U> block = {}; stream && text.size() <= max_bytes;) {
+    stream.read(block.data(), block.size());
+    text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+  }
+  return text;
 }
 
 /// Lists on the command line are separated by commas, spaces or both.
@@ -92,7 +105,14 @@ std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
           {"--use-fonts-dir", "DIR", &font_dirs_, "Load the fonts under this folder too"},
           {"--skip-system-fonts", "", &skip_system_fonts_, "Leave out the system's fonts"},
           {"--quiet", "", &quiet_, "Print no warnings"},
+          {"--timeout", "SECONDS", &timeout_seconds_, "Fail a file that takes longer", {{1e-6, 1e9}}},
       });
+  for (const LoadLimitField& field : kLoadLimitFields) {
+    std::uint64_t& value = options_.limits.*field.member;
+    own.push_back({std::string(field.flag), "N", &value,
+                   "The most " + std::string(field.unit) + "; " + std::to_string(value) + " by default",
+                   Flag::Range{0, field.member == &LoadLimits::nesting ? kDeepestNesting : 1e18}});
+  }
   return own;
 }
 
@@ -128,13 +148,19 @@ Status SvgInput::prepare() {
   return {};
 }
 
-Result<Document> SvgInput::load_quietly(const std::string& file) const {
-  return file == kStandardStream ? Document::parse(all_of(std::cin), options_, kStandardInputName)
-                                 : Document::load(file, options_);
+Deadline SvgInput::start_deadline() const {
+  return timeout_seconds_ ? Deadline::after(*timeout_seconds_) : Deadline();
 }
 
-Result<Document> SvgInput::load(const std::string& file) const {
-  Result<Document> document = load_quietly(file);
+Result<Document> SvgInput::load_quietly(const std::string& file, const Deadline& deadline) const {
+  LoadOptions options = options_;
+  options.deadline = deadline;
+  if (file != kStandardStream) return Document::load(file, options);
+  return Document::parse(start_of(std::cin, options.limits.bytes), options, kStandardInputName);
+}
+
+Result<Document> SvgInput::load(const std::string& file, const Deadline& deadline) const {
+  Result<Document> document = load_quietly(file, deadline);
   if (document && !quiet_) {
     for (const Warning& warning : document->warnings()) warn(warning);
   }

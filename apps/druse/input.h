@@ -27,16 +27,20 @@ class SvgInput {
   /// Call once, after parsing. An error is wrong usage.
   Status prepare();
 
-  /// Prints the document's warnings, unless --quiet.
-  Result<Document> load(const std::string& file) const;
+  /// Starts the clock of --timeout, for one file.
+  Deadline start_deadline() const;
+  /// Prints the document's warnings, unless --quiet. With no deadline, --timeout bounds just the load.
+  Result<Document> load(const std::string& file, const Deadline& deadline) const;
+  Result<Document> load(const std::string& file) const { return load(file, start_deadline()); }
   /// The same without the warnings, on any thread.
-  Result<Document> load_quietly(const std::string& file) const;
+  Result<Document> load_quietly(const std::string& file, const Deadline& deadline) const;
   /// --view-box, or else the whole document.
   Result<Area> area(const Document& document) const;
   /// The area fitted inside a square.
   Result<Framing> frame_in_square(const Document& document, std::uint32_t size_px) const;
 
   bool quiet() const { return quiet_; }
+  bool has_timeout() const { return timeout_seconds_.has_value(); }
   bool has_view_box() const { return view_box_.has_value(); }
   Backend backend() const { return backend_ == "slug" ? Backend::kSlug : Backend::kTile; }
   LoadOptions& options() { return options_; }
@@ -45,6 +49,7 @@ class SvgInput {
   LoadOptions options_;
   FontOptions fonts_;
   std::optional<Rect> view_box_;
+  std::optional<double> timeout_seconds_;
 
   // Flags in the form that they are typed in.
   std::string view_box_text_;

@@ -10,29 +10,17 @@
 #include <vector>
 
 #include "druse/color.h"
+#include "druse/deadline.h"
 #include "druse/element.h"
 #include "druse/fonts.h"
 #include "druse/geometry.h"
+#include "druse/load_limits.h"
 #include "druse/result.h"
 #include "druse/scene.h"
 
 namespace druse {
 
 enum class ColorScheme : std::uint8_t { kLight, kDark };
-
-/// Loading or an edit fails with ErrorCode::kLimit past any of these. Each counts a document and all that it
-/// links to.
-struct LoadLimits {
-  std::uint64_t bytes = 512U << 20U;  ///< Read from files and data URLs, after decompression.
-  /// Elements converted. Each copy that a `use`, marker, clip, mask or pattern makes counts again, and so
-  /// does every 64th path segment, gradient stop or dash length that has to be worked on.
-  std::uint64_t elements = 2'000'000;
-  /// Depth of elements, through references too. Each level takes about 3 KiB of the loading thread's stack.
-  std::uint32_t nesting = 1024;
-  std::uint64_t variable_bytes = 128U << 20U;  ///< Text produced by replacing CSS variables.
-  std::uint64_t selector_steps = 100'000'000;  ///< Tests of an element against part of a selector.
-  std::uint64_t image_pixels = 1U << 28U;      ///< Decoded pixels.
-};
 
 struct LoadOptions {
   double dpi = 96;
@@ -57,8 +45,8 @@ struct LoadOptions {
   std::optional<double> time_seconds = {};
   /// Draw only the element with this id, where it stands in the document.
   std::string only_id = {};
-  /// Loading fails when it takes longer. Zero means no limit.
-  double timeout_seconds = 0;
+  /// Ends the load. Later edits and seeks are not bound by it.
+  Deadline deadline = {};
   LoadLimits limits = {};
 };
 

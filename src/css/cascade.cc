@@ -34,13 +34,16 @@ const SimpleSelector* ancestor_test(const Selector& selector) {
 
 /// Visits what `by_id` and `by_class` hold for the element.
 template <typename Map, typename Visit>
-void visit_named(const Element& element, const Map& by_id, const Map& by_class, const Visit& visit) {
+void visit_named(const Element& element, const Map& by_id, const Map& by_class, Allowance& steps,
+                 const Visit& visit) {
   const auto look_up = [&](const Map& map, std::string_view name) {
+    if (!steps.spend(1 + name.size() / kBytesPerStep)) return;
     if (const auto found = map.find(name); found != map.end()) visit(found->second);
   };
   if (!by_id.empty()) look_up(by_id, element.attribute("id").value_or(""));
   if (by_class.empty()) return;
-  for (std::string_view classes = element.attribute("class").value_or(""); !classes.empty();) {
+  for (std::string_view classes = element.attribute("class").value_or("");
+       !classes.empty() && !steps.exhausted();) {
     look_up(by_class, take_word(classes));
   }
 }
@@ -54,7 +57,8 @@ void append(std::span<const Declaration> block, bool important,
 
 }  // namespace
 
-Cascade::Cascade(const Stylesheet& sheet, std::uint64_t max_match_steps) : matcher_(max_match_steps) {
+Cascade::Cascade(const Stylesheet& sheet, Allowance& steps)
+    : steps_(steps), matcher_(steps), first_rule_(sheet.rules().data()), strongest_(sheet.rules().size()) {
   for (const StyleRule& rule : sheet.rules()) {
     for (const Selector& selector : *rule.selectors) entries_.push_back({&rule, &selector});
   }
@@ -115,10 +119,12 @@ void Cascade::append_important(bool from_user, std::vector<const Declaration*>& 
 
 void Cascade::gather(const Element& element) {
   gather_from(universal_, element);
-  visit_named(element, by_id_, by_class_, [&](const Bucket& bucket) { gather_from(bucket, element); });
+  visit_named(element, by_id_, by_class_, steps_,
+              [&](const Bucket& bucket) { gather_from(bucket, element); });
   if (const auto found = by_type_.find(element.local_name()); found != by_type_.end()) {
     gather_from(found->second, element);
   }
+  steps_.spend(by_attribute_.size());
   for (const auto& [name, by_value] : by_attribute_) {
     const std::optional<std::string_view> value = element.attribute(name);
     if (!value) continue;
@@ -129,16 +135,24 @@ void Cascade::gather(const Element& element) {
   matched_.erase(std::ranges::unique(matched_).begin(), matched_.end());
   std::erase_if(matched_,
                 [&](std::uint32_t index) { return !matcher_.matches(*entries_[index].selector, element); });
+
+  // A rule applies once, however many of its selectors match.
+  const auto strongest = [&](std::uint32_t index) -> std::uint32_t& {
+    return strongest_[static_cast<std::size_t>(entries_[index].rule - first_rule_)];
+  };
+  for (const std::uint32_t index : matched_) strongest(index) = index;
+  std::erase_if(matched_, [&](std::uint32_t index) { return strongest(index) != index; });
 }
 
 void Cascade::gather_from(const Bucket& bucket, const Element& element) {
   const auto add = [&](const Entries& entries) {
-    matched_.insert(matched_.end(), entries.begin(), entries.end());
+    if (steps_.spend(entries.size())) matched_.insert(matched_.end(), entries.begin(), entries.end());
   };
   add(bucket.anywhere);
   if (bucket.under_id.empty() && bucket.under_class.empty()) return;
-  for (const Element* ancestor = element.parent(); ancestor != nullptr; ancestor = ancestor->parent()) {
-    visit_named(*ancestor, bucket.under_id, bucket.under_class, add);
+  for (const Element* ancestor = element.parent(); ancestor != nullptr && steps_.spend(1);
+       ancestor = ancestor->parent()) {
+    visit_named(*ancestor, bucket.under_id, bucket.under_class, steps_, add);
   }
 }
 

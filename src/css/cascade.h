@@ -22,16 +22,15 @@ namespace druse::css {
 /// with `!important` they beat everything.
 class Cascade {
  public:
-  Cascade(const Stylesheet& sheet, std::uint64_t max_match_steps);
+  /// `steps` outlives it. Once they are exhausted, results are incomplete.
+  Cascade(const Stylesheet& sheet, Allowance& steps);
 
   /// Appends from the weakest to the strongest. `inline_style` is the element's `style` attribute.
   /// Selectors see nothing above or beside `tree_root`, if there is one.
   void collect(const Element& element, const Element* tree_root, std::span<const Declaration> inline_style,
                std::vector<const Declaration*>& declarations);
   /// Call after the document has changed.
-  void restart(std::uint64_t max_match_steps) { matcher_ = Matcher(max_match_steps); }
-  /// True when matching ran out of steps, and results are incomplete.
-  bool exhausted() const { return matcher_.exhausted(); }
+  void restart() { matcher_ = Matcher(steps_); }
 
  private:
   struct Entry {
@@ -59,8 +58,11 @@ class Cascade {
   ByName<Bucket> by_type_;
   ByName<ByName<Bucket>> by_attribute_;  ///< By name, then by exact value.
   Bucket universal_;
+  Allowance& steps_;
   Matcher matcher_;
   Entries matched_;
+  const StyleRule* first_rule_;
+  Entries strongest_;  ///< For each rule, the last of its selectors that the latest element matched.
 };
 
 }  // namespace druse::css

@@ -13,6 +13,8 @@ using Kind = SimpleSelector::Kind;
 
 /// Bounds the stack where long selectors nest inside each other.
 constexpr int kMaxDepth = 256;
+/// Remembering a result takes memory, so it costs more than a test.
+constexpr std::uint64_t kStepsPerMemory = 16;
 
 bool has_word(std::string_view words, std::string_view wanted) {
   while (!words.empty()) {
@@ -31,27 +33,6 @@ bool compare(std::string_view value, char comparison, std::string_view wanted) {
     case '*': return !wanted.empty() && value.contains(wanted);
     default: return true;
   }
-}
-
-bool attribute_passes(const SimpleSelector& test, const Element& element) {
-  std::optional<std::string_view> value = element.attribute(test.name);
-  if (!value && test.any_namespace) value = element.attribute("xlink:" + test.name);
-  if (!value && test.any_namespace) value = element.attribute("xml:" + test.name);
-  if (!value) return false;
-  return test.ignores_case ? compare(to_lower(*value), test.comparison, test.value)
-                           : compare(*value, test.comparison, test.value);
-}
-
-bool language_passes(std::string_view ranges, const Element& element) {
-  std::optional<std::string_view> language;
-  for (const Element* holder = &element; holder != nullptr && !language; holder = holder->parent()) {
-    language = holder->attribute("xml:lang");
-    if (!language) language = holder->attribute("lang");
-  }
-  for (auto range = take_word(ranges); language && !range.empty(); range = take_word(ranges)) {
-    if (is_within_language(*language, range)) return true;
-  }
-  return false;
 }
 
 bool is_position(std::int64_t position, const SimpleSelector& test) {
@@ -77,9 +58,8 @@ bool Matcher::matches(const Selector& selector, const Element& element) {
 
 /// Matches the compounds up to `index`, with the last of them at `element`.
 Matcher::Outcome Matcher::match(const Selector& selector, std::size_t index, const Element& element) {
-  if (exhausted()) return Outcome::kFailsForAncestors;
-  --steps_left_;
   const CompoundSelector& compound = selector.compounds[index];
+  if (!steps_->spend(std::max<std::size_t>(1, compound.tests.size()))) return Outcome::kFailsForAncestors;
   for (const SimpleSelector& test : compound.tests) {
     if (!passes(test, element)) return Outcome::kFailsHere;
   }
@@ -113,6 +93,7 @@ Matcher::Outcome Matcher::match_earlier_sibling(const Selector& selector, std::s
   const SimpleSelector any_child = {Kind::kNthChild};
   const Key key = {element.parent(), &selector.compounds[index], tree_root_};
   if (!first_matches_.contains(key)) {
+    if (!steps_->spend(kStepsPerMemory)) return Outcome::kFailsForAncestors;
     const Element* first = first_sibling(element);
     while (first != nullptr && match(selector, index, *first) != Outcome::kMatches)
       first = first->next_sibling();
@@ -127,12 +108,44 @@ bool Matcher::matches_any(const SelectorList& selectors, const Element& element)
   return std::ranges::any_of(selectors, [&](const Selector& selector) { return matches(selector, element); });
 }
 
+std::optional<std::string_view> Matcher::read(const Element& element, std::string_view key) {
+  const std::optional<std::string_view> value = element.attribute(key);
+  return !value || steps_->spend(value->size() / kBytesPerStep) ? value : std::nullopt;
+}
+
+bool Matcher::attribute_passes(const SimpleSelector& test, const Element& element) {
+  std::optional<std::string_view> value = read(element, test.name);
+  if (!value && test.any_namespace) value = read(element, "xlink:" + test.name);
+  if (!value && test.any_namespace) value = read(element, "xml:" + test.name);
+  if (!value) return false;
+  // A search for a long text may start again at each character.
+  if (test.comparison == '*' &&
+      !steps_->spend(value->size() * (test.value.size() / kBytesPerStep) / kBytesPerStep))
+    return false;
+  return test.ignores_case ? compare(to_lower(*value), test.comparison, test.value)
+                           : compare(*value, test.comparison, test.value);
+}
+
+bool Matcher::language_passes(std::string_view ranges, const Element& element) {
+  std::optional<std::string_view> language;
+  for (const Element* holder = &element; holder != nullptr && !language; holder = holder->parent()) {
+    steps_->spend(1);
+    language = read(*holder, "xml:lang");
+    if (!language) language = read(*holder, "lang");
+  }
+  steps_->spend(ranges.size() / kBytesPerStep);
+  for (auto range = take_word(ranges); language && !range.empty(); range = take_word(ranges)) {
+    if (is_within_language(*language, range)) return true;
+  }
+  return false;
+}
+
 bool Matcher::passes(const SimpleSelector& test, const Element& element) {
   switch (test.kind) {
     case Kind::kType: return element.local_name() == test.name;
     case Kind::kNamespace: return element.namespace_uri() == test.name;
     case Kind::kId: return element.attribute("id") == test.name;
-    case Kind::kClass: return has_word(element.attribute("class").value_or(""), test.name);
+    case Kind::kClass: return has_word(read(element, "class").value_or(""), test.name);
     case Kind::kAttribute: return attribute_passes(test, element);
     case Kind::kRoot: return element.parent() == nullptr;
     case Kind::kEmpty: return element.is_empty();
@@ -161,7 +174,7 @@ bool Matcher::has(const SimpleSelector& test, const Element& element) {
       *test.arguments, [&](const Selector& selector) { return has_relative(selector, element); });
   anchor_ = outer_anchor;
   // Asking a leaf again is cheaper than remembering every leaf.
-  if (element.first_child() != nullptr) has_results_[key] = found;
+  if (element.first_child() != nullptr && steps_->spend(kStepsPerMemory)) has_results_[key] = found;
   return found;
 }
 
@@ -174,14 +187,15 @@ bool Matcher::has_relative(const Selector& selector, const Element& element) {
       !beside || std::ranges::contains(steps, Combinator::kLaterSibling, &CompoundSelector::combinator);
   std::size_t reach = steps.size();
   for (const Element* other = beside ? next(element) : element.first_child();
-       other != nullptr && !exhausted() && (unbounded || reach-- > 0); other = other->next_sibling()) {
+       other != nullptr && !steps_->exhausted() && (unbounded || reach-- > 0);
+       other = other->next_sibling()) {
     if (descends ? subtree_matches(selector, *other) : matches(selector, *other)) return true;
   }
   return false;
 }
 
 bool Matcher::subtree_matches(const Selector& selector, const Element& top) {
-  for (const Element* element = &top; !exhausted();) {
+  for (const Element* element = &top; !steps_->exhausted();) {
     if (matches(selector, *element)) return true;
     if (element->first_child() != nullptr) {
       element = element->first_child();
@@ -205,6 +219,7 @@ Matcher::Position Matcher::position(const SimpleSelector& test, const Element& e
   std::unordered_map<std::string_view, std::int64_t> counts;
   std::vector<std::pair<Position*, const std::int64_t*>> numbered;
   for (const Element* sibling = first_sibling(element); sibling != nullptr; sibling = next(*sibling)) {
+    if (!steps_->spend(kStepsPerMemory)) return {};
     const bool counted = !test.arguments || matches_any(*test.arguments, *sibling);
     Position& entry = positions_[{sibling, counting, tree_root_}];
     if (!counted) continue;

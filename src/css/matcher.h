@@ -1,26 +1,31 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 #include <unordered_map>
 #include <utility>
 
+#include "base/allowance.h"
 #include "css/element.h"
 #include "css/selector.h"
 
 namespace druse::css {
 
+/// Reading this much of an attribute is a step of matching.
+inline constexpr std::size_t kBytesPerStep = 32;
+
 /// Tests elements against selectors. It remembers sibling positions and :has() results, so that a long
 /// run of siblings costs linear time. Make a new one when the document or the selectors change.
 class Matcher {
  public:
-  /// After `max_steps` tests of a compound, nothing matches any more.
-  explicit Matcher(std::uint64_t max_steps) : steps_left_(max_steps) {}
+  /// `steps` outlives it. Once they are exhausted, nothing matches any more.
+  explicit Matcher(Allowance& steps) : steps_(&steps) {}
 
   /// Until the next call, selectors see nothing above or beside `root`. Null is the whole document.
   void set_tree_root(const Element* root) { tree_root_ = root; }
   bool matches(const Selector& selector, const Element& element);
   bool matches_any(const SelectorList& selectors, const Element& element);
-  bool exhausted() const { return steps_left_ == 0; }
 
  private:
   /// How far a failure rules out other candidates, which keeps backtracking polynomial.
@@ -54,15 +59,19 @@ class Matcher {
     return parent(of) != nullptr ? of.parent()->first_child() : &of;
   }
 
+  /// The attribute, paid for by its length.
+  std::optional<std::string_view> read(const Element& element, std::string_view key);
   Outcome match(const Selector& selector, std::size_t index, const Element& element);
   Outcome match_earlier_sibling(const Selector& selector, std::size_t index, const Element& element);
+  bool attribute_passes(const SimpleSelector& test, const Element& element);
+  bool language_passes(std::string_view ranges, const Element& element);
   bool passes(const SimpleSelector& test, const Element& element);
   bool has(const SimpleSelector& test, const Element& element);
   bool has_relative(const Selector& selector, const Element& element);
   bool subtree_matches(const Selector& selector, const Element& top);
   Position position(const SimpleSelector& test, const Element& element);
 
-  std::uint64_t steps_left_;
+  Allowance* steps_;
   int depth_ = 0;
   const Element* tree_root_ = nullptr;
   const Element* anchor_ = nullptr;

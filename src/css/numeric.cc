@@ -8,6 +8,9 @@
 namespace druse::css {
 namespace {
 
+/// A calculation with a percentage is read again for each element that inherits it.
+constexpr std::size_t kLongestDeferredBytes = 1024;
+
 /// Reads a value of dimension `wanted` or a bare number, and leaves the reader alone otherwise.
 std::optional<double> read_quantity(Reader& reader, Evaluator& evaluator, Dimension wanted) {
   Reader ahead = reader;
@@ -23,6 +26,8 @@ std::optional<double> read_quantity(Reader& reader, Evaluator& evaluator, Dimens
 struct Length::Calculation {
   std::string function;
   Units units;
+  /// The latest base with its result. Like a style, it belongs to one document, and so to one thread.
+  mutable std::optional<std::pair<double, double>> latest = {};
 };
 
 Length Length::deferred(std::string_view function, const Units& units) {
@@ -32,9 +37,13 @@ Length Length::deferred(std::string_view function, const Units& units) {
 }
 
 double Length::calculate(double base) const {
-  Reader reader(calculation_->function);
-  Evaluator evaluator(calculation_->units, Quantity{base, kLength});
-  return read_quantity(reader, evaluator, kLength).value_or(0);
+  auto& latest = calculation_->latest;
+  if (!latest || latest->first != base) {
+    Reader reader(calculation_->function);
+    Evaluator evaluator(calculation_->units, Quantity{base, kLength});
+    latest = {base, read_quantity(reader, evaluator, kLength).value_or(0)};
+  }
+  return latest->second;
 }
 
 std::optional<double> read_number(Reader& reader) {
@@ -69,6 +78,10 @@ std::optional<Length> read_length(Reader& reader, const Units& units) {
   if (!evaluator.met_percentage()) return Length::pixels(*value);
   const Token token = start.peek();
   if (token.kind == TokenKind::kPercentage) return Length::percent(token.number);
+  if (token.source.size() > kLongestDeferredBytes) {
+    reader = start;
+    return std::nullopt;
+  }
   return Length::deferred(token.source, units);
 }
 

@@ -297,7 +297,13 @@ void Reader::scan_contents(Token& token) {
 
 bool Reader::scan_numeric(Token& token) {
   const std::optional<double> number = take_number(rest_);
-  if (!number) return false;
+  if (!number) {
+    // One that is too large goes whole, or each of its digits would start it again.
+    if (!is_digit(at(at(0) == '.' ? 1 : 0))) return false;
+    token.kind = TokenKind::kBad;
+    consume(rest_.find_first_not_of("0123456789."));
+    return true;
+  }
   token.number = *number;
   if (identifier_at(0)) {
     token.kind = TokenKind::kDimension;

@@ -28,7 +28,7 @@ enum class TokenKind : std::uint8_t {
   kParentheses,
   kBrackets,
   kBraces,
-  kBad,  ///< A broken string or URL, or a bracket that closes nothing.
+  kBad,  ///< A broken string or URL, a number that is too large, or a bracket that closes nothing.
 };
 
 /// A component value of CSS Syntax 3: a token, or a whole function or block. It views the source text.

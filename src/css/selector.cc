@@ -103,7 +103,9 @@ class SelectorParser {
   };
 
   SelectorParser(const Namespaces& namespaces, std::shared_ptr<const SelectorList> parent)
-      : namespaces_(namespaces), parent_(std::move(parent)) {}
+      : namespaces_(namespaces),
+        parent_(std::move(parent)),
+        parent_specificity_(parent_ ? highest_specificity(*parent_) : 0) {}
 
   std::optional<SelectorList> parse_list(std::string_view text, Mode mode) {
     if (depth_ >= kMaxNesting) return std::nullopt;
@@ -129,7 +131,7 @@ class SelectorParser {
 
   void add_parent(Selector& selector) const {
     if (!parent_) return add(selector, {Kind::kRoot}, 0);
-    add(selector, {.kind = Kind::kIs, .arguments = parent_}, highest_specificity(*parent_));
+    add(selector, {.kind = Kind::kIs, .arguments = parent_}, parent_specificity_);
   }
 
   std::optional<Selector> parse_complex(std::string_view text, Mode mode) {
@@ -295,6 +297,7 @@ class SelectorParser {
 
   const Namespaces& namespaces_;
   std::shared_ptr<const SelectorList> parent_;
+  Specificity parent_specificity_;
   int depth_ = 0;
 };
 

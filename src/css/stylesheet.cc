@@ -11,6 +11,21 @@ namespace druse::css {
 namespace {
 
 constexpr std::uint32_t kMaxImports = 256;
+/// Each type selector holds a copy.
+constexpr std::size_t kLongestNamespace = 256;
+/// A test in a selector takes as much memory as this many declarations.
+constexpr std::uint64_t kPartsPerTest = 8;
+
+/// At least the number of tests in a selector, or of names in a list.
+std::uint64_t name_count(std::string_view text) {
+  return 1 + std::ranges::count_if(
+                 text, [](char c) { return is_space(c) || std::string_view(",.#:[&>+~(").contains(c); });
+}
+
+bool starts_custom_property(Reader reader) {
+  const Token name = reader.next();
+  return name.kind == TokenKind::kIdentifier && name.text.starts_with("--") && reader.take_delimiter(':');
+}
 
 /// What the rules around a block pass down to it.
 struct Scope {
@@ -64,27 +79,36 @@ class Stylesheet::Parser {
     if (scope.depth > kMaxNesting) return warn(text, "CSS rules are nested too deeply, and are ignored");
     Reader reader(text);
     while (!reader.at_end()) {
-      if (scope.selectors) read_declarations(reader, scope);
+      if (scope.selectors && !read_declarations(reader, scope)) return;
       if (reader.take(TokenKind::kHtmlCommentMark) || reader.at_end()) continue;
-      if (const std::optional<Token> keyword = reader.take(TokenKind::kAtKeyword)) {
-        add_at_rule(*keyword, take_rule(reader, true), scope);
-      } else {
-        add_style_rule(take_rule(reader, scope.selectors != nullptr), scope);
+      if (scope.selectors && starts_custom_property(reader)) {
+        const std::string_view invalid = trimmed(reader.take_until(';'));
+        warn(invalid, formatted("invalid CSS {} is ignored", excerpt(invalid)));
+        continue;
       }
+      const std::optional<Token> keyword = reader.take(TokenKind::kAtKeyword);
+      const RawRule rule = take_rule(reader, keyword || scope.selectors);
+      const std::size_t outer_count = scope.selectors ? scope.selectors->size() : 0;
+      if (!host_.spend(kPartsPerTest * name_count(rule.prelude) + outer_count)) return;
+      keyword ? add_at_rule(*keyword, rule, scope) : add_style_rule(rule, scope);
     }
   }
 
-  void read_declarations(Reader& reader, const Scope& scope) {
+  /// False if the host will pay for no more.
+  bool read_declarations(Reader& reader, const Scope& scope) {
     std::vector<Declaration> declarations;
     while (true) {
       if (const std::optional<Declaration> declaration = read_declaration(reader)) {
+        if (!host_.spend(1)) return false;
         declarations.push_back(*declaration);
       } else if (!reader.take_delimiter(';')) {
         break;
       }
     }
-    if (declarations.empty()) return;
+    if (declarations.empty()) return true;
+    if (!host_.spend(scope.selectors->size())) return false;
     sheet_.rules_.push_back({scope.selectors, std::move(declarations), scope.layer, source_.from_user});
+    return true;
   }
 
   void add_style_rule(const RawRule& rule, const Scope& scope) {
@@ -110,6 +134,7 @@ class Stylesheet::Parser {
         (keyword.named("supports") && is_supported(rule.prelude, host_.supports))) {
       parse_block(*rule.block, scope.inner());
     } else if (keyword.named("font-face")) {
+      if (!host_.spend(name_count(*rule.block))) return;
       FontFaceRule& face =
           sheet_.font_faces_.emplace_back(FontFaceRule{{}, &source_, locate(keyword.source)});
       parse_declarations(*rule.block, face.descriptors);
@@ -124,6 +149,7 @@ class Stylesheet::Parser {
     KeyframesRule& rule = sheet_.keyframes_[name] = {{}, std::move(location)};
     while (!reader.at_end()) {
       const RawRule raw = take_rule(reader, false);
+      if (!host_.spend(2 * name_count(raw.prelude) + std::ranges::count(raw.block.value_or(""), ':'))) return;
       Keyframe keyframe;
       Reader selectors(raw.prelude);
       do {
@@ -142,7 +168,8 @@ class Stylesheet::Parser {
 
   void add_namespace(Reader reader) {
     const std::optional<Token> prefix = reader.take(TokenKind::kIdentifier);
-    if (std::optional<std::string> uri = take_url_or_string(reader)) {
+    if (std::optional<std::string> uri = take_url_or_string(reader);
+        uri && uri->size() <= kLongestNamespace) {
       namespaces_[prefix ? prefix->value() : ""] = std::move(*uri);
     }
   }

@@ -33,6 +33,8 @@ struct SheetHost {
                                            const SourceLocation& location)>
       import;
   std::function<void(Warning)> warn;
+  /// Pays for selectors, declarations and other such parts before they are kept. False ends the reading.
+  std::function<bool(std::uint64_t parts)> spend;
 };
 
 /// The positions of a cascade layer and its ancestors among their siblings, outermost first.

@@ -1,6 +1,5 @@
 #include "css/variables.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "css/ascii.h"
@@ -10,6 +9,8 @@ namespace {
 
 /// Functions inside functions, and variables defined by other variables, together.
 constexpr int kMaxVariableDepth = 256;
+/// Reading this many bytes, or looking at this many ancestors, counts as producing one byte.
+constexpr std::size_t kReadsPerByte = 16;
 
 }  // namespace
 
@@ -65,7 +66,8 @@ const std::string* VariableExpander::look_up(std::string_view name, const Variab
         valid && !pending.cyclic ? std::optional(std::move(text)) : std::nullopt;
     pending_.erase(declared_name);
   }
-  for (; variables != nullptr; variables = variables->inherited.get()) {
+  for (std::size_t reads = 1; variables != nullptr; variables = variables->inherited.get(), ++reads) {
+    if (reads % kReadsPerByte == 0 && !bytes_.spend(1)) break;
     const auto found = variables->values.find(name);
     if (found == variables->values.end()) continue;
     const std::optional<std::string>& value = found->second;
@@ -77,7 +79,8 @@ const std::string* VariableExpander::look_up(std::string_view name, const Variab
 bool VariableExpander::expand(std::string_view value, const Variables* variables, int depth,
                               std::string& result) {
   if (!mentions_variable(value)) return append(value, result);
-  if (depth > kMaxVariableDepth) return false;
+  // Each level of brackets reads all that is inside it.
+  if (depth > kMaxVariableDepth || !bytes_.spend(value.size() / kReadsPerByte)) return false;
   Reader reader(value);
   bool valid = true;
   for (Token token = reader.next_with_whitespace(); token && valid; token = reader.next_with_whitespace()) {
@@ -103,9 +106,9 @@ bool VariableExpander::expand(std::string_view value, const Variables* variables
 
 bool VariableExpander::append(std::string_view text, std::string& result) {
   // One byte more than the text, so that empty values cannot be expanded without end.
-  bytes_left_ -= std::min(bytes_left_, text.size() + 1);
-  if (!exhausted()) result += text;
-  return !exhausted();
+  if (!bytes_.spend(text.size() + 1)) return false;
+  result += text;
+  return true;
 }
 
 }  // namespace druse::css

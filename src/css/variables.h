@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/allowance.h"
 #include "css/declaration.h"
 
 namespace druse::css {
@@ -28,14 +29,14 @@ bool mentions_variable(std::string_view value);
 /// Replaces var(), within a budget for all the text that it produces.
 class VariableExpander {
  public:
-  explicit VariableExpander(std::size_t max_bytes) : bytes_left_(max_bytes) {}
+  /// `bytes` outlives it.
+  explicit VariableExpander(Allowance& bytes) : bytes_(bytes) {}
 
   /// `declarations` run from the weakest to the strongest; those that are not custom are passed over.
   std::shared_ptr<const Variables> declare(std::shared_ptr<const Variables> inherited,
                                            std::span<const Declaration* const> declarations);
   /// Nothing when a variable is undefined and has no fallback.
   std::optional<std::string> substitute(std::string_view value, const Variables* variables);
-  bool exhausted() const { return bytes_left_ == 0; }
 
  private:
   struct Pending {
@@ -48,7 +49,7 @@ class VariableExpander {
   bool expand(std::string_view value, const Variables* variables, int depth, std::string& result);
   bool append(std::string_view text, std::string& result);
 
-  std::size_t bytes_left_;
+  Allowance& bytes_;
   /// While declare() runs: what it is building, the declarations still to expand, and those being expanded.
   Variables* declaring_ = nullptr;
   std::unordered_map<std::string_view, Pending> pending_;

@@ -5,6 +5,10 @@
 
 namespace druse::geometry {
 
+/// A stroke with more dashes than this is not cut ahead of drawing. The GPU makes just those in view, at some
+/// cost in their precision.
+inline constexpr double kMostCutDashes = 100'000;
+
 /// False when the dash list is empty, sums to zero, or holds a negative or infinite length.
 bool is_dashed(const StrokeStyle& style);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numbers>
 #include <optional>
@@ -14,7 +15,11 @@
 namespace druse::geometry {
 namespace {
 
-constexpr int kMostHalvings = 12;
+/// A curve is halved at most this often, and less in a path so long that it could make millions of pieces.
+int most_halvings(const Path& path) {
+  return std::clamp(22 - static_cast<int>(std::bit_width(path.size())), 3, 12);
+}
+
 /// The cosine of the most that one quadratic may turn.
 constexpr double kLeastAlignment = 0.7;
 constexpr double kLeastArcStep = 0.02;
@@ -57,6 +62,7 @@ class Stroker {
         arc_step_(std::clamp(std::pow(100 * tolerance / radius_, 0.25), kLeastArcStep, 1.6)) {}
 
   Path run(const Path& path) {
+    most_halvings_ = most_halvings(path);
     for (const Segment& segment : path) {
       if (!std::isfinite(segment.end().x + segment.end().y)) break;
       if (segment.verb == Verb::kMove) {
@@ -92,7 +98,7 @@ class Stroker {
     const Point leaving = tangent_at(segment, 0);
     const Point arriving = tangent_at(segment, 1);
     add({segment.points[0], segment.points[0], leaving, leaving}, style_.join);
-    add_curve(segment, 0);
+    add_curve(segment, most_halvings_);
     add({segment.end(), segment.end(), arriving, arriving}, LineJoin::kRound);
   }
 
@@ -104,7 +110,7 @@ class Stroker {
 
   /// Where the curve bends more tightly than the pen, a side would run backwards and cancel the winding.
   /// No quadratic fits there, so such parts end up as lines with round joins.
-  void add_curve(const Segment& curve, int halvings) {
+  void add_curve(const Segment& curve, int halvings_left) {
     Piece piece = {curve.points[0], curve.end(), tangent_at(curve, 0), tangent_at(curve, 1)};
     if (fit_side(curve, piece, 0) && fit_side(curve, piece, 1)) return add(piece, LineJoin::kRound);
     const auto strays = [&](double t) {
@@ -113,11 +119,11 @@ class Stroker {
       const double along = std::clamp(dot(away, chord) / dot(chord, chord), 0.0, 1.0);
       return length(chord == Point{} ? away : away - chord * along) > tolerance_;
     };
-    if (halvings == kMostHalvings || !(strays(0.25) || strays(0.5) || strays(0.75))) {
+    if (halvings_left == 0 || !(strays(0.25) || strays(0.5) || strays(0.75))) {
       return add_line(piece.start, piece.end, LineJoin::kRound);
     }
-    add_curve(subsegment(curve, 0, 0.5), halvings + 1);
-    add_curve(subsegment(curve, 0.5, 1), halvings + 1);
+    add_curve(subsegment(curve, 0, 0.5), halvings_left - 1);
+    add_curve(subsegment(curve, 0.5, 1), halvings_left - 1);
   }
 
   bool fit_side(const Segment& curve, Piece& piece, std::size_t side) const {
@@ -253,6 +259,7 @@ class Stroker {
   double radius_;
   double tolerance_;
   double arc_step_;  ///< In radians.
+  int most_halvings_ = 0;
   Path outline_;
 
   // The present subpath. The first edge of a side is only its start.

@@ -2,4 +2,4 @@ pkg_check_modules(druse_codecs REQUIRED IMPORTED_TARGET libpng libturbojpeg libw
 find_package(GIF REQUIRED)
 druse_layer(image DEPENDS base LIBRARIES PkgConfig::druse_codecs GIF::GIF)
 # The row filter is worth vectorising, which -O2 alone does not do.
-set_source_files_properties(png_writer.cc PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(png_writer.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)

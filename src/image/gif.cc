@@ -60,7 +60,7 @@ std::vector<int> rows_in_stored_order(const GifImageDesc& frame) {
 
 }  // namespace
 
-Result<Image> decode_gif(Bytes bytes, std::uint64_t max_pixels) {
+Result<Image> decode_gif(Bytes bytes, Allowance& pixels) {
   int open_error = 0;
   const std::unique_ptr<GifFileType, GifCloser> gif(DGifOpen(&bytes, read_bytes, &open_error));
   if (!gif) return gif_failure(open_error);
@@ -70,9 +70,8 @@ Result<Image> decode_gif(Bytes bytes, std::uint64_t max_pixels) {
   const GifImageDesc& frame = gif->Image;
   const ColorMapObject* palette = frame.ColorMap != nullptr ? frame.ColorMap : gif->SColorMap;
   if (palette == nullptr) return damaged("GIF", "it has no palette");
-  auto image =
-      allocate(static_cast<std::uint32_t>(std::max(gif->SWidth, frame.Left + frame.Width)),
-               static_cast<std::uint32_t>(std::max(gif->SHeight, frame.Top + frame.Height)), max_pixels);
+  auto image = allocate(static_cast<std::uint32_t>(std::max(gif->SWidth, frame.Left + frame.Width)),
+                        static_cast<std::uint32_t>(std::max(gif->SHeight, frame.Top + frame.Height)), pixels);
   DRUSE_TRY(image);
 
   std::vector<GifPixelType> indices(static_cast<std::size_t>(frame.Width));

@@ -37,7 +37,7 @@ void convert_from_cmyk(Image& image) {
 
 }  // namespace
 
-Result<Image> decode_jpeg(Bytes bytes, std::uint64_t max_pixels) {
+Result<Image> decode_jpeg(Bytes bytes, Allowance& pixels) {
   const std::unique_ptr<void, decltype(&tj3Destroy)> owner(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
   tjhandle decoder = owner.get();
   // A warning means a flaw that was decoded past, as browsers do.
@@ -53,7 +53,7 @@ Result<Image> decode_jpeg(Bytes bytes, std::uint64_t max_pixels) {
   const auto dimension = [decoder](int name) {
     return static_cast<std::uint32_t>(std::max(0, tj3Get(decoder, name)));
   };
-  auto image = allocate(dimension(TJPARAM_JPEGWIDTH), dimension(TJPARAM_JPEGHEIGHT), max_pixels);
+  auto image = allocate(dimension(TJPARAM_JPEGWIDTH), dimension(TJPARAM_JPEGHEIGHT), pixels);
   DRUSE_TRY(image);
 
   const int color_space = tj3Get(decoder, TJPARAM_COLORSPACE);

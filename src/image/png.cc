@@ -24,12 +24,12 @@ Bytes find_exif(Bytes png) {
 
 }  // namespace
 
-Result<Image> image::decode_png(Bytes bytes, std::uint64_t max_pixels) {
+Result<Image> image::decode_png(Bytes bytes, Allowance& pixels) {
   png_image png = {.version = PNG_IMAGE_VERSION};
   const std::unique_ptr<png_image, decltype(&png_image_free)> release(&png, png_image_free);
   if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0)
     return damaged("PNG", png.message);
-  auto image = allocate(png.width, png.height, max_pixels);
+  auto image = allocate(png.width, png.height, pixels);
   DRUSE_TRY(image);
   png.format = PNG_FORMAT_RGBA;
   png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;  // Otherwise libpng takes 16-bit samples as linear.

@@ -10,12 +10,12 @@
 
 namespace druse::image {
 
-Result<Image> decode_webp(Bytes bytes, std::uint64_t max_pixels) {
+Result<Image> decode_webp(Bytes bytes, Allowance& pixels) {
   int width = 0;
   int height = 0;
   if (WebPGetInfo(bytes.data(), bytes.size(), &width, &height) == 0)
     return damaged("WebP", "its header is invalid");
-  auto image = allocate(static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), max_pixels);
+  auto image = allocate(static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), pixels);
   DRUSE_TRY(image);
 
   // The animation decoder reads a still image as one frame, and the still decoder refuses animations.

@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::size_t kKeptDashEncodings = 4;
 constexpr std::size_t kKeptBandEncodings = 5;
-/// With more dashes than this the GPU makes just those in view, at some cost in their precision.
-constexpr double kMostEncodedDashes = 100'000;
 
 void drop_encodings(entt::basic_registry<Entity>& entities, Entity geometry) {
   // The plain one leaves its memory to the next.
@@ -75,7 +73,7 @@ const Encoding& Store::stroke_encoding(Geometry geometry, const StrokeStyle& sty
     }
   }
   const Path& path = get(registry_->outlines, geometry).path;
-  const bool measured = style.non_scaling || !(geometry::dash_count(path, style) <= kMostEncodedDashes);
+  const bool measured = style.non_scaling || !(geometry::dash_count(path, style) <= geometry::kMostCutDashes);
   const Transform lengths = style.non_scaling ? metric : Transform{};
   for (const auto& entry : entries) {
     if (measured && entry.measured && entry.metric == lengths) return entry.encoding;

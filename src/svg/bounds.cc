@@ -24,6 +24,16 @@ struct StatedBounds {
   std::uint64_t read_count = 0;
 };
 
+/// False once the load has failed.
+bool spend_on_paths(const Context& context, Node node) {
+  const Scene& scene = context.scene();
+  const Path* path = scene.path(node);
+  bool going = context.converter.report().spend_items(context.element, path != nullptr ? path->size() : 1);
+  for (Node child = scene.first_child(node); going && child; child = scene.next_sibling(child))
+    going = spend_on_paths(context, child);
+  return going;
+}
+
 }  // namespace
 
 std::optional<Rect> object_bounds(const Context& context, Node node) {
@@ -46,6 +56,10 @@ std::optional<Rect> object_bounds(const Context& context, Node node) {
   return total;
 }
 
+std::optional<Rect> stroke_bounds(const Context& context, Node node, const Transform& transform) {
+  return spend_on_paths(context, node) ? context.scene().stroke_bounds(node, transform) : std::nullopt;
+}
+
 void set_object_bounds(const Context& context, Node node, const std::optional<Rect>& bounds) {
   context.converter.state<StatedBounds>().by_index[scene::index_of(node)] = {node, bounds};
 }
@@ -62,8 +76,7 @@ std::uint64_t bounds_read_count(Converter& converter) { return converter.state<S
 Rect reference_box(const Context& context, Node node, ReferenceBox box) {
   if (box == ReferenceBox::kViewBox) return {0, 0, context.viewport.width, context.viewport.height};
   const std::optional<Rect> fill = object_bounds(context, node);
-  const std::optional<Rect> stroke =
-      box == ReferenceBox::kStrokeBox ? context.scene().stroke_bounds(node) : fill;
+  const std::optional<Rect> stroke = box == ReferenceBox::kStrokeBox ? stroke_bounds(context, node) : fill;
   return fill && stroke ? fill->united(*stroke) : Rect{};
 }
 

@@ -9,6 +9,8 @@ namespace druse::svg {
 /// SVG's object bounding box of a converted node, in the node's own space. As in browsers, a group's
 /// holds its children's turned boxes, which may reach past their outlines.
 std::optional<Rect> object_bounds(const Context& context, Node node);
+/// Scene::stroke_bounds(), counted against the limits.
+std::optional<Rect> stroke_bounds(const Context& context, Node node, const Transform& transform = {});
 /// For a node whose box is not that of its shapes: text has its glyphs' cells, and markers have none.
 void set_object_bounds(const Context& context, Node node, const std::optional<Rect>& bounds);
 /// `to` takes the stated box of `from`, or loses its own.

@@ -42,8 +42,9 @@ void apply_clip_path(const Context& context, Node node, Node subject) {
   Scene& scene = context.scene();
   const Rect box = reference_box(context, subject, value.box);
   if (!value.shape) return clip_to_rect(scene, node, box);
-  scene.set_fill(scene.add_shape(scene.add_clip(node), value.shape->outline(box)),
-                 Fill{.rule = value.shape->rule});
+  Path outline = value.shape->outline(box);
+  context.converter.report().spend(Limit::kSegments, context.element, outline.size());
+  scene.set_fill(scene.add_shape(scene.add_clip(node), std::move(outline)), Fill{.rule = value.shape->rule});
 }
 
 }  // namespace druse::svg

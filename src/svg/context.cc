@@ -15,7 +15,8 @@ namespace {
 template <typename Parse>
 auto parse_attribute(const Context& context, std::string_view attribute, const Parse& parse) {
   const std::optional<std::string_view> text = context.element.attribute(attribute);
-  auto value = text.and_then(parse);
+  const bool admitted = text && context.converter.report().admit_value(context.element, *text);
+  auto value = admitted ? parse(*text) : std::nullopt;
   if (text && !value) context.warn_invalid(attribute);
   return value;
 }
@@ -25,7 +26,9 @@ template <typename Read>
 auto read_attribute(const Context& context, std::string_view attribute, const Read& read) {
   return parse_attribute(context, attribute, [&](std::string_view text) {
     if (!css::mentions_variable(text)) return css::parse_whole(text, read);
-    return css::parse_whole(context.converter.file_of(context.element).styler->expand(text, context.style),
+    const std::string expanded =
+        context.converter.file_of(context.element).styler->expand(text, context.style);
+    return css::parse_whole(context.converter.report().admit_value(context.element, expanded) ? expanded : "",
                             read);
   });
 }
@@ -45,6 +48,7 @@ Context Context::at(const Element& other, const Style& other_style) const {
 }
 
 Context Context::resource(const Element& target) const {
+  converter.spend_reading(target);
   return {converter, target, converter.document_style(target), parent, viewport, context_element,
           false,     true};
 }

@@ -19,6 +19,10 @@
 namespace druse::svg {
 namespace {
 
+constexpr std::size_t kUrlBytesPerItem = 32;
+constexpr std::uint64_t kItemsPerLocation = 8 * kItemsPerElement;
+constexpr std::uint64_t kItemsPerLinkedFile = 64 * kItemsPerElement;
+
 /// Whether an element may draw where it stands. Others are passed over without computing a style.
 bool is_drawn_in_place(Tag tag) {
   return is_shape(tag) || tag == Tag::kG || tag == Tag::kA || tag == Tag::kSvg || tag == Tag::kSwitch ||
@@ -26,15 +30,33 @@ bool is_drawn_in_place(Tag tag) {
          tag == Tag::kUnknown;
 }
 
+/// What it costs to read an element's attributes and to look through its children, past the first few.
+/// Outlines and embedded images are kept from one copy to the next.
+std::uint64_t reading_items(const Element& element) {
+  constexpr std::size_t kShortBytes = 64;
+  constexpr std::size_t kBytesPerItem = 8;
+  constexpr std::uint64_t kFreeItems = 16;
+  std::uint64_t items = element.attributes().size() + element.local_name().size() / kBytesPerItem;
+  for (const auto& [name, value] : element.attributes()) {
+    if (value.size() < kShortBytes || name->local == "d" || name->local == "points") continue;
+    if (element.tag() == Tag::kUse || name->local != "href" || !value.starts_with("data:"))
+      items += value.size() / kBytesPerItem;
+  }
+  for (const Element* node = element.first_node(); node != nullptr; node = node->next_node()) ++items;
+  return items - std::min(items, kFreeItems);
+}
+
 }  // namespace
 
 Converter::Converter(Scene& scene, LoadOptions options, const std::filesystem::path& folder)
     : scene_(scene),
       options_(std::move(options)),
-      report_(options_.limits, options_.timeout_seconds),
+      report_(options_.limits, options_.deadline),
       links_(options_, folder, report_) {}
 
 Result<const SourceFile*> Converter::open(std::string_view bytes, std::string name, LinkBase base) {
+  if (document_ != nullptr && !report_.allowance(Limit::kParsedItems).spend(kItemsPerLinkedFile))
+    return std::unexpected(report_.refuse(Limit::kParsedItems, {std::move(name)}));
   auto file = open_source_file(bytes, std::move(name), std::move(base), options_, links_, report_);
   if (!file) {
     if (file.error().code == ErrorCode::kLimit) report_.fail(file.error());
@@ -47,8 +69,17 @@ Result<const SourceFile*> Converter::open(std::string_view bytes, std::string na
 
 const SourceFile& Converter::file_of(const Element& element) const { return *files_.at(&element.dom()); }
 
+const Result<std::filesystem::path>& Converter::locate(const Element& from, std::string_view url) {
+  const auto [entry, added] = located_.try_emplace({&from.dom(), std::string(url)});
+  if (added) {
+    report_.spend_items(from, kItemsPerLocation);
+    entry->second = links_.locate(url, file_of(from).base);
+  }
+  return entry->second;
+}
+
 Result<const SourceFile*> Converter::open_linked(const Element& from, std::string_view url) {
-  const Result<std::filesystem::path> path = links_.locate(url, file_of(from).base);
+  const Result<std::filesystem::path>& path = locate(from, url);
   if (!path) return std::unexpected(path.error());
   const auto [entry, added] = linked_files_.try_emplace(*path);
   if (added) {
@@ -60,6 +91,7 @@ Result<const SourceFile*> Converter::open_linked(const Element& from, std::strin
 }
 
 Result<const Element*> Converter::find(const Element& from, std::string_view url) {
+  report_.spend_items(from, url.size() / kUrlBytesPerItem);
   std::string_view id = css::trimmed(url);
   const std::string_view address = css::take_until(id, '#');
   const Dom* dom = &from.dom();
@@ -101,6 +133,7 @@ void Converter::reload_sheets() {
 
 void Converter::restart() {
   report_.restart();
+  located_.clear();
   for (const auto& [dom, file] : files_) file->styler->restart();
 }
 
@@ -125,13 +158,15 @@ const Style& Converter::document_style(const Element& element) {
 }
 
 bool Converter::spend_element(const Element& element) {
-  report_.spend_items(element, kItemsPerElement);
-  if (const std::uint32_t limit = options_.limits.nesting; depth_ + open_references_.size() >= limit) {
-    report_.fail({ErrorCode::kLimit,
-                  formatted("elements and references are nested deeper than the limit of {}", limit),
-                  element.location()});
-  }
-  return !report_.failed();
+  if (report_.failed()) return false;
+  if (depth_ + open_references_.size() >= options_.limits.nesting)
+    report_.refuse(Limit::kNesting, element.location());
+  return report_.spend_items(element, kItemsPerElement + reading_items(element));
+}
+
+void Converter::spend_reading(const Element& element) {
+  constexpr std::uint64_t kLeastItems = 4;
+  report_.spend_items(element, kLeastItems + reading_items(element));
 }
 
 Node Converter::convert(const Element& element, const Context& outer) {
@@ -223,7 +258,8 @@ Reference::Reference(const Context& from, const Element& target)
                         excerpt(target.attribute("id").value_or(""))));
     return;
   }
-  open_ = converter_.spend_element(target);
+  // A `use` marks itself, and has been counted.
+  open_ = &target == &from.element || converter_.spend_element(target);
   if (open_) converter_.open_references_.push_back(this);
 }
 

@@ -56,6 +56,8 @@ class Converter {
   /// The first file that was opened.
   SourceFile& document() { return *document_; }
   const SourceFile& file_of(const Element& element) const;
+  /// The real path of a file that `from` links to. The reference lasts until the next edit.
+  const Result<std::filesystem::path>& locate(const Element& from, std::string_view url);
   /// Reads a file or data URL that `from` links to.
   Result<Resource> load(const Element& from, std::string_view url) {
     return links_.load(url, file_of(from).base);
@@ -77,8 +79,10 @@ class Converter {
   Node convert(const Element& element, const Context& outer);
   /// Converts the children of `context.element`.
   void convert_children(const Context& context);
-  /// Counts one more converted element against the limits and the timeout. False once the load has failed.
+  /// Counts one more converted element against the limits. False once the load has failed.
   bool spend_element(const Element& element);
+  /// Counts an element that is only looked at, such as a gradient's template.
+  void spend_reading(const Element& element);
   /// Leaves out of the main tree all but `element`, its ancestors and its descendants.
   void draw_only(const Element& element) { only_ = &element; }
   /// Gives a node whose content is complete the element's transform, and perhaps its effects.
@@ -125,6 +129,8 @@ class Converter {
   Report report_;
   Links links_;
   std::map<const Dom*, std::unique_ptr<SourceFile>> files_;
+  /// By the file that holds a URL. It saves asking the file system again during one load or edit.
+  std::map<std::pair<const Dom*, std::string>, Result<std::filesystem::path>> located_;
   std::map<std::filesystem::path, Result<const SourceFile*>> linked_files_;
   std::unordered_map<const Element*, Style> document_styles_;
   std::map<const void*, std::shared_ptr<void>> states_;

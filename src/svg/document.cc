@@ -20,6 +20,7 @@ Result<std::shared_ptr<svg::Editor>> open(std::string_view bytes, const LoadOpti
   auto editor = std::make_shared<svg::Editor>(options, folder);
   DRUSE_TRY(editor->load(bytes, name, folder));
   if (options.time_seconds) DRUSE_TRY(svg::animation::seek(*editor, *options.time_seconds));
+  DRUSE_TRY(editor->converter().report().finish_load(name));
   return editor;
 }
 
@@ -43,15 +44,15 @@ Result<std::vector<const svg::Element*>> select(svg::Editor& editor, std::string
     if (const svg::Element* element = dom.find(*id)) found.push_back(element);
     return found;
   }
-  const std::uint64_t limit = editor.converter().options().limits.selector_steps;
-  css::Matcher matcher(limit);
+  const LoadLimits& limits = editor.converter().options().limits;
+  Allowance steps(limits.selector_steps);
+  css::Matcher matcher(steps);
   for (const svg::Element* element = &dom.root(); element != nullptr && (found.empty() || !first_only);
        element = element->following()) {
     if (matcher.matches_any(*selectors, *element)) found.push_back(element);
   }
-  if (!matcher.exhausted()) return found;
-  return fail(ErrorCode::kLimit,
-              formatted("matching {} takes more steps than the limit of {}", excerpt(text), limit));
+  if (steps.exhausted()) return std::unexpected(svg::past_limit(svg::Limit::kSelectorSteps, limits));
+  return found;
 }
 
 }  // namespace
@@ -62,6 +63,8 @@ std::optional<Color> parse_color(std::string_view css) {
 
 Result<Document> Document::load(const std::filesystem::path& file, const LoadOptions& options) {
   const Result<std::string> bytes = read_file(file, options.limits.bytes);
+  if (!bytes && bytes.error().code == ErrorCode::kLimit)
+    return std::unexpected(svg::past_limit(svg::Limit::kBytes, options.limits, {file.string()}));
   if (!bytes) return std::unexpected(bytes.error());
   return open(*bytes, options, file.string(), file.has_parent_path() ? file.parent_path() : ".")
       .transform([](auto editor) { return Document(std::move(editor)); });

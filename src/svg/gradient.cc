@@ -89,6 +89,7 @@ Prepared prepare(const Context& user, const Element& element) {
   Prepared solid = {user.viewport, false, stops.back().color};
   if (stops.size() == 1) return solid;
   if (templates.chain().front().style.color_interpolation == ColorInterpolation::kLinearRgb) {
+    if (!user.converter.report().spend_items(element, 4 * kItemsPerElement * stops.size())) return solid;
     stops = interpolated_in_linear_rgb(stops);
   }
 
@@ -129,7 +130,7 @@ ServedPaint serve_gradient(const Context& user, const Element& gradient, const R
   const auto [entry, added] = user.converter.state<PreparedGradients>().by_element.try_emplace(&gradient);
   Prepared& prepared = entry->second;
   if (added || prepared.viewport != user.viewport) prepared = prepare(user, gradient);
-  user.converter.report().spend_items(user.element, prepared.stop_count);
+  if (!user.converter.report().spend_items(user.element, kItemsPerCopy * prepared.stop_count)) return {true};
   if (!prepared.in_box || !prepared.paint) return {true, prepared.paint};
   if (box.empty()) return {};
   return {true, transformed(*prepared.paint, box_transform(box))};

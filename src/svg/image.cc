@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/format.h"
 #include "druse/image.h"
+#include "image/codecs.h"
 #include "svg/bounds.h"
 #include "svg/converter.h"
 #include "svg/dom/gzip.h"
@@ -30,19 +31,15 @@ struct Pictures : Cache {
   void sweep(Scene& /*scene*/) override {
     if (by_source.size() == kept_count) return;
     by_element.clear();
-    std::erase_if(by_source, [this](const auto& entry) {
+    std::erase_if(by_source, [](const auto& entry) {
       const Result<Picture>& picture = entry.second;
-      if (!picture) return true;
-      if (picture->raster.use_count() != 1) return false;
-      pixel_count -= std::uint64_t{picture->raster->width} * picture->raster->height;
-      return true;
+      return !picture || picture->raster.use_count() == 1;
     });
     kept_count = by_source.size();
   }
 
   std::unordered_map<const Element*, const Result<Picture>*> by_element;  ///< Saves hashing a long URL again.
   std::unordered_map<std::string, Result<Picture>> by_source;             ///< By data URL or real path.
-  std::uint64_t pixel_count = 0;
   std::size_t kept_count = 0;
 };
 
@@ -62,18 +59,10 @@ Result<Picture> decode(const Context& context, const Resource& resource) {
     return converter.open(resource.bytes, std::move(name), {.is_image = true})
         .transform([](const SourceFile* file) { return Picture{.vector = file}; });
   }
-  std::uint64_t& pixel_count = converter.state<Pictures>().pixel_count;
-  const std::uint64_t limit = converter.options().limits.image_pixels;
-  Result<Image> image = decode_image(as_bytes(resource.bytes), limit - pixel_count);
-  if (!image) {
-    if (image.error().code == ErrorCode::kLimit) {
-      converter.report().fail({ErrorCode::kLimit,
-                               formatted("images hold more pixels than the limit of {}", limit),
-                               context.element.location()});
-    }
-    return std::unexpected(image.error());
-  }
-  pixel_count += std::uint64_t{image->width} * image->height;
+  Allowance& pixels = converter.report().allowance(Limit::kImagePixels);
+  Result<Image> image = image::decode(as_bytes(resource.bytes), pixels);
+  if (pixels.exhausted()) converter.report().refuse(Limit::kImagePixels, context.element.location());
+  if (!image) return std::unexpected(image.error());
   return Picture{std::make_shared<const Image>(std::move(*image))};
 }
 
@@ -82,8 +71,10 @@ const Result<Picture>& load_picture(const Context& context, std::string_view url
   Pictures& pictures = converter.state<Pictures>();
   const Result<Picture>*& known = pictures.by_element[&context.element];
   if (known != nullptr) return *known;
-  const auto file = converter.links().locate(url, converter.file_of(context.element).base);
-  const auto [entry, added] = pictures.by_source.try_emplace(file ? file->string() : "?" + std::string(url));
+  // What is not a file goes by its URL.
+  const auto* file = url_scheme(url) != "data" ? &converter.locate(context.element, url) : nullptr;
+  const auto [entry, added] =
+      pictures.by_source.try_emplace(file != nullptr && *file ? (*file)->string() : "?" + std::string(url));
   if (added) {
     entry->second = converter.load(context.element, url).and_then([&](const Resource& resource) {
       return decode(context, resource);
@@ -105,6 +96,7 @@ Node add_image(const Context& context, std::string_view url, Point origin, std::
     context.not_drawn(what, to_string(picture.error()));
     return {};
   }
+  if (picture->vector != nullptr && !context.converter.spend_element(picture->vector->dom.root())) return {};
   Scene& scene = context.scene();
   const Node node = scene.add_group(context.parent);
   const Node content = picture->vector != nullptr ? scene.add_group(node) : Node{};

@@ -99,6 +99,7 @@ void place_marker(const Context& shape, const Url& url, std::span<const Vertex> 
   const double reversal = at_start && automatic == 1 ? 180 : 0;
 
   Scene& scene = shape.scene();
+  shape.converter.report().spend(Limit::kMarkers, shape.element, vertices.size());
   for (const Vertex& vertex : vertices) {
     if (!shape.converter.spend_element(*element)) return;
     const Node node = scene.add_group(shape.parent);
@@ -117,6 +118,7 @@ void add_markers(const Context& shape, Node group) {
   set_object_bounds(shape, group, std::nullopt);
   const std::vector<Vertex> all = find_vertices(shape_outline(shape));
   const std::span<const Vertex> vertices = all;
+  if (vertices.size() < 2) return;
   ContextElement context_element(shape);
   Context inner = shape.under(group);
   inner.context_element = &context_element;

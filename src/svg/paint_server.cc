@@ -20,6 +20,14 @@ Paint transformed(Paint paint, const Transform& transform) {
   return paint;
 }
 
+std::size_t stop_count(const Paint& paint) {
+  const auto count = [](const auto& server) -> std::size_t {
+    if constexpr (requires { server.stops; }) return server.stops.size();
+    return 0;
+  };
+  return std::visit(count, paint);
+}
+
 Templates::Templates(const Context& user, const Element& server) {
   for (const Element* next = &server; next != nullptr;) {
     const bool repeats =

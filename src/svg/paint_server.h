@@ -15,6 +15,7 @@ struct ServedPaint {
 
 /// The same paint for a shape whose space is reached from the paint's by `transform`.
 Paint transformed(Paint paint, const Transform& transform);
+std::size_t stop_count(const Paint& paint);
 
 /// A gradient, pattern or filter, then the one that its `href` names, and so on. Each supplies what those
 /// before it leave out.

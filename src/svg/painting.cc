@@ -6,6 +6,7 @@
 
 #include "base/excerpt.h"
 #include "base/format.h"
+#include "geometry/dash.h"
 #include "svg/bounds.h"
 #include "svg/converter.h"
 #include "svg/gradient.h"
@@ -24,7 +25,7 @@ StrokeStyle stroke_style(const Context& context, double dash_scale) {
                         .miter_limit = style.stroke_miterlimit,
                         .non_scaling = style.vector_effect == VectorEffect::kNonScalingStroke};
   if (!style.stroke_dasharray) return stroke;
-  context.converter.report().spend_items(context.element, style.stroke_dasharray->size());
+  context.converter.report().spend_items(context.element, kItemsPerCopy * style.stroke_dasharray->size());
   for (const css::Length& length : *style.stroke_dasharray) {
     stroke.dashes.push_back(context.resolve(length, Axis::kDiagonal) * dash_scale);
   }
@@ -89,6 +90,8 @@ std::optional<Paint> resolve_paint(const Context& context, const PaintValue& val
 
 ShapePainter::ShapePainter(const Context& context, const std::optional<Rect>& bounds, double dash_scale)
     : scene_(context.scene()),
+      report_(context.converter.report()),
+      element_(context.element),
       rule_(context.clipping ? context.style.clip_rule : context.style.fill_rule),
       fill_opacity_(context.clipping ? 1 : context.style.fill_opacity),
       stroke_opacity_(context.style.stroke_opacity),
@@ -132,7 +135,9 @@ void ShapePainter::paint(Node shape, const Transform& to_user, std::optional<Pai
   scene_.set_fill(shape, fill ? std::optional(Fill{std::move(*fill), fill_opacity_, rule_}) : std::nullopt);
   if (std::optional<Paint> stroke = take(stroke_, PaintLayer::kStroke)) {
     const double factor = std::sqrt(std::abs(from_user.determinant()));
-    scene_.set_stroke(shape, Stroke{std::move(*stroke), stroke_opacity_, scaled(stroke_style_, factor)});
+    StrokeStyle style = scaled(stroke_style_, factor);
+    if (!style.dashes.empty()) spend_dashes(*scene_.path(shape), style);
+    scene_.set_stroke(shape, Stroke{std::move(*stroke), stroke_opacity_, std::move(style)});
   }
   if (std::optional<HitArea> area = hit_area_) {
     if (area->stroke) area->stroke = scaled(*area->stroke, std::sqrt(std::abs(from_user.determinant())));
@@ -142,14 +147,23 @@ void ShapePainter::paint(Node shape, const Transform& to_user, std::optional<Pai
   if (!antialias_) scene_.set_antialias(shape, false);
 }
 
+void ShapePainter::spend_dashes(const Path& path, const StrokeStyle& style) const {
+  // For the GPU to dash a curve, it is cut into about this many parts.
+  constexpr std::uint64_t kDashesPerCurve = 16;
+  if (!geometry::is_dashed(style) || !report_.spend_items(element_, path.size())) return;
+  const double count = geometry::dash_count(path, style);
+  if (!style.non_scaling && count <= geometry::kMostCutDashes) {
+    report_.spend(Limit::kDashes, element_, static_cast<std::uint64_t>(count));
+    return;
+  }
+  std::uint64_t curves = 0;
+  for (const Segment& segment : path) curves += segment.degree() > 1 ? 1 : 0;
+  report_.spend(Limit::kDashes, element_, kDashesPerCurve * curves);
+}
+
 std::size_t ShapePainter::list_size() const {
-  const auto stop_count = [](const auto& paint) -> std::size_t {
-    if constexpr (requires { paint.stops; }) return paint.stops.size();
-    return 0;
-  };
   std::size_t size = stroke_style_.dashes.size();
-  for (const Source* source : {&fill_, &stroke_})
-    size += source->paint ? std::visit(stop_count, *source->paint) : 0;
+  for (const Source* source : {&fill_, &stroke_}) size += source->paint ? stop_count(*source->paint) : 0;
   return size;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "svg/context.h"
+#include "svg/report.h"
 
 namespace druse::svg {
 
@@ -37,8 +38,11 @@ class ShapePainter {
   };
 
   static Source resolve(const Context& context, const PaintValue& value, const std::optional<Rect>& bounds);
+  void spend_dashes(const Path& path, const StrokeStyle& style) const;
 
   Scene& scene_;
+  Report& report_;
+  const Element& element_;
   Source fill_;
   Source stroke_;
   FillRule rule_;

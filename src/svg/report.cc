@@ -1,6 +1,7 @@
 #include "svg/report.h"
 
-#include <chrono>
+#include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "base/format.h"
@@ -11,17 +12,26 @@ namespace {
 
 constexpr std::size_t kMaxWarnings = 200;
 
-double now_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+const LoadLimitField& field_of(Limit limit) {
+  return kLoadLimitFields[std::to_underlying(limit == Limit::kParsedItems ? Limit::kItems : limit)];
 }
+
+static_assert(kLoadLimitFields.size() == std::to_underlying(Limit::kParsedItems));
 
 }  // namespace
 
-Report::Report(const LoadLimits& limits, double timeout_seconds)
-    : limits_(limits),
-      timeout_seconds_(timeout_seconds),
-      start_seconds_(now_seconds()),
-      bytes_left_(limits.bytes) {}
+Error past_limit(Limit limit, const LoadLimits& limits, SourceLocation location) {
+  const LoadLimitField& field = field_of(limit);
+  return {
+      ErrorCode::kLimit,
+      formatted("past the limit of {} {} (raise it with {})", limits.*field.member, field.unit, field.flag),
+      std::move(location)};
+}
+
+Report::Report(const LoadLimits& limits, Deadline deadline)
+    : limits_(limits), deadline_(std::move(deadline)) {
+  restart();
+}
 
 void Report::warn(Warning warning) {
   if (messages_.contains(warning.message)) return;
@@ -48,26 +58,32 @@ Status Report::status(const std::string& file) const {
 
 void Report::restart() {
   error_.reset();
-  start_seconds_ = now_seconds();
-  bytes_left_ = limits_.bytes;
-  item_count_ = 0;
+  for (std::size_t index = 0; index < allowances_.size(); ++index) {
+    const auto member = field_of(static_cast<Limit>(index)).member;
+    std::uint64_t size = limits_.*member;
+    if (member == &LoadLimits::elements) {
+      // Only whole elements count.
+      constexpr std::uint64_t kMostElements = std::numeric_limits<std::uint64_t>::max() / kItemsPerElement;
+      size = std::min(size, kMostElements) * kItemsPerElement + kItemsPerElement - 1;
+    }
+    allowances_[index] = Allowance(size, deadline_);
+  }
 }
 
-void Report::spend_items(const Element& element, std::uint64_t count) {
-  if (failed() || timed_out(element.dom().file_name())) return;
-  item_count_ += count;
-  if (item_count_ / kItemsPerElement <= limits_.elements) return;
-  fail({ErrorCode::kLimit,
-        formatted("references and markers expand to more elements than the limit of {}", limits_.elements),
-        element.location()});
+Status Report::finish_load(const std::string& file) {
+  if (const Status in_time = std::exchange(deadline_, {}).check(); !in_time) fail(in_time.error());
+  Status result = status(file);
+  restart();
+  return result;
 }
 
-bool Report::timed_out(const std::string& file) {
-  if (timeout_seconds_ <= 0 || now_seconds() - start_seconds_ < timeout_seconds_) return false;
-  fail({ErrorCode::kLimit,
-        formatted("loading took longer than {} s (raise it with --timeout)", timeout_seconds_),
-        {file}});
-  return true;
+const Error& Report::refuse(Limit limit, SourceLocation location) {
+  if (error_) return *error_;
+  const Status in_time = deadline_.check();
+  if (!in_time) return error_.emplace(in_time.error().code, in_time.error().message, std::move(location));
+  return error_.emplace(past_limit(limit, limits_, std::move(location)));
 }
+
+void Report::refuse(Limit limit, const Element& element) { refuse(limit, element.location()); }
 
 }  // namespace druse::svg

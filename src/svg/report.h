@@ -1,52 +1,95 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
-#include "druse/document.h"
+#include "base/allowance.h"
+#include "druse/deadline.h"
+#include "druse/load_limits.h"
 #include "druse/result.h"
 
 namespace druse::svg {
 
 class Element;
 
+/// Elements are counted in items. An item is a small thing such as a stop, a dash length or a path segment.
 inline constexpr std::uint64_t kItemsPerElement = 64;
+/// For each stop or dash length of which a shape keeps a copy.
+inline constexpr std::uint64_t kItemsPerCopy = 2;
+
+/// In the order of kLoadLimitFields.
+enum class Limit : std::uint8_t {
+  kBytes,
+  kEntityBytes,
+  kVariableBytes,
+  kItems,
+  kNesting,
+  kSegments,
+  kDashes,
+  kMarkers,
+  kSelectorSteps,
+  kImagePixels,
+  kParsedItems,  ///< The limit on elements again, for what is read rather than what is converted.
+};
+
+/// The error that names a limit and its flag.
+Error past_limit(Limit limit, const LoadLimits& limits, SourceLocation location = {});
 
 /// The warnings of one load, its first error, and how much of its limits it has spent.
 /// After an error the work under way winds down by itself, so callers need not pass it along.
 class Report {
  public:
-  Report(const LoadLimits& limits, double timeout_seconds);
+  explicit Report(const LoadLimits& limits, Deadline deadline = {});
 
   /// A message is kept once, at the first place it arose.
   void warn(Warning warning);
   void fail(Error error);
   bool failed() const { return error_.has_value(); }
-  const std::optional<Error>& error() const { return error_; }
   /// The error, which names `file` if it named none.
   Status status(const std::string& file) const;
-  /// Clears the error and renews the limits, for an edit.
-  void restart();
   const std::vector<Warning>& warnings() const { return warnings_; }
 
+  /// Clears the error and renews the limits, for an edit.
+  void restart();
+  /// Fails if the deadline has ended, and is bound by it no longer.
+  Status finish_load(const std::string& file);
+
   const LoadLimits& limits() const { return limits_; }
-  /// Fails the load, and says so, if its time has run out.
-  bool timed_out(const std::string& file);
-  /// Counts work on `element` against the limit on elements, and checks the timeout. An item is a small
-  /// thing such as a stop, a dash or a path segment, and so long lists cannot be repeated without bound.
-  void spend_items(const Element& element, std::uint64_t count);
-  std::uint64_t bytes_left() const { return bytes_left_; }
-  void spend_bytes(std::uint64_t count) { bytes_left_ -= count < bytes_left_ ? count : bytes_left_; }
+  const Deadline& deadline() const { return deadline_; }
+  /// For the layers that spend it themselves. Call refuse() once it is exhausted.
+  Allowance& allowance(Limit limit) { return allowances_[static_cast<std::size_t>(limit)]; }
+  /// Fails for the deadline if that has ended, and otherwise for `limit`. Gives the load's error.
+  const Error& refuse(Limit limit, SourceLocation location = {});
+
+  // Each of these is false once the load has failed.
+
+  bool spend(Limit limit, const Element& element, std::uint64_t count) {
+    if (!allowance(limit).spend(count) && !failed()) refuse(limit, element);
+    return !failed();
+  }
+  /// So that long lists cannot be worked on again and again without bound.
+  bool spend_items(const Element& element, std::uint64_t count) {
+    return spend(Limit::kItems, element, count);
+  }
+  /// Call before parsing a value. A long one may be a list, which takes many times the memory of its text.
+  bool admit_value(const Element& element, std::string_view value) {
+    return value.size() < kLongValueBytes || spend_items(element, kItemsPerLongValueByte * value.size());
+  }
 
  private:
+  static constexpr std::size_t kLongValueBytes = 1U << 16U;
+  static constexpr std::uint64_t kItemsPerLongValueByte = 4;
+
+  void refuse(Limit limit, const Element& element);
+
   LoadLimits limits_;
-  double timeout_seconds_;
-  double start_seconds_;
-  std::uint64_t bytes_left_;
-  std::uint64_t item_count_ = 0;
+  Deadline deadline_;
+  std::array<Allowance, kLoadLimitFields.size() + 1> allowances_;
   std::optional<Error> error_;
   std::vector<Warning> warnings_;
   std::unordered_set<std::string> messages_;

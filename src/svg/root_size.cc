@@ -22,10 +22,12 @@ RootSize root_size(const Element& root, const Style& style) {
   const std::optional<Rect> view_box = root.attribute("viewBox").and_then(parse_view_box);
   if (!view_box || view_box->empty()) return size;
   if (!size.width)
-    size.width = size.height ? *size.height * view_box->width / view_box->height : view_box->width;
+    size.width =
+        size.height ? finite_side(*size.height * view_box->width / view_box->height) : view_box->width;
   if (!size.height)
-    size.height =
-        *size.width == view_box->width ? view_box->height : *size.width * view_box->height / view_box->width;
+    size.height = *size.width == view_box->width
+                      ? view_box->height
+                      : finite_side(*size.width * view_box->height / view_box->width);
   return size;
 }
 

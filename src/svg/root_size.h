@@ -1,11 +1,16 @@
 #pragma once
 
+#include <cmath>
+#include <limits>
 #include <optional>
 
 #include "svg/dom/element.h"
 #include "svg/style/style.h"
 
 namespace druse::svg {
+
+/// A side that is worked out from others may overflow.
+inline double finite_side(double side) { return std::fmin(side, std::numeric_limits<double>::max()); }
 
 /// The size that an outermost `svg` asks for. A missing side follows from the other and the viewBox's
 /// proportions, as in browsers; a percentage counts as missing, since there is no window to take it of.

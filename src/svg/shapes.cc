@@ -49,18 +49,27 @@ Path line_outline(const Context& context) {
   return path;
 }
 
+ParsedPath parse_outline(const Context& context, std::string_view text, decltype(parse_points)* parse) {
+  constexpr std::size_t kBytesPerItem = 32;
+  Report& report = context.converter.report();
+  if (report.failed()) return {};
+  ParsedPath parsed = parse(text, report.allowance(Limit::kSegments).left());
+  report.spend_items(context.element, text.size() / kBytesPerItem);
+  return report.spend(Limit::kSegments, context.element, parsed.path.size()) ? std::move(parsed)
+                                                                             : ParsedPath{};
+}
+
 ParsedPath written_outline(const Context& context) {
   const Element& element = context.element;
   const bool is_path = element.tag() == Tag::kPath;
   const std::string_view name = is_path ? "d" : "points";
   const std::string_view text =
       is_path && context.style.d ? *context.style.d : element.attribute(name).value_or("");
-  ParsedPath parsed = is_path ? parse_path_data(text) : parse_points(text);
+  ParsedPath parsed = parse_outline(context, text, is_path ? parse_path_data : parse_points);
   if (!parsed.error.empty() && text != "none") {
     context.not_drawn(formatted("the rest of <{}>", element.local_name()),
                       formatted("{} is invalid from {} on", name, excerpt(parsed.error)));
   }
-  context.converter.report().spend_items(element, parsed.path.size());
   if (parsed.path.size() < 2) return {};
   if (element.tag() == Tag::kPolygon) parsed.path.close();
   return parsed;
@@ -92,8 +101,10 @@ Node add_shared_shape(const Context& context) {
                   ? Path{}
                   : shape_outline(context).path;
   for (const SharedOutlines::Entry& entry : entries) {
-    if (fixed ? entry.fixed : *scene::path_of(scene, entry.geometry) == path)
-      return scene.add_shape(context.parent, entry.geometry);
+    const Path& known = *scene::path_of(scene, entry.geometry);
+    if (fixed ? !entry.fixed : known != path) continue;
+    spend_instance(context, known);
+    return scene.add_shape(context.parent, entry.geometry);
   }
   if (path.empty()) return {};
 
@@ -119,7 +130,8 @@ double dash_scale(const Context& context, const Path& path) {
   if (!context.style.stroke_dasharray) return 1;
   const double stated = context.number("pathLength").value_or(-1);
   if (stated < 0) return 1;
-  context.converter.report().spend_items(context.element, path.size());
+  if (!context.converter.report().spend_items(context.element, kItemsPerMeasuredSegment * path.size()))
+    return 1;
   // Zero asks for an infinite scale, which any dash longer than the path stands in for.
   return geometry::length(path) / (stated > 0 ? stated : 1e-6);
 }
@@ -135,6 +147,15 @@ void paint_with_markers(const Context& context, Node shape, const ShapePainter& 
 }
 
 }  // namespace
+
+void spend_instance(const Context& context, const Path& outline) {
+  constexpr std::size_t kSegmentsPerItem = 4;
+  context.converter.report().spend_items(context.element, outline.size() / kSegmentsPerItem);
+}
+
+Path path_attribute(const Context& context) {
+  return parse_outline(context, context.element.attribute("path").value_or(""), parse_path_data).path;
+}
 
 ParsedPath shape_outline(const Context& context) {
   switch (context.element.tag()) {

@@ -5,6 +5,9 @@
 
 namespace druse::svg {
 
+/// Finding the length of a curve takes long, and keeping it takes memory.
+inline constexpr std::uint64_t kItemsPerMeasuredSegment = 32;
+
 constexpr bool is_shape(Tag tag) {
   return tag == Tag::kPath || tag == Tag::kRect || tag == Tag::kCircle || tag == Tag::kEllipse ||
          tag == Tag::kLine || tag == Tag::kPolyline || tag == Tag::kPolygon;
@@ -12,6 +15,10 @@ constexpr bool is_shape(Tag tag) {
 
 /// The outline of a shape element, without its transform. It is empty if the shape is not drawn.
 ParsedPath shape_outline(const Context& context);
+/// The `path` of a textPath or animateMotion.
+Path path_attribute(const Context& context);
+/// Counts one more shape with an outline that is already in the scene. Drawing it takes as long as ever.
+void spend_instance(const Context& context, const Path& outline);
 /// A shape, or a group of it and its markers.
 Node convert_shape(const Context& context);
 

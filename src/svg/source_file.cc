@@ -29,7 +29,8 @@ class SheetLoader {
              [this](std::string_view url, const css::SheetSource& importer, const SourceLocation& location) {
                return read(url, importer.folder, location);
              },
-             [this](Warning warning) { report_.warn(std::move(warning)); }};
+             [this](Warning warning) { report_.warn(std::move(warning)); },
+             [this](std::uint64_t parts) { return spend(parts); }};
   }
 
   void add(css::SheetSource source) { file_.sheet.add(std::move(source), host_); }
@@ -54,6 +55,13 @@ class SheetLoader {
   }
 
  private:
+  bool spend(std::uint64_t parts) {
+    constexpr std::uint64_t kItemsPerPart = 8;
+    if (!report_.allowance(Limit::kParsedItems).spend(kItemsPerPart * parts))
+      report_.refuse(Limit::kParsedItems, {file_.dom.file_name()});
+    return !report_.failed();
+  }
+
   bool applies(std::string_view type, std::string_view media) const {
     return (type.empty() || css::starts_with_ignoring_case(type, "text/css")) &&
            css::media_matches(media, host_.media);
@@ -65,6 +73,8 @@ class SheetLoader {
 
   std::optional<css::SheetSource> read(std::string_view url, const std::string& folder,
                                        const SourceLocation& location) {
+    constexpr std::uint64_t kPartsPerLink = 128;
+    if (!spend(kPartsPerLink)) return std::nullopt;
     Result<Resource> resource = links_.load(url, folder.empty() ? file_.base : LinkBase{folder});
     if (!resource) {
       report_.warn(

@@ -21,7 +21,8 @@ Transform root_transform(const Style& style, Size size) {
 Size size_reaching(const std::optional<Rect>& content, const RootSize& stated) {
   const bool shows = content && content->right() > 0 && content->bottom() > 0;
   if (!shows) return stated.viewport();
-  return {stated.width.value_or(content->right()), stated.height.value_or(content->bottom())};
+  return {stated.width.value_or(finite_side(content->right())),
+          stated.height.value_or(finite_side(content->bottom()))};
 }
 
 struct View {
@@ -118,7 +119,7 @@ Root convert_root(Converter& converter, const SourceFile& file, Node parent, con
   }
 
   if (!stated.width || !stated.height)
-    root.size = size_reaching(scene.stroke_bounds(node, scene.transform(node)), stated);
+    root.size = size_reaching(stroke_bounds(context, node, scene.transform(node)), stated);
   if (const Color background = style.background_color.resolve(style); background.alpha > 0) {
     root.background = scene.add_shape(parent, Path::rect({0, 0, root.size.width, root.size.height}), node);
     scene.set_fill_color(root.background, background);

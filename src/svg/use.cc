@@ -14,6 +14,7 @@ namespace {
 /// An `svg` or `symbol` takes its size from the `use`.
 void instantiate_viewport(const Context& use, const Element& target) {
   Converter& converter = use.converter;
+  if (!converter.spend_element(target)) return;
   const auto style = std::make_unique<const Style>(converter.style(target, use.style));
   const bool hidden = target.tag() != Tag::kSymbol && style->display == Display::kNone;
   if (hidden || !passes_conditions(target, converter.options())) return;

@@ -14,6 +14,7 @@ namespace {
 
 /// A font's paint graph can name the same part many times over, so a small file can describe a huge glyph.
 constexpr std::size_t kMaxPaths = 4096;
+constexpr unsigned kMaxStops = 256;
 constexpr int kMaxSweeps = 32;
 
 Color to_color(hb_color_t color) {
@@ -137,7 +138,7 @@ class Painter {
   }
 
   ColorLine read_line(hb_color_line_t* source) {
-    unsigned count = hb_color_line_get_color_stops(source, 0, nullptr, nullptr);
+    unsigned count = std::min(hb_color_line_get_color_stops(source, 0, nullptr, nullptr), kMaxStops);
     std::vector<hb_color_stop_t> stops(count);
     hb_color_line_get_color_stops(source, 0, &count, stops.data());
     std::ranges::stable_sort(stops, {}, &hb_color_stop_t::offset);

@@ -47,26 +47,30 @@ void add_name(std::vector<std::string>& names, hb_face_t* face, hb_ot_name_id_t 
 Result<FontFile> FontFile::open(const std::filesystem::path& file) {
   hb_blob_t* blob = hb_blob_create_from_file_or_fail(file.string().c_str());
   if (blob == nullptr) return fail(ErrorCode::kIo, "it cannot be read");
-  return adopt(blob);
+  Allowance unpacked_bytes(UINT32_MAX);  // What a blob can hold.
+  return adopt(blob, unpacked_bytes);
 }
 
-Result<FontFile> FontFile::copy(std::string_view bytes) {
+Result<FontFile> FontFile::copy(std::string_view bytes, Allowance& unpacked_bytes) {
   return adopt(hb_blob_create(bytes.data(), static_cast<unsigned>(bytes.size()), HB_MEMORY_MODE_DUPLICATE,
-                              nullptr, nullptr));
+                              nullptr, nullptr),
+               unpacked_bytes);
 }
 
 Result<FontFile> FontFile::borrow(std::string_view bytes) {
+  Allowance unpacked_bytes;
   return adopt(hb_blob_create(bytes.data(), static_cast<unsigned>(bytes.size()), HB_MEMORY_MODE_READONLY,
-                              nullptr, nullptr));
+                              nullptr, nullptr),
+               unpacked_bytes);
 }
 
-Result<FontFile> FontFile::adopt(hb_blob_t* blob) {
+Result<FontFile> FontFile::adopt(hb_blob_t* blob, Allowance& unpacked_bytes) {
   FontFile file;
   file.blob_.reset(blob, hb_blob_destroy);
   if (is_woff(bytes_of(blob))) {
-    auto unpacked = unpack_woff(bytes_of(blob));
+    auto unpacked = unpack_woff(bytes_of(blob), unpacked_bytes);
     DRUSE_TRY(unpacked);
-    if (!is_woff(as_bytes(*unpacked))) return copy(*unpacked);
+    if (!is_woff(as_bytes(*unpacked))) return copy(*unpacked, unpacked_bytes);
   }
   if (file.face_count() == 0)
     return fail(ErrorCode::kParse, "it is not a TrueType, OpenType, WOFF or WOFF2 font");

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/allowance.h"
 #include "druse/result.h"
 #include "text/matching.h"
 
@@ -21,7 +22,8 @@ class FontFile {
  public:
   /// Maps the file rather than reading it.
   static Result<FontFile> open(const std::filesystem::path& file);
-  static Result<FontFile> copy(std::string_view bytes);
+  /// A WOFF file spends what it unpacks to.
+  static Result<FontFile> copy(std::string_view bytes, Allowance& unpacked_bytes);
   /// `bytes` must last as long as the program.
   static Result<FontFile> borrow(std::string_view bytes);
 
@@ -29,7 +31,7 @@ class FontFile {
 
  private:
   friend class Face;
-  static Result<FontFile> adopt(hb_blob_t* blob);
+  static Result<FontFile> adopt(hb_blob_t* blob, Allowance& unpacked_bytes);
 
   std::shared_ptr<hb_blob_t> blob_;
 };

@@ -6,16 +6,15 @@
 #include <vector>
 
 #include "base/file.h"
-#include "base/format.h"
 #include "text/font_request.h"
 #include "text/handle.h"
 
 namespace druse::text {
 namespace {
 
-constexpr std::size_t kMaxUnpackedBytes = std::size_t{128} << 20U;
+std::unexpected<Error> too_large() { return fail(ErrorCode::kLimit, "it unpacks to too many bytes"); }
 
-Result<std::string> unpack_version_1(Bytes file) {
+Result<std::string> unpack_version_1(Bytes file, Allowance& bytes) {
   constexpr std::size_t kHeaderBytes = 44;
   constexpr std::size_t kEntryBytes = 20;
   const std::uint32_t table_count = read_number(file, 12, 2);
@@ -37,10 +36,7 @@ Result<std::string> unpack_version_1(Bytes file) {
     const std::uint32_t size = field(3);
     if (offset < kHeaderBytes || offset + packed_size > file.size())
       return fail(ErrorCode::kParse, "its WOFF data is cut short");
-    if (tables.size() + size > kMaxUnpackedBytes) {
-      return fail(ErrorCode::kLimit, formatted("it unpacks to more than {} MiB", kMaxUnpackedBytes >> 20U));
-    }
-
+    if (!bytes.spend(size)) return too_large();
     const std::size_t start = tables.size();
     for (const std::uint32_t value :
          {field(0), field(4), static_cast<std::uint32_t>(directory_bytes + start), size}) {
@@ -61,12 +57,14 @@ Result<std::string> unpack_version_1(Bytes file) {
   return std::string(as_text(directory)) + tables;
 }
 
-Result<std::string> unpack_version_2(Bytes file) {
+Result<std::string> unpack_version_2(Bytes file, Allowance& bytes) {
   std::string font;
   woff2::WOFF2StringOut output(&font);
-  output.SetMaxSize(kMaxUnpackedBytes);
-  if (!woff2::ConvertWOFF2ToTTF(file.data(), file.size(), &output))
-    return fail(ErrorCode::kParse, "its WOFF2 data is damaged");
+  constexpr std::size_t kMostBytes = std::size_t{128} << 20U;
+  output.SetMaxSize(kMostBytes);
+  const bool is_sound = woff2::ConvertWOFF2ToTTF(file.data(), file.size(), &output);
+  if (!bytes.spend(font.size())) return too_large();
+  if (!is_sound) return fail(ErrorCode::kParse, "its WOFF2 data is damaged");
   return font;
 }
 
@@ -77,8 +75,9 @@ bool is_woff(Bytes file) {
   return signature == tag("wOFF") || signature == tag("wOF2");
 }
 
-Result<std::string> unpack_woff(Bytes file) {
-  return read_number(file, 0, 4) == tag("wOFF") ? unpack_version_1(file) : unpack_version_2(file);
+Result<std::string> unpack_woff(Bytes file, Allowance& bytes) {
+  return read_number(file, 0, 4) == tag("wOFF") ? unpack_version_1(file, bytes)
+                                                : unpack_version_2(file, bytes);
 }
 
 }  // namespace druse::text

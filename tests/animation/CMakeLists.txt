@@ -1,2 +1,2 @@
-druse_tests(animation DEPENDS druse_svg druse_render)
+druse_tests(animation DEPENDS druse_svg DRAWING drawing_test.cc)
 target_sources(animation_tests PRIVATE ../svg/loaded.cc)

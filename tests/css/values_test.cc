@@ -259,7 +259,8 @@ std::shared_ptr<const Variables> declare(VariableExpander& expander, std::string
 }
 
 TEST(Variables, ResolveInAnyOrderAndInherit) {
-  VariableExpander expander(10000);
+  Allowance bytes(10000);
+  VariableExpander expander(bytes);
   const auto outer = declare(expander, "--sum: calc(var(--a) + var(--b)); --a: 1; --b: 2; --gone: 5");
   const auto inner =
       declare(expander, "--a: 10; --b: inherit; --gone: initial; --x: var(--y); --y: var(--x, 3)", outer);
@@ -285,9 +286,10 @@ TEST(Variables, DoublingStopsAtTheBudget) {
         .append(previous)
         .append(";");
   }
-  VariableExpander expander(100000);
+  Allowance bytes(100000);
+  VariableExpander expander(bytes);
   declare(expander, text);
-  EXPECT_TRUE(expander.exhausted());
+  EXPECT_TRUE(bytes.exhausted());
 }
 
 }  // namespace

@@ -123,7 +123,7 @@ TEST(Element, ARefusedEditNamesItsCauseAndChangesNothing) {
       {group.move_to(other.root()), "another document"},
       {document.root().remove(), "root"},
       {document.find_id("inner").insert("<g><g><g><g/></g></g></g>").transform([](const Element&) {}),
-       "nested deeper"},
+       "--max-nesting"},
   };
   for (const auto& [status, cause] : cases)
     EXPECT_TRUE(!status && status.error().message.contains(cause)) << cause;

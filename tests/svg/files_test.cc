@@ -1,4 +1,4 @@
-// Files as they are saved, links, and limits.
+// Files as they are saved, and links.
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -22,23 +22,6 @@ std::string utf16(std::string_view latin1, bool big_endian) {
   std::string bytes = big_endian ? "\xFE\xFF" : "\xFF\xFE";
   for (const char c : latin1) bytes += big_endian ? std::string{0, c} : std::string{c, 0};
   return bytes;
-}
-
-/// A gzip file of one stored block.
-std::string gzip(std::string_view text) {
-  std::uint32_t crc = ~0U;
-  for (const char c : text) {
-    crc ^= static_cast<unsigned char>(c);
-    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1U) ^ ((crc & 1U) * 0xEDB88320U);
-  }
-  const auto little_endian = [](std::size_t value, int count) {
-    std::string bytes;
-    for (; count-- > 0; value >>= 8U) bytes += static_cast<char>(value);
-    return bytes;
-  };
-  return "\x1F\x8B\x08\0\0\0\0\0\0\x03\x01"s + little_endian(text.size(), 2) +
-         little_endian(~text.size(), 2) + std::string(text) + little_endian(~crc, 4) +
-         little_endian(text.size(), 4);
 }
 
 TEST(Files, EveryWayOfSavingGivesTheSameScene) {
@@ -220,84 +203,6 @@ TEST(DataUrls, MayBeWrappedOrPercentEncoded) {
   }
   EXPECT_TRUE(
       Loaded("<image href='data:image/png;base64,a*'/>").warned("embedded image not drawn: its base64"));
-}
-
-TEST(Limits, EachAdmitsUpToItsValueAndNamesItselfPastIt) {
-  const std::string plain = svg_text(kDot);
-  const std::string pixels = "data:image/gif;base64,R0lGODlhAgABAIAAAAAAAP///ywAAAAAAgABAAACAgQKADs=";
-  struct Case {
-    std::string bytes;
-    LoadLimits enough;
-    LoadLimits too_little;
-    std::string cause;
-  };
-  const std::vector<Case> cases = {
-      {plain, {.bytes = plain.size()}, {.bytes = plain.size() - 1}, "larger than the limit"},
-      {gzip(plain), {.bytes = 3 * plain.size()}, {.bytes = 2 * plain.size()}, "decompresses"},
-      {svg_text("<g/><g/>"), {.elements = 3}, {.elements = 2}, "more elements"},
-      {svg_text("<marker id='m'><g/></marker><path marker-mid='url(#m)' d='M0 0" + repeated("h1", 51) +
-                "'/>"),
-       {.elements = 110},
-       {.elements = 100},
-       "expand to more elements"},
-      {svg_text("<g><g/></g>"), {.nesting = 3}, {.nesting = 2}, "nested deeper"},
-      {svg_text("<g id='a'/><use id='b' href='#a'/><use href='#b'/>"),
-       {.nesting = 5},
-       {.nesting = 4},
-       "references are nested"},
-      {svg_text("<g style='--a: lime; fill: var(--a)'/>"),
-       {.variable_bytes = 11},
-       {.variable_bytes = 10},
-       "CSS variables"},
-      {svg_text("<style>g {fill: red}</style><g/><g/>"),
-       {.selector_steps = 3},
-       {.selector_steps = 2},
-       "CSS selectors"},
-      {svg_text(formatted("<image href='{}'/>", pixels)),
-       {.image_pixels = 2},
-       {.image_pixels = 1},
-       "more pixels"},
-  };
-  for (const Case& item : cases) {
-    SCOPED_TRACE(item.cause);
-    EXPECT_EQ(Loaded(Document::parse(item.bytes, {.limits = item.enough})).warnings(), "");
-    const std::string message = load_error(item.bytes, ErrorCode::kLimit, {.limits = item.too_little});
-    EXPECT_TRUE(message.starts_with("a.svg") && message.contains(item.cause)) << message;
-  }
-}
-
-TEST(Limits, DoublingThroughUseOrEntitiesIsRefused) {
-  std::string groups = "<g id='g0'/>";
-  std::string entities = "<!ENTITY e0 'text'>";
-  for (int level = 1; level < 40; ++level) {
-    groups += formatted("<g id='g{0}'><use href='#g{1}'/><use href='#g{1}'/></g>", level, level - 1);
-    entities += formatted("<!ENTITY e{0} '&e{1};&e{1};'>", level, level - 1);
-  }
-  EXPECT_TRUE(
-      load_error(svg_text(groups), ErrorCode::kLimit, {.limits = {.elements = 5000}}).contains("5000"));
-  EXPECT_TRUE(load_error(svg_text(groups), ErrorCode::kLimit, {.timeout_seconds = 1e-9}).contains("timeout"));
-  EXPECT_TRUE(load_error(formatted("<!DOCTYPE svg [{}]><svg>&e30;</svg>", entities), ErrorCode::kLimit)
-                  .contains("entity"));
-}
-
-TEST(Limits, LongListsCountEachTimeTheyAreWorkedOn) {
-  for (const std::string& body : {
-           "<linearGradient id='g'>" + repeated("<stop/>", 640) +
-               "</linearGradient><circle id='a' r='1' fill='url(#g)'/>",
-           "<circle id='a' r='1' stroke='red' stroke-dasharray='" + repeated("1 ", 640) + "'/>",
-           "<marker id='m'/><path id='a' marker-end='url(#m)' d='M0 0" + repeated("h1", 640) + "'/>",
-           "<circle id='a' r='1' style='" + repeated("fill:red;", 640) + "'/>",
-       }) {
-    const std::string bytes = svg_text(body + repeated("<use href='#a'/>", 200));
-    EXPECT_TRUE(load_error(bytes, ErrorCode::kLimit, {.limits = {.elements = 2000}}).contains("2000"))
-        << body;
-  }
-}
-
-TEST(Limits, TheDeepestNestingAllowedFitsTheStack) {
-  const int depth = static_cast<int>(LoadLimits{}.nesting) - 2;
-  EXPECT_EQ(Loaded(repeated("<svg>", depth) + std::string(kDot) + repeated("</svg>", depth)).shapes().size(),
-            1U);
 }
 
 TEST(Warnings, AreKeptOnceAndCapped) {

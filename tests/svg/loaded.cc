@@ -84,6 +84,23 @@ std::string repeated(std::string_view text, int count) {
   return result;
 }
 
+std::string gzip(std::string_view text) {
+  using namespace std::string_literals;
+  std::uint32_t crc = ~0U;
+  for (const char c : text) {
+    crc ^= static_cast<unsigned char>(c);
+    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1U) ^ ((crc & 1U) * 0xEDB88320U);
+  }
+  const auto little_endian = [](std::size_t value, int count) {
+    std::string bytes;
+    for (; count-- > 0; value >>= 8U) bytes += static_cast<char>(value);
+    return bytes;
+  };
+  return "\x1F\x8B\x08\0\0\0\0\0\0\x03\x01"s + little_endian(text.size(), 2) +
+         little_endian(~text.size(), 2) + std::string(text) + little_endian(~crc, 4) +
+         little_endian(text.size(), 4);
+}
+
 }  // namespace druse::svg
 
 namespace druse {

@@ -162,7 +162,7 @@ TEST(Cascade, MatchingStepsGrowWithElementsAndNotWithRulesTimesElements) {
     body += formatted("<g class='k{}'><rect width='1' height='1'/></g>", index);
   }
   const Loaded loaded(formatted("<style>{}</style>{}", sheet, body),
-                      {.limits = {.selector_steps = 10ULL * kCount}});
+                      {.limits = {.selector_steps = 100ULL * kCount}});
   EXPECT_EQ(loaded.fill_colors(), std::vector(kCount, kLime));
 }
 

@@ -24,7 +24,8 @@ Batch::Batch(const RenderSettings& settings, std::span<const std::string> files)
 
 std::future<RenderJob> Batch::start_loading(const std::string& file) const {
   // Standard input may never end, and a thread that waited for it would hold up a failure to open the device.
-  const bool in_turn = settings_.max_memory_mib || file == kStandardStream;
+  // Nor may a file's time run out while it waits to be drawn.
+  const bool in_turn = settings_.max_memory_mib || settings_.input.has_timeout() || file == kStandardStream;
   return std::async(in_turn ? std::launch::deferred : kInBackground, [&settings = settings_, &file] {
     RenderJob job(settings, file);
     job.load();

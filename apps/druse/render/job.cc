@@ -72,7 +72,8 @@ void RenderJob::write() {
 }
 
 Status RenderJob::load_document() {
-  Result<Document> document = settings_.input.load_quietly(outcome_.file);
+  deadline_ = settings_.input.start_deadline();
+  Result<Document> document = settings_.input.load_quietly(outcome_.file, deadline_);
   if (!document) return std::unexpected(document.error());
   outcome_.warnings.assign(document->warnings().begin(), document->warnings().end());
   if (const auto missing = std::ranges::find_if(outcome_.warnings, &Warning::not_drawn);
@@ -128,7 +129,7 @@ Status RenderJob::draw_picture(Renderer& renderer) {
 
   const Scene& scene = document_->scene();
   const View view = {.transform = framing->transform, .background = settings_.background};
-  Result<Image> image = renderer.snapshot(scene, view, framing->width_px, framing->height_px);
+  Result<Image> image = renderer.snapshot(scene, view, framing->width_px, framing->height_px, deadline_);
   if (!image) return std::unexpected(image.error());
   if (Status fits = check_memory(picture_bytes + static_cast<double>(renderer.memory().resident_bytes));
       !fits) {
@@ -137,15 +138,10 @@ Status RenderJob::draw_picture(Renderer& renderer) {
   picture_ = *std::move(image);
   if (is_blank(picture_, settings_.background))
     outcome_.warnings.push_back(blank_warning(scene, outcome_.file));
-  return {};
+  return deadline_.check();
 }
 
 Status RenderJob::write_picture() {
-  if (const std::optional<double>& seconds = settings_.timeout_seconds;
-      seconds && outcome_.parse_ms + outcome_.render_ms > *seconds * 1000) {
-    return fail(ErrorCode::kLimit,
-                "drawing took longer than " + shortest(*seconds) + " s (raise it with --timeout)");
-  }
   const std::string output =
       settings_.output_dir.empty()
           ? settings_.output

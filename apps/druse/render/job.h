@@ -12,7 +12,7 @@
 namespace druse::cli {
 
 /// One input on its way to a PNG. Each step does nothing once an earlier one has failed. The steps may run on
-/// different threads, with a wait between them that counts against no limit, so they print no message.
+/// different threads, so they print no message.
 class RenderJob {
  public:
   /// `settings` outlives the job.
@@ -40,6 +40,7 @@ class RenderJob {
 
   const RenderSettings& settings_;
   Outcome outcome_;
+  Deadline deadline_;  ///< From the start of loading to the end of drawing.
   std::optional<Document> document_;
   Image picture_;
 };

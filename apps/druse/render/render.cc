@@ -83,11 +83,6 @@ std::vector<Flag> RenderCommand::flags() {
            {"--output", "--out-dir"}},
           {"--list-fonts", "", &list_fonts_, "Print the fonts that text can use, and draw nothing"},
           {"--strict", "", &settings_.strict, "Content that is not drawn is an error"},
-          {"--timeout",
-           "SECONDS",
-           &settings_.timeout_seconds,
-           "Fail a file that takes longer",
-           {{1e-6, 1e9}}},
           {"--max-pixels",
            "N",
            &settings_.max_pixels,
@@ -130,7 +125,6 @@ Status RenderCommand::prepare() {
   settings_.input.options().only_id = settings_.export_id;
   settings_.input.options().window = {static_cast<double>(settings_.size.width_px.value_or(0)),
                                       static_cast<double>(settings_.size.height_px.value_or(0))};
-  settings_.input.options().timeout_seconds = settings_.timeout_seconds.value_or(0);
   return settings_.input.prepare().and_then([this] { return list_fonts_ ? Status() : check_destination(); });
 }
 

@@ -25,7 +25,6 @@ struct RenderSettings {
   bool export_drawing = false;
 
   bool strict = false;
-  std::optional<double> timeout_seconds;
   std::uint64_t max_pixels = 1U << 28U;
   std::optional<double> max_memory_mib;
 };

@@ -70,8 +70,7 @@ std::optional<Easing> Easing::read_steps(css::Reader arguments) {
 }
 
 std::optional<Easing> Easing::read_stops(css::Reader arguments) {
-  Easing easing;
-  std::vector<Point>& stops = easing.stops_;
+  std::vector<Point> stops;
   std::size_t last_placed = 0;
   // Stops with no position are spread evenly between those around them.
   const auto place = [&](double x, double y) {
@@ -94,7 +93,10 @@ std::optional<Easing> Easing::read_stops(css::Reader arguments) {
       stops.push_back({0, *y});
     }
   } while (arguments.take_delimiter(','));
-  return arguments.at_end() && stops.size() >= 2 ? std::optional(std::move(easing)) : std::nullopt;
+  if (!arguments.at_end() || stops.size() < 2) return std::nullopt;
+  Easing easing;
+  easing.stops_ = std::make_shared<const std::vector<Point>>(std::move(stops));
+  return easing;
 }
 
 double Easing::operator()(double progress, bool is_before) const {
@@ -105,8 +107,9 @@ double Easing::operator()(double progress, bool is_before) const {
         std::floor(exact) + (jumps_at_start_ ? 1 : 0) - (is_before && exact == std::floor(exact) ? 1 : 0);
     return std::clamp(step, 0.0, jumps) / jumps;
   }
-  if (!stops_.empty()) {
-    const auto next = std::ranges::upper_bound(stops_.begin() + 1, stops_.end() - 1, progress, {}, &Point::x);
+  if (stops_) {
+    const auto next =
+        std::ranges::upper_bound(stops_->begin() + 1, stops_->end() - 1, progress, {}, &Point::x);
     const Point previous = *(next - 1);
     return next->x == previous.x
                ? next->y

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -26,7 +27,8 @@ class Easing {
   static std::optional<Easing> read_stops(css::Reader arguments);
 
   std::vector<Point> controls_;  ///< Of a cubic.
-  std::vector<Point> stops_;     ///< Of `linear()`.
+  std::shared_ptr<const std::vector<Point>>
+      stops_;  ///< Of `linear()`. Each keyframe has a copy of its easing.
   double step_count_ = 0;
   bool jumps_at_start_ = false;
   bool jumps_at_end_ = false;

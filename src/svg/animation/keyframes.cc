@@ -162,7 +162,12 @@ std::vector<Playback> read_playbacks(const Context& context,
   for (const css::Declaration* declaration : declarations) {
     const std::string name = css::to_lower(declaration->name);
     if (name != "animation" && !std::ranges::contains(kLonghands, name, &Longhand::name)) continue;
-    const std::optional<Lists> read = read_lists(name, expanded(context, declaration->value));
+    const std::string value = expanded(context, declaration->value);
+    const auto item_count = static_cast<std::uint64_t>(1 + std::ranges::count(value, ','));
+    if (!context.converter.report().spend_items(context.element,
+                                                kItemsPerElement * item_count + value.size()))
+      return {};
+    const std::optional<Lists> read = read_lists(name, value);
     if (!read)
       context.warn(
           formatted("{} {} is invalid or not supported, and is ignored", name, excerpt(declaration->value)));
@@ -175,6 +180,7 @@ std::vector<Playback> read_playbacks(const Context& context,
     for (std::size_t index = 0; index < lists.size(); ++index) {
       if (lists[index].empty()) continue;
       Reader reader(lists[index][item % lists[index].size()]);
+      if (!context.converter.report().spend_items(context.element, reader.rest().size())) return {};
       kLonghands[index].read(reader, playbacks[item]);
     }
   }
@@ -199,6 +205,10 @@ std::map<std::string, KeyframeEffect> KeyframeEffect::read(const Context& contex
                                                            const Playback& playback) {
   Easing first_easing = playback.easing;
   for (const css::Keyframe& keyframe : rule.keyframes) {
+    std::uint64_t items = keyframe.offsets.size();
+    for (const css::Declaration& declaration : keyframe.declarations)
+      items += 4 + declaration.value.size() / 4;
+    if (!context.converter.report().spend_items(context.element, items)) return {};
     if (std::ranges::contains(keyframe.offsets, 0)) first_easing = easing_of(context, keyframe, first_easing);
   }
   std::map<std::string, KeyframeEffect> effects;
@@ -223,8 +233,8 @@ std::map<std::string, KeyframeEffect> KeyframeEffect::read(const Context& contex
         effect.keyframes_ = {{0, {std::nullopt, first_easing}}, {1, {}}};
       }
       const std::string text = expanded(context, declaration.value);
-      context.converter.report().spend_items(context.element,
-                                             (kItemsPerElement + text.size()) * keyframe.offsets.size() / 4);
+      context.converter.report().spend_items(
+          context.element, (kItemsPerElement + 2 * text.size()) * keyframe.offsets.size() / 2);
       if (context.converter.report().failed()) return {};
       if (!is_valid_declaration({name, text})) {
         context.warn(formatted("{} {} is invalid or not supported, and is ignored", name, excerpt(text)));

@@ -28,12 +28,14 @@ void remove_overrides(Editor& editor) {
 }
 
 Status play(Editor& editor, Timeline& timeline, double seconds) {
-  return timeline.seek(seconds, [&](const Target& target, const std::optional<std::string>& text) {
-    if (target.is_property) return editor.override_property(*target.element, target.name, text);
-    if (const Status set = editor.override_attribute(*target.element, target.name, text); !set)
-      editor.converter().report().warn(
-          {"an animation is ignored: " + set.error().message, target.element->location()});
-  });
+  return timeline.seek(
+      seconds, editor.converter().report().deadline(),
+      [&](const Target& target, const std::optional<std::string>& text) {
+        if (target.is_property) return editor.override_property(*target.element, target.name, text);
+        if (const Status set = editor.override_attribute(*target.element, target.name, text); !set)
+          editor.converter().report().warn(
+              {"an animation is ignored: " + set.error().message, target.element->location()});
+      });
 }
 
 /// If the timeline has to be read, the tree is left with no overrides.

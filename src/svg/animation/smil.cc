@@ -33,7 +33,7 @@ Path motion_path(const Context& context) {
     const Element* target = context.find(child->href().value_or(""));
     if (target != nullptr && is_shape(target->tag())) return shape_outline(context.resource(*target)).path;
   }
-  return parse_path_data(context.element.attribute("path").value_or("")).path;
+  return path_attribute(context);
 }
 
 }  // namespace
@@ -109,7 +109,8 @@ void SmilEffect::read_motion(const Context& context) {
       path.empty() ? path.move_to(point) : path.line_to(point);
     }
   }
-  context.converter.report().spend_items(context.element, path.size());
+  if (!context.converter.report().spend_items(context.element, kItemsPerMeasuredSegment * path.size()))
+    path = {};
   const double length = path_.emplace(path).length();
   const bool follows_values = path.size() == values_.size() && !context.element.attribute("path");
   values_.clear();

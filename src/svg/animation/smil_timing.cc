@@ -78,7 +78,7 @@ std::vector<Condition> conditions(const Context& context, std::string_view attri
 
 std::vector<std::string_view> list_items(std::string_view text) {
   std::vector<std::string_view> items;
-  while (!css::trimmed(text).empty()) items.push_back(css::trimmed(css::take_until(text, ';')));
+  for (text = css::trimmed(text); !text.empty();) items.push_back(css::trimmed(css::take_until(text, ';')));
   return items;
 }
 

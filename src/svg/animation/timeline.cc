@@ -15,6 +15,20 @@
 namespace druse::svg::animation {
 namespace {
 
+/// Setting one copies the element's other overrides.
+constexpr std::size_t kMostAnimatedAttributes = 64;
+/// Of the SMIL animations of one value that play at once, only the topmost so many have an effect.
+constexpr std::size_t kMostLayers = 256;
+/// A value's numbers take many times the memory of their text.
+constexpr std::uint64_t kItemsPerValueByte = 2;
+
+std::uint64_t items_of(const Element& animation) {
+  std::uint64_t items = 2 * kItemsPerElement;
+  for (const auto& [name, value] : animation.attributes())
+    items += kItemsPerValueByte * value.size() + kItemsPerElement / 4 * std::ranges::count(value, ';');
+  return items;
+}
+
 /// Those that an animation can blend from or add to.
 std::string_view initial_value(std::string_view property) {
   constexpr auto kValues = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -50,7 +64,7 @@ class Timeline::Reader {
       : timeline_(timeline),
         converter_(converter),
         file_(file),
-        cascade_(file.sheet, converter.options().limits.selector_steps) {}
+        cascade_(file.sheet, converter.report().allowance(Limit::kSelectorSteps)) {}
 
   void read() {
     std::vector<const Element*> animations;
@@ -66,6 +80,7 @@ class Timeline::Reader {
     }
     std::vector<Timing> timings;
     for (const Element* element : animations) {
+      if (!converter_.report().spend_items(*element, items_of(*element))) return;
       add_smil(context_of(*element), timings.size());
       timings.push_back(read_timing(context_of(*element), indices));
     }
@@ -85,8 +100,12 @@ class Timeline::Reader {
   const std::vector<const css::Declaration*>& declarations_of(const Element& element) {
     inline_style_.clear();
     declarations_.clear();
-    css::parse_declarations(element.attribute("style").value_or(""), inline_style_);
+    const std::string_view style = element.attribute("style").value_or("");
+    if (converter_.report().admit_value(element, style) &&
+        converter_.report().spend_items(element, 1 + style.size() / 8))
+      css::parse_declarations(style, inline_style_);
     cascade_.collect(element, nullptr, inline_style_, declarations_);
+    converter_.report().spend(Limit::kSelectorSteps, element, declarations_.size());
     return declarations_;
   }
 
@@ -136,7 +155,8 @@ class Timeline::Reader {
       text = (target.name == "href" ? element.href() : element.attribute(target.name))
                  .value_or(target.name.ends_with("ransform") ? "" : "0");
     }
-    channel.base = Value::parse(text, channel.syntax);
+    if (converter_.report().spend_items(element, 2 * kItemsPerElement + kItemsPerValueByte * text.size()))
+      channel.base = Value::parse(text, channel.syntax);
     return channel;
   }
 
@@ -172,8 +192,11 @@ class Timeline::Reader {
     const bool is_property =
         name == kMotionProperty || (!is_transform && find_presentation_attribute(name) != nullptr);
     const Style& style = converter_.document_style(*subject);
-    for (const Attribute& attribute : element.attributes())
-      converter_.report().spend_items(element, attribute.value.size() / 8);
+    if (!is_property && !timeline_.channels_.contains({subject, std::string(name), false}) &&
+        ++attribute_counts_[subject] > kMostAnimatedAttributes) {
+      return context.warn(formatted("<{}> is ignored: its element has over {} animated attributes", tag,
+                                    kMostAnimatedAttributes));
+    }
     if (auto effect = SmilEffect::read(context, Syntax::of(name, style.units, style.color_context(), false)))
       channel_of({subject, std::string(name), is_property}).smil.emplace_back(index, std::move(*effect));
   }
@@ -182,6 +205,7 @@ class Timeline::Reader {
   Converter& converter_;
   const SourceFile& file_;
   css::Cascade cascade_;
+  std::unordered_map<const Element*, std::size_t> attribute_counts_;
   std::vector<css::Declaration> inline_style_;
   std::vector<const css::Declaration*> declarations_;
 };
@@ -202,7 +226,8 @@ std::optional<std::string> Timeline::text_at(double seconds, const Target& targe
   if (layers.empty() && !css_plays) return std::nullopt;
 
   Value value = channel.base;
-  for (const auto& [phase, effect] : layers) effect->apply(phase, value);
+  for (const auto& [phase, effect] : std::span(layers).last(std::min(layers.size(), kMostLayers)))
+    effect->apply(phase, value);
   std::string text = value.to_text(channel.syntax);
   if (!css_plays) return text;
   value = property_value(target.name, text, channel.css_syntax);
@@ -210,12 +235,14 @@ std::optional<std::string> Timeline::text_at(double seconds, const Target& targe
   return value.to_text(channel.css_syntax);
 }
 
-Status Timeline::seek(double seconds, const Setter& set) {
+Status Timeline::seek(double seconds, const Deadline& deadline, const Setter& set) {
   if (!schedule_.seek(seconds)) {
     return fail(ErrorCode::kLimit, formatted("its animations restart too often on the way to {} s", seconds),
                 {file_name_});
   }
   for (auto& [target, channel] : channels_) {
+    if (const Status in_time = deadline.check(); !in_time)
+      return fail(in_time.error().code, in_time.error().message, {file_name_});
     std::optional<std::string> text = text_at(seconds, target, channel);
     if (text != channel.shown) set(target, channel.shown = std::move(text));
   }

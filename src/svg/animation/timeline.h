@@ -33,7 +33,7 @@ class Timeline {
   /// In seconds. See Document::animation_duration().
   double duration() const { return duration_; }
   /// Calls `set` for each target whose text differs from the last time.
-  Status seek(double seconds, const Setter& set);
+  Status seek(double seconds, const Deadline& deadline, const Setter& set);
 
  private:
   /// The animations of one target. SMIL's lie under CSS's.

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/format.h"
-
 namespace druse::svg {
 
 Result<std::string> gunzip(std::string_view bytes, std::uint64_t max_bytes) {
@@ -24,10 +22,7 @@ Result<std::string> gunzip(std::string_view bytes, std::uint64_t max_bytes) {
     if (result == LIBDEFLATE_SUCCESS) return text;
     if (result != LIBDEFLATE_INSUFFICIENT_SPACE)
       return fail(ErrorCode::kParse, "the gzip data is damaged or cut short");
-    if (room >= max_bytes) {
-      return fail(ErrorCode::kLimit,
-                  formatted("it decompresses to more than the limit of {} bytes", max_bytes));
-    }
+    if (room >= max_bytes) return fail(ErrorCode::kLimit, "it decompresses to too many bytes");
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <map>
 #include <memory>
 #include <set>
@@ -24,8 +25,13 @@ namespace druse::svg {
 namespace {
 
 constexpr std::string_view kXmlnsNamespace = "http://www.w3.org/2000/xmlns/";
-/// Entities are replaced, but none is fetched. libxml2 bounds their expansion even with XML_PARSE_HUGE.
+/// Entities are replaced, but none is fetched.
 constexpr int kOptions = XML_PARSE_NOENT | XML_PARSE_NO_XXE | XML_PARSE_NONET | XML_PARSE_HUGE;
+/// Replacing an entity has a cost however short it is.
+constexpr std::uint64_t kLeastEntityBytes = 32;
+constexpr std::size_t kLongestUsualUri = 100;
+constexpr std::size_t kUsualNameCount = 1000;
+constexpr std::uint64_t kItemsPerAttribute = 8;
 
 const char* chars(const xmlChar* text) { return reinterpret_cast<const char*>(text); }
 const xmlChar* html_uri() { return reinterpret_cast<const xmlChar*>(kHtmlNamespace.data()); }
@@ -56,31 +62,67 @@ class Builder {
     handler.comment = call<&Builder::comment>;
     handler.processingInstruction = call<&Builder::instruction>;
     handler.reference = nullptr;
-    handler.getEntity = find_entity;
+    handler.getEntity = expand<find_entity>;
+    handler.getParameterEntity = expand<xmlSAX2GetParameterEntity>;
 
     const std::unique_ptr<xmlParserCtxt, decltype(&xmlFreeParserCtxt)> parser(
         xmlNewSAXParserCtxt(&handler, nullptr), xmlFreeParserCtxt);
     parser_ = parser.get();
     xmlCtxtSetPrivate(parser_, this);
-    xmlCtxtSetErrorHandler(parser_, call<&Builder::report_error>, parser_);
-    const auto read = [](void* rest, char* buffer, int size) {
-      auto& text = *static_cast<std::string_view*>(rest);
-      const std::size_t count = text.copy(buffer, static_cast<std::size_t>(size));
-      text.remove_prefix(count);
-      return static_cast<int>(count);
+    const auto report_error = [](void* self, const xmlError* error) {
+      static_cast<Builder*>(self)->report_error(error);
     };
-    xmlFreeDoc(xmlCtxtReadIO(parser_, read, nullptr, &bytes, nullptr, nullptr, kOptions));
-
+    xmlCtxtSetErrorHandler(parser_, report_error, this);
+    // libxml2's own bound on entities is a ratio, which files with a long style in each of them pass.
+    xmlCtxtSetMaxAmplification(parser_, std::numeric_limits<unsigned>::max());
+    unread_ = bytes;
+    xmlFreeDoc(xmlCtxtReadIO(parser_, read, nullptr, this, nullptr, nullptr, kOptions));
     if (error_) return std::unexpected(std::move(*error_));
-    if (element_count_ == 0) return fail(ErrorCode::kParse, "there is no <svg> element", {dom_.file_name()});
+    if (!has_root_) return fail(ErrorCode::kParse, "there is no <svg> element", {dom_.file_name()});
     return {};
   }
 
  private:
+  static Builder& of(void* parser) {
+    return *static_cast<Builder*>(xmlCtxtGetPrivate(static_cast<xmlParserCtxt*>(parser)));
+  }
+
   template <auto kMethod, typename... Arguments>
   static void call(void* parser, Arguments... arguments) {
-    auto* builder = static_cast<Builder*>(xmlCtxtGetPrivate(static_cast<xmlParserCtxt*>(parser)));
-    if (!builder->error_) (builder->*kMethod)(arguments...);
+    Builder& builder = of(parser);
+    if (!builder.error_) (builder.*kMethod)(arguments...);
+    if (builder.error_) xmlStopParser(builder.parser_);
+  }
+
+  /// libxml2 looks an entity up each time that it replaces it, at any depth.
+  template <auto kFind>
+  static xmlEntity* expand(void* parser, const xmlChar* name) {
+    xmlEntity* const entity = kFind(parser, name);
+    if (entity == nullptr) return nullptr;
+    Builder& builder = of(parser);
+    if (builder.spend(Limit::kEntityBytes,
+                      std::max(kLeastEntityBytes, static_cast<std::uint64_t>(entity->length))))
+      return entity;
+    // Otherwise libxml2 would look the entity up for itself.
+    xmlStopParser(builder.parser_);
+    return nullptr;
+  }
+
+  /// After an error the text seems to end.
+  static int read(void* self, char* buffer, int size) {
+    Builder& builder = *static_cast<Builder*>(self);
+    if (!builder.error_ && !builder.report_.deadline().check()) builder.refuse(Limit::kBytes);
+    if (builder.error_) return 0;
+    const std::size_t count = builder.unread_.copy(buffer, static_cast<std::size_t>(size));
+    builder.unread_.remove_prefix(count);
+    return static_cast<int>(count);
+  }
+
+  void refuse(Limit limit) { error_ = report_.refuse(limit, {dom_.file_name(), line_}); }
+
+  bool spend(Limit limit, std::uint64_t count) {
+    if (!error_ && !report_.allowance(limit).spend(count)) refuse(limit);
+    return !error_;
   }
 
   /// Notes where the present event ends, and gives the line where it began: the end of the one before.
@@ -93,11 +135,6 @@ class Builder {
 
   Element* parent() const { return open_.empty() ? nullptr : open_.back(); }
 
-  void stop(ErrorCode code, std::string message, std::uint32_t line) {
-    error_ = Error{code, std::move(message), {dom_.file_name(), line}};
-    xmlStopParser(parser_);
-  }
-
   /// libxml2 interns these strings for as long as the parser lives, so their addresses identify them.
   const Name& intern(const xmlChar* local, const xmlChar* prefix, const xmlChar* uri, bool of_element) {
     const Name*& name = (of_element ? element_names_ : attribute_names_)[{local, prefix, uri}];
@@ -109,6 +146,11 @@ class Builder {
       namespace_uri = kSvgNamespace;
       implied_namespace_ = true;
     }
+    // Each name holds its own copy of the URI.
+    if (namespace_uri.size() > kLongestUsualUri ||
+        attribute_names_.size() + element_names_.size() > kUsualNameCount)
+      spend(Limit::kParsedItems, 2 * kItemsPerElement + namespace_uri.size());
+    if (error_) namespace_uri = {};
     const bool any_case = implied_namespace_ && uri == nullptr;
     name = &dom_.add_name(view(prefix), any_case ? with_svg_case(view(local)) : view(local), namespace_uri);
     return *name;
@@ -127,44 +169,48 @@ class Builder {
   }
 
   void start_element(const xmlChar* local, const xmlChar* prefix, const xmlChar* uri, int namespace_count,
-                     const xmlChar** namespaces, int attribute_count, int /*defaulted_count*/,
+                     const xmlChar** namespaces, int attribute_count, int defaulted_count,
                      const xmlChar** attribute_fields) {
     const std::uint32_t line = advance();
     const Name& name =
         intern(local, prefix, uri == nullptr && implies_html(local, prefix) ? html_uri() : uri, true);
-    if (!admit(name, line)) return;
+    const auto count = static_cast<std::size_t>(namespace_count) + static_cast<std::size_t>(attribute_count);
+    admit(name, line);
+    if (!spend(Limit::kParsedItems, std::max(kItemsPerElement, kItemsPerAttribute * count))) return;
 
     std::vector<Attribute> attributes;
-    attributes.reserve(static_cast<std::size_t>(namespace_count) + static_cast<std::size_t>(attribute_count));
+    attributes.reserve(count);
     for (const xmlChar** fields = namespaces; namespace_count-- > 0; fields += 2) {
       attributes.push_back({&declaration_name(fields[0]), std::string(view(fields[1]))});
     }
-    for (const xmlChar** fields = attribute_fields; attribute_count-- > 0; fields += 5) {
+    for (const xmlChar** fields = attribute_fields; attribute_count-- > 0 && !error_; fields += 5) {
       attributes.push_back(
           {&intern(fields[0], fields[1], fields[2], false), {chars(fields[3]), chars(fields[4])}});
     }
+    // Default values from the DOCTYPE are repeated as entities are. Those of namespaces are not marked.
+    std::uint64_t repeated_bytes = 0;
+    for (std::size_t index = 0; index < attributes.size(); ++index) {
+      const auto& [attribute, value] = attributes[index];
+      if (index + defaulted_count >= count ||
+          (attribute->is_declaration() && value.size() > kLongestUsualUri))
+        repeated_bytes += value.size();
+    }
+    if (!spend(Limit::kEntityBytes, repeated_bytes)) return;
+    has_root_ = true;
     open_.push_back(&dom_.add_element(parent(), name, std::move(attributes), line));
   }
 
-  bool admit(const Name& name, std::uint32_t line) {
-    const LoadLimits& limits = report_.limits();
+  void admit(const Name& name, std::uint32_t line) {
     if (open_.empty() && name.tag != Tag::kSvg) {
-      stop(ErrorCode::kParse,
-           name.local == "svg" ? formatted("the root's namespace is {}, not \"{}\"",
-                                           excerpt(name.namespace_uri), kSvgNamespace)
-                               : formatted("this is not SVG: the root element is {}", excerpt(name.local)),
-           line);
-    } else if (open_.size() >= limits.nesting) {
-      stop(ErrorCode::kLimit, formatted("elements are nested deeper than the limit of {}", limits.nesting),
-           line);
-    } else if (++element_count_ > limits.elements) {
-      stop(ErrorCode::kLimit, formatted("there are more elements than the limit of {}", limits.elements),
-           line);
-    } else if (element_count_ % 1024 == 0 && report_.timed_out(dom_.file_name())) {
-      error_ = report_.error();
-      xmlStopParser(parser_);
+      error_ = {ErrorCode::kParse,
+                name.local == "svg"
+                    ? formatted("the root's namespace is {}, not \"{}\"", excerpt(name.namespace_uri),
+                                kSvgNamespace)
+                    : formatted("this is not SVG: the root element is {}", excerpt(name.local)),
+                {dom_.file_name(), line}};
+    } else if (open_.size() >= report_.limits().nesting) {
+      refuse(Limit::kNesting);
     }
-    return !error_;
   }
 
   void end_element(const xmlChar* /*local*/, const xmlChar* /*prefix*/, const xmlChar* /*uri*/) {
@@ -178,15 +224,18 @@ class Builder {
       dom_.add_characters(*open_.back(), {chars(text), static_cast<std::size_t>(size)}, line);
   }
 
-  void comment(const xmlChar* text) { dom_.add_comment(parent(), view(text), advance()); }
+  void comment(const xmlChar* text) {
+    if (spend(Limit::kParsedItems, kItemsPerElement)) dom_.add_comment(parent(), view(text), advance());
+  }
 
   void instruction(const xmlChar* target, const xmlChar* text) {
-    dom_.add_instruction(parent(), view(target), view(text), advance());
+    if (spend(Limit::kParsedItems, kItemsPerElement))
+      dom_.add_instruction(parent(), view(target), view(text), advance());
   }
 
   void report_error(const xmlError* error) {
     // An undeclared prefix is not fatal, and is usual in markup that was copied out of a web page.
-    if (error->domain == XML_FROM_NAMESPACE || error->level == XML_ERR_WARNING) return;
+    if (error_ || error->domain == XML_FROM_NAMESPACE || error->level == XML_ERR_WARNING) return;
     std::string message(css::trimmed(error->message != nullptr ? error->message : "malformed XML"));
     std::ranges::replace(message, '\n', ' ');
     const SourceLocation location = {dom_.file_name(), static_cast<std::uint32_t>(error->line),
@@ -209,8 +258,9 @@ class Builder {
   NameTable attribute_names_;
   std::vector<Element*> open_;
   std::optional<Error> error_;
-  std::uint64_t element_count_ = 0;
+  std::string_view unread_;
   std::uint32_t line_ = 1;
+  bool has_root_ = false;
   bool implied_namespace_ = false;
 };
 
@@ -218,9 +268,11 @@ class Builder {
 
 Status parse_xml(std::string_view bytes, Dom& dom, Report& report) {
   if (!is_gzip(bytes)) return Builder(dom, report).parse(bytes);
-  Result<std::string> text = gunzip(bytes, report.bytes_left());
+  Allowance& allowance = report.allowance(Limit::kBytes);
+  Result<std::string> text = gunzip(bytes, allowance.left());
+  if (text ? !allowance.spend(text->size()) : text.error().code == ErrorCode::kLimit)
+    return std::unexpected(report.refuse(Limit::kBytes, {dom.file_name()}));
   if (!text) return fail(text.error().code, std::move(text.error().message), {dom.file_name()});
-  report.spend_bytes(text->size());
   return Builder(dom, report).parse(*text);
 }
 
@@ -234,7 +286,7 @@ Result<const Element*> parse_fragment(std::string_view markup, const Element& pa
     }
   }
   text.append(">").append(markup).append("</g></svg>");
-  Report report(limits, 0);
+  Report report(limits);
   if (Status parsed = parse_xml(text, dom, report); !parsed) {
     parsed.error().location.column = 0;  // It counts the wrapper.
     return std::unexpected(std::move(parsed.error()));

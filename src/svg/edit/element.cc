@@ -103,9 +103,9 @@ struct Element::Live {
   }
 
   Status require_room_for(const svg::Element& child) const {
-    const std::uint32_t limit = editor->converter().options().limits.nesting;
-    if (element.depth() + 1 + height_of(child) <= limit) return require_movable();
-    return fail(ErrorCode::kLimit, formatted("elements would be nested deeper than the limit of {}", limit));
+    const LoadLimits& limits = editor->converter().options().limits;
+    if (element.depth() + 1 + height_of(child) <= limits.nesting) return require_movable();
+    return std::unexpected(svg::past_limit(svg::Limit::kNesting, limits));
   }
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <ranges>
+#include <tuple>
 #include <utility>
 
 #include "base/excerpt.h"
@@ -17,19 +19,20 @@ namespace {
 
 /// Ancestors come before their descendants, and the order does not depend on addresses.
 void sort_by_depth(std::vector<const Element*>& elements) {
-  std::ranges::sort(elements, {},
-                    [](const Element* element) { return std::pair(element->depth(), element->serial()); });
+  std::vector<std::tuple<std::uint32_t, std::uint64_t, const Element*>> keyed;
+  keyed.reserve(elements.size());
+  for (const Element* element : elements) keyed.emplace_back(element->depth(), element->serial(), element);
+  std::ranges::sort(keyed);
+  std::ranges::copy(std::views::elements<2>(keyed), elements.begin());
 }
 
 }  // namespace
 
 Status Updater::load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder) {
   const LoadOptions& options = converter_.options();
-  if (bytes.size() > options.limits.bytes) {
-    return fail(ErrorCode::kLimit, formatted("it is larger than the limit of {} bytes", options.limits.bytes),
-                {name});
-  }
-  converter_.report().spend_bytes(bytes.size());
+  Report& report = converter_.report();
+  if (!report.allowance(Limit::kBytes).spend(bytes.size()))
+    return std::unexpected(report.refuse(Limit::kBytes, {name}));
   DRUSE_TRY(converter_.open(bytes, name, {options.resources_dir.empty() ? folder : options.resources_dir}));
   if (!options.only_id.empty()) {
     const Element* only = file().dom.find(options.only_id);
@@ -40,7 +43,7 @@ Status Updater::load(std::string_view bytes, const std::string& name, const std:
     converter_.draw_only(*only);
   }
   root_ = convert_root(converter_, file(), scene_.root());
-  return converter_.report().status(name);
+  return report.status(name);
 }
 
 void Updater::mark(const Element& element, Staleness staleness) {
@@ -177,13 +180,21 @@ void Updater::rebuild(const Element& element) {
   const Node old = placement(element).node;
   if (old) unplace(element);
   const Node fresh = converter_.convert(element, place_of(element));
-  Node before = old;
-  for (const Element* later = element.next_sibling(); fresh && !before && later != nullptr;
-       later = later->next_sibling()) {
-    before = placement(*later).node;
-  }
-  scene::place_before(scene_, fresh, before);
+  const Node before = old || !fresh ? old : node_after(element);
+  if (before != fresh) scene::place_before(scene_, fresh, before);
   replace(old, fresh);
+}
+
+/// It looks both ways, so that siblings which all appear at once each find a neighbour soon.
+Node Updater::node_after(const Element& element) const {
+  const Element* earlier = element.previous_sibling();
+  for (const Element* later = element.next_sibling(); later != nullptr; later = later->next_sibling()) {
+    if (const Node node = placement(*later).node) return node;
+    if (earlier == nullptr) continue;
+    if (const Node node = placement(*earlier).node) return scene_.next_sibling(node);
+    earlier = earlier->previous_sibling();
+  }
+  return {};
 }
 
 void Updater::rebuild_root() {

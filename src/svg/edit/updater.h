@@ -57,6 +57,8 @@ class Updater {
   bool stays_a_group(const Element& element);
   void dress(const Element& element, Staleness staleness);
   void rebuild(const Element& element);
+  /// The node that a new one of this element goes under, if any.
+  Node node_after(const Element& element) const;
   void rebuild_root();
   /// Drops the placements and marks of an element and its descendants.
   void unplace(const Element& top);

@@ -30,14 +30,15 @@ Rect united(const Rect& first, const Rect& second) {
 }
 
 /// All that a node's content can paint, the regions of filters inside it included.
-Rect ink_bounds(const Scene& scene, Node node, const Transform& transform) {
+Rect ink_bounds(const Context& context, Node node, const Transform& transform) {
+  const Scene& scene = context.scene();
   if (const std::shared_ptr<const Filter> filter = scene.filter(node))
     return transform.map_bounds(filter->region);
-  if (scene.is_shape(node)) return scene.stroke_bounds(node, transform).value_or(Rect{});
+  if (scene.is_shape(node)) return stroke_bounds(context, node, transform).value_or(Rect{});
   Rect bounds;
   for (Node child = scene.first_child(node); child; child = scene.next_sibling(child)) {
     if (scene.visible(child))
-      bounds = united(bounds, ink_bounds(scene, child, transform * scene.transform(child)));
+      bounds = united(bounds, ink_bounds(context, child, transform * scene.transform(child)));
   }
   return bounds;
 }
@@ -48,6 +49,7 @@ struct Chain {
   Node node;
   Filter filter = {.follows_resvg = true};
   std::uint32_t source_count = 0;
+  std::optional<Rect> ink = {};  ///< Of the node's content, once a function has needed it.
 
   fe::Input output() const {
     return filter.primitives.empty()
@@ -71,8 +73,8 @@ struct Chain {
   /// A function has no region of its own, so it gets one that holds all it can draw.
   void add_function(fe::Operation operation) {
     constexpr double kReach = 3;
-    Rect bounds = filter.primitives.empty() ? ink_bounds(subject.scene(), node, {})
-                                            : filter.primitives.back().subregion;
+    if (filter.primitives.empty() && !ink) ink = ink_bounds(subject, node, {});
+    Rect bounds = filter.primitives.empty() ? *ink : filter.primitives.back().subregion;
     if (bounds.empty()) return;
     if (const auto* blur = std::get_if<fe::GaussianBlur>(&operation)) {
       bounds = bounds.inflated(kReach * blur->deviation.x, kReach * blur->deviation.y);
@@ -263,6 +265,8 @@ std::string_view add_element(Chain& chain, std::string_view url, bool in_list) {
 
 void apply_filter(const Context& context, Node node) {
   const Style& style = context.style;
+  Report& report = context.converter.report();
+  if (!report.spend_items(context.element, style.filter->size())) return;
   std::vector<FilterListItem> items =
       css::parse_whole(*style.filter, read_filter_list, style.units, style.color_context())
           .value_or(std::vector<FilterListItem>());
@@ -273,6 +277,7 @@ void apply_filter(const Context& context, Node node) {
   Chain chain = {context, node};
   std::string_view problem;
   for (FilterListItem& item : items) {
+    if (!report.spend_items(context.element, kItemsPerElement)) return;
     if (auto* operation = std::get_if<fe::Operation>(&item)) {
       chain.add_function(std::move(*operation));
     } else if (const auto reason = add_element(chain, std::get<std::string>(item), items.size() > 1);
@@ -283,7 +288,7 @@ void apply_filter(const Context& context, Node node) {
   Scene& scene = context.scene();
   // Parts that cannot be used are skipped, but an element is not drawn without any of its filters.
   if (chain.filter.primitives.empty() && problem.empty()) return;
-  if (chain.filter.primitives.empty() && !ink_bounds(scene, node, {}).empty()) {
+  if (chain.filter.primitives.empty() && !ink_bounds(context, node, {}).empty()) {
     context.not_drawn(formatted("<{}>", context.element.local_name()), problem);
   }
   scene.set_filter(node, std::make_shared<const Filter>(std::move(chain.filter)));

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/format.h"
+#include "svg/converter.h"
 #include "svg/syntax/number_list.h"
 
 namespace druse::svg {
@@ -34,7 +35,11 @@ struct Attributes {
 
   /// Empty if it is absent or invalid.
   std::vector<float> list(std::string_view name) const {
-    const auto numbers = parse_numbers(context.element.attribute(name).value_or(""));
+    const std::string_view text = context.element.attribute(name).value_or("");
+    Report& report = context.converter.report();
+    if (!report.admit_value(context.element, text) || !report.spend_items(context.element, text.size() / 4))
+      return {};
+    const auto numbers = parse_numbers(text);
     if (!numbers) context.warn_invalid(name);
     return numbers ? std::vector<float>(numbers->begin(), numbers->end()) : std::vector<float>();
   }

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/file.h"
-#include "base/format.h"
 #include "svg/links/url.h"
 
 namespace druse::svg {
@@ -75,16 +74,11 @@ Result<Resource> Links::load(std::string_view url, const LinkBase& base) {
     if (!file) return std::unexpected(std::move(file.error()));
     resource.file = std::move(*file);
   }
-  Result<std::string> bytes =
-      embedded ? decode_data_url(url) : read_file(resource.file, report_.bytes_left());
-  if (bytes ? bytes->size() > report_.bytes_left() : bytes.error().code == ErrorCode::kLimit) {
-    bytes = fail(ErrorCode::kLimit,
-                 formatted("the document and what it links to are larger than the limit of {} bytes",
-                           report_.limits().bytes));
-    report_.fail(bytes.error());
-  }
+  Allowance& allowance = report_.allowance(Limit::kBytes);
+  Result<std::string> bytes = embedded ? decode_data_url(url) : read_file(resource.file, allowance.left());
+  if (bytes ? !allowance.spend(bytes->size()) : bytes.error().code == ErrorCode::kLimit)
+    return std::unexpected(report_.refuse(Limit::kBytes));
   if (!bytes) return std::unexpected(std::move(bytes.error()));
-  report_.spend_bytes(bytes->size());
   resource.bytes = std::move(*bytes);
   return resource;
 }

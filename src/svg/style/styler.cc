@@ -41,20 +41,16 @@ bool clips_by_default(Tag tag) {
 }  // namespace
 
 Styler::Styler(const css::Stylesheet& sheet, Style initial, Report& report)
-    : cascade_(sheet, report.limits().selector_steps),
-      expander_(report.limits().variable_bytes),
+    : cascade_(sheet, report.allowance(Limit::kSelectorSteps)),
+      expander_(report.allowance(Limit::kVariableBytes)),
       initial_(std::move(initial)),
       report_(report) {}
-
-void Styler::restart() {
-  cascade_.restart(report_.limits().selector_steps);
-  expander_ = css::VariableExpander(report_.limits().variable_bytes);
-}
 
 void Styler::collect_declarations(const Element& element, const css::Element* shadow_root) {
   inline_style_.clear();
   declarations_.clear();
-  if (const auto text = element.attribute("style"); text && !css::parse_declarations(*text, inline_style_)) {
+  if (const auto text = element.attribute("style");
+      text && report_.admit_value(element, *text) && !css::parse_declarations(*text, inline_style_)) {
     report_.warn(
         {formatted("part of the style {} is invalid, and is ignored", excerpt(*text)), element.location()});
   }
@@ -93,7 +89,7 @@ Style Styler::compute(const Element& element, const Style& parent) {
   }
   std::uint64_t byte_count = 0;
   for (const css::Declaration* declaration : declarations_)
-    byte_count += declaration->name.size() + declaration->value.size();
+    byte_count += kBytesPerItem + declaration->name.size() + declaration->value.size();
   for (const Specified& specified : specified_)
     byte_count += specified.in_attribute ? specified.value.size() : 0;
   report_.spend_items(element, byte_count / kBytesPerItem);
@@ -161,6 +157,7 @@ std::string_view Styler::substitute(std::string_view value, const Style& style) 
 }
 
 void Styler::apply(const Specified& specified, const Style& parent, Style& style) {
+  if (!report_.admit_value(*element_, specified.value)) return;
   const Property& property = *specified.property;
   // Only a value that may be a keyword is tokenized for this test.
   const char first = css::to_lower(specified.value.empty() ? ' ' : specified.value.front());
@@ -187,17 +184,8 @@ void Styler::warn_invalid(std::string_view name, std::string_view value) {
 }
 
 void Styler::check_limits() {
-  const LoadLimits& limits = report_.limits();
-  if (cascade_.exhausted()) {
-    report_.fail(
-        {ErrorCode::kLimit,
-         formatted("matching CSS selectors takes more steps than the limit of {}", limits.selector_steps),
-         element_->location()});
-  }
-  if (expander_.exhausted()) {
-    report_.fail({ErrorCode::kLimit,
-                  formatted("CSS variables expand to more than the limit of {} bytes", limits.variable_bytes),
-                  element_->location()});
+  for (const Limit limit : {Limit::kSelectorSteps, Limit::kVariableBytes}) {
+    if (report_.allowance(limit).exhausted()) report_.refuse(limit, element_->location());
   }
 }
 

@@ -30,8 +30,8 @@ class Styler {
   bool declares(const Element& element, std::string_view property);
   /// Whether any element so far has asked to `inherit` a property that is not inherited otherwise.
   bool inherits_reset_properties() const { return inherits_reset_properties_; }
-  /// Call after the file has changed. It renews the limits.
-  void restart();
+  /// Call after the file has changed.
+  void restart() { cascade_.restart(); }
 
  private:
   /// A value for one longhand.

@@ -11,9 +11,9 @@ class PathParser {
  public:
   explicit PathParser(std::string_view text) : scanner_(text) {}
 
-  ParsedPath parse() && {
+  ParsedPath parse(std::size_t max_segments) && {
     char command = 0;
-    while (!scanner_.at_end()) {
+    while (!scanner_.at_end() && result_.path.size() <= max_segments) {
       const std::string_view start = scanner_.rest();
       if (start.front() >= 'A') {
         command = start.front();
@@ -114,11 +114,13 @@ class PathParser {
 
 }  // namespace
 
-ParsedPath parse_path_data(std::string_view text) { return PathParser(text).parse(); }
+ParsedPath parse_path_data(std::string_view text, std::size_t max_segments) {
+  return PathParser(text).parse(max_segments);
+}
 
-ParsedPath parse_points(std::string_view text) {
+ParsedPath parse_points(std::string_view text, std::size_t max_segments) {
   ParsedPath result;
-  for (NumberScanner scanner(text); !scanner.at_end();) {
+  for (NumberScanner scanner(text); !scanner.at_end() && result.path.size() <= max_segments;) {
     const std::string_view start = scanner.rest();
     const std::optional<double> x = scanner.number();
     const std::optional<double> y = scanner.number();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -16,8 +17,9 @@ struct ParsedPath {
   std::vector<std::size_t> inner_steps = {};
 };
 
-ParsedPath parse_path_data(std::string_view text);
+/// Both stop early, with no error, once the path has more than `max_segments`.
+ParsedPath parse_path_data(std::string_view text, std::size_t max_segments = SIZE_MAX);
 /// The `points` of a polyline or polygon, as an open path.
-ParsedPath parse_points(std::string_view text);
+ParsedPath parse_points(std::string_view text, std::size_t max_segments = SIZE_MAX);
 
 }  // namespace druse::svg

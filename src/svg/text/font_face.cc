@@ -14,6 +14,9 @@
 namespace druse::svg {
 namespace {
 
+/// Trying one asks the file system, or looks through the installed fonts.
+constexpr std::uint64_t kItemsPerSource = 16 * kItemsPerElement;
+
 /// A descriptor's value, read as the property of the same name.
 std::optional<Style> as_property(std::string_view name, std::string_view value) {
   const Style initial;
@@ -66,6 +69,10 @@ class Source {
   std::optional<text::Face> face() {
     std::optional<std::string> problem;
     for (css::Reader reader(std::exchange(list_, {})); !face_ && !reader.at_end();) {
+      if (!converter_.report().allowance(Limit::kParsedItems).spend(kItemsPerSource)) {
+        converter_.report().refuse(Limit::kParsedItems, location_);
+        return std::nullopt;
+      }
       Result<text::Face> face = load(css::Reader(reader.take_until(',')));
       if (face) face_ = std::move(*face);
       if (!face && (!problem || face.error().code == ErrorCode::kParse)) problem = face.error().message;
@@ -84,11 +91,13 @@ class Source {
       return fail(ErrorCode::kIo, formatted("{} is not installed", excerpt(name)));
     }
     const std::string url = reader.take_url().value_or("");
+    Allowance& bytes = converter_.report().allowance(Limit::kBytes);
     Result<text::Face> face =
         converter_.links()
             .load(url, base_)
-            .and_then([](const Resource& resource) { return text::FontFile::copy(resource.bytes); })
+            .and_then([&](const Resource& resource) { return text::FontFile::copy(resource.bytes, bytes); })
             .and_then([](const text::FontFile& file) { return text::Face::load(file, 0); });
+    if (bytes.exhausted()) converter_.report().refuse(Limit::kBytes, location_);
     if (!face && url_scheme(url) != "data")
       face.error().message = formatted("{}: {}", excerpt(url), face.error().message);
     return face;

@@ -1,7 +1,9 @@
 #include "svg/text/fonts.h"
 
+#include <algorithm>
 #include <map>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include "base/excerpt.h"
@@ -13,6 +15,14 @@
 namespace druse::svg {
 namespace {
 
+/// A list of fonts takes about as long to make as this many items, and as much memory.
+constexpr std::uint64_t kItemsPerFontList = 16 * kItemsPerElement;
+/// HarfBuzz keeps each language for good, in a list.
+constexpr std::size_t kMostLanguages = 256;
+constexpr std::size_t kLongestLanguage = 64;
+/// Shaping looks through them for each run.
+constexpr std::size_t kMostFeatures = 256;
+
 struct FileFonts {
   std::vector<text::DeclaredFace> declared;
   std::map<text::FontRequest, text::FontList> lists;
@@ -21,7 +31,15 @@ struct FileFonts {
 struct DocumentFonts : Cache {
   void forget_sheets() override { by_file.clear(); }
 
+  /// Languages past the first few hundred are taken as unknown.
+  std::string_view admitted(std::string_view language) {
+    language = language.substr(0, kLongestLanguage);
+    if (languages.contains(language)) return language;
+    return languages.size() < kMostLanguages ? *languages.emplace(language).first : std::string_view();
+  }
+
   std::map<const Dom*, FileFonts> by_file;
+  std::set<std::string, std::less<>> languages;
 };
 
 text::FontRequest font_request(const Style& style, std::string_view language) {
@@ -39,7 +57,9 @@ text::FontRequest font_request(const Style& style, std::string_view language) {
       .synthetic_bold = (details.synthesis & FontDetails::kBold) != 0,
       .synthetic_slant = (details.synthesis & FontDetails::kSlant) != 0};
   if (!details.kerning) request.features.push_back({text::tag("kern"), 0});
-  request.features.insert(request.features.end(), details.features.begin(), details.features.end());
+  request.features.insert(request.features.end(),
+                          details.features.end() - std::min(details.features.size(), kMostFeatures),
+                          details.features.end());
   return request;
 }
 
@@ -61,15 +81,17 @@ text::FontDatabase& font_database(Converter& converter) {
 text::FontList& fonts_for(const Context& context, std::string_view language) {
   Converter& converter = context.converter;
   text::FontDatabase& database = font_database(converter);
-  const auto [file, is_new_file] =
-      converter.state<DocumentFonts>().by_file.try_emplace(&context.element.dom());
+  DocumentFonts& fonts = converter.state<DocumentFonts>();
+  const auto [file, is_new_file] = fonts.by_file.try_emplace(&context.element.dom());
   auto& [declared, lists] = file->second;
   if (is_new_file) declared = declared_faces(converter, converter.file_of(context.element), database);
-
-  const text::FontRequest request = font_request(context.style, language);
+  text::FontRequest request = font_request(context.style, fonts.admitted(language));
+  std::uint64_t items = request.features.size() + request.variations.size();
+  for (const std::string& family : request.families) items += 1 + family.size() / 8;
+  if (!lists.contains(request))
+    items += kItemsPerFontList + (1 + request.families.size()) * (kItemsPerElement + declared.size());
+  if (!converter.report().spend_items(context.element, items)) request = {};
   const auto [entry, is_new] = lists.try_emplace(request, database, declared, request);
-  converter.report().spend_items(context.element,
-                                 request.families.size() * (is_new ? kItemsPerElement + declared.size() : 1));
   if (is_new && entry->second.is_substitute()) warn_of_substitute(context, entry->second);
   return entry->second;
 }

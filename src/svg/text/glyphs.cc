@@ -11,15 +11,15 @@
 #include "base/format.h"
 #include "druse/filter.h"
 #include "druse/image.h"
+#include "image/codecs.h"
 #include "svg/converter.h"
+#include "svg/paint_server.h"
+#include "svg/shapes.h"
 #include "svg/text/fonts.h"
 #include "text/font_database.h"
 
 namespace druse::svg {
 namespace {
-
-/// Bitmap strikes are a few hundred pixels across.
-constexpr std::uint64_t kMaxBitmapPixels = 2048 * 2048;
 
 /// A glyph as one document holds it. Its geometries stay in the scene for as long as the document lasts.
 struct ResidentGlyph {
@@ -43,9 +43,11 @@ struct ResidentGlyphs {
 Status decode_picture(Converter& converter, std::uint32_t glyph_id, ResidentGlyph& resident) {
   const text::GlyphPicture& picture = *resident.glyph->picture;
   if (picture.format == text::GlyphPicture::Format::kPng) {
-    return decode_image(as_bytes(picture.file), kMaxBitmapPixels).transform([&](Image&& image) {
-      resident.bitmap = std::make_shared<const Image>(std::move(image));
-    });
+    Allowance& pixels = converter.report().allowance(Limit::kImagePixels);
+    Result<Image> image = image::decode(as_bytes(picture.file), pixels);
+    if (pixels.exhausted()) converter.report().refuse(Limit::kImagePixels);
+    return image.transform(
+        [&](Image& decoded) { resident.bitmap = std::make_shared<const Image>(std::move(decoded)); });
   }
   const auto [file, is_new] = converter.state<ResidentGlyphs>().svg_files.try_emplace(picture.file);
   if (is_new) file->second = converter.open(picture.file, "<SVG glyph>", {.is_image = true});
@@ -66,9 +68,9 @@ ResidentGlyph& resident_glyph(const Context& context, const text::Font& font, st
   if (resident.glyph->picture) {
     if (const Status decoded = decode_picture(converter, glyph_id, resident); !decoded)
       context.not_drawn("a colour glyph", decoded.error().message);
-    if (resident.bitmap) converter.report().spend_items(context.element, resident.bitmap->pixels.size() / 16);
   }
-  for (const Path& path : resident.glyph->paths) converter.report().spend_items(context.element, path.size());
+  constexpr std::size_t kBytesPerItem = 8;
+  converter.report().spend_items(context.element, resident.glyph->size_bytes() / kBytesPerItem);
   return resident;
 }
 
@@ -114,6 +116,9 @@ void add_composite(const Context& context, ResidentGlyph& resident, const text::
 void add_layer(const Context& context, ResidentGlyph& resident, const text::ColorLayer& layer) {
   Scene& scene = context.scene();
   context.converter.report().spend_items(context.element, kItemsPerElement * (1 + layer.paths.size()));
+  for (const std::uint32_t path : layer.paths) spend_instance(context, resident.glyph->paths[path]);
+  context.converter.report().spend_items(context.element, kItemsPerCopy * stop_count(layer.paint));
+  if (context.converter.report().failed()) return;
   if (!layer.paths.empty()) {
     Node clipped = resident.add_shape(scene, context.parent, layer.paths.back());
     scene.set_fill(clipped, Fill{layer_paint(layer, text_color(context.style))});
@@ -196,7 +201,8 @@ void add_glyph(const Context& context, const text::Font& font, std::uint32_t gly
   if (outline.empty()) return;
   Scene& scene = context.scene();
   Report& report = context.converter.report();
-  report.spend_items(context.element, painter.list_size());
+  report.spend_items(context.element, kItemsPerCopy * painter.list_size());
+  spend_instance(context, outline);
   if (layer == PaintLayer::kStroke && !is_uniform(transform)) {
     // A stretched instance would stretch its stroke too.
     report.spend_items(context.element, outline.size());

@@ -119,7 +119,7 @@ void Passage::close() {
 }
 
 void Passage::append(std::string_view utf8) {
-  report().spend_items(open_->element, utf8.size());
+  if (!report().spend_items(open_->element, utf8.size())) return;
   const WhiteSpace mode = open_->style.white_space;
   const bool keeps_spaces = mode >= WhiteSpace::kPre || (open_->preserves_space && !is_html_);
   const bool keeps_breaks = is_html_ && mode >= WhiteSpace::kPreLine;
@@ -177,10 +177,13 @@ std::vector<text::BidiLevel> Passage::bidi_levels(std::uint32_t start, std::uint
   std::vector<std::size_t> places;
   const Span* embedding = outer_embedding(block);
   for (std::uint32_t index = start; index < end; ++index) {
+    const std::size_t size = marked.size();
     change_embedding(embedding, span_at(index).embedding, marked);
     embedding = span_at(index).embedding;
     places.push_back(marked.size());
     marked += text_[index];
+    if (!report().spend_items(block.element, marked.size() - size))
+      return std::vector<text::BidiLevel>(end - start);
   }
   const std::vector<text::BidiLevel> all =
       text::bidi_levels(marked, block.style.direction == Direction::kRtl);
@@ -204,6 +207,7 @@ void Passage::shape(std::uint32_t start, std::uint32_t end, const Span& block, t
                        span.style.letter_spacing.resolve(1) != 0 || is_apart || &before != &span,
                        !is_html_ && !is_apart && !is_shifted(before) && !is_shifted(span)});
   }
+  if (report().failed()) return;
   const std::size_t first_cluster = shaped.clusters.size();
   text::shape(std::u32string_view(text_).substr(start, end - start), formats, start, shaped);
   warn_of_missing_glyphs(shaped, first_cluster);

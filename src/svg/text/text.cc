@@ -60,7 +60,9 @@ void append_content(Passage& passage, const Span& span, TextPaths& paths) {
 
 std::vector<double> rotations(const Context& context) {
   std::vector<double> degrees;
-  css::Reader reader(context.element.attribute("rotate").value_or(""));
+  const std::string_view text = context.element.attribute("rotate").value_or("");
+  if (!context.converter.report().admit_value(context.element, text)) return {};
+  css::Reader reader(text);
   while (const std::optional<double> angle = css::read_number(reader)) {
     degrees.push_back(*angle);
     reader.take_delimiter(',');
@@ -83,7 +85,7 @@ void read_positions(const Context& context, std::span<CharacterPosition> positio
   for_each_length("dy", Axis::kY, [](CharacterPosition& position, double dy) { position.shift.y = dy; });
   const std::vector<double> degrees = rotations(context);
   if (degrees.empty()) return;
-  context.converter.report().spend_items(context.element, degrees.size() + positions.size());
+  if (!context.converter.report().spend_items(context.element, degrees.size() + positions.size())) return;
   for (std::size_t index = 0; index < positions.size(); ++index)
     positions[index].rotation_degrees = degrees[std::min(index, degrees.size() - 1)];
 }
@@ -94,6 +96,7 @@ std::vector<CharacterPosition> character_positions(const Passage& passage, const
   for (const Span& span : passage.spans()) {
     const std::span own = std::span(positions).subspan(span.start, span.end - span.start);
     if (const auto path = paths.find(span.index); path != paths.end()) {
+      if (!passage.report().spend_items(span.element, own.size())) break;
       for (CharacterPosition& position : own) position.path = &path->second;
     } else if (span.element.tag() != Tag::kA) {
       read_positions(passage.context_of(span), own);

@@ -7,7 +7,7 @@
 namespace druse::svg {
 
 std::optional<TextPath> TextPath::read(const Context& context) {
-  Path path = parse_path_data(context.element.attribute("path").value_or("")).path;
+  Path path = path_attribute(context);
   double stated_length = 0;
   if (const std::optional<std::string_view> url = context.element.href(); url && path.empty()) {
     if (const Element* target = context.find(*url); target != nullptr && is_shape(target->tag())) {
@@ -22,7 +22,8 @@ std::optional<TextPath> TextPath::read(const Context& context) {
     return std::nullopt;
   }
 
-  context.converter.report().spend_items(context.element, path.size());
+  if (!context.converter.report().spend_items(context.element, kItemsPerMeasuredSegment * path.size()))
+    return std::nullopt;
   TextPath result(path);
   const css::Length offset = context.length("startOffset").value_or(css::Length());
   const double scale = stated_length > 0 && !offset.has_percentage() ? result.length() / stated_length : 1;

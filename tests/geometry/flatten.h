@@ -1,18 +1,25 @@
-#include "geometry/flatten.h"
+#pragma once
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
+#include "druse/geometry.h"
+#include "druse/path.h"
 #include "geometry/curve.h"
 
 namespace druse::geometry {
-namespace {
 
-constexpr double kMaxLinesPerCurve = 1U << 16U;
+struct Polyline {
+  std::vector<Point> points;
+  bool closed = false;  ///< A line runs from the last point back to the first.
+};
+
+inline constexpr double kMaxLinesPerCurve = 1U << 16U;
 
 /// How many equal steps of the parameter keep a curve's chords within the tolerance. A chord over a step h
 /// strays by at most h^2 / 8 times the largest second derivative.
-int line_count(const Segment& curve, double tolerance) {
+inline int line_count(const Segment& curve, double tolerance) {
   const auto& p = curve.points;
   double acceleration = 2 * length(p[0] - p[1] * 2 + p[2]);
   if (curve.verb == Verb::kCubic) {
@@ -25,9 +32,8 @@ int line_count(const Segment& curve, double tolerance) {
   return count > 1 ? static_cast<int>(std::min(count, kMaxLinesPerCurve)) : 1;
 }
 
-}  // namespace
-
-std::vector<Polyline> flatten(const Path& path, double tolerance) {
+/// One polyline for each subpath that draws, nowhere further than `tolerance` from it.
+inline std::vector<Polyline> flatten(const Path& path, double tolerance) {
   std::vector<Polyline> polylines;
   bool starts_subpath = false;
   for (const Segment& segment : path) {

@@ -1,0 +1,10 @@
+# Instruments all targets, so that one build serves both the tests under ASan and UBSan and the fuzzers.
+
+set(ignored ${CMAKE_CURRENT_LIST_DIR}/sanitize.ignore)
+add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+                    -fsanitize-ignorelist=${ignored} -fsanitize-coverage-ignorelist=${ignored})
+add_link_options(-fsanitize=address,undefined)
+# The library's own checks catch an index that is out of range but still inside an allocation.
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+# Without the time that it was made in it, ccache can keep Clang's precompiled header.
+add_compile_options("SHELL:-Xclang -fno-pch-timestamp")

@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+add_library(druse_fuzz_targets STATIC EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(druse_fuzz_targets PRIVATE druse_svg)
+target_include_directories(druse_fuzz_targets PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+druse_warnings(druse_fuzz_targets)
+
+if(DRUSE_SANITIZE)
+  add_executable(druse_fuzz main.cc)
+  target_link_libraries(druse_fuzz PRIVATE druse_fuzz_targets druse_base)
+  target_link_options(druse_fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import pytest
+
+THREE_ELEMENTS = '<rect width="9" height="9"/><circle r="5"/>'
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "render -o out.png",
+        "animate --duration 1 --out-dir out",
+        "fx --filter blur(1px) -o out.png",
+        "bench",
+        "profile",
+    ],
+)
+@pytest.mark.parametrize("flag", ["--max-elements 2", "--timeout 0.000001"])
+def test_each_command_refuses_a_file_past_a_limit_and_names_the_flag(druse, svg, command, flag):
+    name, *options = command.split()
+    stderr = druse(name, svg(THREE_ELEMENTS), *options, *flag.split(), status=1).stderr
+    assert "in.svg" in stderr
+    assert f"(raise it with {flag.split()[0]})" in stderr
+
+
+def test_a_file_at_the_limit_is_loaded(druse, svg):
+    druse("render", svg(THREE_ELEMENTS), "--query-all", "--max-elements", 3)
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/zero"])
+def test_endless_input_is_refused(druse, name):
+    with Path("/dev/zero").open() as zeros:
+        result = druse("render", name, "--query-all", "--max-bytes", 100_000, stdin=zeros, status=1)
+    assert "--max-bytes" in result.stderr
