@@ -67,6 +67,8 @@ struct GraphOptions {
   /// The cap of the pool of textures between passes. Results are kept from frame to frame in up to half of
   /// it. Past the cap a texture is made outside the pool, and counted in `pool_overflows`.
   std::uint64_t max_texture_bytes = 1U << 30U;
+  /// A frame whose built-ins and filters would read more samples fails with ErrorCode::kLimit.
+  std::uint64_t max_filter_work = 20'000'000'000;
 };
 
 struct FrameOptions {

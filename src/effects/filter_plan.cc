@@ -5,8 +5,10 @@
 #include <tuple>
 #include <vector>
 
+#include "base/format.h"
 #include "effects/filter/lowering.h"
 #include "effects/filter/step_writer.h"
+#include "effects/filter/work.h"
 
 namespace druse::effects {
 namespace {
@@ -19,6 +21,9 @@ constexpr std::uint32_t kToScratch = ~std::uint32_t{0};
 constexpr std::size_t kQuadsPerHeader = FilterPlan::kAlignment / sizeof(Quad);
 /// A job is halved at most this often. Past that, the pieces' margins cost more than a lower scale.
 constexpr int kMostHalvings = 6;
+/// So that a submit can end between dispatches. Lighting and turbulence, whose parameters depend on their
+/// step's corner, never have this much.
+constexpr double kMostDispatchWork = 1e9;
 
 /// One rectangle for one kernel to fill.
 struct Step {
@@ -28,6 +33,7 @@ struct Step {
   PixelRect area = {};
   std::uint32_t destination = 0;  ///< A scratch address, or x and y in the results.
   std::uint32_t layer = kToScratch;
+  double work = 0;
 
   std::uint32_t tiles() const {
     const auto count = [](std::int32_t size) {
@@ -44,10 +50,20 @@ std::size_t padded(std::size_t quads) {
 }  // namespace
 
 struct FilterPlan::State {
+  bool is_past_limit() const { return work + kQuadWork * quads.size() > static_cast<double>(max_work); }
+
+  Expression& lower(const FilterJob& job, std::size_t sources = std::numeric_limits<std::size_t>::max()) {
+    Expression& expression = lowering.lower(job, sources);
+    work += planning_work(expression);
+    return expression;
+  }
+
   /// Calls `use(area)` for each piece of `area` that fits the cap, with the piece scheduled.
   /// Returns false at the first piece that cannot be made to.
   template <typename Use>
   bool for_each_piece(Expression& expression, const PixelRect& area, int halvings, const Use& use) {
+    work += planning_work(expression);
+    if (is_past_limit()) return false;
     expression.demand(area);
     schedule.build(expression);
     if (schedule.scratch_pixels() <= max_scratch_pixels) {
@@ -63,7 +79,8 @@ struct FilterPlan::State {
   }
 
   void add_job(const FilterJob& job) {
-    Expression& expression = lowering.lower(job, job.sources.size());
+    if (is_past_limit()) return;
+    Expression& expression = lower(job, job.sources.size());
     const auto add = [&](const PixelRect& area) { add_piece(job, expression, area); };
     if (for_each_piece(expression, job.output_area, 0, add)) return;
     end_wave();
@@ -80,13 +97,31 @@ struct FilterPlan::State {
 
     for (const TermId id : schedule.stored()) {
       const Term& term = expression.terms[id];
-      steps.push_back({schedule[id].level(), kernel_of(term), writer.write_stored(id), term.needed,
-                       static_cast<std::uint32_t>(writer.address(id))});
+      add_step({schedule[id].level(), kernel_of(term), writer.write_stored(id), term.needed,
+                static_cast<std::uint32_t>(writer.address(id))},
+               samples_per_pixel(term, schedule[id].own_cost));
     }
     const std::uint32_t x = job.result.x + static_cast<std::uint32_t>(area.left - job.output_area.left);
     const std::uint32_t y = job.result.y + static_cast<std::uint32_t>(area.top - job.output_area.top);
-    steps.push_back({schedule[expression.output].ready_level, Kernel::kProgram, writer.write_output(area),
-                     area, x | y << 16U, job.result.layer});
+    add_step({schedule[expression.output].ready_level, Kernel::kProgram, writer.write_output(area), area,
+              x | y << 16U, job.result.layer},
+             schedule[expression.output].cost);
+  }
+
+  /// Cuts it across where it is too much for one dispatch.
+  void add_step(Step step, double samples) {
+    const PixelRect whole = step.area;
+    work += step_work(whole, samples);
+    const double most_rows =
+        std::clamp<double>(kMostDispatchWork / (samples * whole.width()), 1, whole.height());
+    const auto rows = static_cast<std::int32_t>(most_rows);
+    for (; step.area.top < whole.bottom && !is_past_limit(); step.area.top += rows) {
+      step.area.bottom = std::min(step.area.top + rows, whole.bottom);
+      step.work = samples * whole.width() * step.area.height();
+      steps.push_back(step);
+      step.destination +=
+          static_cast<std::uint32_t>(step.layer == kToScratch ? rows * whole.width() : rows << 16);
+    }
   }
 
   /// Turns the steps so far into dispatches, after which all scratch memory is free again.
@@ -95,13 +130,16 @@ struct FilterPlan::State {
                       [](const Step& step) { return std::tie(step.level, step.kernel, step.parameters); });
     const Step* previous = nullptr;
     for (const Step& step : steps) {
-      if (previous == nullptr || previous->level != step.level || previous->kernel != step.kernel) {
+      if (previous == nullptr || previous->level != step.level || previous->kernel != step.kernel ||
+          dispatches.back().work + step.work > kMostDispatchWork) {
         dispatches.push_back({step.kernel});
         tables.push_back({quads.size(), 0});
+        work += kQuadWork * kQuadsPerHeader;
       }
       quads.add(dispatches.back().tiles, step.parameters, step.destination, step.layer);
       quads.add(step.area);
       dispatches.back().tiles += step.tiles();
+      dispatches.back().work += step.work;
       ++tables.back().step_count;
       previous = &step;
     }
@@ -115,6 +153,8 @@ struct FilterPlan::State {
   };
 
   std::uint64_t max_scratch_pixels = 0;
+  std::uint64_t max_work = std::numeric_limits<std::uint64_t>::max();
+  double work = 0;  ///< But for that of `quads`.
   Lowering lowering;
   Schedule schedule;
   std::vector<Step> steps;        ///< Of the open wave: jobs that share the scratch memory and run together.
@@ -138,9 +178,7 @@ FilterPlan& FilterPlan::operator=(FilterPlan&& other) noexcept = default;
 
 PixelRect FilterPlan::source_area(const Filter& filter, const FilterSpace& space,
                                   const PixelRect& output_area) {
-  Expression& expression =
-      state_->lowering.lower({.filter = &filter, .space = space, .source_area = kAllPixels},
-                             std::numeric_limits<std::size_t>::max());
+  Expression& expression = state_->lower({.filter = &filter, .space = space, .source_area = kAllPixels});
   expression.demand(output_area);
   PixelRect area;
   for (const Term& term : expression.terms) {
@@ -150,8 +188,7 @@ PixelRect FilterPlan::source_area(const Filter& filter, const FilterSpace& space
 }
 
 PixelRect FilterPlan::result_area(const Filter& filter, const FilterSpace& space, const PixelRect& content) {
-  const Expression& expression = state_->lowering.lower(
-      {.filter = &filter, .space = space, .source_area = content}, std::numeric_limits<std::size_t>::max());
+  const Expression& expression = state_->lower({.filter = &filter, .space = space, .source_area = content});
   return expression.terms[expression.output].bounds;
 }
 
@@ -165,11 +202,29 @@ bool FilterPlan::fits(const FilterJob& job) {
   if (pictures * region.width() * region.height() <= static_cast<double>(state_->max_scratch_pixels))
     return true;
 
-  Expression& expression = state_->lowering.lower(job, std::numeric_limits<std::size_t>::max());
+  Expression& expression = state_->lower(job);
   return state_->for_each_piece(expression, job.output_area, 0, [](const PixelRect& /*area*/) {});
 }
 
+void FilterPlan::set_max_work(std::uint64_t samples) { state_->max_work = samples; }
+void FilterPlan::add_work(double samples) { state_->work += samples; }
+bool FilterPlan::is_past_limit() const { return state_->is_past_limit(); }
+
+Status FilterPlan::check_work() const {
+  if (is_past_limit()) {
+    return fail(ErrorCode::kLimit,
+                formatted("the picture's filters and patterns are past the limit of {} samples in "
+                          "a frame (raise it with --max-filter-work)",
+                          state_->max_work));
+  }
+  if (size_bytes() <= kMaxScratchBytes / 2) return {};
+  return fail(ErrorCode::kLimit,
+              formatted("the steps of a frame's filters are past the GPU's limit of {} MiB",
+                        kMaxScratchBytes >> 21U));
+}
+
 void FilterPlan::clear() {
+  state_->work = 0;
   state_->quads.data().clear();
   state_->body_size = 0;
   state_->lattices.clear();

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "druse/result.h"
 #include "effects/filter/schedule.h"
 #include "effects/filter_job.h"
 
@@ -34,6 +35,13 @@ class FilterPlan {
   /// lowered. Its slots are not looked at. It is quick for all but huge jobs.
   bool fits(const FilterJob& job);
 
+  /// Planning and running both count as work, until clear(). Past the limit nothing fits and nothing is
+  /// planned.
+  void set_max_work(std::uint64_t samples);
+  void add_work(double samples);
+  bool is_past_limit() const;
+  Status check_work() const;
+
   void clear();
   /// Plans jobs that can run together, and returns the batch's number, counted from 0.
   /// A job that does not fit gives transparent black.
@@ -46,6 +54,7 @@ class FilterPlan {
   struct Dispatch {
     Kernel kernel = Kernel::kProgram;
     std::uint32_t tiles = 0;
+    double work = 0;
     std::uint64_t header_offset = 0;  ///< Of its uniform in the upload buffer, once bytes() has placed it.
   };
   std::span<const Dispatch> dispatches(std::uint32_t batch) const;

@@ -87,11 +87,13 @@ gpu::BindGroup FilterKernels::bind(const FilterResources& resources, const gpu::
                                      {7, source_of(resources, 3)}});
 }
 
-Status FilterKernels::record(gpu::ComputePass& pass, const FilterPlan& plan, std::uint32_t batch,
-                             const gpu::BindGroup& group) {
+Status FilterKernels::record(profile::StagedPass& staged, std::string_view label, const FilterPlan& plan,
+                             std::uint32_t batch, const gpu::BindGroup& group) {
   for (const FilterPlan::Dispatch& dispatch : plan.dispatches(batch)) {
     auto compiled = pipeline(dispatch.kernel);
     DRUSE_TRY(compiled);
+    staged.add_work(static_cast<std::uint64_t>(dispatch.work));
+    gpu::ComputePass& pass = staged.stage(label);
     pass.set_pipeline(**compiled);
     pass.set_bind_group(0, group, {static_cast<std::uint32_t>(dispatch.header_offset)});
     const std::uint32_t rows = (dispatch.tiles + kMostWorkgroupsInRow - 1) / kMostWorkgroupsInRow;
@@ -103,21 +105,14 @@ Status FilterKernels::record(gpu::ComputePass& pass, const FilterPlan& plan, std
 FilterRunner::FilterRunner(gpu::Context& context, std::size_t cached_bindings)
     : context_(context.shared_from_this()), bindings_(std::max<std::size_t>(cached_bindings, 1)) {}
 
-Status FilterRunner::record(gpu::ComputePass& pass, const FilterPlan& plan, std::uint32_t batch,
+Status FilterRunner::record(profile::StagedPass& staged, const FilterPlan& plan, std::uint32_t batch,
                             const FilterResources& resources) {
   const std::uint64_t wanted = std::bit_ceil(std::max(plan.scratch_bytes(), kLeastScratchBytes));
   if (scratch_.size() < wanted) {
     trim();
     scratch_ = context_->create_buffer("filter scratch", wanted, WGPUBufferUsage_Storage);
   }
-  return kernels(resources.format).record(pass, plan, batch, bind(resources));
-}
-
-Status FilterRunner::prepare(const FilterPlan& plan, std::uint32_t batch, WGPUTextureFormat format) {
-  for (const FilterPlan::Dispatch& dispatch : plan.dispatches(batch)) {
-    DRUSE_TRY(kernels(format).pipeline(dispatch.kernel));
-  }
-  return {};
+  return kernels(resources.format).record(staged, "filter", plan, batch, bind(resources));
 }
 
 void FilterRunner::trim() {

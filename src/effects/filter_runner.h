@@ -3,11 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "effects/filter_plan.h"
 #include "gpu/context.h"
-#include "gpu/encoder.h"
+#include "profile/staged_pass.h"
 
 namespace druse::effects {
 
@@ -33,8 +34,8 @@ class FilterKernels {
   Result<const gpu::ComputePipeline*> pipeline(Kernel kernel);
   /// `scratch` has Storage usage, and holds the scratch_bytes() of the plans that run with the group.
   gpu::BindGroup bind(const FilterResources& resources, const gpu::Buffer& scratch) const;
-  Status record(gpu::ComputePass& pass, const FilterPlan& plan, std::uint32_t batch,
-                const gpu::BindGroup& group);
+  Status record(profile::StagedPass& staged, std::string_view label, const FilterPlan& plan,
+                std::uint32_t batch, const gpu::BindGroup& group);
 
  private:
   gpu::Context& context_;  ///< Kept alive by the layout.
@@ -50,11 +51,9 @@ class FilterRunner {
   /// them those resources.
   explicit FilterRunner(gpu::Context& context, std::size_t cached_bindings = 4);
 
-  /// Sets pipelines and bind group 0 of the pass. Once warm it creates and allocates nothing.
-  Status record(gpu::ComputePass& pass, const FilterPlan& plan, std::uint32_t batch,
+  /// It is the stage "filter". Once warm it creates and allocates nothing.
+  Status record(profile::StagedPass& staged, const FilterPlan& plan, std::uint32_t batch,
                 const FilterResources& resources);
-  /// Compiles the kernels that a batch needs ahead of its first use.
-  Status prepare(const FilterPlan& plan, std::uint32_t batch, WGPUTextureFormat format);
   /// Lets go of the intermediate memory and of every resource that was recorded with.
   void trim();
 

@@ -84,7 +84,8 @@ void Context::remember(Error error) {
 }
 
 Status Context::take_error() {
-  if (lost_) return fail(ErrorCode::kDeviceLost, "the GPU device was lost; create a new one");
+  if (adopted_ ? probe_lost() : lost())
+    return fail(ErrorCode::kDeviceLost, "the GPU device was lost; create a new one");
   const std::scoped_lock lock(error_mutex_);
   if (!first_error_) return {};
   return std::unexpected(*std::exchange(first_error_, std::nullopt));
@@ -92,10 +93,22 @@ Status Context::take_error() {
 
 bool Context::probe_lost() {
   if (lost_) return true;
-  ErrorScope scope(*this);
-  const WGPUBindGroupLayoutDescriptor empty = {};
-  wgpuBindGroupLayoutRelease(wgpuDeviceCreateBindGroupLayout(device_, &empty));
-  scope.take();
+  if (!adopted_) {
+    // On a lost device any call runs the loss callback.
+    wgpuCommandEncoderRelease(wgpuDeviceCreateCommandEncoder(device_, nullptr));
+    return lost_;
+  }
+  // That callback is the host's, and error scopes get nothing. So a loss shows as a mistake that goes
+  // unreported.
+  const auto on_popped = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView, void* self, void*) {
+    if (type == WGPUErrorType_NoError) static_cast<Context*>(self)->lost_ = true;
+  };
+  const std::scoped_lock lock(scope_mutex_);
+  wgpuDevicePushErrorScope(device_, WGPUErrorFilter_Validation);
+  const WGPUBufferDescriptor without_usage = {.size = 4};
+  wgpuBufferRelease(wgpuDeviceCreateBuffer(device_, &without_usage));
+  wgpuDevicePopErrorScope(
+      device_, {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_popped, .userdata1 = this});
   return lost_;
 }
 
@@ -126,8 +139,9 @@ Result<SubmissionIndex> Context::submit(Encoder& encoder) {
       wgpuCommandEncoderFinish(encoder.get(), nullptr), nullptr, 0);
   if (auto error = scope.take()) remember(std::move(*error));
   // Submitting an invalid command buffer aborts the process, whatever callbacks are installed.
-  DRUSE_TRY(take_error());
-  if (!encoder.status()) return std::unexpected(encoder.status().error());
+  Status valid = take_error();
+  DRUSE_TRY(Status(encoder.status()));
+  DRUSE_TRY(valid);
   ++counters_.submits;
   WGPUCommandBuffer raw = commands.get();
   return wgpuQueueSubmitForIndex(queue_, 1, &raw);

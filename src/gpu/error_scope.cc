@@ -57,9 +57,7 @@ std::optional<Error> ErrorScope::take() {
 
 void ErrorScope::report(Context& context, WGPUErrorType type, std::string_view message) {
   Error error = {ErrorCode::kGpu, tidied(message)};
-  // wgpu-native passes most of these two off as validation errors.
-  if (message.contains("Parent device is lost")) context.lost_ = true;
-  if (type == WGPUErrorType_OutOfMemory || message.contains("Not enough memory left")) {
+  if (type == WGPUErrorType_OutOfMemory) {
     error = {ErrorCode::kOutOfMemory, "the GPU is out of memory"};
     context.memory().count_failure();
   }

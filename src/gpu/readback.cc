@@ -72,8 +72,8 @@ ReadbackRing::Readback ReadbackRing::take_oldest() {
   Slot& slot = slots_[oldest_];
   oldest_ = (oldest_ + 1) % slots_.size();
   --in_flight_;
-  // Asking for the range of a destroyed buffer aborts.
-  if (slot.state != State::kMapped || context_->lost()) return {.tag = slot.tag};
+  // A loss destroys all buffers, and asking for the range of one then aborts.
+  if (slot.state != State::kMapped || context_->probe_lost()) return {.tag = slot.tag};
   lent_ = &slot;
   const void* data = wgpuBufferGetConstMappedRange(slot.buffer.get(), 0, slot.buffer.size());
   return {.tag = slot.tag, .bytes = {static_cast<const std::byte*>(data), slot.buffer.size()}};

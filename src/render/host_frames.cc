@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/try.h"
 #include "render/engine.h"
 
 namespace druse::render {
@@ -31,9 +30,6 @@ Result<Frame> HostFrames::record(Engine& engine, scene::Store& store, const View
   SharedSubmit shared = {.encoder = commands, .timers = timers, .cannot_wait = holds_scene(store.serial())};
   Result<Frame> frame = engine.render(store, view, target, {.shared = &shared});
   if (shared.recorded) frames_.push_back({store.serial(), target->pixels.texture.id(), shared.recorded});
-  DRUSE_TRY(frame);
-  // No submit of ours follows to report it, and the host's would abort.
-  DRUSE_TRY(engine.device().context().take_error());
   return frame;
 }
 
@@ -52,7 +48,7 @@ void HostFrames::submitted() {
 
 void HostFrames::discarded(Engine& engine) {
   // The scenes' edits never reached the GPU, so their next frames start afresh.
-  for (const Recorded& frame : frames_) engine.scene_destroyed(frame.scene_serial);
+  for (const Recorded& frame : frames_) engine.forget(frame.scene_serial);
   frames_.clear();
 }
 

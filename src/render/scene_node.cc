@@ -35,7 +35,7 @@ class SceneSource final : public effects::Source, public scene::Follower {
 
   void abandoned() override {
     // The scene's edits never reached the GPU, so the next frame starts afresh.
-    if (std::exchange(recorded_, nullptr)) engine_->scene_destroyed(store_->serial());
+    if (std::exchange(recorded_, nullptr)) engine_->forget(store_->serial());
   }
 
  private:

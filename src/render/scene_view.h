@@ -3,35 +3,15 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string_view>
 
 #include "druse/renderer.h"
-#include "effects/filter_runner.h"
+#include "render/back_end.h"
 #include "render/offscreen/offscreen_frame.h"
 #include "render/picture_reader.h"
-#include "render/slug/painter.h"
 #include "render/target.h"
-#include "render/tile/pipeline.h"
+#include "render/workshop.h"
 
 namespace druse::render {
-
-/// What all the views of one renderer use in turn.
-struct Workshop {
-  Workshop(gpu::Context& device, const RendererOptions& chosen);
-
-  /// Names what the CPU does from now on, for the profiler.
-  void begin_span(std::string_view label) const {
-    if (timers) timers->begin_cpu_span(label);
-  }
-
-  gpu::Context& context;
-  RendererOptions options;
-  std::shared_ptr<tile::Stages> stages;
-  std::shared_ptr<slug::Pipelines> slug_pipelines;  ///< Set for that back end.
-  std::shared_ptr<effects::FilterRunner> filter_runner;
-  tile::Scratch scratch;
-  std::unique_ptr<profile::PassTimers> timers;  ///< Set while profiling.
-};
 
 class SceneView;
 
@@ -63,10 +43,10 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
   std::shared_ptr<TargetState> target() const { return target_.lock(); }
   /// Returns the pixels that it drew, or nothing if it made no submit.
   Result<std::optional<Rect>> draw(const View& view, const Request& request);
-  bool uses_strips() const { return pipeline_.uses_strips(); }
+  bool uses_strips() const { return back_end_->uses_strips(); }
   void submitted(gpu::SubmissionIndex submission);
-  void unbind() { pipeline_.unbind(); }
-  std::uint64_t cached_bytes() const { return offscreens_.bytes() + (slug_ ? slug_->bytes() : 0); }
+  void unbind() { back_end_->unbind(); }
+  std::uint64_t cached_bytes() const { return offscreens_.bytes() + back_end_->bytes(); }
 
  private:
   /// All that the target's pixels depend on.
@@ -74,32 +54,22 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
     View view;
     std::uint64_t scene_version = 0;
     std::uint64_t target_generation = 0;
-    std::uint32_t pass_flags = 0;  ///< They choose the shaders, which may round differently.
+    std::optional<std::uint32_t> variant;
 
     bool operator==(const Shown&) const = default;
   };
 
   Result<std::uint32_t> collect(bool wait);
-  std::uint32_t pass_flags(double largest_radius_px) const;
   /// The tiles in which the target differs from `wanted`.
   tile::Window damaged_window(const Shown& wanted, const TargetState& target) const;
   Status submit(const Shown& wanted, const tile::Window& window, const TargetState& target,
-                PictureReader* reader);
-  void add_passes(const Shown& wanted, const tile::Window& window, const TargetState& target);
-  Status record(const Shown& wanted, const tile::Window& window, const TargetState& target,
-                gpu::Encoder& encoder, profile::PassTimers* timers);
-  Status record_passes(gpu::Encoder& encoder, profile::PassTimers* timers, std::uint32_t patches);
+                const Request& request);
 
   Workshop& workshop_;
   Residence& residence_;
   std::weak_ptr<TargetState> target_;
-  tile::Pipeline pipeline_;
   OffscreenFrame offscreens_;
-  std::optional<slug::Painter> slug_;  ///< If set it draws, and the pipeline only tells when a frame is done.
-  Upload upload_;
-  gpu::BindGroup target_group_;
-  gpu::BindGroup canvas_group_;
-  std::uint64_t canvas_id_ = 0;
+  std::unique_ptr<BackEnd> back_end_;
 
   std::optional<Shown> shown_;
   std::uint64_t drawn_generation_ = 0;  ///< The target's, when the cached pictures were drawn.

@@ -68,7 +68,7 @@ class FilterRig {
     context_.write_buffer(upload_, kOffset, plan.bytes(kOffset));
     gpu::Encoder encoder(context_);
     {
-      gpu::ComputePass pass = encoder.begin_compute_pass("filters");
+      profile::StagedPass pass(encoder, nullptr);
       const Status recorded = runner_.record(pass, plan, batch, {upload_, {&canvas_view_}, results_view_});
       if (!recorded) throw std::runtime_error(to_string(recorded.error()));
     }

@@ -20,7 +20,12 @@ inline Device adopted_device() {
                                              void* out, void*) { *static_cast<WGPUAdapter*>(out) = found; },
                               .userdata1 = static_cast<void*>(&adapter)});
   WGPUDevice host = nullptr;
-  wgpuAdapterRequestDevice(adapter, nullptr,
+  // Without this callback a loss aborts, whatever Druse does.
+  const WGPUDeviceDescriptor tolerant = {
+      .deviceLostCallbackInfo = {
+          .mode = WGPUCallbackMode_AllowSpontaneous,
+          .callback = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView, void*, void*) {}}};
+  wgpuAdapterRequestDevice(adapter, &tolerant,
                            {.callback = [](WGPURequestDeviceStatus, WGPUDevice made, WGPUStringView,
                                            void* out, void*) { *static_cast<WGPUDevice*>(out) = made; },
                             .userdata1 = static_cast<void*>(&host)});

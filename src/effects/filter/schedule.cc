@@ -61,7 +61,7 @@ void Schedule::choose_stored(const Expression& expression) {
     entry.stored |= kernel_of(term) != Kernel::kProgram || entry.registers == kRegisters ||
                     entry.cost > (entry.readers > 1 ? kCheapCost : kLongestProgram);
     if (entry.stored) {
-      entry = {.stored = true, .ready_level = entry.ready_level + 1};
+      entry = {.stored = true, .ready_level = entry.ready_level + 1, .own_cost = entry.cost};
       stored_.push_back(id);
     }
   }

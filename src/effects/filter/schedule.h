@@ -37,7 +37,8 @@ class Schedule {
     std::uint32_t registers = 1;
     std::uint32_t ready_level = 0;
     std::uint32_t last_read_level = 0;
-    std::uint64_t address = 0;  ///< Of a stored term's `needed` pixels, from the job's first.
+    std::uint32_t own_cost = 0;  ///< What computing a stored term spends.
+    std::uint64_t address = 0;   ///< Of a stored term's `needed` pixels, from the job's first.
 
     /// When a stored term is computed.
     std::uint32_t level() const { return ready_level - 1; }

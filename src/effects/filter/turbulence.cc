@@ -10,8 +10,6 @@ namespace druse::effects {
 namespace {
 
 constexpr std::size_t kLatticeSize = 256;
-/// Later octaves together add less than a tenth of an 8-bit level.
-constexpr std::uint32_t kMostOctaves = 12;
 
 /// Filter Effects prescribes the Park-Miller generator, and this use of the seed.
 std::minstd_rand0 generator(std::int32_t seed) {

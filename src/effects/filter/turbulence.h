@@ -9,6 +9,9 @@
 
 namespace druse::effects {
 
+/// Later octaves together add less than a tenth of an 8-bit level.
+inline constexpr std::uint32_t kMostOctaves = 12;
+
 /// The noise lattices that a plan holds, one for each seed.
 class Lattices {
  public:

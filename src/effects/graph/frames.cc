@@ -55,6 +55,12 @@ Status start_compiling(State& state) {
   return {};
 }
 
+/// After an allocation has failed, so that nothing invalid is kept.
+void start_afresh(State& state) {
+  state.player.unload();
+  state.edited = true;
+}
+
 /// Swaps the compiled program in. If a shader failed, its node goes back to the one before, so that the
 /// edits made with it still take effect.
 Status finish_compiling(State& state) {
@@ -77,7 +83,9 @@ Status finish_compiling(State& state) {
     return std::unexpected(failures.front().error);
   }
   state.player.load(std::move(program));
-  return {};
+  Status loaded = state.context.take_error();
+  if (!loaded) start_afresh(state);
+  return loaded;
 }
 
 /// Moves compilation on without waiting.
@@ -191,6 +199,7 @@ bool Graph::compiling() const { return state_->edited || state_->compilation.val
 
 Result<FrameReport> Graph::render(const FrameOptions& options) {
   State& state = *state_;
+  DRUSE_TRY(state.context.take_error());
   const Counters before = state.context.counters();
   if (options.read_back && uncollected() == kMaxUncollected) {
     return fail(ErrorCode::kLimit,
@@ -199,6 +208,9 @@ Result<FrameReport> Graph::render(const FrameOptions& options) {
   if (options.read_back && !state.reader) {
     DRUSE_TRY(prepare_reading(state));
     state.reader.emplace(state.context, state.reader_pipeline, state.player.output(), kMaxUncollected);
+    Status made = state.context.take_error();
+    if (!made) state.reader.reset();
+    DRUSE_TRY(made);
   }
   FrameReport report;
   if (state.player.program().passes.empty()) {
@@ -208,12 +220,14 @@ Result<FrameReport> Graph::render(const FrameOptions& options) {
   }
 
   if (options.timers != nullptr) options.timers->begin_frame();
+  const std::uint64_t failures = state.context.memory().failures();
   const Result<std::uint32_t> count = play(state, options);
   if (!count) {
     for (const graph::Picture& picture : state.player.program().pictures) {
       if (picture.holder && std::exchange(picture.holder->recorded, false))
         picture.holder->source->abandoned();
     }
+    if (state.context.memory().failures() != failures) start_afresh(state);
     return std::unexpected(count.error());
   }
   report.passes = *count;

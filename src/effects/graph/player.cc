@@ -40,15 +40,17 @@ bool stores_pictures(const Filter& filter) {
 
 }  // namespace
 
-Player::Player(gpu::Context& context, const Shape& output_shape, std::uint64_t max_texture_bytes)
+Player::Player(gpu::Context& context, const Shape& output_shape, const GraphOptions& options)
     : context_(context),
       output_(Surface::writable(context, "effects output", output_shape)),
       blank_(Surface::readable(context, context.create_texture("blank", {.width = 1, .height = 1}))),
-      pool_(context, max_texture_bytes),
+      pool_(context, options.max_texture_bytes),
       clamp_sampler_(context.create_sampler(WGPUFilterMode_Linear)),
       repeat_sampler_(context.create_sampler(WGPUFilterMode_Linear, WGPUAddressMode_Repeat)),
       kernels_{FilterKernels(context, to_wgpu(Format::kRgba8)),
-               FilterKernels(context, to_wgpu(Format::kRgba16Float))} {}
+               FilterKernels(context, to_wgpu(Format::kRgba16Float))} {
+  plan_.set_max_work(options.max_filter_work);
+}
 
 void Player::load(Program program) {
   program_ = std::move(program);
@@ -68,6 +70,12 @@ void Player::load(Program program) {
   changed_.resize(program_.pictures.size());
   wanted_.resize(program_.pictures.size());
   fresh_ = true;
+}
+
+void Player::unload() {
+  load({});
+  scratch_ = {};
+  arena_ = {};
 }
 
 const Surface& Player::surface(PictureId id) const {
@@ -139,13 +147,14 @@ Status Player::plan_filter(Pass& pass, PassState& state) {
                          .sources = std::span(kSources).first(pass.reads.size()),
                          .output_area = all};
   if (!plan_.fits(job)) {
+    DRUSE_TRY(plan_.check_work());
     return fail(ErrorCode::kLimit,
                 formatted("\"{}\" reaches too far for the memory that a filter has at {} x {} px: lower its "
                           "radius or its size",
                           pass.label, shape.width, shape.height));
   }
   state.batch = plan_.add_batch({&job, 1});
-  return {};
+  return plan_.check_work();
 }
 
 void Player::reserve_scratch(std::uint64_t bytes) {
@@ -218,7 +227,7 @@ Result<std::uint32_t> Player::record(gpu::Encoder& encoder, profile::StagedPass&
     const Shape& shape = program_.pictures[pass.writes].shape;
     const gpu::BindGroup& group = bind(pass, states_[i]);
     if (!pass.shader) {
-      DRUSE_TRY(kernels(shape.format).record(passes.stage(pass.label), plan_, states_[i].batch, group));
+      DRUSE_TRY(kernels(shape.format).record(passes, pass.label, plan_, states_[i].batch, group));
     } else if (pass.shader->interface().compute) {
       pass.shader->dispatch(passes.stage(pass.label), group, shape);
     } else {

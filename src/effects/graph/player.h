@@ -18,13 +18,15 @@ namespace druse::effects::graph {
 /// the arena of uniforms and the filters' kernels and scratch memory.
 class Player {
  public:
-  Player(gpu::Context& context, const Shape& output_shape, std::uint64_t max_texture_bytes);
+  Player(gpu::Context& context, const Shape& output_shape, const GraphOptions& options);
 
   /// Compiling one of these may go on while frames are recorded.
   FilterKernels& kernels(Format format) { return kernels_[std::to_underlying(format)]; }
 
   /// Swaps in a program whose pipelines are compiled. All its passes run in the next frame.
   void load(Program program);
+  /// Lets go of the program and of all that was made for it.
+  void unload();
   const Program& program() const { return program_; }
   const Surface& surface(PictureId id) const;
   const Surface& output() const { return output_; }

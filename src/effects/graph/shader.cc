@@ -74,6 +74,7 @@ Status Shader::compile(gpu::Context& context, Format format) {
 
 /// An error with no line is the entry point's. One in the prelude comes of text that ended too soon.
 Error Shader::located(Error error) const {
+  if (error.code != ErrorCode::kParse && error.code != ErrorCode::kGpu) return error;
   const auto last_line =
       static_cast<std::uint32_t>(std::ranges::count(code_.text, '\n') + (code_.text.ends_with('\n') ? 0 : 1));
   error.code = ErrorCode::kParse;

@@ -22,7 +22,7 @@ struct State {
         output_shape(shape),
         options(graph_options),
         conversions(std::move(shaders)),
-        player(context, shape, options.max_texture_bytes) {}
+        player(context, shape, options) {}
 
   Device device;
   gpu::Context& context = device.context();

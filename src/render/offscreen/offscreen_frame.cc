@@ -5,6 +5,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "base/try.h"
 #include "render/tile/layout.h"
 
 namespace druse::render {
@@ -45,39 +46,48 @@ std::uint32_t roomy(std::uint32_t side) {
   return std::min((side + side / 8 + 255) / 256 * 256, kLargestSidePx);
 }
 
-gpu::ViewedTexture create(gpu::Context& context, std::string_view label, gpu::TextureSpec spec,
-                          WGPUTextureViewDimension dimension) {
+void fit(gpu::Context& context, gpu::ViewedTexture& pixels, std::string_view label, gpu::TextureSpec spec,
+         WGPUTextureViewDimension dimension) {
   spec.usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_StorageBinding;
   // The slug back end draws on the canvas in render passes.
   if (dimension == WGPUTextureViewDimension_2D)
     spec.usage |= WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc;
-  gpu::Texture texture = context.create_texture(label, spec);
-  gpu::TextureView view = context.create_view(texture, {.dimension = dimension});
-  return {std::move(texture), std::move(view)};
+  if (spec.width == 0 || spec == pixels.texture.spec()) return;
+  pixels = {};
+  pixels.texture = context.create_texture(label, spec);
+  pixels.view = context.create_view(pixels.texture, {.dimension = dimension});
 }
 
 }  // namespace
 
-OffscreenFrame::OffscreenFrame(gpu::Context& context, Residence& residence, std::uint64_t cap_bytes)
-    : context_(context), residence_(residence), cap_bytes_(cap_bytes) {}
+OffscreenFrame::OffscreenFrame(gpu::Context& context, Residence& residence, const RendererOptions& options)
+    : context_(context), residence_(residence), cap_bytes_(options.max_cache_bytes) {
+  filters_.set_max_work(options.max_filter_work);
+}
 
 void OffscreenFrame::clear() {
   cache_.clear();
-  result_packer_ = {results_.texture.width(), results_.texture.height()};
+  result_packer_ = {results_spec_.width, results_spec_.height};
   holds_old_pictures_ = false;
 }
 
-void OffscreenFrame::plan(const View& view, std::uint32_t width_px, std::uint32_t height_px) {
+Status OffscreenFrame::plan(const View& view, std::uint32_t width_px, std::uint32_t height_px) {
   batches_.clear();
   filters_.clear();
-  if (residence_.offscreens().size() == 1 && residence_.offscreens().use_count() == 0) return;
+  if (residence_.offscreens().size() == 1 && residence_.offscreens().use_count() == 0) return {};
   const double scale = view.transform.determinant();
   if (std::abs(std::exchange(last_view_, view.transform).determinant() - scale) > 1e-9 * std::abs(scale))
     clear();
 
+  // All the parts of a picture filter on its one grid of pixels.
+  const Point origin = part_origin_.value_or(Point{});
+  View whole = view;
+  whole.transform = Transform::translate(origin.x, origin.y) * view.transform;
+  const effects::PixelRect area =
+      effects::PixelRect{0, 0, static_cast<std::int32_t>(width_px), static_cast<std::int32_t>(height_px)}
+          .moved(static_cast<std::int32_t>(origin.x), static_cast<std::int32_t>(origin.y));
   for (double quality = 1;; clear()) {
-    cache_.plan(view, {0, 0, static_cast<std::int32_t>(width_px), static_cast<std::int32_t>(height_px)},
-                quality);
+    DRUSE_TRY(cache_.plan(whole, area, quality, part_origin_.has_value()));
     const Room room = place_pictures();
     if (room == Room::kFound) break;
     if (room == Room::kAtLowerQuality) quality /= 2;
@@ -85,7 +95,10 @@ void OffscreenFrame::plan(const View& view, std::uint32_t width_px, std::uint32_
   holds_old_pictures_ = true;
   write_showings();
   make_batches();
+  DRUSE_TRY(filters_.check_work());
+  fit_textures();
   residence_.offscreens().hide_the_rest();
+  return {};
 }
 
 OffscreenFrame::Room OffscreenFrame::place_pictures() {
@@ -98,7 +111,7 @@ OffscreenFrame::Room OffscreenFrame::place_pictures() {
   std::ranges::sort(unplaced_, {},
                     [&](std::uint32_t index) { return std::pair(-pictures[index].area.height(), index); });
   if (unplaced_.empty() ||
-      (pack_unplaced(result_packer_) && result_packer_.pages() <= results_.texture.spec().layers)) {
+      (pack_unplaced(result_packer_) && result_packer_.pages() <= results_spec_.layers)) {
     return Room::kFound;
   }
   if (holds_old_pictures_) return Room::kAfterClearing;
@@ -117,7 +130,7 @@ bool OffscreenFrame::pack_unplaced(ShelfPacker& packer) {
 }
 
 bool OffscreenFrame::grow_results() {
-  gpu::TextureSpec spec = results_.texture.spec();
+  gpu::TextureSpec spec = results_spec_;
   double area = 0;
   for (const std::uint32_t index : unplaced_) {
     const Extent extent = extent_of(cache_.pictures()[index].area);
@@ -138,7 +151,7 @@ bool OffscreenFrame::grow_results() {
   const std::uint64_t spare_pages =
       std::min({std::uint64_t{pages} * 3 / 2 + 1, cap_bytes_ / page_bytes, most_pages});
   spec.layers = std::max(pages, static_cast<std::uint32_t>(spare_pages));
-  results_ = create(context_, "filter and pattern results", spec, WGPUTextureViewDimension_2DArray);
+  results_spec_ = spec;
   return true;
 }
 
@@ -220,13 +233,16 @@ void OffscreenFrame::make_batches() {
   }
   close_batch();
 
-  gpu::TextureSpec spec = canvas_.texture.spec();
+  gpu::TextureSpec& spec = canvas_spec_;
   for (const Batch& batch : batches_) {
     if (std::max(batch.width, 1U) > spec.width) spec.width = roomy(page.width);
     if (std::max(batch.height, 1U) > spec.height) spec.height = roomy(batch.height + batch.height / 4 + 1);
   }
-  if (spec != canvas_.texture.spec())
-    canvas_ = create(context_, "filter and pattern canvas", spec, WGPUTextureViewDimension_2D);
+}
+
+void OffscreenFrame::fit_textures() {
+  fit(context_, results_, "filter and pattern results", results_spec_, WGPUTextureViewDimension_2DArray);
+  fit(context_, canvas_, "filter and pattern canvas", canvas_spec_, WGPUTextureViewDimension_2D);
 }
 
 void OffscreenFrame::add_to_batch(const PictureJob& job, Slot corner) {
@@ -278,6 +294,7 @@ void OffscreenFrame::finish() {
   if (!results_.texture || gpu::size_in_bytes(results_.texture.spec()) <= cap_bytes_) return;
   ++context_.counters().pool_overflows;
   results_ = {};
+  results_spec_ = {};
   clear();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,12 +24,14 @@ class OffscreenFrame {
     double largest_radius_px = 0;
   };
 
-  OffscreenFrame(gpu::Context& context, Residence& residence, std::uint64_t cap_bytes);
+  OffscreenFrame(gpu::Context& context, Residence& residence, const RendererOptions& options);
 
   /// Forgets every picture, but keeps the memory.
   void clear();
   /// Decides what the frame draws, and writes the records that say so.
-  void plan(const View& view, std::uint32_t width_px, std::uint32_t height_px);
+  Status plan(const View& view, std::uint32_t width_px, std::uint32_t height_px);
+  /// Where the next frames lie in a larger picture, whose other parts their filters must match.
+  void set_part_origin(std::optional<Point> origin) { part_origin_ = origin; }
   /// Frees the atlas if the frame just recorded took it past its cap.
   void finish();
 
@@ -49,6 +52,7 @@ class OffscreenFrame {
   void make_batches();
   void add_to_batch(const PictureJob& job, effects::Slot corner);
   void close_batch();
+  void fit_textures();
 
   gpu::Context& context_;
   Residence& residence_;
@@ -56,9 +60,13 @@ class OffscreenFrame {
   effects::FilterPlan filters_;
   PictureCache cache_{residence_, filters_};
   Transform last_view_;
+  std::optional<Point> part_origin_;
 
   gpu::ViewedTexture canvas_;
   gpu::ViewedTexture results_;
+  // What those two are to be. They are made only once the frame is known to be within its limit.
+  gpu::TextureSpec canvas_spec_;
+  gpu::TextureSpec results_spec_;
   ShelfPacker result_packer_;
   bool holds_old_pictures_ = false;
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/format.h"
 #include "render/offscreen/content_bounds.h"
 #include "render/tile/layout.h"
 
@@ -29,6 +30,10 @@ constexpr std::int32_t kLargestWholeCellPx = 2048;
 constexpr double kLargestCellPx = 1 << 22;
 /// Past this many sizes of one pattern in a frame, sizes are rounded up to powers of two and shared.
 constexpr std::uint32_t kMostExactSizes = 4;
+// The CPU's share of the filter work: for looking at a use, at each of its ancestors, and at a held picture.
+constexpr double kUseWork = 1024;
+constexpr double kAncestorWork = 32;
+constexpr double kSearchWork = 64;
 
 Rect to_rect(const PixelRect& area) { return Rect::from_edges(area.left, area.top, area.right, area.bottom); }
 
@@ -60,6 +65,14 @@ bool fits(const PixelRect& area, std::size_t copies) {
   const std::size_t rows = (copies + columns - 1) / columns;
   return rows * tile::tiles_for(area.height()) * tile::kTileSize <= PictureCache::kLargestSidePx &&
          static_cast<double>(area.width()) * area.height() <= kMostPixels;
+}
+
+/// As much of `reach` as a window of this size shows in its middle, where the most lies around it.
+PixelRect middle_of(const PixelRect& reach, const PixelRect& window) {
+  return window
+      .moved((reach.left + reach.right - window.left - window.right) / 2,
+             (reach.top + reach.bottom - window.top - window.bottom) / 2)
+      .intersected(reach);
 }
 
 /// A stretch of a repeating cell along one axis. It may run past the cell's end, and so wrap round.
@@ -107,7 +120,7 @@ void PictureCache::clear() {
   std::ranges::fill(tracks_, Track{});
 }
 
-void PictureCache::plan(const View& view, const PixelRect& target, double quality) {
+Status PictureCache::plan(const View& view, const PixelRect& target, double quality, bool is_part) {
   OffscreenTable& table = residence_.offscreens();
   // Room for all that a later view may bring into sight.
   const std::size_t most = 2 * table.use_count();
@@ -123,12 +136,19 @@ void PictureCache::plan(const View& view, const PixelRect& target, double qualit
   showings_.clear();
   ++frame_;
   quality_ = quality;
+  is_part_ = is_part;
   visit({kOnTarget, view.transform, target, view.pixel_ratio});
+  if (!std::exchange(nests_too_deep_, false)) return plan_.check_work();
+  return fail(ErrorCode::kLimit,
+              formatted("filters and patterns nest past the limit of {} levels", kMostOffscreenNesting));
 }
 
 std::uint32_t PictureCache::visit(const Host& host) {
   std::uint32_t level = 0;
   for (const auto& [place, use] : residence_.offscreens().uses_in(host.id)) {
+    plan_.add_work(kUseWork + kAncestorWork * residence_.depth());
+    nests_too_deep_ = nests_too_deep_ || nesting_ == kMostOffscreenNesting;
+    if (nests_too_deep_ || plan_.is_past_limit()) break;
     std::uint32_t picture = kNone;
     if (const auto local = residence_.transform_in(host.id, use.node); local && !host.area.empty()) {
       const Transform to_pixels = host.to_pixels * *local;
@@ -183,8 +203,10 @@ void PictureCache::visit_content(std::uint32_t picture, const PixelRect& area, s
   const Picture drawn = pictures_[picture];
   const auto [scale, offset] = drawn.space;
   tracks_[drawn.offscreen].open = true;
+  ++nesting_;
   const std::uint32_t level =
       1 + visit({drawn.offscreen, {scale.x, 0, 0, scale.y, offset.x, offset.y}, area, drawn.pixel_ratio});
+  --nesting_;
   tracks_[drawn.offscreen].open = false;
   pictures_[picture].level = level;
   for (std::size_t job = first_job; job < end_job; ++job) jobs_[job].level = level;
@@ -202,6 +224,12 @@ const PictureCache::Content& PictureCache::content_of(const OffscreenUse& use, c
   return content = {residence_.version(), small ? bounds : std::nullopt,
                     cut || table[use.filter].has_hard_edges ||
                         std::ranges::any_of(filter.primitives, shows_the_grid)};
+}
+
+bool PictureCache::fit_sources(effects::FilterJob& job, const PixelRect& drawn, std::size_t sources) {
+  if (!fits(job.output_area, 1)) return false;
+  job.source_area = plan_.source_area(*job.filter, job.space, job.output_area).intersected(drawn);
+  return fits(job.source_area, sources) && plan_.fits(job);
 }
 
 std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& host,
@@ -236,18 +264,20 @@ std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& hos
 
   const std::size_t sources = residence_.offscreens()[use.filter].surfaces.size();
   const std::optional<Rect>& content = known.small_bounds;
-  for (int halvings = 0; halvings < kMostHalvings; ++halvings) {
+  for (int halvings = 0; halvings < kMostHalvings && !plan_.is_past_limit(); ++halvings) {
     const double factor = std::ldexp(quality_, -halvings);
     effects::FilterJob job = {.filter = &filter, .space = {scale * factor, offset * factor}};
     PixelRect reach = job.space.pixels(filter.region);
     const PixelRect drawn = content ? job.space.pixels(*content).inflated(kTapsPx, kTapsPx) : reach;
     if (content)
       reach = reach.intersected(plan_.result_area(filter, job.space, drawn).inflated(kTapsPx, kTapsPx));
-    job.output_area = needed_in(job.space, reach, kMarginPx);
     if (needed_in(job.space, reach, kTapsPx).empty()) break;
-    if (!fits(job.output_area, 1)) continue;
-    job.source_area = plan_.source_area(filter, job.space, job.output_area).intersected(drawn);
-    if (!fits(job.source_area, sources) || !plan_.fits(job)) continue;
+    if (is_part_) {
+      job.output_area = middle_of(reach, job.space.pixels(seen).inflated(kMarginPx + 1, kMarginPx + 1));
+      if (!fit_sources(job, drawn, sources)) continue;
+    }
+    job.output_area = needed_in(job.space, reach, kMarginPx);
+    if (!fit_sources(job, drawn, sources)) continue;
 
     const std::uint32_t index = store({.offscreen = use.filter,
                                        .wanted_scale = scale,
@@ -276,6 +306,7 @@ std::uint32_t PictureCache::show_pattern(const OffscreenUse& use, const Host& ho
   // All of the host counts as seen, so that every shape with this paint can share the picture.
   const Rect seen = to_cell->map_bounds(to_rect(host.area));
   const Point scale = axis_scales(to_pixels * paint.transform);
+  if (!std::isfinite(paint.cell.width * scale.x + paint.cell.height * scale.y)) return kNone;
   std::uint32_t sizes = 0;
   PixelRect period;
   for (int halvings = 0; halvings == 0 || !fits(cell_window(seen, paint.cell, period, kMarginPx), 1);
@@ -293,6 +324,7 @@ std::uint32_t PictureCache::show_pattern(const OffscreenUse& use, const Host& ho
     const PixelRect needed = cell_window(seen, paint.cell, period, kTapsPx);
     for (std::uint32_t index = tracks_[id].first_picture; index != kNone; index = pictures_[index].next) {
       Picture& held = pictures_[index];
+      plan_.add_work(kSearchWork);
       if (held.frame == frame_) ++sizes;
       if (held.period != period || held.space.scale != scale_of(period) || !is_current(held, host) ||
           !covers(held.area, needed, period)) {

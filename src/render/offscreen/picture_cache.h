@@ -56,7 +56,9 @@ class PictureCache {
 
   void clear();
   /// Finds the frame's showings and jobs. New pictures have `quality` times the resolution that they should.
-  void plan(const View& view, const effects::PixelRect& target, double quality);
+  /// If `target` is a part of a larger picture, a filter gets the resolution that any part of that size can
+  /// have.
+  Status plan(const View& view, const effects::PixelRect& target, double quality, bool is_part);
 
   std::span<Picture> pictures() { return pictures_; }
   std::span<PictureJob> jobs() { return jobs_; }
@@ -89,6 +91,8 @@ class PictureCache {
   std::uint32_t visit(const Host& host);
   std::uint32_t show_filter(const OffscreenUse& use, const Host& host, const Transform& to_pixels);
   std::uint32_t show_pattern(const OffscreenUse& use, const Host& host, const Transform& to_pixels);
+  /// Sets the job's source area, which lies in `drawn`. False if the job is too large at its scale.
+  bool fit_sources(effects::FilterJob& job, const effects::PixelRect& drawn, std::size_t sources);
   bool is_current(const Picture& picture, const Host& host);
   /// In place of a picture of the same offscreen that this frame does not show, if there is one.
   std::uint32_t store(Picture picture, const Host& host);
@@ -105,6 +109,9 @@ class PictureCache {
   std::vector<Showing> showings_;
   std::uint64_t frame_ = 0;
   double quality_ = 1;
+  bool is_part_ = false;
+  std::uint32_t nesting_ = 0;  ///< Of the host that is being visited.
+  bool nests_too_deep_ = false;
 };
 
 /// The columns of the grid that holds a filter's sources side by side, each `width` wide.

@@ -54,28 +54,31 @@ void Arena::write_bytes(std::uint32_t element, std::span<const std::byte> bytes)
   }
 }
 
-Status Arena::fit(gpu::Context& context) {
+void Arena::fit(gpu::Context& context) {
   if (outgrown()) {
-    const std::uint64_t bytes = mirror_.size() * sizeof(Unit);
     const std::uint64_t limit = context.limits().maxStorageBufferBindingSize;
-    if (bytes > limit) {
-      return fail(ErrorCode::kLimit, formatted("the scene's {} take {} MiB, past the GPU's limit of {} MiB",
-                                               label_, (bytes >> 20U) + 1, limit >> 20U));
-    }
-    const std::uint64_t size = std::max({bytes + bytes / 4, 2 * buffer_.size(), kLeastBytes}) / 256 * 256;
+    const std::uint64_t size = std::max({bytes() + bytes() / 4, 2 * buffer_.size(), kLeastBytes}) / 256 * 256;
     buffer_ = context.create_buffer(label_, std::min(size, limit),
                                     WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst);
   } else if (changed_units_ * sizeof(Unit) <= kMostPatchedBytes) {
-    return {};
+    return;
   }
   context.write_buffer(buffer_, 0, std::as_bytes(contents()));
   forget_changes();
-  return {};
 }
 
 void Arena::forget_changes() {
   changes_.clear();
   changed_units_ = 0;
+}
+
+Status Arenas::check_size() {
+  for (const Arena* arena : all()) {
+    if (arena->bytes() <= max_bytes) continue;
+    return fail(ErrorCode::kLimit, formatted("the scene's {} are past the GPU's limit of {} MiB",
+                                             arena->label(), max_bytes >> 20U));
+  }
+  return {};
 }
 
 }  // namespace druse::render

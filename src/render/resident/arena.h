@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -50,16 +51,18 @@ class Arena {
   }
 
   /// Grows the buffer if it must. Then, or after huge edits, it writes the contents itself and leaves no
-  /// changes.
-  Status fit(gpu::Context& context);
+  /// changes. The contents must be within the device's limit for a binding.
+  void fit(gpu::Context& context);
   /// What differs between the buffer and contents(), until forget_changes().
   std::span<const Range> changes() const { return changes_; }
   void forget_changes();
   std::span<const Unit> contents() const { return mirror_; }
+  std::uint64_t bytes() const { return mirror_.size() * sizeof(Unit); }
+  std::string_view label() const { return label_; }
   const gpu::Buffer& buffer() const { return buffer_; }
 
  private:
-  bool outgrown() const { return mirror_.size() * sizeof(Unit) > buffer_.size(); }
+  bool outgrown() const { return bytes() > buffer_.size(); }
 
   std::string_view label_;
   std::uint32_t element_units_;
@@ -73,14 +76,19 @@ class Arena {
 /// All that the GPU holds of one scene, but for its images.
 struct Arenas {
   /// Address 0 of the two heaps means none.
-  Arenas() {
+  explicit Arenas(std::uint64_t max_bytes_each) : max_bytes(max_bytes_each) {
     records.allocate(1);
     geometry.allocate(1);
   }
 
   /// In the order of patch.wgsl.
   std::array<Arena*, 4> all() { return {&records, &draws, &geometry, &jobs}; }
+  bool is_past_limit() const {
+    return std::max({records.bytes(), draws.bytes(), geometry.bytes(), jobs.bytes()}) > max_bytes;
+  }
+  Status check_size();
 
+  std::uint64_t max_bytes;  ///< Of each.
   Arena records{"nodes and paints", kWordBytes};
   Arena draws{"fills and strokes", sizeof(DrawRecord)};
   Arena geometry{"paths", kWordBytes};

@@ -28,6 +28,8 @@ void keep_count(std::size_t& count, bool& counted, bool counts) {
 }  // namespace
 
 void Residence::write(Slot& slot, unsigned kinds) {
+  // Instances multiply what a small scene takes.
+  if (arenas_.is_past_limit()) return;
   if ((kinds & Change::kAppearance) != 0) offscreens_[slot.host].changed_at = version_;
   if ((kinds & (Change::kShape | Change::kPaint | Change::kFilter)) != 0) {
     offscreens_[slot.content_host()].changed_at = version_;

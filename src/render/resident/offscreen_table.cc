@@ -45,7 +45,8 @@ OffscreenId OffscreenTable::shown_by(const OffscreenUse& use) const {
   return found != patterns_.end() ? found->second : kOnTarget;
 }
 
-std::uint64_t OffscreenTable::last_change(OffscreenId id, std::uint64_t version) {
+std::uint64_t OffscreenTable::last_change(OffscreenId id, std::uint64_t version, std::uint32_t nesting) {
+  if (nesting == kMostOffscreenNesting) return version;
   Offscreen& offscreen = offscreens_[id];
   // Marking it first ends the walk round a pattern that shows itself.
   if (std::exchange(offscreen.examined_at, version) != version) {
@@ -53,7 +54,8 @@ std::uint64_t OffscreenTable::last_change(OffscreenId id, std::uint64_t version)
     for (const auto& [place, use] : uses_in(id)) {
       const OffscreenId inner = shown_by(use);
       if (inner == kOnTarget) continue;
-      offscreen.anything_changed_at = std::max(last_change(inner, version), offscreen.anything_changed_at);
+      offscreen.anything_changed_at =
+          std::max(last_change(inner, version, nesting + 1), offscreen.anything_changed_at);
     }
   }
   return offscreen.anything_changed_at;

@@ -16,6 +16,8 @@ namespace druse::render {
 using OffscreenId = std::uint32_t;
 /// Stands for the target, where all else is drawn.
 inline constexpr OffscreenId kOnTarget = 0;
+/// Filters and patterns are followed by recursion, and no deeper than this.
+inline constexpr std::uint32_t kMostOffscreenNesting = 1024;
 
 /// Content that is drawn into a picture of its own first: that of a filtered node, or of a pattern.
 struct Offscreen {
@@ -65,7 +67,7 @@ class OffscreenTable {
   /// kOnTarget when the use's pattern is not in the scene.
   OffscreenId shown_by(const OffscreenUse& use) const;
   /// The version in which anything that shows in the offscreen last changed.
-  std::uint64_t last_change(OffscreenId id, std::uint64_t version);
+  std::uint64_t last_change(OffscreenId id, std::uint64_t version, std::uint32_t nesting = 0);
 
   void set_use(OffscreenId host, std::uint32_t draw, const OffscreenUse& use) { uses_[{host, draw}] = use; }
   void remove_use(OffscreenId host, std::uint32_t draw) { uses_.erase({host, draw}); }

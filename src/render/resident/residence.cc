@@ -13,8 +13,11 @@ namespace druse::render {
 using scene::Change;
 using scene::Role;
 
-Residence::Residence(scene::Store& store, Backend backend)
-    : store_(store), banded_(backend == Backend::kSlug), cursor_(store.changes().catch_up()) {}
+Residence::Residence(scene::Store& store, Backend backend, std::uint64_t max_arena_bytes)
+    : store_(store),
+      banded_(backend == Backend::kSlug),
+      cursor_(store.changes().catch_up()),
+      arenas_(max_arena_bytes) {}
 
 const Residence::Slot* Residence::find(Node node) const {
   const std::uint32_t index = scene::index_of(node);
@@ -162,6 +165,8 @@ void Residence::adopt(Node node) {
   };
 
   const Slot* parent = find(links.parent);
+  if (parent != nullptr) slot.depth = parent->depth + 1;
+  depth_ = std::max(depth_, slot.depth);
   if (links.role == Role::kPattern) {
     draw_in(offscreens_.add_pattern(node, version_), 0);
   } else if (links.role == Role::kFilterSource) {

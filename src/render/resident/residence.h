@@ -31,6 +31,7 @@ class Residence {
     std::uint32_t content_record = 0;  ///< Differs for a filtered node, whose content has a surface.
     std::uint32_t parent_record = 0;
     std::uint32_t surface = 0;
+    std::uint32_t depth = 0;
     OffscreenId host = kOnTarget;
     OffscreenId filter = kOnTarget;
     std::array<std::uint32_t, 2> draws = {kNone, kNone};  ///< Its fill and its stroke.
@@ -50,13 +51,14 @@ class Residence {
   };
 
   /// The store must outlive every call, but not the destructor.
-  explicit Residence(scene::Store& store, Backend backend = Backend::kTile);
+  Residence(scene::Store& store, Backend backend, std::uint64_t max_arena_bytes);
   Residence(const Residence&) = delete;
   Residence& operator=(const Residence&) = delete;
 
   /// False when the log has moved on too far, and a new Residence is needed.
   bool can_update() const { return store_.changes().reaches(cursor_); }
   /// `view` matters only to non-scaling strokes: to their dashes, and in bands to their outlines.
+  /// It stops short once an arena is past its limit, and the residence is then of no use.
   void update(const Transform& view);
   /// Rises whenever the picture may have changed.
   std::uint64_t version() const { return version_; }
@@ -74,6 +76,8 @@ class Residence {
 
   /// Whether a stroke has ever been left out, because bands cannot hold all its dashes.
   bool lacks_dashes() const { return lacks_dashes_; }
+  /// The most ancestors that any node has had.
+  std::uint32_t depth() const { return depth_; }
   bool has_blend_modes() const { return blending_nodes_ != 0; }
   bool has_layers() const { return isolated_nodes_ != 0; }
   /// Anything but plain colours.
@@ -135,6 +139,7 @@ class Residence {
   OffscreenTable offscreens_{arenas_.records};
   OrderList order_;
   std::vector<Slot> slots_;  ///< By the index of the node.
+  std::uint32_t depth_ = 0;
   std::size_t blending_nodes_ = 0;
   std::size_t isolated_nodes_ = 0;
   double reach_px_ = 0;                         ///< Of the strokes whose width is in pixels.

@@ -99,15 +99,25 @@ gpu::RenderPass& LayerStack::pass_for(Program program, std::uint32_t level, cons
   return *pass_;
 }
 
-void LayerStack::paint(const Content& content, const Projection& projection, const PixelRect& box) {
-  paint(content, projection, box, 0);
+void LayerStack::add_work(double work) {
+  if (recording_->encoder.must_split_for(static_cast<std::uint64_t>(work))) pass_.reset();
+  recording_->encoder.add_work(static_cast<std::uint64_t>(work));
 }
 
-void LayerStack::paint(const Content& content, const Projection& projection, const PixelRect& box,
+void LayerStack::paint(const Content& content, const WorkMeter& meter, const PixelRect& box) {
+  paint(content, meter, box, 0);
+}
+
+void LayerStack::paint(const Content& content, const WorkMeter& meter, const PixelRect& box,
                        std::uint32_t level) {
   std::uint32_t next = content.first_instance;
   const auto draw_until = [&](std::uint32_t end) {
-    if (next < end) draw_instances(pass_for(Program::kPaths, level, box), recording_->plan, next, end);
+    while (next < end) {
+      const WorkMeter::Run run = meter.next_run(next, end);
+      add_work(run.work);
+      draw_instances(pass_for(Program::kPaths, level, box), recording_->plan, std::exchange(next, run.end),
+                     run.end);
+    }
   };
   for (std::uint32_t index = content.first_layer; index < content.end_layer;) {
     const Layer& layer = recording_->plan.layers()[index++];
@@ -115,13 +125,11 @@ void LayerStack::paint(const Content& content, const Projection& projection, con
     draw_until(layer.content.first_instance);
     next = layer.content.end_instance;
     index = layer.content.end_layer;
-    // A mask also acts where it is empty.
-    const PixelRect inner = layer.kind == Layer::Kind::kMask
-                                ? box
-                                : box.intersected(projection.pixels_under(layer.content.bounds));
+    const PixelRect inner = meter.pixels_of(layer, box);
     if (inner.empty()) continue;
+    add_work(WorkMeter::layer_work(inner, 1.0 * spec_.width * spec_.height));
     open_pass(level + 1, true);
-    paint(layer.content, projection, inner, level + 1);
+    paint(layer.content, meter, inner, level + 1);
     composite(layer, inner, level);
   }
   draw_until(content.end_instance);

@@ -9,8 +9,7 @@
 #include "gpu/pool.h"
 #include "profile/staged_pass.h"
 #include "render/slug/pipelines.h"
-#include "render/slug/plan.h"
-#include "render/slug/projection.h"
+#include "render/slug/work.h"
 
 namespace druse::render::slug {
 
@@ -42,7 +41,7 @@ class LayerStack {
 
   /// Clears the base. Then come any number of calls to paint(), and end().
   void begin(const Recording& recording);
-  void paint(const Content& content, const Projection& projection, const effects::PixelRect& box);
+  void paint(const Content& content, const WorkMeter& meter, const effects::PixelRect& box);
   void end();
 
  private:
@@ -54,9 +53,10 @@ class LayerStack {
   const gpu::ViewedTexture& pixels(std::uint32_t level) const {
     return level == 0 && base_ != nullptr ? *base_ : levels_[level].pixels;
   }
+  void add_work(double work);
   void open_pass(std::uint32_t level, bool clear);
   gpu::RenderPass& pass_for(Program program, std::uint32_t level, const effects::PixelRect& box);
-  void paint(const Content& content, const Projection& projection, const effects::PixelRect& box,
+  void paint(const Content& content, const WorkMeter& meter, const effects::PixelRect& box,
              std::uint32_t level);
   void composite(const Layer& layer, const effects::PixelRect& box, std::uint32_t level);
 

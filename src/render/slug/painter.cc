@@ -7,6 +7,7 @@
 
 #include "base/format.h"
 #include "base/try.h"
+#include "render/drawing_work.h"
 #include "scene/bands.h"
 
 namespace druse::render::slug {
@@ -14,6 +15,8 @@ namespace {
 
 /// Layers are a multiple of this across, so that a window that is being resized mostly keeps them.
 constexpr std::uint32_t kLayerStepPx = 128;
+/// Work of up to this share of the limit is not worth measuring.
+constexpr double kLightShare = 1.0 / 16;
 
 bool holds_linear_light(WGPUTextureFormat format) {
   return format == WGPUTextureFormat_RGBA8UnormSrgb || format == WGPUTextureFormat_BGRA8UnormSrgb ||
@@ -36,11 +39,12 @@ Rect rect_of(const gpu::Texture& texture) {
 }  // namespace
 
 Painter::Painter(gpu::Context& context, Residence& residence, OffscreenFrame& offscreens,
-                 effects::FilterRunner& filter_runner, const PassFormat& format)
+                 effects::FilterRunner& filter_runner, std::uint64_t max_work, const PassFormat& format)
     : context_(context),
       residence_(residence),
       offscreens_(offscreens),
       filter_runner_(filter_runner),
+      max_work_(max_work),
       format_(format),
       pipelines_(context.shared<Pipelines>()),
       plan_(residence),
@@ -61,13 +65,16 @@ Status Painter::prepare(const Projection& projection, gpu::Encoder& encoder, pro
 
   const Content& content = plan_.content(kOnTarget);
   const auto [view, pixels] = projection.flat_view(content.bounds);
-  offscreens_.plan(view, pixels.width(), pixels.height());
+  DRUSE_TRY(offscreens_.plan(view, pixels.width(), pixels.height()));
+  DRUSE_TRY(residence_.arenas().check_size());
+  DRUSE_TRY(check_work(projection));
   add_uniforms(projection);
-  for (Arena* arena : residence_.arenas().all()) DRUSE_TRY(arena->fit(context_));
+  for (Arena* arena : residence_.arenas().all()) arena->fit(context_);
   const std::uint32_t patches = upload_.send(context_, residence_.arenas());
   DRUSE_TRY(residence_.images().upload(encoder));
   DRUSE_TRY(patcher_.bind(upload_, residence_.arenas()));
   bind();
+  DRUSE_TRY(context_.take_error());
 
   profile::StagedPass staged(encoder, timers);
   patcher_.record(staged, patches);
@@ -80,9 +87,47 @@ Status Painter::prepare(const Projection& projection, gpu::Encoder& encoder, pro
                              residence_.arenas().records.buffer()));
   const LayerStack::Recording recording = {encoder, timers, "layers", plan_, scene_group_, layers_offset_};
   view_layers_.begin(recording);
-  view_layers_.paint(content, projection, projection.pixels());
+  view_layers_.paint(content, meter_for(projection), projection.pixels());
   view_layers_.end();
   return {};
+}
+
+WorkMeter Painter::meter_for(const Projection& projection) const {
+  const auto most = static_cast<double>(std::min(max_work_, 4 * gpu::Encoder::kMostWork));
+  return {plan_, plan_.content(kOnTarget), projection, projection.pixels(), kLightShare * most};
+}
+
+template <typename Use>
+void Painter::for_each_surface(std::optional<std::uint32_t> batch, const Use& use) {
+  OffscreenTable& table = residence_.offscreens();
+  for (OffscreenId id = 1; id < table.size(); ++id) {
+    for (std::size_t index = 0; index < table[id].surfaces.size(); ++index) {
+      for (const std::uint32_t address : table[id].surfaces[index].records) {
+        const auto surface = residence_.arenas().records.read<SurfaceRecord>(address);
+        if (batch ? surface.pass != *batch + 1 : surface.pass == kNone) continue;
+        const Content& content = plan_.content(id, index);
+        const Projection projection(transform_of(surface.transform),
+                                    rect_of(offscreens_.canvas_texture().texture));
+        const auto box = std::bit_cast<effects::PixelRect>(surface.box);
+        use(content, WorkMeter(plan_, content, projection, box), box);
+      }
+    }
+  }
+}
+
+Status Painter::check_work(const Projection& projection) {
+  const auto most = static_cast<double>(max_work_);
+  double work = meter_for(projection).total(1.0 * projection.pixels().width() * projection.pixels().height());
+  if (!offscreens_.batches().empty()) {
+    const Rect canvas = rect_of(offscreens_.canvas_texture().texture);
+    work += WorkMeter::layer_work({}, canvas.width * canvas.height) *
+            static_cast<double>(offscreens_.batches().size());
+    for_each_surface(
+        {}, [&](const Content& /*content*/, const WorkMeter& meter, const effects::PixelRect& /*box*/) {
+          if (work <= most) work += meter.total(canvas.width * canvas.height);
+        });
+  }
+  return work <= most ? Status() : too_much_drawing(max_work_);
 }
 
 void Painter::add_uniforms(const Projection& projection) {
@@ -133,12 +178,30 @@ void Painter::bind() {
 
 Status Painter::paint(const View& view, const gpu::ViewedTexture& target, gpu::Encoder& encoder,
                       profile::PassTimers* timers) {
-  DRUSE_TRY(prepare({view.transform, rect_of(target.texture), view.pixel_ratio}, encoder, timers));
-  const auto [red, green, blue, alpha] = premultiplied(view.background);
+  const Projection projection(view.transform, rect_of(target.texture), view.pixel_ratio);
+  DRUSE_TRY(prepare(projection, encoder, timers));
   const std::string_view label = is_layered() ? "present" : "paths";
-  gpu::RenderPass pass = encoder.begin_render_pass(
-      label, {target.view.get(), WGPUColor{red, green, blue, alpha}}, profile::timestamps_for(timers, label));
-  draw(pass);
+  std::optional<gpu::RenderPass> pass;
+  const auto open = [&](std::optional<WGPUColor> clear) {
+    set_up(pass.emplace(encoder.begin_render_pass(label, {target.view.get(), clear},
+                                                  profile::timestamps_for(timers, label))));
+  };
+  const auto [red, green, blue, alpha] = premultiplied(view.background);
+  open(WGPUColor{red, green, blue, alpha});
+  if (is_layered()) {
+    pass->draw(4);
+    return {};
+  }
+
+  const Content& content = plan_.content(kOnTarget);
+  const WorkMeter meter = meter_for(projection);
+  for (std::uint32_t first = content.first_instance; first < content.end_instance;) {
+    const WorkMeter::Run run = meter.next_run(first, content.end_instance);
+    if (encoder.must_split_for(static_cast<std::uint64_t>(run.work))) pass.reset();
+    encoder.add_work(static_cast<std::uint64_t>(run.work));
+    if (!pass) open(std::nullopt);
+    draw_instances(*pass, plan_, std::exchange(first, run.end), run.end);
+  }
   return {};
 }
 
@@ -150,27 +213,23 @@ Status Painter::record_batch(gpu::Encoder& encoder, profile::PassTimers* timers,
   const LayerStack::Recording recording = {
       encoder, timers, "sources", plan_, scene_group_, batches_offset_ + batch * Upload::kAlignment};
   canvas_layers_.begin(recording);
-  OffscreenTable& table = residence_.offscreens();
-  for (OffscreenId id = 1; id < table.size(); ++id) {
-    for (std::size_t index = 0; index < table[id].surfaces.size(); ++index) {
-      for (const std::uint32_t address : table[id].surfaces[index].records) {
-        const auto surface = records.read<SurfaceRecord>(address);
-        if (surface.pass != batch + 1) continue;
-        canvas_layers_.paint(plan_.content(id, index),
-                             {transform_of(surface.transform), rect_of(canvas.texture)},
-                             std::bit_cast<effects::PixelRect>(surface.box));
-      }
-    }
-  }
+  for_each_surface(batch,
+                   [this](const Content& content, const WorkMeter& meter, const effects::PixelRect& box) {
+                     canvas_layers_.paint(content, meter, box);
+                   });
   canvas_layers_.end();
-  gpu::ComputePass pass = encoder.begin_compute_pass("filter", profile::timestamps_for(timers, "filter"));
-  return filter_runner_.record(pass, offscreens_.filters(), batch,
+  profile::StagedPass staged(encoder, timers);
+  return filter_runner_.record(staged, offscreens_.filters(), batch,
                                {upload_.buffer(), {&canvas.view}, offscreens_.results()});
 }
 
-void Painter::draw(gpu::RenderPass& pass) const {
+void Painter::set_up(gpu::RenderPass& pass) const {
   pass.set_pipeline(*final_pipeline_);
   pass.set_bind_group(0, is_layered() ? view_layers_.base_group() : scene_group_, {final_offset_});
+}
+
+void Painter::draw(gpu::RenderPass& pass) const {
+  set_up(pass);
   if (is_layered()) return pass.draw(4);
   const Content& content = plan_.content(kOnTarget);
   draw_instances(pass, plan_, content.first_instance, content.end_instance);

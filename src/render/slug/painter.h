@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "effects/filter_runner.h"
 #include "render/offscreen/offscreen_frame.h"
@@ -19,7 +20,8 @@ namespace druse::render::slug {
 class Painter {
  public:
   Painter(gpu::Context& context, Residence& residence, OffscreenFrame& offscreens,
-          effects::FilterRunner& filter_runner, const PassFormat& format = kLayerFormat);
+          effects::FilterRunner& filter_runner, std::uint64_t max_work,
+          const PassFormat& format = kLayerFormat);
 
   /// `timers` may be null.
   Status prepare(const Projection& projection, gpu::Encoder& encoder, profile::PassTimers* timers);
@@ -35,12 +37,19 @@ class Painter {
   bool is_layered() const { return plan_.content(kOnTarget).levels != 0; }
   void add_uniforms(const Projection& projection);
   void bind();
+  void set_up(gpu::RenderPass& pass) const;
+  WorkMeter meter_for(const Projection& projection) const;
+  Status check_work(const Projection& projection);
+  /// Calls `use(content, meter, box)` for each surface that is drawn in a batch, or in any.
+  template <typename Use>
+  void for_each_surface(std::optional<std::uint32_t> batch, const Use& use);
   Status record_batch(gpu::Encoder& encoder, profile::PassTimers* timers, std::uint32_t batch);
 
   gpu::Context& context_;
   Residence& residence_;
   OffscreenFrame& offscreens_;
   effects::FilterRunner& filter_runner_;
+  std::uint64_t max_work_;
   PassFormat format_;
   std::shared_ptr<Pipelines> pipelines_;
   const gpu::RenderPipeline* final_pipeline_ = nullptr;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "druse/filter.h"
+#include "render/slug/work.h"
 
 namespace druse::render::slug {
 namespace {
@@ -55,6 +56,7 @@ std::uint32_t Plan::instance_offset() const {
 void Plan::update() {
   if (std::exchange(version_, residence_.version()) == residence_.version()) return;
   instances_.clear();
+  footprints_.clear();
   layers_.clear();
   clips_.assign(1, kClipsNothing);
   first_surfaces_.assign(1, 0);
@@ -109,6 +111,10 @@ Content Plan::list_surface(Node top, bool content_only) {
   Content content = stack_.back().content;
   content.end_instance = static_cast<std::uint32_t>(instances_.size());
   content.end_layer = static_cast<std::uint32_t>(layers_.size());
+  for (const auto& [bounds, work] : std::span(footprints_).subspan(content.first_instance)) {
+    content.work_per_pixel += work;
+    content.work_by_size += work * (bounds.width * bounds.width + bounds.height * bounds.height);
+  }
   return content;
 }
 
@@ -127,6 +133,7 @@ void Plan::enter(Node node) {
                  .header = residence_.arenas().records.read<NodeHeader>(slot->record),
                  .node_record = slot->record,
                  .masks = masks};
+  visit.hidden = stack_.back().hidden || (visit.header.flags & NodeHeader::kHidden) != 0;
   if (visit.may_need_layer()) layers_.emplace_back();
   begin(visit);
   const scene::Attachments* attachments = store.attachments(node);
@@ -186,7 +193,9 @@ void Plan::add_content(const Residence::Slot& slot, Visit& visit) {
 
 void Plan::add_instance(std::uint32_t draw, const Rect& bounds, Visit& visit) {
   instances_.push_back({draw, visit.clip * kElementsPerClip});
-  extend(visit.content.bounds, visit.to_surface.map_bounds(bounds));
+  footprints_.push_back(
+      {visit.to_surface.map_bounds(bounds), visit.hidden ? 0 : work_per_pixel(residence_.arenas(), draw)});
+  extend(visit.content.bounds, footprints_.back().bounds);
 }
 
 bool Plan::fold_clip(const Residence::Slot& slot, Visit& visit) {

@@ -17,6 +17,10 @@ struct Content {
   std::uint32_t end_layer = 0;
   std::uint32_t levels = 0;  ///< Textures that its layers need at once.
   Rect bounds;               ///< Of what is visible, in the space of its surface.
+  /// For a whole surface: sums over its instances' footprints, the second times the square of each one's
+  /// diagonal.
+  double work_per_pixel = 0;
+  double work_by_size = 0;
 };
 
 /// A node that is drawn into a texture of its own. The layers inside it follow it.
@@ -41,6 +45,12 @@ struct Layer {
 /// use for. Every Plan of a residence writes the same there.
 class Plan {
  public:
+  /// Where an instance lies in the space of its surface, and what it costs there. A hidden one costs nothing.
+  struct Footprint {
+    Rect bounds;
+    double work_per_pixel = 0;
+  };
+
   explicit Plan(Residence& residence) : residence_(residence) {}
 
   /// Walks the scene again if it has changed.
@@ -50,6 +60,8 @@ class Plan {
     return surfaces_[first_surfaces_[id] + surface];
   }
   std::span<const Layer> layers() const { return layers_; }
+  std::span<const Footprint> footprints() const { return footprints_; }
+  std::uint32_t depth() const { return residence_.depth(); }
   /// The most levels that the content of any filter or pattern needs.
   std::uint32_t offscreen_levels() const { return offscreen_levels_; }
   /// The element of `jobs` that holds the first instance.
@@ -72,6 +84,7 @@ class Plan {
     bool masks = false;   ///< It is a mask or a clip.
     bool masked = false;  ///< It has one that is a layer.
     bool holds_blends = false;
+    bool hidden = false;  ///< It or an ancestor.
 
     bool may_need_layer() const { return masks || (header.flags & NodeHeader::kIsolated) != 0; }
   };
@@ -89,6 +102,7 @@ class Plan {
   Residence& residence_;
   std::uint64_t version_ = 0;
   std::vector<Instance> instances_;
+  std::vector<Footprint> footprints_;  ///< For each instance.
   std::vector<Transform> clips_;  ///< Each maps its surface's space so that what shows is the unit square.
   std::vector<Layer> layers_;
   std::vector<Content> surfaces_;

@@ -32,6 +32,9 @@ class Projection {
   effects::PixelRect pixels_under(const Rect& bounds) const;
   /// What non-scaling strokes are measured under.
   Transform stroke_metric() const { return Transform::scale(1 / pixel_ratio_) * tangent(); }
+  bool is_affine() const { return columns_[0][2] == 0 && columns_[1][2] == 0; }
+  /// The affine map that agrees with this one at the focus.
+  Transform tangent() const;
   /// For a pass over the viewport.
   PassUniform uniform() const;
 
@@ -46,15 +49,12 @@ class Projection {
   /// A homogeneous point: x, y and w.
   using Vector = std::array<double, 3>;
 
-  bool is_affine() const { return columns_[0][2] == 0 && columns_[1][2] == 0; }
   Vector project(Point point) const;
   /// The point of the plane at a pixel. Its w is 1 over the distance, and is not above 0 past the horizon.
   Vector unproject(Point pixel) const;
   std::array<Vector, 3> inverse_rows() const;
   /// The nearest point of the plane that is seen.
   Point nearest() const;
-  /// The affine map that agrees with this one at the focus.
-  Transform tangent() const;
 
   std::array<Vector, 3> columns_;  ///< The images of x, y and 1.
   Vector depth_ = {};              ///< Clip space's z of the same.

@@ -11,7 +11,7 @@ class SlugRenderer::State final : public scene::Follower, public std::enable_sha
   State(Device device, const PassFormat& format, const RendererOptions& options)
       : device_(std::move(device)),
         format_(format),
-        max_cache_bytes_(options.max_cache_bytes),
+        options_(options),
         pipelines_(device_.context().shared<render::slug::Pipelines>()) {}
 
   Result<Frame> prepare(scene::Store& store, const Camera& camera, WGPUCommandEncoder host_encoder,
@@ -21,19 +21,21 @@ class SlugRenderer::State final : public scene::Follower, public std::enable_sha
     if (host_encoder == nullptr) return fail(ErrorCode::kInvalidArgument, "the command encoder is null");
     const auto projection = render::slug::Projection::of(camera, context.limits().maxTextureDimension2D);
     DRUSE_TRY(projection);
+    DRUSE_TRY(context.take_error());
     const Counters before = context.counters();
     if (std::exchange(serial_, store.serial()) != serial_) {
       store.add_follower(weak_from_this());
       shown_.reset();
     }
-    if (!shown_ || !shown_->residence.can_update()) shown_.emplace(context, store, format_, max_cache_bytes_);
+    if (!shown_ || !shown_->residence.can_update()) shown_.emplace(context, store, format_, options_);
 
     const std::uint64_t encodes_before = store.encode_count();
     shown_->residence.update(projection->stroke_metric());
     context.counters().path_encodes += store.encode_count() - encodes_before;
     gpu::Encoder encoder(context, host_encoder);
-    const Status recorded =
-        shown_->painter.prepare(*projection, encoder, timers).and_then([&] { return context.take_error(); });
+    Status recorded = shown_->residence.arenas().check_size().and_then(
+        [&] { return shown_->painter.prepare(*projection, encoder, timers); });
+    if (Status pending = context.take_error(); recorded) recorded = std::move(pending);
     // The frame's edits may never reach the GPU, so the next one starts afresh.
     if (!recorded) shown_.reset();
     DRUSE_TRY(recorded);
@@ -57,11 +59,12 @@ class SlugRenderer::State final : public scene::Follower, public std::enable_sha
 
  private:
   struct Shown {
-    Shown(gpu::Context& context, scene::Store& store, const PassFormat& format, std::uint64_t max_cache_bytes)
+    Shown(gpu::Context& context, scene::Store& store, const PassFormat& format,
+          const RendererOptions& options)
         : filter_runner(context.shared<effects::FilterRunner>()),
-          residence(store, Backend::kSlug),
-          offscreens(context, residence, max_cache_bytes),
-          painter(context, residence, offscreens, *filter_runner, format) {}
+          residence(store, Backend::kSlug, context.limits().maxStorageBufferBindingSize),
+          offscreens(context, residence, options),
+          painter(context, residence, offscreens, *filter_runner, options.max_drawing_work, format) {}
     /// The runner's bind groups would keep the atlases alive.
     ~Shown() {
       if (offscreens.bytes() != 0) filter_runner->trim();
@@ -75,7 +78,7 @@ class SlugRenderer::State final : public scene::Follower, public std::enable_sha
 
   Device device_;
   PassFormat format_;
-  std::uint64_t max_cache_bytes_;
+  RendererOptions options_;
   std::shared_ptr<render::slug::Pipelines> pipelines_;  ///< Kept compiled from one scene to the next.
   std::uint64_t serial_ = 0;
   std::optional<Shown> shown_;

@@ -52,6 +52,8 @@ fn main(thread: Thread) {
   if !has(config.flags, PASS_HAS_LAYERS) { return; }
   let count = input_count(POOL_ENTRIES);
   for (var index = thread.id.x; index < count; index += stride(thread)) {
-    if entries[index].layer != 0u && !bin(index) { entries[index].tile = NONE; }
+    // wgpu's compiler runs both sides of && and ||, so neither may have an effect.
+    if entries[index].layer == 0u { continue; }
+    if !bin(index) { entries[index].tile = NONE; }
   }
 }

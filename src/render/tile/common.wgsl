@@ -22,11 +22,16 @@ struct Pass {
   // With this many pieces, a tile's area is summed into cells once, and not by each pixel for itself.
   // The pixels are the same either way.
   cell_threshold: u32,
+  // The work of this pass whatever it finds, the most that its frame may do, and that of an element of each pool.
+  fixed_work: f32,
+  max_work: f32,
+  element_work: array<vec4f, 3>,
 }
 
 const PASS_HAS_WIDE_STAGE = 1u;
 const PASS_HAS_BLEND_MODES = 2u;
 const PASS_HAS_LAYERS = 4u;
+const PASS_STARTS_FRAME = 16u;
 
 // Each stage defines FIRST_OPEN_POOL, the first that it or a later stage fills. The counts before that are
 // plain numbers to it, which the GPU can cache: every thread reads them.
@@ -64,6 +69,12 @@ const POOL_CELLS = 9u;
 const POOL_COUNT = 10u;
 // Not a pool, since it cannot run out: the slots of all tiles' lists.
 const COUNT_SLOTS = 10u;
+// Nor is this: the work that no pool's count shows, in units of WORK_UNIT.
+const COUNT_WORK = 11u;
+const WORK_UNIT = 4096.0;
+// The frame's work so far, as a float, and whether it has passed the limit.
+const PEAK_WORK = 13u;
+const PEAK_PAST_LIMIT = 14u;
 const PEAK_OVERFLOWED = 15u;
 
 const NONE = 0xffffffffu;
@@ -81,6 +92,26 @@ fn allocate(pool: u32, count: u32) -> u32 {
     return NONE;
   }
   return first;
+}
+
+// Stops the later stages, and all later passes until the CPU has seen it.
+fn refuse_frame() {
+  counters.peaks[PEAK_PAST_LIMIT] = 1u;
+  for (var later = FIRST_OPEN_POOL + 1u; later <= POOL_COUNT; later++) { counters.halted[later] = 1u; }
+}
+
+var<private> uncounted_work: f32;
+
+// Counts work that is about to be done. False if the pass is found to be past the limit.
+fn spend(work: f32) -> bool {
+  uncounted_work += work;
+  if uncounted_work < WORK_UNIT { return true; }
+  let units = u32(min(uncounted_work / WORK_UNIT, 0x1p26f));
+  uncounted_work %= WORK_UNIT;
+  let total = atomicAdd(&counters.open[COUNT_WORK - FIRST_OPEN_POOL], units) + units;
+  if f32(total) * WORK_UNIT <= config.max_work { return true; }
+  refuse_frame();
+  return false;
 }
 
 // True when an earlier stage ran out of room, so that this one's input is not whole.
@@ -217,6 +248,9 @@ fn path_tile_index(first: u32, box: vec4u, tile: vec2u) -> u32 {
 fn is_inside(winding: i32, flags: u32) -> bool {
   return select(winding, winding & 1, has(flags, DRAW_EVEN_ODD)) != 0;
 }
+
+// Whatever a driver makes of a NaN, the result is too small for a walk from it to wrap round.
+fn to_subpixels(pixels: vec4f) -> vec4i { return clamp(vec4i(round(pixels * SUBPIXELS)), vec4i(-0x1000000), vec4i(0x1000000)); }
 
 fn make_line(start: vec2i, end: vec2i, draw: u32) -> Line {
   let delta = bitcast<vec2u>(end - start);

@@ -136,9 +136,25 @@ fn advanced(steps: Steps) -> Steps {
   return Steps(position, min(1u << firstTrailingBit(position), FULL_SPAN), steps.total);
 }
 
+const HALVING_WORK = 512.0;
+const DASH_WORK = 1024.0;
+
+var<private> item_work: f32;
+
+// As spend(). One item may take only a small share of the limit, since a single thread does all of it.
+fn afford(work: f32) -> bool {
+  item_work += work;
+  if item_work * 128.0 <= config.max_work {
+    if spend(work) { return true; }
+  }
+  item_work = config.max_work;
+  refuse_frame();
+  return false;
+}
+
 // Whether a line that is `error` from its curve could change the picture.
 fn is_too_coarse(start: Vector, end: Vector, error: f32) -> bool {
   let room = 2.0 * error + 1.0;
   return error > TOLERANCE * 1.1 && all(max(to_float(start), to_float(end)) + room > surface.xy) &&
-         all(min(to_float(start), to_float(end)) - room < surface.zw);
+         all(min(to_float(start), to_float(end)) - room < surface.zw) && error < 1e37;
 }

@@ -24,8 +24,9 @@ fn clamp_x(a: vec4f, b: vec4f, limits: vec2f) -> mat2x4f {
 }
 
 fn walk_span(ends: vec4f, forward: bool, draw: u32, lanes: Lanes) {
-  let origin = vec2i(round(ends.xy * SUBPIXELS));
-  let delta = vec2i(round(ends.zw * SUBPIXELS)) - origin;
+  let fixed_ends = to_subpixels(ends);
+  let origin = fixed_ends.xy;
+  let delta = fixed_ends.zw - origin;
   let count = min((max(abs(delta.x), abs(delta.y)) + CUT_LENGTH - 1) / CUT_LENGTH, 512);
   for (var i = i32(lanes.lane); i < count; i += 1 << lanes.shift) {
     let points = origin.xyxy + delta.xyxy * vec4i(i, i, i + 1, i + 1) / count;

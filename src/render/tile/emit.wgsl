@@ -14,11 +14,15 @@ fn emit_in_blocks(start: Vector, end: Vector, block: u32) {
   if any(high - low > vec2f(LONGEST_LINE)) {
     let index = allocate(POOL_LONG_LINES, 1u);
     if index != NONE { long_lines[index] = LongLine(to_wide(start), to_wide(end), draw_index); }
+    // Two stages will walk it through each tile of the surface that it crosses.
+    let size = vec2f(config.size);
+    let extent = clamp(high, vec2f(), size) - clamp(low, vec2f(), size);
+    spend(4.0 * (extent.x + extent.y));
     return;
   }
 
   // Far to the left only the height matters.
-  let ends = vec4i(round(max(vec4f(to_float(start), to_float(end)), vec4f(-65536.0)) * SUBPIXELS));
+  let ends = to_subpixels(vec4f(to_float(start), to_float(end)));
   let crosses_row = ends.y >> TILE_SHIFT != ends.w >> TILE_SHIFT;
   if all(ends.xy == ends.zw) || (high.x < window.x && !crosses_row) { return; }
   if next_line == reserved_end {

@@ -111,8 +111,10 @@ fn trace(part: Part, is_stroke: bool) {
       let turn = to_float(add(b.tangent, -a.tangent));
       let error = bend * share * share + radius * dot(turn, turn);
       if steps.span > 1u && (is_too_coarse(a.left, b.left, error) || is_too_coarse(a.right, b.right, error)) {
-        steps.span /= 2u;
-        continue;
+        if afford(HALVING_WORK) {
+          steps.span /= 2u;
+          continue;
+        }
       }
       if is_stroke { emit_sides(a, b, is_curve); } else { emit(a.left, b.left); }
     }
@@ -187,6 +189,7 @@ fn flatten(item: Item, placement: Placement) {
   if whole.range.x == 0.0 { whole.ends.x = select(END_CAP, END_MEETS_PREVIOUS, has(curve.tag, SEGMENT_HAS_PREVIOUS)); }
   if whole.range.y == 1.0 { whole.ends.y = select(END_CAP, END_MEETS_NEXT, has(curve.tag, SEGMENT_HAS_NEXT)); }
 
+  item_work = 0.0;
   var dashes = Dashes();
   if is_stroke {
     let draw = draws[item.draw];
@@ -208,6 +211,9 @@ fn flatten(item: Item, placement: Placement) {
     if dashes.count != 0u { part = next_dash(&dashes, whole, placement.reach); }
     if part.range.x <= part.range.y { trace(part, is_stroke); }
     if dashes.count == 0u || dashes.cycle * dashes.period > dashes.phase + whole.range.y * dashes.advance { break; }
+    // Round caps take more steps the larger they are. Each lane of a curve goes through all its dashes.
+    let caps = select(0.0, min(sqrt(pen.radius), 20.0), draw_cap(pen.flags) == CAP_ROUND);
+    if !afford(DASH_WORK * (1.0 + caps) / f32(1u << select(lanes.shift, 0u, is_line))) { break; }
   }
 }
 

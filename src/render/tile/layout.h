@@ -36,7 +36,9 @@ using PoolSizes = std::array<std::uint32_t, kPoolCount>;
 /// The start of the counters: the most that any pass has needed since they were cleared.
 struct Peaks {
   PoolSizes sizes = {};
-  std::array<std::uint32_t, 5> unused = {};
+  std::array<std::uint32_t, 3> unused = {};
+  float work = 0;                ///< Of the latest frame, as far as it was counted.
+  std::uint32_t past_limit = 0;  ///< If so, it counts as overflowed too.
   std::uint32_t overflowed = 0;  ///< If so, the pools after the first that did have not been counted in full.
 };
 
@@ -81,6 +83,7 @@ struct Pass {
   static constexpr std::uint32_t kHasBlendModes = 2;
   static constexpr std::uint32_t kHasLayers = 4;
   static constexpr std::uint32_t kHasPaints = 8;
+  static constexpr std::uint32_t kStartsFrame = 16;
   /// A draw that is larger than this on its surface needs the wide stage.
   static constexpr double kNarrowRadiusPx = 32768;
 
@@ -98,7 +101,9 @@ struct Pass {
   std::array<std::uint32_t, 2> unused_capacity = {};
   std::uint32_t busy_threads = 0;
   std::uint32_t cell_threshold = 0;
-  std::array<std::uint32_t, 2> padding = {};
+  float fixed_work = 0;
+  float max_work = 0;
+  std::array<float, 12> element_work = {};
 };
 
 }  // namespace druse::render::tile

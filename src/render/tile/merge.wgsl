@@ -1,5 +1,5 @@
 // For each entry: searches the other runs of its tile's list, and writes its command in paint order.
-// In: entries, tiles, keys, draws, placements. Out: commands, and the peaks, since no later stage allocates.
+// In: entries, tiles, keys, draws, placements. Out: commands, and the peaks and work, since no later stage allocates.
 
 const FIRST_OPEN_POOL = POOL_COUNT;
 
@@ -34,10 +34,22 @@ fn merge(entry: Entry) {
       Command(entry.layer, entry.draw, flags, entry.backdrop, entry.piece_count, entry.coverage, draw.color);
 }
 
+// Adds this pass to the frame's work. Past the limit nothing is shaded.
+fn settle() {
+  var work = config.fixed_work + WORK_UNIT * f32(atomicLoad(&counters.open[COUNT_WORK - FIRST_OPEN_POOL]));
+  if !has(config.flags, PASS_STARTS_FRAME) { work += bitcast<f32>(counters.peaks[PEAK_WORK]); }
+  for (var pool = 0u; pool < POOL_COUNT; pool++) {
+    work += f32(counters.settled[1u + pool]) * config.element_work[pool / 4u][pool % 4u];
+  }
+  counters.peaks[PEAK_WORK] = bitcast<u32>(work);
+  if work > config.max_work { counters.peaks[PEAK_PAST_LIMIT] = 1u; }
+  if work > config.max_work || is_halted() { counters.peaks[PEAK_OVERFLOWED] = 1u; }
+}
+
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
   if thread.id.x < POOL_COUNT { counters.peaks[thread.id.x] = max(counters.peaks[thread.id.x], counters.settled[1u + thread.id.x]); }
-  if thread.id.x == 0u && is_halted() { counters.peaks[PEAK_OVERFLOWED] = 1u; }
+  if thread.id.x == 0u { settle(); }
   let count = input_count(POOL_ENTRIES);
   for (var index = thread.id.x; index < count; index += stride(thread)) {
     let entry = entries[index];

@@ -1,23 +1,33 @@
 #include "render/tile/pipeline.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <span>
 #include <utility>
 
 #include "base/try.h"
+#include "render/back_end.h"
+#include "render/drawing_work.h"
 
 namespace druse::render::tile {
 namespace {
 
-/// Frames that may be on their way at once. One more waits for the oldest.
-constexpr std::uint32_t kFramesInFlight = 8;
 /// Enough to fill any GPU. Stages loop over what is left.
 constexpr std::uint32_t kMostWorkgroups = 8192;
 constexpr std::uint32_t kBusyThreadsOnGpu = 1U << 18U;
 constexpr std::uint32_t kBusyThreadsOnCpu = 256;
 constexpr std::uint64_t kMostLanes = 32;
 constexpr std::uint32_t kPiecesAsLargeAsCells = 128;
+
+// Work, where shading one pixel of one draw is 1. The stages add what these cannot show: see spend().
+constexpr double kStripWork = 1'000'000;
+constexpr double kDrawWork = 32;
+constexpr double kAncestorWork = 8;
+constexpr double kJobWork = 8;
+constexpr float kTileWork = kTileSize * kTileSize;
+/// In the order of the pools.
+constexpr decltype(Pass::element_work) kElementWork = {8, 16, 128, 256, 256, 64, kTileWork, 0, 64, kTileWork};
 
 std::uint32_t workgroups_for(std::uint64_t threads, std::uint32_t size) {
   return static_cast<std::uint32_t>(
@@ -26,15 +36,16 @@ std::uint32_t workgroups_for(std::uint64_t threads, std::uint32_t size) {
 
 }  // namespace
 
-Pipeline::Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch)
+Pipeline::Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch, std::uint64_t max_work)
     : context_(context),
       stages_(stages),
       scratch_(scratch),
       patcher_(context),
+      max_work_(max_work),
       counters_(
           context.create_buffer("counters", 3 * sizeof(Peaks),
                                 WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)),
-      readbacks_(context, "peaks", sizeof(Peaks), kFramesInFlight) {
+      readbacks_(context, "peaks", sizeof(Peaks), BackEnd::kFramesInFlight) {
   frame_.reserve(32);
 }
 
@@ -43,7 +54,7 @@ Result<std::uint32_t> Pipeline::collect(bool wait) {
   bool has_news = false;
   while (true) {
     // The frames behind an overflow are lost too, and must be out of the way before the counters are cleared.
-    const bool must_wait = wait || incomplete != 0 || readbacks_.in_flight() == kFramesInFlight;
+    const bool must_wait = wait || incomplete != 0 || readbacks_.in_flight() == BackEnd::kFramesInFlight;
     const auto readback = must_wait ? readbacks_.wait_oldest() : readbacks_.collect();
     if (!readback) break;
     if (readback->bytes.empty()) {
@@ -58,9 +69,14 @@ Result<std::uint32_t> Pipeline::collect(bool wait) {
   return incomplete;
 }
 
+Status Pipeline::check_work() const {
+  return peaks_.past_limit != 0 ? too_much_drawing(max_work_) : Status();
+}
+
 Status Pipeline::make_room() {
   peaks_known_ = peaks_.overflowed == 0;
   clear_counters_ = !peaks_known_ || uses_strips();
+  if (peaks_.past_limit != 0) return {};
   if (scratch_.fit(peaks_)) {
     if (peaks_known_ && uses_strips() && scratch_.has_room_for_twice(peaks_)) strips_ /= 2;
     return {};
@@ -70,40 +86,62 @@ Status Pipeline::make_room() {
     cell_threshold_ = kPiecesAsLargeAsCells;
     return {};
   }
-  if (largest_window_ > 1) {
+  if (largest_window_ > 1 && 2 * fixed_work_ <= static_cast<double>(max_work_)) {
     strips_ *= 2;
     return {};
   }
   ++context_.counters().pool_overflows;
   if (scratch_.fit(peaks_, true)) return {};
+  if (largest_window_ > 1) return too_much_drawing(max_work_);
   return fail(ErrorCode::kLimit, "one tile of 16 x 16 px needs more working memory than the GPU can bind");
 }
 
-void Pipeline::begin() {
+void Pipeline::begin(std::uint32_t depth) {
+  depth_ = depth;
+  fixed_work_ = 0;
   frame_.clear();
   pass_count_ = 0;
   largest_window_ = 0;
 }
 
-void Pipeline::add_pass(Pass pass, Upload& upload) {
+Status Pipeline::add_pass(Pass pass, Upload& upload) {
   pass.capacity = scratch_.capacity();
   pass.cell_threshold = cell_threshold_;
   pass.busy_threads =
       context_.adapter().kind == AdapterKind::kSoftware ? kBusyThreadsOnCpu : kBusyThreadsOnGpu;
+  pass.max_work = static_cast<float>(max_work_);
+  pass.element_work = kElementWork;
+  if ((pass.flags & Pass::kHasLayers) != 0)
+    pass.element_work[std::to_underlying(Pool::kEntries)] += 2 * static_cast<float>(depth_);
+  const double scene_work =
+      pass.draw_count * (kDrawWork + kAncestorWork * depth_) + pass.job_count * kJobWork;
+
+  // Both ways are cut, since a line is walked from end to end for each strip that it crosses.
   const auto [left, top, right, bottom] = pass.window;
   const std::uint32_t width = right - left;
   const std::uint32_t height = bottom - top;
-  const std::uint32_t rows = width == 0 ? 0 : std::min(strips_, height);
+  if (width == 0 || height == 0) {
+    ++pass_count_;
+    return {};
+  }
+  const std::uint32_t columns =
+      std::min(strips_ / std::min(1U << (std::bit_width(strips_) / 2), height), width);
+  const std::uint32_t rows = std::min(strips_ / columns, height);
   for (std::uint32_t row = 0; row < rows; ++row) {
-    const std::uint32_t columns = std::min(strips_ / rows, width);
     for (std::uint32_t column = 0; column < columns; ++column) {
       pass.window = {left + width * column / columns, top + height * row / rows,
                      left + width * (column + 1) / columns, top + height * (row + 1) / rows};
+      pass.flags = (pass.flags & ~Pass::kStartsFrame) | (frame_.empty() ? Pass::kStartsFrame : 0);
+      pass.fixed_work =
+          static_cast<float>(kStripWork + scene_work + 1.0 * kTileWork * tile_count(pass.window));
+      fixed_work_ += pass.fixed_work;
+      if (fixed_work_ > static_cast<double>(max_work_)) return too_much_drawing(max_work_);
       largest_window_ = std::max(largest_window_, tile_count(pass.window));
       frame_.push_back({pass_count_, upload.add(std::as_bytes(std::span(&pass, 1))), pass});
     }
   }
   ++pass_count_;
+  return {};
 }
 
 Status Pipeline::bind(Residence& residence, const Upload& upload, const gpu::TextureView& results,
@@ -207,9 +245,18 @@ std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {
   }
 }
 
+std::uint64_t Pipeline::expected_work(const Pass& pass) const {
+  double most = pass.fixed_work;
+  for (std::size_t pool = 0; pool < kPoolCount; ++pool)
+    most += 1.0 * pass.capacity[pool] * pass.element_work[pool];
+  const double last = std::max<double>(peaks_.work / static_cast<double>(frame_.size()), pass.fixed_work);
+  return static_cast<std::uint64_t>(peaks_known_ ? last : std::max(last, most));
+}
+
 void Pipeline::record_pass(profile::StagedPass& staged, std::uint32_t pass, const gpu::BindGroup& output) {
   for (const Strip& strip : std::ranges::equal_range(frame_, pass, {}, &Strip::pass)) {
     const StageSet wanted = stages_for(strip.uniform);
+    staged.add_work(expected_work(strip.uniform));
     for (std::size_t index = 0; index < kStageCount; ++index) {
       if (!wanted[index]) continue;
       const auto stage = static_cast<Stage>(index);

@@ -19,20 +19,22 @@ namespace druse::render::tile {
 /// submitted(). After an overflow the GPU draws none of this view's frames until collect() has seen it.
 class Pipeline {
  public:
-  Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch);
+  Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch, std::uint64_t max_work);
 
   /// Reads what finished frames needed, and makes room. Returns how many of them were incomplete.
   Result<std::uint32_t> collect(bool wait);
-  /// A frame drawn in strips must be waited for, or an overflow could leave half of it on show.
+  /// Fails if the last frame that collect() saw was incomplete for being past the limit of work.
+  Status check_work() const;
   bool uses_strips() const { return strips_ > 1; }
   /// Whether collect() has resized the pools since the last frame was recorded.
   bool has_new_pools() const {
     return !frame_.empty() && frame_.front().uniform.capacity != scratch_.capacity();
   }
 
-  void begin();
+  /// `depth` is the most ancestors that any draw has.
+  void begin(std::uint32_t depth);
   /// Cuts the pass's window into strips, and fills in what the pipeline knows. Passes are numbered from 0.
-  void add_pass(Pass pass, Upload& upload);
+  Status add_pass(Pass pass, Upload& upload);
   /// `results` may be empty. If `live`, later frames need create nothing for those that this one
   /// skips.
   Status bind(Residence& residence, const Upload& upload, const gpu::TextureView& results, bool live);
@@ -62,6 +64,7 @@ class Pipeline {
   };
 
   Status make_room();
+  std::uint64_t expected_work(const Pass& pass) const;
   Status find_resources(Residence& residence, const Upload& upload, const gpu::TextureView& results);
   void bind_stage(Stage stage);
   std::uint32_t workgroups_of(Stage stage, const Pass& pass) const;
@@ -70,6 +73,7 @@ class Pipeline {
   Stages& stages_;
   Scratch& scratch_;
   Patcher patcher_;
+  std::uint64_t max_work_;
 
   gpu::Buffer counters_;
   gpu::ReadbackRing readbacks_;
@@ -81,6 +85,8 @@ class Pipeline {
 
   std::vector<Strip> frame_;
   std::uint32_t pass_count_ = 0;
+  std::uint32_t depth_ = 0;
+  double fixed_work_ = 0;             ///< Of all its strips.
   std::uint32_t largest_window_ = 0;  ///< In tiles.
 
   Bound bound_;

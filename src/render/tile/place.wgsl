@@ -114,6 +114,10 @@ fn place(index: u32) -> Placement {
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
+  if counters.peaks[PEAK_PAST_LIMIT] != 0u {
+    refuse_frame();
+    return;
+  }
   for (var index = thread.id.x; index < config.draw_count; index += stride(thread)) {
     placements[index] = place(index);
   }

@@ -12,6 +12,9 @@ fn reserve(index: u32) {
   let levels = max(min(tile.layer_depth, tile.layered_count), STACK_DEPTH) - STACK_DEPTH;
   let blocks = levels + bundle_count(tile, tile.entry_count);
   if blocks == 0u { return; }
+  // Sorting a long list takes more for each entry, and so does closing layers that nest deep.
+  let sorting = 4u * (run_length(tile.entry_count) - run_length(0u));
+  if !spend(f32(tile.entry_count) * f32(sorting) + f32(tile.layered_count) * f32(tile.layer_depth) * 64.0) { return; }
   let first = allocate(POOL_SPILL, blocks);
   if first == NONE { return; }
   tiles[index].first_spill = first;

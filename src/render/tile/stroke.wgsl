@@ -71,8 +71,10 @@ fn emit_arc(center: Vector, first: Vector, middle: Vector, last: Vector, start: 
     let next_point = select(add(center, pen_offset(next_direction)), end, at == 1.0);
     let turn = to_float(add(next_direction, -direction));
     if steps.span > 1u && is_too_coarse(point, next_point, pen.radius * dot(turn, turn) / 8.0) {
-      steps.span /= 2u;
-      continue;
+      if afford(HALVING_WORK) {
+        steps.span /= 2u;
+        continue;
+      }
     }
     emit_directed(point, next_point, forward);
     direction = next_direction;
