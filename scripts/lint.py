@@ -38,7 +38,7 @@ def main() -> int:
     files = [file for file in files if any(file.is_relative_to(path) for path in chosen)]
 
     cpp = [file for file in files if file.suffix in (".cc", ".h")]
-    python = [file for file in files if file.suffix == ".py"]
+    python = [file for file in files if file.suffix in (".py", ".pyi")]
     typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
     if args.fix:
         # What these cannot mend is reported below.

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "console.h"
-#include "druse/renderer.h"
+#include "druse/css_filter.h"
 #include "input.h"
 
 namespace druse::cli {
@@ -15,18 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 using effects::NodeId;
 
-constexpr std::string_view kFilterFlag = "--filter";
-
 std::unexpected<Error> refuse(std::string reason) {
   return fail(ErrorCode::kInvalidArgument, std::move(reason));
-}
-
-std::string as_attribute(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    escaped += c == '&' || c == '<' || c == '"' ? "&#" + std::to_string(c) + ";" : std::string(1, c);
-  }
-  return escaped;
 }
 
 /// A file that the user names may be read, wherever it is.
@@ -38,56 +28,16 @@ void allow_named_files(std::string_view list, LoadOptions& options) {
   }
 }
 
-/// A rectangle of the picture's size that has the list as its filter, so that units, regions and links
-/// mean what they do in SVG.
-Result<Document> filtered_rectangle(const std::string& list, std::uint32_t width_px, std::uint32_t height_px,
-                                    LoadOptions options) {
-  options.stylesheet.clear();
-  if (options.resources_dir.empty()) options.resources_dir = ".";
-  allow_named_files(list, options);
-  const std::string size =
-      " width='" + std::to_string(width_px) + "' height='" + std::to_string(height_px) + "'";
-  Result<Document> document =
-      Document::parse("<svg xmlns='http://www.w3.org/2000/svg'" + size + "><rect id='input'" + size +
-                          " filter=\"" + as_attribute(list) + "\"/></svg>",
-                      options, kFilterFlag);
-  if (!document) return document;
-  if (!document->scene().filter(document->node("input"))) {
-    return refuse("--filter: \"" + list + "\" is not a list of CSS filter functions and url(FILE#ID)");
-  }
-  for (const Warning& warning : document->warnings()) {
-    if (warning.location.file == kFilterFlag) return fail(ErrorCode::kParse, "--filter: " + warning.message);
-    warn(warning);
-  }
-  return document;
-}
-
-std::uint32_t source_count(const Filter& filter) {
-  std::uint32_t count = 0;
-  for (const fe::Primitive& primitive : filter.primitives) {
-    for (const fe::Input& input : primitive.inputs) {
-      if (input.kind == fe::Input::Kind::kSource) count = std::max(count, input.index + 1);
-    }
-  }
-  return count;
-}
-
-Result<NodeId> add_filter_list(effects::Graph& graph, NodeId input, std::uint32_t width_px,
-                               std::uint32_t height_px, Document document) {
-  Scene& scene = document.scene();
-  const Node rectangle = document.node("input");
-  const Filter filter = *scene.filter(rectangle);
-  std::vector<NodeId> inputs = {input};
-  // Sources such as feImage are drawn once, each by a filter that only shows it.
-  for (std::uint32_t source = 0; source < source_count(filter); ++source) {
-    const Filter showing = {filter.region, {{fe::Offset{}, {fe::Input::source(source)}}}};
-    const Result<Image> image = scene.set_filter(rectangle, std::make_shared<Filter>(showing)).and_then([&] {
-      return Renderer(graph.device()).snapshot(scene, {}, width_px, height_px);
-    });
-    if (!image) return std::unexpected(image.error());
-    inputs.push_back(graph.add_image(*image));
-  }
-  return graph.add_filter(filter, std::move(inputs), {std::string(kFilterFlag)});
+Result<NodeId> add_filter_list(effects::Graph& graph, const std::string& list, NodeId input,
+                               std::uint32_t width_px, std::uint32_t height_px, LoadOptions links) {
+  links.stylesheet.clear();
+  if (links.resources_dir.empty()) links.resources_dir = ".";
+  allow_named_files(list, links);
+  return effects::add_css_filter(graph, list, input, width_px, height_px, links)
+      .transform([](const effects::CssFilter& filter) {
+        for (const Warning& warning : filter.warnings) warn(warning);
+        return filter.node;
+      });
 }
 
 /// Sets the parameter in every shader that has it.
@@ -121,10 +71,7 @@ Status build_chain(effects::Graph& graph, NodeId input, std::uint32_t width_px, 
                    const ChainFlags& flags, const LoadOptions& links) {
   NodeId last = input;
   if (!flags.filter.empty() && flags.filter != "none") {
-    const Result<NodeId> filtered =
-        filtered_rectangle(flags.filter, width_px, height_px, links).and_then([&](Document document) {
-          return add_filter_list(graph, input, width_px, height_px, std::move(document));
-        });
+    const Result<NodeId> filtered = add_filter_list(graph, flags.filter, input, width_px, height_px, links);
     if (!filtered) return std::unexpected(filtered.error());
     last = *filtered;
   }

@@ -11,8 +11,8 @@
 #include "druse/backend.h"
 #include "druse/document.h"
 #include "druse/fonts.h"
+#include "druse/framing.h"
 #include "druse/image.h"
-#include "framing.h"
 
 namespace druse::cli {
 

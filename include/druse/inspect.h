@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "druse/deadline.h"
 #include "druse/device.h"
 #include "druse/document.h"
 #include "druse/image.h"
@@ -30,6 +31,7 @@ struct InspectOptions {
   std::function<void(std::string_view activity, double share_done)> progress = {};
   /// Draws the timed frames and the picture. The heat map's counts are always those of the tile back end.
   Backend backend = Backend::kTile;
+  Deadline deadline = {};  ///< Checked before each frame.
 };
 
 enum class HeatFigure : std::uint8_t { kCost, kOverdraw };

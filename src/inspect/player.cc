@@ -11,6 +11,7 @@ namespace druse::inspect {
 Player::Player(Device device, Scene& scene, const InspectOptions& options)
     : device_(std::move(device)),
       scene_(scene),
+      deadline_(options.deadline),
       width_px_(options.width_px),
       height_px_(options.height_px),
       renderer_(device_, {.backend = options.backend}),
@@ -75,6 +76,7 @@ Result<Target*> Player::target() {
 }
 
 Status Player::draw(std::uint32_t frame, bool wait) {
+  DRUSE_TRY(deadline_.check());
   const Result<Target*> found = target();
   DRUSE_TRY(found);
   Target& target = **found;

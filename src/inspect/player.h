@@ -27,6 +27,7 @@ class Player {
 
   Device device_;
   Scene& scene_;
+  Deadline deadline_;
   std::uint32_t width_px_;
   std::uint32_t height_px_;
   Renderer renderer_;

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "druse/framing.h"
 #include "druse/geometry.h"
 #include "druse/result.h"
-#include "framing.h"
 #include "json.h"
 
 namespace druse::cli {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "druse/color.h"
-#include "framing.h"
+#include "druse/framing.h"
 #include "input.h"
 
 namespace druse::cli {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "druse/framing.h"
 #include "druse/geometry.h"
 #include "druse/slug.h"
-#include "framing.h"
 
 namespace druse::cli {
 

@@ -6,7 +6,7 @@
 #include "druse/geometry.h"
 #include "druse/result.h"
 
-namespace druse::cli {
+namespace druse {
 
 /// The part of a scene that a picture shows.
 struct Area {
@@ -41,4 +41,4 @@ struct Framing {
 /// aspect ratio goes up, and a zoomed one to the nearest pixel. Fails when a side overflows.
 Result<Framing> frame(const Area& area, const SizeRequest& request);
 
-}  // namespace druse::cli
+}  // namespace druse

@@ -1,12 +1,12 @@
-#include "framing.h"
+#include "druse/framing.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "console.h"
+#include "base/format.h"
 
-namespace druse::cli {
+namespace druse {
 namespace {
 
 /// Keeps rounding error in a whole number from adding a pixel.
@@ -55,8 +55,11 @@ Result<Framing> frame(const Area& area, const SizeRequest& request) {
   const Size size = scaled(area.size_px, request);
   constexpr double kLongest = std::numeric_limits<std::uint32_t>::max();
   if (!(size.width <= kLongest && size.height <= kLongest)) {
-    return fail(ErrorCode::kLimit, "a side of the picture would be longer than " + shortest(kLongest) +
-                                       " px (choose a size with --width and --height)");
+    return fail(
+        ErrorCode::kLimit,
+        formatted(
+            "a side of the picture would be longer than {:.0f} px (choose a size with --width and --height)",
+            kLongest));
   }
   const double x = size.width / area.size_px.width;
   const double y = size.height / area.size_px.height;
@@ -67,4 +70,4 @@ Result<Framing> frame(const Area& area, const SizeRequest& request) {
                  scale * area.from_scene};
 }
 
-}  // namespace druse::cli
+}  // namespace druse

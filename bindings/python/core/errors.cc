@@ -1,0 +1,40 @@
+#include "errors.h"
+
+namespace druse::python {
+namespace {
+
+nb::object owned(PyObject* object) {
+  if (object == nullptr) throw nb::python_error();
+  return nb::steal(object);
+}
+
+nb::object file_of(const SourceLocation& location) {
+  return owned(PyUnicode_DecodeFSDefaultAndSize(location.file.data(), std::ssize(location.file)));
+}
+
+}  // namespace
+
+void raise(const Error& error) {
+  const nb::object exception =
+      nb::module_::import_("druse._errors")
+          .attr("error_for")(lenient_text(to_string(error.code)), lenient_text(error.message),
+                             file_of(error.location), error.location.line, error.location.column);
+  PyErr_SetObject(exception.type().ptr(), exception.ptr());
+  throw nb::python_error();
+}
+
+nb::str lenient_text(std::string_view bytes) {
+  return nb::borrow<nb::str>(
+      owned(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "backslashreplace")));
+}
+
+nb::list to_python(std::span<const Warning> warnings) {
+  nb::list list;
+  for (const Warning& warning : warnings) {
+    list.append(nb::make_tuple(lenient_text(warning.message), file_of(warning.location),
+                               warning.location.line, warning.location.column, warning.not_drawn));
+  }
+  return list;
+}
+
+}  // namespace druse::python

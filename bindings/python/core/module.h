@@ -1,0 +1,58 @@
+// druse._core, the thin private module under the Python package. druse/_core.pyi describes it.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/unique_ptr.h>
+#include <nanobind/stl/vector.h>
+
+#include "druse/document.h"
+#include "druse/renderer.h"
+#include "turns.h"
+
+namespace druse::python {
+
+using PixelsIn =
+    nb::ndarray<nb::numpy, const std::uint8_t, nb::shape<-1, -1, 4>, nb::c_contig, nb::device::cpu>;
+using PixelsOut = nb::ndarray<nb::numpy, std::uint8_t, nb::shape<-1, -1, 4>>;
+
+/// The array takes over the image's memory.
+PixelsOut to_array(Image image);
+/// Raises unless `css` is a colour.
+Color color_of(std::string_view css);
+
+struct SharedDocument {
+  Resource resource;
+  GpuOwned<Document> document;
+  std::size_t reported_warnings = 0;
+};
+
+struct SharedRenderer {
+  struct Parts {
+    Device device;
+    Renderer renderer;
+  };
+
+  GpuOwned<Parts> parts;
+  Backend backend = Backend::kTile;
+};
+
+/// A picture of a document: its size, and what it shows.
+struct Shot {
+  std::uint32_t width_px = 0;
+  std::uint32_t height_px = 0;
+  View view;
+};
+
+void bind_images(nb::module_& module);
+void bind_documents(nb::module_& module);
+void bind_renderers(nb::module_& module);
+void bind_effects(nb::module_& module);
+void bind_profiles(nb::module_& module);
+
+}  // namespace druse::python

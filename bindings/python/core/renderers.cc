@@ -1,0 +1,115 @@
+#include <nanobind/stl/tuple.h>
+
+#include <tuple>
+
+#include "druse/framing.h"
+#include "module.h"
+
+namespace druse::python {
+namespace {
+
+using AdapterFields = std::tuple<std::string, std::string, std::string, std::string_view, bool, std::string>;
+
+AdapterFields fields_of(const AdapterInfo& adapter) {
+  return {adapter.name,           adapter.driver, adapter.backend, to_string(adapter.kind),
+          adapter.has_timestamps, adapter.problem};
+}
+
+Shot frame_shot(const std::array<double, 2>& page, const std::optional<std::array<double, 4>>& part,
+                std::optional<std::uint32_t> width_px, std::optional<std::uint32_t> height_px, double zoom,
+                std::string_view background) {
+  const Area area = part ? Area::around(std::make_from_tuple<Rect>(*part)) : Area::page({page[0], page[1]});
+  const Framing framing = unwrap(frame(area, {width_px, height_px, zoom}));
+  return {framing.width_px, framing.height_px, {framing.transform, color_of(background)}};
+}
+
+std::unique_ptr<SharedRenderer> open_renderer(const std::string& adapter, bool slug,
+                                              std::optional<std::uint64_t> max_memory_bytes,
+                                              std::optional<std::uint64_t> max_drawing_work,
+                                              std::optional<std::uint64_t> max_filter_work) {
+  DeviceOptions device_options = {adapter};
+  device_options.max_memory_bytes = max_memory_bytes.value_or(device_options.max_memory_bytes);
+  // Python has a limit on pixels for each call.
+  RendererOptions options = {.backend = slug ? Backend::kSlug : Backend::kTile, .max_pixels = UINT64_MAX};
+  options.max_drawing_work = max_drawing_work.value_or(options.max_drawing_work);
+  options.max_filter_work = max_filter_work.value_or(options.max_filter_work);
+
+  auto shared = std::make_unique<SharedRenderer>();
+  shared->backend = options.backend;
+  run(Pace::kBrief, {}, {shared->parts.resource()}, [&] {
+    return Device::create(device_options).transform([&](const Device& device) {
+      shared->parts.set({device, Renderer(device, options)});
+    });
+  });
+  return shared;
+}
+
+PixelsOut snapshot(SharedRenderer& renderer, SharedDocument& shared, const Shot& shot,
+                   const Deadline& deadline) {
+  return to_array(run(Pace::kLong, deadline, {&shared.resource, renderer.parts.resource()}, [&] {
+    return renderer.parts->renderer.snapshot(shared.document->scene(), shot.view, shot.width_px,
+                                             shot.height_px, deadline);
+  }));
+}
+
+void stream_png(SharedRenderer& renderer, SharedDocument& shared, const Shot& shot, const Deadline& deadline,
+                const std::filesystem::path& file) {
+  run(Pace::kLong, deadline, {&shared.resource, renderer.parts.resource()}, [&] {
+    return PngWriter::create(file, shot.width_px, shot.height_px).and_then([&](PngWriter writer) {
+      return renderer.parts->renderer
+          .snapshot_rows(
+              shared.document->scene(), shot.view, shot.width_px, shot.height_px,
+              [&](const Image& rows) { return writer.write(rows); }, deadline)
+          .and_then([&] { return writer.finish(); });
+    });
+  });
+}
+
+template <typename Read>
+auto in_turn(const SharedRenderer& renderer, const Read& read) {
+  using Value = std::invoke_result_t<Read, SharedRenderer::Parts&>;
+  return run(Pace::kBrief, {}, {renderer.parts.resource()},
+             [&] { return Result<Value>(read(*renderer.parts)); });
+}
+
+nb::dict counters_of(const SharedRenderer& renderer) {
+  const Counters counters = in_turn(renderer, [](const auto& parts) { return parts.device.counters(); });
+  nb::dict named;
+  for (const CounterField& field : kCounterFields) named[lenient_text(field.name)] = counters.*field.member;
+  return named;
+}
+
+}  // namespace
+
+void bind_renderers(nb::module_& module) {
+  module.def("list_adapters", [] {
+    return run(Pace::kBrief, {}, {&gpu()}, [] {
+      std::vector<AdapterFields> adapters;
+      for (const AdapterInfo& adapter : list_adapters()) adapters.push_back(fields_of(adapter));
+      return Result<std::vector<AdapterFields>>(std::move(adapters));
+    });
+  });
+
+  const nb::arg given;
+  const auto optional = nb::arg().none();
+  nb::class_<Shot>(module, "Shot")
+      .def_static("frame", &frame_shot, given, optional, optional, optional, given, given)
+      .def_ro("width", &Shot::width_px)
+      .def_ro("height", &Shot::height_px);
+
+  nb::class_<SharedRenderer>(module, "Renderer")
+      .def_static("open", &open_renderer, given, given, optional, optional, optional)
+      .def("adapter",
+           [](const SharedRenderer& renderer) { return fields_of(renderer.parts->device.adapter()); })
+      .def("is_lost", [](const SharedRenderer& renderer) { return renderer.parts->device.is_lost(); })
+      .def("counters", &counters_of)
+      .def("resident_bytes",
+           [](const SharedRenderer& renderer) {
+             return in_turn(renderer,
+                            [](const auto& parts) { return parts.renderer.memory().resident_bytes; });
+           })
+      .def("snapshot", &snapshot)
+      .def("stream_png", &stream_png);
+}
+
+}  // namespace druse::python

@@ -1,0 +1,80 @@
+// Druse's objects are for one thread at a time, and Python's may be used or dropped by any. Calls therefore
+// let go of the GIL, and take turns at what they use.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "druse/deadline.h"
+#include "errors.h"
+
+namespace druse::python {
+
+struct Process;
+
+/// Something that one call at a time may use.
+struct Resource {
+  const Process* taken_in = nullptr;             ///< Null while it is free.
+  std::vector<std::shared_ptr<void>> discarded;  ///< Destroyed by the call that has it, before its turn ends.
+};
+
+/// All that the process has on GPUs. It is one resource because destroying a document reaches into every
+/// renderer that drew it. A forked process has a new one, and its parent's stays taken.
+Resource& gpu();
+
+/// Prepares for fork(), and for an exit while other threads are in calls.
+void watch_process();
+
+using Resources = std::initializer_list<Resource*>;
+
+enum class Pace : std::uint8_t {
+  kBrief,
+  kLong,  ///< On a thread of its own, so that Ctrl-C can cancel the deadline.
+};
+
+/// Waits until all of `resources` are free, and runs `work` with them and without the GIL. Raises its error.
+void take_turn(Pace pace, const Deadline& deadline, Resources resources, const std::function<Status()>& work);
+
+/// The same for work that returns any Result, whose value this returns.
+template <typename Work>
+auto run(Pace pace, const Deadline& deadline, Resources resources, const Work& work) {
+  using Value = std::invoke_result_t<Work>::value_type;
+  if constexpr (std::is_void_v<Value>) {
+    take_turn(pace, deadline, resources, work);
+  } else {
+    std::optional<Value> value;
+    take_turn(pace, deadline, resources,
+              [&] { return work().transform([&](Value made) { value.emplace(std::move(made)); }); });
+    return *std::move(value);
+  }
+}
+
+/// Destroys the object in a turn of `resource`: now if that is free, and else when the present turn ends.
+void discard(Resource& resource, std::shared_ptr<void> object);
+
+/// Owns a T whose destructor may use the GPU. It never waits for another thread.
+template <typename T>
+class GpuOwned {
+ public:
+  GpuOwned() = default;
+  ~GpuOwned() { discard(*gpu_, std::move(value_)); }
+  GpuOwned(const GpuOwned&) = delete;
+  GpuOwned& operator=(const GpuOwned&) = delete;
+
+  /// That of the process which made this.
+  Resource* resource() const { return gpu_; }
+  void set(T value) { value_ = std::make_shared<T>(std::move(value)); }
+  T& operator*() const { return *value_; }
+  T* operator->() const { return value_.get(); }
+
+ private:
+  Resource* gpu_ = &gpu();
+  std::shared_ptr<T> value_;
+};
+
+}  // namespace druse::python

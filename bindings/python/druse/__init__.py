@@ -1,0 +1,61 @@
+"""Draw SVG on the GPU: `druse.load("map.svg").render(width=1600).save("map.png")`."""
+
+from druse import _core, effects
+from druse._deadline import Deadline
+from druse._document import Document, load, parse
+from druse._element import Element, Style
+from druse._errors import (
+    ArgumentError,
+    CancelledError,
+    Error,
+    FileError,
+    GpuError,
+    LimitError,
+    NotDrawnWarning,
+    ParseError,
+    SvgWarning,
+    UnsupportedError,
+)
+from druse._image import Image
+from druse._options import Fonts, Limits, LoadOptions
+from druse._profile import ElementCost, PassTimes, Profile
+from druse._renderer import Adapter, Renderer, adapters
+from druse._timers import PassTimers
+
+__version__ = _core.version
+
+__all__ = [
+    "Adapter",
+    "ArgumentError",
+    "CancelledError",
+    "Deadline",
+    "Document",
+    "Element",
+    "ElementCost",
+    "Error",
+    "FileError",
+    "Fonts",
+    "GpuError",
+    "Image",
+    "LimitError",
+    "Limits",
+    "LoadOptions",
+    "NotDrawnWarning",
+    "ParseError",
+    "PassTimers",
+    "PassTimes",
+    "Profile",
+    "Renderer",
+    "Style",
+    "SvgWarning",
+    "UnsupportedError",
+    "adapters",
+    "effects",
+    "load",
+    "parse",
+]
+
+# Tracebacks then name the package, and not its private module.
+for _name in __all__:
+    if _name.endswith(("Error", "Warning")):
+        globals()[_name].__module__ = __name__

@@ -1,0 +1,163 @@
+"""The elements of a document, and edits of them."""
+
+from collections.abc import Iterator
+
+from druse import _core
+from druse._errors import ArgumentError, warn_of
+
+
+def _as_text(value: str | float) -> str:
+    # Unlike repr(), this gives a plain number for NumPy's too.
+    return value if isinstance(value, str) else format(value, ".15g")
+
+
+class Element:
+    """An element of a Document. Index it by attribute name, and iterate over it for its children.
+
+    When an edit returns, the next picture shows it, and one that raises has changed nothing. A value that SVG
+    calls invalid is kept and gets a warning, as it would in a file. Once removed, an element is false and
+    its calls raise ArgumentError.
+    """
+
+    def __init__(self, document: _core.Document, handle: _core.Element) -> None:
+        self._document = document
+        self._handle = handle
+
+    @property
+    def tag(self) -> str:
+        """The name, without a prefix."""
+        return self._document.tag(self._handle)
+
+    @property
+    def parent(self) -> "Element | None":
+        handle = self._document.parent(self._handle)
+        return None if handle is None else Element(self._document, handle)
+
+    def __iter__(self) -> Iterator["Element"]:
+        return iter([Element(self._document, child) for child in self._document.children(self._handle)])
+
+    def get(self, name: str, default: str | None = None) -> str | None:
+        """Return an attribute, named as in the file: "width", "xlink:href"."""
+        value = self._document.attribute(self._handle, name)
+        return default if value is None else value
+
+    def __contains__(self, name: str) -> bool:
+        return self.get(name) is not None
+
+    def __getitem__(self, name: str) -> str:
+        if (value := self.get(name)) is None:
+            raise KeyError(name)
+        return value
+
+    def __setitem__(self, name: str, value: str | float) -> None:
+        self._document.set_attribute(self._handle, name, _as_text(value))
+        self._edited()
+
+    def __delitem__(self, name: str) -> None:
+        if name not in self:
+            raise KeyError(name)
+        self._document.remove_attribute(self._handle, name)
+        self._edited()
+
+    @property
+    def style(self) -> "Style":
+        return Style(self)
+
+    def has_class(self, name: str) -> bool:
+        return self._document.has_class(self._handle, name)
+
+    def set_class(self, name: str, present: bool = True) -> None:
+        self._document.set_class(self._handle, name, bool(present))
+        self._edited()
+
+    @property
+    def text(self) -> str:
+        """All the text inside. Setting it replaces everything inside, and is never taken as markup."""
+        return self._document.text(self._handle)
+
+    @text.setter
+    def text(self, text: str) -> None:
+        self._document.set_text(self._handle, text)
+        self._edited()
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float] | None:
+        """The x, y, width and height of its outlines on the page, without strokes, if it draws any."""
+        box = self._document.bounds(self._handle)
+        return None if box is None else (box[0], box[1], box[2], box[3])
+
+    def insert(self, markup: str, *, before: "Element | None" = None) -> "Element":
+        """Parse one element, with all inside it, and add it as the last child or just before `before`."""
+        inserted = Element(
+            self._document, self._document.insert(self._handle, markup, self._relative(before))
+        )
+        self._edited()
+        return inserted
+
+    def move_to(self, parent: "Element", *, before: "Element | None" = None) -> None:
+        """Make this the last child of `parent`, or put it just before `before`."""
+        self._document.move_to(self._handle, self._relative(parent), self._relative(before))
+        self._edited()
+
+    def remove(self) -> None:
+        self._document.remove(self._handle)
+        self._edited()
+
+    def __bool__(self) -> bool:
+        return self._document.contains(self._handle)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Element)
+            and self._document is other._document
+            and self._handle.same_as(other._handle)
+        )
+
+    def __repr__(self) -> str:
+        if not self:
+            return "<druse.Element, removed>"
+        identifier = self.get("id")
+        return f"<druse.Element {self.tag}{f'#{identifier}' if identifier else ''}>"
+
+    def _relative(self, other: "Element | None") -> _core.Element:
+        if other is None:
+            return _core.Element()
+        # The call has its turn at this document alone.
+        if other._document is not self._document:
+            raise ArgumentError("the two elements are of different documents")
+        return other._handle
+
+    def _edited(self) -> None:
+        warn_of(self._document.new_warnings())
+
+
+class Style:
+    """The declarations of an element's `style` attribute, by property. A value may end with `!important`."""
+
+    # Otherwise Python would iterate by indexing.
+    __iter__ = None
+
+    def __init__(self, element: Element) -> None:
+        self._element = element
+
+    def get(self, name: str, default: str | None = None) -> str | None:
+        value = self._element._document.style(self._element._handle, name)
+        return default if value is None else value
+
+    def __contains__(self, name: str) -> bool:
+        return self.get(name) is not None
+
+    def __getitem__(self, name: str) -> str:
+        if (value := self.get(name)) is None:
+            raise KeyError(name)
+        return value
+
+    def __setitem__(self, name: str, value: str | float) -> None:
+        self._element._document.set_style(self._element._handle, name, _as_text(value))
+        self._element._edited()
+
+    def __delitem__(self, name: str) -> None:
+        if name not in self:
+            raise KeyError(name)
+        self._element._document.remove_style(self._element._handle, name)
+        self._element._edited()

@@ -1,0 +1,137 @@
+"""Exceptions and warnings, each with its place in an input."""
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+# The library's messages end with the way out, in terms of the program's flags.
+_ADVICE = re.compile(r"\([^()]*\)$")
+_FLAG = re.compile(r"--[a-z]+(?:-[a-z]+)*")
+_KEYWORDS = {
+    "--allow-dir": "allow_dirs=",
+    "--height": "height=",
+    "--max-drawing-work": "Renderer(max_drawing_work=)",
+    "--max-filter-work": "Renderer(max_filter_work=)",
+    "--max-memory": "Renderer(max_memory_bytes=)",
+    "--no-external": "external_files=False",
+    "--resources-dir": "resources_dir=",
+    "--time": "time=",
+    "--timeout": "timeout=",
+    "--use-font-file": "Fonts(files=)",
+    "--width": "width=",
+}
+
+
+def _keyword(flag: re.Match[str]) -> str:
+    name = flag[0]
+    if name not in _KEYWORDS and name.startswith("--max-"):
+        return f"Limits({name.removeprefix('--max-').replace('-', '_')}=)"
+    return _KEYWORDS.get(name, name)
+
+
+def _in_python_terms(message: str) -> str:
+    return _ADVICE.sub(lambda advice: _FLAG.sub(_keyword, advice[0]), message)
+
+
+class _Placed(Exception):  # noqa: N818 - It is the base of warnings too.
+    def __init__(
+        self, message: str, file: str | None = None, line: int | None = None, column: int | None = None
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.file = file
+        self.line = line
+        self.column = column
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+        return f"{place}: {self.message}" if place else self.message
+
+
+class Error(_Placed):
+    """Why a call failed. `file`, `line` and `column` are None where they are unknown."""
+
+    #: A stable name for the cause, such as "parse".
+    code = "invalid_argument"
+
+
+class ArgumentError(Error, ValueError):
+    """A value makes no sense, nothing matches a selector, or an element is gone."""
+
+
+class FileError(Error, OSError):
+    """A file could not be read or written."""
+
+    code = "io"
+
+
+class ParseError(Error, ValueError):
+    """An input is malformed."""
+
+    code = "parse"
+
+
+class UnsupportedError(Error):
+    """An input is valid, but asks for something that Druse does not do."""
+
+    code = "unsupported"
+
+
+class LimitError(Error):
+    """An input is past a limit, which the message names, or the time is up."""
+
+    code = "limit"
+
+
+class CancelledError(Error):
+    """Deadline.cancel() was called."""
+
+    code = "cancelled"
+
+
+class GpuError(Error):
+    """There is no adapter, or the device reported an error, has no more memory or is lost."""
+
+    code = "gpu"
+
+
+def error_for(code: str, message: str, file: str, line: int, column: int) -> Error:
+    """Return the exception for an error of the library. The extension module calls this."""
+    kinds = (ArgumentError, FileError, ParseError, UnsupportedError, LimitError, CancelledError)
+    kind = next((kind for kind in kinds if kind.code == code), GpuError)
+    error = kind(_in_python_terms(message), file or None, line or None, column or None)
+    error.code = code
+    return error
+
+
+@contextmanager
+def in_file(file: str) -> Iterator[None]:
+    """Give this file to errors that have none, unless they are about the call's arguments."""
+    try:
+        yield
+    except Error as error:
+        if not isinstance(error, ArgumentError):
+            error.file = error.file or file
+        raise
+
+
+class SvgWarning(_Placed, UserWarning):
+    """Something in an input that did not stop the call. It has a place, as Error does."""
+
+
+class NotDrawnWarning(SvgWarning):
+    """Content is missing from the picture."""
+
+
+def warn(warning: Warning) -> None:
+    """Issue a warning from the line that called into the package."""
+    warnings.warn(warning, stacklevel=2, skip_file_prefixes=(f"{Path(__file__).parent}/",))
+
+
+def warn_of(found: Iterable[tuple[str, str, int, int, bool]]) -> None:
+    """Issue the library's warnings."""
+    for message, file, line, column, not_drawn in found:
+        kind = NotDrawnWarning if not_drawn else SvgWarning
+        warn(kind(_in_python_terms(message), file or None, line or None, column or None))

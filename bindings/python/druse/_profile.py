@@ -1,0 +1,115 @@
+"""What a profile found."""
+
+import html
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from druse import _checks, _core
+from druse._checks import StrPath
+from druse._errors import ArgumentError, in_file
+
+
+@dataclass(frozen=True)
+class PassTimes:
+    """The GPU's time for one pass, over `count` frames. Passes that share a label in a frame are added up."""
+
+    label: str
+    count: int
+    median_ms: float
+    mean_ms: float
+    p90_ms: float
+    p99_ms: float
+    max_ms: float
+    #: Most readings were shorter than one step of the timer.
+    below_resolution: bool
+
+
+@dataclass(frozen=True)
+class ElementCost:
+    """What hiding an element saves in each frame, with a 95% interval."""
+
+    #: Finds this element alone.
+    selector: str
+    tag: str
+    id: str
+    line: int
+    cost_ms: float
+    low_ms: float
+    high_ms: float
+    #: The interval excludes zero.
+    significant: bool
+
+
+def _record[T: (PassTimes, ElementCost)](kind: type[T], values: Mapping[str, Any]) -> T:
+    return kind(**{field.name: values[field.name] for field in fields(kind)})
+
+
+class Profile:
+    """The report of Document.profile() or PassTimers.profile(). Print it, or let Jupyter show it."""
+
+    def __init__(self, report: _core.Report, inspection: _core.Inspection | None = None) -> None:
+        self._report = report
+        self._inspection = inspection
+        found = json.loads(report.to_json())
+        #: The median wall time of a frame. This is the figure to improve.
+        self.real_load_ms: float = found["real_load"]["median_ms"]
+        #: Whether the GPU's timers can be believed: "trusted", "coarse", "untrusted" or "unsupported".
+        self.timers: str = found["timers"]["verdict"]
+        #: Costliest first, as are the elements.
+        self.passes = [_record(PassTimes, values) for values in found["passes"]]
+        self.elements = [_record(ElementCost, values) for values in found["elements"]]
+        #: "fill", "overdraw", "geometry", "submission" or "unclear".
+        self.bound: str = found["bound"]
+        self.advice: str = found["advice"]
+        #: What limits these results.
+        self.notes: list[str] = found["notes"]
+
+    def regressions(self, *, baseline: StrPath | None = None, budget_ms: float | None = None) -> list[str]:
+        """Return what is worse than in a file of to_json(), or than a budget for the real load.
+
+        Counters are compared on any machine, and times only for the same adapter, size and passes. What was
+        not compared is added to `notes`.
+        """
+        if baseline is None and budget_ms is None:
+            raise ArgumentError("give a baseline, a budget_ms or both")
+        comparisons = []
+        if baseline is not None:
+            with in_file(os.fspath(baseline)):
+                comparisons.append(
+                    self._report.compare_with_baseline(_checks.read(baseline).decode(errors="replace"))
+                )
+        if budget_ms is not None:
+            comparisons.append(self._report.compare_with_budget(_checks.finite("budget_ms", budget_ms, 0)))
+        self.notes += [note for comparison in comparisons for note in comparison.notes]
+        return [regression for comparison in comparisons for regression in comparison.regressions]
+
+    def to_json(self) -> str:
+        """Return every figure, as `druse profile --json` prints them."""
+        return self._report.to_json()
+
+    def to_trace(self) -> str:
+        """Return the worst and latest frames as a trace for Perfetto."""
+        return self._report.to_trace()
+
+    def to_html(self) -> str:
+        """Return a page that needs no other file. A document's has its picture and heat maps."""
+        if self._inspection is None:
+            return f'<!doctype html>\n<meta charset="utf-8">\n{self._repr_html_()}\n'
+        return self._inspection.to_html()
+
+    def __str__(self) -> str:
+        return self._report.to_text()
+
+    def __repr__(self) -> str:
+        return f"<druse.Profile: {self.real_load_ms:.3g} ms a frame, bound: {self.bound}>"
+
+    def _repr_html_(self) -> str:
+        if self._inspection is None:
+            return f"<pre>{html.escape(str(self))}</pre>"
+        # The frame keeps the page's styles and script apart from the notebook's.
+        page = html.escape(self.to_html())
+        style = "width: 100%; height: 720px; border: 0"
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'

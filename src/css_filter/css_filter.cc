@@ -1,0 +1,70 @@
+#include "druse/css_filter.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/format.h"
+#include "base/try.h"
+#include "druse/renderer.h"
+
+namespace druse::effects {
+namespace {
+
+constexpr std::string_view kName = "filter list";
+
+std::string as_attribute(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    escaped += c == '&' || c == '<' || c == '"' ? "&#" + std::to_string(c) + ";" : std::string(1, c);
+  }
+  return escaped;
+}
+
+std::uint32_t source_count(const Filter& filter) {
+  std::uint32_t count = 0;
+  for (const fe::Primitive& primitive : filter.primitives) {
+    for (const fe::Input& input : primitive.inputs) {
+      if (input.kind == fe::Input::Kind::kSource) count = std::max(count, input.index + 1);
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
+Result<CssFilter> add_css_filter(Graph& graph, std::string_view list, NodeId input, std::uint32_t width_px,
+                                 std::uint32_t height_px, const LoadOptions& links) {
+  // The list is the filter of a rectangle of the picture's size, so that units, regions and links mean what
+  // they do in SVG.
+  Result<Document> document =
+      Document::parse(formatted("<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}'>"
+                                "<rect id='input' width='{0}' height='{1}' filter=\"{2}\"/></svg>",
+                                width_px, height_px, as_attribute(list)),
+                      links, kName);
+  DRUSE_TRY(document);
+  Scene& scene = document->scene();
+  const Node rectangle = document->node("input");
+  const std::shared_ptr<const Filter> filter = scene.filter(rectangle);
+  if (!filter) {
+    return fail(ErrorCode::kInvalidArgument,
+                formatted("\"{}\" is not a list of CSS filter functions and url(FILE#ID)", list));
+  }
+  const std::span<const Warning> warnings = document->warnings();
+  for (const Warning& warning : warnings) {
+    if (warning.location.file == kName) return fail(ErrorCode::kParse, warning.message, {std::string(kName)});
+  }
+
+  std::vector<NodeId> inputs = {input};
+  // Sources such as feImage are drawn once, each by a filter that only shows it.
+  for (std::uint32_t source = 0; source < source_count(*filter); ++source) {
+    const Filter showing = {filter->region, {{fe::Offset{}, {fe::Input::source(source)}}}};
+    DRUSE_TRY(scene.set_filter(rectangle, std::make_shared<Filter>(showing)));
+    const Result<Image> image = Renderer(graph.device()).snapshot(scene, {}, width_px, height_px);
+    DRUSE_TRY(image);
+    inputs.push_back(graph.add_image(*image));
+  }
+  return CssFilter{graph.add_filter(*filter, std::move(inputs), {std::string(kName)}),
+                   {warnings.begin(), warnings.end()}};
+}
+
+}  // namespace druse::effects

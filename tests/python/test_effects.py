@@ -1,0 +1,141 @@
+import base64
+import math
+from typing import get_args
+
+import druse
+import numpy as np
+import pytest
+from drawings import BLUE, CLEAR, HALF, RED, markup, pixel
+from druse import effects
+
+MIX = """struct Parameters {
+  color: vec3f,
+  amount: f32,  // = 1
+}
+@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
+  return mix(textureSample(input0, clamp_sampler, uv), vec4f(parameters.color, 1.0), parameters.amount);
+}"""
+
+
+@pytest.fixture(scope="module")
+def half():
+    return druse.parse(HALF).render()
+
+
+def test_steps_of_each_kind_run_in_turn(half):
+    swap_green_and_blue = effects.ColorMatrix(np.eye(4, 5)[[0, 2, 1, 3]])
+    quarter_red = effects.Shader(MIX, {"color": (1, 0, 0), "amount": 0.25})
+    result = effects.apply(
+        half, "invert(1) brightness(0.8)", swap_green_and_blue, effects.Offset(20, 0), quarter_red
+    )
+    assert pixel(result, 30, 10) == [64, 153, 153, 255]
+    assert pixel(result, 10, 10) == [255, 0, 0, 64]
+    assert pixel(half, 10, 10) == RED
+
+
+def test_an_array_of_any_layout_is_taken():
+    rgb = np.arange(4 * 6 * 3, dtype=np.uint8).reshape(4, 6, 3)
+    rgb.flags.writeable = False
+    assert np.array_equal(effects.apply(rgb[::-1, ::2], "none").pixels[..., :3], rgb[::-1, ::2])
+
+
+def test_a_blur_follows_the_normal_distribution(half):
+    alpha = effects.apply(half, effects.GaussianBlur((3, 0))).pixels[10, :, 3]
+    expected = [255 * math.erfc((x + 0.5 - 20) / (3 * math.sqrt(2))) / 2 for x in range(40)]
+    assert np.abs(alpha - expected).max() <= 3
+    assert pixel(effects.apply(half, effects.GaussianBlur((3, 0), "none")), 0, 10)[3] < 160
+    assert pixel(effects.apply(half, effects.GaussianBlur((3, 0), "wrap")), 39, 10)[3] > 95
+
+
+@pytest.mark.parametrize(
+    ("step", "colors"),
+    [
+        (effects.Morphology("dilate", (2, 0)), {21: RED, 22: CLEAR}),
+        (effects.Morphology("erode", 2), {17: RED, 18: CLEAR}),
+        (effects.DropShadow(5, 0, color="blue"), {19: RED, 24: BLUE, 25: CLEAR}),
+        (effects.ConvolveMatrix([[0, 0, 2]]), {20: RED, 21: CLEAR}),
+    ],
+)
+def test_a_built_in_moves_the_edge_by_its_length(half, step, colors):
+    result = effects.apply(half, step)
+    assert {x: pixel(result, x, 10) for x in colors} == colors
+
+
+def test_each_mode_means_what_it_does_in_svg():
+    source = druse.Image(np.random.default_rng(1).integers(64, 256, (4, 16, 4), np.uint8))
+    url = "data:image/png;base64," + base64.b64encode(source.to_png()).decode()
+    cases = {effects.Blend(mode): f'feBlend mode="{mode}"' for mode in get_args(effects.BlendMode)}
+    for operator in get_args(effects.Operator):
+        cases[effects.Composite(operator, (0, 0.5, 0.25, 0))] = (
+            f'feComposite operator="{operator}" k2="0.5" k3="0.25"'
+        )
+    for step, element in cases.items():
+        body = f"""<filter id="f" color-interpolation-filters="sRGB">
+            <feOffset dx="1"/><{element} in2="SourceGraphic"/>
+            </filter><image href="{url}" width="16" height="4" filter="url(#f)"/>"""
+        expected = druse.parse(markup(body, 'width="16" height="4"')).render().pixels / 255
+        found = effects.apply(source, effects.Offset(1, 0), step).pixels / 255
+        # The document's filter reads and writes eight bits of premultiplied colour.
+        assert np.abs(expected * expected[..., 3:] - found * found[..., 3:]).max() < 0.03, step
+
+
+def test_a_chain_takes_new_values_and_frames_without_creating_anything(half):
+    renderer = druse.Renderer()
+    chain = effects.Chain(effects.Shader(MIX), size=(40, 20), renderer=renderer)
+    assert pixel(chain.apply(half), 0, 0) == [0, 0, 0, 255]
+    before = renderer.counters
+    chain.set(color=(0, 0, 1))
+    assert pixel(chain.apply(half), 0, 0) == BLUE
+    work = {name: count - before[name] for name, count in renderer.counters.items()}
+    assert work["submits"] == 1
+    assert not any(count for name, count in work.items() if name.endswith("_creates"))
+
+
+def test_a_shader_sees_the_clock_and_the_frame_before(half, tmp_path):
+    (tmp_path / "sum.wgsl").write_text("""@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
+        return vec4f(textureSample(input2, clamp_sampler, uv).r + clock.time, 0.0, 0.0, 1.0); }""")
+    chain = effects.Chain(effects.Shader.load(tmp_path / "sum.wgsl"), size=(40, 20))
+    assert [pixel(chain.apply(half, time=time), 0, 0)[0] for time in (0.2, 0.4)] == [51, 153]
+
+
+def test_a_filter_of_another_file_is_read_only_from_the_folder_given(half, tmp_path):
+    (tmp_path / "f.svg").write_text(markup('<filter id="f"><feFlood flood-color="blue"/></filter>'))
+    assert pixel(effects.apply(half, "url(f.svg#f)", resources_dir=tmp_path), 30, 10) == BLUE
+    with pytest.raises(druse.Error, match="resources_dir="):
+        effects.apply(half, "url(f.svg#f)")
+
+
+def test_an_error_in_a_shader_has_its_line(half):
+    with pytest.raises(druse.ParseError, match="mixx") as raised:
+        effects.apply(half, effects.Shader(MIX.replace("mix", "mixx"), name="mix.wgsl"))
+    assert (raised.value.file, raised.value.line) == ("mix.wgsl", 6)
+
+
+@pytest.mark.parametrize(
+    ("step", "error", "words"),
+    [
+        ("blurr(2px)", druse.ArgumentError, "not a list of CSS filter functions"),
+        (3, TypeError, "a step must be"),
+        (effects.GaussianBlur(math.nan), druse.ArgumentError, "deviation"),
+        (effects.GaussianBlur(-1), druse.ArgumentError, "deviation"),
+        (effects.Blend("shiny"), druse.ArgumentError, "'multiply'"),
+        (effects.ColorMatrix([1, 2]), druse.ArgumentError, "20 numbers"),
+        (effects.ConvolveMatrix([1, 2]), druse.ArgumentError, "rows of numbers"),
+        (effects.DropShadow(1, 1, color="dark"), druse.ArgumentError, "not a CSS colour"),
+        (effects.Shader(MIX, {"amout": 1}), druse.ArgumentError, "it has color, amount"),
+        (effects.Shader(MIX, {"color": 1}), druse.ArgumentError, "takes 3"),
+    ],
+)
+def test_a_wrong_step_is_refused(half, step, error, words):
+    with pytest.raises(error, match=words):
+        effects.apply(half, step)
+
+
+def test_a_chain_refuses_another_size_and_an_unknown_parameter(half):
+    chain = effects.Chain(size=(20, 40))
+    with pytest.raises(druse.ArgumentError, match="takes 20 x 40 px, not 40 x 20"):
+        chain.apply(half)
+    with pytest.raises(druse.ArgumentError, match="'amount'"):
+        chain.set(amount=1)
+    with pytest.raises(druse.LimitError):
+        effects.Chain(size=(100_000, 1))

@@ -1,0 +1,118 @@
+"""The GIL, misuse from threads, orders of destruction, signals, fork and exit."""
+
+import itertools
+import os
+import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import druse
+import pytest
+from drawings import BLUE, HALF, RED, markup, pixel, run_code
+from druse import effects
+
+
+def test_other_threads_run_while_one_loads_and_while_one_draws(tmp_path):
+    """Each call can end only after this thread has acted in the middle of it."""
+    document = druse.parse(markup("", 'width="1000000" height="1000000"'))
+    deadline = druse.Deadline(600)
+    with ThreadPoolExecutor(1) as pool:
+        os.mkfifo(tmp_path / "pipe.svg")
+        loading = pool.submit(druse.load, tmp_path / "pipe.svg")
+        (tmp_path / "pipe.svg").write_text(HALF)
+        assert loading.result().size == (40, 20)
+
+        out = tmp_path / "out"
+        out.mkdir()
+        drawing = pool.submit(
+            document.render_to_file, out / "endless.png", max_pixels=10**12, timeout=deadline
+        )
+        while not any(out.iterdir()) and not drawing.done():
+            os.sched_yield()
+        # These need no turn at the GPU, or leave their work for the end of the present one.
+        druse.parse(HALF).find("#left")["fill"] = "blue"
+        with pytest.raises(druse.LimitError):
+            druse.parse(HALF).render(timeout=0.01)
+        deadline.cancel()
+        with pytest.raises(druse.CancelledError):
+            drawing.result()
+    assert not any(out.iterdir())
+
+
+def test_threads_share_replace_and_drop_everything_and_every_picture_is_whole():
+    renderers = [druse.Renderer(), None]
+    documents = [druse.parse(HALF), druse.parse(HALF)]
+    chains = [effects.Chain("opacity(1)", size=(40, 20))]
+    start = threading.Barrier(4)
+
+    def misuse(seed):
+        choose = random.Random(seed).choice
+        start.wait()
+        for _ in range(40):
+            document = choose(documents)
+            left = document.find("#left")
+            left["fill"] = choose(["red", "blue"])
+            document.root.insert('<circle cx="30" cy="10" r="5"/>').remove()
+            image = chains[0].apply(document.render(renderer=choose(renderers)))
+            assert pixel(image, 0, 0) == pixel(image, 19, 19) in (RED, BLUE)
+            documents[choose([0, 1])] = choose([document, druse.parse(HALF)])
+        renderers[0] = None
+        chains[0] = effects.Chain(size=(40, 20))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(misuse, range(4)))
+
+
+def test_objects_can_be_dropped_in_any_order():
+    for order in itertools.permutations(["document", "renderer", "chain"]):
+        held = {"renderer": druse.Renderer(), "document": druse.parse(HALF)}
+        held["chain"] = effects.Chain(size=(40, 20), renderer=held["renderer"])
+        image = held["document"].render(renderer=held["renderer"])
+        for name in order:
+            del held[name]
+            if "chain" in held:
+                assert pixel(held["chain"].apply(image), 0, 0) == RED
+            if "document" in held:
+                assert pixel(held["document"].render(renderer=held.get("renderer")), 0, 0) == RED
+
+
+def test_ctrl_c_ends_a_long_call_and_the_exit_ends_those_of_daemon_threads():
+    result = run_code("""
+        import contextlib, signal, threading
+        document = druse.parse(HALF)
+        document.render()
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.2)
+            document.profile(width=32, seconds=10_000)
+        except KeyboardInterrupt:
+            print(document.render().pixels[0, 0])
+
+        drawn = threading.Semaphore(0)
+        def draw():
+            while True:
+                druse.parse(HALF).render(zoom=10)
+                drawn.release()
+        for _ in range(3):
+            threading.Thread(target=draw, daemon=True).start()
+        for _ in range(3):
+            drawn.acquire()
+        """)
+    assert (result.stdout, result.stderr) == ("[255   0   0 255]\n", "")
+
+
+def test_a_forked_process_draws_its_parents_document_but_refuses_its_renderer():
+    result = run_code("""
+        import os, sys
+        document, renderer = druse.parse(HALF), druse.Renderer()
+        document.render()
+        if child := os.fork():
+            sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) or document.render().width != 40)
+        print(document.render().pixels[0, 0])
+        try:
+            document.render(renderer=renderer)
+        except druse.ArgumentError as error:
+            print(error)
+        """)
+    assert result.stdout.startswith("[255   0   0 255]\n")
+    assert "after fork()" in result.stdout
