@@ -41,6 +41,11 @@ druse_library(effects USES profile LAYERS effects DESCRIPTION "Graphs of filters
 get_property(layers GLOBAL PROPERTY DRUSE_LAYERS)
 list(REMOVE_ITEM layers base gpu profile effects)
 druse_library(druse USES effects profile LAYERS ${layers} DESCRIPTION "${PROJECT_DESCRIPTION}")
+add_subdirectory(bindings/c)
+if(DRUSE_JOIN_SOURCES)
+  druse_join_sources(druse_c_wrappers ${PROJECT_SOURCE_DIR}/bindings/c)
+endif()
+druse_reuse_precompiled(bindings/c druse_precompiled)
 
 if(DRUSE_BUILD_TOOL OR DRUSE_BUILD_TESTS)
   druse_add_folders(apps druse_precompiled)

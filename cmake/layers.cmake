@@ -87,6 +87,15 @@ function(druse_tests name)
   add_test(NAME ${name} COMMAND ${target} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
+# druse_c_program(TARGET SOURCE...) builds a strict C99 program on the C API.
+function(druse_c_program target)
+  add_executable(${target} ${ARGN})
+  set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF DISABLE_PRECOMPILE_HEADERS ON)
+  target_compile_options(${target} PRIVATE -Wpedantic)
+  target_link_libraries(${target} PRIVATE druse::c)
+  druse_warnings(${target})
+endfunction()
+
 # druse_program_tests(NAME) runs the current folder's Python tests on the `druse` program.
 function(druse_program_tests name)
   find_package(Python REQUIRED COMPONENTS Interpreter)

@@ -14,6 +14,9 @@ function(druse_shared_library target name soversion description)
                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
                          EXCLUDE_FROM_ALL $<NOT:$<BOOL:${DRUSE_INSTALL}>>)
   target_link_options(${target} PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-functions)
+  # Conda's linker looks for a shared library's own dependencies only under its sysroot, unless it is told.
+  cmake_path(GET WGPU_NATIVE_LIBRARY PARENT_PATH dependencies)
+  target_link_options(${target} INTERFACE LINKER:-rpath-link,${dependencies})
   set_property(GLOBAL APPEND PROPERTY DRUSE_SHARED_LIBRARIES ${target})
 endfunction()
 

@@ -37,7 +37,7 @@ def main() -> int:
             parser.error(f"{path} is not part of the project")
     files = [file for file in files if any(file.is_relative_to(path) for path in chosen)]
 
-    cpp = [file for file in files if file.suffix in (".cc", ".h")]
+    cpp = [file for file in files if file.suffix in (".c", ".cc", ".h")]
     python = [file for file in files if file.suffix in (".py", ".pyi")]
     typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
     if args.fix:

@@ -63,6 +63,7 @@ def units_in(compiled: Path, command: tuple[str, ...]) -> list[Unit]:
 def units_covering(files: list[Path], build: Path) -> list[Unit]:
     """Return the units of the sources among `files`, and for each header at least one that includes it."""
     entries = json.loads((build / "compile_commands.json").read_text())
+    entries = [entry for entry in entries if entry["file"].endswith(".cc")]
     commands = {Path(entry["file"]): tuple(shlex.split(entry["command"])) for entry in entries}
     reach = {unit: unit.files() for file, command in commands.items() for unit in units_in(file, command)}
     chosen = [unit for unit in reach if unit.source in files]

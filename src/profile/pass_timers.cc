@@ -14,6 +14,7 @@ namespace druse::profile {
 namespace {
 
 constexpr std::uint32_t kMaxQueries = 4096;
+constexpr std::uint32_t kMaxRingFrames = 1024;
 
 class QuerySource final : public TimerSource {
  public:
@@ -83,10 +84,11 @@ PassTimers::PassTimers(Device device, std::unique_ptr<TimerSource> source, const
 
 Result<PassTimers> PassTimers::create(const Device& device, const TimerOptions& options) {
   const std::uint32_t passes = options.timeline.max_passes;
-  if (passes == 0 || passes > kMaxQueries / 2 || options.ring_frames == 0) {
-    return fail(
-        ErrorCode::kInvalidArgument,
-        formatted("pass timers need max_passes from 1 to {}, and ring_frames of 1 or more", kMaxQueries / 2));
+  if (passes == 0 || passes > kMaxQueries / 2 || options.ring_frames == 0 ||
+      options.ring_frames > kMaxRingFrames) {
+    return fail(ErrorCode::kInvalidArgument,
+                formatted("pass timers need max_passes from 1 to {}, and ring_frames from 1 to {}",
+                          kMaxQueries / 2, kMaxRingFrames));
   }
   std::unique_ptr<TimerSource> source;
   if (device.adapter().has_timestamps) {

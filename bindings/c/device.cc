@@ -1,0 +1,56 @@
+#include "objects.h"
+#include "values.h"
+
+using namespace druse;
+using namespace druse::c;
+
+druse_status druse_device_create(const druse_device_options* options, druse_device* device) {
+  return guarded(__func__, [&] {
+    druse_device& result = output(device, "device");
+    const druse_device_options given = read(options, "options");
+    DeviceOptions chosen = {.adapter = to_text(given.adapter)};
+    assign(chosen.max_memory_bytes, given.max_memory_bytes);
+    result = kDevices.add(take(Device::create(chosen)));
+  });
+}
+
+druse_status druse_device_adopt(WGPUDevice host_device, WGPUAdapter host_adapter, druse_device* device) {
+  return guarded(__func__, [&] {
+    druse_device& result = output(device, "device");
+    result = kDevices.add(take(Device::adopt(required(host_device, "host_device"), host_adapter)));
+  });
+}
+
+void druse_device_release(druse_device device) { kDevices.release(device); }
+
+druse_status druse_device_get_info(druse_device device, druse_device_info* info) {
+  return guarded(__func__, [&] {
+    const auto open = kDevices.get(device);
+    const AdapterInfo& adapter = open->adapter();
+    write({.adapter = adapter.name.c_str(),
+           .driver = adapter.driver.c_str(),
+           .api = adapter.backend.c_str(),
+           .device = open->handle(),
+           .queue = open->queue(),
+           .is_software = adapter.kind == AdapterKind::kSoftware,
+           .has_timestamps = adapter.has_timestamps},
+          info, "info");
+  });
+}
+
+druse_status druse_device_get_counters(druse_device device, druse_counters* counters) {
+  return guarded(__func__, [&] {
+    const Counters totals = kDevices.get(device)->counters();
+    write({.submits = totals.submits,
+           .creates = totals.creates(),
+           .path_encodes = totals.path_encodes,
+           .buffer_writes = totals.buffer_writes,
+           .buffer_write_bytes = totals.buffer_write_bytes,
+           .texture_write_bytes = totals.texture_write_bytes,
+           .draw_calls = totals.draw_calls,
+           .dispatches = totals.dispatches,
+           .pool_overflows = totals.pool_overflows,
+           .incomplete_frames = totals.incomplete_frames},
+          counters, "counters");
+  });
+}

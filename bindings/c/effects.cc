@@ -1,0 +1,230 @@
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "druse/css_filter.h"
+#include "druse/scene_node.h"
+#include "objects.h"
+#include "values.h"
+
+using namespace druse;
+using namespace druse::c;
+using effects::NodeId;
+
+namespace {
+
+/// For a program that never takes them. The oldest go first.
+constexpr std::size_t kMostWarnings = 1024;
+
+struct DocumentNode {
+  effects::SceneNode node;
+  Transform fitted;
+};
+
+struct HeldGraph {
+  HeldGraph(effects::Graph made, std::uint32_t width, std::uint32_t height)
+      : graph(std::move(made)), width_px(width), height_px(height) {}
+
+  void warn(Warning warning) {
+    if (warnings.size() == kMostWarnings) warnings.pop_front();
+    warnings.push_back(std::move(warning));
+  }
+
+  effects::Graph graph;
+  std::uint32_t width_px;
+  std::uint32_t height_px;
+  std::map<druse_node, DocumentNode> documents;
+  std::deque<Warning> warnings;
+  Diagnostic taken_warning;
+};
+
+constexpr Handles<druse_graph, HeldGraph> kGraphs("graph");
+
+effects::ShaderCode to_code(const char* wgsl, const char* name) {
+  return {name != nullptr ? name : "shader", required(wgsl, "wgsl")};
+}
+
+}  // namespace
+
+druse_status druse_graph_create(druse_device device, uint32_t width_px, uint32_t height_px,
+                                const druse_graph_options* options, druse_graph* graph) {
+  return guarded(__func__, [&] {
+    druse_graph& result = output(graph, "graph");
+    const druse_graph_options given = read(options, "options");
+    effects::GraphOptions chosen;
+    assign(chosen.max_texture_bytes, given.max_texture_bytes);
+    if (given.float_output != 0) chosen.format = effects::Format::kRgba16Float;
+    effects::Graph made = take(effects::Graph::create(*kDevices.get(device), width_px, height_px, chosen));
+    result = kGraphs.add(std::make_shared<HeldGraph>(std::move(made), width_px, height_px));
+  });
+}
+
+void druse_graph_release(druse_graph graph) { kGraphs.release(graph); }
+
+druse_status druse_graph_add_image(druse_graph graph, uint32_t width_px, uint32_t height_px,
+                                   const uint8_t* pixels, size_t size, druse_node* node) {
+  return guarded(__func__, [&] {
+    druse_node& result = output(node, "node");
+    const std::size_t bytes = check_pixels(pixels, size, width_px, height_px);
+    result = kGraphs.get(graph)->graph.add_image({width_px, height_px, {pixels, pixels + bytes}}).index;
+  });
+}
+
+druse_status druse_graph_add_video(druse_graph graph, uint32_t width_px, uint32_t height_px,
+                                   druse_node* node) {
+  return guarded(__func__, [&] {
+    druse_node& result = output(node, "node");
+    result = kGraphs.get(graph)->graph.add_video(width_px, height_px).index;
+  });
+}
+
+druse_status druse_graph_add_texture(druse_graph graph, WGPUTexture texture, druse_node* node) {
+  return guarded(__func__, [&] {
+    druse_node& result = output(node, "node");
+    result = kGraphs.get(graph)->graph.add_texture(required(texture, "texture")).index;
+  });
+}
+
+druse_status druse_graph_add_document(druse_graph graph, druse_document document, const druse_view* view,
+                                      druse_node* node) {
+  return guarded(__func__, [&] {
+    druse_node& result = output(node, "node");
+    const auto held = kGraphs.get(graph);
+    const auto open = kDocuments.get(document);
+    const Transform fitted = fit(open->document.size(), held->width_px, held->height_px);
+    const effects::SceneNode added = take(effects::SceneNode::add(
+        held->graph, open->document.scene(), to_view(view, fitted), held->width_px, held->height_px));
+    held->documents.emplace(added.id().index, DocumentNode{added, fitted});
+    result = added.id().index;
+  });
+}
+
+druse_status druse_graph_add_feedback(druse_graph graph, druse_node* node) {
+  return guarded(__func__, [&] {
+    druse_node& result = output(node, "node");
+    result = kGraphs.get(graph)->graph.add_feedback().index;
+  });
+}
+
+druse_status druse_graph_add_filter(druse_graph graph, const char* list, druse_node input,
+                                    const druse_load_options* links, druse_node* node) {
+  return guarded(__func__, [&] {
+    druse_node& result = output(node, "node");
+    const auto held = kGraphs.get(graph);
+    effects::CssFilter added =
+        take(effects::add_css_filter(held->graph, required(list, "list"), {input}, held->width_px,
+                                     held->height_px, to_load_options(links)));
+    for (Warning& warning : added.warnings) held->warn(std::move(warning));
+    result = added.node.index;
+  });
+}
+
+druse_status druse_graph_add_shader(druse_graph graph, const char* wgsl, const druse_node* inputs,
+                                    size_t input_count, const druse_shader_options* options,
+                                    druse_node* node) {
+  return guarded(__func__, [&] {
+    druse_node& result = output(node, "node");
+    const druse_shader_options given = read(options, "options");
+    if (input_count > effects::Graph::kMaxShaderInputs) {
+      throw Misuse{"a shader has at most " + std::to_string(effects::Graph::kMaxShaderInputs) + " inputs"};
+    }
+    std::vector<NodeId> nodes(input_count);
+    for (std::size_t i = 0; i < input_count; ++i) nodes[i] = {required(inputs, "inputs")[i]};
+    const effects::NodeOptions chosen = {to_text(given.name), given.width_px, given.height_px};
+    result = kGraphs.get(graph)->graph.add_shader(to_code(wgsl, given.name), std::move(nodes), chosen).index;
+  });
+}
+
+druse_status druse_graph_connect(druse_graph graph, druse_node node, uint32_t input, druse_node from) {
+  return guarded(__func__, [&] { take(kGraphs.get(graph)->graph.connect({node}, input, {from})); });
+}
+
+druse_status druse_graph_set_output(druse_graph graph, druse_node node) {
+  return guarded(__func__, [&] { take(kGraphs.get(graph)->graph.set_output({node})); });
+}
+
+druse_status druse_graph_set_shader(druse_graph graph, druse_node shader, const char* wgsl,
+                                    const char* name) {
+  return guarded(__func__,
+                 [&] { take(kGraphs.get(graph)->graph.set_shader({shader}, to_code(wgsl, name))); });
+}
+
+druse_status druse_graph_remove(druse_graph graph, druse_node node) {
+  return guarded(__func__, [&] {
+    const auto held = kGraphs.get(graph);
+    take(held->graph.remove({node}));
+    held->documents.erase(node);
+  });
+}
+
+druse_status druse_graph_compile(druse_graph graph) {
+  return guarded(__func__, [&] { take(kGraphs.get(graph)->graph.compile()); });
+}
+
+druse_status druse_graph_set_parameter(druse_graph graph, druse_node shader, const char* name,
+                                       const double* values, size_t count) {
+  return guarded(__func__, [&] {
+    const auto held = kGraphs.get(graph);
+    const effects::Parameter parameter = take(held->graph.parameter({shader}, required(name, "name")));
+    take(held->graph.set(parameter, std::span(required(values, "values"), count)));
+  });
+}
+
+druse_status druse_graph_set_pixels(druse_graph graph, druse_node node, const uint8_t* pixels, size_t size) {
+  return guarded(__func__, [&] {
+    take(kGraphs.get(graph)->graph.set_pixels({node}, {required(pixels, "pixels"), size}));
+  });
+}
+
+druse_status druse_graph_set_texture(druse_graph graph, druse_node node, WGPUTexture texture) {
+  return guarded(__func__,
+                 [&] { take(kGraphs.get(graph)->graph.set_texture({node}, required(texture, "texture"))); });
+}
+
+druse_status druse_graph_set_view(druse_graph graph, druse_node node, const druse_view* view) {
+  return guarded(__func__, [&] {
+    const auto held = kGraphs.get(graph);
+    const auto found = held->documents.find(node);
+    if (found == held->documents.end()) throw Misuse{"node " + std::to_string(node) + " is not a document"};
+    found->second.node.set_view(to_view(view, found->second.fitted));
+  });
+}
+
+druse_status druse_graph_clear(druse_graph graph, druse_node feedback) {
+  return guarded(__func__, [&] { take(kGraphs.get(graph)->graph.clear({feedback})); });
+}
+
+druse_status druse_graph_render(druse_graph graph, double time_seconds, druse_timers timers) {
+  return guarded(__func__, [&] {
+    const auto held = kGraphs.get(graph);
+    const auto timing = timers_on(held->graph.device(), timers);
+    const effects::FrameReport report =
+        take(held->graph.render({.time_seconds = time_seconds, .timers = timing.get()}));
+    if (report.rejected) held->warn({report.rejected->message, report.rejected->location});
+  });
+}
+
+druse_status druse_graph_get_texture(druse_graph graph, WGPUTexture* texture) {
+  return guarded(__func__, [&] {
+    WGPUTexture& result = output(texture, "texture");
+    result = kGraphs.get(graph)->graph.texture();
+  });
+}
+
+druse_status druse_graph_read(druse_graph graph, uint8_t* pixels, size_t size) {
+  return guarded(__func__, [&] {
+    const auto held = kGraphs.get(graph);
+    check_pixels(pixels, size, held->width_px, held->height_px);
+    std::ranges::copy(take(held->graph.read()).pixels, pixels);
+  });
+}
+
+druse_status druse_graph_take_warning(druse_graph graph, const druse_diagnostic** warning) {
+  return guarded(__func__, [&] {
+    const druse_diagnostic*& result = output(warning, "warning");
+    const auto held = kGraphs.get(graph);
+    if (held->warnings.empty()) return;
+    result = held->taken_warning.hold(held->warnings.front());
+    held->warnings.pop_front();
+  });
+}

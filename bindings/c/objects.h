@@ -1,0 +1,52 @@
+// What the handles that several parts of the API take stand for.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "druse/c.h"
+#include "druse/deadline.h"
+#include "druse/document.h"
+#include "druse/hit_tester.h"
+#include "druse/profile/pass_timers.h"
+#include "druse/renderer.h"
+#include "errors.h"
+#include "handles.h"
+
+namespace druse::c {
+
+struct OpenDocument {
+  explicit OpenDocument(Document loaded) : document(std::move(loaded)) {}
+
+  Document document;
+  std::optional<HitTester> hit_tester;  ///< Made by the first test.
+  Diagnostic warning;
+};
+
+struct HeldRenderer {
+  Device device;
+  Renderer renderer;
+};
+
+struct HeldTimers {
+  Device device;
+  profile::PassTimers timers;
+  std::set<std::string> labels = {};  ///< Those that callers have been pointed to.
+};
+
+inline constexpr Handles<druse_deadline, Deadline> kDeadlines("deadline");
+inline constexpr Handles<druse_device, Device> kDevices("device");
+inline constexpr Handles<druse_document, OpenDocument> kDocuments("document");
+inline constexpr Handles<druse_renderer, HeldRenderer> kRenderers("renderer");
+inline constexpr Handles<druse_timers, HeldTimers> kTimers("timers");
+
+/// One that never ends, for a zero handle.
+Deadline to_deadline(druse_deadline deadline);
+LoadOptions to_load_options(const druse_load_options* options);
+/// `fitted` is the transform of a view that names none.
+View to_view(const druse_view* view, const Transform& fitted);
+/// Null for a zero handle. Throws if they are another device's, whose queries would fail the encoder.
+std::shared_ptr<profile::PassTimers> timers_on(const Device& device, druse_timers timers);
+
+}  // namespace druse::c

@@ -1,0 +1,94 @@
+#include <algorithm>
+
+#include "druse/framing.h"
+#include "objects.h"
+#include "values.h"
+
+using namespace druse;
+using namespace druse::c;
+
+namespace {
+
+Framing framing_of(Size page, std::uint32_t width_px, std::uint32_t height_px) {
+  if (width_px != 0 && height_px != 0) return {width_px, height_px, fit(page, width_px, height_px)};
+  SizeRequest request;
+  if (width_px != 0) request.width_px = width_px;
+  if (height_px != 0) request.height_px = height_px;
+  return take(frame(Area::page(page), request));
+}
+
+class Snapshot {
+ public:
+  Snapshot(druse_document document, const druse_snapshot_options* options)
+      : open_(kDocuments.get(document)),
+        given_(read(options, "options")),
+        framing_(framing_of(open_->document.size(), given_.width_px, given_.height_px)) {}
+
+  std::uint32_t width() const { return framing_.width_px; }
+  std::uint32_t height() const { return framing_.height_px; }
+
+  void draw(druse_renderer renderer, const RowSink& sink) const {
+    take(kRenderers.get(renderer)->renderer.snapshot_rows(open_->document.scene(),
+                                                          to_view(given_.view, framing_.transform), width(),
+                                                          height(), sink, to_deadline(given_.deadline)));
+  }
+
+  void draw(druse_renderer renderer, PngWriter png) const {
+    draw(renderer, [&](const Image& rows) { return png.write(rows); });
+    take(png.finish());
+  }
+
+ private:
+  std::shared_ptr<OpenDocument> open_;
+  druse_snapshot_options given_;
+  Framing framing_;
+};
+
+}  // namespace
+
+druse_status druse_snapshot_get_size(druse_document document, const druse_snapshot_options* options,
+                                     uint32_t* width_px, uint32_t* height_px) {
+  return guarded(__func__, [&] {
+    uint32_t& width = output(width_px, "width_px");
+    uint32_t& height = output(height_px, "height_px");
+    const Snapshot snapshot(document, options);
+    width = snapshot.width();
+    height = snapshot.height();
+  });
+}
+
+druse_status druse_snapshot_to_pixels(druse_renderer renderer, druse_document document,
+                                      const druse_snapshot_options* options, uint8_t* pixels, size_t size) {
+  return guarded(__func__, [&] {
+    const Snapshot snapshot(document, options);
+    check_pixels(pixels, size, snapshot.width(), snapshot.height());
+    snapshot.draw(renderer, [&](const Image& rows) {
+      pixels = std::ranges::copy(rows.pixels, pixels).out;
+      return Status();
+    });
+  });
+}
+
+druse_status druse_snapshot_to_png(druse_renderer renderer, druse_document document,
+                                   const druse_snapshot_options* options, druse_buffer* png) {
+  return guarded(__func__, [&] {
+    druse_buffer& result = output(png, "png");
+    const Snapshot snapshot(document, options);
+    std::string encoded;
+    const auto keep = [&](std::span<const std::uint8_t> bytes) {
+      encoded.append(bytes.begin(), bytes.end());
+      return Status();
+    };
+    snapshot.draw(renderer, take(PngWriter::create(keep, snapshot.width(), snapshot.height())));
+    result = to_buffer(encoded);
+  });
+}
+
+druse_status druse_snapshot_save_png(druse_renderer renderer, druse_document document,
+                                     const druse_snapshot_options* options, const char* file) {
+  return guarded(__func__, [&] {
+    const Snapshot snapshot(document, options);
+    const std::filesystem::path path = required(file, "file");
+    snapshot.draw(renderer, take(PngWriter::create(path, snapshot.width(), snapshot.height())));
+  });
+}

@@ -1,0 +1,76 @@
+// Plain values, to and from C.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "druse/c/base.h"
+#include "druse/color.h"
+#include "druse/geometry.h"
+#include "errors.h"
+
+namespace druse::c {
+
+/// The `struct_size` that a caller's struct begins with. Throws if it cannot be one.
+std::size_t stated_size(const void* caller, std::string_view name);
+void read_struct(const void* caller, std::span<std::byte> ours, std::string_view name);
+void write_struct(std::span<const std::byte> ours, void* caller, std::string_view name);
+
+/// A caller's options, from an older or a newer header. Members that it lacks are zero, and null gives all
+/// zeros.
+template <typename Options>
+Options read(const Options* caller, std::string_view name) {
+  Options ours = {};
+  if (caller != nullptr) read_struct(caller, std::as_writable_bytes(std::span(&ours, 1)), name);
+  return ours;
+}
+
+/// Fills as much as the caller's struct holds. Members that this version lacks become zero.
+template <typename Struct>
+void write(const Struct& ours, Struct* caller, std::string_view name) {
+  write_struct(std::as_bytes(std::span(&ours, 1)), caller, name);
+}
+
+/// A result's place, zeroed so that a call which fails leaves nothing to release.
+template <typename T>
+T& output(T* pointer, std::string_view name) {
+  return *required(pointer, name) = {};
+}
+
+/// Zero leaves `value` at its default.
+void assign(std::uint64_t& value, std::uint64_t option);
+/// The same, but throws if the option is negative or not finite.
+void assign(double& value, double option, std::string_view name);
+
+/// Throws unless `index` is below `count`.
+void check_index(std::size_t index, std::size_t count);
+/// Throws unless `size` bytes at `pixels` hold a picture of this size. Returns the bytes that it takes.
+std::size_t check_pixels(const void* pixels, std::size_t size, std::uint32_t width_px,
+                         std::uint32_t height_px);
+
+druse_buffer to_buffer(std::string_view bytes);
+/// Empty for null.
+std::string to_text(const char* text);
+/// The strings of a list that ends in null, and none for a null list.
+template <typename T>
+std::vector<T> to_list(const char* const* list) {
+  std::vector<T> items;
+  for (; list != nullptr && *list != nullptr; ++list) items.emplace_back(*list);
+  return items;
+}
+
+inline Color to_color(const druse_color& c) { return {c.red, c.green, c.blue, c.alpha}; }
+inline Transform to_transform(const druse_transform& t) { return {t.a, t.b, t.c, t.d, t.e, t.f}; }
+inline druse_rect from_rect(const Rect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
+
+/// Centres a page in a picture, as large as it can be.
+inline Transform fit(Size page, std::uint32_t width_px, std::uint32_t height_px) {
+  return Transform::fit({0, 0, page.width, page.height},
+                        {0, 0, static_cast<double>(width_px), static_cast<double>(height_px)});
+}
+
+}  // namespace druse::c

@@ -1,0 +1,158 @@
+#include "rig.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wgpu.h>
+
+druse_device device;
+druse_renderer renderer;
+WGPUDevice host_device;
+
+void check(int holds, const char* condition, const char* file, int line) {
+  if (holds) return;
+  fprintf(stderr, "%s:%d: failed: %s\nlast error: %s\n", file, line, condition, druse_last_error()->text);
+  exit(1);
+}
+
+int failed_with(druse_status status, druse_status expected, const char* words) {
+  const druse_diagnostic* error = druse_last_error();
+  return status == expected && error->status == expected && strstr(error->text, words) != NULL;
+}
+
+druse_document parse(const char* svg, const druse_load_options* options) {
+  druse_document document;
+  OK(druse_document_parse(svg, strlen(svg), "test.svg", options, &document));
+  return document;
+}
+
+druse_element find(druse_document document, const char* selector) {
+  druse_element element;
+  OK(druse_document_find(document, selector, &element));
+  return element;
+}
+
+picture snapshot(druse_document document) {
+  picture drawn;
+  OK(druse_snapshot_to_pixels(renderer, document, NULL, drawn.bytes, sizeof drawn));
+  return drawn;
+}
+
+uint32_t pixel_at(const uint8_t* pixels, uint32_t width, uint32_t x, uint32_t y) {
+  const uint8_t* pixel = pixels + 4 * (y * width + x);
+  return (uint32_t)pixel[0] << 24 | (uint32_t)pixel[1] << 16 | (uint32_t)pixel[2] << 8 | pixel[3];
+}
+
+uint32_t at(picture drawn, uint32_t x, uint32_t y) { return pixel_at(drawn.bytes, WIDTH, x, y); }
+
+int holds_text(druse_buffer* buffer, const char* text) {
+  const int same = buffer->data != NULL && buffer->size == strlen(text) && strcmp(buffer->data, text) == 0;
+  druse_buffer_free(buffer);
+  return same;
+}
+
+druse_counters work_done(void) {
+  static druse_counters before;
+  druse_counters now = EMPTY(druse_counters);
+  OK(druse_device_get_counters(device, &now));
+  const druse_counters work = {.submits = now.submits - before.submits,
+                               .creates = now.creates - before.creates,
+                               .path_encodes = now.path_encodes - before.path_encodes,
+                               .buffer_writes = now.buffer_writes - before.buffer_writes,
+                               .dispatches = now.dispatches - before.dispatches,
+                               .draw_calls = now.draw_calls - before.draw_calls};
+  before = now;
+  return work;
+}
+
+WGPUTexture create_texture(WGPUTextureUsage usage) {
+  return wgpuDeviceCreateTexture(host_device, &(WGPUTextureDescriptor){.usage = usage,
+                                                                       .dimension = WGPUTextureDimension_2D,
+                                                                       .size = {WIDTH, HEIGHT, 1},
+                                                                       .format = WGPUTextureFormat_RGBA8Unorm,
+                                                                       .mipLevelCount = 1,
+                                                                       .sampleCount = 1});
+}
+
+WGPUCommandEncoder begin_commands(void) { return wgpuDeviceCreateCommandEncoder(host_device, NULL); }
+
+void submit(WGPUCommandEncoder encoder) {
+  WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, NULL);
+  WGPUQueue queue = wgpuDeviceGetQueue(host_device);
+  wgpuQueueSubmit(queue, 1, &commands);
+  wgpuQueueRelease(queue);
+  wgpuCommandBufferRelease(commands);
+  wgpuCommandEncoderRelease(encoder);
+}
+
+void clear_texture(WGPUCommandEncoder encoder, WGPUTexture texture, WGPUColor color,
+                   const druse_timestamp_writes* writes) {
+  const WGPURenderPassColorAttachment attachment = {.view = wgpuTextureCreateView(texture, NULL),
+                                                    .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                                    .loadOp = WGPULoadOp_Clear,
+                                                    .storeOp = WGPUStoreOp_Store,
+                                                    .clearValue = color};
+  WGPURenderPassDescriptor descriptor = {.colorAttachmentCount = 1, .colorAttachments = &attachment};
+  WGPURenderPassTimestampWrites timestamps;
+  if (writes != NULL && writes->query_set != NULL) {
+    timestamps = (WGPURenderPassTimestampWrites){writes->query_set, writes->begin_index, writes->end_index};
+    descriptor.timestampWrites = &timestamps;
+  }
+  WGPURenderPassEncoder pass = wgpuCommandEncoderBeginRenderPass(encoder, &descriptor);
+  wgpuRenderPassEncoderEnd(pass);
+  wgpuRenderPassEncoderRelease(pass);
+  wgpuTextureViewRelease(attachment.view);
+}
+
+static void keep_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, WGPUStringView message,
+                         void* kept, void* unused) {
+  (void)message, (void)unused;
+  CHECK(status == WGPURequestAdapterStatus_Success);
+  *(WGPUAdapter*)kept = adapter;
+}
+
+static void keep_device(WGPURequestDeviceStatus status, WGPUDevice made, WGPUStringView message, void* kept,
+                        void* unused) {
+  (void)message, (void)unused;
+  CHECK(status == WGPURequestDeviceStatus_Success);
+  *(WGPUDevice*)kept = made;
+}
+
+/// As a plain WebGPU program would. wgpu-native runs both callbacks before their calls return.
+static void open_host_device(void) {
+  const WGPUInstanceExtras extras = {.chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras},
+                                     .backends = WGPUInstanceBackend_Primary};
+  WGPUInstance instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+  WGPUAdapter adapter = NULL;
+  wgpuInstanceRequestAdapter(
+      instance, NULL, (WGPURequestAdapterCallbackInfo){.callback = keep_adapter, .userdata1 = &adapter});
+  const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
+  wgpuAdapterRequestDevice(
+      adapter, &(WGPUDeviceDescriptor){.requiredFeatureCount = 1, .requiredFeatures = &timestamps},
+      (WGPURequestDeviceCallbackInfo){.callback = keep_device, .userdata1 = &host_device});
+  OK(druse_device_adopt(host_device, adapter, &device));
+  wgpuAdapterRelease(adapter);
+  wgpuInstanceRelease(instance);
+}
+
+/// Runs every test, or those whose names hold the argument.
+int main(int argc, char** argv) {
+  open_host_device();
+  OK(druse_renderer_create(device, NULL, &renderer));
+  const test* lists[] = {rules_tests,    document_tests, element_tests,
+                         renderer_tests, effects_tests,  profile_tests};
+  int count = 0;
+  for (size_t i = 0; i < COUNT(lists); ++i) {
+    for (const test* next = lists[i]; next->name != NULL; ++next) {
+      if (argc > 1 && strstr(next->name, argv[1]) == NULL) continue;
+      fprintf(stderr, "%s\n", next->name);
+      next->run();
+      ++count;
+    }
+  }
+  druse_renderer_release(renderer);
+  druse_device_release(device);
+  wgpuDeviceRelease(host_device);
+  printf("%d tests passed\n", count);
+  return count == 0;
+}

@@ -1,0 +1,18 @@
+import sys
+from zipfile import ZipFile
+
+from using import PIP_BUILD, assert_python_package_works, run
+
+
+def test_a_wheel_installs_and_draws(repository, tmp_path, cached):
+    run("git", "clone", repository, "source")
+    run(sys.executable, "-m", "pip", "wheel", "--no-index", "--no-deps", *PIP_BUILD, "./source")
+    # The wheel must need nothing that it was built from.
+    (tmp_path / "source").rename("gone")
+    (wheel,) = tmp_path.glob("druse-*.whl")
+    assert_python_package_works(wheel)
+
+    with ZipFile(wheel) as archive:
+        names = archive.namelist()
+    assert all(name.startswith(("druse/", "druse-")) for name in names)
+    assert {"LICENSE-APACHE", "LICENSE-MIT", "dejavu.txt"} <= {name.rpartition("/")[2] for name in names}
