@@ -9,6 +9,7 @@
 #include "druse/document.h"
 #include "druse/renderer.h"
 #include "input.h"
+#include "interrupt.h"
 #include "json.h"
 #include "video.h"
 
@@ -118,6 +119,7 @@ Status AnimateCommand::plan(Document& document) {
 
 Status AnimateCommand::open_output() {
   if (output_.empty()) return create_folder(output_dir_);
+  stop_gently_on_signals();
   std::istringstream words(encoder_options_);
   const Ratio rate = {static_cast<std::uint32_t>(std::lround(frames_per_second_ * kRateDenominator)),
                       kRateDenominator};
@@ -149,6 +151,7 @@ Status AnimateCommand::export_frames(Document& document, Renderer& renderer) {
                       .and_then([&](const Image& image) { return write(image, index); });
     if (!input_.quiet() && warned < document.warnings().size())
       std::ranges::for_each(document.warnings().subspan(warned), warn);
+    if (Status going = check_interrupt(); !going) return going;
     if (!done) return done;
   }
   return output_.empty() ? Status() : video_.finish();

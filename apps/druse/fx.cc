@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <csignal>
 #include <iterator>
 #include <sstream>
 #include <utility>
@@ -13,6 +12,7 @@
 #include "druse/renderer.h"
 #include "fx_chain.h"
 #include "input.h"
+#include "interrupt.h"
 #include "json.h"
 #include "video.h"
 
@@ -22,16 +22,6 @@ namespace {
 constexpr double kLogEveryMs = 5000;
 constexpr auto kStillExtensions =
     std::to_array<std::string_view>({".jpeg", ".jpg", ".png", ".svg", ".svgz", ".webp"});
-
-volatile std::sig_atomic_t interrupted = 0;
-
-/// So that the unfinished file is removed. A second signal acts as usual.
-void stop_gently_on_signals() {
-  struct sigaction action = {};
-  action.sa_handler = [](int /*signal*/) { interrupted = 1; };
-  action.sa_flags = SA_RESETHAND;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
 
 /// A bar on a terminal, and else a line now and then.
 class VideoProgress {
@@ -178,8 +168,8 @@ Status FxCommand::pump(const Video& video, VideoReader& reader, VideoWriter& wri
   VideoProgress progress(video);
   Image frame;
   for (bool more = true; more || graph_->uncollected() != 0;) {
-    if (interrupted != 0) return fail(ErrorCode::kIo, "interrupted");
     if (Status in_time = deadline_.check(); !in_time) return in_time;
+    if (Status going = check_interrupt(); !going) return going;
     if (more && graph_->uncollected() < effects::Graph::kMaxUncollected) {
       const Result<bool> read = reader.next(frame);
       if (!read) return std::unexpected(read.error());
@@ -213,7 +203,8 @@ Status FxCommand::run_video(const Device& device) {
                       .and_then([&] { return VideoReader::open(*video); })
                       .and_then([&](VideoReader reader) { return pump(*video, reader, writer); })
                       .and_then([&] { return writer.finish(); });
-  return !status && interrupted != 0 ? fail(ErrorCode::kIo, "interrupted: nothing was written") : status;
+  // The signal reaches ffmpeg too, whose complaint is then beside the point.
+  return status ? status : check_interrupt().and_then([&] { return status; });
 }
 
 ExitStatus FxCommand::run(const CommonOptions& common) {

@@ -20,6 +20,12 @@ void drop_encodings(entt::basic_registry<Entity>& entities, Entity geometry) {
   entities.remove<DashEncodings, BandEncodings>(geometry);
 }
 
+template <typename Storage>
+auto& entries_of(Storage& storage, Geometry geometry) {
+  auto* cached = find(storage, geometry);
+  return (cached != nullptr ? *cached : storage.emplace(entity_of(geometry))).entries;
+}
+
 }  // namespace
 
 Registry::Registry() { outlines.on_update().connect<&drop_encodings>(); }
@@ -64,7 +70,7 @@ const Encoding& Store::encoding(Geometry geometry) {
 const Encoding& Store::stroke_encoding(Geometry geometry, const StrokeStyle& style, const Transform& metric) {
   if (!geometry::is_dashed(style)) return encoding(geometry);
 
-  auto& entries = registry_->entities.get_or_emplace<DashEncodings>(entity_of(geometry)).entries;
+  auto& entries = entries_of(registry_->dash_encodings, geometry);
   const bool butt_caps = style.cap == LineCap::kButt;
   for (const auto& entry : entries) {
     if (!style.non_scaling && !entry.measured && entry.dashes == style.dashes &&
@@ -87,7 +93,7 @@ const Encoding& Store::stroke_encoding(Geometry geometry, const StrokeStyle& sty
 }
 
 const Encoding& Store::band_encoding(Geometry geometry, const StrokeStyle* style, const Transform& metric) {
-  auto& entries = registry_->entities.get_or_emplace<BandEncodings>(entity_of(geometry)).entries;
+  auto& entries = entries_of(registry_->band_encodings, geometry);
   for (const auto& entry : entries) {
     if (style != nullptr ? entry.style == *style && entry.metric == metric : !entry.style)
       return entry.encoding;

@@ -55,6 +55,16 @@ def test_a_video_gets_opaque_frames_of_an_even_size_and_replaces_no_file_unless_
     assert Path("out.mp4").read_bytes() == written
 
 
+def test_an_interrupted_video_leaves_no_file(druse, svg):
+    ffmpeg = Path("ffmpeg").resolve()
+    ffmpeg.write_text('#!/bin/sh\nfor last; do :; done\nkill -INT $PPID\nexec /bin/cat >"${last#file:}"\n')
+    ffmpeg.chmod(0o755)
+    # That is more than the pipe holds, so the signal comes before the last frame.
+    result = druse("animate", svg(MOVER), "-o", "out.mp4", "--ffmpeg", ffmpeg, "--duration", 100, status=1)
+    assert "interrupted" in result.stderr
+    assert sorted(file.name for file in Path().iterdir()) == ["ffmpeg", "in.svg"]
+
+
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 @pytest.mark.parametrize("output", ["out.mp4", "out.gif"])
 def test_ffmpeg_reads_back_the_frames(druse, svg, output):

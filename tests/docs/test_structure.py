@@ -1,0 +1,39 @@
+"""The manual agrees with the tree."""
+
+import re
+
+import pytest
+from samples import PAGES, ROOT
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!\w+://)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+
+
+def test_the_layers_are_as_drawn():
+    rows = re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+    drawn = {layer: set(re.findall(r"\w+", below)) for layer, below in rows}
+    declared = {}
+    for file in ROOT.glob("src/*/CMakeLists.txt"):
+        layer, below = re.search(r"druse_layer\((\w+)(?:\s+DEPENDS([a-z\s]+))?", file.read_text()).groups("")
+        declared[layer] = set(below.split())
+    assert drawn == declared
+
+
+def test_only_the_gpu_layer_calls_webgpu():
+    sources = [file for suffix in ("cc", "h") for file in ROOT.glob(f"src/**/*.{suffix}")]
+    callers = {file.relative_to(ROOT).parts[1] for file in sources if re.search(r"\bwgpu\w+\(", file.read_text())}
+    assert callers == {"gpu"}
