@@ -1,6 +1,7 @@
 #include "scene/change_log.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "scene/components.h"
@@ -9,7 +10,7 @@ namespace druse::scene {
 
 void ChangeLog::admit(std::uint32_t index) {
   if (index < latest_.size()) return;
-  latest_.resize(std::max<std::size_t>(256, 2 * std::size_t{index}));
+  latest_.resize(std::max<std::size_t>(256, std::bit_ceil(std::size_t{index} + 1)));
 
   // Every node can be removed and replaced between two frames without overrunning the ring.
   std::vector<Change> larger(2 * latest_.size());
@@ -24,13 +25,13 @@ void ChangeLog::record(Node node, Change::Kind kind) {
       latest >= std::max(read_end_, begin_) && latest < end_ && index_of(at(latest).node) == index_of(node);
   if (unread && at(latest).node != node && (at(latest).kinds & Change::kInserted) != 0) {
     // The node that had this index came and went unseen.
-    ring_[latest % ring_.size()] = {node, 0};
+    ring_[place_of(latest)] = {node, 0};
   } else if (!unread || at(latest).node != node) {
     if (end_ - begin_ == ring_.size()) ++begin_;
     latest = end_++;
-    ring_[latest % ring_.size()] = {node, 0};
+    ring_[place_of(latest)] = {node, 0};
   }
-  ring_[latest % ring_.size()].kinds |= kind;
+  ring_[place_of(latest)].kinds |= kind;
 }
 
 }  // namespace druse::scene

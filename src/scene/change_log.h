@@ -41,10 +41,12 @@ class ChangeLog {
   }
   /// False when entries after `cursor` were overwritten, and its reader must start afresh.
   bool reaches(Cursor cursor) const { return cursor >= begin_; }
-  const Change& at(Cursor cursor) const { return ring_[cursor % ring_.size()]; }
+  const Change& at(Cursor cursor) const { return ring_[place_of(cursor)]; }
 
  private:
-  std::vector<Change> ring_;
+  std::size_t place_of(Cursor cursor) const { return cursor & (ring_.size() - 1); }
+
+  std::vector<Change> ring_;  ///< Its size is a power of two.
   std::vector<Cursor> latest_;  ///< For each node index, its newest entry.
   Cursor begin_ = 0;
   Cursor end_ = 0;

@@ -52,6 +52,15 @@ struct EncodedSpan {
   std::array<float, 2> padding = {};
 };
 
+/// Rough sums over a path, from which the working memory for drawing it is estimated.
+struct Complexity {
+  std::uint32_t subpaths = 0;
+  std::uint32_t segments = 0;
+  std::uint32_t curves = 0;  ///< Among the segments.
+  float length = 0;          ///< Of their chords, across plus down.
+  float root_bend = 0;       ///< The lines that flatten the curves are in proportion to this.
+};
+
 /// A path's centre line in the form that the GPU fills and strokes, at any zoom and any width.
 struct Encoding {
   std::uint64_t serial = 0;  ///< Never repeats, so that caches can be keyed by it.
@@ -62,6 +71,7 @@ struct Encoding {
   std::vector<EncodedSpan> spans;  ///< Empty, or one for each point.
   /// In place of those three, an outline for the slug back end: see BandHeader.
   std::vector<std::uint32_t> bands;
+  Complexity complexity;
   bool has_too_many_dashes = false;  ///< For bands, which are then left empty.
 
   /// How far the control points reach from the origin.

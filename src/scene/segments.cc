@@ -14,10 +14,6 @@ using geometry::dot;
 constexpr double kMinimumWeight = 0.7;  // Just under that of a quarter circle.
 constexpr int kMaximumDepth = 6;
 
-bool near(Point a, Point b, double epsilon) {
-  return std::abs(a.x - b.x) <= epsilon && std::abs(a.y - b.y) <= epsilon;
-}
-
 /// The control points of a quadratic that points the way the curve does.
 std::array<Point, 3> hodograph(const Segment& curve) {
   const auto& p = curve.points;
@@ -58,19 +54,19 @@ std::array<Segment, 2> split(const Segment& curve, double t) {
   return parts;
 }
 
-void append_curve(PlainSegment plain, double epsilon, int depth, std::vector<PlainSegment>& out) {
+void append_curve(PlainSegment plain, Point epsilon, int depth, std::vector<PlainSegment>& out) {
   Segment& curve = plain.segment;
   const std::size_t last = curve.degree();
   // A control point that is on an end but for rounding must not decide the direction there.
   bool straight = true;
   for (std::size_t i = 1; i < last; ++i) {
-    if (near(curve.points[i], curve.points[0], epsilon)) curve.points[i] = curve.points[0];
-    if (near(curve.points[i], curve.end(), epsilon)) curve.points[i] = curve.end();
+    if (is_near(curve.points[i], curve.points[0], epsilon)) curve.points[i] = curve.points[0];
+    if (is_near(curve.points[i], curve.end(), epsilon)) curve.points[i] = curve.end();
     straight &=
         curve.points[i] == curve.points[i == 1 ? 0 : last] || (last == 2 && curve.points[1] == curve.end());
   }
   if (straight) {
-    if (near(curve.points[0], curve.end(), epsilon)) return;
+    if (is_near(curve.points[0], curve.end(), epsilon)) return;
     out.push_back({{Verb::kLine, {curve.points[0], curve.end()}}, plain.ends_in_cusp});
     return;
   }
@@ -103,14 +99,7 @@ void append_paced(const PlainSegment& plain, const Transform& metric, int depth,
 
 }  // namespace
 
-void append_plain(const Segment& segment, double epsilon, std::vector<PlainSegment>& out) {
-  if (segment.degree() == 1) {
-    if (!near(segment.points[0], segment.points[1], epsilon)) {
-      out.push_back({{Verb::kLine, {segment.points[0], segment.points[1]}}});
-    }
-    return;
-  }
-  Segment curve = segment;
+void append_plain(Segment curve, Point epsilon, std::vector<PlainSegment>& out) {
   if (curve.verb != Verb::kConic) curve.weight = 1;
   append_curve({curve}, epsilon, 0, out);
 }

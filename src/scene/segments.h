@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "druse/path.h"
@@ -13,8 +14,12 @@ struct PlainSegment {
   bool ends_in_cusp = false;
 };
 
-/// Appends `segment` as plain segments, or nothing if it stays within `epsilon` of one point.
-void append_plain(const Segment& segment, double epsilon, std::vector<PlainSegment>& out);
+inline bool is_near(Point a, Point b, Point epsilon) {
+  return std::abs(a.x - b.x) <= epsilon.x && std::abs(a.y - b.y) <= epsilon.y;
+}
+
+/// Appends `curve` as plain segments, or nothing if it stays within `epsilon` of one point.
+void append_plain(Segment curve, Point epsilon, std::vector<PlainSegment>& out);
 
 /// Appends `plain` in parts whose speed under `metric` is nearly constant.
 void append_evenly_paced(const PlainSegment& plain, const Transform& metric, std::vector<PlainSegment>& out);

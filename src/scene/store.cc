@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
+#include <thread>
 #include <utility>
 
 #include "geometry/dash.h"
@@ -13,6 +15,10 @@ namespace {
 
 constexpr std::size_t kKeptDashEncodings = 4;
 constexpr std::size_t kKeptBandEncodings = 5;
+/// Encoding this many takes far longer than starting a thread.
+constexpr std::size_t kLeastStepsPerThread = 20'000;
+constexpr std::size_t kMostThreads = 8;
+constexpr std::size_t kStepsPerShare = 2'000;
 
 void drop_encodings(entt::basic_registry<Entity>& entities, Entity geometry) {
   // The plain one leaves its memory to the next.
@@ -50,6 +56,8 @@ void Store::add_follower(std::weak_ptr<Follower> follower) {
   followers_.push_back(std::move(follower));
 }
 
+std::size_t Store::index_count() const { return registry_->entities.storage<Entity>().size(); }
+
 const Links* Store::links(Node node) const { return find(registry_->links, node); }
 const Appearance* Store::appearance(Node node) const { return find(registry_->appearances, node); }
 const Attachments* Store::attachments(Node node) const { return find(registry_->attachments, node); }
@@ -65,6 +73,46 @@ const Encoding& Store::encoding(Geometry geometry) {
   ++encode_count_;
   encode_into(*cached, path(geometry), registry_->encoder_scratch);
   return *cached;
+}
+
+std::size_t Store::encode_together(std::span<const Geometry> geometries) {
+  // Components never move when others are added.
+  std::vector<std::pair<Encoding*, const Path*>> work;
+  std::vector<std::size_t> share_starts;
+  std::size_t steps = 0;
+  for (const Geometry geometry : geometries) {
+    if (find(registry_->encodings, geometry) != nullptr) continue;
+    if (steps >= share_starts.size() * kStepsPerShare) share_starts.push_back(work.size());
+    work.emplace_back(&registry_->encodings.emplace(entity_of(geometry)), &path(geometry));
+    steps += work.back().second->size();
+  }
+  share_starts.push_back(work.size());
+  encode_count_ += work.size();
+
+  std::atomic<std::size_t> next_share = 0;
+  const auto encode_shares = [&](std::vector<PlainSegment>& scratch) {
+    std::size_t bytes = 0;
+    for (std::size_t share = next_share++; share + 1 < share_starts.size(); share = next_share++) {
+      for (std::size_t index = share_starts[share]; index != share_starts[share + 1]; ++index) {
+        const auto [encoding, outline] = work[index];
+        encode_into(*encoding, *outline, scratch);
+        bytes += std::span(encoding->points).size_bytes() + std::span(encoding->chunks).size_bytes();
+      }
+    }
+    return bytes;
+  };
+  std::size_t threads = std::min({steps / kLeastStepsPerThread, work.size(), kMostThreads});
+  if (threads > 1) threads = std::min<std::size_t>(threads, std::thread::hardware_concurrency());
+  std::vector<std::future<std::size_t>> helpers;
+  while (helpers.size() + 1 < threads) {
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, [&] {
+      std::vector<PlainSegment> scratch;
+      return encode_shares(scratch);
+    }));
+  }
+  std::size_t bytes = encode_shares(registry_->encoder_scratch);
+  for (std::future<std::size_t>& helper : helpers) bytes += helper.get();
+  return bytes;
 }
 
 const Encoding& Store::stroke_encoding(Geometry geometry, const StrokeStyle& style, const Transform& metric) {

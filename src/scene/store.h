@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "scene/change_log.h"
 #include "scene/components.h"
@@ -29,6 +30,8 @@ class Store {
   /// Never repeats among scenes, so that caches can be keyed by it.
   std::uint64_t serial() const { return serial_; }
   Node root() const { return root_; }
+  /// Above the index of every node.
+  std::size_t index_count() const;
   ChangeLog& changes() { return changes_; }
   void add_follower(std::weak_ptr<Follower> follower);
 
@@ -43,6 +46,9 @@ class Store {
 
   /// The encoding for fills and solid strokes. It is dropped when the path changes, and by nothing else.
   const Encoding& encoding(Geometry geometry);
+  /// Makes that encoding for each of these that has never had one, on several threads if they are large.
+  /// Returns the bytes that those take.
+  std::size_t encode_together(std::span<const Geometry> geometries);
   /// The encoding for a stroke of this style: the one above unless it is dashed. Those of the last few
   /// dash patterns are kept until the path changes. `metric` matters to non-scaling dashes alone: it is
   /// the map to the screen, less its rotation and uniform scale. The reference lasts until the next call.

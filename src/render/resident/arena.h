@@ -32,6 +32,8 @@ class Arena {
 
   /// The elements keep whatever was written to them before.
   std::uint32_t allocate(std::size_t count);
+  /// Makes room on the CPU for this many more, so that allocating them copies nothing.
+  void reserve(std::size_t count) { mirror_.reserve(mirror_.size() + count * element_units_); }
   void free(std::uint32_t first, std::size_t count);
   /// One past the last allocated element.
   std::uint32_t end() const { return static_cast<std::uint32_t>(allocator_.end()); }
@@ -48,6 +50,11 @@ class Arena {
     Record record;
     std::memcpy(static_cast<void*>(&record), &mirror_[std::size_t{element} * element_units_], sizeof record);
     return record;
+  }
+
+  /// Starts to fetch the element into the CPU's cache.
+  void prefetch(std::uint32_t element) const {
+    __builtin_prefetch(&mirror_[std::size_t{element} * element_units_]);
   }
 
   /// Grows the buffer if it must. Then, or after huge edits, it writes the contents itself and leaves no

@@ -52,10 +52,11 @@ void Residence::measure(Slot& slot) {
   }
 }
 
-void Residence::raise_bounds(const Slot& slot) {
+void Residence::raise_bounds(const Slot& slot, const Transform& transform) {
   for (const Slot* at = &slot; at->bounds && at->role == scene::Role::kChild;) {
     Slot& parent = *find(at->parent);
-    const Rect mapped = store_.appearance(at->node)->transform.map_bounds(*at->bounds);
+    const Rect mapped =
+        (at == &slot ? transform : store_.appearance(at->node)->transform).map_bounds(*at->bounds);
     if (parent.filter != kOnTarget || (parent.bounds && contains(*parent.bounds, mapped))) return;
     include(parent.bounds, mapped);
     at = &parent;

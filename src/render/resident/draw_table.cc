@@ -23,6 +23,13 @@ double stroke_reach(const StrokeStyle& style) {
   return style.width / 2 * std::max(1.42, mitered ? std::hypot(miter_limit_of(style), 1) : 0);
 }
 
+void DrawTable::reserve(std::size_t draws, std::size_t encoded_bytes) {
+  draws_.reserve(draws_.size() + draws);
+  encodings_.reserve(encodings_.size() + draws);
+  arenas_.draws.reserve(draws);
+  arenas_.geometry.reserve(encoded_bytes / kWordBytes + (draws + 1) * kWordsOf<GeometryHeader>);
+}
+
 std::uint32_t DrawTable::create() {
   const std::uint32_t draw = arenas_.draws.allocate(1);
   if (draw >= draws_.size()) draws_.resize(draw + 1);
@@ -31,7 +38,9 @@ std::uint32_t DrawTable::create() {
 
 void DrawTable::destroy(std::uint32_t draw) {
   release_encoding(draws_[draw]);
-  release_dashes(arenas_.draws.read<DrawRecord>(draw).dashes);
+  const auto record = arenas_.draws.read<DrawRecord>(draw);
+  release_dashes(record.dashes);
+  stroke_count_ -= record.flags & DrawRecord::kStroke;
   paints_.release(draws_[draw].paint);
   arenas_.draws.write(draw, DrawRecord{});
   arenas_.draws.free(draw, 1);
@@ -61,8 +70,8 @@ std::uint32_t DrawTable::acquire_encoding(const scene::Encoding& encoding) {
 }
 
 void DrawTable::release_encoding(Draw& draw) {
+  if (draw.encoding == 0) return;
   const auto found = encodings_.find(std::exchange(draw.encoding, 0));
-  if (found == encodings_.end()) return;
   if (--found->second.users == 0) {
     arenas_.geometry.free(found->second.address, found->second.words);
     spare_entry_ = encodings_.extract(found);
@@ -106,6 +115,7 @@ void DrawTable::set_outline(std::uint32_t draw, const scene::Encoding& encoding,
     state.encoding = encoding.serial;
     state.origin = encoding.origin;
     state.empty = encoding.chunks.empty() && encoding.bands.empty();
+    state.complexity = encoding.complexity;
     state.job_count = static_cast<std::uint32_t>(encoding.chunks.size());
     state.first_job = arenas_.jobs.allocate(state.job_count);
     record.geometry = acquire_encoding(encoding);
@@ -119,6 +129,7 @@ void DrawTable::set_outline(std::uint32_t draw, const scene::Encoding& encoding,
 
   state.reach = style != nullptr && !style->non_scaling ? stroke_reach(*style) : 0;
   release_dashes(std::exchange(record.dashes, 0));
+  stroke_count_ = stroke_count_ + (style != nullptr ? 1 : 0) - (record.flags & DrawRecord::kStroke);
   record.flags = flags | (record.flags & DrawRecord::kOpaque);
   if (style != nullptr) {
     record.flags |= DrawRecord::kStroke |

@@ -16,6 +16,8 @@ class DrawTable {
  public:
   DrawTable(Arenas& arenas, ImageHeap& images) : arenas_(arenas), paints_(arenas.records, images) {}
 
+  /// Makes room for about this many more draws, whose encodings take these bytes.
+  void reserve(std::size_t draws, std::size_t encoded_bytes);
   /// It needs an outline and then a paint.
   std::uint32_t create();
   void destroy(std::uint32_t draw);
@@ -28,6 +30,13 @@ class DrawTable {
   void set_filter_result(std::uint32_t draw, std::uint32_t node);
 
   const ResidentPaint& paint(std::uint32_t draw) const { return draws_[draw].paint; }
+  const scene::Complexity& complexity(std::uint32_t draw) const { return draws_[draw].complexity; }
+  /// Starts to fetch what set_paint() touches into the CPU's cache.
+  void prefetch(std::uint32_t draw) const {
+    __builtin_prefetch(&draws_[draw].paint);
+    arenas_.draws.prefetch(draw);
+  }
+  bool has_strokes() const { return stroke_count_ != 0; }
   bool has_paints() const { return paints_.record_count() != 0; }
   /// In its node's space, with its stroke unless that is non-scaling.
   Rect bounds(std::uint32_t draw) const;
@@ -41,6 +50,7 @@ class DrawTable {
     std::uint32_t job_count = 0;
     ResidentPaint paint;
     bool empty = true;
+    scene::Complexity complexity;
   };
 
   struct SharedEncoding {
@@ -58,6 +68,7 @@ class DrawTable {
   Arenas& arenas_;
   PaintWriter paints_;
   std::vector<Draw> draws_;
+  std::size_t stroke_count_ = 0;
   std::unordered_map<std::uint64_t, SharedEncoding> encodings_;
   /// The last that was released, so that replacing a path allocates nothing.
   decltype(encodings_)::node_type spare_entry_;

@@ -25,6 +25,12 @@ void keep_count(std::size_t& count, bool& counted, bool counts) {
   count = count + (counts ? 1 : 0) - (std::exchange(counted, counts) ? 1 : 0);
 }
 
+/// The flags that the transform has a say in.
+std::uint32_t placing_flags(const Residence::Slot& slot, const Transform& transform) {
+  const bool shows = slot.look.visible && (slot.look.opacity != 0 || slot.in_clip) && transform.is_finite();
+  return (shows ? 0 : NodeHeader::kHidden) | (transform == Transform{} ? NodeHeader::kIdentity : 0);
+}
+
 }  // namespace
 
 void Residence::write(Slot& slot, unsigned kinds) {
@@ -34,6 +40,13 @@ void Residence::write(Slot& slot, unsigned kinds) {
   if ((kinds & (Change::kShape | Change::kPaint | Change::kFilter)) != 0) {
     offscreens_[slot.content_host()].changed_at = version_;
   }
+  const scene::Appearance& appearance = *store_.appearance(slot.node);
+  if ((kinds & ~(Change::kAppearance | Change::kPaint)) == 0 && slot.look == Look::of(appearance)) {
+    if ((kinds & Change::kPaint) != 0) write_paints(slot);
+    if ((kinds & Change::kAppearance) != 0) write_move(slot, appearance.transform);
+    return;
+  }
+  slot.look = Look::of(appearance);
   if (store_.shape(slot.node) != nullptr) {
     if ((kinds & Change::kShape) != 0) write_outlines(slot);
     write_paints(slot);
@@ -41,7 +54,18 @@ void Residence::write(Slot& slot, unsigned kinds) {
   write_node(slot);
   raise_extent(slot, slot.extent);
   if ((kinds & (Change::kShape | Change::kFilter)) != 0) measure(slot);
-  raise_bounds(slot);
+  raise_bounds(slot, appearance.transform);
+}
+
+void Residence::write_move(Slot& slot, const Transform& transform) {
+  auto record = arenas_.records.read<NodeRecord>(slot.record);
+  const Affine before = std::exchange(record.transform, Affine::from(transform));
+  record.header.flags &= ~(NodeHeader::kHidden | NodeHeader::kIdentity);
+  record.header.flags |= placing_flags(slot, transform);
+  arenas_.records.write(slot.record, record);
+  if (before.x_axis != record.transform.x_axis || before.y_axis != record.transform.y_axis)
+    raise_extent(slot, slot.extent);
+  raise_bounds(slot, transform);
 }
 
 void Residence::choose_clip_shape(Slot& slot) {
@@ -94,10 +118,7 @@ void Residence::write_node(Slot& slot) {
     header.flags |= NodeHeader::kIsolated | NodeHeader::kOnlyClipped;
   }
   keep_count(isolated_nodes_, slot.isolated, (header.flags & NodeHeader::kIsolated) != 0);
-  if (!appearance.visible || appearance.opacity == 0 || !appearance.transform.is_finite()) {
-    header.flags |= NodeHeader::kHidden;
-  }
-  if (appearance.transform == Transform{}) header.flags |= NodeHeader::kIdentity;
+  header.flags |= placing_flags(slot, appearance.transform);
   arenas_.records.write(slot.record, header);
   write_keys(slot);
   arenas_.records.write(slot.record + offsetof(NodeRecord, transform) / kWordBytes,
@@ -170,9 +191,9 @@ void Residence::write_outlines(Slot& slot) {
 
 void Residence::write_paints(const Slot& slot) {
   if (slot.in_clip) return draws_.set_paint(slot.draws[kFill], slot.content_record, Color{}, 1);
-  const float opacity = slot.paints_with_opacity() ? store_.appearance(slot.node)->opacity : 1;
+  const float opacity = slot.paints_with_opacity() ? slot.look.opacity : 1;
   const auto set_paint = [&](std::size_t which, const auto* painting) {
-    if (slot.draws[which] == kNone || painting == nullptr) return;
+    if (painting == nullptr) return;
     draws_.set_paint(slot.draws[which], slot.content_record, painting->paint,
                      saturated(painting->opacity) * opacity);
     note_pattern(slot, which == kStroke, painting->paint);
@@ -183,8 +204,8 @@ void Residence::write_paints(const Slot& slot) {
       offscreens_[slot.content_host()].has_hard_edges = true;
     }
   };
-  set_paint(kFill, store_.fill(slot.node));
-  set_paint(kStroke, store_.stroke(slot.node));
+  if (slot.draws[kFill] != kNone) set_paint(kFill, store_.fill(slot.node));
+  if (slot.draws[kStroke] != kNone) set_paint(kStroke, store_.stroke(slot.node));
 }
 
 void Residence::note_pattern(const Slot& slot, bool on_stroke, const Paint& paint) {

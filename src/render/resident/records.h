@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 
@@ -42,8 +43,9 @@ using PackedColor = std::array<std::uint16_t, 4>;
 inline float saturated(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
 
 inline PackedColor pack(Color color) {
+  // The sum has no bits left for a fraction, so its low ones are the nearest whole number.
   const auto channel = [](float value) {
-    return static_cast<std::uint16_t>(std::lrint(saturated(value) * 65535));
+    return static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(saturated(value) * 65535 + 0x1p23F));
   };
   return {channel(color.red), channel(color.green), channel(color.blue), channel(color.alpha)};
 }

@@ -28,8 +28,7 @@ void Residence::update(const Transform& view) {
   const bool view_changed = std::exchange(view_, view) != view;
   const scene::ChangeLog::Cursor end = store_.changes().catch_up();
   if (slots_.empty()) {
-    insert(store_.root());
-    write_inserted();
+    build();
   } else if (cursor_ != end) {
     follow(end);
     follow_dash_metrics();
@@ -39,9 +38,58 @@ void Residence::update(const Transform& view) {
   cursor_ = end;
 }
 
+void Residence::build() {
+  // Geometries take indices too, so this is more than enough. What stays untouched costs no memory.
+  slots_.reserve(store_.index_count());
+  arenas_.records.reserve(store_.index_count() * kWordsOf<NodeRecord>);
+  insert(store_.root());
+
+  std::vector<Geometry> geometries;
+  for (const Mark mark : inserted_) {
+    const Slot& slot = slot_of(mark);
+    const scene::Shape* shape = mark % 2 == 0 && !banded_ ? store_.shape(slot.node) : nullptr;
+    if (shape == nullptr) continue;
+    if (store_.fill(slot.node) != nullptr) geometries.push_back(shape->geometry);
+    const Stroke* stroke = store_.stroke(slot.node);
+    if (stroke != nullptr && stroke->style.width > 0 && stroke->style.dashes.empty())
+      geometries.push_back(shape->geometry);
+  }
+  draws_.reserve(geometries.size(), store_.encode_together(geometries));
+  write_inserted();
+}
+
 void Residence::follow(scene::ChangeLog::Cursor end) {
   begin_version();
   add_damage(end);
+  restructure(end);
+  for (auto cursor = cursor_; cursor != end; ++cursor) {
+    prefetch(cursor, end);
+    const auto [node, kinds] = store_.changes().at(cursor);
+    if (Slot* slot = find(node)) write(*slot, kinds);
+  }
+  write_inserted();
+  add_damage(end);
+}
+
+// Edited nodes lie far apart, so each would else wait for memory several times over.
+void Residence::prefetch(scene::ChangeLog::Cursor cursor, scene::ChangeLog::Cursor end) const {
+  constexpr std::uint64_t kLead = 4;
+  if (end - cursor <= 2 * kLead) return;
+  if (const std::uint32_t index = scene::index_of(store_.changes().at(cursor + 2 * kLead).node);
+      index < slots_.size()) {
+    __builtin_prefetch(&slots_[index]);
+    __builtin_prefetch(&slots_[index].look);
+  }
+  const Slot* slot = find(store_.changes().at(cursor + kLead).node);
+  if (slot == nullptr) return;
+  arenas_.records.prefetch(slot->record);
+  arenas_.records.prefetch(slot->record + kWordsOf<NodeRecord> - 1);
+  for (const std::uint32_t draw : slot->draws) {
+    if (draw != kNone) draws_.prefetch(draw);
+  }
+}
+
+void Residence::restructure(scene::ChangeLog::Cursor end) {
   const scene::ChangeLog& log = store_.changes();
   // Removals go first, since new nodes reuse the indices of old ones.
   for (auto cursor = cursor_; cursor != end; ++cursor) {
@@ -60,12 +108,6 @@ void Residence::follow(scene::ChangeLog::Cursor end) {
     if (links != nullptr && (links->role != Role::kPattern || (kinds & Change::kFilter) != 0)) insert(node);
   }
   write_inserted();
-  for (auto cursor = cursor_; cursor != end; ++cursor) {
-    const auto [node, kinds] = log.at(cursor);
-    if (Slot* slot = find(node)) write(*slot, kinds);
-  }
-  write_inserted();
-  add_damage(end);
 }
 
 std::size_t Residence::surfaces_wanted(const Slot& slot) const {
@@ -217,7 +259,10 @@ void Residence::write_inserted() {
   // What a clip holds decides how its owner, up to two levels above, is drawn.
   for (const Node parent : restructured_) {
     Slot* slot = find(parent);
-    for (int level = 0; level < 3 && slot != nullptr; ++level, slot = find(slot->parent)) write_node(*slot);
+    for (int level = 0; level < 3 && slot != nullptr; ++level, slot = find(slot->parent)) {
+      write_node(*slot);
+      raise_extent(*slot, slot->extent);
+    }
   }
   restructured_.clear();
 }
@@ -231,6 +276,24 @@ std::uint64_t Residence::bytes() {
 double Residence::largest_radius_px(OffscreenId host, double scale, double pixel_ratio) {
   // The GPU's measure of a scale is up to √2 times the true one.
   return 1.01 * (offscreens_[host].extent * scale * std::numbers::sqrt2 + reach_px_ * pixel_ratio);
+}
+
+void Residence::for_each_draw(const std::function<void(std::uint32_t, const Transform&)>& use) const {
+  std::vector<Transform> open(1);
+  const Mark last = closing(store_.root());
+  for (Mark mark = opening(store_.root()); mark != order_.next(last); mark = order_.next(mark)) {
+    const Slot& slot = slots_[(mark - OrderList::kFirstMark) / 2];
+    if (mark % 2 == 1) {
+      open.pop_back();
+    } else if ((arenas_.records.read<NodeHeader>(slot.record).flags & NodeHeader::kHidden) != 0) {
+      mark = closing(slot.node);
+    } else {
+      open.push_back(open.back() * written_transform(slot));
+      for (const std::uint32_t draw : slot.draws) {
+        if (draw != kNone) use(draw, open.back());
+      }
+    }
+  }
 }
 
 std::optional<Transform> Residence::transform_in(OffscreenId host, Node node) const {

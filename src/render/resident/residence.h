@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <utility>
@@ -22,6 +23,20 @@ namespace druse::render {
 /// damage.cc the areas that edits touch.
 class Residence {
  public:
+  /// A node's Appearance without its transform.
+  struct Look {
+    static Look of(const scene::Appearance& appearance) {
+      return {appearance.opacity, appearance.blend_mode, appearance.visible, appearance.isolated};
+    }
+
+    float opacity = 1;
+    BlendMode blend_mode = BlendMode::kNormal;
+    bool visible = true;
+    bool isolated = false;
+
+    bool operator==(const Look&) const = default;
+  };
+
   /// What is resident of one node.
   struct Slot {
     Node node;  ///< Empty when free.
@@ -38,6 +53,7 @@ class Residence {
     /// In its own space, all that it paints, but for what reach_px_ covers. A group's never shrink.
     std::optional<Rect> bounds;
     float extent = 0;  ///< In its own space, at least the radius of any draw under it. It never falls.
+    Look look;
     scene::Role role = scene::Role::kChild;
     bool in_clip = false;
     bool blends = false;
@@ -60,6 +76,8 @@ class Residence {
   /// `view` matters only to non-scaling strokes: to their dashes, and in bands to their outlines.
   /// It stops short once an arena is past its limit, and the residence is then of no use.
   void update(const Transform& view);
+  /// Whether none of it has reached the GPU yet.
+  bool is_new() const { return arenas_.records.buffer().size() == 0; }
   /// Rises whenever the picture may have changed.
   std::uint64_t version() const { return version_; }
   /// The pixels that can differ between that version and this one.
@@ -67,9 +85,13 @@ class Residence {
 
   /// Null unless the node is resident.
   const Slot* find(Node node) const;
+  /// Calls `use` with each draw in the tree that is not hidden, and the map from its node's space to the
+  /// scene's. What is filtered counts as drawn in place.
+  void for_each_draw(const std::function<void(std::uint32_t, const Transform&)>& use) const;
   const DrawTable& draws() const { return draws_; }
   scene::Store& store() const { return store_; }
   Arenas& arenas() { return arenas_; }
+  const Arenas& arenas() const { return arenas_; }
   ImageHeap& images() { return images_; }
   OffscreenTable& offscreens() { return offscreens_; }
   std::uint64_t bytes();
@@ -96,7 +118,10 @@ class Residence {
   Slot* find(Node node) { return const_cast<Slot*>(std::as_const(*this).find(node)); }
 
   // Structure.
+  void build();
   void follow(scene::ChangeLog::Cursor end);
+  void restructure(scene::ChangeLog::Cursor end);
+  void prefetch(scene::ChangeLog::Cursor cursor, scene::ChangeLog::Cursor end) const;
   std::size_t surfaces_wanted(const Slot& slot) const;
   void remove(Node node);
   void release(Slot& slot);
@@ -108,6 +133,7 @@ class Residence {
   // Records.
   void write(Slot& slot, unsigned kinds);
   void write_node(Slot& slot);
+  void write_move(Slot& slot, const Transform& transform);
   void write_keys(const Slot& slot);
   void choose_clip_shape(Slot& slot);
   LayerOperation operation_of(const Slot& slot) const;
@@ -123,7 +149,7 @@ class Residence {
   void begin_version();
   Transform written_transform(const Slot& slot) const;
   void measure(Slot& slot);
-  void raise_bounds(const Slot& slot);
+  void raise_bounds(const Slot& slot, const Transform& transform);
   void add_damage(const Slot& slot);
   void add_damage(scene::ChangeLog::Cursor end);
 

@@ -12,6 +12,8 @@ namespace druse::render::tile {
 
 inline constexpr std::uint32_t kTileSize = 16;
 inline constexpr std::uint32_t kThreads = 128;
+/// A tile with more commands is drawn in bundles.
+inline constexpr std::uint32_t kMostUnbundled = 24;
 
 constexpr std::uint32_t tiles_for(std::uint32_t pixels) { return (pixels + kTileSize - 1) / kTileSize; }
 
@@ -84,6 +86,7 @@ struct Pass {
   static constexpr std::uint32_t kHasLayers = 4;
   static constexpr std::uint32_t kHasPaints = 8;
   static constexpr std::uint32_t kStartsFrame = 16;
+  static constexpr std::uint32_t kHasStrokes = 32;
   /// A draw that is larger than this on its surface needs the wide stage.
   static constexpr double kNarrowRadiusPx = 32768;
 

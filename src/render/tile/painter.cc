@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/try.h"
+#include "render/tile/estimate.h"
 
 namespace druse::render::tile {
 
@@ -21,6 +22,7 @@ std::uint32_t Painter::target_flags(const View& view) const {
 std::uint32_t Painter::pass_flags(double largest_radius_px) const {
   return (residence_.has_blend_modes() ? Pass::kHasBlendModes : 0) |
          (residence_.has_layers() ? Pass::kHasLayers : 0) | (residence_.has_paints() ? Pass::kHasPaints : 0) |
+         (residence_.draws().has_strokes() ? Pass::kHasStrokes : 0) |
          (largest_radius_px <= Pass::kNarrowRadiusPx ? 0 : Pass::kHasWideStage);
 }
 
@@ -49,6 +51,7 @@ Status Painter::record(const View& view, const Window& window, const TargetState
   workshop_.begin_span("upload");
   DRUSE_TRY(offscreens_.plan(view, target.pixels.texture.width(), target.pixels.texture.height()));
   DRUSE_TRY(residence_.arenas().check_size());
+  if (residence_.is_new()) workshop_.scratch->reserve(estimate_needs(residence_, view, window));
   upload_.begin();
   pipeline_.begin(residence_.depth());
   DRUSE_TRY(add_passes(view, window, target));

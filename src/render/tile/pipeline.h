@@ -80,6 +80,7 @@ class Pipeline {
   Peaks peaks_;
   bool peaks_known_ = false;
   bool clear_counters_ = false;
+  bool live_ = true;
   std::uint32_t strips_ = 1;
   std::uint32_t cell_threshold_ = 24;
 

@@ -75,6 +75,18 @@ bool Scratch::fit(const Peaks& peaks, bool past_cap) {
   return true;
 }
 
+void Scratch::reserve(const PoolSizes& expected) {
+  PoolSizes larger = capacity_;
+  std::uint64_t bytes = 0;
+  for (std::size_t pool = 0; pool < kPoolCount; ++pool) {
+    const std::uint64_t most = context_.limits().maxStorageBufferBindingSize / kPools[pool].element_bytes;
+    const std::uint64_t wanted = std::min(std::uint64_t{expected[pool]} * 3 / 2, most);
+    larger[pool] = std::max(capacity_[pool], static_cast<std::uint32_t>(wanted));
+    bytes += larger[pool] * cost_of(kPools[pool]);
+  }
+  if (bytes <= cap_bytes_) capacity_ = larger;
+}
+
 bool Scratch::has_room_for_twice(const Peaks& peaks) const {
   return std::ranges::equal(peaks.sizes, capacity_,
                             [](std::uint64_t need, std::uint64_t room) { return 5 * need <= 2 * room; });

@@ -19,6 +19,8 @@ class Scratch {
   /// Makes room for what passes have needed, with some to spare if the cap allows. False when even the
   /// need alone is past the cap, unless `past_cap`; then only when it is past the device's limit.
   bool fit(const Peaks& peaks, bool past_cap = false);
+  /// Makes room for a guess at what a pass will need, if that is well within the cap.
+  void reserve(const PoolSizes& expected);
   /// Whether passes that need twice these peaks would fit as things are.
   bool has_room_for_twice(const Peaks& peaks) const;
   /// Makes the buffers, and sizes those that follow the number of draws and of a window's tiles.

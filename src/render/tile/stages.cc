@@ -104,12 +104,15 @@ std::vector<gpu::slot::Entry> declared_slots(std::string_view text) {
 
 }  // namespace
 
-StageSet stages_for(const Pass& pass) {
+StageSet stages_for(const Pass& pass, bool live) {
   const bool plain = (pass.flags & (Pass::kHasLayers | Pass::kHasPaints)) == 0;
   StageSet stages = StageSet().set();
   stages[std::to_underlying(Stage::kFlattenWide)] = (pass.flags & Pass::kHasWideStage) != 0;
-  stages[std::to_underlying(Stage::kBundle)] = !plain;
-  stages[std::to_underlying(Stage::kBundlePlain)] = plain;
+  stages[std::to_underlying(Stage::kFlattenStrokes)] = (pass.flags & Pass::kHasStrokes) != 0;
+  stages[std::to_underlying(Stage::kBin)] = live || (pass.flags & Pass::kHasLayers) != 0;
+  const bool bundles = live || pass.draw_count > kMostUnbundled;
+  stages[std::to_underlying(Stage::kBundle)] = bundles && !plain;
+  stages[std::to_underlying(Stage::kBundlePlain)] = bundles && plain;
   stages[std::to_underlying(Stage::kShade)] = !plain;
   stages[std::to_underlying(Stage::kShadePlain)] = plain;
   return stages;

@@ -38,8 +38,9 @@ enum class Stage : std::uint8_t {
 inline constexpr std::size_t kStageCount = 17;
 
 using StageSet = std::bitset<kStageCount>;
-/// The stages that a pass runs.
-StageSet stages_for(const Pass& pass);
+/// The stages that a pass runs. Unless it is `live`, those that would find nothing to do are left out, which
+/// saves compiling them.
+StageSet stages_for(const Pass& pass, bool live);
 /// All but the wide stage, which few views need and which takes longest to compile.
 inline StageSet usual_stages() { return StageSet().set().reset(std::to_underlying(Stage::kFlattenWide)); }
 
