@@ -165,7 +165,7 @@ ExitStatus AnimateCommand::run(const CommonOptions& common) {
   if (const Status planned = plan(*document); !planned) return failed(in_file(planned.error(), file_));
   const Result<Device> device = Device::create({common.adapter});
   if (!device) return failed(device.error());
-  Renderer renderer(*device, {.backend = input_.backend()});
+  Renderer renderer(*device, input_.renderer_options());
   const Status done = open_output().and_then([&] { return export_frames(*document, renderer); });
   if (!done) return failed(in_file(done.error(), file_));
   if (common.json) {

@@ -209,7 +209,7 @@ std::vector<WorkloadKind> BenchCommand::chosen_workloads() const {
 }
 
 Result<Renderer> BenchCommand::make_renderer(const Device& device) const {
-  Renderer renderer(device, {.backend = input_.backend()});
+  Renderer renderer(device, input_.renderer_options());
   return renderer.prepare(dive_frames_.has_value()).transform([&] { return std::move(renderer); });
 }
 
@@ -274,7 +274,7 @@ Result<SceneResult> BenchCommand::measure_file(const std::string& file, const De
     if (!measured) return std::unexpected(measured.error());
     result.workloads.push_back(*measured);
     if (dump_dir_.empty()) continue;
-    const Status dumped = run.pictures(device, input_.backend()).and_then([&](const PicturePair& pair) {
+    const Status dumped = run.pictures(device, input_.renderer_options()).and_then([&](const PicturePair& pair) {
       return dump(pair, name);
     });
     if (!dumped) return std::unexpected(dumped.error());

@@ -89,7 +89,7 @@ Result<Verdict> ContractCommand::play_workloads(Document& document, const Device
     WorkloadRun run(kind, scene, {framing->transform}, renderer, *target, Workload::kPeriodFrames / frames_);
     Result<PicturePair> pictures =
         run.warm_up(frames_).and_then([&] { return run.measure(frames_); }).and_then([&](double) {
-          return run.pictures(device, input_.backend());
+          return run.pictures(device, input_.renderer_options());
         });
     if (!pictures) return std::unexpected(pictures.error());
     if (kind == WorkloadKind::kIdle && is_blank(pictures->warm) && is_blank(pictures->fresh)) {
@@ -119,7 +119,7 @@ ExitStatus ContractCommand::run(const CommonOptions& common) {
   const Result<Device> device = Device::create({common.adapter});
   if (!device) return failed(device.error());
   // One renderer serves every file, so that state left behind by one shows in the next.
-  Renderer renderer(*device, {.backend = input_.backend()});
+  Renderer renderer(*device, input_.renderer_options());
 
   std::uint64_t passed = 0;
   std::uint64_t broken = 0;

@@ -148,7 +148,7 @@ Result<Image> FxCommand::load_svg(const Device& device) {
           .and_then([this](const Area& area) { return frame(area, size_); });
   if (!framing) return std::unexpected(in_file(framing.error(), file_));
   return build(device, framing->width_px, framing->height_px).and_then([&] {
-    return Renderer(device).snapshot(document->scene(), {framing->transform}, framing->width_px,
+    return Renderer(device, input_.renderer_options()).snapshot(document->scene(), {framing->transform}, framing->width_px,
                                      framing->height_px, deadline_);
   });
 }

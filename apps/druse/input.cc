@@ -18,6 +18,7 @@ namespace {
 constexpr std::string_view kStandardInputName = "<stdin>";
 /// What the usual stack of 8 MiB holds.
 constexpr double kDeepestNesting = 2000;
+constexpr double kHighestLimit = 1e18;
 
 std::string all_of(std::istream& stream) {
   std::ostringstream text;
@@ -107,12 +108,20 @@ std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
           {"--quiet", "", &quiet_, "Print no warnings"},
           {"--timeout", "SECONDS", &timeout_seconds_, "Fail a file that takes longer", {{1e-6, 1e9}}},
       });
+  const auto add_limit = [&](std::string_view flag, std::uint64_t& value, std::string_view unit,
+                             Flag::Range range) {
+    own.push_back({std::string(flag), "N", &value,
+                   "The most " + std::string(unit) + "; " + std::to_string(value) + " by default", range});
+  };
   for (const LoadLimitField& field : kLoadLimitFields) {
-    std::uint64_t& value = options_.limits.*field.member;
-    own.push_back({std::string(field.flag), "N", &value,
-                   "The most " + std::string(field.unit) + "; " + std::to_string(value) + " by default",
-                   Flag::Range{0, field.member == &LoadLimits::nesting ? kDeepestNesting : 1e18}});
+    add_limit(field.flag, options_.limits.*field.member, field.unit,
+              {0, field.member == &LoadLimits::nesting ? kDeepestNesting : kHighestLimit});
   }
+  add_limit("--max-pixels", renderer_.max_pixels, "pixels in a picture", {1, kHighestLimit});
+  add_limit("--max-drawing-work", renderer_.max_drawing_work, "pixels' worth of drawing in a frame",
+            {1, kHighestLimit});
+  add_limit("--max-filter-work", renderer_.max_filter_work, "samples that a frame's filters read",
+            {1, kHighestLimit});
   return own;
 }
 
@@ -141,6 +150,7 @@ Status SvgInput::prepare() {
   options_.resources_dir = resources_dir_;
   options_.allowed_dirs.assign(allowed_dirs_.begin(), allowed_dirs_.end());
   options_.external_files = !no_external_;
+  renderer_.backend = backend_ == "slug" ? Backend::kSlug : Backend::kTile;
   fonts_.system_fonts = !skip_system_fonts_;
   fonts_.files.assign(font_files_.begin(), font_files_.end());
   fonts_.dirs.assign(font_dirs_.begin(), font_dirs_.end());
@@ -200,10 +210,18 @@ Result<std::string> read_bytes(const std::string& file) {
   return all_of(stream);
 }
 
+Result<PngWriter> start_png(const std::string& output, std::uint32_t width_px, std::uint32_t height_px) {
+  if (output != kStandardStream) return PngWriter::create(output, width_px, height_px);
+  const auto to_standard_output = [](std::span<const std::uint8_t> bytes) {
+    print({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    return Status();
+  };
+  return PngWriter::create(to_standard_output, width_px, height_px);
+}
+
 Status write_png(const Image& image, const std::string& output) {
-  if (output != kStandardStream) return save_png(image, output);
-  return encode_png(image).transform([](const std::vector<std::uint8_t>& png) {
-    print({reinterpret_cast<const char*>(png.data()), png.size()});
+  return start_png(output, image.width, image.height).and_then([&](PngWriter png) {
+    return png.write(image).and_then([&] { return png.finish(); });
   });
 }
 

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "command.h"
-#include "druse/backend.h"
 #include "druse/document.h"
 #include "druse/fonts.h"
 #include "druse/framing.h"
 #include "druse/image.h"
+#include "druse/renderer.h"
 
 namespace druse::cli {
 
@@ -42,11 +42,12 @@ class SvgInput {
   bool quiet() const { return quiet_; }
   bool has_timeout() const { return timeout_seconds_.has_value(); }
   bool has_view_box() const { return view_box_.has_value(); }
-  Backend backend() const { return backend_ == "slug" ? Backend::kSlug : Backend::kTile; }
+  const RendererOptions& renderer_options() const { return renderer_; }
   LoadOptions& options() { return options_; }
 
  private:
   LoadOptions options_;
+  RendererOptions renderer_;
   FontOptions fonts_;
   std::optional<Rect> view_box_;
   std::optional<double> timeout_seconds_;
@@ -70,8 +71,9 @@ class SvgInput {
 /// The same error, naming `file` if it named none.
 Error in_file(Error error, const std::string& file);
 
-/// Both take kStandardStream too.
+/// These take kStandardStream too.
 Result<std::string> read_bytes(const std::string& file);
+Result<PngWriter> start_png(const std::string& output, std::uint32_t width_px, std::uint32_t height_px);
 Status write_png(const Image& image, const std::string& output);
 
 /// The input's name without its folder and extension, which output files are named after.

@@ -124,7 +124,7 @@ Result<Inspection> ProfileCommand::inspect(const CommonOptions& common) const {
                             .height_px = framing->height_px,
                             .workload = workload_kind(workload_).value_or(WorkloadKind::kRedraw),
                             .budget_ms = 1000 * seconds_};
-  options.backend = input_.backend();
+  options.renderer = input_.renderer_options();
   if (!input_.quiet()) options.progress = Ticker();
   return inspect_document(*device, *document, options);
 }

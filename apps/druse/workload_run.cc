@@ -66,11 +66,11 @@ Result<double> WorkloadRun::measure(std::uint32_t frames) {
   });
 }
 
-Result<PicturePair> WorkloadRun::pictures(const Device& device, Backend backend) {
+Result<PicturePair> WorkloadRun::pictures(const Device& device, const RendererOptions& options) {
   if (workload_.kind() == WorkloadKind::kZoom) workload_.seek(Workload::kPeriodFrames / 2);
   Result<Image> warm = finish_frame().and_then([this](const Frame&) { return target_.read(); });
   if (!warm) return std::unexpected(warm.error());
-  Result<Image> fresh = Renderer(device, {.backend = backend})
+  Result<Image> fresh = Renderer(device, options)
                             .snapshot(scene_, workload_.view(), target_.width(), target_.height());
   if (!fresh) return std::unexpected(fresh.error());
   return PicturePair{std::move(*warm), std::move(*fresh)};

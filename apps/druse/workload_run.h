@@ -42,7 +42,7 @@ class WorkloadRun {
     workload_.advance(Workload::kPeriodFrames - frames * stride_ % Workload::kPeriodFrames);
   }
   /// The last frame; for the zoom, the deepest.
-  Result<PicturePair> pictures(const Device& device, Backend backend);
+  Result<PicturePair> pictures(const Device& device, const RendererOptions& options);
 
   const Workload& workload() const { return workload_; }
   /// Each figure is its maximum over the measured frames.

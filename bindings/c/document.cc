@@ -11,10 +11,16 @@ namespace fs = std::filesystem;
 constexpr Handles<druse_fonts, Fonts> kFonts("fonts");
 
 LoadLimits to_limits(const druse_limits& given) {
+  static_assert(sizeof(druse_limits) == sizeof(std::size_t) + sizeof(LoadLimits), "C lacks a limit");
   LoadLimits limits;
   assign(limits.bytes, given.bytes);
+  assign(limits.entity_bytes, given.entity_bytes);
   assign(limits.variable_bytes, given.variable_bytes);
   assign(limits.elements, given.elements);
+  assign(limits.nesting, given.nesting);
+  assign(limits.segments, given.segments);
+  assign(limits.dashes, given.dashes);
+  assign(limits.markers, given.markers);
   assign(limits.selector_steps, given.selector_steps);
   assign(limits.image_pixels, given.image_pixels);
   return limits;
@@ -30,6 +36,7 @@ LoadOptions c::to_load_options(const druse_load_options* options) {
   const druse_load_options given = read(options, "options");
   LoadOptions load;
   load.limits = to_limits(read(given.limits, "limits"));
+  load.deadline = to_deadline(given.deadline);
   load.fonts = kFonts.optional(given.fonts);
   assign(load.dpi, given.dpi, "dpi");
   assign(load.font_size, given.font_size, "font_size");

@@ -29,8 +29,8 @@ struct InspectOptions {
   bool find_elements = true;
   /// Told often what is being measured, and how much of the time has gone, from 0 to 1.
   std::function<void(std::string_view activity, double share_done)> progress = {};
-  /// Draws the timed frames and the picture. The heat map's counts are always those of the tile back end.
-  Backend backend = Backend::kTile;
+  /// For the timed frames and the picture. The heat map's counts are always those of the tile back end.
+  RendererOptions renderer = {};
   Deadline deadline = {};  ///< Checked before each frame.
 };
 

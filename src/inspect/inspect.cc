@@ -92,11 +92,17 @@ Result<profile::Report> measure(const Device& device, Document& document, std::s
   return report;
 }
 
+/// Only the tile back end can count what is in each tile.
+Renderer surveyor(const Device& device, RendererOptions options) {
+  options.backend = Backend::kTile;
+  return Renderer(device, options);
+}
+
 }  // namespace
 }  // namespace inspect
 
 Result<HeatMap> count_heat_map(const Device& device, Scene& scene, const InspectOptions& options) {
-  Renderer renderer(device);
+  Renderer renderer = inspect::surveyor(device, options.renderer);
   return inspect::TileWork::count(renderer, scene, inspect::parts_in_sight(scene, options), options)
       .transform([](const inspect::TileWork& work) {
         return work.heat_map({.real_load = {.summary = {.median_ms = 1}}});
@@ -109,10 +115,10 @@ Result<Inspection> inspect_document(const Device& device, Document& document, co
   const std::vector<inspect::Part> parts = inspect::parts_in_sight(scene, options);
 
   // The frames are measured on another renderer, whose pools and caches these two pictures have not shaped.
-  Renderer renderer(device);
+  Renderer renderer = inspect::surveyor(device, options.renderer);
   const Result<inspect::TileWork> work = inspect::TileWork::count(renderer, scene, parts, options);
   DRUSE_TRY(work);
-  Result<Image> picture = Renderer(device, {.backend = options.backend})
+  Result<Image> picture = Renderer(device, options.renderer)
                               .snapshot(scene, options.view, options.width_px, options.height_px);
   DRUSE_TRY(picture);
 

@@ -14,7 +14,7 @@ Player::Player(Device device, Scene& scene, const InspectOptions& options)
       deadline_(options.deadline),
       width_px_(options.width_px),
       height_px_(options.height_px),
-      renderer_(device_, {.backend = options.backend}),
+      renderer_(device_, options.renderer),
       workload_(options.workload, scene, options.view,
                 {static_cast<double>(width_px_), static_cast<double>(height_px_)}) {}
 

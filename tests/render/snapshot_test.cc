@@ -8,13 +8,13 @@
 namespace druse::test {
 namespace {
 
-constexpr std::uint32_t kSize = 150;
+constexpr std::uint32_t kPictureSidePx = 150;
 
 class Snapshot : public RenderTest, public testing::WithParamInterface<Backend> {
  protected:
-  Image whole(const View& view = {}) { return draw_afresh(view, kSize, {.backend = GetParam()}); }
+  Image whole(const View& view = {}) { return draw_afresh(view, kPictureSidePx, {.backend = GetParam()}); }
   Image in_parts(const View& view = {}) {
-    return draw_afresh(view, kSize,
+    return draw_afresh(view, kPictureSidePx,
                        {.reserved_scratch_bytes = 1U << 20U, .backend = GetParam(), .max_part_side_px = 52});
   }
   void set_filter(Node node, const std::vector<fe::Primitive>& primitives,
@@ -69,7 +69,7 @@ TEST_P(Snapshot, AFilterThatIsTooLargeForOnePartIsAsCoarseInAll) {
 TEST_P(Snapshot, BandsComeFromTheTopAndMakeUpThePicture) {
   fill(Path::circle({70, 80}, 45), kRed);
   Renderer renderer(device(), {.backend = GetParam(), .max_part_side_px = 52});
-  Image joined = {kSize, 0};
+  Image joined = {kPictureSidePx, 0};
   int bands = 0;
   const auto join = [&](const Image& rows) -> Status {
     ++bands;
@@ -77,7 +77,7 @@ TEST_P(Snapshot, BandsComeFromTheTopAndMakeUpThePicture) {
     joined.pixels.insert(joined.pixels.end(), rows.pixels.begin(), rows.pixels.end());
     return {};
   };
-  ASSERT_TRUE(renderer.snapshot_rows(scene_, {}, kSize, kSize, join));
+  ASSERT_TRUE(renderer.snapshot_rows(scene_, {}, kPictureSidePx, kPictureSidePx, join));
   EXPECT_EQ(bands, 3);
   EXPECT_EQ(joined, in_parts());
 }
@@ -89,7 +89,7 @@ TEST_P(Snapshot, ASinksErrorOrADeadlineEndsItAndTheRendererGoesOn) {
   const auto refuse = [&](const Image& /*rows*/) -> Status {
     return fail(ErrorCode::kIo, std::to_string(++bands));
   };
-  EXPECT_EQ(renderer.snapshot_rows(scene_, {}, kSize, kSize, refuse).error().message, "1");
+  EXPECT_EQ(renderer.snapshot_rows(scene_, {}, kPictureSidePx, kPictureSidePx, refuse).error().message, "1");
 
   const Deadline deadline = Deadline::cancellable();
   const auto cancel = [&](const Image& /*rows*/) -> Status {
@@ -97,12 +97,12 @@ TEST_P(Snapshot, ASinksErrorOrADeadlineEndsItAndTheRendererGoesOn) {
     deadline.cancel();
     return {};
   };
-  EXPECT_EQ(renderer.snapshot_rows(scene_, {}, kSize, kSize, cancel, deadline).error().code,
+  EXPECT_EQ(renderer.snapshot_rows(scene_, {}, kPictureSidePx, kPictureSidePx, cancel, deadline).error().code,
             ErrorCode::kCancelled);
   EXPECT_EQ(bands, 2);
   Target target = Target::create(device(), 8, 8).value();
   EXPECT_EQ(renderer.render_and_wait(scene_, {}, target, Deadline::after(0)).error().code, ErrorCode::kLimit);
-  EXPECT_EQ(ink(renderer.snapshot(scene_, {}, kSize, kSize, Deadline::after(1e6)).value()), kSize * kSize);
+  EXPECT_EQ(ink(renderer.snapshot(scene_, {}, kPictureSidePx, kPictureSidePx, Deadline::after(1e6)).value()), kPictureSidePx * kPictureSidePx);
 }
 
 }  // namespace

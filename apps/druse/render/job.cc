@@ -9,9 +9,6 @@
 namespace druse::cli {
 namespace {
 
-/// The target, the buffer that it is read back through, and the image.
-constexpr double kPictureBytesPerPixel = 3 * 4;
-
 std::optional<Rect> drawn_bounds(const Scene& scene, Node node) {
   return scene.painted_bounds(node, scene.world_transform(node));
 }
@@ -68,7 +65,8 @@ void RenderJob::draw(Renderer& renderer) {
 
 void RenderJob::write() {
   run(outcome_.write_ms, [&] { return write_picture(); });
-  picture_ = {};
+  png_.reset();
+  last_rows_ = {};
 }
 
 Status RenderJob::load_document() {
@@ -105,48 +103,46 @@ Result<Framing> RenderJob::choose_framing() const {
   return fail(ErrorCode::kInvalidArgument, "--export-area-drawing: nothing is drawn on the page");
 }
 
-Status RenderJob::check_memory(double bytes) const {
-  const std::optional<double>& most_mib = settings_.max_memory_mib;
-  if (!most_mib || bytes <= *most_mib * kBytesPerMib) return {};
-  return fail(ErrorCode::kLimit, "drawing needs " + fixed(bytes / kBytesPerMib, 1) +
-                                     " MiB, past the limit of " + shortest(*most_mib) +
-                                     " (raise it with --max-memory)");
+std::string RenderJob::output() const {
+  if (settings_.output_dir.empty()) return settings_.output;
+  return (std::filesystem::path(settings_.output_dir) / (stem_of(outcome_.file) + ".png")).string();
 }
 
 Status RenderJob::draw_picture(Renderer& renderer) {
   const Result<Framing> framing = choose_framing();
   if (!framing) return std::unexpected(framing.error());
   outcome_.framing = *framing;
-  const std::uint64_t pixels = std::uint64_t{framing->width_px} * framing->height_px;
-  if (pixels > settings_.max_pixels) {
-    return fail(ErrorCode::kLimit, "a picture of " + std::to_string(framing->width_px) + " x " +
-                                       std::to_string(framing->height_px) + " px is past the limit of " +
-                                       std::to_string(settings_.max_pixels) +
-                                       " pixels (raise it with --max-pixels)");
-  }
-  const double picture_bytes = static_cast<double>(pixels) * kPictureBytesPerPixel;
-  if (Status fits = check_memory(picture_bytes); !fits) return fits;
 
+  bool blank = true;
+  std::uint32_t rows_left = framing->height_px;
+  const auto take = [&](const Image& rows) -> Status {
+    blank = blank && is_blank(rows, settings_.background);
+    rows_left -= rows.height;
+    if (rows_left != 0 || settings_.max_memory_mib) return write_rows(rows);
+    last_rows_ = rows;
+    return {};
+  };
   const Scene& scene = document_->scene();
   const View view = {.transform = framing->transform, .background = settings_.background};
-  Result<Image> image = renderer.snapshot(scene, view, framing->width_px, framing->height_px, deadline_);
-  if (!image) return std::unexpected(image.error());
-  if (Status fits = check_memory(picture_bytes + static_cast<double>(renderer.memory().resident_bytes));
-      !fits) {
-    return fits;
+  return renderer.snapshot_rows(scene, view, framing->width_px, framing->height_px, take, deadline_)
+      .and_then([&] {
+        if (blank) outcome_.warnings.push_back(blank_warning(scene, outcome_.file));
+        return deadline_.check();
+      });
+}
+
+Status RenderJob::write_rows(const Image& rows) {
+  if (!png_) {
+    Result<PngWriter> started = start_png(output(), outcome_.framing.width_px, outcome_.framing.height_px);
+    if (!started) return std::unexpected(started.error());
+    png_ = *std::move(started);
   }
-  picture_ = *std::move(image);
-  if (is_blank(picture_, settings_.background))
-    outcome_.warnings.push_back(blank_warning(scene, outcome_.file));
-  return deadline_.check();
+  return png_->write(rows);
 }
 
 Status RenderJob::write_picture() {
-  const std::string output =
-      settings_.output_dir.empty()
-          ? settings_.output
-          : (std::filesystem::path(settings_.output_dir) / (stem_of(outcome_.file) + ".png")).string();
-  return write_png(picture_, output).transform([&] { outcome_.output = output; });
+  const Status written = last_rows_.height == 0 ? Status() : write_rows(last_rows_);
+  return written.and_then([&] { return png_->finish(); }).transform([&] { outcome_.output = output(); });
 }
 
 }  // namespace druse::cli

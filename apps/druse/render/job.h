@@ -21,7 +21,8 @@ class RenderJob {
   void load();
   /// In place of the two steps below: finds the bounds of each element that has an id.
   void query();
-  /// On the renderer's thread. It closes the document, which the renderer has to hear of.
+  /// On the renderer's thread. It closes the document, which the renderer has to hear of. It writes
+  /// each band of the picture but the last, which it keeps for write() unless memory is limited.
   void draw(Renderer& renderer);
   void write();
 
@@ -34,15 +35,17 @@ class RenderJob {
 
   Status load_document();
   Result<Framing> choose_framing() const;
-  Status check_memory(double bytes) const;
+  std::string output() const;
   Status draw_picture(Renderer& renderer);
+  Status write_rows(const Image& rows);
   Status write_picture();
 
   const RenderSettings& settings_;
   Outcome outcome_;
   Deadline deadline_;  ///< From the start of loading to the end of drawing.
   std::optional<Document> document_;
-  Image picture_;
+  std::optional<PngWriter> png_;  ///< Has taken all the rows above `last_rows_`.
+  Image last_rows_;
 };
 
 }  // namespace druse::cli

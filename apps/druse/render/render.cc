@@ -15,6 +15,8 @@
 namespace druse::cli {
 namespace {
 
+constexpr double kBytesPerMib = 1 << 20;
+
 ExitStatus list_fonts(Fonts& fonts, bool json) {
   Json listed = Json::array();
   for (const FontInfo& font : fonts.list()) {
@@ -83,15 +85,10 @@ std::vector<Flag> RenderCommand::flags() {
            {"--output", "--out-dir"}},
           {"--list-fonts", "", &list_fonts_, "Print the fonts that text can use, and draw nothing"},
           {"--strict", "", &settings_.strict, "Content that is not drawn is an error"},
-          {"--max-pixels",
-           "N",
-           &settings_.max_pixels,
-           "Fail a picture of more pixels; 268435456 by default",
-           {{1, 1e18}}},
           {"--max-memory",
            "MIB",
            &settings_.max_memory_mib,
-           "Fail a file that needs more to draw",
+           "The most memory to draw a file in",
            {{1, 1e9}}},
       });
   return all;
@@ -151,18 +148,16 @@ void RenderCommand::query_files() {
 
 Result<std::string> RenderCommand::draw_files(const std::string& adapter) {
   Batch batch(settings_, files_);
-  const Result<Device> device = Device::create({adapter});
+  DeviceOptions options = {adapter};
+  if (settings_.max_memory_mib)
+    options.max_memory_bytes = static_cast<std::uint64_t>(*settings_.max_memory_mib * kBytesPerMib);
+  const Result<Device> device = Device::create(options);
   if (!device) return std::unexpected(device.error());
   if (const Status created = settings_.output_dir.empty() ? Status() : create_folder(settings_.output_dir);
       !created) {
     return std::unexpected(created.error());
   }
-  RendererOptions options = {.backend = settings_.input.backend()};
-  if (settings_.max_memory_mib) {
-    options.max_scratch_bytes = static_cast<std::uint64_t>(*settings_.max_memory_mib * kBytesPerMib);
-    options.reserved_scratch_bytes = std::min(options.reserved_scratch_bytes, options.max_scratch_bytes);
-  }
-  Renderer renderer(*device, options);
+  Renderer renderer(*device, settings_.input.renderer_options());
   std::move(batch).run(renderer, [this](const Outcome& outcome) { report(outcome); });
   return device->adapter().name;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -9,8 +8,6 @@
 #include "input.h"
 
 namespace druse::cli {
-
-inline constexpr double kBytesPerMib = 1 << 20;
 
 /// What `druse render` was asked to do with each file. Several threads read it at once.
 struct RenderSettings {
@@ -25,7 +22,6 @@ struct RenderSettings {
   bool export_drawing = false;
 
   bool strict = false;
-  std::uint64_t max_pixels = 1U << 28U;
   std::optional<double> max_memory_mib;
 };
 

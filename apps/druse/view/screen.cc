@@ -17,18 +17,18 @@ std::array<const Layer*, 3> in_order(const Layers& layers) {
 
 }  // namespace
 
-Result<Screen> Screen::create(const Device& device, WindowSurface surface, Backend backend) {
+Result<Screen> Screen::create(const Device& device, WindowSurface surface, const RendererOptions& options) {
   return profile::PassTimers::create(device, {.timeline = {.max_sample_ms = 60'000, .max_passes = 1024}})
       .transform([&](profile::PassTimers timers) {
-        return Screen(device, std::move(surface), std::move(timers), backend);
+        return Screen(device, std::move(surface), std::move(timers), options);
       });
 }
 
-Screen::Screen(const Device& device, WindowSurface surface, profile::PassTimers timers, Backend backend)
+Screen::Screen(const Device& device, WindowSurface surface, profile::PassTimers timers, const RendererOptions& options)
     : device_(device),
       surface_(std::move(surface)),
       timers_(std::move(timers)),
-      renderer_(device, {.backend = backend}) {}
+      renderer_(device, options) {}
 
 Status Screen::fit(std::optional<Target>& target, const Layer& layer) {
   const std::uint32_t width_px = kBucketPx * pixels(layer.size_px.width / kBucketPx);

@@ -29,7 +29,7 @@ struct Layers {
 /// Puts layers in a window with one submit a frame, as any host of Druse would.
 class Screen {
  public:
-  static Result<Screen> create(const Device& device, WindowSurface surface, Backend backend);
+  static Result<Screen> create(const Device& device, WindowSurface surface, const RendererOptions& options);
 
   /// False if the window could take no frame.
   Result<bool> show(const Layers& layers);
@@ -44,7 +44,7 @@ class Screen {
   const Frame& last_frame() const { return last_frame_; }
 
  private:
-  Screen(const Device& device, WindowSurface surface, profile::PassTimers timers, Backend backend);
+  Screen(const Device& device, WindowSurface surface, profile::PassTimers timers, const RendererOptions& options);
 
   Status fit(std::optional<Target>& target, const Layer& layer);
   Result<Frame> record(const Layer& layer, std::size_t index, WGPUCommandEncoder encoder,

@@ -139,7 +139,7 @@ void Viewer::handle_key(char key) {
       complain(count_heat());
       break;
     case 't':
-      if (input_.backend() == Backend::kSlug) {
+      if (input_.renderer_options().backend == Backend::kSlug) {
         navigator_.tilt();
       } else {
         result_ = "Tilting needs --backend slug";
@@ -181,7 +181,7 @@ InspectOptions Viewer::inspect_options() const {
           .height_px = static_cast<std::uint32_t>(picture.size_px.height),
           .budget_ms = kDiagnosisMs,
           .find_elements = false,
-          .backend = input_.backend()};
+          .renderer = input_.renderer_options()};
 }
 
 Status Viewer::diagnose() {

@@ -39,7 +39,7 @@ struct SharedRenderer {
   };
 
   GpuOwned<Parts> parts;
-  Backend backend = Backend::kTile;
+  RendererOptions options;
 };
 
 /// A picture of a document: its size, and what it shows.

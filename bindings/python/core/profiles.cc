@@ -128,7 +128,7 @@ Inspection inspect_shot(SharedRenderer& renderer, SharedDocument& shared, const 
                                   .workload = workload_kind(workload).value(),
                                   .budget_ms = budget_ms,
                                   .find_elements = find_elements,
-                                  .backend = renderer.backend,
+                                  .renderer = renderer.options,
                                   .deadline = deadline};
   return run(Pace::kLong, deadline, {&shared.resource, renderer.parts.resource()},
              [&] { return inspect_document(renderer.parts->device, *shared.document, options); });

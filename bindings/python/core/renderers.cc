@@ -35,7 +35,7 @@ std::unique_ptr<SharedRenderer> open_renderer(const std::string& adapter, bool s
   options.max_filter_work = max_filter_work.value_or(options.max_filter_work);
 
   auto shared = std::make_unique<SharedRenderer>();
-  shared->backend = options.backend;
+  shared->options = options;
   run(Pace::kBrief, {}, {shared->parts.resource()}, [&] {
     return Device::create(device_options).transform([&](const Device& device) {
       shared->parts.set({device, Renderer(device, options)});
@@ -66,14 +66,14 @@ void stream_png(SharedRenderer& renderer, SharedDocument& shared, const Shot& sh
 }
 
 template <typename Read>
-auto in_turn(const SharedRenderer& renderer, const Read& read) {
+auto read_in_turn(const SharedRenderer& renderer, const Read& read) {
   using Value = std::invoke_result_t<Read, SharedRenderer::Parts&>;
   return run(Pace::kBrief, {}, {renderer.parts.resource()},
              [&] { return Result<Value>(read(*renderer.parts)); });
 }
 
 nb::dict counters_of(const SharedRenderer& renderer) {
-  const Counters counters = in_turn(renderer, [](const auto& parts) { return parts.device.counters(); });
+  const Counters counters = read_in_turn(renderer, [](const auto& parts) { return parts.device.counters(); });
   nb::dict named;
   for (const CounterField& field : kCounterFields) named[lenient_text(field.name)] = counters.*field.member;
   return named;
@@ -105,7 +105,7 @@ void bind_renderers(nb::module_& module) {
       .def("counters", &counters_of)
       .def("resident_bytes",
            [](const SharedRenderer& renderer) {
-             return in_turn(renderer,
+             return read_in_turn(renderer,
                             [](const auto& parts) { return parts.renderer.memory().resident_bytes; });
            })
       .def("snapshot", &snapshot)
