@@ -22,9 +22,15 @@ std::uint64_t heap_allocations() { return allocations; }
 
 }  // namespace druse
 
-// The standard library's array and nothrow forms call these.
+// The standard library's other forms call these.
 
 void* operator new(std::size_t size) { return druse::counted(std::malloc(std::max<std::size_t>(size, 1))); }
+
+// AddressSanitizer has its own of this, which would not pair with free().
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+  ++druse::allocations;
+  return std::malloc(std::max<std::size_t>(size, 1));
+}
 
 void* operator new(std::size_t size, std::align_val_t alignment) {
   return druse::counted(

@@ -104,14 +104,14 @@ def cut(client: Client, file: Path, out: Path, max_zoom: int) -> object:
     plugin = ResidentMap(file)
     try:
         client.register_plugin(plugin)
-        waiting = blocks(client.submit(page_size, plugin.name).result(), max_zoom)
+        page = client.submit(page_size, plugin.name, pure=False).result()
+        waiting = (client.submit(draw, block, plugin.name, pure=False) for block in blocks(page, max_zoom))
         # Each task that ends makes room for the next, so a deep pyramid is never all in memory.
-        tasks = as_completed(client.map(draw, list(islice(waiting, TASKS_IN_FLIGHT)), name=plugin.name))
+        tasks = as_completed(list(islice(waiting, TASKS_IN_FLIGHT)))
         for task in tasks:
             for name, png in task.result().items():
                 write(out / name, png)
-            if block := next(waiting, None):
-                tasks.add(client.submit(draw, block, plugin.name))
+            tasks.update(list(islice(waiting, 1)))
         return client.run(work_done, plugin.name)
     finally:
         client.unregister_worker_plugin(plugin.name)

@@ -84,7 +84,7 @@ void Context::remember(Error error) {
 }
 
 Status Context::take_error() {
-  if (adopted_ ? probe_lost() : lost())
+  if (lost())
     return fail(ErrorCode::kDeviceLost, "the GPU device was lost; create a new one");
   const std::scoped_lock lock(error_mutex_);
   if (!first_error_) return {};
@@ -93,22 +93,11 @@ Status Context::take_error() {
 
 bool Context::probe_lost() {
   if (lost_) return true;
-  if (!adopted_) {
-    // On a lost device any call runs the loss callback.
-    wgpuCommandEncoderRelease(wgpuDeviceCreateCommandEncoder(device_, nullptr));
-    return lost_;
-  }
-  // That callback is the host's, and error scopes get nothing. So a loss shows as a mistake that goes
-  // unreported.
-  const auto on_popped = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView, void* self, void*) {
-    if (type == WGPUErrorType_NoError) static_cast<Context*>(self)->lost_ = true;
-  };
-  const std::scoped_lock lock(scope_mutex_);
-  wgpuDevicePushErrorScope(device_, WGPUErrorFilter_Validation);
+  // A buffer with no usage is never created, and the error tells whether the device was the first reason.
+  ErrorScope scope(*this);
   const WGPUBufferDescriptor without_usage = {.size = 4};
   wgpuBufferRelease(wgpuDeviceCreateBuffer(device_, &without_usage));
-  wgpuDevicePopErrorScope(
-      device_, {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_popped, .userdata1 = this});
+  scope.take();
   return lost_;
 }
 

@@ -61,6 +61,8 @@ void ErrorScope::report(Context& context, WGPUErrorType type, std::string_view m
     error = {ErrorCode::kOutOfMemory, "the GPU is out of memory"};
     context.memory().count_failure();
   }
+  // wgpu-native reports a loss as a validation error, and seldom calls the callback that is meant for it.
+  if (error.message.ends_with("Parent device is lost")) context.lost_ = true;
   if (open_scope == nullptr) {
     context.remember(std::move(error));
   } else if (!open_scope->error_) {

@@ -15,7 +15,7 @@ THREE_ELEMENTS = '<rect width="9" height="9"/><circle r="5"/>'
         "profile",
     ],
 )
-@pytest.mark.parametrize("flag", ["--max-elements 2", "--timeout 0.000001"])
+@pytest.mark.parametrize("flag", ["--max-elements 2", "--max-drawing-work 1000", "--timeout 0.000001"])
 def test_each_command_refuses_a_file_past_a_limit_and_names_the_flag(druse, svg, command, flag):
     name, *options = command.split()
     stderr = druse(name, svg(THREE_ELEMENTS), *options, *flag.split(), status=1).stderr

@@ -191,11 +191,14 @@ def test_warnings_name_their_line_unless_quiet(druse, svg):
         (LEFT_HALF, "--export-id nothing", '"nothing"'),
         ("", "--export-area-drawing", "nothing is drawn"),
         (LEFT_HALF, "--max-pixels 799", "--max-pixels"),
-        (LEFT_HALF, "--max-memory 1 -w 1000", "--max-memory"),
+        (f'<path d="M0 0{"h1v1" * 50_000}"/>', "--max-memory 1", "--max-memory"),
+        (LEFT_HALF, "--max-drawing-work 1000", "--max-drawing-work"),
+        ('<rect width="9" height="9" filter="blur(1px)"/>', "--max-filter-work 1000", "--max-filter-work"),
         (LEFT_HALF, "--timeout 0.000001", "--timeout"),
         (LEFT_HALF, "-z 1e9", "longer than"),
         (LEFT_HALF, "--adapter no-such-card", "no-such-card"),
     ],
+    ids=lambda value: value[:40],
 )
 def test_failure_names_its_cause_and_keeps_the_old_output(druse, svg, body, flags, cause):
     Path("out.png").write_text("old")

@@ -17,7 +17,7 @@ from samples import PAGES, ROOT, samples
 
 # It is narrow so that frames of 1600 px are quick on a software driver.
 MAP = """<svg xmlns="http://www.w3.org/2000/svg" width="200" height="4">
-<path class="road" d="M0 1H200" stroke="gray"/><path id="route" d="M0 3H200" stroke="blue"/>
+<path class="road" d="M0 1H200" stroke="gray"/><path id="route" d="M0 3L200 2" stroke="blue"/>
 </svg>"""
 SPINNER = """<svg xmlns="http://www.w3.org/2000/svg" width="180" height="2">
 <rect width="2" height="2"><animate attributeName="x" to="178" dur="0.1s"/></rect>

@@ -28,7 +28,7 @@ def test_the_layers_are_as_drawn():
     drawn = {layer: set(re.findall(r"\w+", below)) for layer, below in rows}
     declared = {}
     for file in ROOT.glob("src/*/CMakeLists.txt"):
-        layer, below = re.search(r"druse_layer\((\w+)(?:\s+DEPENDS([a-z\s]+))?", file.read_text()).groups("")
+        layer, below = re.search(r"druse_layer\((\w+)(?:\s+DEPENDS([a-z_\s]+))?", file.read_text()).groups("")
         declared[layer] = set(below.split())
     assert drawn == declared
 

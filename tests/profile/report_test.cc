@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/file.h"
 #include "profile/simulated_gpu.h"
 
 namespace druse::profile {
@@ -24,6 +25,13 @@ TEST(Baseline, NoiseAlonePassesAndAThirtyPercentSlowdownFails) {
     EXPECT_EQ(compare_with_baseline(noisy_report(1, seed + 100), baseline).value().regressions.size(), 0U);
     EXPECT_EQ(compare_with_baseline(noisy_report(1.3, seed + 200), baseline).value().regressions.size(), 1U);
   }
+}
+
+// The file is as a release wrote it, and is never written again.
+TEST(Baseline, OneOfFormat1IsStillRead) {
+  const std::string baseline = read_file("tests/profile/baseline_format_1.json", 1U << 20U).value();
+  EXPECT_EQ(compare_with_baseline(noisy_report(1, 1), baseline).value().regressions.size(), 0U);
+  EXPECT_EQ(compare_with_baseline(noisy_report(1.3, 1), baseline).value().regressions.size(), 1U);
 }
 
 TEST(Baseline, OnlyCountersAreComparedAcrossSetups) {

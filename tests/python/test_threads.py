@@ -103,16 +103,21 @@ def test_ctrl_c_ends_a_long_call_and_the_exit_ends_those_of_daemon_threads():
 
 def test_a_forked_process_draws_its_parents_document_but_refuses_its_renderer():
     result = run_code("""
-        import os, sys
+        import multiprocessing, sys
         document, renderer = druse.parse(HALF), druse.Renderer()
         document.render()
-        if child := os.fork():
-            sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) or document.render().width != 40)
-        print(document.render().pixels[0, 0])
-        try:
-            document.render(renderer=renderer)
-        except druse.ArgumentError as error:
-            print(error)
+
+        def draw():
+            print(document.render().pixels[0, 0])
+            try:
+                document.render(renderer=renderer)
+            except druse.ArgumentError as error:
+                print(error)
+
+        child = multiprocessing.get_context("fork").Process(target=draw)
+        child.start()
+        child.join()
+        sys.exit(child.exitcode or document.render().width != 40)
         """)
     assert result.stdout.startswith("[255   0   0 255]\n")
     assert "after fork()" in result.stdout

@@ -26,6 +26,11 @@ def street_map(tmp_path):
     return tmp_path / "map.svg"
 
 
+def premultiplied(pixels):
+    alpha = pixels[..., 3:]
+    return np.dstack([np.rint(pixels[..., :3] / 255 * alpha), alpha])
+
+
 def check_pyramid(street_map, *flags):
     out = street_map.with_name("tiles")
     workers = json.loads(run_python(EXAMPLE, street_map, out, "--max-zoom", MAX_ZOOM, *flags).stdout)
@@ -49,7 +54,7 @@ def check_pyramid(street_map, *flags):
         whole = document.render(area=(0, 0, 1000, 1000 * rows / columns), width=256 * columns).pixels
         lines = [[druse.Image.load(out / f"{zoom}/{x}/{y}.png") for x in range(columns)] for y in range(rows)]
         joined = np.vstack([np.hstack(line) for line in lines])
-        assert np.abs(joined.astype(int) - whole).max() <= 1
+        assert np.abs(premultiplied(joined) - premultiplied(whole)).max() <= 1
 
 
 def test_a_local_cluster_cuts_the_whole_picture_with_one_upload_for_each_worker(street_map):

@@ -66,6 +66,7 @@ TEST_F(Profiling, SteadyProfiledFramesKeepTheFrameContract) {
 TEST_F(Profiling, FrameThatOverflowsAndIsSubmittedAgainIsOneSample) {
   add_many_circles();
   renderer_ = Renderer(device(), {.reserved_scratch_bytes = 1024});
+  pan(1000);
   ASSERT_TRUE(renderer_.start_profiling());
   const Counters counters = pan(0).counters;
   ASSERT_GT(counters.submits, 1U);

@@ -68,11 +68,8 @@ struct BaselineShift {
   double pixels = 0;  ///< Upwards.
 };
 
-/// A set of the lines of `text-decoration`.
+/// The lines of `text-decoration`. From the lowest bit: underline, overline, line-through.
 using Decorations = std::uint8_t;
-inline constexpr Decorations kUnderline = 1;
-inline constexpr Decorations kOverline = 2;
-inline constexpr Decorations kLineThrough = 4;
 
 struct InheritedTextStyle {
   std::shared_ptr<const std::vector<std::string>> font_family;  ///< Null: the default family.
