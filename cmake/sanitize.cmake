@@ -1,8 +1,10 @@
-# Instruments all targets, so that one build serves both the tests under ASan and UBSan and the fuzzers.
+# Instruments all targets with ASan and UBSan, and for the fuzzers with coverage too.
 
 set(ignored ${CMAKE_CURRENT_LIST_DIR}/sanitize.ignore)
-add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-                    -fsanitize-ignorelist=${ignored} -fsanitize-coverage-ignorelist=${ignored})
+add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fsanitize-ignorelist=${ignored})
+if(DRUSE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link -fsanitize-coverage-ignorelist=${ignored})
+endif()
 add_link_options(-fsanitize=address,undefined)
 # The library's own checks catch an index that is out of range but still inside an allocation.
 add_compile_definitions(_GLIBCXX_ASSERTIONS)

@@ -5,7 +5,7 @@ target_link_libraries(druse_fuzz_targets PRIVATE druse_svg)
 target_include_directories(druse_fuzz_targets PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 druse_warnings(druse_fuzz_targets)
 
-if(DRUSE_SANITIZE)
+if(DRUSE_FUZZ)
   add_executable(druse_fuzz main.cc)
   target_link_libraries(druse_fuzz PRIVATE druse_fuzz_targets druse_base)
   target_link_options(druse_fuzz PRIVATE -fsanitize=fuzzer)

@@ -12,8 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-WORK = ROOT / "build" / "fuzz"
-PROGRAM = ROOT / "build" / "sanitize" / "bin" / "druse_fuzz"
+WORK = ROOT / "out" / "fuzz"
+PROGRAM = ROOT / "build" / "fuzz" / "bin" / "druse_fuzz"
 # The longest input of each target, in bytes.
 TARGETS = {"path_data": 256, "css": 512, "attribute_values": 128, "document": 2048, "stroker": 160}
 SEED_COUNT = 400
@@ -97,7 +97,7 @@ def run(target: str, minutes: float, folders: list[Path]) -> bool:
         "dict": work / "words",
         "artifact_prefix": f"{findings}/",
     }
-    command = [PROGRAM, *(f"-{name}={value}" for name, value in options.items()), corpus]
+    command = [str(PROGRAM), *(f"-{name}={value}" for name, value in options.items()), str(corpus)]
     with (work / "log").open("w") as log:
         subprocess.run(command, env={**os.environ, "DRUSE_FUZZ_TARGET": target}, stderr=log, check=False)
 
@@ -109,9 +109,7 @@ def run(target: str, minutes: float, folders: list[Path]) -> bool:
         return False
     executions, seconds = map(int, progress[-1])
     found = [file for file in findings.iterdir() if not file.name.startswith("slow-unit")]
-    print(
-        f"{target}: {seconds / 60:.1f} minutes, {executions:,} executions, {len(found)} findings in {findings}"
-    )
+    print(f"{target}: {seconds / 60:.1f} minutes, {executions:,} runs, {len(found)} findings in {findings}")
     return not found
 
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
-from itertools import batched, chain
+from itertools import batched, chain, pairwise
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
@@ -38,9 +38,9 @@ class Unit:
             pending += new
         return found
 
-    def precompiled_header(self) -> Path:
-        """Return the file that lists the headers which the compiler has precompiled for this unit."""
-        return Path(self.command[self.command.index("-include") + 1])
+    def precompiled_headers(self) -> tuple[Path, ...]:
+        """Return the file that lists what the compiler has precompiled for this unit. C has none."""
+        return tuple(Path(word) for flag, word in pairwise(self.command) if flag == "-include")
 
 
 def included_by(file: Path, folders: tuple[Path, ...]) -> set[Path]:
@@ -63,7 +63,7 @@ def units_in(compiled: Path, command: tuple[str, ...]) -> list[Unit]:
 def units_covering(files: list[Path], build: Path) -> list[Unit]:
     """Return the units of the sources among `files`, and for each header at least one that includes it."""
     entries = json.loads((build / "compile_commands.json").read_text())
-    entries = [entry for entry in entries if entry["file"].endswith(".cc")]
+    entries = [entry for entry in entries if entry["file"].endswith((".c", ".cc"))]
     commands = {Path(entry["file"]): tuple(shlex.split(entry["command"])) for entry in entries}
     reach = {unit: unit.files() for file, command in commands.items() for unit in units_in(file, command)}
     chosen = [unit for unit in reach if unit.source in files]
@@ -82,7 +82,7 @@ def clang_flags(unit: Unit) -> list[str]:
     """Return the unit's flags, with those that make Clang read the same system headers as the compiler."""
     compiler, *flags = unit.command[: unit.command.index("-o")]
     # Units at every level of optimisation can then share one precompiled header.
-    dropped = ("-O", "-include", str(unit.precompiled_header()))
+    dropped = ("-O", "-include", *map(str, unit.precompiled_headers()))
     return [
         *(flag for flag in flags if not flag.startswith(dropped)),
         "-w",  # Warnings are the real compiler's business.
@@ -95,7 +95,7 @@ def clang_flags(unit: Unit) -> list[str]:
 
 def cache_key(unit: Unit, root: Path) -> str:
     parts = [output_of("clang-tidy", "--version"), (root / ".clang-tidy").read_text(), *clang_flags(unit)]
-    for file in sorted({*unit.files(), unit.precompiled_header()}):
+    for file in sorted({*unit.files(), *unit.precompiled_headers()}):
         parts += [str(file), file.read_text()]
     text = "\0".join(parts).replace(os.environ["CONDA_PREFIX"], "<env>").replace(str(root), "<root>")
     return hashlib.sha256(text.encode()).hexdigest()
@@ -105,7 +105,7 @@ def precompile(unit: Unit, output: Path) -> Path:
     """Precompile the unit's common headers for Clang, which would spend most of its time on them."""
     # Each unit adds its own macros, whereas one in the precompiled header would bind them all.
     flags = [flag for flag in clang_flags(unit) if not flag.startswith(("-D", "-U")) or flag == "-DNDEBUG"]
-    source = ["-x", "c++-header", str(unit.precompiled_header())]
+    source = ["-x", "c++-header", *map(str, unit.precompiled_headers())]
     subprocess.run(["clang-22", *flags, "-fpch-instantiate-templates", *source, "-o", output], check=True)
     return output
 
@@ -114,7 +114,7 @@ def batches(units: list[Unit]) -> list[tuple[Unit, ...]]:
     """Group units of one folder and the same flags, which include mostly the same headers."""
     groups = defaultdict(list)
     for unit in units:
-        groups[unit.source.parent, unit.precompiled_header(), *clang_flags(unit)].append(unit)
+        groups[unit.source.parent, unit.precompiled_headers(), *clang_flags(unit)].append(unit)
     return [batch for group in groups.values() for batch in batched(group, BATCH_SIZE, strict=False)]
 
 
@@ -127,13 +127,14 @@ class Checker:
         """Check `source` as if it were the unit's."""
         command = ["clang-tidy", "--quiet", f"--config-file={self.config}", str(source), "--"]
         command += [*clang_flags(unit), f"-iquote{unit.source.parent}"]
-        command += ["-include-pch", str(self.precompiled[unit.precompiled_header()])]
+        for header in unit.precompiled_headers():
+            command += ["-include-pch", str(self.precompiled[header])]
         run = subprocess.run(command, check=False, capture_output=True, text=True)
         return DIAGNOSTIC_START.split(run.stdout or f"{source}: {run.stderr}") if run.returncode else []
 
     def clean_together(self, batch: tuple[Unit, ...]) -> bool:
         """Check the sources joined into one, so that their headers are read only once."""
-        with NamedTemporaryFile("w", suffix=".cc") as joined:
+        with NamedTemporaryFile("w", suffix=batch[0].source.suffix) as joined:
             # An #undef makes readability-duplicate-include forget the includes before it.
             joined.write("\n#undef DRUSE_NEXT_SOURCE\n".join(unit.source.read_text() for unit in batch))
             joined.flush()
@@ -153,7 +154,7 @@ def check(units: list[Unit], root: Path, jobs: int) -> bool:
     unchecked = [unit for unit in units if not markers[unit].exists()]
     printed: set[str] = set()
     with TemporaryDirectory() as folder, ThreadPoolExecutor(jobs) as pool:
-        users = {unit.precompiled_header(): unit for unit in unchecked}
+        users = {header: unit for unit in unchecked for header in unit.precompiled_headers()}
         outputs = [Path(folder, f"{index}.pch") for index in range(len(users))]
         precompiled = dict(zip(users, pool.map(precompile, users.values(), outputs), strict=True))
         results = pool.map(Checker(root / ".clang-tidy", precompiled).check, batches(unchecked))

@@ -274,9 +274,10 @@ Result<SceneResult> BenchCommand::measure_file(const std::string& file, const De
     if (!measured) return std::unexpected(measured.error());
     result.workloads.push_back(*measured);
     if (dump_dir_.empty()) continue;
-    const Status dumped = run.pictures(device, input_.renderer_options()).and_then([&](const PicturePair& pair) {
-      return dump(pair, name);
-    });
+    const Status dumped =
+        run.pictures(device, input_.renderer_options()).and_then([&](const PicturePair& pair) {
+          return dump(pair, name);
+        });
     if (!dumped) return std::unexpected(dumped.error());
   }
   return result;

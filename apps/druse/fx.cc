@@ -148,8 +148,9 @@ Result<Image> FxCommand::load_svg(const Device& device) {
           .and_then([this](const Area& area) { return frame(area, size_); });
   if (!framing) return std::unexpected(in_file(framing.error(), file_));
   return build(device, framing->width_px, framing->height_px).and_then([&] {
-    return Renderer(device, input_.renderer_options()).snapshot(document->scene(), {framing->transform}, framing->width_px,
-                                     framing->height_px, deadline_);
+    return Renderer(device, input_.renderer_options())
+        .snapshot(document->scene(), {framing->transform}, framing->width_px, framing->height_px, deadline_)
+        .transform_error([this](Error error) { return in_file(std::move(error), file_); });
   });
 }
 

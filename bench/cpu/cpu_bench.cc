@@ -44,8 +44,8 @@ Status report(druse::Workload& workload, druse::Renderer& renderer, druse::Targe
   }
   std::ranges::sort(times_ms);
   std::printf("  %s: median %.3f ms, least %.3f ms, %.0f incomplete, %.1f MiB on the GPU\n",
-              to_string(workload.kind()).data(), times_ms[times_ms.size() / 2], times_ms.front(),
-              static_cast<double>(incomplete), mib(renderer.memory()));
+              std::string(to_string(workload.kind())).c_str(), times_ms[times_ms.size() / 2],
+              times_ms.front(), static_cast<double>(incomplete), mib(renderer.memory()));
   return {};
 }
 
@@ -74,7 +74,8 @@ Status run(double size_px, const char* file, std::span<char*> workloads) {
 
   for (const char* name : workloads) {
     const std::optional<druse::WorkloadKind> kind = druse::workload_kind(name);
-    if (!kind) return druse::fail(druse::ErrorCode::kInvalidArgument, std::string("no workload is called ") + name);
+    if (!kind)
+      return druse::fail(druse::ErrorCode::kInvalidArgument, std::string("no workload is called ") + name);
     druse::Workload workload(*kind, document->scene(), view, size);
     if (Status done = report(workload, renderer, *target); !done) return done;
   }

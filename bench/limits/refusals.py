@@ -1,4 +1,4 @@
-"""Load files that are past the default limits, and large ones that are not, and print what each costs."""
+"""Print what files that are past the default limits cost, and large or extreme ones that are not."""
 
 import argparse
 import base64
@@ -8,6 +8,7 @@ import re
 import struct
 import subprocess
 import sys
+import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -48,8 +49,19 @@ def image(side: int, note: int) -> str:
 ENTITIES = "<!DOCTYPE svg [<!ENTITY e0 ''>" + each("<!ENTITY e{0} '&e{1};&e{1};'>", 35) + "]>"
 MARKER = '<marker id="m"><circle r="1"/></marker>'
 DOT = '<defs><circle id="dot" r="1"/></defs>'
+VEIL = '<rect width="99" height="99" opacity=".5"/>'
 
-FILES: dict[str, Callable[[], bytes]] = {
+
+def filtered(primitives: str, count: int = 1) -> bytes:
+    return svg(f'<filter id="f">{primitives}</filter>' + '<circle r="90" filter="url(#f)"/>' * count)
+
+
+def patterned(cell: str) -> bytes:
+    pattern = f'<pattern id="p" patternUnits="userSpaceOnUse" width="{cell}" height="{cell}">{VEIL}</pattern>'
+    return svg(pattern + '<rect width="99" height="99" fill="url(#p)"/>')
+
+
+LOADED: dict[str, Callable[[], bytes]] = {
     "gzip of spaces": lambda: packed(" " * 300 * MILLION),
     "doubling entities": lambda: svg("&e35;", ENTITIES),
     "doubling variables": lambda: svg(
@@ -85,16 +97,46 @@ FILES: dict[str, Callable[[], bytes]] = {
         + each('<path class="c{0}" d="M{0} 0c1 1 2 2 3 0l1 1h2v3z"/>\n', 300_000)
     ),
 }
+DRAWN: dict[str, Callable[[], bytes]] = {
+    "many veils": lambda: svg(VEIL * 100_000),
+    "many long edges": lambda: svg('<path d="M0 0' + "l99 99-99-98.9999 " * 2 * MILLION + '"/>'),
+    "many tiny dashes": lambda: svg(
+        '<path d="M0 50h99" stroke="red" stroke-width="99" stroke-linecap="round" stroke-dasharray=".0001"/>'
+        * 1000
+    ),
+    "nested layers": lambda: svg((f'<g opacity=".9">{VEIL}' * 1000 + "</g>" * 1000) * 5),
+    "many blurs": lambda: filtered('<feGaussianBlur stdDeviation="9"/>' * 100, 1000),
+    "large kernel": lambda: filtered(f'<feConvolveMatrix order="32" kernelMatrix="{"1 " * 1024}"/>' * 99),
+    "nested patterns": lambda: svg(
+        each(
+            '<pattern id="p{0}" width=".9" height=".9"><rect width="99" height="99" fill="url(#p{1})"/>'
+            '<circle r="90" fill="url(#p{1})"/></pattern>',
+            40,
+        )
+        + '<rect width="99" height="99" fill="url(#p40)"/>'
+    ),
+    "blur of 1e38": lambda: filtered('<feGaussianBlur stdDeviation="1e38"/>'),
+    "dilation of 1e38": lambda: filtered('<feMorphology operator="dilate" radius="1e38"/>'),
+    "pattern cell of 1e-30": lambda: patterned("1e-30"),
+    "pattern cell of 1e30": lambda: patterned("1e30"),
+    "dashes of 1e-30": lambda: svg('<circle r="60" stroke="red" stroke-dasharray="1e-30"/>'),
+    "curves to 1e38": lambda: svg('<path d="M0 0C1e38 0-1e38 1e38 99 99" stroke="red" stroke-width="1e30"/>'),
+}
+FILES = LOADED | DRAWN
+DRAWN_WIDTH_PX = 1600
 
 
-def measure(program: Path, file: Path) -> str:
-    command = [program, "render", file, "--query-all", "--quiet"]
+def measure(program: Path, file: Path, draws: bool) -> str:
+    job = ["-w", str(DRAWN_WIDTH_PX), "-o", str(file.with_suffix(".png"))] if draws else ["--query-all"]
+    command = [str(program), "render", str(file), "--quiet", *job]
+    start = time.monotonic()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         message = process.stderr.read() if process.stderr else ""
         _, status, usage = os.wait4(process.pid, 0)
     flag = re.search(r"--max-[a-z-]+", message)
-    outcome = "loaded" if status == 0 else flag[0] if flag else f"failed: {message.strip()}"
-    return f"{outcome} | {usage.ru_utime + usage.ru_stime:.1f} | {usage.ru_maxrss // 1024}"
+    done = "drawn" if draws else "loaded"
+    outcome = done if status == 0 else f"`{flag[0]}`" if flag else f"failed: {message.strip()}"
+    return f"{outcome} | {time.monotonic() - start:.1f} | {usage.ru_maxrss // 1024}"
 
 
 def main() -> None:
@@ -107,14 +149,14 @@ def main() -> None:
         Path(args.write[1]).write_bytes(FILES[args.write[0]]())
         return
 
-    print("| File | Outcome | CPU seconds | Peak MiB |\n| --- | --- | --- | --- |")
+    print("| File | Outcome | Seconds | Peak MiB |\n| --- | --- | --- | --- |")
     with TemporaryDirectory() as folder:
         file = Path(folder) / "file.svg"
         for name in FILES:
             if any(word in name for word in args.words or [""]):
                 # A child's peak memory starts from its parent's, so this process stays small.
                 subprocess.run([sys.executable, __file__, "--write", name, file], check=True)
-                print(f"| {name} | {measure(args.program, file)} |", flush=True)
+                print(f"| {name} | {measure(args.program, file, name in DRAWN)} |", flush=True)
 
 
 if __name__ == "__main__":

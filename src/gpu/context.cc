@@ -84,8 +84,7 @@ void Context::remember(Error error) {
 }
 
 Status Context::take_error() {
-  if (lost())
-    return fail(ErrorCode::kDeviceLost, "the GPU device was lost; create a new one");
+  if (lost()) return fail(ErrorCode::kDeviceLost, "the GPU device was lost; create a new one");
   const std::scoped_lock lock(error_mutex_);
   if (!first_error_) return {};
   return std::unexpected(*std::exchange(first_error_, std::nullopt));
@@ -94,10 +93,11 @@ Status Context::take_error() {
 bool Context::probe_lost() {
   if (lost_) return true;
   // A buffer with no usage is never created, and the error tells whether the device was the first reason.
-  ErrorScope scope(*this);
-  const WGPUBufferDescriptor without_usage = {.size = 4};
-  wgpuBufferRelease(wgpuDeviceCreateBuffer(device_, &without_usage));
-  scope.take();
+  {
+    const ErrorScope scope(*this, ErrorScope::Errors::kDropped);
+    const WGPUBufferDescriptor without_usage = {.size = 4};
+    wgpuBufferRelease(wgpuDeviceCreateBuffer(device_, &without_usage));
+  }
   return lost_;
 }
 

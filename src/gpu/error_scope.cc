@@ -31,7 +31,7 @@ void on_scope_popped(WGPUPopErrorScopeStatus /*status*/, WGPUErrorType type, WGP
 
 }  // namespace
 
-ErrorScope::ErrorScope(Context& context) : context_(context) {
+ErrorScope::ErrorScope(Context& context, Errors errors) : context_(context), errors_(errors) {
   open_scope = this;
   if (!context_.adopted_) return;
   context_.scope_mutex_.lock();
@@ -56,13 +56,14 @@ std::optional<Error> ErrorScope::take() {
 }
 
 void ErrorScope::report(Context& context, WGPUErrorType type, std::string_view message) {
+  // wgpu-native reports a loss as a validation error, and seldom calls the callback that is meant for it.
+  if (message.ends_with("  Parent device is lost\n")) context.lost_ = true;
+  if (open_scope != nullptr && open_scope->errors_ == Errors::kDropped) return;
   Error error = {ErrorCode::kGpu, tidied(message)};
   if (type == WGPUErrorType_OutOfMemory) {
     error = {ErrorCode::kOutOfMemory, "the GPU is out of memory"};
     context.memory().count_failure();
   }
-  // wgpu-native reports a loss as a validation error, and seldom calls the callback that is meant for it.
-  if (error.message.ends_with("Parent device is lost")) context.lost_ = true;
   if (open_scope == nullptr) {
     context.remember(std::move(error));
   } else if (!open_scope->error_) {

@@ -2,6 +2,7 @@
 
 #include <webgpu.h>
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -18,7 +19,9 @@ class Context;
 /// and then an error aborts; there it is a pair of WebGPU error scopes under a lock.
 class ErrorScope {
  public:
-  explicit ErrorScope(Context& context);
+  enum class Errors : std::uint8_t { kKept, kDropped };
+
+  explicit ErrorScope(Context& context, Errors errors = Errors::kKept);
   /// Leaves an error that was not taken with the context, for its next submit.
   ~ErrorScope();
   ErrorScope(const ErrorScope&) = delete;
@@ -32,6 +35,7 @@ class ErrorScope {
 
  private:
   Context& context_;
+  Errors errors_;
   bool open_ = true;
   std::optional<Error> error_;
 };

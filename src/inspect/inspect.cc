@@ -118,8 +118,8 @@ Result<Inspection> inspect_document(const Device& device, Document& document, co
   Renderer renderer = inspect::surveyor(device, options.renderer);
   const Result<inspect::TileWork> work = inspect::TileWork::count(renderer, scene, parts, options);
   DRUSE_TRY(work);
-  Result<Image> picture = Renderer(device, options.renderer)
-                              .snapshot(scene, options.view, options.width_px, options.height_px);
+  Result<Image> picture =
+      Renderer(device, options.renderer).snapshot(scene, options.view, options.width_px, options.height_px);
   DRUSE_TRY(picture);
 
   Result<profile::Report> report =

@@ -91,10 +91,9 @@ Result<PassTimers> PassTimers::create(const Device& device, const TimerOptions& 
                           kMaxQueries / 2, kMaxRingFrames));
   }
   std::unique_ptr<TimerSource> source;
-  if (device.adapter().has_timestamps) {
+  if (device.adapter().has_timestamps)
     source = std::make_unique<QuerySource>(device.context(), 2 * passes, options.ring_frames);
-    DRUSE_TRY(device.context().take_error());
-  }
+  DRUSE_TRY(device.context().take_error());
   return PassTimers(device, std::move(source), options);
 }
 

@@ -46,7 +46,7 @@ class ChangeLog {
  private:
   std::size_t place_of(Cursor cursor) const { return cursor & (ring_.size() - 1); }
 
-  std::vector<Change> ring_;  ///< Its size is a power of two.
+  std::vector<Change> ring_;    ///< Its size is a power of two.
   std::vector<Cursor> latest_;  ///< For each node index, its newest entry.
   Cursor begin_ = 0;
   Cursor end_ = 0;

@@ -331,6 +331,8 @@ void encode_into(Encoding& encoding, const Path& path, std::vector<PlainSegment>
 
 Encoding encode_stroke(const Path& path) { return encode_anew(path, false, std::nullopt); }
 
-Encoding encode_measured(const Path& path, const Transform& metric) { return encode_anew(path, false, metric); }
+Encoding encode_measured(const Path& path, const Transform& metric) {
+  return encode_anew(path, false, metric);
+}
 
 }  // namespace druse::scene

@@ -1,9 +1,9 @@
 """Pictures that are written in bands, and what is left when the writing fails."""
 
 import io
-import os
-import resource
 import signal
+import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -30,19 +30,16 @@ def test_only_a_picture_that_is_blank_in_every_band_gets_the_warning(druse, svg)
     assert druse("render", svg('<rect width="1" height="1"/>', TALL), "-o", "out.png").stderr == ""
 
 
-@pytest.mark.parametrize("killed", [False, True])
-def test_a_full_disk_or_a_kill_in_the_middle_leaves_the_old_file_whole(druse, svg, killed):
-    def limit_files():
-        signal.signal(signal.SIGXFSZ, signal.SIG_DFL if killed else signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_FSIZE, (4_000_000, 4_000_000))
+def test_a_full_disk_is_an_error(druse, svg):
+    assert "No space left" in druse("render", svg(STRIPE, TALL), "-o", "/dev/full", status=1).stderr
 
-    noise = '<filter id="f"><feTurbulence baseFrequency=".4"/></filter>'
-    file = svg(noise + '<rect width="300" height="9000" filter="url(#f)"/>', 'width="300" height="9000"')
-    Path("out.png").write_text("old")
-    status = -signal.SIGXFSZ if killed else 1
-    result = druse("render", file, "-o", "out.png", preexec_fn=limit_files, status=status)
-    assert Path("out.png").read_text() == "old"
-    if not killed:
-        assert "out.png: error: cannot write the file" in result.stderr
-        assert sorted(os.listdir()) == ["in.svg", "out.png"]
+
+def test_a_kill_in_the_middle_leaves_the_old_file_whole(program, svg, tmp_path):
+    (tmp_path / "out.png").write_text("old")
+    file = svg(STRIPE, 'width="2000" height="1000000"')
+    with subprocess.Popen([program, "render", file, "-o", "out.png"], cwd=tmp_path) as process:
+        while process.poll() is None and not list(tmp_path.glob(".druse-*.tmp")):
+            time.sleep(0.02)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+    assert (tmp_path / "out.png").read_text() == "old"

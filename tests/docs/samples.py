@@ -43,7 +43,9 @@ def samples(*languages):
 def sources():
     """A file for each whole program, and one in which each fragment is a function."""
     compiled = samples("c", "cpp")
-    files = {f"{s.name}.{s.language.replace('cpp', 'cc')}": s.located(s.code) for s in compiled if s.is_program}
+    files = {
+        f"{s.name}.{s.language.replace('cpp', 'cc')}": s.located(s.code) for s in compiled if s.is_program
+    }
     fragments = [sample for sample in compiled if not sample.is_program]
     lines = [include for sample in fragments for include in INCLUDE.findall(sample.code)]
     lines += ['#include "surroundings.h"']

@@ -35,5 +35,7 @@ def test_the_layers_are_as_drawn():
 
 def test_only_the_gpu_layer_calls_webgpu():
     sources = [file for suffix in ("cc", "h") for file in ROOT.glob(f"src/**/*.{suffix}")]
-    callers = {file.relative_to(ROOT).parts[1] for file in sources if re.search(r"\bwgpu\w+\(", file.read_text())}
+    callers = {
+        file.relative_to(ROOT).parts[1] for file in sources if re.search(r"\bwgpu\w+\(", file.read_text())
+    }
     assert callers == {"gpu"}

@@ -12,6 +12,7 @@ def test_a_git_url_gives_every_library_and_leaves_the_parent_alone(repository, t
         f"-DDRUSE_URL={repository.as_uri()}",
         "-DDRUSE_COMMIT=main",
         "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+        "-DCMAKE_CXX_SCAN_FOR_MODULES=OFF",
         *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("glfw3", "CLI11", "GTest", "Python")),
         # These let ccache find the checkout's objects.
         f"-DFETCHCONTENT_BASE_DIR={fetched}",

@@ -50,7 +50,8 @@ TEST_F(FarPointsTest, AnEdgeKeepsItsDirection) {
 TEST_F(FarPointsTest, AStrokeKeepsItsWidth) {
   for (const double far : {1e12, 1e38, kInfinity}) {
     scene_ = Scene();
-    stroke(Path().move_to({-far, 10}).line_to({far, 10}).line_to({far, 20}).line_to({-far, 20}), {.width = 2});
+    stroke(Path().move_to({-far, 10}).line_to({far, 10}).line_to({far, 20}).line_to({-far, 20}),
+           {.width = 2});
     EXPECT_NEAR(ink(draw()), 2 * 2 * 64, 0.5) << far;
   }
 }

@@ -46,8 +46,10 @@ TEST_F(FirstFrameTest, PathsThatAreEncodedSideBySideEqualThoseEncodedAlone) {
   for (const Geometry geometry : geometries) {
     const scene::Encoding alone = scene::encode(store.path(geometry));
     const scene::Encoding& together = store.encoding(geometry);
-    ASSERT_TRUE(std::ranges::equal(std::as_bytes(std::span(alone.points)), std::as_bytes(std::span(together.points))));
-    ASSERT_TRUE(std::ranges::equal(std::as_bytes(std::span(alone.chunks)), std::as_bytes(std::span(together.chunks))));
+    ASSERT_TRUE(std::ranges::equal(std::as_bytes(std::span(alone.points)),
+                                   std::as_bytes(std::span(together.points))));
+    ASSERT_TRUE(std::ranges::equal(std::as_bytes(std::span(alone.chunks)),
+                                   std::as_bytes(std::span(together.chunks))));
   }
   EXPECT_EQ(store.encode_count(), 1500);
 }

@@ -13,8 +13,8 @@ namespace druse::test {
 namespace {
 
 constexpr double kEndless = std::numeric_limits<double>::infinity();
-constexpr auto kExtremes = std::to_array({std::numeric_limits<double>::quiet_NaN(), kEndless, -kEndless,
-                                          1e38, -3e38, 1e300, 1e17, -1e10, 1e-38, 1e-300, 0.0});
+constexpr auto kExtremes = std::to_array({std::numeric_limits<double>::quiet_NaN(), kEndless, -kEndless, 1e38,
+                                          -3e38, 1e300, 1e17, -1e10, 1e-38, 1e-300, 0.0});
 
 template <typename T>
 testing::AssertionResult is_refused(const Result<T>& result, std::string_view named) {

@@ -102,7 +102,8 @@ TEST_P(Snapshot, ASinksErrorOrADeadlineEndsItAndTheRendererGoesOn) {
   EXPECT_EQ(bands, 2);
   Target target = Target::create(device(), 8, 8).value();
   EXPECT_EQ(renderer.render_and_wait(scene_, {}, target, Deadline::after(0)).error().code, ErrorCode::kLimit);
-  EXPECT_EQ(ink(renderer.snapshot(scene_, {}, kPictureSidePx, kPictureSidePx, Deadline::after(1e6)).value()), kPictureSidePx * kPictureSidePx);
+  EXPECT_EQ(ink(renderer.snapshot(scene_, {}, kPictureSidePx, kPictureSidePx, Deadline::after(1e6)).value()),
+            kPictureSidePx * kPictureSidePx);
 }
 
 }  // namespace

@@ -38,21 +38,19 @@ std::string copied(const std::string& body) { return svg_text(body + repeated("<
 
 TEST(Hostile, DoublingIsRefused) {
   const std::string rect = "<rect width='9' height='9' ";
-  for (const std::string& body : {
-           "<g id='a0'/>" + numbered("<g id='a{0}'><use href='#a{1}'/><use href='#a{1}'/></g>", 39),
-           numbered("<mask id='a{0}'>" + repeated(rect + "mask='url(#a{1})'/>", 2) + "</mask>", 39) + rect +
-               "mask='url(#a39)'/>",
-           numbered("<clipPath id='a{0}'>" + repeated(rect + "clip-path='url(#a{1})'/>", 2) + "</clipPath>",
-                    39) +
-               rect + "clip-path='url(#a39)'/>",
-           numbered("<marker id='a{0}'><path d='M0 0h1h1h1' marker-mid='url(#a{1})'/></marker>", 39) +
-               "<path d='M0 0h1' marker-end='url(#a39)'/>",
-           numbered("<filter id='a{0}'><feImage href='#r{1}'/><feImage href='#r{1}'/></filter>" + rect +
-                        "id='r{0}' filter='url(#a{0})'/>",
-                    39),
-       }) {
-    EXPECT_EQ(refusal(svg_text(body)), "--max-elements") << body;
-  }
+  const std::vector<std::string> bodies = {
+      "<g id='a0'/>" + numbered("<g id='a{0}'><use href='#a{1}'/><use href='#a{1}'/></g>", 39),
+      numbered("<mask id='a{0}'>" + repeated(rect + "mask='url(#a{1})'/>", 2) + "</mask>", 39) + rect +
+          "mask='url(#a39)'/>",
+      numbered("<clipPath id='a{0}'>" + repeated(rect + "clip-path='url(#a{1})'/>", 2) + "</clipPath>", 39) +
+          rect + "clip-path='url(#a39)'/>",
+      numbered("<marker id='a{0}'><path d='M0 0h1h1h1' marker-mid='url(#a{1})'/></marker>", 39) +
+          "<path d='M0 0h1' marker-end='url(#a39)'/>",
+      numbered("<filter id='a{0}'><feImage href='#r{1}'/><feImage href='#r{1}'/></filter>" + rect +
+                   "id='r{0}' filter='url(#a{0})'/>",
+               39),
+  };
+  for (const std::string& body : bodies) EXPECT_EQ(refusal(svg_text(body)), "--max-elements") << body;
   const std::string entities =
       "<!DOCTYPE svg [<!ENTITY e0 ''>" + numbered("<!ENTITY e{0} '&e{1};&e{1};'>", 30) + "]>";
   EXPECT_EQ(refusal(entities + "<svg>&e30;</svg>"), "--max-entity-bytes");

@@ -85,11 +85,7 @@ std::vector<Flag> RenderCommand::flags() {
            {"--output", "--out-dir"}},
           {"--list-fonts", "", &list_fonts_, "Print the fonts that text can use, and draw nothing"},
           {"--strict", "", &settings_.strict, "Content that is not drawn is an error"},
-          {"--max-memory",
-           "MIB",
-           &settings_.max_memory_mib,
-           "The most memory to draw a file in",
-           {{1, 1e9}}},
+          {"--max-memory", "MIB", &settings_.max_memory_mib, "The most memory to draw a file in", {{1, 1e9}}},
       });
   return all;
 }

@@ -24,11 +24,9 @@ Result<Screen> Screen::create(const Device& device, WindowSurface surface, const
       });
 }
 
-Screen::Screen(const Device& device, WindowSurface surface, profile::PassTimers timers, const RendererOptions& options)
-    : device_(device),
-      surface_(std::move(surface)),
-      timers_(std::move(timers)),
-      renderer_(device, options) {}
+Screen::Screen(const Device& device, WindowSurface surface, profile::PassTimers timers,
+               const RendererOptions& options)
+    : device_(device), surface_(std::move(surface)), timers_(std::move(timers)), renderer_(device, options) {}
 
 Status Screen::fit(std::optional<Target>& target, const Layer& layer) {
   const std::uint32_t width_px = kBucketPx * pixels(layer.size_px.width / kBucketPx);

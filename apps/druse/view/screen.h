@@ -44,7 +44,8 @@ class Screen {
   const Frame& last_frame() const { return last_frame_; }
 
  private:
-  Screen(const Device& device, WindowSurface surface, profile::PassTimers timers, const RendererOptions& options);
+  Screen(const Device& device, WindowSurface surface, profile::PassTimers timers,
+         const RendererOptions& options);
 
   Status fit(std::optional<Target>& target, const Layer& layer);
   Result<Frame> record(const Layer& layer, std::size_t index, WGPUCommandEncoder encoder,

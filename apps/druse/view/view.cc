@@ -44,8 +44,9 @@ Status ViewCommand::view(const CommonOptions& common) {
   if (!window) return std::unexpected(window.error());
   const Result<Device> device = Device::create({common.adapter});
   if (!device) return std::unexpected(device.error());
-  Result<Screen> screen = (*window)->create_surface(*device).and_then(
-      [&](WindowSurface surface) { return Screen::create(*device, std::move(surface), input_.renderer_options()); });
+  Result<Screen> screen = (*window)->create_surface(*device).and_then([&](WindowSurface surface) {
+    return Screen::create(*device, std::move(surface), input_.renderer_options());
+  });
   if (!screen) return std::unexpected(screen.error());
 
   Viewer viewer(options_, input_, *device, **window, std::move(*screen), std::move(*hud));

@@ -25,6 +25,7 @@ void raise(const Error& error) {
 
 nb::str lenient_text(std::string_view bytes) {
   return nb::borrow<nb::str>(
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too.
       owned(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "backslashreplace")));
 }
 

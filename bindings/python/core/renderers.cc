@@ -106,7 +106,7 @@ void bind_renderers(nb::module_& module) {
       .def("resident_bytes",
            [](const SharedRenderer& renderer) {
              return read_in_turn(renderer,
-                            [](const auto& parts) { return parts.renderer.memory().resident_bytes; });
+                                 [](const auto& parts) { return parts.renderer.memory().resident_bytes; });
            })
       .def("snapshot", &snapshot)
       .def("stream_png", &stream_png);

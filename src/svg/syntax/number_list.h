@@ -44,8 +44,8 @@ class NumberScanner {
   }
 
  private:
-  /// Nearly every coordinate has at most 15 digits and no exponent. Its digits and their power of ten are then
-  /// both exact, so one division rounds as the general parser does.
+  /// Nearly every coordinate has at most 15 digits and no exponent. Its digits and their power of ten are
+  /// then both exact, so one division rounds as the general parser does.
   bool take_short_decimal(double& value) {
     static constexpr std::array<double, 16> kPowersOfTen = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                             1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
