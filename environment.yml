@@ -17,7 +17,6 @@ dependencies:
   - mesa-lavapipe>=26.2
   # Libraries
   - entt
-  - libboost-headers
   - libxml2-devel
   - zlib
   - libpng

@@ -28,8 +28,8 @@ function(druse_warnings target)
                          $<$<BOOL:${DRUSE_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
-# Embeds each .wgsl file under the current folder. For src/render/tile/fine.wgsl,
-# #include "render/tile/fine.wgsl.h" defines `druse::wgsl::kFine`, a std::string_view.
+# Embeds each .wgsl file under the current folder. For src/render/tile/shade.wgsl,
+# #include "render/tile/shade.wgsl.h" defines `druse::wgsl::kShade`, a std::string_view.
 function(druse_embed_shaders target prefix)
   file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.wgsl)
   foreach(shader IN LISTS shaders)

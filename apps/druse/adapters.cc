@@ -8,14 +8,14 @@ namespace {
 
 std::string describe(const AdapterInfo& adapter, bool chosen) {
   return (chosen ? "* " : "  ") + adapter.name + "\n    " + std::string(to_string(adapter.kind)) + ", " +
-         adapter.backend + ", " + adapter.driver + (adapter.has_timestamps ? ", timers\n" : ", no timers\n") +
+         adapter.api + ", " + adapter.driver + (adapter.has_timestamps ? ", timers\n" : ", no timers\n") +
          (adapter.problem.empty() ? "" : "    not usable: " + adapter.problem + "\n");
 }
 
 Json to_json(const AdapterInfo& adapter) {
   return Json::object({{"name", adapter.name},
                        {"kind", to_string(adapter.kind)},
-                       {"backend", adapter.backend},
+                       {"api", adapter.api},
                        {"driver", adapter.driver},
                        {"timers", adapter.has_timestamps},
                        {"problem", adapter.problem.empty() ? Json() : Json(adapter.problem)}});

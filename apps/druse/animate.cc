@@ -11,6 +11,7 @@
 #include "input.h"
 #include "interrupt.h"
 #include "json.h"
+#include "output.h"
 #include "video.h"
 
 namespace druse::cli {
@@ -84,8 +85,7 @@ Status AnimateCommand::prepare() {
   background_ = *color;
   LoadOptions& options = input_.options();
   options.time_seconds = options.time_seconds.value_or(0);
-  options.window = {static_cast<double>(size_.width_px.value_or(0)),
-                    static_cast<double>(size_.height_px.value_or(0))};
+  input_.set_window(size_);
   return input_.prepare();
 }
 
@@ -104,7 +104,7 @@ Status AnimateCommand::plan(Document& document) {
   frame_count_ = static_cast<std::uint64_t>(count);
 
   const Result<Framing> framing =
-      input_.area(document).and_then([this](const Area& area) { return frame(area, size_); });
+      input_.area(document).and_then([this](const Area& area) { return framing_for(area, size_); });
   if (!framing) return std::unexpected(framing.error());
   framing_ = *framing;
   if (std::uint64_t{framing_.width_px} * framing_.height_px > kMaxPixels)

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "bench_report.h"
 #include "command.h"
 #include "console.h"
 #include "dive.h"
@@ -9,37 +10,11 @@
 #include "druse/renderer.h"
 #include "input.h"
 #include "json.h"
+#include "output.h"
 #include "workload_run.h"
 
 namespace druse::cli {
 namespace {
-
-struct WorkloadResult {
-  WorkloadKind kind = WorkloadKind::kIdle;
-  double ms = 0;
-  double p90_ms = 0;
-  FrameCost worst;
-  std::optional<double> gpu_ms = {};
-  std::vector<profile::PassStatistics> stages = {};  ///< Costliest first.
-};
-
-struct SceneResult {
-  Size document_size;
-  Framing framing;
-  double parse_ms = 0;
-  double first_frame_ms = 0;
-  double snapshot_ms = 0;
-  MemoryUse memory = {};  ///< After the first frame.
-  std::optional<DiveResult> dive = {};
-  std::vector<WorkloadResult> workloads = {};
-
-  /// The most that the renderer held in the first frame or in a workload's, and the target.
-  std::uint64_t peak_gpu_bytes() const {
-    std::uint64_t peak = memory.resident_bytes + memory.scratch_bytes;
-    for (const WorkloadResult& result : workloads) peak = std::max(peak, result.worst.memory_bytes);
-    return peak + std::uint64_t{4} * framing.width_px * framing.height_px;
-  }
-};
 
 /// Adds the GPU's own times: the last loop is played again with each frame timed whole, and then by stage.
 Status add_gpu_times(WorkloadRun& run, profile::FrameTimers& timers, std::uint32_t frames,
@@ -57,94 +32,6 @@ Status add_gpu_times(WorkloadRun& run, profile::FrameTimers& timers, std::uint32
   std::ranges::stable_sort(result.stages, std::greater(),
                            [](const auto& stage) { return stage.summary.median_ms; });
   return {};
-}
-
-Json to_json(const WorkloadResult& result) {
-  Json counters = Json::object();
-  for (const CounterField& field : kCounterFields)
-    counters.set(field.name, result.worst.counters.*field.member);
-  counters.set("heap_allocations", result.worst.heap_allocations);
-  Json stages = Json::object();
-  for (const profile::PassStatistics& stage : result.stages) stages.set(stage.label, stage.summary.median_ms);
-  return Json::object({{"ms", result.ms},
-                       {"p90_ms", result.p90_ms},
-                       {"gpu_ms", result.gpu_ms},
-                       {"stages", std::move(stages)},
-                       {"counters", std::move(counters)}});
-}
-
-Json to_json(const DiveResult& dive) {
-  return Json::object({{"frames", dive.frames.count},
-                       {"median_ms", dive.frames.median_ms},
-                       {"p99_ms", dive.frames.p99_ms},
-                       {"worst_ms", dive.frames.max_ms},
-                       {"worst_zoom", dive.worst_zoom},
-                       {"aim_x", dive.aim_px.x},
-                       {"aim_y", dive.aim_px.y},
-                       {"incomplete_frames", dive.incomplete_frames}});
-}
-
-Json to_json(const std::string& file, const SceneResult& scene) {
-  Json workloads = Json::object();
-  for (const WorkloadResult& result : scene.workloads) workloads.set(to_string(result.kind), to_json(result));
-  return Json::object({{"file", file},
-                       {"width", scene.framing.width_px},
-                       {"height", scene.framing.height_px},
-                       {"document_width", scene.document_size.width},
-                       {"document_height", scene.document_size.height},
-                       {"scale", scene.framing.transform.a},
-                       {"parse_ms", scene.parse_ms},
-                       {"first_frame_ms", scene.first_frame_ms},
-                       {"load_ms", scene.parse_ms + scene.first_frame_ms},
-                       {"snapshot_ms", scene.snapshot_ms},
-                       {"resident_bytes", scene.memory.resident_bytes},
-                       {"scratch_bytes", scene.memory.scratch_bytes},
-                       {"peak_gpu_bytes", scene.peak_gpu_bytes()},
-                       {"dive", scene.dive ? to_json(*scene.dive) : Json()},
-                       {"workloads", std::move(workloads)}});
-}
-
-std::string table_row(std::string_view name, std::initializer_list<std::string> cells) {
-  constexpr std::size_t kColumnWidth = 9;
-  const auto padding = [&](std::string_view text) {
-    return std::string(kColumnWidth - std::min(text.size(), kColumnWidth - 1), ' ');
-  };
-  std::string row = "  " + std::string(name) + padding(name);
-  for (const std::string& cell : cells) row += padding(cell) + cell;
-  return row;
-}
-
-std::string to_text(const DiveResult& dive) {
-  return "  dive to " + fixed(kDiveZoom, 0) + "x in " + std::to_string(dive.frames.count) +
-         " frames: median " + fixed(dive.frames.median_ms, 3) + " ms, worst " + fixed(dive.frames.max_ms, 3) +
-         " ms at " + fixed(dive.worst_zoom, 1) + "x" +
-         (dive.incomplete_frames > 0 ? "  void: frames were incomplete\n" : "\n");
-}
-
-std::string to_text(const std::string& file, const SceneResult& scene) {
-  using std::to_string;
-  std::string text = "\n" + file + " at " + to_string(scene.framing.width_px) + " x " +
-                     to_string(scene.framing.height_px) + " px: parse " + fixed(scene.parse_ms, 1) +
-                     " ms, first frame " + fixed(scene.first_frame_ms, 1) + " ms, snapshot " +
-                     fixed(scene.snapshot_ms, 1) + " ms, " + to_string(scene.memory.resident_bytes / 1024) +
-                     " KiB resident, " + to_string(scene.peak_gpu_bytes() / 1024) +
-                     " KiB on the GPU in all\n";
-  if (scene.dive) text += to_text(*scene.dive);
-  if (scene.workloads.empty()) return text;
-  text += table_row("workload", {"ms", "p90 ms", "gpu ms", "submits", "creates", "encodes", "writes", "bytes",
-                                 "commands", "heap"}) +
-          "\n";
-  for (const WorkloadResult& result : scene.workloads) {
-    const Counters& counters = result.worst.counters;
-    text += table_row(
-        druse::to_string(result.kind),
-        {fixed(result.ms, 3), fixed(result.p90_ms, 3), result.gpu_ms ? fixed(*result.gpu_ms, 3) : "-",
-         to_string(counters.submits), to_string(counters.creates()), to_string(counters.path_encodes),
-         to_string(counters.buffer_writes), to_string(counters.buffer_write_bytes),
-         to_string(counters.draw_calls + counters.dispatches), to_string(result.worst.heap_allocations)});
-    text += counters.incomplete_frames > 0 ? "  void: frames were incomplete\n" : "\n";
-  }
-  return text;
 }
 
 class BenchCommand : public Command {
@@ -210,7 +97,7 @@ std::vector<WorkloadKind> BenchCommand::chosen_workloads() const {
 
 Result<Renderer> BenchCommand::make_renderer(const Device& device) const {
   Renderer renderer(device, input_.renderer_options());
-  return renderer.prepare(dive_frames_.has_value()).transform([&] { return std::move(renderer); });
+  return renderer.compile_shaders(dive_frames_.has_value()).transform([&] { return std::move(renderer); });
 }
 
 Result<WorkloadResult> BenchCommand::measure(WorkloadRun& run, Renderer& renderer) const {

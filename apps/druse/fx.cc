@@ -14,6 +14,7 @@
 #include "input.h"
 #include "interrupt.h"
 #include "json.h"
+#include "output.h"
 #include "video.h"
 
 namespace druse::cli {
@@ -122,7 +123,9 @@ Status FxCommand::check_usage(bool json) const {
 Status FxCommand::build(const Device& device, std::uint32_t width_px, std::uint32_t height_px) {
   // Eight bits of premultiplied colour would lose the hue of faint pixels.
   Result<effects::Graph> graph =
-      effects::Graph::create(device, width_px, height_px, {.format = effects::Format::kRgba16Float});
+      effects::Graph::create(device, width_px, height_px,
+                             {.format = effects::Format::kRgba16Float,
+                              .max_filter_work = input_.renderer_options().max_filter_work});
   if (!graph) return std::unexpected(in_file(graph.error(), file_));
   graph_ = std::move(*graph);
   source_ = graph_->add_video(width_px, height_px);
@@ -145,7 +148,7 @@ Result<Image> FxCommand::load_svg(const Device& device) {
   const Result<Document> document = input_.load(file_, deadline_);
   const Result<Framing> framing =
       document.and_then([this](const Document& loaded) { return input_.area(loaded); })
-          .and_then([this](const Area& area) { return frame(area, size_); });
+          .and_then([this](const Area& area) { return framing_for(area, size_); });
   if (!framing) return std::unexpected(in_file(framing.error(), file_));
   return build(device, framing->width_px, framing->height_px).and_then([&] {
     return Renderer(device, input_.renderer_options())
@@ -215,6 +218,7 @@ ExitStatus FxCommand::run(const CommonOptions& common) {
   if (!device) return failed(device.error());
 
   const Stopwatch stopwatch;
+  input_.set_window(size_);
   input_.options().deadline = deadline_ = input_.start_deadline();
   if (const Status done = writes_png() ? run_still(*device) : run_video(*device); !done) {
     const Error& error = done.error();

@@ -7,7 +7,6 @@
 #include <fstream>
 #include <iostream>
 #include <iterator>
-#include <map>
 #include <sstream>
 
 #include "console.h"
@@ -158,6 +157,11 @@ Status SvgInput::prepare() {
   return {};
 }
 
+void SvgInput::set_window(const SizeRequest& size) {
+  options_.window = {static_cast<double>(size.width_px.value_or(0)),
+                     static_cast<double>(size.height_px.value_or(0))};
+}
+
 Deadline SvgInput::start_deadline() const {
   return timeout_seconds_ ? Deadline::after(*timeout_seconds_) : Deadline();
 }
@@ -193,7 +197,7 @@ Result<Area> SvgInput::area(const Document& document) const {
 }
 
 Result<Framing> SvgInput::frame_in_square(const Document& document, std::uint32_t size_px) const {
-  return area(document).and_then([&](const Area& shown) { return frame(shown, {size_px, size_px}); });
+  return area(document).and_then([&](const Area& shown) { return framing_for(shown, {size_px, size_px}); });
 }
 
 Error in_file(Error error, const std::string& file) {
@@ -208,44 +212,6 @@ Result<std::string> read_bytes(const std::string& file) {
   if (!stream)
     return fail(ErrorCode::kIo, std::string("cannot read the file: ") + std::strerror(errno), {file});
   return all_of(stream);
-}
-
-Result<PngWriter> start_png(const std::string& output, std::uint32_t width_px, std::uint32_t height_px) {
-  if (output != kStandardStream) return PngWriter::create(output, width_px, height_px);
-  const auto to_standard_output = [](std::span<const std::uint8_t> bytes) {
-    print({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    return Status();
-  };
-  return PngWriter::create(to_standard_output, width_px, height_px);
-}
-
-Status write_png(const Image& image, const std::string& output) {
-  return start_png(output, image.width, image.height).and_then([&](PngWriter png) {
-    return png.write(image).and_then([&] { return png.finish(); });
-  });
-}
-
-std::string stem_of(const std::string& file) {
-  return file == kStandardStream ? "stdin" : std::filesystem::path(file).stem().string();
-}
-
-Status require_distinct_stems(std::span<const std::string> files) {
-  std::map<std::string, const std::string*> owners;
-  for (const std::string& file : files) {
-    if (const auto [owner, is_new] = owners.emplace(stem_of(file), &file); !is_new) {
-      return fail(ErrorCode::kInvalidArgument,
-                  *owner->second + " and " + file +
-                      " have the same stem, so one's picture would replace the other's");
-    }
-  }
-  return {};
-}
-
-Status create_folder(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) return fail(ErrorCode::kIo, "cannot create the folder: " + error.message(), {folder.string()});
-  return {};
 }
 
 }  // namespace druse::cli

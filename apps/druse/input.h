@@ -1,8 +1,6 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +9,6 @@
 #include "druse/document.h"
 #include "druse/fonts.h"
 #include "druse/framing.h"
-#include "druse/image.h"
 #include "druse/renderer.h"
 
 namespace druse::cli {
@@ -26,6 +23,8 @@ class SvgInput {
   std::vector<Flag> flags_after(std::vector<Flag> own);
   /// Call once, after parsing. An error is wrong usage.
   Status prepare();
+  /// For documents that state no size of their own.
+  void set_window(const SizeRequest& size);
 
   /// Starts the clock of --timeout, for one file.
   Deadline start_deadline() const;
@@ -71,15 +70,7 @@ class SvgInput {
 /// The same error, naming `file` if it named none.
 Error in_file(Error error, const std::string& file);
 
-/// These take kStandardStream too.
+/// Takes kStandardStream too.
 Result<std::string> read_bytes(const std::string& file);
-Result<PngWriter> start_png(const std::string& output, std::uint32_t width_px, std::uint32_t height_px);
-Status write_png(const Image& image, const std::string& output);
-
-/// The input's name without its folder and extension, which output files are named after.
-std::string stem_of(const std::string& file);
-/// Fails if the outputs of two inputs would get the same name.
-Status require_distinct_stems(std::span<const std::string> files);
-Status create_folder(const std::filesystem::path& folder);
 
 }  // namespace druse::cli

@@ -16,8 +16,6 @@ void stop_gently_on_signals() {
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 
-Status check_interrupt() {
-  return interrupted == 0 ? Status() : fail(ErrorCode::kCancelled, "interrupted: no video was written");
-}
+Status check_interrupt() { return interrupted == 0 ? Status() : fail(ErrorCode::kCancelled, "interrupted"); }
 
 }  // namespace druse::cli

@@ -134,7 +134,12 @@ Result<bool> VideoReader::next(Image& frame) {
 Status VideoWriter::open(const Video& like, const fs::path& file, std::vector<std::string> options) {
   const std::string extension = extension_of(file);
   file_ = file;
-  temporary_ = file.parent_path() / (".druse-" + std::to_string(std::random_device()()) + extension);
+  std::error_code error;
+  if (!fs::is_other(fs::status(file, error))) {
+    target_ = fs::weakly_canonical(file, error);
+    if (error) return fail(ErrorCode::kIo, "cannot write the file: " + error.message(), {file.string()});
+    temporary_ = target_.parent_path() / (".druse-" + std::to_string(std::random_device()()) + extension);
+  }
   Arguments arguments = {like.ffmpeg, "-nostdin", "-v", "error", "-f", "rawvideo", "-pix_fmt", "rgba"};
   append(arguments, {"-s", std::to_string(like.width_px) + "x" + std::to_string(like.height_px), "-framerate",
                      like.frames_per_second.text(), "-i", "pipe:0"});
@@ -157,7 +162,7 @@ Status VideoWriter::open(const Video& like, const fs::path& file, std::vector<st
     filters += ",split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1";
   append(arguments, {"-vf", filters});
   arguments.insert(arguments.end(), options.begin(), options.end());
-  arguments.push_back("file:" + temporary_.string());
+  append(arguments, {"-y", "file:" + (temporary_.empty() ? file : temporary_).string()});
   // An encoder that stops must show as a failed write.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   return Process::start(std::move(arguments), Process::Pipe::kToIt)
@@ -179,8 +184,11 @@ Status VideoWriter::write(const Image& frame) {
 Status VideoWriter::finish() {
   const Process::Exit exit = process_->finish();
   if (!exit.succeeded) return failure(ErrorCode::kIo, "write it", exit.messages, file_.string());
+  if (temporary_.empty()) return {};
   std::error_code error;
-  fs::rename(temporary_, file_, error);
+  if (const fs::file_status old = fs::status(target_, error); fs::is_regular_file(old))
+    fs::permissions(temporary_, old.permissions() & fs::perms::all, error);
+  fs::rename(temporary_, target_, error);
   if (error) return fail(ErrorCode::kIo, "cannot write the file: " + error.message(), {file_.string()});
   return {};
 }

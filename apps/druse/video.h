@@ -65,7 +65,8 @@ class VideoWriter {
 
  private:
   std::filesystem::path file_;
-  std::filesystem::path temporary_;
+  std::filesystem::path target_;     ///< What the file links to.
+  std::filesystem::path temporary_;  ///< Empty for a pipe or a device, which is written directly.
   std::unique_ptr<Process> process_;
 };
 

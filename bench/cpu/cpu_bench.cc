@@ -53,7 +53,7 @@ Status run(double size_px, const char* file, std::span<char*> workloads) {
   const Result<druse::Device> device = druse::Device::create();
   if (!device) return std::unexpected(device.error());
   druse::Renderer renderer(*device);
-  if (Status compiled = renderer.prepare(); !compiled) return compiled;
+  if (Status compiled = renderer.compile_shaders(); !compiled) return compiled;
 
   const double start_ms = thread_ms();
   Result<druse::Document> document = druse::Document::load(file);

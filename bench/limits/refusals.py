@@ -32,8 +32,9 @@ def each(pattern: str, count: int) -> str:
 
 
 def doubled(leaf: str) -> bytes:
-    groups = each('<g id="a{0}"><use href="#a{1}"/><use href="#a{1}"/></g>', 40)
-    return svg(f'<defs><g id="a0">{leaf}</g>{groups}</defs><use href="#a40"/>')
+    """Copy through masks. Unlike copies by `use`, these are counted only as they are made."""
+    masks = each('<mask id="a{0}">' + '<circle r="1" mask="url(#a{1})"/>' * 2 + "</mask>", 40)
+    return svg(f'<mask id="a0">{leaf}</mask>{masks}<circle r="1" mask="url(#a40)"/>')
 
 
 def image(side: int, note: int) -> str:
@@ -69,14 +70,15 @@ LOADED: dict[str, Callable[[], bytes]] = {
     ),
     "many elements": lambda: packed("<g/> " * 10 * MILLION),
     "many attributes": lambda: packed('<g a="" b="" c="" d="" e="" f="" g="" h=""/> ' * 3 * MILLION),
-    "doubling use of shapes": lambda: doubled('<circle r="1" stroke="red"/>' * 8),
-    "doubling use of symbols": lambda: doubled('<svg><svg width="1" height="1"/></svg>' * 8),
-    "doubling use of text": lambda: doubled("<text>some words</text>"),
-    "doubling use of filters": lambda: doubled('<circle r="1" filter="blur(1) sepia()"/>' * 8),
-    "doubling use of stops": lambda: doubled(
+    "doubling use": lambda: svg(each('<g id="a{0}"><use href="#a{1}"/><use href="#a{1}"/></g>', 40)),
+    "doubling masks of shapes": lambda: doubled('<circle r="1" stroke="red"/>' * 8),
+    "doubling masks of viewports": lambda: doubled('<svg><svg width="1" height="1"/></svg>' * 8),
+    "doubling masks of text": lambda: doubled("<text>some words</text>"),
+    "doubling masks of filters": lambda: doubled('<circle r="1" filter="blur(1) sepia()"/>' * 8),
+    "doubling masks of stops": lambda: doubled(
         '<linearGradient id="g">' + "<stop/>" * 1000 + '</linearGradient><circle r="1" fill="url(#g)"/>'
     ),
-    "doubling use of styles": lambda: doubled(f'<g style="{"fill:red;" * 1000}"/>'),
+    "doubling masks of styles": lambda: doubled(f'<g style="{"fill:red;" * 1000}"/>'),
     "embedded documents": lambda: svg(each('<image href="data:,%3Csvg id=%22{0}%22/>"/>', 200_000)),
     "deep nesting": lambda: svg("<g>" * MILLION),
     "long path": lambda: packed('<path d="M0 0' + "s1 1 2 0" * 20 * MILLION + '"/>'),
@@ -86,8 +88,8 @@ LOADED: dict[str, Callable[[], bytes]] = {
     "slow selectors": lambda: svg("<style>g:has(~ a){fill:red}</style>" + "<g/>" * 100_000),
     "many images": lambda: svg("".join(image(4096, note) for note in range(20))),
     "a million circles": lambda: svg(each('<circle cx="{0}" cy="{1}" r="1" fill="#1f77b4"/>\n', MILLION)),
-    "a million uses": lambda: svg(
-        DOT + each('<use href="#dot" x="{0}" y="{1}" style="fill: #1f77b4; stroke: #1f77b4"/>\n', MILLION)
+    "750,000 uses": lambda: svg(
+        DOT + each('<use href="#dot" x="{0}" y="{1}" style="fill: #1f77b4; stroke: #1f77b4"/>\n', 750_000)
     ),
     "five million vertices": lambda: svg('<path d="M0 0' + each("L{0}.25 {1}.75", 5 * MILLION) + '"/>'),
     "300,000 paths with a rule each": lambda: svg(

@@ -29,7 +29,7 @@ druse_status druse_device_get_info(druse_device device, druse_device_info* info)
     const AdapterInfo& adapter = open->adapter();
     write({.adapter = adapter.name.c_str(),
            .driver = adapter.driver.c_str(),
-           .api = adapter.backend.c_str(),
+           .api = adapter.api.c_str(),
            .device = open->handle(),
            .queue = open->queue(),
            .is_software = adapter.kind == AdapterKind::kSoftware,

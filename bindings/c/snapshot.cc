@@ -14,7 +14,7 @@ Framing framing_of(Size page, std::uint32_t width_px, std::uint32_t height_px) {
   SizeRequest request;
   if (width_px != 0) request.width_px = width_px;
   if (height_px != 0) request.height_px = height_px;
-  return take(frame(Area::page(page), request));
+  return take(framing_for(Area::page(page), request));
 }
 
 class Snapshot {

@@ -18,7 +18,7 @@ class Deadline {
   /// Ends only when it is cancelled.
   static Deadline cancellable() { return after(std::numeric_limits<double>::infinity()); }
 
-  /// Safe on any thread, and in a signal handler.
+  /// Safe on any thread, and in a signal handler. It does nothing to a default Deadline.
   void cancel() const;
   /// Fails with ErrorCode::kCancelled, or with ErrorCode::kLimit once the time is up.
   Status check() const;

@@ -27,8 +27,8 @@ std::string_view to_string(AdapterKind kind);
 /// A GPU, or a driver that runs shaders on the CPU.
 struct AdapterInfo {
   std::string name;
-  std::string driver;   ///< Its name and version.
-  std::string backend;  ///< "Vulkan", "Metal" or "D3D12".
+  std::string driver;  ///< Its name and version.
+  std::string api;     ///< "Vulkan", "Metal" or "D3D12".
   AdapterKind kind = AdapterKind::kUnknown;
   bool has_timestamps = false;
   std::string problem;  ///< Why Druse refuses this adapter; empty if it is usable.

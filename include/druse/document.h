@@ -77,6 +77,8 @@ class Document {
 
   Scene& scene();
   const Scene& scene() const;
+  /// Ends the document, and keeps only what it draws. Use this rather than moving from scene().
+  Scene take_scene() &&;
   Size size() const;
   /// From the root's user space (that of its `viewBox`) to the scene's space.
   Transform user_transform() const;

@@ -30,6 +30,8 @@ class Element {
 
   explicit operator bool() const;
   bool operator==(const Element& other) const;
+  /// Equal elements have the same, which never changes.
+  std::size_t hash() const { return serial_; }
 
   // The tree. Each gives an empty Element where there is none.
 

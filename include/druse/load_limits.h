@@ -14,17 +14,18 @@ struct LoadLimits {
   std::uint64_t variable_bytes = 128U << 20U;  ///< Text produced by replacing CSS variables.
   /// Each copy that a `use`, marker, clip, mask or pattern makes counts again. Long lists, such as a
   /// gradient's stops, count as one element for every 64 items each time that they are worked on.
-  std::uint64_t elements = 2'500'000;
+  std::uint64_t elements = 1'600'000;
   /// Depth of elements, through references too. Each level takes about 3 KiB of the loading thread's stack.
   std::uint64_t nesting = 1024;
   std::uint64_t segments = 16'000'000;  ///< Read from path data and lists of points.
   /// Cut ahead of drawing. Of a stroke with over 100,000, the GPU makes just those in view instead.
   std::uint64_t dashes = 5'000'000;
-  std::uint64_t markers = 1'000'000;           ///< Vertices that get a marker.
+  std::uint64_t markers = 500'000;             ///< Vertices that get a marker.
   std::uint64_t selector_steps = 100'000'000;  ///< Tests of an element against part of a selector.
   std::uint64_t image_pixels = 1U << 27U;      ///< Decoded pixels.
 };
 
+/// For Druse's own layers, as is kLoadLimitFields.
 struct LoadLimitField {
   std::string_view name;
   std::uint64_t LoadLimits::* member;

@@ -144,7 +144,7 @@ class Renderer {
   /// Compiles the shaders now, which the first frame does otherwise. `deep_zoom` adds the one for paths that
   /// reach 32,768 px, which else waits for the first such frame, and can take seconds until the driver has
   /// cached it. Filters compile theirs when they are first drawn.
-  Status prepare(bool deep_zoom = false);
+  Status compile_shaders(bool deep_zoom = false);
 
   /// Brings `target` up to date with one submit, or none if nothing changed, and does not wait for
   /// the GPU. After edits alone it draws just the tiles around them.

@@ -22,7 +22,7 @@ enum class ErrorCode : std::uint8_t {
   kLimit,            ///< An input is past a limit, which the message names.
   kNoAdapter,        ///< No usable GPU or software driver was found.
   kGpu,              ///< WebGPU reported an error.
-  kOutOfMemory,      ///< The GPU has no room for what the call needs. The device is still usable.
+  kOutOfMemory,      ///< There is no room on the GPU, or for a picture. The device is still usable.
   kDeviceLost,       ///< The device is gone. Scenes and documents draw again on a new one.
   kCancelled,        ///< Deadline::cancel() was called.
 };
@@ -41,7 +41,7 @@ struct Warning {
   bool not_drawn = false;  ///< Content is missing from the picture.
 };
 
-/// No exception crosses the API: calls that can fail return one of these.
+/// Calls that can fail return one of these. Only std::bad_alloc is ever thrown.
 template <typename T>
 using Result = std::expected<T, Error>;
 using Status = Result<void>;

@@ -51,7 +51,7 @@ std::optional<Framing> Framing::cropped(const Rect& rect) const {
                  Transform::translate(-kept.x, -kept.y) * transform};
 }
 
-Result<Framing> frame(const Area& area, const SizeRequest& request) {
+Result<Framing> framing_for(const Area& area, const SizeRequest& request) {
   const Size size = scaled(area.size_px, request);
   constexpr double kLongest = std::numeric_limits<std::uint32_t>::max();
   if (!(size.width <= kLongest && size.height <= kLongest)) {

@@ -37,7 +37,7 @@ AdapterInfo describe(WGPUAdapter adapter) {
   AdapterInfo info = {
       .name = std::string(gpu::from_wgpu(raw.device)),
       .driver = std::string(gpu::from_wgpu(raw.vendor)).append(" ").append(gpu::from_wgpu(raw.description)),
-      .backend = name_of(raw.backendType),
+      .api = name_of(raw.backendType),
       .kind = kind_of(raw.adapterType),
       .has_timestamps = wgpuAdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery) != 0};
   wgpuAdapterInfoFreeMembers(raw);

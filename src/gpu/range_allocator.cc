@@ -6,7 +6,6 @@ namespace druse::gpu {
 
 std::uint64_t RangeAllocator::allocate(std::uint64_t size) {
   if (size == 0) return 0;
-  allocated_ += size;
   const auto fit = holes_by_size_.lower_bound({size, 0});
   if (fit == holes_by_size_.end()) return std::exchange(end_, end_ + size);
   const auto [hole_size, offset] = *fit;
@@ -17,7 +16,6 @@ std::uint64_t RangeAllocator::allocate(std::uint64_t size) {
 
 void RangeAllocator::free(std::uint64_t offset, std::uint64_t size) {
   if (size == 0) return;
-  allocated_ -= size;
   const auto next = size_by_offset_.lower_bound(offset);
   if (next != size_by_offset_.begin()) {
     if (const auto previous = std::prev(next); previous->first + previous->second == offset) {

@@ -18,7 +18,6 @@ class RangeAllocator {
 
   /// One past the last allocated unit.
   std::uint64_t end() const { return end_; }
-  std::uint64_t allocated() const { return allocated_; }
 
  private:
   using Holes = std::map<std::uint64_t, std::uint64_t>;
@@ -32,7 +31,6 @@ class RangeAllocator {
   Holes::node_type spare_by_offset_;
   decltype(holes_by_size_)::node_type spare_by_size_;
   std::uint64_t end_ = 0;
-  std::uint64_t allocated_ = 0;
 };
 
 }  // namespace druse::gpu

@@ -20,7 +20,7 @@ Renderer::~Renderer() = default;
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 
-Status Renderer::prepare(bool deep_zoom) {
+Status Renderer::compile_shaders(bool deep_zoom) {
   return engine_->prepare(deep_zoom ? render::tile::StageSet().set() : render::tile::usual_stages());
 }
 

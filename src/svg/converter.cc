@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "css/ascii.h"
 #include "svg/bounds.h"
+#include "svg/copies.h"
 #include "svg/effects.h"
 #include "svg/image.h"
 #include "svg/links/url.h"
@@ -63,7 +64,10 @@ Result<const SourceFile*> Converter::open(std::string_view bytes, std::string na
     return std::unexpected(std::move(file.error()));
   }
   const Dom* dom = &(*file)->dom;
-  if (document_ == nullptr) document_ = file->get();
+  if (document_ == nullptr) {
+    document_ = file->get();
+    check_copies(*dom, report_);
+  }
   return (files_[dom] = std::move(*file)).get();
 }
 

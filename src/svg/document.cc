@@ -82,6 +82,8 @@ Scene& Document::scene() { return editor_->updater().scene(); }
 
 const Scene& Document::scene() const { return editor_->updater().scene(); }
 
+Scene Document::take_scene() && { return std::move(std::exchange(editor_, {})->updater().scene()); }
+
 Size Document::size() const { return editor_->updater().root().size; }
 
 Transform Document::user_transform() const { return editor_->updater().root().user_transform; }

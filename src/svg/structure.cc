@@ -64,6 +64,8 @@ Node convert_viewport(const Context& context, std::optional<double> width, std::
                height.value_or(context.size("height", Axis::kY).value_or(context.viewport.height))};
   const Rect view = context.view_box().value_or(Rect{0, 0, port.width, port.height});
   if (port.empty() || view.empty()) return {};
+  // For its inner group and its clip.
+  context.converter.report().spend_items(context.element, 2 * kItemsPerElement);
   Scene& scene = context.scene();
   const Node outer = scene.add_group(context.parent);
   Context content = context.under(scene.add_group(outer));

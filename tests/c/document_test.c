@@ -74,7 +74,7 @@ static void a_deadline_ends_loading_and_drawing(void) {
   const druse_load_options* options = SIZED(druse_load_options, .deadline = deadline);
   const druse_snapshot_options* drawing = SIZED(druse_snapshot_options, .deadline = deadline);
   const druse_document document = parse(HALVES, options);
-  picture drawn;
+  Picture drawn;
   OK(druse_snapshot_to_pixels(renderer, document, drawing, drawn.bytes, sizeof drawn));
 
   OK(druse_deadline_cancel(deadline));
@@ -122,7 +122,7 @@ static void animations_start_at_a_time_and_seek(void) {
   druse_document_release(document);
 }
 
-const test document_tests[] = {TEST(load_options_change_the_picture),
+const Test document_tests[] = {TEST(load_options_change_the_picture),
                                TEST(a_saved_document_loads_and_links_read_only_what_is_allowed),
                                TEST(content_that_is_not_drawn_gets_a_warning),
                                TEST(a_limit_admits_a_document_at_it_and_refuses_one_past_it),

@@ -8,20 +8,20 @@
 
 static druse_graph create_graph(void) {
   druse_graph graph;
-  OK(druse_graph_create(device, WIDTH, HEIGHT, NULL, &graph));
+  OK(druse_graph_create(device, kWidth, kHeight, NULL, &graph));
   return graph;
 }
 
-static picture next_frame(druse_graph graph) {
-  picture drawn;
+static Picture next_frame(druse_graph graph) {
+  Picture drawn;
   OK(druse_graph_render(graph, 0, (druse_timers){0}));
   OK(druse_graph_read(graph, drawn.bytes, sizeof drawn));
   return drawn;
 }
 
-static picture halves(void) {
+static Picture halves(void) {
   const druse_document document = parse(HALVES, NULL);
-  const picture drawn = snapshot(document);
+  const Picture drawn = snapshot(document);
   druse_document_release(document);
   return drawn;
 }
@@ -52,9 +52,9 @@ static void a_filtered_document_follows_its_edits_and_its_view(void) {
 
 static void a_parameter_changes_the_picture_and_creates_nothing(void) {
   const druse_graph graph = create_graph();
-  const picture source = halves();
+  const Picture source = halves();
   druse_node image, shader;
-  OK(druse_graph_add_image(graph, WIDTH, HEIGHT, source.bytes, sizeof source, &image));
+  OK(druse_graph_add_image(graph, kWidth, kHeight, source.bytes, sizeof source, &image));
   OK(druse_graph_add_shader(
       graph, "struct Parameters { added: vec3f }\n" FRAGMENT(INPUT(0) " + vec4f(parameters.added, 0)"),
       &image, 1, NULL, &shader));
@@ -76,13 +76,13 @@ static void a_parameter_changes_the_picture_and_creates_nothing(void) {
 static void feedback_adds_up_the_frames_of_a_video(void) {
   const druse_graph graph = create_graph();
   druse_node inputs[2], sum;
-  OK(druse_graph_add_video(graph, WIDTH, HEIGHT, &inputs[0]));
+  OK(druse_graph_add_video(graph, kWidth, kHeight, &inputs[0]));
   OK(druse_graph_add_feedback(graph, &inputs[1]));
   OK(druse_graph_add_shader(graph, FRAGMENT("max(" INPUT(0) ", " INPUT(1) ")"), inputs, 2, NULL, &sum));
   OK(druse_graph_connect(graph, inputs[1], 0, sum));
   OK(druse_graph_set_output(graph, sum));
 
-  picture frame = halves();
+  Picture frame = halves();
   OK(druse_graph_set_pixels(graph, inputs[0], frame.bytes, sizeof frame));
   CHECK(at(next_frame(graph), 0, 0) == RED);
   memcpy(frame.bytes, (uint8_t[]){0, 255, 0, 255}, 4);
@@ -113,7 +113,8 @@ static void a_hosts_textures_are_read_and_swapped(void) {
   CHECK(at(next_frame(graph), 0, 0) == BLUE);
   WGPUTexture output;
   OK(druse_graph_get_texture(graph, &output));
-  CHECK(wgpuTextureGetWidth(output) == WIDTH && wgpuTextureGetFormat(output) == WGPUTextureFormat_RGBA8Unorm);
+  CHECK(wgpuTextureGetWidth(output) == kWidth &&
+        wgpuTextureGetFormat(output) == WGPUTextureFormat_RGBA8Unorm);
   druse_graph_release(graph);
 }
 
@@ -140,7 +141,7 @@ static void a_shader_that_does_not_compile_is_reported_and_the_old_one_runs_on(v
   druse_graph_release(graph);
 }
 
-const test effects_tests[] = {TEST(a_filtered_document_follows_its_edits_and_its_view),
+const Test effects_tests[] = {TEST(a_filtered_document_follows_its_edits_and_its_view),
                               TEST(a_parameter_changes_the_picture_and_creates_nothing),
                               TEST(feedback_adds_up_the_frames_of_a_video),
                               TEST(a_hosts_textures_are_read_and_swapped),

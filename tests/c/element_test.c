@@ -42,7 +42,7 @@ static void typed_setters_move_and_paint(void) {
   OK(druse_element_set_stroke(left, &(druse_color){1, 1, 1, 1}));
   OK(druse_element_set_attribute(left, "stroke-width", "2"));
   OK(druse_element_set_opacity(find(document, "#right"), 0.2F));
-  const picture drawn = snapshot(document);
+  const Picture drawn = snapshot(document);
   CHECK(at(drawn, 3, 10) == CLEAR && at(drawn, 4, 10) == WHITE && at(drawn, 5, 10) == LIME);
   CHECK(at(drawn, 30, 10) == 0x0000FF33U);
   druse_rect box;
@@ -131,7 +131,7 @@ static void element_handles_end_with_their_release_or_their_documents(void) {
   druse_document_release(other);
 }
 
-const test element_tests[] = {TEST(attributes_styles_and_classes_are_set_read_and_removed),
+const Test element_tests[] = {TEST(attributes_styles_and_classes_are_set_read_and_removed),
                               TEST(typed_setters_move_and_paint),
                               TEST(the_tree_is_walked_and_changed),
                               TEST(text_stays_text),

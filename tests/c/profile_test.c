@@ -84,7 +84,7 @@ static void recorded_frames_and_graphs_are_timed_by_stage(void) {
   const druse_timers timers = create_timers(0);
   const druse_document document = parse(HALVES, NULL);
   druse_target target;
-  OK(druse_target_create(device, WIDTH, HEIGHT, &target));
+  OK(druse_target_create(device, kWidth, kHeight, &target));
   OK(druse_renderer_render(renderer, document, NULL, target, NULL));
   for (int frame = 0; frame < 3; ++frame) {
     OK(druse_target_invalidate(target));
@@ -100,13 +100,13 @@ static void recorded_frames_and_graphs_are_timed_by_stage(void) {
 
   druse_graph graph;
   druse_node shader;
-  OK(druse_graph_create(device, WIDTH, HEIGHT, NULL, &graph));
+  OK(druse_graph_create(device, kWidth, kHeight, NULL, &graph));
   OK(druse_graph_add_shader(graph, "@fragment fn main() -> @location(0) vec4f { return vec4f(clock.time); }",
                             NULL, 0, SIZED(druse_shader_options, .name = "pulse"), &shader));
   OK(druse_graph_set_output(graph, shader));
   for (int frame = 0; frame < 2; ++frame) OK(druse_graph_render(graph, frame, timers));
   CHECK(samples_of(timers, "pulse") == 2);
-  picture drawn;
+  Picture drawn;
   OK(druse_graph_read(graph, drawn.bytes, sizeof drawn));
   CHECK(at(drawn, 0, 0) == WHITE);
   druse_graph_release(graph);
@@ -162,7 +162,7 @@ static void a_documents_profile_names_passes_and_elements(void) {
   druse_document_release(document);
 }
 
-const test profile_tests[] = {TEST(the_passes_of_a_plain_program_are_timed_with_no_submit_of_druses),
+const Test profile_tests[] = {TEST(the_passes_of_a_plain_program_are_timed_with_no_submit_of_druses),
                               TEST(timers_take_calls_out_of_order_and_refuse_absurd_sizes),
                               TEST(recorded_frames_and_graphs_are_timed_by_stage),
                               TEST(a_documents_profile_names_passes_and_elements),

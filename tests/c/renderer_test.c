@@ -3,8 +3,8 @@
 
 #include "rig.h"
 
-static picture read_target(druse_target target) {
-  picture drawn;
+static Picture read_target(druse_target target) {
+  Picture drawn;
   OK(druse_target_read(target, drawn.bytes, sizeof drawn));
   return drawn;
 }
@@ -47,7 +47,7 @@ static void a_png_in_memory_is_the_file_and_holds_the_picture(void) {
 
   const druse_document showing =
       parse(SVG("<image href='halves.png'/>"), SIZED(druse_load_options, .resources_dir = "."));
-  const picture first = snapshot(document), second = snapshot(showing);
+  const Picture first = snapshot(document), second = snapshot(showing);
   CHECK(at(second, 19, 19) == RED && memcmp(&first, &second, sizeof first) == 0);
   CHECK(remove("halves.png") == 0);
   druse_document_release(showing);
@@ -59,9 +59,9 @@ static void a_renderer_keeps_to_its_options(void) {
   druse_renderer slug;
   OK(druse_renderer_create(device,
                            SIZED(druse_renderer_options, .backend = DRUSE_BACKEND_SLUG,
-                                 .max_part_side_px = 16, .max_pixels = WIDTH * HEIGHT),
+                                 .max_part_side_px = 16, .max_pixels = kWidth * kHeight),
                            &slug));
-  picture drawn;
+  Picture drawn;
   work_done();
   OK(druse_snapshot_to_pixels(slug, document, NULL, drawn.bytes, sizeof drawn));
   const druse_counters work = work_done();
@@ -69,7 +69,7 @@ static void a_renderer_keeps_to_its_options(void) {
   CHECK(at(drawn, 0, 0) == RED && at(drawn, 19, 19) == RED && at(drawn, 20, 19) == BLUE);
   druse_buffer png;
   FAILS(druse_snapshot_to_png(slug, document,
-                              SIZED(druse_snapshot_options, .width_px = WIDTH * HEIGHT + 1, .height_px = 1),
+                              SIZED(druse_snapshot_options, .width_px = kWidth * kHeight + 1, .height_px = 1),
                               &png),
         DRUSE_ERROR_LIMIT, "800");
   druse_renderer_release(slug);
@@ -80,11 +80,11 @@ static void frames_keep_the_frame_contract(void) {
   const druse_document document = parse(SVG("<rect width='8' height='8' fill='red'/>"), NULL);
   const druse_element square = find(document, "rect");
   druse_target target;
-  OK(druse_target_create(device, WIDTH, HEIGHT, &target));
+  OK(druse_target_create(device, kWidth, kHeight, &target));
   druse_frame frame = EMPTY(druse_frame);
   work_done();
   OK(druse_renderer_render_and_wait(renderer, document, NULL, target, (druse_deadline){0}, &frame));
-  CHECK(frame.drawn && frame.damage.width == WIDTH && frame.resident_bytes != 0 &&
+  CHECK(frame.drawn && frame.damage.width == kWidth && frame.resident_bytes != 0 &&
         work_done().path_encodes == 1);
 
   OK(druse_renderer_render(renderer, document, NULL, target, &frame));
@@ -119,13 +119,13 @@ static void a_frame_is_recorded_in_the_hosts_encoder_and_blitted_to_its_texture(
   const druse_destination destination = {.struct_size = sizeof destination,
                                          .view = wgpuTextureCreateView(screen, NULL),
                                          .format = WGPUTextureFormat_RGBA8Unorm,
-                                         .width_px = WIDTH,
-                                         .height_px = HEIGHT,
+                                         .width_px = kWidth,
+                                         .height_px = kHeight,
                                          .x_px = 10,
                                          .y_px = 5,
                                          .mode = DRUSE_BLIT_OVER};
   druse_target target, on_screen;
-  OK(druse_target_create(device, WIDTH, HEIGHT, &target));
+  OK(druse_target_create(device, kWidth, kHeight, &target));
   OK(druse_target_adopt(device, screen, &on_screen));
   WGPUTexture adopted;
   OK(druse_target_get_texture(on_screen, &adopted));
@@ -149,7 +149,7 @@ static void a_frame_is_recorded_in_the_hosts_encoder_and_blitted_to_its_texture(
     OK(druse_renderer_submitted(renderer));
     const druse_counters work = work_done();
     if (frame == 1) CHECK(work.submits == 0 && work.creates == 0 && work.dispatches != 0);
-    const picture drawn = read_target(on_screen);
+    const Picture drawn = read_target(on_screen);
     CHECK(at(drawn, 9, 5) == BLUE && at(drawn, 10, 5) == (frame < 2 ? RED : LIME) &&
           at(drawn, 18, 5) == BLUE);
   }
@@ -172,7 +172,7 @@ static void what_is_made_from_a_device_outlives_its_handle_and_stays_on_it(void)
   druse_timers its_timers;
   OK(druse_device_create(NULL, &second));
   OK(druse_renderer_create(second, NULL, &its_renderer));
-  OK(druse_target_create(second, WIDTH, HEIGHT, &its_target));
+  OK(druse_target_create(second, kWidth, kHeight, &its_target));
   OK(druse_timers_create(second, NULL, &its_timers));
   druse_device_release(second);
 
@@ -191,7 +191,7 @@ static void what_is_made_from_a_device_outlives_its_handle_and_stays_on_it(void)
   druse_target_release(its_target);
 }
 
-const test renderer_tests[] = {TEST(a_snapshot_takes_its_size_from_the_page_or_fits_it),
+const Test renderer_tests[] = {TEST(a_snapshot_takes_its_size_from_the_page_or_fits_it),
                                TEST(a_png_in_memory_is_the_file_and_holds_the_picture),
                                TEST(a_renderer_keeps_to_its_options),
                                TEST(frames_keep_the_frame_contract),

@@ -32,8 +32,8 @@ druse_element find(druse_document document, const char* selector) {
   return element;
 }
 
-picture snapshot(druse_document document) {
-  picture drawn;
+Picture snapshot(druse_document document) {
+  Picture drawn;
   OK(druse_snapshot_to_pixels(renderer, document, NULL, drawn.bytes, sizeof drawn));
   return drawn;
 }
@@ -43,7 +43,7 @@ uint32_t pixel_at(const uint8_t* pixels, uint32_t width, uint32_t x, uint32_t y)
   return (uint32_t)pixel[0] << 24 | (uint32_t)pixel[1] << 16 | (uint32_t)pixel[2] << 8 | pixel[3];
 }
 
-uint32_t at(picture drawn, uint32_t x, uint32_t y) { return pixel_at(drawn.bytes, WIDTH, x, y); }
+uint32_t at(Picture drawn, uint32_t x, uint32_t y) { return pixel_at(drawn.bytes, kWidth, x, y); }
 
 int holds_text(druse_buffer* buffer, const char* text) {
   const int same = buffer->data != NULL && buffer->size == strlen(text) && strcmp(buffer->data, text) == 0;
@@ -68,7 +68,7 @@ druse_counters work_done(void) {
 WGPUTexture create_texture(WGPUTextureUsage usage) {
   return wgpuDeviceCreateTexture(host_device, &(WGPUTextureDescriptor){.usage = usage,
                                                                        .dimension = WGPUTextureDimension_2D,
-                                                                       .size = {WIDTH, HEIGHT, 1},
+                                                                       .size = {kWidth, kHeight, 1},
                                                                        .format = WGPUTextureFormat_RGBA8Unorm,
                                                                        .mipLevelCount = 1,
                                                                        .sampleCount = 1});
@@ -125,11 +125,12 @@ static void open_host_device(void) {
   WGPUInstance instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
   WGPUAdapter adapter = NULL;
   wgpuInstanceRequestAdapter(
-      instance, NULL, (WGPURequestAdapterCallbackInfo){.callback = keep_adapter, .userdata1 = &adapter});
+      instance, NULL,
+      (WGPURequestAdapterCallbackInfo){.callback = keep_adapter, .userdata1 = (void*)&adapter});
   const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
   wgpuAdapterRequestDevice(
       adapter, &(WGPUDeviceDescriptor){.requiredFeatureCount = 1, .requiredFeatures = &timestamps},
-      (WGPURequestDeviceCallbackInfo){.callback = keep_device, .userdata1 = &host_device});
+      (WGPURequestDeviceCallbackInfo){.callback = keep_device, .userdata1 = (void*)&host_device});
   OK(druse_device_adopt(host_device, adapter, &device));
   wgpuAdapterRelease(adapter);
   wgpuInstanceRelease(instance);
@@ -139,11 +140,11 @@ static void open_host_device(void) {
 int main(int argc, char** argv) {
   open_host_device();
   OK(druse_renderer_create(device, NULL, &renderer));
-  const test* lists[] = {rules_tests,    document_tests, element_tests,
+  const Test* lists[] = {rules_tests,    document_tests, element_tests,
                          renderer_tests, effects_tests,  profile_tests};
   int count = 0;
   for (size_t i = 0; i < COUNT(lists); ++i) {
-    for (const test* next = lists[i]; next->name != NULL; ++next) {
+    for (const Test* next = lists[i]; next->name != NULL; ++next) {
       if (argc > 1 && strstr(next->name, argv[1]) == NULL) continue;
       fprintf(stderr, "%s\n", next->name);
       next->run();

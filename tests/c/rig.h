@@ -26,21 +26,21 @@
 #define WHITE 0xFFFFFFFFU
 #define CLEAR 0U
 
-enum { WIDTH = 40, HEIGHT = 20 };
+enum { kWidth = 40, kHeight = 20 };
 
 /// A picture of the size that SVG() has.
-typedef struct picture {
-  uint8_t bytes[4 * WIDTH * HEIGHT];
-} picture;
+typedef struct Picture {
+  uint8_t bytes[4 * kWidth * kHeight];
+} Picture;
 
 /// A list of them ends in one with no name.
-typedef struct test {
+typedef struct Test {
   const char* name;
   void (*run)(void);
-} test;
+} Test;
 #define TEST(function) {#function, function}
 
-extern const test document_tests[], effects_tests[], element_tests[], profile_tests[], renderer_tests[],
+extern const Test document_tests[], effects_tests[], element_tests[], profile_tests[], renderer_tests[],
     rules_tests[];
 
 /// Shared by all tests, since compiling shaders is slow. The device is a host's, adopted.
@@ -53,10 +53,10 @@ int failed_with(druse_status status, druse_status expected, const char* words);
 
 druse_document parse(const char* svg, const druse_load_options* options);
 druse_element find(druse_document document, const char* selector);
-picture snapshot(druse_document document);
+Picture snapshot(druse_document document);
 /// As 0xRRGGBBAA.
 uint32_t pixel_at(const uint8_t* pixels, uint32_t width, uint32_t x, uint32_t y);
-uint32_t at(picture drawn, uint32_t x, uint32_t y);
+uint32_t at(Picture drawn, uint32_t x, uint32_t y);
 /// Compares, and frees the buffer.
 int holds_text(druse_buffer* buffer, const char* text);
 /// The work since this was last called.

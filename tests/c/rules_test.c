@@ -36,7 +36,7 @@ static void null_pointers_give_errors(void) {
   REFUSED(druse_element_set_attribute(left, NULL, "1"), "name is null");
   REFUSED(druse_element_set_fill(left, NULL), "color is null");
   REFUSED(druse_element_insert(left, NULL, (druse_element){0}, NULL), "markup is null");
-  REFUSED(druse_snapshot_to_pixels(renderer, document, NULL, NULL, sizeof(picture)), "pixels is null");
+  REFUSED(druse_snapshot_to_pixels(renderer, document, NULL, NULL, sizeof(Picture)), "pixels is null");
   REFUSED(druse_snapshot_save_png(renderer, document, NULL, NULL), "file is null");
   druse_document_release(document);
 }
@@ -148,7 +148,7 @@ static void threads_have_their_own_documents_and_errors(void) {
   for (size_t i = 0; i < COUNT(names); ++i) CHECK(pthread_join(threads[i], NULL) == 0);
 }
 
-const test rules_tests[] = {TEST(zero_released_and_forged_handles_give_errors),
+const Test rules_tests[] = {TEST(zero_released_and_forged_handles_give_errors),
                             TEST(null_pointers_give_errors),
                             TEST(a_failed_call_leaves_nothing_to_release),
                             TEST(an_error_has_its_place_and_outlasts_calls_that_succeed),

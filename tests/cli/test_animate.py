@@ -1,7 +1,9 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +55,24 @@ def test_a_video_gets_opaque_frames_of_an_even_size_and_replaces_no_file_unless_
 
     assert "no such encoder" in druse(*command, "--encoder-options=-refuse", status=1).stderr
     assert Path("out.mp4").read_bytes() == written
+
+
+def test_a_video_keeps_a_link_its_permissions_and_a_pipe(druse, svg):
+    ffmpeg = Path("ffmpeg").resolve()
+    ffmpeg.write_text('#!/bin/sh\nfor last; do :; done\nexec /bin/cat >"${last#file:}"\n')
+    ffmpeg.chmod(0o755)
+    Path("real.mp4").touch(0o600)
+    os.mkfifo("pipe")
+    for name, target in ("link.mp4", "real.mp4"), ("piped.mp4", "pipe"):
+        Path(name).symlink_to(target)
+    command = ["animate", svg(MOVER), "--ffmpeg", ffmpeg, "--duration", 1, "--fps", 1, "-o"]
+    druse(*command, "link.mp4")
+    assert Path("link.mp4").is_symlink()
+    assert Path("real.mp4").stat().st_mode & 0o777 == 0o600
+    with ThreadPoolExecutor() as pool:
+        piped = pool.submit(Path("pipe").read_bytes)
+        druse(*command, "piped.mp4")
+    assert piped.result() == Path("real.mp4").read_bytes() != b""
 
 
 def test_an_interrupted_video_leaves_no_file(druse, svg):

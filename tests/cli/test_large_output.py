@@ -34,12 +34,15 @@ def test_a_full_disk_is_an_error(druse, svg):
     assert "No space left" in druse("render", svg(STRIPE, TALL), "-o", "/dev/full", status=1).stderr
 
 
-def test_a_kill_in_the_middle_leaves_the_old_file_whole(program, svg, tmp_path):
+@pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
+def test_a_signal_in_the_middle_leaves_the_old_file_whole(program, svg, tmp_path, sent):
     (tmp_path / "out.png").write_text("old")
     file = svg(STRIPE, 'width="2000" height="1000000"')
     with subprocess.Popen([program, "render", file, "-o", "out.png"], cwd=tmp_path) as process:
         while process.poll() is None and not list(tmp_path.glob(".druse-*.tmp")):
             time.sleep(0.02)
-        process.kill()
-    assert process.returncode == -signal.SIGKILL
+        process.send_signal(sent)
+    killed = sent == signal.SIGKILL
+    assert process.returncode == (-sent if killed else 1)
+    assert len(list(tmp_path.glob(".druse-*"))) == killed
     assert (tmp_path / "out.png").read_text() == "old"

@@ -32,3 +32,9 @@ def test_endless_input_is_refused(druse, name):
     with Path("/dev/zero").open() as zeros:
         result = druse("render", name, "--query-all", "--max-bytes", 100_000, stdin=zeros, status=1)
     assert "--max-bytes" in result.stderr
+
+
+def test_fx_holds_its_own_filters_to_the_limit(druse, svg):
+    command = ["fx", svg(THREE_ELEMENTS), "--filter", "blur(2px)", "-o", "out.png", "--max-filter-work"]
+    druse(*command, 10_000_000)
+    assert "--max-filter-work" in druse(*command, 1000, status=1).stderr

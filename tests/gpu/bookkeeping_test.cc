@@ -78,7 +78,6 @@ TEST(RangeAllocator, RandomRangesNeverOverlapAndAllComeBack) {
   }
   for (const auto& [offset, size] : live) arena.free(offset, size);
   EXPECT_EQ(arena.end(), 0U);
-  EXPECT_EQ(arena.allocated(), 0U);
 }
 
 }  // namespace

@@ -146,7 +146,9 @@ TEST_F(Live, AStreamedDocumentKeepsItsClipsMasksPatternsAndFilters) {
       <rect y="40" width="20" height="20" fill="red" stroke="blue" stroke-dasharray="3" filter="url(#f)"/>)svg";
   Document document = svg(body);
   const Node node = document.node("a");
-  const Subtree subtree(std::move(document.scene()));
+  const Element root = document.root();
+  const Subtree subtree(std::move(document).take_scene());
+  EXPECT_FALSE(root);
   Streamer streamer(scene_);
   const Node group = streamer.attach(scene_.root(), subtree);
   while (streamer.pending() != 0) {

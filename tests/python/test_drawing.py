@@ -143,9 +143,9 @@ def test_links_read_only_the_folders_that_are_allowed(tmp_path):
 
     (tmp_path / "inner").mkdir()
     (tmp_path / "inner/in.svg").write_text(markup(body.replace("dot.png", "../dot.png")))
-    with pytest.warns(druse.NotDrawnWarning, match="allow it with allow_dirs="):
+    with pytest.warns(druse.NotDrawnWarning, match="allow it with allowed_dirs="):
         druse.load(tmp_path / "inner/in.svg")
-    assert pixel(druse.load(tmp_path / "inner/in.svg", allow_dirs=[tmp_path]).render(), 10, 10) == BLUE
+    assert pixel(druse.load(tmp_path / "inner/in.svg", allowed_dirs=[tmp_path]).render(), 10, 10) == BLUE
 
 
 def test_fonts_can_leave_out_the_systems():

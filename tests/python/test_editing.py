@@ -95,3 +95,8 @@ def test_an_invalid_value_warns_once_and_a_failed_edit_changes_nothing(recwarn):
     with pytest.raises(druse.ParseError):
         document.root.insert("<g>")
     assert document.to_svg() == before
+
+
+def test_elements_can_be_kept_in_sets():
+    document = druse.parse("<svg><g id='a'/><g/></svg>")
+    assert len({*document.find_all("g"), *document.root, document.find("#a")}) == 2

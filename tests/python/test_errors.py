@@ -122,7 +122,7 @@ def test_a_wrong_argument_of_drawing_is_named(options, error, words):
         (lambda: druse.parse(HALF, colour="dark"), TypeError, "colour"),
         (lambda: druse.parse(HALF, color_scheme="dim"), druse.ArgumentError, "'light', 'dark'"),
         (lambda: druse.parse(HALF, languages="en"), TypeError, r"such as \['en'\]"),
-        (lambda: druse.parse(HALF, allow_dirs=["absent"]), druse.FileError, "no such folder"),
+        (lambda: druse.parse(HALF, allowed_dirs=["absent"]), druse.FileError, "no such folder"),
         (lambda: druse.parse(HALF, limits=druse.Limits(nesting=-1)), druse.ArgumentError, "nesting"),
         (lambda: druse.Fonts(files=["absent.ttf"]), druse.FileError, "absent.ttf"),
         (lambda: druse.parse(HALF).find("#absent"), druse.ArgumentError, "#absent"),

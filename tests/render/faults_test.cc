@@ -173,7 +173,7 @@ TEST_P(Faults, AfterALossEachCallSaysSoAndTheSceneDrawsOnANewDevice) {
     EXPECT_TRUE(says_so(renderer.render_and_wait(scene_, {}, target)));
     EXPECT_TRUE(says_so(renderer.record(scene_, {}, target, encoder.get())));
     EXPECT_TRUE(says_so(renderer.snapshot(scene_, {}, 64, 64)));
-    EXPECT_TRUE(says_so(renderer.prepare(true)));
+    EXPECT_TRUE(says_so(renderer.compile_shaders(true)));
     EXPECT_TRUE(says_so(renderer.start_profiling()));
     EXPECT_TRUE(says_so(target.read()));
     EXPECT_TRUE(says_so(target.read_pixel(0, 0)));

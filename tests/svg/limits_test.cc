@@ -67,6 +67,16 @@ TEST(Limits, EachAdmitsUpToItsValueAndNamesItselfPastIt) {
   }
 }
 
+TEST(Limits, CopiesAreCountedBeforeAnyIsMade) {
+  // The first element would be refused for its segments.
+  std::string body = "<path id='a0' d='M0 0h1v1'/>";
+  for (int level = 1; level < 40; ++level)
+    body += formatted("<g id='a{0}'><use href='#a{1}'/><use href='#a{1}'/></g>", level, level - 1);
+  const LoadOptions options = {.limits = {.segments = 1}};
+  EXPECT_TRUE(load_error(svg_text(body), ErrorCode::kLimit, options).contains("--max-elements"));
+  EXPECT_EQ(Loaded("<defs>" + body + "</defs><use href='#a2'/>").shapes().size(), 4U);
+}
+
 TEST(Limits, TheLargestValuesAdmitEverything) {
   LoadLimits limits;
   for (const LoadLimitField& field : kLoadLimitFields) limits.*field.member = UINT64_MAX;

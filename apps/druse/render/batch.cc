@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "console.h"
+#include "interrupt.h"
 
 namespace druse::cli {
 namespace {
@@ -39,7 +40,7 @@ void Batch::run(Renderer& renderer, const std::function<void(const Outcome&)>& r
   const auto finish_writing = [&] {
     if (writing.valid()) report(writing.get().outcome());
   };
-  for (std::size_t index = 0; index < files_.size(); ++index) {
+  for (std::size_t index = 0; index < files_.size() && check_interrupt(); ++index) {
     if (settings_.max_memory_mib) finish_writing();
     progress.start(files_[index]);
     RenderJob job = loading_.get();

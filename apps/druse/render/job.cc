@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "console.h"
+#include "interrupt.h"
+#include "output.h"
 
 namespace druse::cli {
 namespace {
@@ -91,10 +93,10 @@ Result<Framing> RenderJob::choose_framing() const {
                   "no element with the id \"" + id + "\" is drawn (--query-all lists them)");
     }
     if (!settings_.export_page && !settings_.input.has_view_box())
-      return frame(Area::around(*box), settings_.size);
+      return framing_for(Area::around(*box), settings_.size);
   }
   Result<Framing> page = settings_.input.area(*document_).and_then([this](const Area& area) {
-    return frame(area, settings_.size);
+    return framing_for(area, settings_.size);
   });
   if (!page || !settings_.export_drawing) return page;
   const std::optional<Rect> drawing = drawn_bounds(scene, scene.root());
@@ -118,7 +120,11 @@ Status RenderJob::draw_picture(Renderer& renderer) {
   const auto take = [&](const Image& rows) -> Status {
     blank = blank && is_blank(rows, settings_.background);
     rows_left -= rows.height;
-    if (rows_left != 0 || settings_.max_memory_mib) return write_rows(rows);
+    if (rows_left != 0) {
+      stop_gently_on_signals();
+      return write_rows(rows).and_then(check_interrupt);
+    }
+    if (settings_.max_memory_mib) return write_rows(rows);
     last_rows_ = rows;
     return {};
   };

@@ -9,7 +9,9 @@
 #include "druse/document.h"
 #include "druse/renderer.h"
 #include "input.h"
+#include "interrupt.h"
 #include "json.h"
+#include "output.h"
 #include "render/batch.h"
 
 namespace druse::cli {
@@ -116,8 +118,7 @@ Status RenderCommand::prepare() {
     settings_.background = *color;
   }
   settings_.input.options().only_id = settings_.export_id;
-  settings_.input.options().window = {static_cast<double>(settings_.size.width_px.value_or(0)),
-                                      static_cast<double>(settings_.size.height_px.value_or(0))};
+  settings_.input.set_window(settings_.size);
   return settings_.input.prepare().and_then([this] { return list_fonts_ ? Status() : check_destination(); });
 }
 
@@ -155,7 +156,7 @@ Result<std::string> RenderCommand::draw_files(const std::string& adapter) {
   }
   Renderer renderer(*device, settings_.input.renderer_options());
   std::move(batch).run(renderer, [this](const Outcome& outcome) { report(outcome); });
-  return device->adapter().name;
+  return check_interrupt().transform([&] { return device->adapter().name; });
 }
 
 ExitStatus RenderCommand::run(const CommonOptions& common) {

@@ -1,4 +1,5 @@
 #include "view/viewer.h"
+#include "output.h"
 
 #include <cmath>
 #include <utility>

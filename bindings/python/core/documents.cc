@@ -130,7 +130,10 @@ void bind_documents(nb::module_& module) {
   bind_fonts(module);
   bind_options(module);
 
-  nb::class_<Element>(module, "Element").def(nb::init<>()).def("same_as", &Element::operator==);
+  nb::class_<Element>(module, "Element")
+      .def(nb::init<>())
+      .def("same_as", &Element::operator==)
+      .def("hash", &Element::hash);
 
   nb::class_<SharedDocument>(module, "Document")
       .def_static("load",

@@ -14,7 +14,8 @@ class Chain {
     run(Pace::kBrief, {}, {renderer.parts.resource()}, [&] {
       // Eight bits of premultiplied colour would lose the hue of faint pixels.
       return effects::Graph::create(renderer.parts->device, width_px, height_px,
-                                    {.format = effects::Format::kRgba16Float})
+                                    {.format = effects::Format::kRgba16Float,
+                                     .max_filter_work = renderer.options.max_filter_work})
           .transform([&](effects::Graph graph) {
             last_ = input_ = graph.add_video(width_px, height_px);
             graph_.set(std::move(graph));

@@ -11,7 +11,7 @@ namespace {
 using AdapterFields = std::tuple<std::string, std::string, std::string, std::string_view, bool, std::string>;
 
 AdapterFields fields_of(const AdapterInfo& adapter) {
-  return {adapter.name,           adapter.driver, adapter.backend, to_string(adapter.kind),
+  return {adapter.name,           adapter.driver, adapter.api, to_string(adapter.kind),
           adapter.has_timestamps, adapter.problem};
 }
 
@@ -19,7 +19,7 @@ Shot frame_shot(const std::array<double, 2>& page, const std::optional<std::arra
                 std::optional<std::uint32_t> width_px, std::optional<std::uint32_t> height_px, double zoom,
                 std::string_view background) {
   const Area area = part ? Area::around(std::make_from_tuple<Rect>(*part)) : Area::page({page[0], page[1]});
-  const Framing framing = unwrap(frame(area, {width_px, height_px, zoom}));
+  const Framing framing = unwrap(framing_for(area, {width_px, height_px, zoom}));
   return {framing.width_px, framing.height_px, {framing.transform, color_of(background)}};
 }
 

@@ -14,9 +14,9 @@ def _as_text(value: str | float) -> str:
 class Element:
     """An element of a Document. Index it by attribute name, and iterate over it for its children.
 
-    When an edit returns, the next picture shows it, and one that raises has changed nothing. A value that SVG
-    calls invalid is kept and gets a warning, as it would in a file. Once removed, an element is false and
-    its calls raise ArgumentError.
+    When an edit returns, the next picture shows it, and one that raises a druse.Error has changed nothing. A
+    value that SVG calls invalid is kept and then gets a warning, as it would in a file. Once removed, an
+    element is false and its calls raise ArgumentError.
     """
 
     def __init__(self, document: _core.Document, handle: _core.Element) -> None:
@@ -112,6 +112,9 @@ class Element:
             and self._document is other._document
             and self._handle.same_as(other._handle)
         )
+
+    def __hash__(self) -> int:
+        return self._handle.hash()
 
     def __repr__(self) -> str:
         if not self:

@@ -10,7 +10,7 @@ from pathlib import Path
 _ADVICE = re.compile(r"\([^()]*\)$")
 _FLAG = re.compile(r"--[a-z]+(?:-[a-z]+)*")
 _KEYWORDS = {
-    "--allow-dir": "allow_dirs=",
+    "--allow-dir": "allowed_dirs=",
     "--height": "height=",
     "--max-drawing-work": "Renderer(max_drawing_work=)",
     "--max-filter-work": "Renderer(max_filter_work=)",

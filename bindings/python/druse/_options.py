@@ -85,7 +85,7 @@ class LoadOptions(TypedDict, total=False):
     #: Where relative links start, in place of the document's folder. Links may read under it.
     resources_dir: StrPath | None
     #: Further folders that links may read. Links never use the network.
-    allow_dirs: Iterable[StrPath]
+    allowed_dirs: Iterable[StrPath]
     #: False: links read no files at all.
     external_files: bool
     #: The second of its animation that the document starts at. None leaves animation out, with a warning.
@@ -107,7 +107,7 @@ def load_options(
     stylesheet: str = "",
     fonts: Fonts | None = None,
     resources_dir: StrPath | None = None,
-    allow_dirs: Iterable[StrPath] = (),
+    allowed_dirs: Iterable[StrPath] = (),
     external_files: bool = True,
     time: float | None = None,
     only_id: str = "",
@@ -128,8 +128,8 @@ def load_options(
     if resources_dir is not None:
         options.resources_dir = _checks.existing("resources_dir", resources_dir, folder=True)
     options.allowed_dirs = [
-        _checks.existing("allow_dirs", folder, folder=True)
-        for folder in _checks.several("allow_dirs", allow_dirs)
+        _checks.existing("allowed_dirs", folder, folder=True)
+        for folder in _checks.several("allowed_dirs", allowed_dirs)
     ]
     options.external_files = bool(external_files)
     if time is not None:

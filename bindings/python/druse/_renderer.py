@@ -16,7 +16,7 @@ class Adapter:
     name: str
     driver: str
     #: "Vulkan", "Metal" or "D3D12".
-    backend: str
+    api: str
     #: "discrete", "integrated", "unknown" or "software".
     kind: str
     has_timestamps: bool

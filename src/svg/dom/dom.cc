@@ -79,6 +79,10 @@ bool Dom::is_unique_id(std::string_view id) const {
   return found != ids_.end() && found->second.count == 1;
 }
 
+bool Dom::may_contain(Tag tag) const {
+  return std::ranges::any_of(names_, [tag](const auto& entry) { return entry.second.tag == tag; });
+}
+
 bool Dom::precedes(const Element& first, const Element& second) const {
   if (positions_.empty()) {
     positions_.resize(nodes_.size());

@@ -40,6 +40,8 @@ class Dom {
   /// The first element with this id.
   const Element* find(std::string_view id) const;
   bool is_unique_id(std::string_view id) const;
+  /// False only if no element has this tag.
+  bool may_contain(Tag tag) const;
   /// In document order.
   bool precedes(const Element& first, const Element& second) const;
   /// One more than any Element::index().

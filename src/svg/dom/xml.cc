@@ -31,7 +31,7 @@ constexpr int kOptions = XML_PARSE_NOENT | XML_PARSE_NO_XXE | XML_PARSE_NONET | 
 constexpr std::uint64_t kLeastEntityBytes = 32;
 constexpr std::size_t kLongestUsualUri = 100;
 constexpr std::size_t kUsualNameCount = 1000;
-constexpr std::uint64_t kItemsPerAttribute = 8;
+constexpr std::uint64_t kItemsPerAttribute = 12;
 
 const char* chars(const xmlChar* text) { return reinterpret_cast<const char*>(text); }
 const xmlChar* html_uri() { return reinterpret_cast<const xmlChar*>(kHtmlNamespace.data()); }

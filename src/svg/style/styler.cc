@@ -14,6 +14,8 @@ namespace {
 
 enum class WideKeyword : std::uint8_t { kInherit, kInitial, kUnset };
 constexpr std::uint64_t kBytesPerItem = 8;
+constexpr std::uint64_t kItemsPerValue = 16;
+constexpr std::size_t kFreeValues = 4;
 constexpr std::size_t kMaxLonghands = 16;
 using Parts = std::array<std::string_view, kMaxLonghands>;
 
@@ -92,7 +94,9 @@ Style Styler::compute(const Element& element, const Style& parent) {
     byte_count += kBytesPerItem + declaration->name.size() + declaration->value.size();
   for (const Specified& specified : specified_)
     byte_count += specified.in_attribute ? specified.value.size() : 0;
-  report_.spend_items(element, byte_count / kBytesPerItem);
+  const std::size_t values = std::max(specified_.size(), declarations_.size());
+  report_.spend_items(element,
+                      byte_count / kBytesPerItem + kItemsPerValue * (values - std::min(values, kFreeValues)));
   check_limits();
   return style;
 }
