@@ -51,7 +51,7 @@ Status Painter::record(const View& view, const Window& window, const TargetState
   workshop_.begin_span("upload");
   DRUSE_TRY(offscreens_.plan(view, target.pixels.texture.width(), target.pixels.texture.height()));
   DRUSE_TRY(residence_.arenas().check_size());
-  if (residence_.is_new()) workshop_.scratch->reserve(estimate_needs(residence_, view, window));
+  if (residence_.is_new()) pipeline_.expect(estimate_needs(residence_, view, window));
   upload_.begin();
   pipeline_.begin(residence_.depth());
   DRUSE_TRY(add_passes(view, window, target));

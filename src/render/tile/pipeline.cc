@@ -49,6 +49,13 @@ Pipeline::Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch, std:
   frame_.reserve(32);
 }
 
+void Pipeline::expect(const PoolSizes& needs) {
+  scratch_.reserve(needs);
+  // A software driver gives each core one run of workgroups, so idle ones at the end leave cores idle. On a
+  // GPU they cost little, and a guess that is too low would cost much.
+  if (context_.adapter().kind == AdapterKind::kSoftware) guess_ = needs;
+}
+
 Result<std::uint32_t> Pipeline::collect(bool wait) {
   std::uint32_t incomplete = 0;
   bool has_news = false;
@@ -74,6 +81,7 @@ Status Pipeline::check_work() const {
 }
 
 Status Pipeline::make_room() {
+  guess_.reset();
   peaks_known_ = peaks_.overflowed == 0;
   clear_counters_ = !peaks_known_ || uses_strips();
   if (peaks_.past_limit != 0) return {};
@@ -218,7 +226,7 @@ std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {
   const auto expected = [&](Pool pool) {
     const std::size_t index = std::to_underlying(pool);
     const std::uint64_t most =
-        peaks_known_ ? peaks_.sizes[index] + peaks_.sizes[index] / 8 : pass.capacity[index];
+        peaks_known_ ? peaks_.sizes[index] + peaks_.sizes[index] / 8 : guess_.value_or(pass.capacity)[index];
     return std::max(most * dense_tiles / all_tiles, std::min<std::uint64_t>(most, pass.busy_threads / 16));
   };
   // As share_out() will.

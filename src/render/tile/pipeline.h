@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "gpu/readback.h"
@@ -21,6 +22,8 @@ class Pipeline {
  public:
   Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch, std::uint64_t max_work);
 
+  /// Makes room for a guess at what the first frame will need.
+  void expect(const PoolSizes& needs);
   /// Reads what finished frames needed, and makes room. Returns how many of them were incomplete.
   Result<std::uint32_t> collect(bool wait);
   /// Fails if the last frame that collect() saw was incomplete for being past the limit of work.
@@ -78,6 +81,7 @@ class Pipeline {
   gpu::Buffer counters_;
   gpu::ReadbackRing readbacks_;
   Peaks peaks_;
+  std::optional<PoolSizes> guess_;  ///< Sizes the dispatches until a frame has been read back.
   bool peaks_known_ = false;
   bool clear_counters_ = false;
   bool live_ = true;
