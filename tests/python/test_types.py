@@ -21,7 +21,7 @@ SPELLINGS = [
 
 
 def real_signature(function):
-    text = function.__nb_signature__[0][0]
+    text = function.__nb_signature__[0][0].replace("def (", "def getter(")
     for pattern, spelling in SPELLINGS:
         text = re.sub(pattern, spelling, text)
     return ast.parse(f"{text}: ...").body[0]

@@ -54,9 +54,10 @@ Painter::Painter(gpu::Context& context, Residence& residence, OffscreenFrame& of
 
 Status Painter::prepare(const Projection& projection, gpu::Encoder& encoder, profile::PassTimers* timers) {
   if (residence_.lacks_dashes()) {
-    return fail(ErrorCode::kLimit, formatted("a stroke has more dashes than the slug back end's limit of {:.0f}; "
-                                             "the tile back end can draw it",
-                                             scene::kMostOutlinedDashes));
+    return fail(ErrorCode::kLimit,
+                formatted("a stroke has more dashes than the slug back end's limit of {:.0f}; "
+                          "the tile back end can draw it",
+                          scene::kMostOutlinedDashes));
   }
   plan_.update();
   const auto pipeline = pipelines_->get(is_layered() ? Program::kPresent : Program::kPaths, format_);
