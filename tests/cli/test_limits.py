@@ -38,3 +38,26 @@ def test_fx_holds_its_own_filters_to_the_limit(druse, svg):
     command = ["fx", svg(THREE_ELEMENTS), "--filter", "blur(2px)", "-o", "out.png", "--max-filter-work"]
     druse(*command, 10_000_000)
     assert "--max-filter-work" in druse(*command, 1000, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("at", "past"), [("--duration 1000000", "--duration 1000001"), ("-w 8192", "-w 8193")]
+)
+def test_an_animation_has_a_most_frames_and_pixels(druse, svg, at, past):
+    # The missing adapter ends the command once its plan has been accepted.
+    command = [
+        "animate",
+        svg("", 'width="9" height="9"'),
+        "--out-dir",
+        "out",
+        "--fps",
+        1,
+        "--adapter",
+        "none",
+    ]
+    length = [] if "--duration" in at else ["--duration", 1]
+    assert "adapter" in druse(*command, *length, *at.split(), status=1).stderr
+    assert (
+        f"with {'--width' if length else '--duration'})"
+        in druse(*command, *length, *past.split(), status=1).stderr
+    )

@@ -60,6 +60,8 @@ TEST_P(Limits, OutputSize) {
   Renderer renderer(device(), {.reserved_scratch_bytes = 0, .backend = GetParam(), .max_part_side_px = 8192});
   EXPECT_TRUE(renderer.snapshot(scene_, {}, 1'000'000, 1));
   EXPECT_TRUE(is_refused(renderer.snapshot(scene_, {}, 1'000'001, 1), "px a side"));
+  EXPECT_TRUE(Target::create(device(), 8192, 1));
+  EXPECT_TRUE(is_refused(Target::create(device(), 8193, 1), "8192"));
 }
 
 TEST_P(Limits, DrawingWorkIsAboutThePixelsThatShapesCover) {

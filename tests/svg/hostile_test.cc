@@ -25,14 +25,6 @@ std::string refusal(std::string_view bytes, const LoadLimits& limits = kSmall) {
   return message.substr(start, message.find(')', start) - start);
 }
 
-/// `pattern` for each number from 1, with that number for {0} and the one before for {1}.
-std::string numbered(std::string_view pattern, int count) {
-  std::string text;
-  for (int number = 1, before = 0; number <= count; before = number++)
-    text += std::vformat(pattern, std::make_format_args(number, before));
-  return text;
-}
-
 /// `body` with 200 copies of its element "a".
 std::string copied(const std::string& body) { return svg_text(body + repeated("<use href='#a'/>", 200)); }
 

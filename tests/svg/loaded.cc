@@ -84,6 +84,13 @@ std::string repeated(std::string_view text, int count) {
   return result;
 }
 
+std::string numbered(std::string_view pattern, int count) {
+  std::string text;
+  for (int number = 1, before = 0; number <= count; before = number++)
+    text += std::vformat(pattern, std::make_format_args(number, before));
+  return text;
+}
+
 std::string gzip(std::string_view text) {
   using namespace std::string_literals;
   std::uint32_t crc = ~0U;

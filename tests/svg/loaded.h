@@ -47,6 +47,8 @@ class Loaded {
 /// The message of a load that must fail with `code`.
 std::string load_error(std::string_view bytes, ErrorCode code, const LoadOptions& options = {});
 std::string repeated(std::string_view text, int count);
+/// `pattern` for each number from 1, with that number for {0} and the one before for {1}.
+std::string numbered(std::string_view pattern, int count);
 /// A gzip file of one stored block.
 std::string gzip(std::string_view text);
 
