@@ -5,10 +5,13 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cc)
 nanobind_add_module(druse_python NOMINSIZE PROTECT_STACK NB_SUPPRESS_WARNINGS ${sources})
+# This code only passes calls on, so optimising it further would be wasted build time. The name of nanobind's own
+# library depends on its version.
+get_target_property(runtime druse_python LINK_LIBRARIES)
+list(FILTER runtime INCLUDE REGEX "^nanobind")
+target_compile_options(${runtime} PUBLIC -Og)
 target_link_libraries(druse_python PRIVATE druse::druse)
 target_precompile_headers(druse_python REUSE_FROM druse_precompiled)
-# This code only passes calls on, so optimising it further would be wasted build time.
-target_compile_options(nanobind-static PUBLIC -Og)
 # The library's symbols stay private, so that another copy of it in the process is not mixed with this one.
 target_link_options(druse_python PRIVATE LINKER:--exclude-libs,ALL)
 druse_warnings(druse_python)

@@ -30,7 +30,7 @@ def test_a_git_url_gives_every_library_and_leaves_the_parent_alone(repository, t
     for source in ("main.cc", "effects.cc", "profile.cc"):
         assert flags[f"{tmp_path}/app/{source}"] == [*public, "-std=gnu++23"]
     assert flags[f"{tmp_path}/app/main.c"] == public
-    assert "-O2" in flags[f"{fetched}/druse-src/src/base/result.cc"]
+    assert "-O2" in flags[f"{fetched}/druse-src/src/base/version.cc"]
     assert "CMAKE_BUILD_TYPE:STRING=\n" in (build / "CMakeCache.txt").read_text()
 
     assert "druse_render" not in run("ninja", "-C", build, "-t", "commands", "profile_app", "effects_app")

@@ -6,11 +6,12 @@ from using import PIP_BUILD, assert_python_package_works, run
 
 def test_a_wheel_installs_and_draws(repository, tmp_path, cached):
     run("git", "clone", repository, "source")
-    run(sys.executable, "-m", "pip", "wheel", "--no-index", "--no-deps", *PIP_BUILD, "./source")
+    offline = ["--no-index", "--no-deps", "--no-build-isolation"]
+    run(sys.executable, "-m", "pip", "wheel", *offline, *PIP_BUILD, "./source")
     # The wheel must need nothing that it was built from.
     (tmp_path / "source").rename("gone")
     (wheel,) = tmp_path.glob("druse-*.whl")
-    assert_python_package_works(wheel)
+    assert_python_package_works("--no-index", wheel)
 
     with ZipFile(wheel) as archive:
         names = archive.namelist()

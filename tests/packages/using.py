@@ -22,7 +22,7 @@ MAP = """<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20">
 </svg>"""
 
 # The settings of the checkout's own build.
-PIP_BUILD = ["--no-build-isolation", "-Cbuild-dir=build", "-Ccmake.define.DRUSE_WARNINGS_AS_ERRORS=ON"]
+PIP_BUILD = ["-Cbuild-dir=build", "-Ccmake.define.DRUSE_WARNINGS_AS_ERRORS=ON"]
 
 
 def run(*command, **options):
@@ -81,7 +81,7 @@ def assert_python_package_works(*pip_arguments):
     """Install in a new virtual environment over the conda one, and run the main job there."""
     run(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
     python = Path("venv/bin/python").absolute()
-    run(python, "-m", "pip", "install", "--no-index", *pip_arguments)
+    run(python, "-m", "pip", "install", *pip_arguments)
     job = "import druse; druse.load('map.svg').render(width=400).save('map.png')"
     assert_draws_the_map(python, "-c", job)
     package = Path(run_bare(python, "-c", "import druse; print(druse.__file__)").strip()).parent
