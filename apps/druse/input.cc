@@ -19,14 +19,8 @@ constexpr std::string_view kStandardInputName = "<stdin>";
 constexpr double kDeepestNesting = 2000;
 constexpr double kHighestLimit = 1e18;
 
-std::string all_of(std::istream& stream) {
-  std::ostringstream text;
-  text << stream.rdbuf();
-  return std::move(text).str();
-}
-
 /// Stops soon after `max_bytes`, since a pipe may never end.
-std::string start_of(std::istream& stream, std::uint64_t max_bytes) {
+std::string read_stream(std::istream& stream, std::uint64_t max_bytes = UINT64_MAX) {
   std::string text;
   for (std::array<char, 1U << 16U> block = {}; stream && text.size() <= max_bytes;) {
     stream.read(block.data(), block.size());
@@ -140,7 +134,7 @@ Status SvgInput::prepare() {
   if (!stylesheet_file_.empty()) {
     std::ifstream file(stylesheet_file_, std::ios::binary);
     if (!file) return fail(ErrorCode::kIo, "--stylesheet " + stylesheet_file_ + ": " + std::strerror(errno));
-    options_.stylesheet = all_of(file);
+    options_.stylesheet = read_stream(file);
   }
 
   std::istringstream languages = items_of(languages_);
@@ -170,7 +164,7 @@ Result<Document> SvgInput::load_quietly(const std::string& file, const Deadline&
   LoadOptions options = options_;
   options.deadline = deadline;
   if (file != kStandardStream) return Document::load(file, options);
-  return Document::parse(start_of(std::cin, options.limits.bytes), options, kStandardInputName);
+  return Document::parse(read_stream(std::cin, options.limits.bytes), options, kStandardInputName);
 }
 
 Result<Document> SvgInput::load(const std::string& file, const Deadline& deadline) const {
@@ -206,12 +200,12 @@ Error in_file(Error error, const std::string& file) {
 }
 
 Result<std::string> read_bytes(const std::string& file) {
-  if (file == kStandardStream) return all_of(std::cin);
+  if (file == kStandardStream) return read_stream(std::cin);
   std::ifstream stream(file, std::ios::binary);
   if (stream.is_open()) stream.peek();
   if (!stream)
     return fail(ErrorCode::kIo, std::string("cannot read the file: ") + std::strerror(errno), {file});
-  return all_of(stream);
+  return read_stream(stream);
 }
 
 }  // namespace druse::cli

@@ -12,14 +12,13 @@
 #include "geometry/dash.h"
 #include "geometry/quadratics.h"
 #include "geometry/stroke.h"
+#include "scene/segments.h"
 
 namespace druse::scene {
 namespace {
 
 /// How far quadratics may stray, as a share of the path's size.
 constexpr double kTolerance = 1e-4;
-/// Coordinates are clamped to this, so that the GPU can square them.
-constexpr double kFarthestInBands = 1e17;
 /// A curve this near a band, in bands, is in it too. The GPU's rounding is far smaller.
 constexpr double kBandOverlap = 1.0 / 1024;
 constexpr std::uint32_t kHeaderSize = sizeof(BandHeader) / sizeof(std::uint32_t);
@@ -39,8 +38,7 @@ struct Contours {
       bool numbers = true;
       for (Point& point : std::span(segment.points).first(segment.degree() + 1)) {
         numbers = numbers && !std::isnan(point.x) && !std::isnan(point.y);
-        point = {std::clamp(point.x, -kFarthestInBands, kFarthestInBands),
-                 std::clamp(point.y, -kFarthestInBands, kFarthestInBands)};
+        point = clamped(point, kFarthest);
         hull.add(point);
       }
       // As with an error in SVG path data, what came before is still drawn.

@@ -15,8 +15,6 @@ namespace druse::scene {
 namespace {
 
 constexpr std::uint32_t kChunkPoints = 32;
-/// Coordinates are clamped to this, so that the GPU can square them.
-constexpr double kFarthest = 1e17;
 /// Out here a point is placed only to a five-hundredth of a unit.
 constexpr double kFar = 0x1p30;
 /// A line with a far end gets points of its own at these coordinates. Those keep the stretch near the origin
@@ -27,10 +25,6 @@ constexpr std::array<float, 4> kNoBounds = {kInfinity, kInfinity, -kInfinity, -k
 
 void include(std::array<float, 4>& bounds, float x, float y) {
   bounds = {std::min(bounds[0], x), std::min(bounds[1], y), std::max(bounds[2], x), std::max(bounds[3], y)};
-}
-
-Point clamped(Point point, double limit) {
-  return {std::clamp(point.x, -limit, limit), std::clamp(point.y, -limit, limit)};
 }
 
 double taxicab(Point vector) { return std::abs(vector.x) + std::abs(vector.y); }

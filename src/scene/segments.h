@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -13,6 +14,13 @@ struct PlainSegment {
   Segment segment;
   bool ends_in_cusp = false;
 };
+
+/// Coordinates are clamped to this, so that the GPU can square them.
+inline constexpr double kFarthest = 1e17;
+
+inline Point clamped(Point point, double limit) {
+  return {std::clamp(point.x, -limit, limit), std::clamp(point.y, -limit, limit)};
+}
 
 inline bool is_near(Point a, Point b, Point epsilon) {
   return std::abs(a.x - b.x) <= epsilon.x && std::abs(a.y - b.y) <= epsilon.y;

@@ -1,8 +1,9 @@
 #include "view/viewer.h"
-#include "output.h"
 
 #include <cmath>
 #include <utility>
+
+#include "output.h"
 
 namespace druse::cli {
 namespace {

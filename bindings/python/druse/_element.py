@@ -1,5 +1,6 @@
 """The elements of a document, and edits of them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 from druse import _core
@@ -11,7 +12,41 @@ def _as_text(value: str | float) -> str:
     return value if isinstance(value, str) else format(value, ".15g")
 
 
-class Element:
+class _NamedValues(ABC):
+    """Text that is indexed by name, as in a dictionary."""
+
+    @abstractmethod
+    def _read(self, name: str) -> str | None: ...
+
+    @abstractmethod
+    def _write(self, name: str, text: str) -> None: ...
+
+    @abstractmethod
+    def _erase(self, name: str) -> None: ...
+
+    def get(self, name: str, default: str | None = None) -> str | None:
+        """Return a value, named as in the file: "width", "xlink:href"."""
+        value = self._read(name)
+        return default if value is None else value
+
+    def __contains__(self, name: str) -> bool:
+        return self._read(name) is not None
+
+    def __getitem__(self, name: str) -> str:
+        if (value := self._read(name)) is None:
+            raise KeyError(name)
+        return value
+
+    def __setitem__(self, name: str, value: str | float) -> None:
+        self._write(name, _as_text(value))
+
+    def __delitem__(self, name: str) -> None:
+        if name not in self:
+            raise KeyError(name)
+        self._erase(name)
+
+
+class Element(_NamedValues):
     """An element of a Document. Index it by attribute name, and iterate over it for its children.
 
     When an edit returns, the next picture shows it, and one that raises a druse.Error has changed nothing. A
@@ -36,26 +71,14 @@ class Element:
     def __iter__(self) -> Iterator["Element"]:
         return iter([Element(self._document, child) for child in self._document.children(self._handle)])
 
-    def get(self, name: str, default: str | None = None) -> str | None:
-        """Return an attribute, named as in the file: "width", "xlink:href"."""
-        value = self._document.attribute(self._handle, name)
-        return default if value is None else value
+    def _read(self, name: str) -> str | None:
+        return self._document.attribute(self._handle, name)
 
-    def __contains__(self, name: str) -> bool:
-        return self.get(name) is not None
-
-    def __getitem__(self, name: str) -> str:
-        if (value := self.get(name)) is None:
-            raise KeyError(name)
-        return value
-
-    def __setitem__(self, name: str, value: str | float) -> None:
-        self._document.set_attribute(self._handle, name, _as_text(value))
+    def _write(self, name: str, text: str) -> None:
+        self._document.set_attribute(self._handle, name, text)
         self._edited()
 
-    def __delitem__(self, name: str) -> None:
-        if name not in self:
-            raise KeyError(name)
+    def _erase(self, name: str) -> None:
         self._document.remove_attribute(self._handle, name)
         self._edited()
 
@@ -134,7 +157,7 @@ class Element:
         warn_of(self._document.new_warnings())
 
 
-class Style:
+class Style(_NamedValues):
     """The declarations of an element's `style` attribute, by property. A value may end with `!important`."""
 
     # Otherwise Python would iterate by indexing.
@@ -143,24 +166,13 @@ class Style:
     def __init__(self, element: Element) -> None:
         self._element = element
 
-    def get(self, name: str, default: str | None = None) -> str | None:
-        value = self._element._document.style(self._element._handle, name)
-        return default if value is None else value
+    def _read(self, name: str) -> str | None:
+        return self._element._document.style(self._element._handle, name)
 
-    def __contains__(self, name: str) -> bool:
-        return self.get(name) is not None
-
-    def __getitem__(self, name: str) -> str:
-        if (value := self.get(name)) is None:
-            raise KeyError(name)
-        return value
-
-    def __setitem__(self, name: str, value: str | float) -> None:
-        self._element._document.set_style(self._element._handle, name, _as_text(value))
+    def _write(self, name: str, text: str) -> None:
+        self._element._document.set_style(self._element._handle, name, text)
         self._element._edited()
 
-    def __delitem__(self, name: str) -> None:
-        if name not in self:
-            raise KeyError(name)
+    def _erase(self, name: str) -> None:
         self._element._document.remove_style(self._element._handle, name)
         self._element._edited()

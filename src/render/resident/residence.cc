@@ -282,7 +282,7 @@ void Residence::for_each_draw(const std::function<void(std::uint32_t, const Tran
   std::vector<Transform> open(1);
   const Mark last = closing(store_.root());
   for (Mark mark = opening(store_.root()); mark != order_.next(last); mark = order_.next(mark)) {
-    const Slot& slot = slots_[(mark - OrderList::kFirstMark) / 2];
+    const Slot& slot = slot_of(mark);
     if (mark % 2 == 1) {
       open.pop_back();
     } else if ((arenas_.records.read<NodeHeader>(slot.record).flags & NodeHeader::kHidden) != 0) {

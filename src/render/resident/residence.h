@@ -114,7 +114,8 @@ class Residence {
 
   static Mark opening(Node node) { return OrderList::kFirstMark + 2 * scene::index_of(node); }
   static Mark closing(Node node) { return opening(node) + 1; }
-  Slot& slot_of(Mark mark) { return slots_[(mark - OrderList::kFirstMark) / 2]; }
+  const Slot& slot_of(Mark mark) const { return slots_[(mark - OrderList::kFirstMark) / 2]; }
+  Slot& slot_of(Mark mark) { return const_cast<Slot&>(std::as_const(*this).slot_of(mark)); }
   Slot* find(Node node) { return const_cast<Slot*>(std::as_const(*this).find(node)); }
 
   // Structure.

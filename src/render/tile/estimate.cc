@@ -11,7 +11,6 @@ namespace {
 // As in the shaders.
 constexpr double kTolerancePx = 0.05;
 constexpr double kLongestLinePx = 48;
-constexpr double kPiecesForCells = 24;
 
 class Estimator {
  public:

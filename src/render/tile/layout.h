@@ -14,6 +14,8 @@ inline constexpr std::uint32_t kTileSize = 16;
 inline constexpr std::uint32_t kThreads = 128;
 /// A tile with more commands is drawn in bundles.
 inline constexpr std::uint32_t kMostUnbundled = 24;
+/// The usual Pass::cell_threshold.
+inline constexpr std::uint32_t kPiecesForCells = 24;
 
 constexpr std::uint32_t tiles_for(std::uint32_t pixels) { return (pixels + kTileSize - 1) / kTileSize; }
 

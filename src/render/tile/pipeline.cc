@@ -154,9 +154,11 @@ Status Pipeline::add_pass(Pass pass, Upload& upload) {
 
 Status Pipeline::bind(Residence& residence, const Upload& upload, const gpu::TextureView& results,
                       bool live) {
-  live_ = live;
   StageSet wanted;
-  for (const Strip& strip : frame_) wanted |= stages_for(strip.uniform, live_);
+  for (Strip& strip : frame_) {
+    strip.stages = stages_for(strip.uniform, live);
+    wanted |= strip.stages;
+  }
   if (live) wanted |= usual_stages();
   DRUSE_TRY(stages_.prepare(wanted));
   DRUSE_TRY(find_resources(residence, upload, results));
@@ -264,10 +266,9 @@ std::uint64_t Pipeline::expected_work(const Pass& pass) const {
 
 void Pipeline::record_pass(profile::StagedPass& staged, std::uint32_t pass, const gpu::BindGroup& output) {
   for (const Strip& strip : std::ranges::equal_range(frame_, pass, {}, &Strip::pass)) {
-    const StageSet wanted = stages_for(strip.uniform, live_);
     staged.add_work(expected_work(strip.uniform));
     for (std::size_t index = 0; index < kStageCount; ++index) {
-      if (!wanted[index]) continue;
+      if (!strip.stages[index]) continue;
       const auto stage = static_cast<Stage>(index);
       gpu::ComputePass& compute = staged.stage(stages_[stage].label);
       compute.set_pipeline(stages_[stage].pipeline);

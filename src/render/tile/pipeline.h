@@ -58,6 +58,7 @@ class Pipeline {
     std::uint32_t pass = 0;
     std::uint32_t offset = 0;  ///< Of its uniform.
     Pass uniform;
+    StageSet stages = {};  ///< Chosen by bind().
   };
 
   struct Bound {
@@ -84,9 +85,8 @@ class Pipeline {
   std::optional<PoolSizes> guess_;  ///< Sizes the dispatches until a frame has been read back.
   bool peaks_known_ = false;
   bool clear_counters_ = false;
-  bool live_ = true;
   std::uint32_t strips_ = 1;
-  std::uint32_t cell_threshold_ = 24;
+  std::uint32_t cell_threshold_ = kPiecesForCells;
 
   std::vector<Strip> frame_;
   std::uint32_t pass_count_ = 0;

@@ -39,6 +39,10 @@ constexpr std::uint64_t cost_of(const PoolSpec& pool) {
   return pool.element_bytes + (pool.resource == Resource::kEntries ? kKeyBytes + kCommandBytes : 0);
 }
 
+std::uint64_t most_elements(const gpu::Context& context, const PoolSpec& pool) {
+  return context.limits().maxStorageBufferBindingSize / pool.element_bytes;
+}
+
 }  // namespace
 
 Scratch::Scratch(gpu::Context& context, std::uint64_t reserved_bytes, std::uint64_t cap_bytes)
@@ -46,9 +50,8 @@ Scratch::Scratch(gpu::Context& context, std::uint64_t reserved_bytes, std::uint6
   for (std::size_t pool = 0; pool < kPoolCount; ++pool) {
     const double bytes =
         static_cast<double>(std::min(reserved_bytes, cap_bytes)) * kPools[pool].reserved_share;
-    capacity_[pool] = static_cast<std::uint32_t>(
-        std::clamp<std::uint64_t>(static_cast<std::uint64_t>(bytes) / cost_of(kPools[pool]), 1,
-                                  context.limits().maxStorageBufferBindingSize / kPools[pool].element_bytes));
+    capacity_[pool] = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+        static_cast<std::uint64_t>(bytes) / cost_of(kPools[pool]), 1, most_elements(context, kPools[pool])));
   }
 }
 
@@ -58,7 +61,7 @@ bool Scratch::fit(const Peaks& peaks, bool past_cap) {
   std::uint64_t roomy_bytes = 0;
   std::uint64_t tight_bytes = 0;
   for (std::size_t pool = 0; pool < kPoolCount; ++pool) {
-    const std::uint64_t most = context_.limits().maxStorageBufferBindingSize / kPools[pool].element_bytes;
+    const std::uint64_t most = most_elements(context_, kPools[pool]);
     const std::uint64_t need = peaks.sizes[pool];
     if (need > most) return false;
     if (need + need / 4 > capacity_[pool]) roomy[pool] = static_cast<std::uint32_t>(std::min(2 * need, most));
@@ -79,7 +82,7 @@ void Scratch::reserve(const PoolSizes& expected) {
   PoolSizes larger = capacity_;
   std::uint64_t bytes = 0;
   for (std::size_t pool = 0; pool < kPoolCount; ++pool) {
-    const std::uint64_t most = context_.limits().maxStorageBufferBindingSize / kPools[pool].element_bytes;
+    const std::uint64_t most = most_elements(context_, kPools[pool]);
     const std::uint64_t wanted = std::min(std::uint64_t{expected[pool]} * 3 / 2, most);
     larger[pool] = std::max(capacity_[pool], static_cast<std::uint32_t>(wanted));
     bytes += larger[pool] * cost_of(kPools[pool]);
