@@ -58,7 +58,7 @@ def legend(peers: list[str], y: float) -> Iterator[str]:
 
 def scene_lines(results: Results, rows: list[Row], peers: list[str], top: float) -> Iterator[str]:
     columns = [WIDTH - MARGIN - 6 - COLUMN * index for index in range(len(peers), -1, -1)]
-    right, bottom = columns[0] - 84, top + LINE * (len(rows) + 0.5)
+    right, bottom = columns[0] - 104, top + LINE * (len(rows) + 0.5)
     values = [figure.value for row in rows for figure in results.rows[row].values() if figure.value] or [1]
     low = math.floor(math.log10(min(values)))
     high = max(math.ceil(math.log10(max(values))), low + 1)

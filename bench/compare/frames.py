@@ -37,18 +37,21 @@ def measure_druse(
         for workload in workloads:
             session.fail(case.row(workload), error)
         return None
+    flaws = picture_flaws(session, case, folder / case.file.stem, workloads)
     for workload in workloads:
         measured = scene["workloads"][workload]
-        flaw = likeness.flaw(folder / f"{case.file.stem}.{workload}.png", reference(session, case, workload))
-        flaw = VOID if measured["counters"]["incomplete_frames"] else flaw
+        flaw = VOID if measured["counters"]["incomplete_frames"] else flaws[workload]
         session.results.add(case.row(workload), DRUSE, Figure(measured["ms"], flaw))
     session.results.add(case.row("load"), DRUSE, Figure(scene["load_ms"]))
     session.results.add(case.row("memory"), DRUSE, Figure(scene["peak_gpu_bytes"] / 2**20))
     return scene
 
 
-def reference(session: Session, case: Case, workload: str) -> Path:
-    return session.pictures(case, DRUSE) / f"{case.file.stem}.{workload}.fresh.png"
+def picture_flaws(session: Session, case: Case, stem: Path, workloads: list[str]) -> dict[str, str | None]:
+    references = session.pictures(case, DRUSE) / case.file.stem
+    return likeness.flaws(
+        {name: (Path(f"{stem}.{name}.png"), Path(f"{references}.{name}.fresh.png")) for name in workloads}
+    )
 
 
 def dumped_frame(method: dict[str, int], workload: str) -> int:
@@ -63,12 +66,14 @@ def play(session: Session, case: Case, mode: Program, job: Report) -> dict[str, 
         report = mode.report(text=json.dumps(job))
     except EngineError as error:
         return dict.fromkeys(job["workloads"], Figure(None, f"failed: {error}"))
-    lack = f"draws no {' or '.join(report['lacks'])}" if report.get("lacks") else None
+    workloads = list(report["workloads"])
+    if report.get("lacks"):
+        flaws: dict[str, str | None] = dict.fromkeys(workloads, f"draws no {' or '.join(report['lacks'])}")
+    else:
+        flaws = picture_flaws(session, case, Path(job["pictures"]), workloads)
     figures = {}
     for workload, measured in report["workloads"].items():
-        flaw = lack or likeness.flaw(
-            Path(f"{job['pictures']}.{workload}.png"), reference(session, case, workload)
-        )
+        flaw = flaws[workload]
         if flaw != "blank" and measured.get("incomplete_frames"):
             flaw = VOID
         figures[workload] = Figure(measured["ms"], flaw)

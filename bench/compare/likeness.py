@@ -1,5 +1,7 @@
 """Whether a peer drew what Druse drew."""
 
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 from functools import reduce
 from pathlib import Path
 
@@ -37,6 +39,8 @@ def flaw(picture: Path, reference: Path) -> str | None:
     range over the 3x3 pixels around it, which forgives another way of anti-aliasing. The share is of the
     pixels that either picture paints, so empty space hides nothing.
     """
+    if picture.read_bytes() == reference.read_bytes():
+        return None
     actual, expected = premultiplied(picture), premultiplied(reference)
     (width, height), (wanted_width, wanted_height) = actual[0].size, expected[0].size
     if (width, height) != (wanted_width, wanted_height):
@@ -51,3 +55,21 @@ def flaw(picture: Path, reference: Path) -> str | None:
     if differing > ALLOWED_SHARE * painted:
         return f"unlike: {differing / painted:.1%} of pixels"
     return None
+
+
+def is_empty(picture: Path) -> bool:
+    return is_plain(premultiplied(picture))
+
+
+def flaws(pairs: dict[str, tuple[Path, Path]]) -> dict[str, str | None]:
+    """Compare each picture with its reference, side by side, since that takes longer than drawing them.
+
+    To match an empty reference proves nothing, so such a picture shares the flaw of the scene's others.
+    """
+    with ProcessPoolExecutor(len(pairs), multiprocessing.get_context("fork")) as pool:
+        pending = {name: pool.submit(flaw, *pair) for name, pair in pairs.items()}
+    found = {name: future.result() for name, future in pending.items()}
+    shared = next(filter(None, found.values()), None)
+    if shared is None:
+        return found
+    return {name: own or (shared if is_empty(pairs[name][1]) else None) for name, own in found.items()}

@@ -156,6 +156,21 @@ def test_likeness_forgives_soft_edges_but_not_a_small_drawing_out_of_place(tmp_p
     assert likeness.flaw(picture("moved.png", left=100), reference).startswith("unlike")
 
 
+def test_a_peer_that_draws_nothing_does_not_pass_where_the_view_is_empty(tmp_path):
+    empty, drawn = tmp_path / "empty.png", tmp_path / "drawn.png"
+    image = Image.new("RGBA", (40, 40))
+    image.save(empty)
+    ImageDraw.Draw(image).rectangle((5, 5, 20, 20), "red")
+    image.save(drawn)
+
+    assert likeness.flaws({"pan": (drawn, drawn), "zoom": (empty, empty)}) == {"pan": None, "zoom": None}
+    assert likeness.flaws({"redraw": (drawn, drawn), "pan": (empty, drawn), "zoom": (empty, empty)}) == {
+        "redraw": None,
+        "pan": "blank",
+        "zoom": "blank",
+    }
+
+
 def test_generated_scenes_repeat_and_have_the_sizes_that_they_claim():
     small, large = list(scenes.town(4, 3))[1:], list(scenes.town(9, 5))[1:]
     assert small == [large[row * 9 + column] for row in range(3) for column in range(4)]
