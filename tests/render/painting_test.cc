@@ -251,6 +251,35 @@ TEST_F(PaintingTest, LayersNestFarPastTheRegisterStack) {
   EXPECT_TRUE(is_near(pixel(image, 63, 20), {255, 0, 0, 242}));
 }
 
+TEST_F(PaintingTest, AClipOfOneShapeUnderGroupsHidesTilesAndFollowsEdits) {
+  const Node owner = fill(Path::rect({0, 0, 64, 64}), kRed);
+  const Node outer = scene_.add_group(scene_.add_clip(owner));
+  const Node inner = scene_.add_group(outer);
+  scene_.set_transform(outer, Transform::translate(2, 0)).value();
+  scene_.set_transform(inner, Transform::scale(2)).value();
+  fill(Path::rect({1, 1, 4, 4}), kRed, inner);
+  const auto expect_ink = [&](double area) {
+    EXPECT_EQ(ink(draw()), area);
+    const Image in_bands = draw_afresh({}, 64, {.backend = Backend::kSlug});
+    EXPECT_LE(difference(in_bands, draw()), 1);
+  };
+  expect_ink(64);
+  EXPECT_EQ(pixel(draw(), 11, 9), (Rgba{255, 0, 0, 255}));
+  EXPECT_EQ(renderer_.survey(scene_, {}, 64, 64)->back().draws, 0);
+
+  const Node second = fill(Path::rect({20, 20, 2, 2}), kRed, inner);
+  expect_ink(80);
+  scene_.remove(second).value();
+  expect_ink(64);
+  const Node half = scene_.add_clip(inner);
+  fill(Path::rect({0, 0, 3, 9}), kRed, half);
+  expect_ink(32);
+  scene_.remove(half).value();
+  expect_ink(64);
+  scene_.set_visible(inner, false).value();
+  expect_ink(0);
+}
+
 TEST_F(PaintingTest, AClipIsTheUnionOfItsShapesAndCanBeClippedItself) {
   const Node clip = scene_.add_clip(fill(kAll, kRed));
   EXPECT_EQ(ink(draw()), 0);

@@ -21,6 +21,16 @@ bool is_clipped_or_masked(const scene::Attachments* attachments) {
   return attachments != nullptr && (attachments->clip || attachments->mask);
 }
 
+/// The shape that is all of `clip`, under however many groups, if nothing on the way is clipped or masked.
+Node only_shape_in(const scene::Store& store, Node clip) {
+  for (Node node = clip; node && !is_clipped_or_masked(store.attachments(node));) {
+    if (store.shape(node) != nullptr) return node;
+    const scene::Links& links = *store.links(node);
+    node = links.first_child == links.last_child ? links.first_child : Node{};
+  }
+  return {};
+}
+
 void keep_count(std::size_t& count, bool& counted, bool counts) {
   count = count + (counts ? 1 : 0) - (std::exchange(counted, counts) ? 1 : 0);
 }
@@ -71,14 +81,7 @@ void Residence::write_move(Slot& slot, const Transform& transform) {
 void Residence::choose_clip_shape(Slot& slot) {
   const scene::Attachments* attachments = store_.attachments(slot.node);
   const Node clip = attachments != nullptr ? attachments->clip : Node{};
-  Node shape;
-  if (clip && !is_clipped_or_masked(store_.attachments(clip))) {
-    const scene::Links& links = *store_.links(clip);
-    if (links.first_child == links.last_child && store_.shape(links.first_child) != nullptr &&
-        !is_clipped_or_masked(store_.attachments(links.first_child))) {
-      shape = links.first_child;
-    }
-  }
+  const Node shape = only_shape_in(store_, clip);
   if (shape == slot.clip_shape) return;
   for (const Node affected : {std::exchange(slot.clip_shape, shape), shape, clip}) {
     if (Slot* other = find(affected)) write(*other, Change::kShape);
@@ -165,8 +168,9 @@ void Residence::write_outlines(Slot& slot) {
   const Fill* fill = store_.fill(slot.node);
   if (fill != nullptr || slot.in_clip) {
     std::uint32_t flags = fill != nullptr && fill->rule == FillRule::kEvenOdd ? DrawRecord::kEvenOdd : 0;
-    const Slot* owner = slot.in_clip ? find(find(slot.parent)->parent) : nullptr;
-    if (owner != nullptr && owner->clip_shape == slot.node) flags |= DrawRecord::kClip;
+    const Slot* clip = slot.in_clip ? &slot : nullptr;
+    while (clip != nullptr && clip->role != Role::kClip) clip = find(clip->parent);
+    if (clip != nullptr && find(clip->parent)->clip_shape == slot.node) flags |= DrawRecord::kClip;
     set_outline(kFill, banded_ ? store_.band_encoding(shape.geometry) : store_.encoding(shape.geometry),
                 flags, nullptr);
   } else {

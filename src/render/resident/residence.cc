@@ -256,10 +256,9 @@ void Residence::write_inserted() {
   }
   for (const Mark mark : moved_) write_keys(slot_of(mark));
   moved_.clear();
-  // What a clip holds decides how its owner, up to two levels above, is drawn.
+  // What a clip holds decides how its owner is drawn.
   for (const Node parent : restructured_) {
-    Slot* slot = find(parent);
-    for (int level = 0; level < 3 && slot != nullptr; ++level, slot = find(slot->parent)) {
+    for (Slot* slot = find(parent); slot != nullptr; slot = slot->in_clip ? find(slot->parent) : nullptr) {
       write_node(*slot);
       raise_extent(*slot, slot->extent);
     }

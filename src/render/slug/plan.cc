@@ -202,14 +202,17 @@ bool Plan::fold_clip(const Residence::Slot& slot, Visit& visit) {
   if (!slot.clip_shape) return false;
   const scene::Store& store = residence_.store();
   const scene::Shape& shape = *store.shape(slot.clip_shape);
-  const scene::Appearance& own = *store.appearance(slot.clip_shape);
-  const scene::Appearance& group = *store.appearance(store.attachments(slot.node)->clip);
   const std::optional<Rect> box = as_rectangle(store.path(shape.geometry));
   if (!box || !shape.antialias) return false;
 
-  Transform from_unit = visit.to_surface * group.transform * own.transform * from_unit_square(*box);
+  Transform from_unit = from_unit_square(*box);
+  bool shows = true;
+  for (Node node = slot.clip_shape; node != slot.node; node = store.links(node)->parent) {
+    from_unit = store.appearance(node)->transform * from_unit;
+    shows = shows && store.appearance(node)->visible;
+  }
+  from_unit = visit.to_surface * from_unit;
   Transform outer;
-  bool shows = own.visible && group.visible;
   if (visit.clip != 0) {
     outer = clips_[visit.clip];
     if (!keeps_axes(outer * from_unit)) return false;
