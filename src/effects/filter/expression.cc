@@ -81,7 +81,9 @@ struct Footprint {
 
 std::int32_t floor_pixel(double value) {
   constexpr double kLimit = FilterSpace::kFarthest;
-  return std::isnan(value) ? 0 : static_cast<std::int32_t>(std::floor(std::clamp(value, -kLimit, kLimit)));
+  const double clamped = std::isnan(value) ? 0 : std::clamp(value, -kLimit, kLimit);
+  const auto truncated = static_cast<std::int32_t>(clamped);
+  return truncated - (clamped < truncated ? 1 : 0);
 }
 
 PixelRect FilterSpace::pixels(const Rect& user) const {

@@ -101,10 +101,13 @@ Expression& Lowering::lower(const FilterJob& job, std::size_t source_count) {
     return expression_;
   }
   follows_resvg_ = job.filter->follows_resvg;
+  // A frame's filters outgrow the CPU's cache, and each primitive would wait for its inputs in turn.
+  for (const fe::Primitive& primitive : job.filter->primitives) __builtin_prefetch(primitive.inputs.data());
   for (const fe::Primitive& primitive : job.filter->primitives) {
     primitive_ = &primitive;
     user_subregion_ = primitive.subregion == fe::kEverywhere ? job.filter->region : primitive.subregion;
-    subregion_ = space_.pixels(user_subregion_).intersected(region_);
+    subregion_ =
+        region_.intersected(user_subregion_ == job.filter->region ? region_ : space_.pixels(user_subregion_));
     const TermId term =
         std::visit([this](const auto& operation) { return lower(operation); }, primitive.operation);
     results_.push_back({clip(term, subregion_), subregion_});

@@ -228,7 +228,10 @@ const PictureCache::Content& PictureCache::content_of(const OffscreenUse& use, c
 
 bool PictureCache::fit_sources(effects::FilterJob& job, const PixelRect& drawn, std::size_t sources) {
   if (!fits(job.output_area, 1)) return false;
-  job.source_area = plan_.source_area(*job.filter, job.space, job.output_area).intersected(drawn);
+  job.source_area = job.space.pixels(job.filter->region).intersected(drawn);
+  // A source that is no larger than the output is seldom worth the work of tracing what reaches that.
+  if (sources > 1 || !job.output_area.contains(job.source_area))
+    job.source_area = plan_.source_area(*job.filter, job.space, job.output_area).intersected(drawn);
   return fits(job.source_area, sources) && plan_.fits(job);
 }
 

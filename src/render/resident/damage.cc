@@ -84,9 +84,13 @@ void Residence::add_damage(scene::ChangeLog::Cursor end) {
   const Rect whole = written_transform(root).map_bounds(root.bounds.value_or(Rect{}));
   // In strides, so that edits which are spread over the scene soon show it.
   const std::uint64_t stride = (end - cursor_) / kFewEdits + 1;
+  // Measuring the other edits costs more than it can save past half of the scene, or past less of it if
+  // they are many.
+  const std::uint64_t parts = 2 + stride / kFewEdits;
+  const double least_share = 1.0 / static_cast<double>(parts);
   for (auto first = cursor_; first != cursor_ + stride; ++first) {
-    // Past half of the scene, measuring the other edits costs more than it can save.
-    if (first != cursor_ && damage && 2 * damage->width * damage->height > whole.width * whole.height)
+    if (first != cursor_ && damage &&
+        damage->width * damage->height > least_share * whole.width * whole.height)
       return add_damage(root);
     for (auto cursor = first; cursor < end; cursor += stride) {
       if (const Slot* slot = find(store_.changes().at(cursor).node)) add_damage(*slot);
