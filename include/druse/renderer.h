@@ -129,7 +129,7 @@ struct TileLoad {
   std::uint32_t covering_draws = 0;  ///< Those of them that have no edge in the tile.
   std::uint32_t painted_draws = 0;   ///< Those of them that are not of a plain colour.
   std::uint32_t hidden_draws = 0;    ///< Skipped, since an opaque draw covers them.
-  std::uint32_t edges = 0;           ///< Pieces of outline, after flattening.
+  std::uint32_t edges = 0;           ///< Pieces of outline after flattening, once for each row of pixels.
 };
 
 /// Draws scenes, and keeps each on the GPU until it or the renderer is destroyed.

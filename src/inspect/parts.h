@@ -11,7 +11,7 @@ namespace druse::inspect {
 // Rough prices of a tile's work, in units of shading one plain colour. They guide the search for costly
 // elements and share measured times out among tiles; no reported time is derived from them alone.
 inline constexpr double kPaintWork = 3;
-inline constexpr double kEdgeWork = 0.25;
+inline constexpr double kEdgeWork = 0.1;
 inline constexpr double kFilterPrimitiveWork = 8;
 
 /// A visible node of a scene.

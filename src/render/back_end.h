@@ -29,8 +29,10 @@ class BackEnd {
 
   /// A window can be drawn over a frame of the same variant. With none, only the whole target can be drawn.
   virtual std::optional<std::uint32_t> variant(const View& /*view*/) const { return std::nullopt; }
-  /// A frame drawn in strips must be waited for, or an overflow could leave half of it on show.
   virtual bool uses_strips() const { return false; }
+  /// Whether frames must be waited for. In strips an overflow could leave half of one on show, and near
+  /// them the pools have no room to grow ahead of a zoom.
+  virtual bool is_cramped() const { return false; }
   /// Whether collect() has resized the working memory since the last frame was recorded.
   virtual bool has_new_pools() const { return false; }
   /// Lets go of the working memory that all views share.

@@ -80,7 +80,7 @@ Result<std::optional<Rect>> SceneView::draw(const View& view, const Request& req
   offscreens_.set_part_origin(target->part_origin);
   tile::Window window = damaged_window(wanted, *target);
   const auto can_go_unchecked = [&] {
-    return !wait && !back_end_->uses_strips() && residence_.bytes() == proven_bytes_;
+    return !wait && !back_end_->is_cramped() && residence_.bytes() == proven_bytes_;
   };
   if (shared != nullptr && (shared->cannot_wait || can_go_unchecked())) {
     DRUSE_TRY(back_end_->record(wanted.view, window, *target, shared->encoder, shared->timers));

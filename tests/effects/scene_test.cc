@@ -62,8 +62,9 @@ class FilterResults : public testing::Test {
 };
 
 TEST_F(FilterResults, AreKeptUntilTheirContentOrScaleChanges) {
-  const std::uint64_t with_filter = draw().dispatches;
   Scene& scene = document_.scene();
+  must(scene.set_opacity(document_.node("filtered"), 0.5F));
+  const std::uint64_t with_filter = draw().dispatches;
   must(scene.set_fill_color(document_.node("plain"), Color::rgb(0x00FF00)));
   const std::uint64_t without = draw().dispatches;
   EXPECT_LT(without, with_filter);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "allocation_counter.h"
@@ -189,7 +190,7 @@ TEST_F(FramesTest, AThousandInstancesAreEncodedOnceAndAddNoDispatch) {
   EXPECT_EQ(ink(shown()), 1000);
   const std::uint64_t dispatches = frame([&] { target_.invalidate(); }).dispatches;
   scene_ = Scene();
-  fill(Path::rect({0, 0, 1, 1}), kRed);
+  scene_.set_isolated(fill(Path::rect({0, 0, 1, 1}), kRed), true).value();
   EXPECT_EQ(frame().dispatches, dispatches);
 }
 
@@ -313,6 +314,43 @@ TEST_F(FramesTest, PastItsCapAFrameIsDrawnInStripsWithinIt) {
   EXPECT_GE(cost.dispatches, 2 * whole);
   EXPECT_EQ(cost.pool_overflows, 0);
   EXPECT_EQ(shown(), draw_afresh());
+}
+
+TEST_F(FramesTest, AZoomThatGoesInAndOutOfStripsLosesNoFrame) {
+  add_shapes(scene_.root(), 600);
+  renderer_ = Renderer(device(), {.max_scratch_bytes = 150'000});
+  std::set<std::uint64_t> dispatches;
+  for (int step = 0; step < 60; ++step) {
+    view_.transform = Transform::scale(std::pow(1.15, 15 - std::abs(step % 30 - 15)));
+    const Cost cost = frame();
+    EXPECT_EQ(cost.incomplete_frames, 0) << step;
+    dispatches.insert(cost.dispatches);
+    ASSERT_TRUE(target_.read_pixel(0, 0));
+  }
+  EXPECT_GE(*dispatches.rbegin(), 2 * *dispatches.begin());
+}
+
+TEST_F(FramesTest, MarkersOfOneShapeShareTheirOutlineUntilEachIsEdited) {
+  const auto outline = [](int index, double side) {
+    const int row = index / 32;
+    Path path;
+    for (int i = 0; i < 8; ++i) path.append(Path::rect({index % 32 * 2.0, row * 2.0, side, side}));
+    return path;
+  };
+  std::vector<Node> markers(1024);
+  for (int i = 0; i < 1024; ++i) markers[i] = fill(outline(i, 1), kRed);
+  EXPECT_EQ(ink(shown()), 1024);
+  // Unshared, the points alone would take 16 bytes for each of these corners.
+  EXPECT_LT(renderer_.memory().resident_bytes, 1024 * 8 * 4 * 16);
+
+  // The first one's outline outlives it.
+  scene_.remove(markers[0]).value();
+  scene_.set_path(markers[1], outline(1, 2)).value();
+  fill(outline(0, 2), kRed);
+  EXPECT_EQ(ink(shown()), 1022 + 2 * 4);
+  for (int i = 2; i < 1024; ++i) scene_.remove(markers[i]).value();
+  fill(outline(2, 1), kRed);
+  EXPECT_EQ(ink(shown()), 1 + 2 * 4);
 }
 
 TEST_F(FramesTest, ALiveFrameThatOverflowsKeepsItsPixelsAndIsRightTheNextTime) {

@@ -88,7 +88,7 @@ TEST_F(Profiling, SurveyCountsWhatEachTileShadesAndHides) {
     return std::array{tile.draws, tile.covering_draws, tile.painted_draws, tile.hidden_draws, tile.edges};
   };
   EXPECT_EQ(counts(tiles[0]), counts({.draws = 1, .covering_draws = 1, .hidden_draws = 2}));
-  EXPECT_EQ(counts(tiles[1]), counts({.draws = 3, .covering_draws = 2, .painted_draws = 1, .edges = 1}));
+  EXPECT_EQ(counts(tiles[1]), counts({.draws = 3, .covering_draws = 2, .painted_draws = 1, .edges = 16}));
   EXPECT_EQ(counts(tiles[2]), counts({.draws = 2, .covering_draws = 2, .painted_draws = 1}));
 }
 

@@ -14,7 +14,12 @@ double miter_limit_of(const StrokeStyle& style) {
   return style.miter_limit > 1 ? std::min(style.miter_limit, kLargestMiterLimit) : 1;
 }
 
-std::uint32_t chunks_of(std::uint32_t geometry) { return geometry + kWordsOf<GeometryHeader>; }
+bool holds(const Arena& arena, std::uint32_t address, std::span<const std::span<const std::byte>> parts) {
+  auto held = std::as_bytes(arena.contents()).subspan(std::size_t{address} * kWordBytes);
+  return std::ranges::all_of(parts, [&](std::span<const std::byte> part) {
+    return std::ranges::equal(part, std::exchange(held, held.subspan(part.size())).first(part.size()));
+  });
+}
 
 }  // namespace
 
@@ -46,36 +51,55 @@ void DrawTable::destroy(std::uint32_t draw) {
   arenas_.draws.free(draw, 1);
 }
 
-std::uint32_t DrawTable::acquire_encoding(const scene::Encoding& encoding) {
+const DrawTable::SharedEncoding& DrawTable::acquire_encoding(const scene::Encoding& encoding) {
   if (spare_entry_ && !encodings_.contains(encoding.serial)) {
     spare_entry_.key() = encoding.serial;
     encodings_.insert(std::exchange(spare_entry_, {}));
   }
   SharedEncoding& shared = encodings_[encoding.serial];
-  if (shared.users++ != 0) return shared.address;
+  if (shared.users++ != 0) return shared;
 
   const std::array parts = {
       std::as_bytes(std::span(encoding.chunks)), std::as_bytes(std::span(encoding.points)),
       std::as_bytes(std::span(encoding.spans)), std::as_bytes(std::span(encoding.bands))};
-  shared.words = kWordsOf<GeometryHeader>;
+  shared = {.words = kWordsOf<GeometryHeader>, .users = 1};
   for (const auto part : parts) shared.words += part.size() / kWordBytes;
+
+  // Bands are found by the address of their header, so they cannot be borrowed.
+  const auto last = encoding.bands.empty() ? encodings_.find(last_written_) : encodings_.end();
+  if (last != encodings_.end() && last->second.words == shared.words &&
+      holds(arenas_.geometry, last->second.chunks, parts)) {
+    ++last->second.users;
+    shared = {0, kWordsOf<GeometryHeader>, 1, last->second.chunks, last->first};
+  }
   shared.address = arenas_.geometry.allocate(shared.words);
   arenas_.geometry.write(shared.address, GeometryHeader{to_wide(encoding.origin), encoding.bounds});
-  std::uint32_t address = chunks_of(shared.address);
+  if (shared.lender != 0) return shared;
+
+  last_written_ = encoding.serial;
+  std::uint32_t address = shared.chunks = shared.address + kWordsOf<GeometryHeader>;
   for (const auto part : parts) {
     arenas_.geometry.write_bytes(address, part);
     address += part.size() / kWordBytes;
   }
-  return shared.address;
+  return shared;
+}
+
+void DrawTable::release_serial(std::uint64_t serial) {
+  while (serial != 0) {
+    const auto found = encodings_.find(serial);
+    if (--found->second.users != 0) return;
+    if (serial == last_written_) last_written_ = 0;
+    serial = found->second.lender;
+    arenas_.geometry.free(found->second.address, found->second.words);
+    spare_entry_ = encodings_.extract(found);
+  }
 }
 
 void DrawTable::release_encoding(Draw& draw) {
   if (draw.encoding == 0) return;
-  const auto found = encodings_.find(std::exchange(draw.encoding, 0));
-  if (--found->second.users == 0) {
-    arenas_.geometry.free(found->second.address, found->second.words);
-    spare_entry_ = encodings_.extract(found);
-  }
+  release_serial(std::exchange(draw.encoding, 0));
+  if (draw.complexity.curves != 0) --curved_count_;
   for (std::uint32_t i = 0; i < draw.job_count; ++i) arenas_.jobs.write(draw.first_job + i, JobRecord{});
   arenas_.jobs.free(draw.first_job, draw.job_count);
 }
@@ -116,10 +140,12 @@ void DrawTable::set_outline(std::uint32_t draw, const scene::Encoding& encoding,
     state.origin = encoding.origin;
     state.empty = encoding.chunks.empty() && encoding.bands.empty();
     state.complexity = encoding.complexity;
+    if (state.complexity.curves != 0) ++curved_count_;
     state.job_count = static_cast<std::uint32_t>(encoding.chunks.size());
     state.first_job = arenas_.jobs.allocate(state.job_count);
-    record.geometry = acquire_encoding(encoding);
-    record.points = chunks_of(record.geometry);
+    const SharedEncoding& shared = acquire_encoding(encoding);
+    record.geometry = shared.address;
+    record.points = shared.chunks;
     for (std::uint32_t i = 0; i < state.job_count; ++i) {
       arenas_.jobs.write(state.first_job + i, JobRecord{draw, record.points});
       record.points += kWordsOf<scene::EncodedChunk>;

@@ -11,7 +11,8 @@
 
 namespace druse::render {
 
-/// A scene's draws, each a fill, a stroke or a clip path. Draws of one encoding share its one copy.
+/// A scene's draws, each a fill, a stroke or a clip path. Draws of one encoding share its one copy,
+/// and so do encodings in a row that differ only in their origin, as the markers of a plot do.
 class DrawTable {
  public:
   DrawTable(Arenas& arenas, ImageHeap& images) : arenas_(arenas), paints_(arenas.records, images) {}
@@ -37,6 +38,7 @@ class DrawTable {
     arenas_.draws.prefetch(draw);
   }
   bool has_strokes() const { return stroke_count_ != 0; }
+  bool has_curves() const { return curved_count_ != 0; }
   bool has_paints() const { return paints_.record_count() != 0; }
   /// In its node's space, with its stroke unless that is non-scaling.
   Rect bounds(std::uint32_t draw) const;
@@ -57,9 +59,12 @@ class DrawTable {
     std::uint32_t address = 0;
     std::uint32_t words = 0;
     std::uint32_t users = 0;
+    std::uint32_t chunks = 0;  ///< The address of all that follows the header.
+    std::uint64_t lender = 0;  ///< The serial of the encoding that holds those words, if another does.
   };
 
-  std::uint32_t acquire_encoding(const scene::Encoding& encoding);
+  const SharedEncoding& acquire_encoding(const scene::Encoding& encoding);
+  void release_serial(std::uint64_t serial);
   void release_encoding(Draw& draw);
   std::uint32_t add_dashes(const StrokeStyle& style);
   void release_dashes(std::uint32_t address);
@@ -69,7 +74,9 @@ class DrawTable {
   PaintWriter paints_;
   std::vector<Draw> draws_;
   std::size_t stroke_count_ = 0;
+  std::size_t curved_count_ = 0;
   std::unordered_map<std::uint64_t, SharedEncoding> encodings_;
+  std::uint64_t last_written_ = 0;  ///< A serial.
   /// The last that was released, so that replacing a path allocates nothing.
   decltype(encodings_)::node_type spare_entry_;
 };

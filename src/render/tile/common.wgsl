@@ -19,9 +19,8 @@ struct Pass {
   capacity: array<vec4u, 3>,
   // How many threads it takes to keep this GPU busy.
   busy_threads: u32,
-  // With this many pieces, a tile's area is summed into cells once, and not by each pixel for itself.
-  // The pixels are the same either way.
-  cell_threshold: u32,
+  // How many to flatten fills with. Strokes take half, since their shader needs twice the registers.
+  flatten_threads: u32,
   // The work of this pass whatever it finds, the most that its frame may do, and that of an element of each pool.
   fixed_work: f32,
   max_work: f32,
@@ -30,8 +29,8 @@ struct Pass {
 
 const PASS_HAS_WIDE_STAGE = 1u;
 const PASS_HAS_BLEND_MODES = 2u;
-const PASS_HAS_LAYERS = 4u;
 const PASS_STARTS_FRAME = 16u;
+const PASS_FLATTENS_TOGETHER = 64u;
 
 // Each stage defines FIRST_OPEN_POOL, the first that it or a later stage fills. The counts before that are
 // plain numbers to it, which the GPU can cache: every thread reads them.
@@ -64,7 +63,7 @@ const POOL_LONG_LINES = 4u;
 const POOL_LINES = 5u;
 const POOL_ENTRIES = 6u;
 const POOL_SPILL = 7u;
-const POOL_PIECES = 8u;
+const POOL_SLICES = 8u;
 const POOL_CELLS = 9u;
 const POOL_COUNT = 10u;
 // Not a pool, since it cannot run out: the slots of all tiles' lists.
@@ -76,6 +75,10 @@ const WORK_UNIT = 4096.0;
 const PEAK_WORK = 13u;
 const PEAK_PAST_LIMIT = 14u;
 const PEAK_OVERFLOWED = 15u;
+
+// With this many slices in a tile, a draw's area there is summed into cells, which then take less room.
+// The pixels are the same either way.
+const SLICES_FOR_CELLS = 256u;
 
 const NONE = 0xffffffffu;
 
@@ -136,91 +139,14 @@ struct Lanes {
   shift: u32,
 }
 
+fn lane_shift(elements: u32, wanted_threads: u32) -> u32 { return firstLeadingBit(clamp(wanted_threads / max(elements, 1u), 1u, 32u)); }
+
 fn share_out(id: u32, thread: Thread, elements: u32, wanted_threads: u32) -> Lanes {
-  let shift = firstLeadingBit(clamp(wanted_threads / max(elements, 1u), 1u, 32u));
+  let shift = lane_shift(elements, wanted_threads);
   return Lanes(id >> shift, stride(thread) >> shift, id & ((1u << shift) - 1u), shift);
 }
 
-// Where a draw lands in this pass.
-struct Placement {
-  // Its tiles, within the window. All is zero for a draw that is not seen.
-  tiles: vec2u,
-  first_path_tile: u32,
-  flags: u32,
-  // The nearest isolated node around it.
-  layer: u32,
-  key: u32,
-  // The pixels of its surface.
-  surface: vec2u,
-  points: u32,
-  // How many pixels its stroke reaches beyond the centre line.
-  reach: f32,
-  pixel_ratio: f32,
-}
-
-// Joins a draw's flags when it is too large on screen for 32-bit floats.
-const PLACEMENT_WIDE = 0x10000u;
-// The top byte of the flags: for a hairline, the most of a pixel that it covers without crossing itself.
-const HAIRLINE_SHIFT = 24u;
-
-struct Mapping {
-  // From the geometry's origin to pixels.
-  to_pixels: Affine,
-  // From pixels to the paint's space.
-  to_paint: mat3x2f,
-  paint: u32,
-}
-
-// One segment, or the part of it from `range.x` to `range.y`. With `chord_end`, a line to that point.
-struct Item {
-  draw: u32,
-  point: u32,
-  range: u32,
-  chord_end: u32,
-}
-
-// At most LONGEST_LINE pixels each way, so that no thread walks far and products of coordinates fit 32 bits.
-struct Line {
-  start: vec2i,
-  delta: u32,
-  draw: u32,
-}
-
-const LONGEST_LINE = 48.0;
-
-struct LongLine {
-  start: vec4f,
-  end: vec4f,
-  draw: u32,
-}
-
-// A draw's part in one tile, as it is listed for that tile.
-struct Entry {
-  draw: u32,
-  path_tile: u32,
-  // Its index in the window, or NONE once the entry is dropped.
-  tile: u32,
-  layer: u32,
-  piece_count: u32,
-  backdrop: i32,
-  slot: u32,
-  coverage: u32,
-}
-
-// An Entry with all that shading needs.
-struct Command {
-  layer: u32,
-  draw: u32,
-  flags: u32,
-  backdrop: i32,
-  piece_count: u32,
-  coverage: u32,
-  color: vec2u,
-}
-
-const COMMAND_PAINTED = 0x20000u;
-
-// What the backdrop stage leaves in place of a clip path's piece counts.
+// What the backdrop stage leaves in place of a clip path's slice counts.
 const CLIP_OUTSIDE = 0u;
 const CLIP_PARTLY = 1u;
 const CLIP_INSIDE = 2u;
@@ -251,11 +177,6 @@ fn is_inside(winding: i32, flags: u32) -> bool {
 
 // Whatever a driver makes of a NaN, the result is too small for a walk from it to wrap round.
 fn to_subpixels(pixels: vec4f) -> vec4i { return clamp(vec4i(round(pixels * SUBPIXELS)), vec4i(-0x1000000), vec4i(0x1000000)); }
-
-fn make_line(start: vec2i, end: vec2i, draw: u32) -> Line {
-  let delta = bitcast<vec2u>(end - start);
-  return Line(start, (delta.x & 0xffffu) | (delta.y << 16u), draw);
-}
 
 // A box around the mapped `bounds`, with room for `margin` and for the rounding of 32-bit floats.
 fn map_bounds(map: Affine, bounds: vec4f, margin: f32) -> vec4f {

@@ -7,57 +7,62 @@ const FIRST_OPEN_POOL = POOL_FILL_ITEMS;
 
 @group(0) @binding(4) var<storage, read> geometry: array<vec4u>;
 @group(0) @binding(5) var<storage, read> jobs: array<vec2u>;
-@group(0) @binding(6) var<storage, read> placements: array<Placement>;
+@group(0) @binding(6) var<storage, read> placements: array<PackedPlacement>;
 @group(0) @binding(7) var<storage, read> mappings: array<Mapping>;
-@group(0) @binding(9) var<storage, read_write> items: array<Item>;
+@group(0) @binding(9) var<storage, read_write> items: array<vec4u>;
 @group(0) @binding(12) var<storage, read_write> path_tiles: array<vec2u>;
-@group(0) @binding(22) var<storage, read_write> fill_items: array<Item>;
+@group(0) @binding(22) var<storage, read_write> fill_items: array<vec4u>;
 
 const RANGE_END = 0x8000u;
 
-fn reserve_items(is_light: bool, count: u32) -> u32 {
-  if is_light { return allocate(POOL_FILL_ITEMS, count); }
-  return allocate(POOL_ITEMS, count);
+// What one chunk adds: `parts` items for each bit of `mask`, or with `chord_end` a single line.
+struct Listing {
+  first_point: u32,
+  mask: u32,
+  parts: u32,
+  chord_end: u32,
+  is_light: bool,
 }
 
-fn store_item(is_light: bool, index: u32, item: Item) {
-  if is_light { fill_items[index] = item; } else { items[index] = item; }
-}
-
-fn cull(draw: u32, chunk: u32) {
-  let placement = placements[draw];
-  if placement.tiles.y == 0u { return; }
+fn cull(draw: u32, chunk: u32) -> Listing {
+  let placement = unpack_placement(placements[draw]);
+  if chunk == 0u || placement.tiles.y == 0u { return Listing(); }
   let window = vec4f(unpack_box(placement.tiles) * TILE);
   let box = map_bounds(mappings[draw].to_pixels, bitcast<vec4f>(geometry[chunk]), placement.reach + 1.0);
-  if box.x > window.z || box.y > window.w || box.w < window.y { return; }
+  if box.x > window.z || box.y > window.w || box.w < window.y { return Listing(); }
 
   let fields = geometry[chunk + 1u];
   let first_point = placement.points + fields.x;
   let is_stroke = has(placement.flags, DRAW_STROKE);
-  let is_light = !has(placement.flags, DRAW_STROKE | PLACEMENT_WIDE);
+  let is_light = !has(placement.flags, DRAW_STROKE | PLACEMENT_WIDE) && !has(config.flags, PASS_FLATTENS_TOGETHER);
   if box.z < window.x {
-    if is_stroke || fields.w == fields.x { return; }
-    let item = reserve_items(is_light, 1u);
-    if item != NONE { store_item(is_light, item, Item(draw, first_point, 0u, placement.points + fields.w)); }
-    return;
+    return Listing(first_point, u32(!is_stroke && fields.w != fields.x), 1u, placement.points + fields.w, is_light);
   }
 
-  var mask = select(fields.y, fields.z, is_stroke);
-  let segments = countOneBits(mask);
+  let mask = select(fields.y, fields.z, is_stroke);
   // Long segments have many dashes, which several threads then share.
   var parts = 1u;
   if has(placement.flags, DRAW_DASHED) {
-    parts = u32(clamp(distance(box.xy, box.zw) / f32(64u * segments), 1.0, 32.0));
+    parts = u32(clamp(distance(box.xy, box.zw) / f32(64u * max(countOneBits(mask), 1u)), 1.0, 32.0));
   }
-  var item = reserve_items(is_light, segments * parts);
-  if item == NONE { return; }
-  for (; mask != 0u; mask &= mask - 1u) {
-    for (var part = 0u; part < parts; part++) {
-      var range = RANGE_END << 16u;
-      if parts > 1u { range = (part * RANGE_END / parts) | (((part + 1u) * RANGE_END / parts) << 16u); }
-      store_item(is_light, item, Item(draw, first_point + firstTrailingBit(mask), range, 0u));
-      item++;
-    }
+  return Listing(first_point, mask, parts, 0u, is_light);
+}
+
+fn list(draw: u32, listing: Listing) {
+  let parts = listing.parts;
+  let count = countOneBits(listing.mask) * parts;
+  // Every thread takes part in both, so that the additions can be joined.
+  let light = allocate(POOL_FILL_ITEMS, select(0u, count, listing.is_light));
+  var index = select(allocate(POOL_ITEMS, select(count, 0u, listing.is_light)), light, listing.is_light);
+  if index == NONE { return; }
+  var mask = listing.mask;
+  var part = 0u;
+  for (let end = index + count; index < end; index++) {
+    var item = Item(draw, listing.first_point + firstTrailingBit(mask), RANGE_END << 16u, listing.chord_end);
+    if parts > 1u { item.range = (part * RANGE_END / parts) | (((part + 1u) * RANGE_END / parts) << 16u); }
+    if listing.is_light { fill_items[index] = pack_item(item); } else { items[index] = pack_item(item); }
+    part = select(part + 1u, 0u, part + 1u == parts);
+    if part == 0u { mask &= mask - 1u; }
   }
 }
 
@@ -66,7 +71,7 @@ fn main(thread: Thread) {
   if is_halted() { return; }
   for (var index = thread.id.x; index < config.job_count; index += stride(thread)) {
     let job = jobs[index];
-    if job.y != 0u { cull(job.x, job.y); }
+    list(job.x, cull(job.x, job.y));
   }
   let path_tile_count = input_count(POOL_PATH_TILES);
   for (var index = thread.id.x; index < path_tile_count; index += stride(thread)) { path_tiles[index] = vec2u(); }

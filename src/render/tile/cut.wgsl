@@ -30,12 +30,13 @@ fn walk_span(ends: vec4f, forward: bool, draw: u32, lanes: Lanes) {
   let count = min((max(abs(delta.x), abs(delta.y)) + CUT_LENGTH - 1) / CUT_LENGTH, 512);
   for (var i = i32(lanes.lane); i < count; i += 1 << lanes.shift) {
     let points = origin.xyxy + delta.xyxy * vec4i(i, i, i + 1, i + 1) / count;
-    walk(make_line(select(points.zw, points.xy, forward), select(points.xy, points.zw, forward), draw));
+    let directed = select(points.zwxy, points, forward);
+    walk(Line(directed.xy, directed.zw - directed.xy, draw));
   }
 }
 
 fn cut(line: LongLine, lanes: Lanes) {
-  let box = vec4f(unpack_box(placements[line.draw].surface)) + vec4f(-1.0, -1.0, 1.0, 1.0);
+  let box = vec4f(unpack_box(unpack_placement(placements[line.draw]).surface)) + vec4f(-1.0, -1.0, 1.0, 1.0);
   // Always working downward gives a line and its reverse the same cuts.
   let forward = line.start.y < line.end.y || (line.start.y == line.end.y && line.start.x < line.end.x);
   let top = select(line.end, line.start, forward);
@@ -57,8 +58,8 @@ fn cut(line: LongLine, lanes: Lanes) {
 fn walk_lines(thread: Thread) {
   let count = input_count(POOL_LINES);
   for (var index = thread.id.x; index < count; index += stride(thread)) {
-    let line = lines[index];
-    if line.delta != 0u { walk(line); }
+    let line = unpack_line(lines[index]);
+    if any(line.delta != vec2i()) { walk(line); }
   }
   // Long lines start from the other end of the grid, where threads are idle.
   let long_count = input_count(POOL_LONG_LINES);

@@ -6,8 +6,37 @@ var<private> window: vec4f;
 var<private> next_line: u32;
 var<private> reserved_end: u32;
 
-// Room is reserved for `block` lines at a time.
-fn emit_in_blocks(start: Vector, end: Vector, block: u32) {
+// Lines wait here, so that a workgroup finds room for all of them at once.
+const MOST_STAGED = select(256u, 512u, ITEM_POOL == POOL_ITEMS);
+var<workgroup> staged: array<vec4i, MOST_STAGED>;
+var<workgroup> staged_count: atomic<u32>;
+var<workgroup> first_staged: u32;
+
+// Past those, a thread reserves this many at a time.
+const LINE_BLOCK = 4u;
+
+// Lavapipe does not clear a workgroup's memory, though WebGPU promises it.
+fn begin_lines(thread: u32) {
+  if thread == 0u { atomicStore(&staged_count, 0u); }
+  workgroupBarrier();
+}
+
+fn store_line(line: vec4i) {
+  if next_line == reserved_end {
+    let index = atomicAdd(&staged_count, 1u);
+    if index < MOST_STAGED {
+      staged[index] = line;
+      return;
+    }
+    // Without room it goes on counting, in a range that is never written.
+    next_line = min(allocate(POOL_LINES, LINE_BLOCK), 0x80000000u);
+    reserved_end = next_line + LINE_BLOCK;
+  }
+  if next_line < 0x80000000u { lines[next_line] = line; }
+  next_line++;
+}
+
+fn emit(start: Vector, end: Vector) {
   let low = min(to_float(start), to_float(end));
   let high = max(to_float(start), to_float(end));
   if high.y < window.y || low.y > window.w || low.x > window.z { return; }
@@ -25,21 +54,15 @@ fn emit_in_blocks(start: Vector, end: Vector, block: u32) {
   let ends = to_subpixels(vec4f(to_float(start), to_float(end)));
   let crosses_row = ends.y >> TILE_SHIFT != ends.w >> TILE_SHIFT;
   if all(ends.xy == ends.zw) || (high.x < window.x && !crosses_row) { return; }
-  if next_line == reserved_end {
-    next_line = allocate(POOL_LINES, block);
-    reserved_end = next_line + block;
-    if next_line == NONE {
-      // Go on counting, in a range that is never written.
-      next_line = 0x80000000u;
-      reserved_end = next_line + block;
-    }
-  }
-  if next_line < 0x80000000u { lines[next_line] = make_line(ends.xy, ends.zw, draw_index); }
-  next_line++;
+  store_line(pack_line(Line(ends.xy, ends.zw - ends.xy, draw_index)));
 }
 
-fn emit(start: Vector, end: Vector) { emit_in_blocks(start, end, select(2u, 4u, ITEM_POOL == POOL_ITEMS)); }
-
-fn release_unused_lines() {
-  for (; next_line < reserved_end && next_line < 0x80000000u; next_line++) { lines[next_line] = Line(); }
+fn finish_lines(thread: u32) {
+  for (; next_line < reserved_end && next_line < 0x80000000u; next_line++) { lines[next_line] = vec4i(); }
+  workgroupBarrier();
+  let count = min(atomicLoad(&staged_count), MOST_STAGED);
+  if thread == 0u && count != 0u { first_staged = allocate(POOL_LINES, count); }
+  workgroupBarrier();
+  if first_staged == NONE { return; }
+  for (var index = thread; index < count; index += THREADS) { lines[first_staged + index] = staged[index]; }
 }

@@ -56,13 +56,16 @@ class Estimator {
     need(Pool::kLines) += lines;
     need(Pool::kLongLines) += std::min(lines, outline_px / (2 * kLongestLinePx));
 
-    const double pieces = lines + std::min(outline_px / kTileSize, lines * std::sqrt(2 * window_tiles_));
-    need(Pool::kPieces) += std::min(pieces, edge_tiles * kPiecesForCells / 2);
-    const double density = pieces / (edge_tiles * kPiecesForCells);
-    need(Pool::kCells) += edge_tiles * std::min(1.0, density * density / 2);
+    // A step down is a slice, and a step across is half of one, for the left edges of tiles.
+    const double slices =
+        lines + 0.75 * std::min(outline_px, lines * kTileSize * std::sqrt(2 * window_tiles_));
+    need(Pool::kSlices) += std::min(slices, edge_tiles * kSlicesForCells / 3);
+    const double density = slices / (edge_tiles * kSlicesForCells);
+    need(Pool::kCells) += edge_tiles * std::min(1.0, density * density * density / 2);
   }
 
-  PoolSizes total() {
+  PoolSizes total(bool flattens_together) {
+    if (flattens_together) need(Pool::kItems) += std::exchange(need(Pool::kFillItems), 0);
     const double entries = need(Pool::kEntries);
     need(Pool::kSpill) = std::min(entries / 8, 2 * std::sqrt(entries * window_tiles_)) *
                          std::min(1.0, entries / (window_tiles_ * kMostUnbundled));
@@ -85,11 +88,12 @@ class Estimator {
 
 }  // namespace
 
-PoolSizes estimate_needs(const Residence& residence, const View& view, const Window& window) {
+PoolSizes estimate_needs(const Residence& residence, const View& view, const Window& window,
+                         bool flattens_together) {
   Estimator estimator(residence, view.pixel_ratio, window);
   residence.for_each_draw(
       [&](std::uint32_t draw, const Transform& to_scene) { estimator.add(draw, view.transform * to_scene); });
-  return estimator.total();
+  return estimator.total(flattens_together);
 }
 
 }  // namespace druse::render::tile

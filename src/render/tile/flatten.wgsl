@@ -1,6 +1,6 @@
 // For each item: the lines of its fill, or of the outline of its stroke or dashes, in pixels.
 // In: items, draws, geometry, placements, mappings. Out: lines, long_lines.
-// It is compiled for narrow fills, narrow strokes and wide draws, each with its ITEM_POOL and `items`.
+// It is compiled for narrow fills, any narrow draws and wide draws, each with its ITEM_POOL and `items`.
 // Its lines depend on the view, but not on the window,
 // so a picture drawn in strips equals one drawn whole.
 
@@ -8,9 +8,9 @@ const FIRST_OPEN_POOL = POOL_LONG_LINES;
 
 @group(0) @binding(3) var<storage, read> draws: array<Draw>;
 @group(0) @binding(4) var<storage, read> geometry: array<vec4u>;
-@group(0) @binding(6) var<storage, read> placements: array<Placement>;
+@group(0) @binding(6) var<storage, read> placements: array<PackedPlacement>;
 @group(0) @binding(7) var<storage, read> mappings: array<Mapping>;
-@group(0) @binding(10) var<storage, read_write> lines: array<Line>;
+@group(0) @binding(10) var<storage, read_write> lines: array<vec4i>;
 @group(0) @binding(11) var<storage, read_write> long_lines: array<LongLine>;
 
 var<private> lanes: Lanes;
@@ -173,13 +173,13 @@ fn flatten(item: Item, placement: Placement) {
   y_axis = from_wide(map.y_axis);
   translation = from_wide(map.translation);
 
-  let is_stroke = ITEM_POOL == POOL_ITEMS && (!FLATTENS_WIDE || has(placement.flags, DRAW_STROKE));
+  let is_stroke = ITEM_POOL == POOL_ITEMS && has(placement.flags, DRAW_STROKE);
   let is_line = item.chord_end != 0u || (geometry[item.point].w & 3u) == SEGMENT_LINE;
   // A line is one step, which falls to the last lane.
   if is_line && (lanes.lane + 1u) >> lanes.shift == 0u { return; }
   if is_line && !is_stroke {
     let end = select(item.point + 1u, item.chord_end, item.chord_end != 0u);
-    emit_in_blocks(to_pixels(from_wide(load_point(item.point))), to_pixels(from_wide(load_point(end))), 1u);
+    emit(to_pixels(from_wide(load_point(item.point))), to_pixels(from_wide(load_point(end))));
     return;
   }
 
@@ -219,12 +219,13 @@ fn flatten(item: Item, placement: Placement) {
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
+  begin_lines(thread.id.x % THREADS);
   let count = input_count(ITEM_POOL);
-  lanes = share_out(thread.id.x, thread, count, config.busy_threads);
+  lanes = share_out(thread.id.x, thread, count, config.flatten_threads >> u32(ITEM_POOL == POOL_ITEMS));
   for (var index = lanes.first_element; index < count; index += lanes.stride) {
-    let item = items[index];
-    let placement = placements[item.draw];
+    let item = unpack_item(items[index]);
+    let placement = unpack_placement(placements[item.draw]);
     if has(placement.flags, PLACEMENT_WIDE) == FLATTENS_WIDE { flatten(item, placement); }
   }
-  release_unused_lines();
+  finish_lines(thread.id.x % THREADS);
 }

@@ -14,8 +14,8 @@ inline constexpr std::uint32_t kTileSize = 16;
 inline constexpr std::uint32_t kThreads = 128;
 /// A tile with more commands is drawn in bundles.
 inline constexpr std::uint32_t kMostUnbundled = 24;
-/// The usual Pass::cell_threshold.
-inline constexpr std::uint32_t kPiecesForCells = 24;
+/// A draw with this many slices in a tile has cells there instead.
+inline constexpr std::uint32_t kSlicesForCells = 256;
 
 constexpr std::uint32_t tiles_for(std::uint32_t pixels) { return (pixels + kTileSize - 1) / kTileSize; }
 
@@ -29,7 +29,7 @@ enum class Pool : std::uint8_t {
   kLines,
   kEntries,
   kSpill,
-  kPieces,
+  kSlices,
   kCells
 };
 inline constexpr std::size_t kPoolCount = 10;
@@ -65,7 +65,7 @@ enum class Resource : std::uint8_t {
   kTiles,
   kKeys,
   kCommands,
-  kPieces,
+  kSlices,
   kCells,
   kSpill,
   kImages,
@@ -89,6 +89,10 @@ struct Pass {
   static constexpr std::uint32_t kHasPaints = 8;
   static constexpr std::uint32_t kStartsFrame = 16;
   static constexpr std::uint32_t kHasStrokes = 32;
+  /// The shader for strokes takes the fills too. It is slower for each, but saves a dispatch.
+  static constexpr std::uint32_t kFlattensTogether = 64;
+  static constexpr std::uint32_t kHasCurves = 128;
+  static constexpr std::uint32_t kMostJobsTogether = 4096;
   /// A draw that is larger than this on its surface needs the wide stage.
   static constexpr double kNarrowRadiusPx = 32768;
 
@@ -105,7 +109,7 @@ struct Pass {
   PoolSizes capacity = {};
   std::array<std::uint32_t, 2> unused_capacity = {};
   std::uint32_t busy_threads = 0;
-  std::uint32_t cell_threshold = 0;
+  std::uint32_t flatten_threads = 0;
   float fixed_work = 0;
   float max_work = 0;
   std::array<float, 12> element_work = {};

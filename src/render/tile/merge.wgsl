@@ -4,11 +4,11 @@
 const FIRST_OPEN_POOL = POOL_COUNT;
 
 @group(0) @binding(3) var<storage, read> draws: array<Draw>;
-@group(0) @binding(6) var<storage, read> placements: array<Placement>;
-@group(0) @binding(13) var<storage, read> entries: array<Entry>;
+@group(0) @binding(6) var<storage, read> placements: array<PackedPlacement>;
+@group(0) @binding(13) var<storage, read> entries: array<PackedEntry>;
 @group(0) @binding(14) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(15) var<storage, read> keys: array<u32>;
-@group(0) @binding(16) var<storage, read_write> commands: array<Command>;
+@group(0) @binding(16) var<storage, read_write> commands: array<PackedCommand>;
 
 fn merge(entry: Entry) {
   let tile = tiles[entry.tile];
@@ -29,9 +29,9 @@ fn merge(entry: Entry) {
     }
   }
   let draw = draws[entry.draw];
-  let flags = placements[entry.draw].flags | select(0u, COMMAND_PAINTED, draw.paint != 0u);
+  let flags = unpack_placement(placements[entry.draw]).flags | select(0u, COMMAND_PAINTED, draw.paint != 0u);
   commands[tile.first_slot + slot] =
-      Command(entry.layer, entry.draw, flags, entry.backdrop, entry.piece_count, entry.coverage, draw.color);
+      pack_command(Command(entry.slice_count, entry.coverage, entry.backdrop, flags, draw.color, entry.layer, entry.draw));
 }
 
 // Adds this pass to the frame's work. Past the limit nothing is shaded.
@@ -52,7 +52,7 @@ fn main(thread: Thread) {
   if thread.id.x == 0u { settle(); }
   let count = input_count(POOL_ENTRIES);
   for (var index = thread.id.x; index < count; index += stride(thread)) {
-    let entry = entries[index];
+    let entry = unpack_entry(entries[index]);
     if entry.tile != NONE { merge(entry); }
   }
 }

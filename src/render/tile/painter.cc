@@ -20,9 +20,12 @@ std::uint32_t Painter::target_flags(const View& view) const {
 }
 
 std::uint32_t Painter::pass_flags(double largest_radius_px) const {
+  const bool has_strokes = residence_.draws().has_strokes();
+  const bool is_small = residence_.arenas().jobs.end() <= Pass::kMostJobsTogether;
   return (residence_.has_blend_modes() ? Pass::kHasBlendModes : 0) |
          (residence_.has_layers() ? Pass::kHasLayers : 0) | (residence_.has_paints() ? Pass::kHasPaints : 0) |
-         (residence_.draws().has_strokes() ? Pass::kHasStrokes : 0) |
+         (has_strokes ? Pass::kHasStrokes : 0) | (has_strokes && is_small ? Pass::kFlattensTogether : 0) |
+         (residence_.draws().has_curves() ? Pass::kHasCurves : 0) |
          (largest_radius_px <= Pass::kNarrowRadiusPx ? 0 : Pass::kHasWideStage);
 }
 
@@ -51,7 +54,9 @@ Status Painter::record(const View& view, const Window& window, const TargetState
   workshop_.begin_span("upload");
   DRUSE_TRY(offscreens_.plan(view, target.pixels.texture.width(), target.pixels.texture.height()));
   DRUSE_TRY(residence_.arenas().check_size());
-  if (residence_.is_new()) pipeline_.expect(estimate_needs(residence_, view, window));
+  if (residence_.is_new())
+    pipeline_.expect(
+        estimate_needs(residence_, view, window, (target_flags(view) & Pass::kFlattensTogether) != 0));
   upload_.begin();
   pipeline_.begin(residence_.depth());
   DRUSE_TRY(add_passes(view, window, target));

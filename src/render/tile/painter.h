@@ -24,6 +24,7 @@ class Painter final : public BackEnd {
   /// The flags choose the shaders, which may round differently.
   std::optional<std::uint32_t> variant(const View& view) const override { return target_flags(view); }
   bool uses_strips() const override { return pipeline_.uses_strips(); }
+  bool is_cramped() const override { return pipeline_.is_cramped(); }
   bool has_new_pools() const override { return pipeline_.has_new_pools(); }
   void unbind() override { pipeline_.unbind(); }
 

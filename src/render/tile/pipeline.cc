@@ -18,7 +18,6 @@ constexpr std::uint32_t kMostWorkgroups = 8192;
 constexpr std::uint32_t kBusyThreadsOnGpu = 1U << 18U;
 constexpr std::uint32_t kBusyThreadsOnCpu = 256;
 constexpr std::uint64_t kMostLanes = 32;
-constexpr std::uint32_t kPiecesAsLargeAsCells = 128;
 
 // Work, where shading one pixel of one draw is 1. The stages add what these cannot show: see spend().
 constexpr double kStripWork = 1'000'000;
@@ -27,7 +26,8 @@ constexpr double kAncestorWork = 8;
 constexpr double kJobWork = 8;
 constexpr float kTileWork = kTileSize * kTileSize;
 /// In the order of the pools.
-constexpr decltype(Pass::element_work) kElementWork = {8, 16, 128, 256, 256, 64, kTileWork, 0, 64, kTileWork};
+constexpr decltype(Pass::element_work) kElementWork = {8,  16,        128, 256,       256,
+                                                       64, kTileWork, 0,   kTileSize, kTileWork};
 
 std::uint32_t workgroups_for(std::uint64_t threads, std::uint32_t size) {
   return static_cast<std::uint32_t>(
@@ -72,7 +72,12 @@ Result<std::uint32_t> Pipeline::collect(bool wait) {
     has_news = true;
     if (peaks_.overflowed != 0) ++incomplete;
   }
-  if (has_news) DRUSE_TRY(make_room());
+  if (!has_news) return incomplete;
+  const bool had_strips = uses_strips();
+  DRUSE_TRY(make_room());
+  has_used_strips_ = has_used_strips_ || uses_strips();
+  is_cramped_ = had_strips || uses_strips() || (has_used_strips_ && !scratch_.has_room_for_twice(peaks_));
+  clear_counters_ = !peaks_known_ || is_cramped_;
   return incomplete;
 }
 
@@ -83,15 +88,9 @@ Status Pipeline::check_work() const {
 Status Pipeline::make_room() {
   guess_.reset();
   peaks_known_ = peaks_.overflowed == 0;
-  clear_counters_ = !peaks_known_ || uses_strips();
   if (peaks_.past_limit != 0) return {};
   if (scratch_.fit(peaks_)) {
     if (peaks_known_ && uses_strips() && scratch_.has_room_for_twice(peaks_)) strips_ /= 2;
-    return {};
-  }
-  // Cells are faster to shade than pieces, but take more room.
-  if (cell_threshold_ < kPiecesAsLargeAsCells && peaks_.sizes[std::to_underlying(Pool::kCells)] != 0) {
-    cell_threshold_ = kPiecesAsLargeAsCells;
     return {};
   }
   if (largest_window_ > 1 && 2 * fixed_work_ <= static_cast<double>(max_work_)) {
@@ -114,9 +113,10 @@ void Pipeline::begin(std::uint32_t depth) {
 
 Status Pipeline::add_pass(Pass pass, Upload& upload) {
   pass.capacity = scratch_.capacity();
-  pass.cell_threshold = cell_threshold_;
   pass.busy_threads =
       context_.adapter().kind == AdapterKind::kSoftware ? kBusyThreadsOnCpu : kBusyThreadsOnGpu;
+  // Threads share out the steps of a curve. A line is one step, so they would only be in the way.
+  pass.flatten_threads = (pass.flags & Pass::kHasCurves) != 0 ? pass.busy_threads : 0;
   pass.max_work = static_cast<float>(max_work_);
   pass.element_work = kElementWork;
   if ((pass.flags & Pass::kHasLayers) != 0)
@@ -240,14 +240,13 @@ std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {
     case Stage::kPlace: return covering(std::max(pass.draw_count, 2 * tile_count(pass.window)));
     case Stage::kCull:
       return covering(std::max<std::uint64_t>(pass.job_count, expected(Pool::kPathTiles) / 2));
-    case Stage::kFlattenFills: return covering(with_lanes(expected(Pool::kFillItems), pass.busy_threads));
+    case Stage::kFlattenFills: return covering(with_lanes(expected(Pool::kFillItems), pass.flatten_threads));
     case Stage::kFlattenStrokes:
-    case Stage::kFlattenWide: return covering(with_lanes(expected(Pool::kItems), pass.busy_threads));
+    case Stage::kFlattenWide: return covering(with_lanes(expected(Pool::kItems), pass.flatten_threads / 2));
     case Stage::kCount:
     case Stage::kScatter:
       return covering(expected(Pool::kLines) + with_lanes(expected(Pool::kLongLines), pass.busy_threads));
     case Stage::kBackdrop: return covering(with_lanes(expected(Pool::kRows), 4 * pass.busy_threads));
-    case Stage::kBin: return (pass.flags & Pass::kHasLayers) != 0 ? covering(expected(Pool::kEntries)) : 1;
     case Stage::kReserve: return covering(tile_count(pass.window));
     case Stage::kRank: return covering(std::max(expected(Pool::kEntries), 16 * expected(Pool::kCells)));
     case Stage::kBundle:

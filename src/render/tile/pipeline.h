@@ -29,6 +29,8 @@ class Pipeline {
   /// Fails if the last frame that collect() saw was incomplete for being past the limit of work.
   Status check_work() const;
   bool uses_strips() const { return strips_ > 1; }
+  /// Whether it uses strips, or has done so and could soon need them again.
+  bool is_cramped() const { return is_cramped_; }
   /// Whether collect() has resized the pools since the last frame was recorded.
   bool has_new_pools() const {
     return !frame_.empty() && frame_.front().uniform.capacity != scratch_.capacity();
@@ -86,7 +88,8 @@ class Pipeline {
   bool peaks_known_ = false;
   bool clear_counters_ = false;
   std::uint32_t strips_ = 1;
-  std::uint32_t cell_threshold_ = kPiecesForCells;
+  bool has_used_strips_ = false;
+  bool is_cramped_ = false;
 
   std::vector<Strip> frame_;
   std::uint32_t pass_count_ = 0;

@@ -7,7 +7,7 @@ const FIRST_OPEN_POOL = POOL_PATH_TILES;
 @group(0) @binding(2) var<storage, read> records: array<vec4u>;
 @group(0) @binding(3) var<storage, read> draws: array<Draw>;
 @group(0) @binding(4) var<storage, read> geometry: array<vec4u>;
-@group(0) @binding(6) var<storage, read_write> placements: array<Placement>;
+@group(0) @binding(6) var<storage, read_write> placements: array<PackedPlacement>;
 @group(0) @binding(7) var<storage, read_write> mappings: array<Mapping>;
 @group(0) @binding(8) var<storage, read_write> rows: array<vec2u>;
 @group(0) @binding(14) var<storage, read_write> tiles: array<vec4u>;
@@ -66,10 +66,14 @@ fn place(index: u32) -> Placement {
 
   var map = Affine(vec4f(1.0, 0.0, 0.0, 0.0), vec4f(0.0, 1.0, 0.0, 0.0), bitcast<vec4f>(geometry[draw.geometry]));
   var layer = 0u;
+  var flags = draw.flags | PLACEMENT_IN_ONE_LAYER | PLACEMENT_IN_NO_MASK;
   for (var node = draw.node; node != 0u;) {
     let header = records[node];
     if has(header.y, NODE_HIDDEN) { return unseen; }
-    if layer == 0u && has(header.y, NODE_ISOLATED) { layer = node; }
+    if has(header.y, NODE_ISOLATED) {
+      if layer == 0u { layer = node; } else { flags &= ~PLACEMENT_IN_ONE_LAYER; }
+      if node_operation(header.y) != LAYER_BLENDS { flags &= ~PLACEMENT_IN_NO_MASK; }
+    }
     if !has(header.y, NODE_IDENTITY) { map = compose(load_affine(node + 2u), map); }
     node = header.x;
   }
@@ -101,7 +105,6 @@ fn place(index: u32) -> Placement {
   if draw.paint != 0u { mapping.to_paint = pixels_to_paint(map, draw.paint); }
   mappings[index] = mapping;
 
-  var flags = draw.flags;
   let radius = length(max(-bounds.xy, bounds.zw)) * scale + reach;
   if radius > NARROW_RADIUS && has(config.flags, PASS_HAS_WIDE_STAGE) { flags |= PLACEMENT_WIDE; }
   // `scale` is √2 for the identity, which allows for a line along a pixel's diagonal.
@@ -119,7 +122,7 @@ fn main(thread: Thread) {
     return;
   }
   for (var index = thread.id.x; index < config.draw_count; index += stride(thread)) {
-    placements[index] = place(index);
+    placements[index] = pack_placement(place(index));
   }
   for (var index = thread.id.x; index < 2u * window_tile_count(); index += stride(thread)) { tiles[index] = vec4u(); }
 }

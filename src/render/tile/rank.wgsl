@@ -4,24 +4,32 @@
 
 const FIRST_OPEN_POOL = POOL_COUNT;
 
-@group(0) @binding(13) var<storage, read_write> entries: array<Entry>;
+@group(0) @binding(13) var<storage, read_write> entries: array<PackedEntry>;
 @group(0) @binding(14) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(15) var<storage, read_write> keys: array<u32>;
 @group(0) @binding(18) var<storage, read_write> cells: array<vec4i>;
 
+fn count_below(key: u32, first: u32, end: u32) -> u32 {
+  var count = 0u;
+  for (var at = first; at < end; at += 4u) {
+    let places = at + vec4u(0u, 1u, 2u, 3u);
+    let held = min(places, vec4u(end - 1u));
+    let others = vec4u(keys[held.x], keys[held.y], keys[held.z], keys[held.w]);
+    count += dot(vec4u((others < vec4u(key)) & (held == places)), vec4u(1u));
+  }
+  return count;
+}
+
 fn rank(index: u32) {
-  let entry = entries[index];
+  var entry = unpack_entry(entries[index]);
   if entry.tile == NONE { return; }
   let tile = tiles[entry.tile];
   let run = run_length(tile.command_count);
   let start = entry.slot - entry.slot % run;
   let key = keys[tile.first_slot + entry.slot];
-  var slot = start;
-  for (var other = start; other < min(start + run, tile.command_count); other++) {
-    slot += u32(keys[tile.first_slot + other] < key);
-  }
-  keys[config.capacity[POOL_ENTRIES / 4u][POOL_ENTRIES % 4u] + tile.first_slot + slot] = key;
-  entries[index].slot = slot;
+  entry.slot = start + count_below(key, tile.first_slot + start, tile.first_slot + min(start + run, tile.command_count));
+  keys[config.capacity[POOL_ENTRIES / 4u][POOL_ENTRIES % 4u] + tile.first_slot + entry.slot] = key;
+  entries[index][0] = pack_entry(entry)[0];
 }
 
 @compute @workgroup_size(THREADS)

@@ -4,13 +4,13 @@
 const FIRST_OPEN_POOL = POOL_SPILL;
 
 @group(0) @binding(14) var<storage, read_write> tiles: array<Tile>;
-@group(0) @binding(19) var<storage, read_write> spill: array<SavedLayer>;
+@group(0) @binding(19) var<storage, read_write> spill: array<Block>;
 
 fn reserve(index: u32) {
   let tile = tiles[index];
   tiles[index].first_slot = atomicAdd(&counters.open[COUNT_SLOTS - FIRST_OPEN_POOL], tile.entry_count);
-  let levels = max(min(tile.layer_depth, tile.layered_count), STACK_DEPTH) - STACK_DEPTH;
-  let blocks = levels + bundle_count(tile, tile.entry_count);
+  let layer_blocks = BLOCKS_PER_LAYER * (max(min(tile.layer_depth, tile.layered_count), STACK_DEPTH) - STACK_DEPTH);
+  let blocks = layer_blocks + bundle_count(tile, tile.entry_count);
   if blocks == 0u { return; }
   // Sorting a long list takes more for each entry, and so does closing layers that nest deep.
   let sorting = 4u * (run_length(tile.entry_count) - run_length(0u));
@@ -18,8 +18,8 @@ fn reserve(index: u32) {
   let first = allocate(POOL_SPILL, blocks);
   if first == NONE { return; }
   tiles[index].first_spill = first;
-  tiles[index].first_bundle = first + levels;
-  for (var block = first; block < first + blocks; block++) { spill[block * THREADS_PER_TILE].tile = index; }
+  tiles[index].first_bundle = first + layer_blocks;
+  for (var block = first; block < first + blocks; block++) { spill[block].tile = index; }
 }
 
 @compute @workgroup_size(THREADS)

@@ -1,50 +1,62 @@
-// For each line: stores its pieces for the tiles that will be shaded. Where a draw has many in one
+// For each line: stores its slices for the tiles that will be shaded. Where a draw has many in one
 // tile, it adds their area to that tile's cells, so a dense tile costs the shader no more than a sparse one.
-// In: lines, long_lines, placements. Out: path_tiles, pieces, cells.
+// In: lines, long_lines, placements. Out: path_tiles, slices, cells.
 
 const FIRST_OPEN_POOL = POOL_COUNT;
 
 struct PathTile {
-  // The next free piece, or the block of cells.
+  // The next free slice, or the block of cells.
   coverage: atomic<u32>,
   // 0 if the tile is hidden.
-  piece_count: u32,
+  slice_count: u32,
 }
 
 @group(0) @binding(12) var<storage, read_write> path_tiles: array<PathTile>;
-@group(0) @binding(17) var<storage, read_write> pieces: array<vec2u>;
+@group(0) @binding(17) var<storage, read_write> slices: array<vec2u>;
 // A pixel's area is the sum of the cells up to it in its row.
 @group(0) @binding(18) var<storage, read_write> cells: array<atomic<i32>>;
 
-fn add_to_cell(cell: u32, area: i32) {
-  if area != 0 { atomicAdd(&cells[cell], area); }
-}
-
 fn accumulate(block: u32, piece: Piece) {
-  let first_row = piece.top.y >> 8u;
-  for (var row = first_row; row * 256 < piece.bottom.y; row++) {
+  let rows = rows_of(piece);
+  for (var row = rows.x; row < rows.y; row++) {
     let crossing = row_crossing(piece, row);
-    let row_start = block * 256u + u32(row) * TILE;
     var before = 0;
     // Past the pixel after the crossing's end, the area no longer changes.
-    for (var x = u32(crossing.x); x < TILE && f32(x) < crossing.y + 1.0; x++) {
+    for (var x = u32(max(crossing.x, 0.0)); x < TILE && f32(x) < crossing.y + 1.0; x++) {
       let area = area_right_of(crossing, vec4f(f32(x))).x;
-      add_to_cell(row_start + x, area - before);
+      if area != before { atomicAdd(&cells[block * 256u + row * TILE + x], area - before); }
       before = area;
     }
   }
-  if piece.left_edge == 0 { return; }
-  for (var row = first_row; row < i32(TILE); row++) {
-    add_to_cell(block * 256u + u32(row) * TILE, left_edge_area(piece, row));
+}
+
+fn accumulate_edge(block: u32, edge: Piece) {
+  for (var row = rows_of(edge).x; row < rows_of(edge).y; row++) {
+    atomicAdd(&cells[block * 256u + row * TILE], edge.sign * min(i32(row + 1u) * 256 - edge.top.y, 256) * (FULL_AREA / 256));
   }
 }
 
-fn visit_piece(path_tile: u32, piece: Piece) {
-  let piece_count = path_tiles[path_tile].piece_count;
-  if piece_count >= config.cell_threshold {
-    accumulate(atomicLoad(&path_tiles[path_tile].coverage), piece);
-  } else if piece_count != 0u {
-    pieces[atomicAdd(&path_tiles[path_tile].coverage, 1u)] = pack_piece(piece);
+fn store(first: u32, piece: Piece) {
+  let count = slice_count_of(piece);
+  let top = pack_slice(piece, rows_of(piece).x);
+  for (var i = 0u; i < count; i += 4u) {
+    slices[first + i] = lowered(top, i);
+    if i + 1u < count { slices[first + i + 1u] = lowered(top, i + 1u); }
+    if i + 2u < count { slices[first + i + 2u] = lowered(top, i + 2u); }
+    if i + 3u < count { slices[first + i + 3u] = lowered(top, i + 3u); }
+  }
+}
+
+fn visit_pieces(path_tile: u32, piece: Piece, edge: Piece, slice_count: u32) {
+  let total = path_tiles[path_tile].slice_count;
+  if total >= SLICES_FOR_CELLS {
+    let block = atomicLoad(&path_tiles[path_tile].coverage);
+    accumulate(block, piece);
+    accumulate_edge(block, edge);
+  } else if total != 0u {
+    let first = atomicAdd(&path_tiles[path_tile].coverage, slice_count);
+    store(first, piece);
+    store(first + slice_count_of(piece), edge);
   }
 }
 

@@ -23,9 +23,9 @@ constexpr std::array<PoolSpec, kPoolCount> kPools = {{
     {Resource::kLongLines, 48, 0.02},
     {Resource::kLines, 16, 0.18},
     {Resource::kEntries, 32, 0.28},
-    {Resource::kSpill, 64 * 48, 0.10},
-    {Resource::kPieces, 8, 0.10},
-    {Resource::kCells, 1024, 0.14},
+    {Resource::kSpill, 16 + 64 * 32, 0.07},
+    {Resource::kSlices, 8, 0.19},
+    {Resource::kCells, 1024, 0.08},
 }};
 
 // Each entry also has two keys and a command.

@@ -1,46 +1,71 @@
 // For each four pixels in a row: runs the tile's commands and bundles, and writes the colour.
-// In: tiles, commands, pieces, cells, spill, records, mappings. Out: the texture, and cleared counts.
+// In: tiles, commands, slices, cells, spill, records, mappings. Out: the texture, and cleared counts.
 // From an overflow until the CPU has seen it, it writes no pixel. Commands name their layer, and layers
 // open and close between them, so a layer costs nothing in tiles where it has no content.
 
 @group(1) @binding(0) var output: texture_storage_2d<rgba8unorm, write>;
 
+// A layer that waits for those inside it to finish.
+struct SavedLayer {
+  colors: SavedColors,
+  layer: u32,
+  masks_applied: u32,
+}
+
 var<private> layer: u32;
 // The last key inside the layer. Of two nested layers, the inner ends first.
 var<private> layer_end: u32;
+// If not, it may still be.
+var<private> is_known_outermost: bool;
 var<private> masks_applied: u32;
 var<private> stack: array<SavedLayer, STACK_DEPTH>;
 var<private> stack_depth: u32;
 var<private> first_spill: u32;
+var<private> own_thread: u32;
 
 fn end_of(node: u32) -> u32 { return select(NONE, records[node + 1u].z, node != 0u); }
 
-fn spill_index(depth: u32) -> u32 { return first_spill + (depth - STACK_DEPTH) * THREADS_PER_TILE; }
+fn spill_block(depth: u32) -> u32 { return first_spill + (depth - STACK_DEPTH) * BLOCKS_PER_LAYER; }
 
-// Layers between the present one and `inner` are still empty, so they take no place on the stack.
-fn open_layer(inner: u32) {
-  let saved = saved_colors(layer, masks_applied);
-  if stack_depth < STACK_DEPTH { stack[stack_depth] = saved; } else { spill[spill_index(stack_depth)] = saved; }
+fn save_layer(depth: u32, saved: SavedLayer) {
+  if depth < STACK_DEPTH {
+    stack[depth] = saved;
+    return;
+  }
+  write_block(spill_block(depth), own_thread, saved.colors);
+  spill[spill_block(depth) + 1u].red_green[own_thread] = vec4u(saved.layer, saved.masks_applied, 0u, 0u);
+}
+
+fn saved_layer(depth: u32) -> SavedLayer {
+  if depth < STACK_DEPTH { return stack[depth]; }
+  let state = spill[spill_block(depth) + 1u].red_green[own_thread];
+  return SavedLayer(read_block(spill_block(depth), own_thread), state.x, state.y);
+}
+
+// Layers between the present one and the command's are still empty, so they take no place on the stack.
+fn open_layer(command: Command) {
+  save_layer(stack_depth, SavedLayer(saved_colors(), layer, masks_applied));
   stack_depth++;
   colors = mat4x4f();
   masks_applied = 0u;
-  layer = inner;
-  layer_end = end_of(inner);
+  layer = command.layer;
+  layer_end = end_of(layer);
+  is_known_outermost = has(command.flags, PLACEMENT_IN_ONE_LAYER);
 }
 
 fn close_layer() {
   let header = records[layer];
   // A mask with no content in this tile never arrived, and hides everything.
   var source = colors * select(0.0, bitcast<f32>(header.z), masks_applied >= node_mask_count(header.y));
-  layer = header.x;
+  layer = select(header.x, 0u, is_known_outermost);
+  is_known_outermost = false;
   while layer != 0u && !has(records[layer].y, NODE_ISOLATED) { layer = records[layer].x; }
   layer_end = end_of(layer);
 
-  var saved: SavedLayer;
   let top = stack_depth - 1u;
-  if top < STACK_DEPTH { saved = stack[top]; } else { saved = spill[spill_index(top)]; }
+  var saved = saved_layer(top);
   if saved.layer == layer { stack_depth = top; } else { saved = SavedLayer(); }
-  colors = colors_of(saved);
+  colors = colors_of(saved.colors);
   masks_applied = saved.masks_applied;
 
   let operation = node_operation(header.y);
@@ -62,9 +87,10 @@ fn close_layer() {
   }
 }
 
-// Whether `inner` is part of a mask whose owner has drawn nothing in this tile.
-fn is_in_idle_mask(inner: u32) -> bool {
-  for (var node = inner; node != layer && node != 0u; node = records[node].x) {
+// Whether the command is part of a mask whose owner has drawn nothing in this tile.
+fn is_in_idle_mask(command: Command) -> bool {
+  if has(command.flags, PLACEMENT_IN_NO_MASK) { return false; }
+  for (var node = command.layer; node != layer && node != 0u; node = records[node].x) {
     if node_operation(records[node].y) != LAYER_BLENDS && records[node].x != layer { return true; }
   }
   return false;
@@ -77,8 +103,8 @@ fn enter_layer(command: Command) -> bool {
   let end = end_of(command.layer);
   while layer_end < end { close_layer(); }
   if command.layer == layer { return true; }
-  if has(command.flags, DRAW_CLIP) || is_in_idle_mask(command.layer) { return false; }
-  open_layer(command.layer);
+  if has(command.flags, DRAW_CLIP) || is_in_idle_mask(command) { return false; }
+  open_layer(command);
   return true;
 }
 
@@ -92,31 +118,39 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
   if all(workgroup.xy == vec2u()) && thread < 16u { clear_counts(thread); }
   let position = config.window.xy + workgroup.xy;
   let tile = tiles[window_index(position)];
-  if counters.peaks[PEAK_OVERFLOWED] != 0u { return; }
 
   let pixel = first_pixel(position, thread);
-  first_spill = tile.first_spill * THREADS_PER_TILE + thread;
+  first_spill = tile.first_spill;
+  own_thread = thread;
   layer_end = NONE;
   let shift = bundle_shift(tile);
-  var next_bundle = select(NONE, 0u, bundle_count(tile, tile.command_count) != 0u);
+  let has_bundles = bundle_count(tile, tile.command_count) != 0u;
+  let count = agreed(select(tile.command_count, NONE, counters.peaks[PEAK_OVERFLOWED] != 0u), thread);
+  if count == NONE { return; }
 
   // One round past the last command closes the last layers.
-  for (var index = 0u; index < tile.command_count + u32(!IS_PLAIN); index++) {
-    var command = Command();
-    if index < tile.command_count { command = commands[tile.first_slot + index]; }
-    if !enter_layer(command) { continue; }
-    if index >= tile.command_count { break; }
-    if index >= next_bundle {
-      let number = index >> shift;
-      next_bundle = (number + 1u) << shift;
-      let bundle = spill[(tile.first_bundle + number) * THREADS_PER_TILE + thread];
-      if bundle.masks_applied != 0u {
-        colors = over(colors_of(bundle), colors);
-        index = min(next_bundle, tile.command_count) - 1u;
-        continue;
+  for (var start = 0u; start < count + u32(!IS_PLAIN);) {
+    let number = start >> shift;
+    let bundle = tile.first_bundle + number;
+    let limit = select(count, min((number + 1u) << shift, count), has_bundles);
+    var is_drawn = has_bundles && start == number << shift && start < count;
+    if !IS_PLAIN && is_drawn { is_drawn = agreed(spill[bundle].is_drawn, thread) != 0u; }
+    var end = start + 1u;
+    if !is_drawn && start < count {
+      end = min(start + BATCH, limit);
+      sum_batch(tile.first_slot + start, tile.first_slot + end, thread);
+    }
+    for (var index = start; index < end; index++) {
+      var command = Command();
+      if IS_PLAIN || index < count { command = unpack_command(commands[tile.first_slot + index]); }
+      let has_entered = enter_layer(command);
+      if has_entered && is_drawn {
+        colors = over(colors_of(read_block(bundle, thread)), colors);
+      } else if has_entered && index < count {
+        run(command, coverage_of(command, index - start, thread), pixel);
       }
     }
-    run(command, pixel);
+    start = select(end, limit, is_drawn);
   }
 
   colors = over(colors, mat4x4f(config.background, config.background, config.background, config.background));

@@ -17,9 +17,11 @@
 #include "render/tile/command.wgsl.h"
 #include "render/tile/common.wgsl.h"
 #include "render/tile/count.wgsl.h"
+#include "render/tile/coverage.wgsl.h"
 #include "render/tile/cull.wgsl.h"
 #include "render/tile/curve.wgsl.h"
 #include "render/tile/cut.wgsl.h"
+#include "render/tile/elements.wgsl.h"
 #include "render/tile/emit.wgsl.h"
 #include "render/tile/flatten.wgsl.h"
 #include "render/tile/merge.wgsl.h"
@@ -42,13 +44,13 @@ namespace {
 
 struct StageSource {
   std::string_view label;
-  std::array<std::string_view, 8> parts;
+  std::array<std::string_view, 9> parts;
 };
 
 constexpr std::string_view kFillItems =
-    "const ITEM_POOL = POOL_FILL_ITEMS; @group(0) @binding(22) var<storage, read> items: array<Item>;";
+    "const ITEM_POOL = POOL_FILL_ITEMS; @group(0) @binding(22) var<storage, read> items: array<vec4u>;";
 constexpr std::string_view kItems =
-    "const ITEM_POOL = POOL_ITEMS; @group(0) @binding(9) var<storage, read> items: array<Item>;";
+    "const ITEM_POOL = POOL_ITEMS; @group(0) @binding(9) var<storage, read> items: array<vec4u>;";
 constexpr std::string_view kGeneral = "const IS_PLAIN = false;";
 constexpr std::string_view kPlain = "const IS_PLAIN = true;";
 
@@ -70,14 +72,16 @@ constexpr std::array<StageSource, kStageCount> kSources = {{
     {"rank", {wgsl::kRank, wgsl::kTile}},
     {"merge", {wgsl::kMerge, wgsl::kTile}},
     {"scatter", {wgsl::kScatter, wgsl::kWalk, wgsl::kCut, wgsl::kWide, wgsl::kPiece}},
-    {"bundle", {wgsl::kBundle, wgsl::kCommand, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, kGeneral}},
-    {"bundle", {wgsl::kBundle, wgsl::kCommand, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, kPlain}},
+    {"bundle",
+     {wgsl::kBundle, wgsl::kCommand, wgsl::kCoverage, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, kGeneral}},
+    {"bundle",
+     {wgsl::kBundle, wgsl::kCommand, wgsl::kCoverage, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, kPlain}},
     {"shade",
-     {wgsl::kShade, wgsl::kCommand, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, wgsl::kMask, wgsl::kBlend,
-      kGeneral}},
+     {wgsl::kShade, wgsl::kCommand, wgsl::kCoverage, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, wgsl::kMask,
+      wgsl::kBlend, kGeneral}},
     {"shade",
-     {wgsl::kShade, wgsl::kCommand, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, wgsl::kMask, wgsl::kBlend,
-      kPlain}},
+     {wgsl::kShade, wgsl::kCommand, wgsl::kCoverage, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, wgsl::kMask,
+      wgsl::kBlend, kPlain}},
 }};
 
 /// The entries of group 0, read from the shader's own declarations so that the two cannot disagree.
@@ -107,9 +111,10 @@ std::vector<gpu::slot::Entry> declared_slots(std::string_view text) {
 StageSet stages_for(const Pass& pass, bool live) {
   const bool plain = (pass.flags & (Pass::kHasLayers | Pass::kHasPaints)) == 0;
   StageSet stages = StageSet().set();
+  stages[std::to_underlying(Stage::kFlattenFills)] = (pass.flags & Pass::kFlattensTogether) == 0;
   stages[std::to_underlying(Stage::kFlattenWide)] = (pass.flags & Pass::kHasWideStage) != 0;
   stages[std::to_underlying(Stage::kFlattenStrokes)] = (pass.flags & Pass::kHasStrokes) != 0;
-  stages[std::to_underlying(Stage::kBin)] = live || (pass.flags & Pass::kHasLayers) != 0;
+  stages[std::to_underlying(Stage::kBin)] = (pass.flags & Pass::kHasLayers) != 0;
   const bool bundles = live || pass.draw_count > kMostUnbundled;
   stages[std::to_underlying(Stage::kBundle)] = bundles && !plain;
   stages[std::to_underlying(Stage::kBundlePlain)] = bundles && plain;
@@ -131,6 +136,7 @@ Status Stages::compile(Stage stage) {
   std::string text;
   for (const std::string_view part : source.parts) text += part;
   text += wgsl::kCommon;
+  text += wgsl::kElements;
   text += wgsl::kRecords;
 
   CompiledStage compiled = {.label = source.label};

@@ -9,6 +9,7 @@
 #include "gpu/readback.h"
 #include "render/resident/records.wgsl.h"
 #include "render/tile/common.wgsl.h"
+#include "render/tile/elements.wgsl.h"
 #include "render/tile/survey.wgsl.h"
 #include "render/tile/tile.wgsl.h"
 
@@ -18,7 +19,8 @@ static_assert(TileLoad::kSidePx == kTileSize);
 
 Result<std::vector<TileLoad>> survey(gpu::Context& context, const Scratch& scratch, std::uint32_t tiles) {
   std::string text;
-  for (const std::string_view part : {wgsl::kSurvey, wgsl::kTile, wgsl::kCommon, wgsl::kRecords})
+  for (const std::string_view part :
+       {wgsl::kSurvey, wgsl::kTile, wgsl::kCommon, wgsl::kElements, wgsl::kRecords})
     text += part;
   const auto pipeline = context.create_compute_pipeline("survey", text);
   DRUSE_TRY(pipeline);

@@ -14,7 +14,7 @@ struct TileLoad {
 const FIRST_OPEN_POOL = POOL_COUNT;
 
 @group(0) @binding(14) var<storage, read> tiles: array<Tile>;
-@group(0) @binding(16) var<storage, read> commands: array<Command>;
+@group(0) @binding(16) var<storage, read> commands: array<PackedCommand>;
 @group(1) @binding(0) var<storage, read_write> loads: array<TileLoad>;
 
 @compute @workgroup_size(THREADS)
@@ -25,10 +25,10 @@ fn main(thread: Thread) {
   load.draws = tile.command_count;
   load.hidden_draws = tile.entry_count - tile.command_count;
   for (var index = 0u; index < tile.command_count; index++) {
-    let command = commands[tile.first_slot + index];
-    load.covering_draws += u32(command.piece_count == 0u);
+    let command = unpack_command(commands[tile.first_slot + index]);
+    load.covering_draws += u32(command.slice_count == 0u);
     load.painted_draws += u32(has(command.flags, COMMAND_PAINTED));
-    load.edges += command.piece_count;
+    load.edges += command.slice_count;
   }
   loads[thread.id.x] = load;
 }

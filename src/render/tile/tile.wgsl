@@ -23,16 +23,15 @@ fn bundle_count(tile: Tile, commands: u32) -> u32 {
   return select(0u, ((commands - 1u) >> bundle_shift(tile)) + 1u, commands > MOST_UNBUNDLED);
 }
 
-// Four pixels of a layer that waits for those inside it to finish, or of a bundle. A block of the spill
-// pool has one for each thread of a tile.
-struct SavedLayer {
-  red_green: vec4u,
-  blue_alpha: vec4u,
-  layer: u32,
-  // For a bundle, 1 once it is drawn.
-  masks_applied: u32,
-  // In a block's first element: its tile.
+const THREADS_PER_TILE = 64u;
+
+// An element of the spill pool: a bundle's pixels, with four to each thread. A layer that waits for those
+// inside it to finish takes two, the second for each thread's state.
+struct Block {
   tile: u32,
+  is_drawn: u32,
+  red_green: array<vec4u, THREADS_PER_TILE>,
+  blue_alpha: array<vec4u, THREADS_PER_TILE>,
 }
 
-const THREADS_PER_TILE = 64u;
+const BLOCKS_PER_LAYER = 2u;

@@ -1,24 +1,24 @@
-// Follows a line through its draw's tiles. The stage that includes this defines visit_piece() and
+// Follows a line through its draw's tiles. The stage that includes this defines visit_pieces() and
 // visit_backdrop(). All is in integers, so two stages see the same pieces, and the steps from tile
 // to tile always join up, however the crossings round.
 
-@group(0) @binding(6) var<storage, read> placements: array<Placement>;
-@group(0) @binding(10) var<storage, read> lines: array<Line>;
+@group(0) @binding(6) var<storage, read> placements: array<PackedPlacement>;
+@group(0) @binding(10) var<storage, read> lines: array<vec4i>;
 
 const TILE_SPAN = 4096;
 
 fn rounded_ratio(a: i32, b: i32, divisor: i32) -> i32 { return (a * b + divisor / 2) / divisor; }
 
 fn walk(line: Line) {
-  let raw_delta = vec2i(bitcast<i32>(line.delta << 16u), bitcast<i32>(line.delta)) >> vec2u(16u);
   // Always walking downward makes a line and its reverse cancel exactly.
-  let sign = select(-1, 1, raw_delta.y > 0 || (raw_delta.y == 0 && raw_delta.x > 0));
-  let delta = raw_delta * sign;
+  let sign = select(-1, 1, line.delta.y > 0 || (line.delta.y == 0 && line.delta.x > 0));
+  let delta = line.delta * sign;
   let start = select(line.start - delta, line.start, sign > 0);
   let end = start + delta;
   let step_x = select(-1, 1, delta.x > 0);
-  let first_path_tile = placements[line.draw].first_path_tile;
-  let box = unpack_box(placements[line.draw].tiles);
+  let placement = unpack_placement(placements[line.draw]);
+  let first_path_tile = placement.first_path_tile;
+  let box = unpack_box(placement.tiles);
   let limits = vec4i(box);
 
   var tile = start >> vec2u(TILE_SHIFT);
@@ -40,9 +40,14 @@ fn walk(line: Line) {
       next = clamp(next, vec2i(corner.x, point.y), corner + TILE_SPAN);
     }
 
-    let left_edge = i32(goes_across && step_x < 0) - i32(came_from_left);
-    if (next.y != point.y || left_edge != 0) && all(tile >= limits.xy) && all(tile < limits.zw) {
-      visit_piece(path_tile_index(first_path_tile, box, vec2u(tile)), Piece(point - corner, next - corner, sign, left_edge));
+    if all(tile >= limits.xy) && all(tile < limits.zw) {
+      let piece = Piece(point - corner, next - corner, sign);
+      // A line through the left edge changes the winding of the whole width of the tile below that point.
+      let side = i32(goes_across && step_x < 0) - i32(came_from_left);
+      let y = select(select(TILE_SPAN, piece.bottom.y, side > 0), piece.top.y, side < 0);
+      let edge = Piece(vec2i(-1, y), vec2i(-1, TILE_SPAN), side * sign);
+      let count = slice_count_of(piece) + slice_count_of(edge);
+      if count != 0u { visit_pieces(path_tile_index(first_path_tile, box, vec2u(tile)), piece, edge, count); }
     }
     if !any(more) { break; }
 
