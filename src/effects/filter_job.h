@@ -71,7 +71,7 @@ struct FilterJob {
   const Filter* filter = nullptr;  ///< Null copies SourceGraphic.
   FilterSpace space = {};
   /// The pixels of filter space that each source's slot holds. Sources are transparent outside it, so
-  /// it is FilterPlan::source_area(), or as much of that as has content.
+  /// it must include as much of FilterPlan::source_area() as has content.
   PixelRect source_area = {};
   /// SourceGraphic, and then the numbered sources. Read only during the call that is given the job.
   std::span<const Slot> sources = {};

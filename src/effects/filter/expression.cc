@@ -82,6 +82,7 @@ struct Footprint {
 std::int32_t floor_pixel(double value) {
   constexpr double kLimit = FilterSpace::kFarthest;
   const double clamped = std::isnan(value) ? 0 : std::clamp(value, -kLimit, kLimit);
+  // Quicker than std::floor without SSE4.1, and planning a frame's filters calls this often.
   const auto truncated = static_cast<std::int32_t>(clamped);
   return truncated - (clamped < truncated ? 1 : 0);
 }

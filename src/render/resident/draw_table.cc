@@ -70,7 +70,9 @@ const DrawTable::SharedEncoding& DrawTable::acquire_encoding(const scene::Encodi
   if (last != encodings_.end() && last->second.words == shared.words &&
       holds(arenas_.geometry, last->second.chunks, parts)) {
     ++last->second.users;
-    shared = {0, kWordsOf<GeometryHeader>, 1, last->second.chunks, last->first};
+    shared.words = kWordsOf<GeometryHeader>;
+    shared.chunks = last->second.chunks;
+    shared.lender = last->first;
   }
   shared.address = arenas_.geometry.allocate(shared.words);
   arenas_.geometry.write(shared.address, GeometryHeader{to_wide(encoding.origin), encoding.bounds});

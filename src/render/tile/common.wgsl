@@ -1,4 +1,5 @@
 // What the stages of the tile pipeline share. layout.h is the other side of Pass and the pools.
+// wgpu's compiler runs both sides of && and ||, so neither may have an effect.
 
 // One run of the pipeline, which fills a window of tiles of one texture.
 struct Pass {
