@@ -6,8 +6,8 @@
 
 #include "checks.h"
 #include "geometry/measure.h"
-#include "scene/bands.h"
-#include "scene/encoding.h"
+#include "encoding/bands.h"
+#include "encoding/encoding.h"
 #include "targets.h"
 
 namespace druse::fuzz {
@@ -27,9 +27,9 @@ void path_data(std::string_view input) {
     path.bounds();
     const geometry::PathMeasure measure(path);
     measure.position_at(measure.length() / 3);
-    scene::encode(path);
-    scene::encode_measured(path, {});
-    scene::encode_bands(path);
+    encoding::encode(path);
+    encoding::encode_measured(path, {});
+    encoding::encode_bands(path);
   }
 }
 

@@ -9,7 +9,7 @@
 #include "geometry/dash.h"
 #include "geometry/stroke.h"
 #include "geometry/stroke_bounds.h"
-#include "scene/encoding.h"
+#include "encoding/encoding.h"
 #include "svg/syntax/number_list.h"
 #include "svg/syntax/path_data.h"
 #include "targets.h"
@@ -58,7 +58,7 @@ void stroker(std::string_view input) {
   for (const Segment& segment : dashes) subpaths += segment.verb == Verb::kMove ? 1 : 0;
   if (geometry::is_dashed(style))
     require(subpaths <= 3 * geometry::dash_count(path, style), "dashes are about as many as estimated");
-  scene::encode_stroke(dashes);
+  encoding::encode_stroke(dashes);
   geometry::stroke_bounds(path, style, Transform::rotate(30));
 
   const Path outline = geometry::stroke(path, style, style.width / 100);

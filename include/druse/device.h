@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "druse/counters.h"
+#include "druse/pending.h"
 #include "druse/result.h"
 
 namespace druse {
@@ -51,6 +52,8 @@ class Device {
  public:
   /// Opens a device with WebGPU's default limits, and timestamp queries if the adapter has them.
   static Result<Device> create(const DeviceOptions& options = {});
+  /// The same without waiting.
+  static Pending<Device> request(const DeviceOptions& options = {});
   /// Shares a host's device and takes a reference to it. Errors in Druse's own calls are caught in error
   /// scopes, and never reach the host's callback. Pass `adapter` to have it described and checked.
   static Result<Device> adopt(WGPUDevice device, WGPUAdapter adapter = nullptr);
@@ -70,6 +73,8 @@ class Device {
   gpu::Context& context() const { return *context_; }
 
  private:
+  class Request;
+
   explicit Device(std::shared_ptr<gpu::Context> context);
 
   std::shared_ptr<gpu::Context> context_;

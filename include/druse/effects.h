@@ -69,6 +69,9 @@ struct GraphOptions {
   std::uint64_t max_texture_bytes = 1U << 30U;
   /// A frame whose built-ins and filters would read more samples fails with ErrorCode::kLimit.
   std::uint64_t max_filter_work = 20'000'000'000;
+  /// For a host that must not block. Where render() would wait, for the first compilation or for a scene, it
+  /// returns with FrameReport::is_pending set.
+  bool never_wait = false;
 };
 
 struct FrameOptions {
@@ -84,6 +87,9 @@ struct FrameReport {
   std::uint32_t passes = 0;  ///< Those that ran.
   /// Why edits did not take effect, in the one frame that learns of it. The graph runs on as it was.
   std::optional<Error> rejected = {};
+  /// The output may not be final: nothing is compiled yet, or a scene's frame is not known to be whole. Call
+  /// again before your program goes idle. A pending frame is never read back.
+  bool is_pending = false;
 };
 
 /// Pictures that flow from sources, through built-in effects and shaders, to an output texture.
@@ -110,6 +116,7 @@ class Graph {
   Graph& operator=(Graph&& other) noexcept;
 
   const Device& device() const;
+  const GraphOptions& options() const;
 
   // Sources.
 
@@ -176,7 +183,8 @@ class Graph {
   WGPUTexture texture() const;
   /// The same for a node whose pin is running. It is valid until edits are next swapped in.
   Result<WGPUTexture> texture(NodeId pinned) const;
-  /// These wait for the frames so far, and return the picture with straight alpha.
+  /// These wait for the last frame, and return its picture with straight alpha. If a scene was incomplete in
+  /// that frame it is run again; they fail where feedback or newer values would make that another picture.
   Result<Image> read();
   Result<Image> read(NodeId pinned);
 
@@ -184,6 +192,8 @@ class Graph {
   std::size_t uncollected() const;
   /// Waits for the oldest of those alone, while later ones go on. It reuses the image's memory.
   Status collect(Image& image);
+  /// The same without waiting. False while that frame is on its way.
+  Result<bool> try_collect(Image& image);
 
   /// Held in textures between passes, whether in use or pooled.
   std::uint64_t texture_bytes() const;

@@ -68,6 +68,8 @@ class Path {
   Point current_point() const;
   /// Tight bounds of the outline under `transform`. Nothing for a path that only moves.
   std::optional<Rect> bounds(const Transform& transform = {}) const;
+  /// Bounds of all its points, control points and moves included. They are looser than bounds(), and quicker.
+  std::optional<Rect> control_bounds() const;
   Path transformed(const Transform& transform) const;
 
   Iterator begin() const;

@@ -13,12 +13,16 @@
 #include "druse/counters.h"
 #include "druse/deadline.h"
 #include "druse/device.h"
+#include "druse/frame.h"
 #include "druse/geometry.h"
 #include "druse/host_texture.h"
 #include "druse/image.h"
+#include "druse/pending.h"
 #include "druse/profile/timeline.h"
+#include "druse/renderer_options.h"
 #include "druse/result.h"
 #include "druse/scene.h"
+#include "druse/view.h"
 
 namespace druse {
 
@@ -30,17 +34,10 @@ struct TimerOptions;
 namespace render {
 class Engine;
 class SceneSource;
-struct TargetState;
 }  // namespace render
-
-/// How a scene is seen.
-struct View {
-  Transform transform = {};  ///< From the scene's space to the target's pixels.
-  Color background = Color::transparent();
-  double pixel_ratio = 1;  ///< Target pixels for each pixel of a non-scaling stroke.
-
-  bool operator==(const View&) const = default;
-};
+namespace resident {
+class TextureSurface;
+}
 
 /// The persistent picture of one view: an RGBA8Unorm texture of premultiplied sRGB.
 class Target {
@@ -65,60 +62,21 @@ class Target {
   Status blit(WGPUCommandEncoder encoder, const HostTexture& destination,
               const BlitOptions& options = {}) const;
 
-  /// Waits for the frames submitted so far and returns the picture, with straight alpha.
+  /// Waits for the picture that was last asked for, and returns it with straight alpha. If that frame was
+  /// incomplete it is drawn again first. A read never gives an older picture: where the last cannot be had,
+  /// because its frame failed or is still in a host's encoder, the read fails.
   Result<Image> read() const;
-  /// Waits for the frames submitted so far by reading one pixel. It creates nothing after the first call.
+  /// The same without waiting.
+  Pending<Image> start_read() const;
+  /// One pixel of that picture. It creates nothing after the first call.
   Result<Color> read_pixel(std::uint32_t x, std::uint32_t y) const;
 
  private:
   friend class Renderer;
   friend class render::SceneSource;
-  explicit Target(std::shared_ptr<render::TargetState> state);
+  explicit Target(std::shared_ptr<resident::TextureSurface> surface);
 
-  std::shared_ptr<render::TargetState> state_;
-};
-
-struct RendererOptions {
-  /// Working memory to set aside at the start. More makes incomplete frames rarer.
-  std::uint64_t reserved_scratch_bytes = 16U << 20U;
-  /// A frame that needs more working memory than this is drawn in strips.
-  std::uint64_t max_scratch_bytes = 512U << 20U;
-  /// For the filter results and pattern cells that one view keeps. A frame that needs more gets the
-  /// memory for itself alone, and counts it in `pool_overflows`.
-  std::uint64_t max_cache_bytes = 512U << 20U;
-  /// The slug back end needs no working memory but for its layers, and no frame of it is incomplete.
-  Backend backend = Backend::kTile;
-  /// A snapshot is drawn in parts of at most this size, each as one frame. From 16 to 8,192.
-  std::uint32_t max_part_side_px = 4096;
-
-  // Past these a call fails with ErrorCode::kLimit.
-
-  /// In one snapshot.
-  std::uint64_t max_pixels = std::uint64_t{1} << 31U;
-  /// In one frame. Shading a pixel of one shape counts 1, and edges, dashes and layers count in proportion.
-  std::uint64_t max_drawing_work = 20'000'000'000;
-  /// In one frame: the samples that its filters read.
-  std::uint64_t max_filter_work = 20'000'000'000;
-};
-
-/// Takes the next rows of a picture, which are valid during the call. An error ends the drawing.
-using RowSink = std::function<Status(const Image& rows)>;
-
-/// GPU memory that a renderer holds.
-struct MemoryUse {
-  std::uint64_t resident_bytes = 0;  ///< For scenes. It is returned when they are destroyed.
-  std::uint64_t scratch_bytes = 0;   ///< Working memory, shared by all scenes.
-};
-
-/// What one call to Renderer::render() did.
-struct Frame {
-  Counters counters;
-  MemoryUse memory;
-  bool drawn = false;  ///< False when nothing had changed, and the target was left alone.
-  Rect damage = {};    ///< The whole pixels that were drawn again. Empty if the edits were out of sight.
-  /// While profiling, the GPU time of each stage in the latest frame whose readings have come back,
-  /// which is a few frames before this one. Valid until the renderer or its timers are next used.
-  std::span<const profile::StageTime> stages = {};
+  std::shared_ptr<resident::TextureSurface> surface_;
 };
 
 /// What a frame does in one square of pixels. A filter's result counts as one painted draw.
@@ -146,10 +104,12 @@ class Renderer {
   /// cached it. Filters compile theirs when they are first drawn.
   Status compile_shaders(bool deep_zoom = false);
 
-  /// Brings `target` up to date with one submit, or none if nothing changed, and does not wait for
-  /// the GPU. After edits alone it draws just the tiles around them.
-  /// A frame that outgrows its working memory keeps the previous pixels; a later call
-  /// counts it in `incomplete_frames` and draws it whole. The first frame of a scene is never incomplete.
+  /// Brings `target` up to date with one submit, or none if nothing changed. After edits alone it draws just
+  /// the tiles around them. A frame that outgrows its working memory keeps the previous pixels; a later call
+  /// counts it in `incomplete_frames` and draws it whole.
+  ///
+  /// It waits for the GPU only when eight frames are on their way, and for a frame that is likely to outgrow
+  /// its memory, so a scene's first is never incomplete. With RendererOptions::never_wait it never does.
   Result<Frame> render(const Scene& scene, const View& view, Target& target);
   /// The same, but waits until the target holds the whole picture. A deadline is looked at between submits.
   Result<Frame> render_and_wait(const Scene& scene, const View& view, Target& target,
@@ -157,6 +117,10 @@ class Renderer {
   /// Draws a whole picture and reads it back, with straight alpha. It can be 1,000,000 px a side.
   Result<Image> snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
                          std::uint32_t height_px, const Deadline& deadline = {});
+  /// The same without waiting. The first part is drawn in this call. If the picture has more, or has to be
+  /// drawn again, it fails when the scene has been edited or destroyed meanwhile.
+  Pending<Image> start_snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
+                                std::uint32_t height_px, const Deadline& deadline = {});
   /// The same picture in bands of whole rows, from the top, so that it is never all in memory. A band is at
   /// most 256 MiB. The sink must leave the scene and this renderer alone.
   Status snapshot_rows(const Scene& scene, const View& view, std::uint32_t width_px, std::uint32_t height_px,

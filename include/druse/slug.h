@@ -56,8 +56,8 @@ class SlugRenderer {
   SlugRenderer& operator=(SlugRenderer&& other) noexcept;
 
   /// Uploads what has changed, and records the passes for filters, patterns and layers. Call it outside
-  /// any pass, and submit `encoder` before the next call. With `timers` those passes take slots in the
-  /// host's frame.
+  /// any pass, and submit or drop `encoder` before the next call. A frame that is dropped loses nothing: the
+  /// next one repeats its work. With `timers` those passes take slots in the host's frame.
   Result<Frame> prepare(const Scene& scene, const Camera& camera, WGPUCommandEncoder encoder,
                         profile::PassTimers* timers = nullptr);
   /// Records one draw call, and replaces the pass's pipeline and its bind group 0. While nothing changes,

@@ -10,7 +10,7 @@
 
 namespace druse {
 
-namespace scene {
+namespace streaming {
 struct Parcel;
 }
 
@@ -29,7 +29,7 @@ class Subtree {
  private:
   friend class Streamer;
 
-  std::shared_ptr<scene::Parcel> parcel_;
+  std::shared_ptr<streaming::Parcel> parcel_;
 };
 
 /// Moves subtrees into a scene a part at a time, so that no frame uploads more than its budget. Each stays
@@ -51,7 +51,7 @@ class Streamer {
 
  private:
   Scene* scene_;
-  std::vector<std::shared_ptr<scene::Parcel>> queue_;
+  std::vector<std::shared_ptr<streaming::Parcel>> queue_;
   std::vector<std::pair<Node, Node>> patterns_;  ///< Each after the group that brought it.
 };
 

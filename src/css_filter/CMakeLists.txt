@@ -1,1 +1,1 @@
-druse_layer(css_filter DEPENDS svg render)
+druse_layer(css_filter DEPENDS svg renderer)

@@ -1,1 +1,1 @@
-druse_layer(effects DEPENDS gpu profile)
+druse_layer(effects DEPENDS filter gpu profile)

@@ -8,7 +8,7 @@
 #include "base/format.h"
 #include "base/try.h"
 #include "effects/blend.wgsl.h"
-#include "effects/filter/quads.h"
+#include "filter/quads.h"
 #include "effects/filter/shaders/blur.wgsl.h"
 #include "effects/filter/shaders/convolve_matrix.wgsl.h"
 #include "effects/filter/shaders/displacement_map.wgsl.h"
@@ -30,7 +30,7 @@ struct KernelSource {
   std::string_view text;
 };
 
-constexpr std::array<KernelSource, kKernelCount> kKernelSources = {{
+constexpr std::array<KernelSource, filter::kKernelCount> kKernelSources = {{
     {"filter program", wgsl::kProgram},
     {"filter blur", wgsl::kBlur},
     {"filter morphology", wgsl::kMorphology},
@@ -58,11 +58,11 @@ FilterKernels::FilterKernels(gpu::Context& context, WGPUTextureFormat format)
            gpu::slot::storage_texture(3, format, WGPUTextureViewDimension_2DArray), gpu::slot::texture(4),
            gpu::slot::texture(5), gpu::slot::texture(6), gpu::slot::texture(7)})) {}
 
-Result<const gpu::ComputePipeline*> FilterKernels::pipeline(Kernel kernel) {
+Result<const gpu::ComputePipeline*> FilterKernels::pipeline(filter::Kernel kernel) {
   gpu::ComputePipeline& pipeline = pipelines_[std::to_underlying(kernel)];
   if (pipeline) return &pipeline;
   const KernelSource& source = kKernelSources[std::to_underlying(kernel)];
-  const bool program = kernel == Kernel::kProgram;
+  const bool program = kernel == filter::Kernel::kProgram;
   const std::string text =
       formatted("{}{}{}const WRITES_RESULTS = {};\nalias Results = texture_storage_2d_array<{}, write>;",
                 source.text, wgsl::kFilterStep, program ? wgsl::kBlend : "", program,
@@ -77,7 +77,7 @@ gpu::BindGroup FilterKernels::bind(const FilterResources& resources, const gpu::
   const std::uint64_t readable =
       std::min(resources.upload.size(), context_.limits().maxStorageBufferBindingSize);
   return context_.create_bind_group("filter", layout_,
-                                    {{0, resources.upload, 0, sizeof(Quad)},
+                                    {{0, resources.upload, 0, sizeof(filter::Quad)},
                                      {1, resources.upload, 0, readable},
                                      {2, scratch},
                                      {3, resources.results},
@@ -87,9 +87,9 @@ gpu::BindGroup FilterKernels::bind(const FilterResources& resources, const gpu::
                                      {7, source_of(resources, 3)}});
 }
 
-Status FilterKernels::record(profile::StagedPass& staged, std::string_view label, const FilterPlan& plan,
+Status FilterKernels::record(profile::StagedPass& staged, std::string_view label, const filter::FilterPlan& plan,
                              std::uint32_t batch, const gpu::BindGroup& group) {
-  for (const FilterPlan::Dispatch& dispatch : plan.dispatches(batch)) {
+  for (const filter::FilterPlan::Dispatch& dispatch : plan.dispatches(batch)) {
     auto compiled = pipeline(dispatch.kernel);
     DRUSE_TRY(compiled);
     staged.add_work(static_cast<std::uint64_t>(dispatch.work));
@@ -105,7 +105,7 @@ Status FilterKernels::record(profile::StagedPass& staged, std::string_view label
 FilterRunner::FilterRunner(gpu::Context& context, std::size_t cached_bindings)
     : context_(context.shared_from_this()), bindings_(std::max<std::size_t>(cached_bindings, 1)) {}
 
-Status FilterRunner::record(profile::StagedPass& staged, const FilterPlan& plan, std::uint32_t batch,
+Status FilterRunner::record(profile::StagedPass& staged, const filter::FilterPlan& plan, std::uint32_t batch,
                             const FilterResources& resources) {
   const std::uint64_t wanted = std::bit_ceil(std::max(plan.scratch_bytes(), kLeastScratchBytes));
   if (scratch_.size() < wanted) {

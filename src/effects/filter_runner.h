@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "effects/filter_plan.h"
+#include "filter/plan.h"
 #include "gpu/context.h"
 #include "profile/staged_pass.h"
 
@@ -31,17 +31,17 @@ class FilterKernels {
  public:
   FilterKernels(gpu::Context& context, WGPUTextureFormat format);
 
-  Result<const gpu::ComputePipeline*> pipeline(Kernel kernel);
+  Result<const gpu::ComputePipeline*> pipeline(filter::Kernel kernel);
   /// `scratch` has Storage usage, and holds the scratch_bytes() of the plans that run with the group.
   gpu::BindGroup bind(const FilterResources& resources, const gpu::Buffer& scratch) const;
-  Status record(profile::StagedPass& staged, std::string_view label, const FilterPlan& plan,
+  Status record(profile::StagedPass& staged, std::string_view label, const filter::FilterPlan& plan,
                 std::uint32_t batch, const gpu::BindGroup& group);
 
  private:
   gpu::Context& context_;  ///< Kept alive by the layout.
   WGPUTextureFormat format_;
   gpu::BindGroupLayout layout_;
-  std::array<gpu::ComputePipeline, kKernelCount> pipelines_;
+  std::array<gpu::ComputePipeline, filter::kKernelCount> pipelines_;
 };
 
 /// Records planned batches, and owns the memory for their intermediate pictures.
@@ -52,7 +52,7 @@ class FilterRunner {
   explicit FilterRunner(gpu::Context& context, std::size_t cached_bindings = 4);
 
   /// It is the stage "filter". Once warm it creates and allocates nothing.
-  Status record(profile::StagedPass& staged, const FilterPlan& plan, std::uint32_t batch,
+  Status record(profile::StagedPass& staged, const filter::FilterPlan& plan, std::uint32_t batch,
                 const FilterResources& resources);
   /// Lets go of the intermediate memory and of every resource that was recorded with.
   void trim();

@@ -195,6 +195,20 @@ std::optional<Rect> Path::bounds(const Transform& transform) const {
   return bounds.rect();
 }
 
+std::optional<Rect> Path::control_bounds() const {
+  geometry::Bounds bounds;
+  const Point* point = points_.begin();
+  for (const Verb verb : verbs_) {
+    if (verb == Verb::kClose) continue;
+    bounds.add(*point++);
+    if (verb == Verb::kMove || verb == Verb::kLine) continue;
+    bounds.add(*point++);
+    if (verb == Verb::kCubic) bounds.add(*point);
+    if (verb != Verb::kQuad) ++point;
+  }
+  return bounds.rect();
+}
+
 Path Path::transformed(const Transform& transform) const {
   Path path;
   path.reserve(verbs_.size(), points_.size());

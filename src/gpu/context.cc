@@ -1,64 +1,50 @@
-// The device's lifetime, its errors and its queue.
+// The device's lifetime and its queue.
 #include "gpu/context.h"
-
-#include <wgpu.h>
 
 #include <utility>
 
 #include "base/try.h"
 #include "gpu/encoder.h"
 #include "gpu/error_scope.h"
+#include "gpu/submission.h"
 
 namespace druse::gpu {
 
 Context::Context(AdapterInfo info) : adapter_(std::move(info)) {}
 
-Result<std::shared_ptr<Context>> Context::open(WGPUInstance instance, WGPUAdapter adapter, AdapterInfo info) {
-  std::shared_ptr<Context> context(new Context(std::move(info)));
-  wgpuInstanceAddRef(instance);
-  wgpuAdapterAddRef(adapter);
-  context->origin_ = {{instance, nullptr, 0}, {adapter, nullptr, 0}};
+void Context::open(Origin origin, AdapterInfo info, const OpenHandler& opened) {
+  struct Request {
+    std::shared_ptr<Context> context;
+    OpenHandler opened;
+  };
+  const std::shared_ptr<Context> context(new Context(std::move(info)));
+  context->origin_ = std::move(origin);
   const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
   const WGPUDeviceDescriptor descriptor = {
       .label = to_wgpu("druse"),
       .requiredFeatureCount = context->adapter_.has_timestamps ? 1U : 0U,
       .requiredFeatures = &timestamps,
-      .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                 .callback = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView,
-                                                void* self,
-                                                void*) { static_cast<Context*>(self)->lost_ = true; },
-                                 .userdata1 = context.get()},
-      .uncapturedErrorCallbackInfo = {
-          .callback =
-              [](const WGPUDevice*, WGPUErrorType type, WGPUStringView message, void* self, void*) {
-                ErrorScope::report(*static_cast<Context*>(self), type, from_wgpu(message));
-              },
-          .userdata1 = context.get()}};
-  // wgpu runs the callback before the call returns.
+      .deviceLostCallbackInfo = context->errors_.device_lost_callback(),
+      .uncapturedErrorCallbackInfo = context->errors_.uncaptured_error_callback()};
   const auto on_device = [](WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
-                            void* self, void*) {
-    auto& opened = *static_cast<Context*>(self);
-    if (status == WGPURequestDeviceStatus_Success) {
-      opened.attach(device);
-    } else {
-      ErrorScope::report(opened, WGPUErrorType_Unknown, from_wgpu(message));
+                            void* made, void*) {
+    const std::unique_ptr<Request> request(static_cast<Request*>(made));
+    if (status != WGPURequestDeviceStatus_Success) {
+      return request->opened(fail(ErrorCode::kNoAdapter, "cannot open " + request->context->adapter_.name +
+                                                             ": " + host::cause_in(from_wgpu(message))));
     }
+    request->context->attach(device);
+    request->opened(request->context);
   };
-  wgpuAdapterRequestDevice(
-      adapter, &descriptor,
-      {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_device, .userdata1 = context.get()});
-  if (context->device_ == nullptr) {
-    return fail(ErrorCode::kNoAdapter,
-                "cannot open " + context->adapter_.name + ": " +
-                    (context->first_error_ ? context->first_error_->message : "no reply"));
-  }
-  return context;
+  wgpuAdapterRequestDevice(context->origin_.adapter.get(), &descriptor,
+                           {.mode = WGPUCallbackMode_AllowSpontaneous,
+                            .callback = on_device,
+                            .userdata1 = new Request{context, opened}});
 }
 
 std::shared_ptr<Context> Context::adopt(WGPUDevice device, AdapterInfo info) {
   std::shared_ptr<Context> context(new Context(std::move(info)));
   wgpuDeviceAddRef(device);
-  context->adopted_ = true;
   context->attach(device);
   return context;
 }
@@ -68,41 +54,39 @@ void Context::attach(WGPUDevice device) {
   queue_ = wgpuDeviceGetQueue(device);
   wgpuDeviceGetLimits(device, &limits_);
   adapter_.has_timestamps = wgpuDeviceHasFeature(device, WGPUFeatureName_TimestampQuery) != 0;
+  // An empty scope shows whether errors come at once. If they do, a callback of our own is enough.
+  ErrorScope(*this).take();
+  errors_come_late_ = !errors_.is_answered(errors_.mark());
+  pushes_scopes_ = errors_come_late_ || !origin_.adapter;
 }
 
 Context::~Context() {
   if (device_ == nullptr) return;
+  spare_encoder_ = {};
+  // wgpu aborts when the last reference to a queue goes and its work then takes more than a few seconds.
+  if (!lost() && !host::poll(device_)) wait();
   wgpuQueueRelease(queue_);
   wgpuDeviceRelease(device_);
 }
 
-double Context::timestamp_period_ns() const { return wgpuQueueGetTimestampPeriod(queue_); }
-
-void Context::remember(Error error) {
-  const std::scoped_lock lock(error_mutex_);
-  if (!first_error_) first_error_ = std::move(error);
-}
-
-Status Context::take_error() {
-  if (lost()) return fail(ErrorCode::kDeviceLost, "the GPU device was lost; create a new one");
-  const std::scoped_lock lock(error_mutex_);
-  if (!first_error_) return {};
-  return std::unexpected(*std::exchange(first_error_, std::nullopt));
+CommandEncoder Context::create_encoder() {
+  const ErrorScope scope(*this);
+  return CommandEncoder(wgpuDeviceCreateCommandEncoder(device_, nullptr));
 }
 
 bool Context::probe_lost() {
-  if (lost_) return true;
-  // A buffer with no usage is never created, and the error tells whether the device was the first reason.
-  {
-    const ErrorScope scope(*this, ErrorScope::Errors::kDropped);
-    const WGPUBufferDescriptor without_usage = {.size = 4};
-    wgpuBufferRelease(wgpuDeviceCreateBuffer(device_, &without_usage));
-  }
-  return lost_;
+  // Making an encoder fails on a lost device, and the next frame needs one anyway.
+  if (!lost()) spare_encoder_ = create_encoder();
+  return lost();
+}
+
+CommandEncoder Context::take_encoder() {
+  return spare_encoder_ ? std::exchange(spare_encoder_, {}) : create_encoder();
 }
 
 void Context::write_buffer(const Buffer& buffer, std::uint64_t offset, std::span<const std::byte> bytes) {
   if (bytes.empty()) return;
+  flush_paced();
   const ErrorScope scope(*this);
   ++counters_.buffer_writes;
   counters_.buffer_write_bytes += bytes.size();
@@ -112,6 +96,7 @@ void Context::write_buffer(const Buffer& buffer, std::uint64_t offset, std::span
 void Context::write_texture(const Texture& texture, const TextureRegion& region,
                             std::span<const std::byte> bytes, std::uint32_t bytes_per_row) {
   if (bytes.empty()) return;
+  flush_paced();
   const ErrorScope scope(*this);
   const std::uint32_t row_bytes = region.width * bytes_per_texel(texture.spec().format);
   counters_.texture_write_bytes += std::uint64_t{row_bytes} * region.height;
@@ -123,25 +108,30 @@ void Context::write_texture(const Texture& texture, const TextureRegion& region,
 }
 
 Result<SubmissionIndex> Context::submit(Encoder& encoder) {
-  ErrorScope scope(*this);
-  const Handle<WGPUCommandBuffer, wgpuCommandBufferRelease> commands(
-      wgpuCommandEncoderFinish(encoder.get(), nullptr), nullptr, 0);
-  if (auto error = scope.take()) remember(std::move(*error));
-  // Submitting an invalid command buffer aborts the process, whatever callbacks are installed.
-  Status valid = take_error();
-  DRUSE_TRY(Status(encoder.status()));
-  DRUSE_TRY(valid);
+  const Result<CommandBuffer> last = encoder.finish();
+  DRUSE_TRY(last);
+  for (const CommandBuffer& piece : encoder.take_pieces()) submit_valid(piece);
+  return submit_valid(*last);
+}
+
+SubmissionIndex Context::submit_valid(const CommandBuffer& commands) {
   ++counters_.submits;
-  WGPUCommandBuffer raw = commands.get();
-  return wgpuQueueSubmitForIndex(queue_, 1, &raw);
+  // Where errors come at once they have been ruled out, and the host's own callbacks may run in the submit.
+  std::optional<ErrorScope> scope;
+  if (errors_come_late_) scope.emplace(*this);
+  return host::submit(queue_, commands.get());
+}
+
+void Context::flush_paced() {
+  if (paced_ != nullptr) std::exchange(paced_, nullptr)->flush();
 }
 
 void Context::poll() {
-  if (!lost_) wgpuDevicePoll(device_, 0, nullptr);
+  if (!lost()) host::poll(device_);
 }
 
 void Context::wait(SubmissionIndex submission) {
-  if (!lost_) wgpuDevicePoll(device_, 1, submission != 0 ? &submission : nullptr);
+  if (!lost()) host::wait(device_, submission);
 }
 
 }  // namespace druse::gpu

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <mutex>
@@ -15,19 +16,19 @@
 #include <string_view>
 #include <vector>
 
+#include "base/memory_budget.h"
 #include "druse/counters.h"
 #include "druse/device.h"
 #include "druse/result.h"
 #include "gpu/binding.h"
+#include "gpu/error_log.h"
 #include "gpu/handle.h"
-#include "gpu/memory_budget.h"
+#include "gpu/host.h"
 
 namespace druse::gpu {
 
 class Encoder;
-
-/// Grows with each submit. 0 stands for work whose index is unknown.
-using SubmissionIndex = std::uint64_t;
+class PacedSubmission;
 
 struct ViewSpec {
   /// Left undefined, it is 2D for a texture of one layer and 2DArray for more.
@@ -43,6 +44,7 @@ struct ComputePipelineSpec {
   /// One for each group. With none, the layout is derived from what the entry point uses.
   std::initializer_list<WGPUBindGroupLayout> layouts = {};
   std::span<const WGPUConstantEntry> constants = {};  ///< Values for the shader's `override`s.
+  LateErrorHandler on_late_error = {};
 };
 
 /// A pipeline without vertex buffers, and with one colour target. It writes no depth.
@@ -58,23 +60,28 @@ struct RenderPipelineSpec {
   WGPUTextureFormat depth_format = WGPUTextureFormat_Undefined;
   WGPUCompareFunction depth_compare = WGPUCompareFunction_Always;
   std::uint32_t sample_count = 1;
+  LateErrorHandler on_late_error = {};
 };
 
 /// A device, and the one place where its objects are made and its work is counted.
 ///
 /// As in WebGPU itself, a failed create or write does not stop the caller: it gets an invalid object, and
 /// the next submit() or take_error() returns the first such error. Shaders and pipelines fail at once.
+/// Where WebGPU reports errors late, as in a browser, a call after their arrival returns them: see ErrorLog.
+/// Those of a pipeline then go to its `on_late_error`, if it has one.
 ///
 /// Shaders, layouts and pipelines may be made on any thread; all else belongs to one thread at a time.
 class Context : public std::enable_shared_from_this<Context> {
  public:
   /// What a device of our own was opened from. Both are empty for a host's device.
   struct Origin {
-    Handle<WGPUInstance, wgpuInstanceRelease> instance;
-    Handle<WGPUAdapter, wgpuAdapterRelease> adapter;
+    Instance instance;
+    Adapter adapter;
   };
+  using OpenHandler = std::function<void(Result<std::shared_ptr<Context>>)>;
 
-  static Result<std::shared_ptr<Context>> open(WGPUInstance instance, WGPUAdapter adapter, AdapterInfo info);
+  /// Calls `opened` once, now or later.
+  static void open(Origin origin, AdapterInfo info, const OpenHandler& opened);
   static std::shared_ptr<Context> adopt(WGPUDevice device, AdapterInfo info);
   ~Context();
   Context(const Context&) = delete;
@@ -85,13 +92,14 @@ class Context : public std::enable_shared_from_this<Context> {
   const AdapterInfo& adapter() const { return adapter_; }
   const Origin& origin() const { return origin_; }
   const WGPULimits& limits() const { return limits_; }
-  /// A lost device does no more work, and every submit fails.
-  bool lost() const { return lost_; }
-  /// The same, but asks WebGPU, which tells of a loss only when it is next called.
+  ErrorLog& errors() { return errors_; }
+  bool lost() const { return errors_.is_device_lost(); }
+  /// The same, but asks WebGPU, which may tell of a loss only when it is next called. It creates nothing that
+  /// a frame would not.
   bool probe_lost();
   MemoryBudget& memory() { return memory_; }
   /// Nanoseconds for each tick of a timestamp query.
-  double timestamp_period_ns() const;
+  double timestamp_period_ns() const { return host::timestamp_period_ns(queue_); }
 
   /// Running totals. Higher layers add their own work to them.
   Counters& counters() {
@@ -143,7 +151,8 @@ class Context : public std::enable_shared_from_this<Context> {
   }
 
   /// The error is kParse, with the compiler's message, and its line and column under the file name `label`.
-  Result<Shader> create_shader(std::string_view label, std::string_view wgsl);
+  Result<Shader> create_shader(std::string_view label, std::string_view wgsl,
+                               const LateErrorHandler& on_late_error = {});
   Result<ComputePipeline> create_compute_pipeline(std::string_view label, const Shader& shader,
                                                   const ComputePipelineSpec& spec = {});
   Result<ComputePipeline> create_compute_pipeline(std::string_view label, std::string_view wgsl,
@@ -157,22 +166,34 @@ class Context : public std::enable_shared_from_this<Context> {
   void write_texture(const Texture& texture, const TextureRegion& region, std::span<const std::byte> bytes,
                      std::uint32_t bytes_per_row = 0);
 
-  /// Finishes the encoder, whose passes must have ended, and submits it unless an error is pending.
+  /// Finishes the encoder, whose passes must have ended, and submits all its pieces unless an error is pending.
   Result<SubmissionIndex> submit(Encoder& encoder);
   /// Returns and forgets the first error since the last call or submit.
-  Status take_error();
+  Status take_error() { return errors_.take(); }
+  /// The same for a caller that drops what it has made if it fails, so that errors still to come are void.
+  Status take_creation_error() {
+    Status status = errors_.take();
+    if (!status) errors_.discard();
+    return status;
+  }
 
   /// Completes finished readbacks and frees dropped objects, without waiting.
   void poll();
-  /// Waits for one submission, or for all when given 0.
+  /// Waits for one submission, or for all when given 0. Only the calls that are documented to wait get here.
   void wait(SubmissionIndex submission = 0);
 
  private:
+  friend class Encoder;
   friend class ErrorScope;
+  friend class PacedSubmission;
 
   explicit Context(AdapterInfo info);
   void attach(WGPUDevice device);
-  void remember(Error error);
+  CommandEncoder create_encoder();
+  CommandEncoder take_encoder();
+  SubmissionIndex submit_valid(const CommandBuffer& commands);
+  /// Call it before anything else goes to the queue.
+  void flush_paced();
   /// Empty if the memory is refused, and then the error is kept for the next submit.
   Charge charge(std::string_view label, std::uint64_t bytes);
   PipelineLayout create_pipeline_layout(std::initializer_list<WGPUBindGroupLayout> layouts);
@@ -193,17 +214,18 @@ class Context : public std::enable_shared_from_this<Context> {
   WGPUDevice device_ = nullptr;
   WGPUQueue queue_ = nullptr;
   WGPULimits limits_ = {};
-  bool adopted_ = false;
+  CommandEncoder spare_encoder_;       ///< Made by probe_lost().
+  PacedSubmission* paced_ = nullptr;  ///< It may have pieces left.
 
   MemoryBudget memory_;
   Counters counters_;
   std::atomic<std::uint64_t> pipeline_creates_ = 0;
   std::atomic<std::uint64_t> next_id_ = 1;
-  std::atomic<bool> lost_ = false;
 
-  std::mutex scope_mutex_;  ///< An adopted device has one stack of error scopes for all threads.
-  std::mutex error_mutex_;
-  std::optional<Error> first_error_;
+  ErrorLog errors_{memory_};
+  bool errors_come_late_ = false;
+  bool pushes_scopes_ = true;  ///< See ErrorScope.
+  std::mutex scope_mutex_;     ///< A device has one stack of error scopes for all threads.
 };
 
 }  // namespace druse::gpu

@@ -1,13 +1,14 @@
 #include "druse/device.h"
 
-#include <wgpu.h>
-
 #include <algorithm>
+#include <atomic>
+#include <optional>
 #include <utility>
 
 #include "base/try.h"
 #include "gpu/adapters.h"
 #include "gpu/context.h"
+#include "gpu/host.h"
 
 namespace druse {
 namespace {
@@ -33,51 +34,83 @@ const char* name_of(WGPUBackendType backend) {
 AdapterInfo describe(WGPUAdapter adapter) {
   WGPUAdapterInfo raw = {};
   wgpuAdapterGetInfo(adapter, &raw);
-  // wgpu reports the driver's name as the vendor, and its version as the description.
-  AdapterInfo info = {
-      .name = std::string(gpu::from_wgpu(raw.device)),
-      .driver = std::string(gpu::from_wgpu(raw.vendor)).append(" ").append(gpu::from_wgpu(raw.description)),
-      .api = name_of(raw.backendType),
-      .kind = kind_of(raw.adapterType),
-      .has_timestamps = wgpuAdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery) != 0};
+  AdapterInfo info = {.name = std::string(gpu::from_wgpu(raw.device)),
+                      .driver = gpu::host::driver_of(raw),
+                      .api = name_of(raw.backendType),
+                      .kind = kind_of(raw.adapterType),
+                      .has_timestamps = wgpuAdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery) != 0};
   wgpuAdapterInfoFreeMembers(raw);
   info.problem = gpu::known_problem(info);
   return info;
 }
 
-/// The machine's adapters. A device keeps what it needs of its adapter and instance alive.
-class Adapters {
- public:
-  Adapters() {
-    // Any flag replaces wgpu's defaults, which turn on debugging aids and a validating dispatch before
-    // each indirect one.
-    const WGPUInstanceExtras extras = {.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
-                                       .backends = WGPUInstanceBackend_Primary,
-                                       .flags = WGPUInstanceFlag_DiscardHalLabels};
-    const WGPUInstanceDescriptor descriptor = {.nextInChain = &extras.chain};
-    instance_ = wgpuCreateInstance(&descriptor);
-    handles_.resize(wgpuInstanceEnumerateAdapters(instance_, nullptr, nullptr));
-    if (!handles_.empty()) wgpuInstanceEnumerateAdapters(instance_, nullptr, handles_.data());
-    for (WGPUAdapter handle : handles_) infos_.push_back(describe(handle));
-  }
-  ~Adapters() {
-    for (WGPUAdapter handle : handles_) wgpuAdapterRelease(handle);
-    wgpuInstanceRelease(instance_);
-  }
-  Adapters(const Adapters&) = delete;
-  Adapters& operator=(const Adapters&) = delete;
+std::vector<AdapterInfo> describe(const std::vector<gpu::Adapter>& adapters) {
+  std::vector<AdapterInfo> infos;
+  infos.reserve(adapters.size());
+  for (const gpu::Adapter& adapter : adapters) infos.push_back(describe(adapter.get()));
+  return infos;
+}
 
-  const std::vector<AdapterInfo>& infos() const { return infos_; }
-  WGPUInstance instance() const { return instance_; }
-  WGPUAdapter handle(std::size_t index) const { return handles_[index]; }
+/// A value that a callback delivers once, on any thread, and whether or not anyone still wants it.
+template <typename T>
+class Reply {
+ public:
+  auto sender() const {
+    return [state = state_](T value) {
+      state->value = std::move(value);
+      state->has_arrived = true;
+    };
+  }
+  /// Null until it has arrived.
+  T* get() const { return state_->has_arrived ? &*state_->value : nullptr; }
 
  private:
-  WGPUInstance instance_ = nullptr;
-  std::vector<WGPUAdapter> handles_;
-  std::vector<AdapterInfo> infos_;
+  struct State {
+    std::optional<T> value;
+    std::atomic<bool> has_arrived = false;
+  };
+
+  std::shared_ptr<State> state_ = std::make_shared<State>();
 };
 
 }  // namespace
+
+/// Finds the adapters, and then opens the best.
+class Device::Request final : public detail::Task<Device> {
+ public:
+  explicit Request(DeviceOptions options) : options_(std::move(options)) {
+    gpu::host::find_adapters(instance_.get(), adapters_.sender());
+  }
+
+  Result<std::optional<Device>> advance() override {
+    if (adapters_.get() == nullptr) return std::nullopt;
+    if (!std::exchange(is_opening_, true)) DRUSE_TRY(open(*adapters_.get()));
+    Result<std::shared_ptr<gpu::Context>>* context = context_.get();
+    if (context == nullptr) return std::nullopt;
+    DRUSE_TRY(*context);
+    (**context)->memory().set_limit(options_.max_memory_bytes);
+    return Device(std::move(**context));
+  }
+
+  void wait() override { gpu::host::wait_for_requests(instance_.get()); }
+
+ private:
+  Status open(std::vector<gpu::Adapter>& adapters) {
+    const std::vector<AdapterInfo> infos = describe(adapters);
+    const Result<std::size_t> chosen = gpu::choose_adapter(infos, options_.adapter);
+    DRUSE_TRY(chosen);
+    wgpuInstanceAddRef(instance_.get());
+    gpu::Context::open({gpu::Instance(instance_.get()), std::move(adapters[*chosen])}, infos[*chosen],
+                       context_.sender());
+    return {};
+  }
+
+  DeviceOptions options_;
+  gpu::Instance instance_ = gpu::host::create_instance();
+  Reply<std::vector<gpu::Adapter>> adapters_;
+  bool is_opening_ = false;
+  Reply<Result<std::shared_ptr<gpu::Context>>> context_;
+};
 
 std::string_view to_string(AdapterKind kind) {
   switch (kind) {
@@ -90,22 +123,22 @@ std::string_view to_string(AdapterKind kind) {
 }
 
 std::vector<AdapterInfo> list_adapters() {
-  std::vector<AdapterInfo> infos = Adapters().infos();
+  const gpu::Instance instance = gpu::host::create_instance();
+  const Reply<std::vector<gpu::Adapter>> adapters;
+  gpu::host::find_adapters(instance.get(), adapters.sender());
+  while (adapters.get() == nullptr) gpu::host::wait_for_requests(instance.get());
+  std::vector<AdapterInfo> infos = describe(*adapters.get());
   std::ranges::stable_sort(infos, gpu::is_preferred);
   return infos;
 }
 
 Device::Device(std::shared_ptr<gpu::Context> context) : context_(std::move(context)) {}
 
-Result<Device> Device::create(const DeviceOptions& options) {
-  const Adapters adapters;
-  auto chosen = gpu::choose_adapter(adapters.infos(), options.adapter);
-  DRUSE_TRY(chosen);
-  auto context = gpu::Context::open(adapters.instance(), adapters.handle(*chosen), adapters.infos()[*chosen]);
-  DRUSE_TRY(context);
-  (*context)->memory().set_limit(options.max_memory_bytes);
-  return Device(std::move(*context));
+Pending<Device> Device::request(const DeviceOptions& options) {
+  return Pending<Device>(std::make_unique<Request>(options));
 }
+
+Result<Device> Device::create(const DeviceOptions& options) { return request(options).get(); }
 
 Result<Device> Device::adopt(WGPUDevice device, WGPUAdapter adapter) {
   if (device == nullptr) return fail(ErrorCode::kInvalidArgument, "the device to adopt is null");

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/try.h"
 #include "gpu/error_scope.h"
 
 namespace druse::gpu {
@@ -79,29 +80,40 @@ void RenderPass::draw(std::uint32_t vertices, std::uint32_t instances, std::uint
 }
 
 Encoder::Encoder(Context& context, std::uint64_t most_work, Deadline deadline)
-    : context_(&context), most_work_(most_work), deadline_(std::move(deadline)) {
-  begin();
+    : context_(context.shared_from_this()), most_work_(most_work), deadline_(std::move(deadline)) {
+  context.flush_paced();
+  handle_ = context.take_encoder();
 }
 
 Encoder::Encoder(Context& context, WGPUCommandEncoder host_encoder)
-    : context_(&context), handle_(host_encoder, context.shared_from_this(), 0) {
+    : context_(context.shared_from_this()), handle_(host_encoder) {
   wgpuCommandEncoderAddRef(host_encoder);
+  context.flush_paced();
 }
 
-void Encoder::begin() {
+CommandBuffer Encoder::finish_piece() {
   const ErrorScope scope(*context_);
-  handle_ = {wgpuDeviceCreateCommandEncoder(context_->device(), nullptr), context_->shared_from_this(), 0};
-  work_ = 0;
+  return CommandBuffer(wgpuCommandEncoderFinish(get(), nullptr));
 }
 
 void Encoder::add_work(std::uint64_t work) {
   if (must_split_for(work)) {
-    const Result<SubmissionIndex> submission = context_->submit(*this);
-    if (submission) context_->wait(*submission);
-    status_ = submission.and_then([this](SubmissionIndex /*done*/) { return deadline_.check(); });
-    begin();
+    if (status_) status_ = deadline_.check();
+    // What will never be submitted is not worth finishing.
+    if (status_) pieces_.push_back(finish_piece());
+    handle_ = context_->take_encoder();
+    work_ = 0;
   }
   work_ += work;
+}
+
+Result<CommandBuffer> Encoder::finish() {
+  CommandBuffer last = finish_piece();
+  // Submitting an invalid command buffer can abort the process, whatever callbacks are installed.
+  Status valid = context_->take_error();
+  DRUSE_TRY(Status(status_));
+  DRUSE_TRY(valid);
+  return last;
 }
 
 void Encoder::clear_buffer(const Buffer& buffer, std::uint64_t offset, std::uint64_t size) {

@@ -8,6 +8,8 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "druse/deadline.h"
 #include "gpu/context.h"
@@ -81,8 +83,8 @@ struct ColorAttachment {
   std::optional<WGPUColor> clear = std::nullopt;  ///< Without it the pass starts from the view's pixels.
 };
 
-/// Records one submit, or several where the work is too much for one. Mistakes in it are reported by
-/// Context::submit().
+/// Records one submit, or several pieces where the work is too much for one. It submits nothing itself.
+/// Mistakes in it are reported by Context::submit(), or by finish().
 class Encoder {
  public:
   /// A driver resets the GPU when one submit runs for seconds. The unit is
@@ -94,12 +96,15 @@ class Encoder {
   /// Records into a host's encoder, which the host finishes and submits.
   Encoder(Context& context, WGPUCommandEncoder host_encoder);
 
-  /// Tells of the work that is recorded next. If that is too much for this submit, what came before is
-  /// submitted and waited for, and get() changes; end any pass first. A host's encoder is never split.
+  /// Tells of the work that is recorded next. If that is too much for this submit, what came before
+  /// becomes a piece, and get() changes; end any pass first. A host's encoder is never split.
   void add_work(std::uint64_t work);
   bool must_split_for(std::uint64_t work) const { return work_ != 0 && work_ + work > most_work_; }
-  /// Once a split has failed or passed the deadline, nothing more is submitted.
-  const Status& status() const { return status_; }
+  /// The pieces before the one that is being recorded.
+  bool has_pieces() const { return !pieces_.empty(); }
+  std::vector<CommandBuffer> take_pieces() { return std::move(pieces_); }
+  /// Ends the last piece. It fails if any of them may not be submitted, or the deadline had passed at a split.
+  Result<CommandBuffer> finish();
 
   void clear_buffer(const Buffer& buffer, std::uint64_t offset = 0, std::uint64_t size = WGPU_WHOLE_SIZE);
   void copy_buffer(const Buffer& source, std::uint64_t source_offset, const Buffer& destination,
@@ -127,10 +132,11 @@ class Encoder {
   Context& context() const { return *context_; }
 
  private:
-  void begin();
+  CommandBuffer finish_piece();
 
-  Context* context_;
-  Handle<WGPUCommandEncoder, wgpuCommandEncoderRelease> handle_;
+  std::shared_ptr<Context> context_;
+  CommandEncoder handle_;
+  std::vector<CommandBuffer> pieces_;
   std::uint64_t work_ = 0;
   std::uint64_t most_work_ = std::numeric_limits<std::uint64_t>::max();
   Deadline deadline_;

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <webgpu.h>
-
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "druse/result.h"
+#include "gpu/error_log.h"
 
 namespace druse::gpu {
 
@@ -14,24 +12,25 @@ class Context;
 
 /// Catches the first error that this thread's WebGPU calls raise while it lives. Scopes do not nest.
 ///
-/// On our own device the error callback, which wgpu runs on the failing thread, feeds the scope, so it
-/// costs nothing and threads do not wait for each other. A host's device has the host's callback, or none
-/// and then an error aborts; there it is a pair of WebGPU error scopes under a lock.
+/// On a device of our own whose errors come at once, the error callback runs on the failing thread and feeds
+/// the scope, so it costs nothing and threads do not wait for each other. On any other it is a pair of WebGPU
+/// error scopes under a lock, and if those are answered late the error goes to the device's ErrorLog.
 class ErrorScope {
  public:
   enum class Errors : std::uint8_t { kKept, kDropped };
 
   explicit ErrorScope(Context& context, Errors errors = Errors::kKept);
-  /// Leaves an error that was not taken with the context, for its next submit.
+  /// Leaves an error that was not taken with the log, for the next submit.
   ~ErrorScope();
   ErrorScope(const ErrorScope&) = delete;
   ErrorScope& operator=(const ErrorScope&) = delete;
 
-  /// Closes the scope.
-  std::optional<Error> take();
+  /// Closes the scope, and returns its error if that has arrived. One that comes later goes to `handler`, if
+  /// that is set.
+  std::optional<Error> take(const LateErrorHandler& handler = {});
 
-  /// Gives an error to this thread's open scope, or else to the context.
-  static void report(Context& context, WGPUErrorType type, std::string_view message);
+  /// Where an uncaptured error goes. Null unless this thread has a scope open on that log's device.
+  static std::optional<Error>* slot_on_this_thread(const ErrorLog& log);
 
  private:
   Context& context_;

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/memory_budget.h"
+
 namespace druse::gpu {
 
 class Context;
@@ -26,6 +28,8 @@ class Handle {
   Handle() = default;
   Handle(Raw raw, std::shared_ptr<Context> context, std::uint64_t id)
       : context_(std::move(context)), raw_(raw), id_(id) {}
+  /// For an object that no context makes, or that lasts no longer than whatever holds its context.
+  explicit Handle(Raw raw) : raw_(raw) {}
   ~Handle() {
     if (raw_ != nullptr) kRelease(raw_);
   }
@@ -52,6 +56,10 @@ class Handle {
   std::uint64_t id_ = 0;
 };
 
+using Instance = Handle<WGPUInstance, wgpuInstanceRelease>;
+using Adapter = Handle<WGPUAdapter, wgpuAdapterRelease>;
+using CommandEncoder = Handle<WGPUCommandEncoder, wgpuCommandEncoderRelease>;
+using CommandBuffer = Handle<WGPUCommandBuffer, wgpuCommandBufferRelease>;
 using TextureView = Handle<WGPUTextureView, wgpuTextureViewRelease>;
 using Sampler = Handle<WGPUSampler, wgpuSamplerRelease>;
 using BindGroup = Handle<WGPUBindGroup, wgpuBindGroupRelease>;
@@ -61,9 +69,6 @@ using Shader = Handle<WGPUShaderModule, wgpuShaderModuleRelease>;
 using ComputePipeline = Handle<WGPUComputePipeline, wgpuComputePipelineRelease>;
 using RenderPipeline = Handle<WGPURenderPipeline, wgpuRenderPipelineRelease>;
 using QuerySet = Handle<WGPUQuerySet, wgpuQuerySetRelease>;
-
-/// Counts against the device's limit on memory for as long as it is held.
-using Charge = std::shared_ptr<const void>;
 
 class Buffer : public Handle<WGPUBuffer, wgpuBufferRelease> {
  public:

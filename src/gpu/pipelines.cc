@@ -1,5 +1,5 @@
 // Context's creation of shaders and pipelines, which any thread may call.
-#include <charconv>
+#include <string>
 #include <utility>
 
 #include "base/try.h"
@@ -9,37 +9,37 @@
 namespace druse::gpu {
 namespace {
 
-/// The compiler marks the first place that it complains of as "wgsl:LINE:COLUMN".
-SourceLocation location_in(std::string_view message, std::string_view label) {
-  constexpr std::string_view kMark = " wgsl:";
-  SourceLocation location = {.file = std::string(label)};
-  const auto mark = message.find(kMark);
-  if (mark == std::string_view::npos) return location;
-  const char* end = message.data() + message.size();
-  const char* colon = std::from_chars(message.data() + mark + kMark.size(), end, location.line).ptr;
-  if (colon != end) std::from_chars(colon + 1, end, location.column);
-  return location;
+/// `code` is for an error in what was asked for, as against a fault of the device.
+Error located(Error error, ErrorCode code, std::string_view label) {
+  if (error.code != ErrorCode::kGpu) return error;
+  error.code = code;
+  error.location = host::location_in(error.message);
+  error.location.file = label;
+  return error;
 }
 
-/// `code` is for an error in what was asked for, as against a fault of the device.
-Status close(Context& context, ErrorScope& scope, ErrorCode code, std::string_view label) {
-  std::optional<Error> error = scope.take();
+Status close(Context& context, ErrorScope& scope, ErrorCode code, std::string_view label,
+             const LateErrorHandler& on_late_error) {
+  LateErrorHandler handler;
+  if (on_late_error) {
+    handler = [on_late_error, code, file = std::string(label)](Error error) {
+      on_late_error(located(std::move(error), code, file));
+    };
+  }
+  std::optional<Error> error = scope.take(handler);
   if (context.lost()) return context.take_error();
-  if (!error) return {};
-  if (error->code != ErrorCode::kGpu) return std::unexpected(std::move(*error));
-  SourceLocation location = location_in(error->message, label);
-  return fail(code, std::move(error->message), std::move(location));
+  return error ? std::unexpected(located(std::move(*error), code, label)) : Status();
 }
 
 }  // namespace
 
-Result<Shader> Context::create_shader(std::string_view label, std::string_view wgsl) {
+Result<Shader> Context::create_shader(std::string_view label, std::string_view wgsl, const LateErrorHandler& on_late_error) {
   ErrorScope scope(*this);
   const WGPUShaderSourceWGSL source = {.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                        .code = to_wgpu(wgsl.empty() ? " " : wgsl)};
   const WGPUShaderModuleDescriptor descriptor = {.nextInChain = &source.chain, .label = to_wgpu(label)};
   auto shader = own<Shader>(wgpuDeviceCreateShaderModule(device_, &descriptor));
-  DRUSE_TRY(close(*this, scope, ErrorCode::kParse, label));
+  DRUSE_TRY(close(*this, scope, ErrorCode::kParse, label, on_late_error));
   return shader;
 }
 
@@ -62,20 +62,20 @@ Result<ComputePipeline> Context::create_compute_pipeline(std::string_view label,
                                                                 .constantCount = spec.constants.size(),
                                                                 .constants = spec.constants.data()}};
   auto pipeline = own<ComputePipeline>(wgpuDeviceCreateComputePipeline(device_, &descriptor));
-  DRUSE_TRY(close(*this, scope, ErrorCode::kGpu, label));
+  DRUSE_TRY(close(*this, scope, ErrorCode::kGpu, label, spec.on_late_error));
   return pipeline;
 }
 
 Result<ComputePipeline> Context::create_compute_pipeline(std::string_view label, std::string_view wgsl,
                                                          const ComputePipelineSpec& spec) {
-  auto shader = create_shader(label, wgsl);
+  auto shader = create_shader(label, wgsl, spec.on_late_error);
   DRUSE_TRY(shader);
   return create_compute_pipeline(label, *shader, spec);
 }
 
 Result<RenderPipeline> Context::create_render_pipeline(std::string_view label, std::string_view wgsl,
                                                        const RenderPipelineSpec& spec) {
-  auto shader = create_shader(label, wgsl);
+  auto shader = create_shader(label, wgsl, spec.on_late_error);
   DRUSE_TRY(shader);
   ErrorScope scope(*this);
   ++pipeline_creates_;
@@ -107,7 +107,7 @@ Result<RenderPipeline> Context::create_render_pipeline(std::string_view label, s
       .multisample = {.count = spec.sample_count, .mask = ~0U},
       .fragment = &fragment};
   auto pipeline = own<RenderPipeline>(wgpuDeviceCreateRenderPipeline(device_, &descriptor));
-  DRUSE_TRY(close(*this, scope, ErrorCode::kGpu, label));
+  DRUSE_TRY(close(*this, scope, ErrorCode::kGpu, label, spec.on_late_error));
   return pipeline;
 }
 

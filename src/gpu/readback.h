@@ -22,53 +22,64 @@ namespace druse::gpu {
 ///     auto submission = context.submit(encoder);
 ///     if (slot && submission) ring.map(*submission, frame_number);
 ///     ...
-///     while (auto done = ring.collect()) use(done->tag, done->bytes);
+///     ring.poll();
+///     while (auto done = ring.take()) use(done->tag, done->bytes);
+///
+/// A readback is finished only when the errors of all the calls before it have arrived too. The ring can be
+/// destroyed with any in flight.
 class ReadbackRing {
  public:
   struct Readback {
     std::uint64_t tag = 0;
-    /// Empty if the map failed. Valid until the next acquire(), collect() or wait_oldest().
+    /// Empty if the map failed. Valid until the next acquire(), take() or unmap().
     std::span<const std::byte> bytes;
   };
 
   ReadbackRing(Context& context, std::string_view label, std::uint64_t slot_bytes, std::uint32_t slots);
-  /// Waits for the maps in flight, whose callbacks point into the ring.
-  ~ReadbackRing();
-  ReadbackRing(const ReadbackRing&) = delete;
-  ReadbackRing& operator=(const ReadbackRing&) = delete;
 
   /// The buffer to copy into next, or null when the ring is full. It stays the same until map().
   const Buffer* acquire();
   /// Starts reading the acquired buffer. Call it after the submit that copies into it.
   void map(SubmissionIndex submission, std::uint64_t tag = 0);
-  /// The oldest readback if it has finished. It polls the device when it must, and never waits.
-  std::optional<Readback> collect();
-  /// The oldest readback, or nothing if none is in flight.
-  std::optional<Readback> wait_oldest();
-  /// Its bytes, or why there are none.
-  Result<std::span<const std::byte>> read_oldest();
 
-  /// Mapped and not yet collected.
+  /// Finds the readbacks that have finished, and never waits.
+  void poll();
+  /// The oldest of those. Take them before returning to the host, which may destroy the device.
+  std::optional<Readback> take();
+  /// Both, for the bytes of one readback, or why there are none. Nothing while it is on its way.
+  Result<std::optional<std::span<const std::byte>>> try_read();
+  /// Gives back the bytes that were last taken.
+  void unmap();
+  /// Blocks until the GPU has done the work of the oldest readback.
+  void wait();
+
+  /// Mapped and not yet taken.
   std::size_t in_flight() const { return in_flight_; }
+  bool is_full() const { return in_flight_ == slots_.size(); }
 
  private:
   enum class State : std::uint8_t { kPending, kMapped, kFailed };
+  /// What a map's callback writes, on whichever thread polls the device.
+  struct Signal {
+    std::atomic<State> state = State::kFailed;
+    std::shared_ptr<Signal> self;  ///< Set while the callback is due.
+  };
   struct Slot {
     Buffer buffer;
+    std::shared_ptr<Signal> signal = std::make_shared<Signal>();
     SubmissionIndex submission = 0;
+    ErrorLog::Mark errors = 0;
     std::uint64_t tag = 0;
-    std::atomic<State> state = State::kFailed;  ///< Set on whichever thread polls the device.
   };
 
-  Slot& next_slot() { return slots_[(oldest_ + in_flight_) % slots_.size()]; }
-  Readback take_oldest();
-  void unmap_lent();
+  Slot& slot_after_oldest(std::size_t offset) { return slots_[(oldest_ + offset) % slots_.size()]; }
 
   Context* context_;  ///< Kept alive by the slots' buffers.
   std::vector<Slot> slots_;
   std::size_t oldest_ = 0;
   std::size_t in_flight_ = 0;
-  Slot* lent_ = nullptr;  ///< The slot whose bytes the caller holds.
+  std::size_t finished_ = 0;     ///< Among those in flight.
+  const Slot* lent_ = nullptr;  ///< The slot whose bytes the caller holds.
 };
 
 /// Submits a copy and waits for it. The source needs CopySrc usage; offset and size are multiples of 4.

@@ -8,7 +8,7 @@ namespace druse::gpu {
 
 Charge Context::charge(std::string_view label, std::uint64_t bytes) {
   Result<Charge> charge = memory_.charge(label, bytes);
-  if (!charge) remember(std::move(charge.error()));
+  if (!charge) errors_.remember(std::move(charge.error()));
   return charge.value_or(nullptr);
 }
 

@@ -41,7 +41,7 @@ Result<WindowSurface> WindowSurface::create(const Device& device, const WGPUChai
   }
   const WGPUSurfaceDescriptor descriptor = {.nextInChain = &window};
   gpu::Handle<WGPUSurface, wgpuSurfaceRelease> surface(
-      wgpuInstanceCreateSurface(origin.instance.get(), &descriptor), nullptr, 0);
+      wgpuInstanceCreateSurface(origin.instance.get(), &descriptor));
   const WGPUTextureFormat format = plain_format(surface.get(), origin.adapter.get());
   if (format == WGPUTextureFormat_Undefined) {
     return fail(ErrorCode::kNoAdapter,
@@ -80,7 +80,7 @@ Result<bool> WindowSurface::present(std::uint32_t width_px, std::uint32_t height
 
   WGPUSurfaceTexture current = {};
   wgpuSurfaceGetCurrentTexture(surface, &current);
-  const gpu::Handle<WGPUTexture, wgpuTextureRelease> owner(current.texture, nullptr, 0);
+  const gpu::Handle<WGPUTexture, wgpuTextureRelease> owner(current.texture);
   switch (current.status) {
     case WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal:
     case WGPUSurfaceGetCurrentTextureStatus_SuccessSuboptimal: break;

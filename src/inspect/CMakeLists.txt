@@ -1,1 +1,1 @@
-druse_layer(inspect DEPENDS svg render workload)
+druse_layer(inspect DEPENDS svg renderer workload)

@@ -44,7 +44,12 @@ class QuerySource final : public TimerSource {
   void read() override { ring_.map(0, resolved_this_frame_ ? 1 : 0); }
 
   std::optional<std::span<const std::uint64_t>> collect(bool wait) override {
-    const auto readback = wait ? ring_.wait_oldest() : ring_.collect();
+    ring_.poll();
+    std::optional readback = ring_.take();
+    for (; wait && !readback && ring_.in_flight() != 0; readback = ring_.take()) {
+      ring_.wait();
+      ring_.poll();
+    }
     if (!readback) return std::nullopt;
     // A frame whose host did not resolve it would read an older frame's ticks.
     const std::size_t count = readback->tag != 0 ? readback->bytes.size() / sizeof(std::uint64_t) : 0;

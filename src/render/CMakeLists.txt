@@ -1,1 +1,1 @@
-druse_layer(render DEPENDS scene effects profile)
+druse_layer(render DEPENDS display)

@@ -7,158 +7,179 @@
 #include "base/try.h"
 
 namespace druse::render {
-namespace {
 
-/// With less, strips cost more than they can save.
-constexpr std::uint64_t kLeastFallbackScratchBytes = 1U << 20U;
-
-}  // namespace
-
-Engine::Engine(Device device, const RendererOptions& options)
-    : device_(std::move(device)), workshop_(device_.context(), options) {}
-
-Engine::~Engine() {
-  while (!scenes_.empty()) forget(scenes_.begin()->first);
+Engine::Engine(std::shared_ptr<BackEnd> back_end, const RendererOptions& options)
+    : back_end_(std::move(back_end)), options_(options) {
+  host_frames_.reserve(16);
 }
 
-Status Engine::prepare(tile::StageSet stages) {
-  DRUSE_TRY(workshop_.context.take_error());
-  return backend() == Backend::kTile ? workshop_.stages->prepare(stages) : Status();
+Engine::~Engine() {
+  // Nobody is left to say what became of these.
+  host_discarded();
+  while (!scenes_.empty()) let_go(scenes_.begin()->first);
+  release_retired_views(!options_.never_wait);
 }
 
 void Engine::scene_destroyed(std::uint64_t scene_serial) {
-  forget(scene_serial);
-  // The memory that was lacking may be there now.
-  if (workshop_.scratch_cap_bytes != workshop_.usual_scratch_cap())
-    renew_scratch(workshop_.usual_scratch_cap());
+  let_go(scene_serial);
+  release_retired_views(!options_.never_wait);
+  back_end_->scene_destroyed();
 }
 
-void Engine::renew_scratch(std::uint64_t cap_bytes) {
-  for (const auto& [serial, scene] : scenes_) {
-    for (const auto& view : scene.views) view->unbind();
-  }
-  workshop_.renew_scratch(cap_bytes);
-}
-
-void Engine::forget(std::uint64_t scene_serial) {
+void Engine::let_go(std::uint64_t scene_serial) {
   const auto found = scenes_.find(scene_serial);
   if (found == scenes_.end()) return;
-  // The runner's bind groups would keep the scene's atlases alive.
-  if (std::ranges::any_of(found->second.views, [](const auto& view) { return view->cached_bytes() != 0; })) {
-    workshop_.filter_runner->trim();
-  }
+  found->second.state->list.detach();
+  retired_views_.insert(retired_views_.end(), found->second.views.begin(), found->second.views.end());
   scenes_.erase(found);
 }
 
-Engine::ResidentScene& Engine::resident(scene::Store& store) {
+void Engine::release_retired_views(bool may_wait) {
+  std::erase_if(retired_views_, [&](const std::weak_ptr<SceneView>& retired) {
+    const std::shared_ptr<SceneView> view = retired.lock();
+    if (view && !view->finish(may_wait)) return false;
+    if (view) view->leave_surface();
+    return true;
+  });
+}
+
+void Engine::finish_other_frames(const scene::Store& store, const Surface* surface) {
   const auto found = scenes_.find(store.serial());
-  if (found == scenes_.end()) {
+  if (found == scenes_.end() || found->second.state->list.is_current()) return;
+  for (const std::shared_ptr<SceneView>& view : found->second.views) {
+    if (view->surface().get() != surface) view->finish(true);
+  }
+}
+
+Engine::HeldScene& Engine::hold(scene::Store& store) {
+  if (const auto found = scenes_.find(store.serial()); found == scenes_.end()) {
     store.add_follower(weak_from_this());
-  } else if (found->second.residence.can_update()) {
+  } else if (const SceneState& state = *found->second.state; !state.is_abandoned && state.list.can_update()) {
     return found->second;
   } else {
-    scenes_.erase(found);
+    let_go(store.serial());
   }
-  return scenes_
-      .try_emplace(store.serial(), store, backend(), workshop_.context.limits().maxStorageBufferBindingSize)
+  return scenes_.emplace(store.serial(), HeldScene{std::make_shared<SceneState>(back_end_, store)})
       .first->second;
 }
 
-SceneView& Engine::view_of(ResidentScene& scene, const std::shared_ptr<TargetState>& target) {
-  const auto found = std::ranges::find(scene.views, target, &SceneView::target);
-  if (found != scene.views.end()) return **found;
+std::shared_ptr<SceneView> Engine::view_of(HeldScene& scene, const std::shared_ptr<Surface>& surface) {
+  const auto found = std::ranges::find(scene.views, surface, &SceneView::surface);
+  if (found != scene.views.end()) return *found;
   drop_orphaned_views();
-  return *scene.views.emplace_back(std::make_shared<SceneView>(workshop_, scene.residence, target));
+  return scene.views.emplace_back(std::make_shared<SceneView>(scene.state, surface));
 }
 
 void Engine::drop_orphaned_views() {
   for (auto& [serial, scene] : scenes_)
-    std::erase_if(scene.views, [](const auto& view) { return !view->target(); });
+    std::erase_if(scene.views, [](const auto& view) { return !view->surface(); });
 }
 
-Status Engine::check_arguments(const View& view, const TargetState& target) const {
-  if (target.context.get() != &workshop_.context) {
-    return fail(ErrorCode::kInvalidArgument, "the target and the renderer belong to different devices");
-  }
+bool Engine::is_in_host_encoder(std::uint64_t scene_serial) const {
+  return std::ranges::contains(host_frames_, scene_serial, &HostFrame::scene_serial);
+}
+
+Status Engine::check_arguments(const scene::Store& store, const View& view,
+                               const std::shared_ptr<Surface>& surface, const StepOptions& options) const {
   if (!view.transform.is_finite() || !std::isfinite(view.pixel_ratio) || view.pixel_ratio <= 0) {
     return fail(ErrorCode::kInvalidArgument,
                 "the view's transform must be finite, and its pixel ratio above 0");
   }
-  if (backend() == Backend::kSlug &&
-      (target.pixels.texture.spec().usage & WGPUTextureUsage_RenderAttachment) == 0) {
-    return fail(ErrorCode::kInvalidArgument, "the slug back end needs a target with RenderAttachment usage");
+  // A view has one place for its uniforms, and all writes land before any of a submit's work.
+  const bool holds_surface =
+      std::ranges::any_of(host_frames_, [&](const HostFrame& frame) { return frame.surface.lock() == surface; });
+  if (holds_surface || (options.host == nullptr && is_in_host_encoder(store.serial()))) {
+    return fail(ErrorCode::kInvalidArgument,
+                "a frame that was recorded earlier has to be submitted first, and Renderer::submitted() called");
   }
-  return {};
+  return back_end_->check(*surface);
 }
 
-Result<Frame> Engine::render(scene::Store& store, const View& view,
-                             const std::shared_ptr<TargetState>& target, const Request& request) {
-  gpu::Context& context = workshop_.context;
-  DRUSE_TRY(check_arguments(view, *target));
-  if (request.shared == nullptr) DRUSE_TRY(host_frames_.allow_own_submit(store.serial(), *target));
-  DRUSE_TRY(context.take_error());
-  while (true) {
-    DRUSE_TRY(request.deadline.check());
-    const std::uint64_t failures = context.memory().failures();
-    Result<Frame> frame = attempt(store, view, target, request);
-    if (frame) return frame;
-    // The frame's edits may never have reached the GPU, so the next one starts afresh.
-    forget(store.serial());
-    // What else it ran into must not fail a later call.
-    const Status pending = context.take_error();
-    if (context.lost()) return std::unexpected(pending.error());
-    if (context.memory().failures() == failures) return frame;
+Result<Step> Engine::advance(scene::Store& store, const View& view, const std::shared_ptr<Surface>& surface,
+                             const StepOptions& options) {
+  DRUSE_TRY(check_arguments(store, view, surface, options));
+  release_retired_views(false);
+  const std::uint64_t failures = back_end_->memory().failures();
+  Result<Step> step = attempt(store, view, surface, options);
+  if (step) return step;
 
-    // Less working memory means more strips. Someone else's encoder may hold invalid commands by now, so that
-    // is for their next call.
-    const std::uint64_t held = std::min(workshop_.scratch_cap_bytes, workshop_.scratch->bytes());
-    const bool can_shrink = held > kLeastFallbackScratchBytes;
-    renew_scratch(can_shrink ? held / 4 : workshop_.usual_scratch_cap());
-    workshop_.filter_runner->trim();
-    context.wait();
-    if (!can_shrink || request.shared != nullptr) return frame;
-  }
+  // The frame's edits may never have reached the back end's copy, so the next one starts afresh.
+  scenes_.at(store.serial()).state->is_abandoned = true;
+  surface->view.reset();
+  let_go(store.serial());
+  const Status recovered =
+      back_end_->recover(step.error(), lacked_memory(step.error(), back_end_->memory(), failures));
+  surface->failure = recovered.error_or(step.error());
+  // A host's encoder may hold invalid commands by now, so another attempt is for their next call.
+  if (!recovered || options.host != nullptr) return std::unexpected(*surface->failure);
+  return Step{Progress::kOwed};
 }
 
-Result<Frame> Engine::attempt(scene::Store& store, const View& view,
-                              const std::shared_ptr<TargetState>& target, const Request& request) {
-  gpu::Context& context = workshop_.context;
-  const Counters before = context.counters();
-  profile::PassTimers* timers = workshop_.timers.get();
-  if (timers != nullptr) timers->begin_frame();
-  workshop_.begin_span("update");
-
-  ResidentScene& state = resident(store);
-  const std::uint64_t encodes_before = store.encode_count();
-  state.residence.update(Transform::scale(1 / view.pixel_ratio) * view.transform);
-  context.counters().path_encodes += store.encode_count() - encodes_before;
-  DRUSE_TRY(state.residence.arenas().check_size());
-
-  SceneView& scene_view = view_of(state, target);
-  const std::uint64_t scratch_before = workshop_.scratch->generation();
-  const Result<std::optional<Rect>> drawn = scene_view.draw(view, request);
-  DRUSE_TRY(drawn);
-  if (workshop_.scratch->generation() != scratch_before) {
-    for (const auto& [serial, other] : scenes_) {
-      for (const auto& other_view : other.views) {
-        if (other_view.get() != &scene_view) other_view->unbind();
-      }
-    }
+Result<Step> Engine::attempt(scene::Store& store, const View& view, const std::shared_ptr<Surface>& surface,
+                             StepOptions options) {
+  HeldScene& scene = hold(store);
+  DRUSE_TRY(scene.state->retained->update(scene.state->list.update(), view));
+  const std::shared_ptr<SceneView> scene_view = view_of(scene, surface);
+  scene_view->ask(view);
+  options.must_use_host = is_in_host_encoder(store.serial());
+  Result<Step> step = scene_view->advance(options);
+  if (step && step->progress == Progress::kRecorded) {
+    scene.state->is_in_host_encoder = true;
+    host_frames_.push_back({store.serial(), scene.state, surface, scene_view});
   }
-  Frame frame = {context.counters() - before, memory(), drawn->has_value(), drawn->value_or(Rect{})};
-  if (timers != nullptr) {
-    if (frame.drawn) timers->end_frame(frame.counters);
-    frame.stages = timers->timeline().latest();
+  return step;
+}
+
+void Engine::wait(const Surface& surface) {
+  if (surface.view) return surface.view->painter().wait();
+  back_end_->wait();
+}
+
+Result<Frame> Engine::render(scene::Store& store, const View& view, const std::shared_ptr<Surface>& surface,
+                             const StepOptions& options) {
+  DRUSE_TRY(options.deadline.check());
+  if (options.until_done && !options_.never_wait) finish_other_frames(store, surface.get());
+  const bool may_wait = options.until_done || !options_.never_wait;
+  const Progress enough = options.until_done ? Progress::kDone : Progress::kRecorded;
+  Frame frame;
+  back_end_->begin_frame();
+  for (;; wait(*surface)) {
+    Result<Step> step = advance(store, view, surface, options);
+    DRUSE_TRY(step);
+    if (step->drawn_px) frame.damage = *step->drawn_px;
+    frame.drawn |= step->drawn_px.has_value();
+    frame.is_pending = step->progress != Progress::kDone;
+    if (step->progress >= enough || !may_wait) break;
   }
+  frame.memory = memory();
+  back_end_->end_frame(frame);
   return frame;
+}
+
+void Engine::host_submitted(std::uint64_t submission) {
+  for (const HostFrame& frame : host_frames_) {
+    if (const auto scene = frame.scene.lock()) scene->is_in_host_encoder = false;
+    if (const auto view = frame.view.lock()) view->painter().host_submitted(submission);
+  }
+  host_frames_.clear();
+}
+
+void Engine::host_discarded() {
+  // The scenes' edits never reached the back end's copies, so their next frames start afresh.
+  for (const HostFrame& frame : host_frames_) {
+    if (const auto scene = frame.scene.lock()) scene->is_abandoned = true;
+    if (const auto view = frame.view.lock()) view->leave_surface();
+    let_go(frame.scene_serial);
+  }
+  host_frames_.clear();
 }
 
 MemoryUse Engine::memory() {
   drop_orphaned_views();
-  MemoryUse use = {.scratch_bytes = workshop_.scratch->bytes() + workshop_.filter_runner->scratch_bytes()};
-  for (auto& [serial, scene] : scenes_) {
-    use.resident_bytes += scene.residence.bytes();
-    for (const auto& view : scene.views) use.resident_bytes += view->cached_bytes();
+  MemoryUse use = {.scratch_bytes = back_end_->scratch_bytes()};
+  for (const auto& [serial, scene] : scenes_) {
+    use.resident_bytes += scene.state->retained->bytes();
+    for (const auto& view : scene.views) use.resident_bytes += view->painter().bytes();
   }
   return use;
 }

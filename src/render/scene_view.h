@@ -3,78 +3,66 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 
-#include "druse/renderer.h"
 #include "render/back_end.h"
-#include "render/offscreen/offscreen_frame.h"
-#include "render/picture_reader.h"
-#include "render/target.h"
-#include "render/workshop.h"
 
 namespace druse::render {
 
-class SceneView;
+/// One scene as a renderer holds it.
+struct SceneState {
+  SceneState(std::shared_ptr<BackEnd> owner, scene::Store& store)
+      : back_end(std::move(owner)), list(store), retained(back_end->retain(list, store)) {}
 
-/// Someone else's encoder, for a frame to be recorded in and not submitted.
-struct SharedSubmit {
-  gpu::Encoder& encoder;
-  profile::PassTimers* timers = nullptr;
-  /// The encoder holds earlier work on the scene, which a submit of our own would overtake.
-  bool cannot_wait = false;
-  /// Set if the frame went into the encoder, and then to be told of the submit. One that has to be waited
-  /// for is submitted by itself.
-  std::shared_ptr<SceneView> recorded = {};
+  std::shared_ptr<BackEnd> back_end;
+  display::DisplayList list;
+  std::unique_ptr<RetainedScene> retained;
+  /// A frame has failed or was never submitted, so `retained` may lack edits, and must draw no more.
+  bool is_abandoned = false;
+  /// A host's encoder holds a frame of it, which no other work on it may overtake.
+  bool is_in_host_encoder = false;
 };
 
-/// How a frame is to be drawn.
-struct Request {
-  bool wait = false;
-  PictureReader* reader = nullptr;  ///< It implies waiting, and a submit even if nothing has changed.
-  SharedSubmit* shared = nullptr;
-  Deadline deadline = {};
-};
-
-/// One scene as it is drawn into one target. Neither may be gone when a function is called.
+/// One scene as it is drawn into one surface. It knows what was last asked for there, and so what a frame
+/// has to draw.
 class SceneView : public std::enable_shared_from_this<SceneView> {
  public:
-  SceneView(Workshop& workshop, Residence& residence, const std::shared_ptr<TargetState>& target);
+  SceneView(std::shared_ptr<SceneState> scene, const std::shared_ptr<Surface>& surface);
 
-  /// Null once the target is destroyed.
-  std::shared_ptr<TargetState> target() const { return target_.lock(); }
-  /// Returns the pixels that it drew, or nothing if it made no submit.
-  Result<std::optional<Rect>> draw(const View& view, const Request& request);
-  bool uses_strips() const { return back_end_->uses_strips(); }
-  void submitted(gpu::SubmissionIndex submission);
-  void unbind() { back_end_->unbind(); }
-  std::uint64_t cached_bytes() const { return offscreens_.bytes() + back_end_->bytes(); }
+  /// Null once the surface is destroyed.
+  std::shared_ptr<Surface> surface() const { return surface_.lock(); }
+  Painter& painter() const { return *painter_; }
+
+  /// Asks for the display list as it is now, unless the surface has that picture or is about to. The surface
+  /// must be alive.
+  void ask(const View& view);
+  /// One step of that frame. An error also goes to the surface, for its reads, and abandons the scene.
+  Result<Step> advance(const StepOptions& options);
+  /// One step for the sake of a read. It draws an incomplete frame again if the list still holds its picture,
+  /// and else fails.
+  Result<Progress> settle(const Deadline& deadline = {});
+  /// Settles until the frame is done, or without `may_wait` once. False if it is still on its way. A failure
+  /// is kept by the surface.
+  bool finish(bool may_wait);
+  /// Whether the surface's last frame was this view's.
+  bool is_shown() const;
+  /// Lets go of the surface, if it is shown. Reads then give `failure`, or whatever the surface holds.
+  void leave_surface(std::optional<Error> failure = {});
 
  private:
-  /// All that the target's pixels depend on.
-  struct Shown {
+  /// All that the surface's pixels depend on.
+  struct Request {
     View view;
     std::uint64_t scene_version = 0;
-    std::uint64_t target_generation = 0;
-    std::optional<std::uint32_t> variant;
+    std::uint64_t surface_generation = 0;
 
-    bool operator==(const Shown&) const = default;
+    bool operator==(const Request&) const = default;
   };
 
-  Result<std::uint32_t> collect(bool wait);
-  /// The tiles in which the target differs from `wanted`.
-  tile::Window damaged_window(const Shown& wanted, const TargetState& target) const;
-  Status submit(const Shown& wanted, const tile::Window& window, const TargetState& target,
-                const Request& request);
-
-  Workshop& workshop_;
-  Residence& residence_;
-  std::weak_ptr<TargetState> target_;
-  OffscreenFrame offscreens_;
-  std::unique_ptr<BackEnd> back_end_;
-
-  std::optional<Shown> shown_;
-  std::uint64_t drawn_generation_ = 0;  ///< The target's, when the cached pictures were drawn.
-  /// The scene's size when a frame of it was last known to be whole.
-  std::optional<std::uint64_t> proven_bytes_;
+  std::shared_ptr<SceneState> scene_;
+  std::weak_ptr<Surface> surface_;
+  std::unique_ptr<Painter> painter_;
+  std::optional<Request> asked_;
 };
 
 }  // namespace druse::render

@@ -1,6 +1,7 @@
 #include "render/snapshot.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <new>
 #include <utility>
@@ -14,9 +15,9 @@ namespace {
 /// The most that libpng reads unless it is told otherwise.
 constexpr std::uint32_t kLongestSidePx = 1'000'000;
 constexpr std::uint64_t kMostBandBytes = 256U << 20U;
-/// The target, its copy with straight alpha, and the buffer that is read back.
+/// At most: the surface, a copy with straight alpha, and a buffer that is read back.
 constexpr double kPartBytesPerPixel = 3 * 4;
-/// A part, and a band, each take at most one in this many of the bytes that the device is allowed.
+/// A part, and a band, each take at most one in this many of the bytes that drawing is allowed.
 constexpr std::uint64_t kMemoryShares = 4;
 constexpr std::uint32_t kLeastFallbackSidePx = 256;
 
@@ -37,107 +38,164 @@ Status reserve(Image& image, std::uint32_t width_px, std::uint32_t height_px) {
 
 }  // namespace
 
-Snapshot::Snapshot(Engine& engine, scene::Store& store, const View& view, std::uint32_t width_px,
-                   std::uint32_t height_px, Deadline deadline)
-    : engine_(engine),
-      store_(store),
+/// The scene, for as long as it is as the snapshot found it.
+struct Snapshot::SceneWatch final : scene::Follower {
+  explicit SceneWatch(scene::Store& watched) : store(&watched), cursor(watched.changes().catch_up()) {}
+
+  void scene_destroyed(std::uint64_t /*scene_serial*/) override { store = nullptr; }
+  bool is_unchanged() const { return store != nullptr && store->changes().ends_at(cursor); }
+
+  scene::Store* store;
+  scene::ChangeLog::Cursor cursor;
+};
+
+Snapshot::Snapshot(std::shared_ptr<Engine> engine, scene::Store& store, const View& view,
+                   std::uint32_t width_px, std::uint32_t height_px, Deadline deadline, const RowSink* sink)
+    : engine_(std::move(engine)),
+      scene_(std::make_shared<SceneWatch>(store)),
       view_(view),
-      width_px_(width_px),
-      height_px_(height_px),
-      deadline_(std::move(deadline)) {}
+      deadline_(std::move(deadline)),
+      sink_(sink),
+      image_{width_px, height_px} {
+  store.add_follower(scene_);
+  const double affordable_px = std::sqrt(static_cast<double>(engine_->back_end().memory().limit_bytes()) /
+                                         (kMemoryShares * kPartBytesPerPixel));
+  side_px_ = static_cast<std::uint32_t>(
+      std::clamp<double>(std::min<double>(engine_->options().max_part_side_px, affordable_px), 16, 8192));
+}
+
+Snapshot::~Snapshot() {
+  part_.reset();
+  engine_->drop_orphaned_views();
+}
 
 Status Snapshot::check_size() const {
-  const std::uint64_t pixels = std::uint64_t{width_px_} * height_px_;
+  const std::uint64_t pixels = std::uint64_t{image_.width} * image_.height;
   if (pixels == 0) return fail(ErrorCode::kInvalidArgument, "a snapshot needs at least one pixel");
-  if (std::max(width_px_, height_px_) > kLongestSidePx) {
+  if (std::max(image_.width, image_.height) > kLongestSidePx) {
     return fail(ErrorCode::kLimit, formatted("a picture of {} x {} px is past the limit of {} px a side",
-                                             width_px_, height_px_, kLongestSidePx));
+                                             image_.width, image_.height, kLongestSidePx));
   }
-  if (pixels > engine_.options().max_pixels) {
+  if (pixels > engine_->options().max_pixels) {
     return fail(
         ErrorCode::kLimit,
         formatted("a picture of {} x {} px is past the limit of {} pixels (raise it with --max-pixels)",
-                  width_px_, height_px_, engine_.options().max_pixels));
+                  image_.width, image_.height, engine_->options().max_pixels));
   }
   return {};
 }
 
-Status Snapshot::prepare(std::uint32_t side_px) {
-  gpu::Context& context = engine_.device().context();
-  const std::uint64_t row_bytes = std::uint64_t{width_px_} * 4;
-  const std::uint64_t band_bytes = std::min(kMostBandBytes, context.memory().limit_bytes() / kMemoryShares);
+Status Snapshot::prepare() {
+  MemoryBudget& memory = engine_->back_end().memory();
+  const std::uint64_t row_bytes = std::uint64_t{image_.width} * 4;
+  const std::uint64_t band_bytes = std::min(kMostBandBytes, memory.limit_bytes() / kMemoryShares);
   const std::uint32_t rows =
-      part_of(height_px_, std::clamp<std::uint64_t>(band_bytes / row_bytes, 1, side_px));
-  auto charge = context.memory().charge("rows", row_bytes * rows);
+      part_of(image_.height, std::clamp<std::uint64_t>(band_bytes / row_bytes, 1, side_px_));
+  Result<Charge> charge = memory.charge("rows", row_bytes * rows);
   DRUSE_TRY(charge);
   band_charge_ = std::move(*charge);
 
-  auto target = create_target(context, part_of(width_px_, side_px), rows);
-  DRUSE_TRY(target);
-  target_ = std::move(*target);
-  target_->is_read_once = true;
-  reader_.emplace(context, target_->pixels);
-  return context.take_error();
+  auto part = engine_->back_end().create_snapshot_part(part_of(image_.width, side_px_), rows);
+  DRUSE_TRY(part);
+  part_ = std::move(*part);
+  return {};
 }
 
-Status Snapshot::draw_band(std::uint32_t top_px) {
-  const gpu::Texture& part = target_->pixels.texture;
-  band_.width = width_px_;
-  band_.height = std::min(part.height(), height_px_ - top_px);
-  for (std::uint32_t left_px = 0; left_px < width_px_; left_px += part.width()) {
-    const Point origin = {static_cast<double>(left_px), static_cast<double>(top_px)};
-    if (part.width() < width_px_ || part.height() < height_px_) target_->part_origin = origin;
+Result<bool> Snapshot::draw_part() {
+  const std::shared_ptr<Surface>& surface = part_->surface();
+  const Point origin = {static_cast<double>(left_px_), static_cast<double>(top_px_)};
+  if (stage_ == Stage::kUnasked) {
+    DRUSE_TRY(deadline_.check());
+    if (surface->width_px < image_.width || surface->height_px < image_.height) surface->part_origin = origin;
+    engine_->back_end().begin_frame();
+  }
+
+  Progress progress = Progress::kDone;
+  if (scene_->is_unchanged()) {
     View view = view_;
     view.transform = Transform::translate(-origin.x, -origin.y) * view_.transform;
-    DRUSE_TRY(
-        engine_.render(store_, view, target_, {.wait = true, .reader = &*reader_, .deadline = deadline_}));
-    DRUSE_TRY(reserve(band_, band_.width, band_.height));
-    band_.pixels.resize(std::size_t{band_.width} * band_.height * 4);
-    DRUSE_TRY(reader_->read(band_, left_px));
+    Result<Step> step =
+        engine_->advance(*scene_->store, view, surface, {.until_done = true, .deadline = deadline_});
+    DRUSE_TRY(step);
+    progress = step->progress;
+  } else if (stage_ == Stage::kDrawing) {
+    // A part that was asked for in time can be finished without the scene.
+    if (const std::shared_ptr<SceneView> view = surface->view) {
+      DRUSE_TRY(view->settle(deadline_).transform([&](Progress reached) { progress = reached; }));
+    }
+    if (surface->failure) return std::unexpected(*surface->failure);
+  } else {
+    return fail(ErrorCode::kInvalidArgument, "the scene was edited or destroyed before its snapshot was done");
   }
-  return {};
+  stage_ = Stage::kDrawing;
+  if (progress != Progress::kDone) return false;
+
+  Frame frame = {.drawn = true};
+  engine_->back_end().end_frame(frame);
+  stage_ = Stage::kReading;
+  band_.width = image_.width;
+  band_.height = std::min(surface->height_px, image_.height - top_px_);
+  DRUSE_TRY(reserve(band_, band_.width, band_.height));
+  band_.pixels.resize(std::size_t{band_.width} * band_.height * 4);
+  return true;
 }
 
-Status Snapshot::stream(const RowSink& sink) {
-  DRUSE_TRY(check_size());
-  const gpu::MemoryBudget& memory = engine_.device().context().memory();
-  const double affordable_px =
-      std::sqrt(static_cast<double>(memory.limit_bytes()) / (kMemoryShares * kPartBytesPerPixel));
-  auto side_px = static_cast<std::uint32_t>(
-      std::clamp<double>(std::min<double>(engine_.options().max_part_side_px, affordable_px), 16, 8192));
-
-  for (std::uint32_t top_px = 0; top_px < height_px_;) {
-    const std::uint64_t failures = memory.failures();
-    const Status drawn = (target_ ? Status() : prepare(side_px)).and_then([&] { return draw_band(top_px); });
-    if (drawn) {
-      top_px += band_.height;
-      DRUSE_TRY(sink(band_));
-      continue;
+Result<bool> Snapshot::advance_band() {
+  if (!part_) DRUSE_TRY(prepare());
+  for (; left_px_ < image_.width; left_px_ += part_->surface()->width_px) {
+    if (stage_ != Stage::kReading) {
+      if (Result<bool> drawn = draw_part(); !drawn || !*drawn) return drawn;
     }
-    side_px = std::min(side_px, std::max(width_px_, height_px_));
-    if (memory.failures() == failures || side_px <= kLeastFallbackSidePx) return drawn;
-    side_px = std::max(side_px / 4, kLeastFallbackSidePx);
-    reader_.reset();
-    target_.reset();
-    band_ = {};
-    band_charge_.reset();
+    if (Result<bool> read = part_->read(band_, left_px_); !read || !*read) return read;
+    stage_ = Stage::kUnasked;
   }
-  return {};
+  return true;
 }
 
-Result<Image> Snapshot::whole() {
-  Image image = {width_px_, height_px_};
-  const auto append = [&](const Image& rows) -> Status {
-    if (rows.height == height_px_) {
-      image.pixels = std::move(band_.pixels);
-      return {};
-    }
-    DRUSE_TRY(reserve(image, width_px_, height_px_));
-    image.pixels.insert(image.pixels.end(), rows.pixels.begin(), rows.pixels.end());
+Status Snapshot::hand_over_band() {
+  top_px_ += band_.height;
+  left_px_ = 0;
+  if (sink_ != nullptr) return (*sink_)(band_);
+  if (band_.height == image_.height) {
+    image_.pixels = std::move(band_.pixels);
     return {};
-  };
-  DRUSE_TRY(stream(append));
-  return image;
+  }
+  DRUSE_TRY(reserve(image_, image_.width, image_.height));
+  image_.pixels.insert(image_.pixels.end(), band_.pixels.begin(), band_.pixels.end());
+  return {};
+}
+
+bool Snapshot::shrink_parts() {
+  side_px_ = std::min(side_px_, std::max(image_.width, image_.height));
+  if (side_px_ <= kLeastFallbackSidePx) return false;
+  side_px_ = std::max(side_px_ / 4, kLeastFallbackSidePx);
+  left_px_ = 0;
+  stage_ = Stage::kUnasked;
+  part_.reset();
+  engine_->drop_orphaned_views();
+  band_ = {};
+  band_charge_.reset();
+  return true;
+}
+
+Result<std::optional<Image>> Snapshot::advance() {
+  DRUSE_TRY(check_size());
+  const MemoryBudget& memory = engine_->back_end().memory();
+  while (top_px_ < image_.height) {
+    const std::uint64_t failures = memory.failures();
+    Result<bool> is_whole = advance_band();
+    if (!is_whole && lacked_memory(is_whole.error(), memory, failures) && shrink_parts()) continue;
+    DRUSE_TRY(is_whole);
+    if (!*is_whole) return std::nullopt;
+    DRUSE_TRY(hand_over_band());
+  }
+  return std::move(image_);
+}
+
+void Snapshot::wait() {
+  assert(part_);
+  if (stage_ == Stage::kReading) return part_->wait();
+  engine_->wait(*part_->surface());
 }
 
 }  // namespace druse::render

@@ -4,38 +4,52 @@
 #include <memory>
 #include <optional>
 
+#include "druse/pending.h"
 #include "render/engine.h"
 
 namespace druse::render {
 
 /// One picture of any size, drawn in bands of rows that each consist of equal parts. Each part is a frame.
 /// Where memory is refused the parts get smaller.
-class Snapshot {
+class Snapshot final : public detail::Task<Image> {
  public:
-  Snapshot(Engine& engine, scene::Store& store, const View& view, std::uint32_t width_px,
-           std::uint32_t height_px, Deadline deadline);
+  /// With a sink the bands go there, and the result has no pixels.
+  Snapshot(std::shared_ptr<Engine> engine, scene::Store& store, const View& view, std::uint32_t width_px,
+           std::uint32_t height_px, Deadline deadline, const RowSink* sink = nullptr);
+  ~Snapshot() override;
 
-  /// Call one of these, once.
-  Result<Image> whole();
-  Status stream(const RowSink& sink);
+  Result<std::optional<Image>> advance() override;
+  void wait() override;
 
  private:
+  /// Of the present part.
+  enum class Stage : std::uint8_t { kUnasked, kDrawing, kReading };
+  struct SceneWatch;
+
   Status check_size() const;
-  /// Makes the target for parts of at most this size.
-  Status prepare(std::uint32_t side_px);
-  Status draw_band(std::uint32_t top_px);
+  /// Makes the surface for parts of at most `side_px_`.
+  Status prepare();
+  /// Goes on with the parts of the present band, and returns whether it is whole.
+  Result<bool> advance_band();
+  Result<bool> draw_part();
+  Status hand_over_band();
+  /// False if the parts are as small as they get.
+  bool shrink_parts();
 
-  Engine& engine_;
-  scene::Store& store_;
+  std::shared_ptr<Engine> engine_;
+  std::shared_ptr<SceneWatch> scene_;
   View view_;
-  std::uint32_t width_px_;
-  std::uint32_t height_px_;
   Deadline deadline_;
+  const RowSink* sink_;
+  Image image_;
 
-  std::shared_ptr<TargetState> target_;
-  std::optional<PictureReader> reader_;
+  std::uint32_t side_px_ = 0;
+  std::unique_ptr<SnapshotPart> part_;
+  std::uint32_t top_px_ = 0;
+  std::uint32_t left_px_ = 0;
+  Stage stage_ = Stage::kUnasked;
   Image band_;
-  gpu::Charge band_charge_;
+  Charge band_charge_;
 };
 
 }  // namespace druse::render

@@ -39,6 +39,8 @@ class ChangeLog {
     has_readers_ = true;
     return end_;
   }
+  /// Whether nothing was recorded after `cursor`.
+  bool ends_at(Cursor cursor) const { return cursor == end_; }
   /// False when entries after `cursor` were overwritten, and its reader must start afresh.
   bool reaches(Cursor cursor) const { return cursor >= begin_; }
   const Change& at(Cursor cursor) const { return ring_[place_of(cursor)]; }

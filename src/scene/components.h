@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "druse/scene.h"
@@ -54,6 +55,8 @@ struct Outline {
   Path path;
   Node first_user;
   bool held = false;  ///< By the caller of Scene::add_geometry().
+  /// Those of the path, once Store::control_bounds() has been asked for them.
+  std::optional<Rect> control_bounds = {};
 };
 
 /// The part of a handle that indexes dense tables. Only one live handle has it at a time.

@@ -2,13 +2,9 @@
 
 #include <cstdint>
 #include <entt/entity/registry.hpp>
-#include <optional>
 #include <utility>
-#include <vector>
 
 #include "scene/components.h"
-#include "scene/encoding.h"
-#include "scene/segments.h"
 
 namespace druse::scene {
 
@@ -20,33 +16,9 @@ constexpr Entity entity_of(SceneHandle<Tag> handle) {
   return Entity{handle.id};
 }
 
-/// A Geometry's encodings for dashed strokes, newest last. Its plain one is an Encoding component.
-struct DashEncodings {
-  struct Entry {
-    std::vector<double> dashes;
-    double dash_offset = 0;
-    bool butt_caps = false;
-    bool measured = false;  ///< Dashed on the GPU, so it serves any pattern.
-    Transform metric;
-    Encoding encoding;
-  };
-  std::vector<Entry> entries;
-};
-
-/// A Geometry's encodings in bands, newest last. They are dropped when its path changes.
-struct BandEncodings {
-  struct Entry {
-    std::optional<StrokeStyle> style;  ///< Nothing for the fill.
-    Transform metric;
-    Encoding encoding;
-  };
-  std::vector<Entry> entries;
-};
-
-/// The scene's entities, with each storage looked up once.
+/// The scene's entities, with each storage looked up once. A higher layer may add components of its own,
+/// which go with their entities.
 struct Registry {
-  Registry();
-
   template <typename Component>
   using Storage = entt::basic_registry<Entity>::storage_for_type<Component>;
 
@@ -64,10 +36,6 @@ struct Registry {
   Storage<Stroke>& strokes = entities.storage<Stroke>();
   Storage<HitArea>& hit_areas = entities.storage<HitArea>();
   Storage<Outline>& outlines = entities.storage<Outline>();
-  Storage<Encoding>& encodings = entities.storage<Encoding>();
-  Storage<DashEncodings>& dash_encodings = entities.storage<DashEncodings>();
-  Storage<BandEncodings>& band_encodings = entities.storage<BandEncodings>();
-  std::vector<PlainSegment> encoder_scratch;
 };
 
 /// The handle's component in this storage, or null.

@@ -160,7 +160,10 @@ Status Scene::set_path(Geometry geometry, const Path& path) {
   const scene::Outline* outline = find(registry.outlines, geometry);
   if (outline == nullptr) return not_a("geometry");
   if (outline->path == path) return {};
-  registry.outlines.patch(entity_of(geometry), [&](scene::Outline& changed) { changed.path = path; });
+  registry.outlines.patch(entity_of(geometry), [&](scene::Outline& changed) {
+    changed.path = path;
+    changed.control_bounds.reset();
+  });
   for (Node user = outline->first_user; user; user = scene::get(registry.shapes, user).next_user) {
     store_->changes().record(user, Change::kShape);
   }

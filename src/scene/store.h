@@ -2,17 +2,17 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
+#include <optional>
+#include <vector>
 
 #include "scene/change_log.h"
 #include "scene/components.h"
-#include "scene/encoding.h"
 
 namespace druse::scene {
 
 struct Registry;
 
-/// Holds something made from a scene, such as its copy on the GPU, that should not outlive it.
+/// Holds something made from a scene, such as its display list, that should not outlive it.
 class Follower {
  public:
   virtual ~Follower() = default;
@@ -44,23 +44,9 @@ class Store {
   const Stroke* stroke(Node node) const;
   const HitArea* hit_area(Node node) const;
 
-  /// The encoding for fills and solid strokes. It is dropped when the path changes, and by nothing else.
-  const Encoding& encoding(Geometry geometry);
-  /// Makes that encoding for each of these that has never had one, on several threads if they are large.
-  /// Returns the bytes that those take.
-  std::size_t encode_together(std::span<const Geometry> geometries);
-  /// The encoding for a stroke of this style: the one above unless it is dashed. Those of the last few
-  /// dash patterns are kept until the path changes. `metric` matters to non-scaling dashes alone: it is
-  /// the map to the screen, less its rotation and uniform scale. The reference lasts until the next call.
-  const Encoding& stroke_encoding(Geometry geometry, const StrokeStyle& style, const Transform& metric);
-  /// The encoding in bands of the fill, or of a stroke whose widths and lengths are those under `metric`.
-  /// The fill's and the last few strokes' are kept until the path changes. The reference lasts until the
-  /// next call.
-  const Encoding& band_encoding(Geometry geometry, const StrokeStyle* style = nullptr,
-                                const Transform& metric = {});
   const Path& path(Geometry geometry) const;
-  /// How many encodings have been made so far.
-  std::uint64_t encode_count() const { return encode_count_; }
+  /// Path::control_bounds(), measured once for all the shapes that share the geometry.
+  const std::optional<Rect>& control_bounds(Geometry geometry) const;
 
   Registry& registry() const { return *registry_; }
 
@@ -70,7 +56,6 @@ class Store {
   std::vector<std::weak_ptr<Follower>> followers_;
   Node root_;
   std::uint64_t serial_;
-  std::uint64_t encode_count_ = 0;
 };
 
 }  // namespace druse::scene

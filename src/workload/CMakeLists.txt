@@ -1,1 +1,1 @@
-druse_layer(workload DEPENDS render)
+druse_layer(workload DEPENDS renderer)

@@ -22,7 +22,7 @@ using Pixel = std::array<int, 4>;
 /// Premultiplied RGBA8 pixels.
 struct Picture {
   static constexpr int kSize = 96;
-  static constexpr PixelRect kAll = {0, 0, kSize, kSize};
+  static constexpr filter::PixelRect kAll = {0, 0, kSize, kSize};
 
   std::vector<std::uint8_t> bytes = std::vector<std::uint8_t>(kSize * kSize * 4);
 
@@ -31,7 +31,7 @@ struct Picture {
     const std::uint8_t* pixel = &bytes[(y * kSize + x) * 4];
     return {pixel[0], pixel[1], pixel[2], pixel[3]};
   }
-  Picture& fill(const PixelRect& rect, const Pixel& color) {
+  Picture& fill(const filter::PixelRect& rect, const Pixel& color) {
     for (int y = rect.top; y < rect.bottom; ++y) {
       for (int x = rect.left; x < rect.right; ++x) std::ranges::copy(color, &bytes[(y * kSize + x) * 4]);
     }
@@ -48,20 +48,20 @@ class FilterRig {
   }
 
   /// A job over the whole picture.
-  static FilterJob job(const Filter& filter, const FilterSpace& space = {}) {
-    static constexpr std::array<Slot, 1> kSources = {};
+  static filter::FilterJob job(const Filter& filter, const filter::FilterSpace& space = {}) {
+    static constexpr std::array<filter::Slot, 1> kSources = {};
     return {&filter, space, Picture::kAll, kSources, Picture::kAll};
   }
 
-  Picture run(const Picture& source, std::span<const FilterJob> jobs,
-              std::uint64_t max_scratch_bytes = FilterPlan::kMaxScratchBytes) {
-    FilterPlan plan(max_scratch_bytes);
+  Picture run(const Picture& source, std::span<const filter::FilterJob> jobs,
+              std::uint64_t max_scratch_bytes = filter::FilterPlan::kMaxScratchBytes) {
+    filter::FilterPlan plan(max_scratch_bytes);
     context_.write_texture(canvas_, kRegion, std::as_bytes(std::span(source.bytes)));
     submit(plan, jobs);
     return {druse::test::read_texture(context_, results_, kRegion)};
   }
 
-  void submit(FilterPlan& plan, std::span<const FilterJob> jobs) {
+  void submit(filter::FilterPlan& plan, std::span<const filter::FilterJob> jobs) {
     constexpr std::uint64_t kOffset = 512;
     plan.clear();
     const std::uint32_t batch = plan.add_batch(jobs);

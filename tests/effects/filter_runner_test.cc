@@ -23,7 +23,7 @@ constexpr Pixel kClear = {0, 0, 0, 0};
 constexpr Pixel kRed = {255, 0, 0, 255};
 constexpr Pixel kWhite = {255, 255, 255, 255};
 
-Picture run(const Picture& source, std::vector<fe::Primitive> primitives, const FilterSpace& space = {}) {
+Picture run(const Picture& source, std::vector<fe::Primitive> primitives, const filter::FilterSpace& space = {}) {
   const Filter filter = {kRegion, std::move(primitives)};
   return FilterRig::shared().run(source, {{FilterRig::job(filter, space)}});
 }
@@ -42,7 +42,7 @@ testing::AssertionResult near(const Pixel& actual, const Pixel& expected, int to
 
 template <typename Expected>
 testing::AssertionResult matches(const Picture& picture, const Expected& expected, int tolerance = 1,
-                                 const PixelRect& area = Picture::kAll) {
+                                 const filter::PixelRect& area = Picture::kAll) {
   for (int y = area.top; y < area.bottom; ++y) {
     for (int x = area.left; x < area.right; ++x) {
       if (auto result = near(picture.at(x, y), expected(x, y), tolerance); !result) {
@@ -54,7 +54,7 @@ testing::AssertionResult matches(const Picture& picture, const Expected& expecte
 }
 
 testing::AssertionResult same(const Picture& picture, const Picture& expected, int tolerance = 0,
-                              const PixelRect& area = Picture::kAll) {
+                              const filter::PixelRect& area = Picture::kAll) {
   return matches(picture, [&](int x, int y) { return expected.at(x, y); }, tolerance, area);
 }
 
@@ -282,18 +282,18 @@ Picture blocks() {
 TEST(Filters, APartOfTheOutputNeedsOnlyItsSourceAreaAndEqualsThatPartOfTheWhole) {
   std::mt19937 random(1);
   FilterRig& rig = FilterRig::shared();
-  FilterPlan plan;
+  filter::FilterPlan plan;
   for (int trial = 0; trial < 150; ++trial) {
     const Filter filter = random_filter(random);
-    FilterJob job = FilterRig::job(filter);
+    filter::FilterJob job = FilterRig::job(filter);
     const Picture whole = rig.run(blocks(), {{job}});
     const auto corner = [&] { return static_cast<std::int32_t>(random() % 80); };
     const std::int32_t x = corner();
-    job.output_area = PixelRect{0, 0, 16, 16}.moved(x, corner());
+    job.output_area = filter::PixelRect{0, 0, 16, 16}.moved(x, corner());
     job.result = {static_cast<std::uint32_t>(job.output_area.left),
                   static_cast<std::uint32_t>(job.output_area.top)};
     job.source_area = plan.source_area(filter, job.space, job.output_area);
-    const Slot source = {static_cast<std::uint32_t>(job.source_area.left),
+    const filter::Slot source = {static_cast<std::uint32_t>(job.source_area.left),
                          static_cast<std::uint32_t>(job.source_area.top)};
     job.sources = {&source, 1};
     rig.run({}, {{FilterRig::job(Filter{})}});
@@ -345,17 +345,17 @@ Filter inner_shadow(double deviation) {
 
 TEST(Filters, AJobOverTheCapRunsInPiecesWithTheSameResult) {
   const Filter filter = inner_shadow(2);
-  const FilterJob job = FilterRig::job(filter);
+  const filter::FilterJob job = FilterRig::job(filter);
   const Picture whole = FilterRig::shared().run(blocks(), {{job}});
   constexpr std::uint64_t kCap = 20000;
-  FilterPlan plan(kCap);
+  filter::FilterPlan plan(kCap);
   ASSERT_TRUE(plan.fits(job));
   plan.add_batch({{job}});
   EXPECT_LE(plan.scratch_bytes(), kCap);
   run({}, {});
   EXPECT_TRUE(same(FilterRig::shared().run(blocks(), {{job}}, kCap), whole));
 
-  EXPECT_FALSE(FilterPlan(100).fits(job));
+  EXPECT_FALSE(filter::FilterPlan(100).fits(job));
   EXPECT_TRUE(same(FilterRig::shared().run(blocks(), {{job}}, 100), {}));
 }
 
@@ -363,7 +363,7 @@ TEST(Filters, PicturesWhoseLifetimesDoNotOverlapShareMemory) {
   Filter filter = {kRegion, {{fe::Offset{}, {kSource}}}};
   for (std::uint32_t i = 0; i < 20; ++i)
     filter.primitives.push_back({fe::ConvolveMatrix{}, {Input::result(i)}});
-  FilterPlan plan;
+  filter::FilterPlan plan;
   plan.add_batch({{FilterRig::job(filter)}});
   EXPECT_EQ(plan.scratch_bytes(), 2U * kSize * kSize * 8);
 }
@@ -372,16 +372,16 @@ TEST(Filters, HundredsOfJobsTakeTheDispatchesOfOneAndAllocateNothingOnceWarm) {
   std::vector<Filter> filters;
   filters.reserve(576);
   for (int i = 0; i < 576; ++i) filters.push_back(inner_shadow(1 + i % 5));
-  std::vector<FilterJob> jobs;
+  std::vector<filter::FilterJob> jobs;
   for (std::uint32_t i = 0; i < filters.size(); ++i) {
-    FilterJob& job = jobs.emplace_back(FilterRig::job(filters[i]));
+    filter::FilterJob& job = jobs.emplace_back(FilterRig::job(filters[i]));
     job.result = {i % 24 * 4, i / 24 * 4};
     job.output_area = {46, 46, 50, 50};
   }
   FilterRig& rig = FilterRig::shared();
   EXPECT_TRUE(same(rig.run(flat(kRed), jobs), flat(kRed), 1));
 
-  FilterPlan plan;
+  filter::FilterPlan plan;
   rig.submit(plan, jobs);
   const Counters before = shared_device().counters();
   const auto allocations = heap_allocations();

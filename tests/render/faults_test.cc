@@ -31,7 +31,7 @@ class Faults : public RenderTest, public testing::WithParamInterface<Backend> {
   ~Faults() override { memory().inject_failures({}); }
 
   static RendererOptions options() { return {.reserved_scratch_bytes = 2U << 20U, .backend = GetParam()}; }
-  static gpu::MemoryBudget& memory() { return device().context().memory(); }
+  static MemoryBudget& memory() { return device().context().memory(); }
   /// Once, after this many that succeed.
   static void fail_allocation(int number) {
     memory().inject_failures(
@@ -128,7 +128,7 @@ TEST_P(Faults, AFrameInAHostsEncoderFailsOnceAndIsThenRight) {
 }
 
 TEST(GraphFaults, WhicheverAllocationFailsTheNextFrameIsRight) {
-  gpu::MemoryBudget& memory = device().context().memory();
+  MemoryBudget& memory = device().context().memory();
   for (int number = 0;; ++number) {
     effects::Graph graph = effects::Graph::create(device(), 32, 32).value();
     const effects::NodeId blur = graph.add(fe::GaussianBlur{{1, 1}}, {graph.add(fe::Flood{kRed})});

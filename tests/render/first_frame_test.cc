@@ -44,8 +44,8 @@ TEST_F(FirstFrameTest, PathsThatAreEncodedSideBySideEqualThoseEncodedAlone) {
   scene::Store& store = scene_.store();
   store.encode_together(geometries);
   for (const Geometry geometry : geometries) {
-    const scene::Encoding alone = scene::encode(store.path(geometry));
-    const scene::Encoding& together = store.encoding(geometry);
+    const encoding::Encoding alone = encoding::encode(store.path(geometry));
+    const encoding::Encoding& together = store.encoding(geometry);
     ASSERT_TRUE(std::ranges::equal(std::as_bytes(std::span(alone.points)),
                                    std::as_bytes(std::span(together.points))));
     ASSERT_TRUE(std::ranges::equal(std::as_bytes(std::span(alone.chunks)),

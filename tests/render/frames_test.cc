@@ -8,7 +8,7 @@
 
 #include "allocation_counter.h"
 #include "druse/filter.h"
-#include "render/resident/order_list.h"
+#include "resident/order_list.h"
 #include "render/rig.h"
 
 namespace druse::test {

@@ -9,7 +9,7 @@
 #include "gpu/encoder.h"
 #include "gpu/read_texture.h"
 #include "render/rig.h"
-#include "scene/bands.h"
+#include "encoding/bands.h"
 
 namespace druse::test {
 namespace {
@@ -121,9 +121,9 @@ TEST(Bands, ACurveThatEndsOnABoundaryIsInBothBands) {
   // A staircase whose steps are each one row high.
   Path stairs;
   for (int step = 0; step < 1024; ++step) stairs.line_to({step + 1.0, step + 1.0});
-  const std::vector<std::uint32_t> words = scene::encode_bands(stairs.line_to({0, 1024})).bands;
+  const std::vector<std::uint32_t> words = encoding::encode_bands(stairs.line_to({0, 1024})).bands;
   const std::uint32_t rows = words[0];
-  ASSERT_EQ(rows, scene::kMostBands);
+  ASSERT_EQ(rows, encoding::kMostBands);
   // Four steps, the one before, the one after and the left side.
   for (std::uint32_t row = 1; row + 1 < rows; ++row) EXPECT_EQ(words[5 + row] - words[4 + row], 7U);
 }

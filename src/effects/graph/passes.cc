@@ -71,7 +71,7 @@ class Planner {
   /// An operation that reads its neighbours ends its pass, so that what follows can change without it.
   bool can_fuse(std::uint32_t index, std::uint32_t reader) const {
     const Node& node = *nodes_[index];
-    return node.kind == Kind::kOperation && kernel_of(node.operation) == Kernel::kProgram && !node.pinned &&
+    return node.kind == Kind::kOperation && kernel_of(node.operation) == filter::Kernel::kProgram && !node.pinned &&
            !node.options.format && index != output_ && facts_[index].readers == 1 &&
            facts_[index].shape.same_size(facts_[reader].shape);
   }

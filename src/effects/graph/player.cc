@@ -34,7 +34,7 @@ std::uint32_t bits_of(double value, Field::Scalar scalar) {
 
 bool stores_pictures(const Filter& filter) {
   return std::ranges::any_of(filter.primitives, [](const fe::Primitive& primitive) {
-    return kernel_of(primitive.operation) != Kernel::kProgram;
+    return kernel_of(primitive.operation) != filter::Kernel::kProgram;
   });
 }
 
@@ -134,15 +134,15 @@ void Player::write_uniforms(const Pass& pass, std::uint32_t offset) {
 }
 
 Status Player::plan_filter(Pass& pass, PassState& state) {
-  static constexpr std::array<Slot, kMaxSourceTextures> kSources = {
+  static constexpr std::array<filter::Slot, kMaxSourceTextures> kSources = {
       {{0, 0, 0}, {0, 0, 1}, {0, 0, 2}, {0, 0, 3}}};
   for (std::size_t i = 0; i < pass.nodes.size(); ++i) {
     pass.filter.primitives[i].operation = pass.nodes[i]->operation;
   }
   const Shape& shape = program_.pictures[pass.writes].shape;
-  const PixelRect all = {0, 0, static_cast<std::int32_t>(shape.width),
+  const filter::PixelRect all = {0, 0, static_cast<std::int32_t>(shape.width),
                          static_cast<std::int32_t>(shape.height)};
-  const FilterJob job = {.filter = &pass.filter,
+  const filter::FilterJob job = {.filter = &pass.filter,
                          .source_area = all,
                          .sources = std::span(kSources).first(pass.reads.size()),
                          .output_area = all};
@@ -158,7 +158,7 @@ Status Player::plan_filter(Pass& pass, PassState& state) {
 }
 
 void Player::reserve_scratch(std::uint64_t bytes) {
-  bytes = std::clamp<std::uint64_t>(std::bit_ceil(bytes), kLeastArenaBytes, FilterPlan::kMaxScratchBytes);
+  bytes = std::clamp<std::uint64_t>(std::bit_ceil(bytes), kLeastArenaBytes, filter::FilterPlan::kMaxScratchBytes);
   if (scratch_.size() >= bytes) return;
   for (PassState& state : states_) state.bindings.clear();
   scratch_ = context_.create_buffer("effects scratch", bytes, WGPUBufferUsage_Storage);
@@ -239,6 +239,13 @@ Result<std::uint32_t> Player::record(gpu::Encoder& encoder, profile::StagedPass&
     }
   }
   return count;
+}
+
+bool Player::has_changes() const {
+  const auto holds_change = [](const Picture& picture) { return picture.holder && picture.holder->changed; };
+  const auto uses_change = [](const Pass& pass) { return std::ranges::any_of(pass.nodes, &Node::changed); };
+  return fresh_ || std::ranges::any_of(program_.pictures, holds_change) ||
+         std::ranges::any_of(program_.passes, uses_change);
 }
 
 void Player::settle() {

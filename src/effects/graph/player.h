@@ -35,6 +35,8 @@ class Player {
   /// Records the passes that are out of date, and returns how many.
   Result<std::uint32_t> record(gpu::Encoder& encoder, profile::StagedPass& passes, const Clock& clock,
                                profile::PassTimers* timers);
+  /// Whether a frame now would differ from the last for any reason but the clock, or a host's texture.
+  bool has_changes() const;
   /// Call once the frame is submitted. Without it the next one does the same work again.
   void settle();
 
@@ -69,7 +71,7 @@ class Player {
   gpu::Buffer arena_;  ///< The clock, each shader's uniforms, and then the filters' plan.
   std::vector<std::byte> arena_bytes_;
   std::uint32_t plan_offset_ = 0;
-  FilterPlan plan_;
+  filter::FilterPlan plan_;
 
   Program program_;
   std::vector<Surface> slots_;

@@ -43,17 +43,26 @@ void Reader::record(gpu::Encoder& encoder, profile::StagedPass& passes) {
                                  *ring_.acquire(), stride_);
 }
 
-Status Reader::collect(Image& image) {
-  auto bytes = ring_.read_oldest();
+Result<bool> Reader::try_collect(Image& image) {
+  auto bytes = ring_.try_read();
   DRUSE_TRY(bytes);
+  if (!*bytes) return false;
   image.width = straight_.texture().width();
   image.height = straight_.texture().height();
   const std::size_t row_bytes = std::size_t{image.width} * kBytesPerPixel;
   image.pixels.resize(row_bytes * image.height);
   for (std::size_t y = 0; y < image.height; ++y) {
-    std::memcpy(&image.pixels[y * row_bytes], &(*bytes)[y * stride_], row_bytes);
+    std::memcpy(&image.pixels[y * row_bytes], &(**bytes)[y * stride_], row_bytes);
   }
-  return {};
+  return true;
+}
+
+Status Reader::collect(Image& image) {
+  for (;; ring_.wait()) {
+    Result<bool> has_arrived = try_collect(image);
+    DRUSE_TRY(has_arrived);
+    if (*has_arrived) return {};
+  }
 }
 
 }  // namespace druse::effects::graph

@@ -25,7 +25,9 @@ class Reader {
   void record(gpu::Encoder& encoder, profile::StagedPass& passes);
   void submitted(gpu::SubmissionIndex submission) { ring_.map(submission); }
   std::size_t in_flight() const { return ring_.in_flight(); }
-  /// Waits for the oldest frame in flight.
+  /// Takes the oldest frame in flight, or returns false while that is on its way.
+  Result<bool> try_collect(Image& image);
+  /// The same, but waits for it.
   Status collect(Image& image);
 
  private:

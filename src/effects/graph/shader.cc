@@ -61,15 +61,30 @@ Status Shader::compile(gpu::Context& context, Format format) {
     pipeline = std::move(*created);
     return {};
   };
+  compiled.late_error = std::make_shared<std::optional<Error>>();
+  const auto on_late_error = [first = compiled.late_error](Error error) {
+    if (!*first) *first = std::move(error);
+  };
   if (interface_.compute) {
-    return keep(
-        context.create_compute_pipeline(code_.name, text, {interface_.entry_point, {compiled.layout.get()}}),
-        compiled.compute);
+    return keep(context.create_compute_pipeline(code_.name, text,
+                                                {.entry_point = interface_.entry_point,
+                                                 .layouts = {compiled.layout.get()},
+                                                 .on_late_error = on_late_error}),
+                compiled.compute);
   }
-  return keep(context.create_render_pipeline(
-                  code_.name, text,
-                  {"druse_corner", interface_.entry_point, {compiled.layout.get()}, to_wgpu(format)}),
+  return keep(context.create_render_pipeline(code_.name, text,
+                                             {.vertex_entry_point = "druse_corner",
+                                              .fragment_entry_point = interface_.entry_point,
+                                              .layouts = {compiled.layout.get()},
+                                              .format = to_wgpu(format),
+                                              .on_late_error = on_late_error}),
               compiled.render);
+}
+
+std::optional<Error> Shader::take_late_error(Format format) {
+  Compiled& compiled = compiled_[std::to_underlying(format)];
+  if (!compiled.late_error || !*compiled.late_error) return std::nullopt;
+  return located(**std::exchange(compiled, {}).late_error);
 }
 
 /// An error with no line is the entry point's. One in the prelude comes of text that ended too soon.

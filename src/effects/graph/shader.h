@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "effects/graph/shader_interface.h"
@@ -42,6 +43,9 @@ class Shader {
 
   /// Does nothing the second time. Another thread may be using the other format meanwhile.
   Status compile(gpu::Context& context, Format format);
+  /// Why it did not compile after all, if WebGPU said so late. The format is then not compiled. Call it once
+  /// the errors of compile() are answered.
+  std::optional<Error> take_late_error(Format format);
 
   // These need the format compiled.
   gpu::BindGroup bind(gpu::Context& context, Format format, const ShaderResources& resources) const;
@@ -53,6 +57,7 @@ class Shader {
     gpu::BindGroupLayout layout;
     gpu::ComputePipeline compute;
     gpu::RenderPipeline render;
+    std::shared_ptr<std::optional<Error>> late_error;
   };
 
   Error located(Error error) const;

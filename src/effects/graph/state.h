@@ -1,10 +1,10 @@
 #pragma once
 
-#include <future>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "base/threads.h"
 #include "effects/graph/player.h"
 #include "effects/graph/reader.h"
 
@@ -34,17 +34,22 @@ struct State {
   NodeId output;
   bool edited = true;     ///< Since the last program was planned.
   bool uploaded = false;  ///< Pixels wait in the queue for a submit.
+  bool is_stale = false;  ///< A source was incomplete in the last frame.
 
   Player player;
   std::optional<double> last_time_seconds;
+  Clock last_clock;
   std::uint32_t frames = 0;
+  std::uint64_t late_errors = context.errors().late_count();  ///< When they were last dealt with.
   gpu::ComputePipeline reader_pipeline;
   std::optional<Reader> reader;
 
-  /// The program that the other thread compiles, and that nothing else touches meanwhile.
+  // What the compilation writes, and nothing else touches meanwhile.
   Program next;
-  /// Last, so that it is waited for before what that thread uses is destroyed.
-  std::future<std::vector<Failure>> compilation;
+  std::vector<Failure> failures;
+  gpu::ErrorLog::Mark compiled_at = 0;
+  /// Last, so that it is waited for before what it uses is destroyed.
+  std::optional<BackgroundTask> compilation;
 };
 
 }  // namespace druse::effects::graph

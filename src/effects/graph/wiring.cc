@@ -17,7 +17,7 @@ constexpr std::size_t kLongestChain = 1024;
 struct BuiltIn {
   std::string_view name;
   std::size_t inputs;
-  Kernel kernel = Kernel::kProgram;
+  filter::Kernel kernel = filter::Kernel::kProgram;
 };
 
 /// In the order of fe::Operation.
@@ -27,16 +27,16 @@ constexpr std::array<BuiltIn, std::variant_size_v<fe::Operation>> kBuiltIns = {{
     {"color matrix", 1},
     {"component transfer", 1},
     {"composite", 2},
-    {"convolve matrix", 1, Kernel::kConvolveMatrix},
-    {"displacement map", 2, Kernel::kDisplacementMap},
-    {"drop shadow", 1, Kernel::kBlur},
+    {"convolve matrix", 1, filter::Kernel::kConvolveMatrix},
+    {"displacement map", 2, filter::Kernel::kDisplacementMap},
+    {"drop shadow", 1, filter::Kernel::kBlur},
     {"flood", 0},
-    {"blur", 1, Kernel::kBlur},
-    {"lighting", 1, Kernel::kLighting},
+    {"blur", 1, filter::Kernel::kBlur},
+    {"lighting", 1, filter::Kernel::kLighting},
     {"merge", 1},
-    {"morphology", 1, Kernel::kMorphology},
-    {"tile", 1, Kernel::kTile},
-    {"turbulence", 0, Kernel::kTurbulence},
+    {"morphology", 1, filter::Kernel::kMorphology},
+    {"tile", 1, filter::Kernel::kTile},
+    {"turbulence", 0, filter::Kernel::kTurbulence},
 }};
 
 std::size_t inputs_of(const Filter& filter) {
@@ -153,6 +153,6 @@ Result<Wiring> trace_wiring(const Nodes& nodes, NodeId output) { return Tracer(n
 
 std::string_view name_of(const fe::Operation& operation) { return kBuiltIns[operation.index()].name; }
 
-Kernel kernel_of(const fe::Operation& operation) { return kBuiltIns[operation.index()].kernel; }
+filter::Kernel kernel_of(const fe::Operation& operation) { return kBuiltIns[operation.index()].kernel; }
 
 }  // namespace druse::effects::graph

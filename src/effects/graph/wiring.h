@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "effects/filter/schedule.h"
+#include "filter/schedule.h"
 #include "effects/graph/node.h"
 
 namespace druse::effects::graph {
@@ -22,6 +22,6 @@ Result<Wiring> trace_wiring(const Nodes& nodes, NodeId output);
 /// What a built-in is called where it has no label.
 std::string_view name_of(const fe::Operation& operation);
 /// The kernel that it can need besides kProgram, whatever its values; kProgram if it is per-pixel.
-Kernel kernel_of(const fe::Operation& operation);
+filter::Kernel kernel_of(const fe::Operation& operation);
 
 }  // namespace druse::effects::graph

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "druse/counters.h"
+#include "druse/geometry.h"
+#include "druse/image.h"
+#include "druse/profile/timeline.h"
+#include "druse/result.h"
+
+namespace druse {
+
+/// Takes the next rows of a picture, which are valid during the call. An error ends the drawing.
+using RowSink = std::function<Status(const Image& rows)>;
+
+/// GPU memory that a renderer holds.
+struct MemoryUse {
+  std::uint64_t resident_bytes = 0;  ///< For scenes. It is returned when they are destroyed.
+  std::uint64_t scratch_bytes = 0;   ///< Working memory, shared by all scenes.
+};
+
+/// What one call to Renderer::render() did.
+struct Frame {
+  Counters counters;
+  MemoryUse memory;
+  bool drawn = false;  ///< False when nothing had changed, and the target was left alone.
+  Rect damage = {};    ///< The whole pixels that were drawn again. Empty if the edits were out of sight.
+  /// While profiling, the GPU time of each stage in the latest frame whose readings have come back,
+  /// which is a few frames before this one. Valid until the renderer or its timers are next used.
+  std::span<const profile::StageTime> stages = {};
+  /// The target is not yet known to hold the whole picture. Before your program goes idle, call again until
+  /// this is false: if nothing has changed, that submits only what the picture still needs.
+  bool is_pending = false;
+};
+
+}  // namespace druse

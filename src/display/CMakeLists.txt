@@ -1,0 +1,1 @@
+druse_layer(display DEPENDS scene filter)

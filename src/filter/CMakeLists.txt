@@ -1,0 +1,1 @@
+druse_layer(filter DEPENDS base)

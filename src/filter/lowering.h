@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "filter/expression.h"
+
+namespace druse::filter {
+
+/// Turns filters into expressions. It keeps its memory from one to the next.
+class Lowering {
+ public:
+  /// The job's sources are the first `source_count`. The expression lasts until the next call.
+  Expression& lower(const FilterJob& job, std::size_t source_count);
+
+ private:
+  /// What is known of a term's colour.
+  struct Encoding {
+    std::optional<fe::ColorSpace> space;    ///< None for black, which is the same in both.
+    TermId converted = Term::kTransparent;  ///< The same picture in the other space, once it is made.
+  };
+  struct Picture {
+    TermId term = Term::kTransparent;
+    PixelRect subregion = {};
+  };
+
+  /// A distance as whole pixels. `resvg_rounding` is added to its length before that is rounded down.
+  std::int32_t whole_pixels(double distance_px, double resvg_rounding) const;
+  TermId add(const Term& term, std::optional<fe::ColorSpace> space);
+  Picture picture(const fe::Input& input);
+  Picture input(std::size_t index);
+  /// The input in the current primitive's colour space.
+  TermId color_input(std::size_t index);
+
+  TermId convert(TermId term, fe::ColorSpace space);
+  TermId alpha_only(TermId term);
+  TermId clip(TermId term, const PixelRect& rect);
+  TermId flood(const Color& color);
+  TermId shift(TermId term, Point user_distance);
+  TermId blend(TermId front, TermId back, BlendMode mode);
+  TermId composite(TermId front, TermId back, const fe::Composite& composite);
+  TermId add_blur(TermId term, const op::Blur& pass);
+  /// Sets `step` to the pixels between the samples that it leaves.
+  TermId blur_axis(TermId term, bool vertical, double deviation_px, fe::EdgeMode edge_mode,
+                   std::int32_t& step);
+  TermId blur(TermId term, Point user_deviation, fe::EdgeMode edge_mode);
+  TermId morph(TermId term, bool vertical, bool dilate, double radius_px);
+
+  TermId lower(const fe::Blend& blend);
+  TermId lower(const fe::ColorMatrix& matrix);
+  TermId lower(const fe::ComponentTransfer& transfer);
+  TermId lower(const fe::Composite& composite);
+  TermId lower(const fe::ConvolveMatrix& matrix);
+  TermId lower(const fe::DisplacementMap& map);
+  TermId lower(const fe::DropShadow& shadow);
+  TermId lower(const fe::Flood& flood);
+  TermId lower(const fe::GaussianBlur& blur);
+  TermId lower(const fe::Lighting& lighting);
+  TermId lower(const fe::Merge& merge);
+  TermId lower(const fe::Morphology& morphology);
+  TermId lower(const fe::Offset& offset);
+  TermId lower(const fe::Tile& tile);
+  TermId lower(const fe::Turbulence& turbulence);
+
+  const PixelRect& bounds(TermId term) const { return expression_.terms[term].bounds; }
+
+  Expression expression_;
+  std::vector<Encoding> encodings_;  ///< For each term.
+  std::vector<Picture> results_;     ///< For each primitive so far.
+
+  FilterSpace space_;
+  PixelRect region_;
+  bool follows_resvg_ = false;
+  PixelRect source_bounds_;
+  std::size_t source_count_ = 0;
+  const fe::Primitive* primitive_ = nullptr;
+  Rect user_subregion_;
+  PixelRect subregion_;
+};
+
+}  // namespace druse::filter

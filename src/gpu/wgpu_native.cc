@@ -1,0 +1,73 @@
+// The host when WebGPU is wgpu-native. No other file uses its extensions, or reads its messages.
+#include <wgpu.h>
+
+#include <charconv>
+#include <thread>
+#include <utility>
+
+#include "gpu/host.h"
+
+namespace druse::gpu::host {
+
+Instance create_instance() {
+  // Any flag replaces wgpu's defaults, which turn on debugging aids and a validating dispatch before each
+  // indirect one.
+  const WGPUInstanceExtras extras = {.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
+                                     .backends = WGPUInstanceBackend_Primary,
+                                     .flags = WGPUInstanceFlag_DiscardHalLabels};
+  const WGPUInstanceDescriptor descriptor = {.nextInChain = &extras.chain};
+  return Instance(wgpuCreateInstance(&descriptor));
+}
+
+void find_adapters(WGPUInstance instance, const std::function<void(std::vector<Adapter>)>& found) {
+  std::vector<WGPUAdapter> raw(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
+  if (!raw.empty()) wgpuInstanceEnumerateAdapters(instance, nullptr, raw.data());
+  found(std::vector<Adapter>(raw.begin(), raw.end()));
+}
+
+std::string driver_of(const WGPUAdapterInfo& adapter) {
+  // wgpu reports the driver's name as the vendor, and its version as the description.
+  return std::string(from_wgpu(adapter.vendor)).append(" ").append(from_wgpu(adapter.description));
+}
+
+// wgpu answers a request before the call returns, or else on a thread that is not this one.
+void wait_for_requests(WGPUInstance /*instance*/) { std::this_thread::yield(); }
+
+SubmissionIndex submit(WGPUQueue queue, WGPUCommandBuffer commands) {
+  return wgpuQueueSubmitForIndex(queue, 1, &commands);
+}
+
+bool poll(WGPUDevice device) { return wgpuDevicePoll(device, 0, nullptr) != 0; }
+
+void wait(WGPUDevice device, SubmissionIndex submission) {
+  wgpuDevicePoll(device, 1, submission != 0 ? &submission : nullptr);
+}
+
+double timestamp_period_ns(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
+
+// A loss comes as a validation error, and the callback that is meant for it seldom runs.
+bool tells_of_loss(std::string_view message) { return message.ends_with("  Parent device is lost\n"); }
+
+std::string cause_in(std::string_view message) {
+  constexpr std::string_view kHeading = "Caused by:";
+  if (const auto heading = message.find(kHeading); heading != std::string_view::npos) {
+    message.remove_prefix(heading + kHeading.size());
+  }
+  const auto first = message.find_first_not_of(" \n");
+  if (first == std::string_view::npos) return "unknown GPU error";
+  return std::string(message.substr(first, message.find_last_not_of(" \n") + 1 - first));
+}
+
+SourceLocation location_in(std::string_view message) {
+  // The compiler marks the first place that it complains of as "wgsl:LINE:COLUMN".
+  constexpr std::string_view kMark = " wgsl:";
+  SourceLocation location;
+  const auto mark = message.find(kMark);
+  if (mark == std::string_view::npos) return location;
+  const char* end = message.data() + message.size();
+  const char* colon = std::from_chars(message.data() + mark + kMark.size(), end, location.line).ptr;
+  if (colon != end) std::from_chars(colon + 1, end, location.column);
+  return location;
+}
+
+}  // namespace druse::gpu::host

@@ -1,0 +1,1 @@
+druse_layer(renderer DEPENDS tile slug)

@@ -1,0 +1,1 @@
+druse_layer(resident DEPENDS render encoding effects profile)

@@ -1,0 +1,167 @@
+#include "resident/image_heap.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <span>
+
+#include "base/format.h"
+#include "gpu/encoder.h"
+
+namespace druse::resident {
+namespace {
+
+// As in paint.wgsl.
+constexpr std::uint32_t kRowTexels = 2048;
+constexpr std::uint32_t kLayerRows = 1024;
+
+using Texel = std::array<std::uint8_t, 4>;
+
+constexpr std::size_t halved(std::size_t size) { return (size + 1) / 2; }
+
+std::size_t texels_with_mips(const Image& image) {
+  std::size_t total = 1;
+  for (std::size_t width = image.width, height = image.height; width * height > 1;
+       width = halved(width), height = halved(height)) {
+    total += width * height;
+  }
+  return total;
+}
+
+/// The three texels that texel `index` of the next level covers, and their shares. A level of odd size
+/// is not quite halved, so that every level spans the same unit square.
+struct Footprint {
+  Footprint(std::size_t index, std::size_t size) {
+    const double step = static_cast<double>(size) / static_cast<double>(halved(size));
+    const double begin = static_cast<double>(index) * step;
+    for (std::size_t i = 0; i < 3; ++i) {
+      const std::size_t texel = static_cast<std::size_t>(begin) + i;
+      const auto edge = static_cast<double>(texel);
+      texels[i] = std::min(texel, size - 1);
+      shares[i] =
+          static_cast<float>(std::max(std::min(edge + 1, begin + step) - std::max(edge, begin), 0.0) / step);
+    }
+  }
+
+  std::array<std::size_t, 3> texels = {};
+  std::array<float, 3> shares = {};
+};
+
+void reduce(std::span<const Texel> level, std::size_t width, std::size_t height, std::span<Texel> next) {
+  std::vector<Footprint> columns;
+  columns.reserve(halved(width));
+  for (std::size_t x = 0; x < halved(width); ++x) columns.emplace_back(x, width);
+  auto out = next.begin();
+  for (std::size_t y = 0; y < halved(height); ++y) {
+    const Footprint rows(y, height);
+    for (const Footprint& column : columns) {
+      std::array<float, 4> sum = {0.5F, 0.5F, 0.5F, 0.5F};
+      for (std::size_t tap = 0; tap < 9; ++tap) {
+        const float share = rows.shares[tap / 3] * column.shares[tap % 3];
+        if (share == 0) continue;
+        const Texel& texel = level[rows.texels[tap / 3] * width + column.texels[tap % 3]];
+        for (std::size_t channel = 0; channel < 4; ++channel)
+          sum[channel] += share * static_cast<float>(texel[channel]);
+      }
+      std::ranges::transform(sum, (out++)->begin(),
+                             [](float value) { return static_cast<std::uint8_t>(value); });
+    }
+  }
+}
+
+std::vector<Texel> texels_of(const Image& image, std::uint64_t rows) {
+  std::vector<Texel> texels(rows * kRowTexels);
+  for (std::size_t i = 0; i < std::size_t{image.width} * image.height; ++i) {
+    const std::uint8_t alpha = image.pixels[4 * i + 3];
+    const auto channel = [&](std::size_t at) {
+      return static_cast<std::uint8_t>((image.pixels[4 * i + at] * alpha + 127) / 255);
+    };
+    texels[i] = {channel(0), channel(1), channel(2), alpha};
+  }
+  std::span<Texel> level = texels;
+  for (std::size_t width = image.width, height = image.height; width * height > 1;
+       width = halved(width), height = halved(height)) {
+    reduce(level, width, height, level.subspan(width * height));
+    level = level.subspan(width * height);
+  }
+  return texels;
+}
+
+std::uint64_t rows_of(const gpu::Texture& texture) {
+  return texture ? std::uint64_t{texture.height()} * texture.spec().layers : 0;
+}
+
+gpu::ViewedTexture create_heap(gpu::Context& context, std::uint64_t rows) {
+  const std::uint64_t layers = (rows + kLayerRows - 1) / kLayerRows;
+  gpu::Texture texture = context.create_texture(
+      "images",
+      {.width = kRowTexels,
+       .height = static_cast<std::uint32_t>(std::min<std::uint64_t>(std::bit_ceil(rows), kLayerRows)),
+       .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst,
+       .layers = static_cast<std::uint32_t>(
+           std::min<std::uint64_t>(layers, context.limits().maxTextureArrayLayers))});
+  gpu::TextureView view = context.create_view(texture, {.dimension = WGPUTextureViewDimension_2DArray});
+  return {std::move(texture), std::move(view)};
+}
+
+}  // namespace
+
+std::uint32_t ImageHeap::acquire(const std::shared_ptr<const Image>& image) {
+  Entry& entry = entries_[image.get()];
+  if (entry.users++ == 0) {
+    entry.image = image;
+    entry.rows = (texels_with_mips(*image) + kRowTexels - 1) / kRowTexels;
+    entry.first_row = rows_.allocate(entry.rows);
+    has_new_images_ = true;
+  }
+  return static_cast<std::uint32_t>(entry.first_row * kRowTexels);
+}
+
+void ImageHeap::release(const Image* image) {
+  const auto found = entries_.find(image);
+  if (found == entries_.end() || --found->second.users != 0) return;
+  rows_.free(found->second.first_row, found->second.rows);
+  entries_.erase(found);
+}
+
+Status ImageHeap::upload(gpu::Context& context, gpu::Encoder* encoder) {
+  if (!std::exchange(has_new_images_, false)) return {};
+  const std::uint64_t most_rows = std::uint64_t{context.limits().maxTextureArrayLayers} * kLayerRows;
+  if (rows_.end() > most_rows) {
+    return fail(ErrorCode::kLimit,
+                formatted("the scene's images and their mip levels are past the GPU's limit of {} pixels",
+                          most_rows * kRowTexels));
+  }
+
+  gpu::ViewedTexture old;
+  if (rows_.end() > rows_of(texture_.texture)) {
+    old = std::exchange(texture_, create_heap(context, std::max(rows_.end(), 2 * rows_of(texture_.texture))));
+    if (encoder == nullptr) {
+      old = {};
+      for (auto& [image, entry] : entries_) entry.uploaded = false;
+    }
+    for (std::uint32_t layer = 0; old.texture && layer < old.texture.spec().layers; ++layer) {
+      const gpu::TextureRegion whole = {0, 0, kRowTexels, old.texture.height(), layer};
+      encoder->copy_texture(old.texture, whole, texture_.texture, whole);
+    }
+  }
+  // Writes run ahead of that copy, so rows that it covers are written to its source.
+  const std::uint64_t old_rows = rows_of(old.texture);
+  for (auto& [image, entry] : entries_) {
+    if (std::exchange(entry.uploaded, true)) continue;
+    const std::vector<Texel> texels = texels_of(*image, entry.rows);
+    for (std::uint64_t done = 0; done < entry.rows;) {
+      const std::uint64_t row = entry.first_row + done;
+      std::uint64_t count = std::min(entry.rows - done, kLayerRows - row % kLayerRows);
+      if (row < old_rows) count = std::min(count, old_rows - row);
+      context.write_texture(row < old_rows ? old.texture : texture_.texture,
+                            {0, static_cast<std::uint32_t>(row % kLayerRows), kRowTexels,
+                             static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(row / kLayerRows)},
+                            std::as_bytes(std::span(texels).subspan(done * kRowTexels, count * kRowTexels)));
+      done += count;
+    }
+  }
+  return {};
+}
+
+}  // namespace druse::resident

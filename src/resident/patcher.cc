@@ -1,0 +1,47 @@
+#include "resident/patcher.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/try.h"
+#include "resident/patch.wgsl.h"
+
+namespace druse::resident {
+namespace {
+
+constexpr std::uint32_t kThreads = 64;
+/// Enough to fill any GPU. The shader loops over what is left.
+constexpr std::uint32_t kMostWorkgroups = 8192;
+
+}  // namespace
+
+Patcher::Shader::Shader(gpu::Context& context)
+    : pipeline(context.create_compute_pipeline("patch", wgsl::kPatch)) {}
+
+Patcher::Patcher(gpu::Context& context) : context_(context), shader_(context.shared<Shader>()) {}
+
+Status Patcher::bind(const Upload& upload, const Arenas& arenas) {
+  DRUSE_TRY(shader_->pipeline);
+  const std::array ids = {upload.buffer().id(), arenas.records.buffer().id(), arenas.draws.buffer().id(),
+                          arenas.geometry.buffer().id(), arenas.jobs.buffer().id()};
+  if (std::exchange(bound_ids_, ids) == ids) return {};
+  const std::uint64_t readable =
+      std::min(upload.buffer().size(), context_.limits().maxStorageBufferBindingSize);
+  group_ = context_.create_bind_group("patch", context_.layout_of(*shader_->pipeline),
+                                      {{0, upload.buffer(), 0, readable},
+                                       {1, arenas.records.buffer()},
+                                       {2, arenas.draws.buffer()},
+                                       {3, arenas.geometry.buffer()},
+                                       {4, arenas.jobs.buffer()}});
+  return {};
+}
+
+void Patcher::record(profile::StagedPass& staged, std::uint32_t patches) const {
+  if (patches == 0) return;
+  gpu::ComputePass& pass = staged.stage("patch");
+  pass.set_pipeline(*shader_->pipeline);
+  pass.set_bind_group(0, group_);
+  pass.dispatch(std::min((patches + kThreads - 1) / kThreads, kMostWorkgroups));
+}
+
+}  // namespace druse::resident

@@ -1,0 +1,254 @@
+#include "resident/residence.h"
+
+#include <cassert>
+#include <cstddef>
+#include <utility>
+
+namespace druse::resident {
+namespace {
+
+using display::Item;
+using display::kOnTarget;
+using display::Part;
+using Edit = display::Changes::Edit;
+
+constexpr std::uint32_t kKeysWord = offsetof(NodeRecord, keys) / kWordBytes;
+constexpr std::uint32_t kTransformWord = offsetof(NodeRecord, transform) / kWordBytes;
+constexpr std::uint32_t kPlacingFlags = NodeHeader::kHidden | NodeHeader::kIdentity;
+constexpr std::array kShapeParts = {Part::kFill, Part::kStroke};
+
+constexpr LayerOperation to_record(display::LayerOperation operation) {
+  switch (operation) {
+    case display::LayerOperation::kBlend: return LayerOperation::kBlend;
+    case display::LayerOperation::kMaskByLuminance: return LayerOperation::kMaskByLuminance;
+    case display::LayerOperation::kMaskByLinearLuminance: return LayerOperation::kMaskByLinearLuminance;
+    case display::LayerOperation::kMaskByAlpha: break;
+  }
+  return LayerOperation::kMaskByAlpha;
+}
+
+std::uint32_t placing_flags(const Item& item) {
+  return (item.is_hidden ? NodeHeader::kHidden : 0) | (item.transform == Transform{} ? NodeHeader::kIdentity : 0);
+}
+
+std::uint32_t flags_of(const display::Compositing& compositing) {
+  return (compositing.is_layer ? NodeHeader::kIsolated : 0) |
+         (compositing.is_only_clipped ? NodeHeader::kOnlyClipped : 0) |
+         std::uint32_t{compositing.mask_count} << NodeHeader::kMaskCountShift |
+         std::uint32_t{std::to_underlying(to_record(compositing.operation))} << NodeHeader::kOperationShift |
+         std::uint32_t{std::to_underlying(compositing.blend_mode)} << NodeHeader::kBlendModeShift;
+}
+
+}  // namespace
+
+Residence::Residence(gpu::Context& context, display::DisplayList& list, scene::Store& store, OutlineForm form)
+    : context_(context),
+      list_(list),
+      late_errors_(context.errors().late_count()),
+      arenas_(context.limits().maxStorageBufferBindingSize),
+      outlines_(list, store, form) {}
+
+Status Residence::update(const display::Changes& changes, const Transform& stroke_view) {
+  const bool is_edited = !changes.removed.empty() || !changes.added.empty() || !changes.edited.empty();
+  if (!outlines_.set_view(stroke_view) && !is_edited) return {};
+  const std::uint64_t encodes_before = outlines_.encode_count();
+  for (const std::uint32_t index : changes.removed) {
+    release(items_[index]);
+    outlines_.forget_stroke(index);
+  }
+  for (const display::OffscreenId id : changes.removed_offscreens) release_offscreen(id);
+  if (!changes.added.empty()) add(changes.added);
+  apply(changes.edited);
+
+  // The pixels that these change are damaged already, by the view or by the edit that moved them.
+  const std::span<const std::uint32_t> stale = outlines_.stale_strokes();
+  if (!stale.empty()) list_.offscreens().begin_revision();
+  for (const std::uint32_t index : stale) {
+    list_.offscreens().mark_changed(list_.items()[index].content_host());
+    write(list_.items()[index], Edit::kOutlines | Edit::kBrushes);
+  }
+  if (is_edited || !stale.empty()) ++revision_;
+  context_.counters().path_encodes += outlines_.encode_count() - encodes_before;
+  return arenas_.check_size();
+}
+
+void Residence::release(ItemRecords& records) {
+  for (const std::uint32_t draw : records.draws) {
+    if (draw != kNone) draws_.destroy(draw);
+  }
+  if (records.content_node != records.node) arenas_.records.free(records.content_node, kWordsOf<NodeRecord>);
+  arenas_.records.free(records.node, kWordsOf<NodeRecord>);
+  records = {};
+}
+
+void Residence::release_offscreen(display::OffscreenId id) {
+  surfaces_.remove(id);
+  const FilterResult result = std::exchange(results_[id], {});
+  if (result.draw == kNone) return;
+  draws_.destroy(result.draw);
+  arenas_.records.free(result.node, kWordsOf<NodeRecord>);
+}
+
+void Residence::add(std::span<const std::uint32_t> items) {
+  if (items_.empty()) {
+    const OutlineEncoder::Needs needs = outlines_.prepare(items);
+    draws_.reserve(needs.draws, needs.bytes);
+    // What stays untouched costs no memory.
+    arenas_.records.reserve(2 * items.size() * kWordsOf<NodeRecord>);
+  }
+  items_.resize(list_.items().size());
+  results_.resize(list_.offscreens().size());
+  // An item's keys name the draw of its clip, which comes after it.
+  for (const std::uint32_t index : items) allocate(list_.items()[index]);
+  for (const std::uint32_t index : items) write(list_.items()[index], ~0U);
+}
+
+void Residence::allocate(const Item& item) {
+  ItemRecords& records = items_[scene::index_of(item.node)];
+  assert(records.node == 0);
+  records.content_node = records.node = arenas_.records.allocate(kWordsOf<NodeRecord>);
+  for (const Part part : kShapeParts) {
+    if (item.has(part)) records.draws[std::to_underlying(part)] = draws_.create();
+  }
+  radii_.reset(item);
+  if (item.role == scene::Role::kPattern) surfaces_.add(item.host, 1);
+  if (item.filter == kOnTarget) return;
+
+  surfaces_.add(item.filter, list_.offscreens()[item.filter].surface_count);
+  records.content_node = arenas_.records.allocate(kWordsOf<NodeRecord>);
+  arenas_.records.write(records.content_node,
+                        NodeHeader{.flags = NodeHeader::kIdentity, .surface = surfaces_.address(item.filter, 0)});
+  FilterResult& result = results_[item.filter];
+  result = {arenas_.records.allocate(kWordsOf<NodeRecord>), draws_.create()};
+  arenas_.records.write(
+      result.node, NodeHeader{.parent = records.node, .surface = surfaces_.address(item.host, item.host_surface)});
+  draws_.set_outline(result.draw, outlines_.unit_square(), {});
+  draws_.set_filter_result(result.draw, result.node);
+  result.record = draws_.paint(result.draw).result_address();
+}
+
+void Residence::apply(std::span<const Edit> edits) {
+  // Edited items lie far apart, so each would else wait for memory several times over.
+  constexpr std::size_t kPrefetchDistance = 4;
+  for (std::size_t at = 0; at < edits.size(); ++at) {
+    if (at + 2 * kPrefetchDistance < edits.size()) {
+      __builtin_prefetch(&items_[edits[at + 2 * kPrefetchDistance].item]);
+      const ItemRecords& soon = items_[edits[at + kPrefetchDistance].item];
+      arenas_.records.prefetch(soon.node);
+      arenas_.records.prefetch(soon.node + kWordsOf<NodeRecord> - 1);
+      for (const std::uint32_t draw : soon.draws) {
+        if (draw != kNone) draws_.prefetch(draw);
+      }
+    }
+    write(list_.items()[edits[at].item], edits[at].kinds);
+  }
+}
+
+void Residence::write(const Item& item, unsigned kinds) {
+  // Instances multiply what a small scene takes.
+  if (arenas_.is_past_limit()) return;
+  ItemRecords& records = items_[scene::index_of(item.node)];
+  assert(records.node != 0);
+  if ((kinds & Edit::kOutlines) != 0) write_outlines(item, records);
+  for (const Part part : kShapeParts) {
+    // Where only one of the two has the draw, an edit of the outlines is still to come.
+    const std::uint32_t draw = records.draws[std::to_underlying(part)];
+    if ((kinds & Edit::kBrushes) == 0 || draw == kNone || !item.has(part)) continue;
+    draws_.set_brush(draw, records.content_node, display::brush_of(list_.store(), item, part));
+  }
+  if ((kinds & Edit::kCompositing) != 0) write_header(item, records);
+  if ((kinds & (Edit::kCompositing | Edit::kOrder)) != 0) write_keys(item, records);
+  if ((kinds & Edit::kTransform) != 0) write_transform(item, records);
+}
+
+void Residence::write_outlines(const Item& item, ItemRecords& records) {
+  for (const Part part : kShapeParts) {
+    std::uint32_t& draw = records.draws[std::to_underlying(part)];
+    if (!item.has(part)) {
+      if (draw != kNone) draws_.destroy(std::exchange(draw, kNone));
+      continue;
+    }
+    if (draw == kNone) draw = draws_.create();
+    const display::Outline outline = display::outline_of(list_.store(), list_.items(), item, part);
+    const encoding::Encoding& encoded = outlines_.encode(item, outline);
+    draws_.set_outline(draw, encoded, outline);
+    radii_.add_draw(item, encoded.radius() + draws_.reach(draw));
+  }
+  if (!item.has_stroke) outlines_.forget_stroke(scene::index_of(item.node));
+}
+
+void Residence::write_header(const Item& item, const ItemRecords& records) {
+  NodeHeader header = {.flags = flags_of(item.compositing) | placing_flags(item),
+                       .opacity = item.compositing.opacity,
+                       .surface = surfaces_.address(item.host, item.host_surface)};
+  // A pattern and a filter's source are drawn in the spaces of their own surfaces.
+  if (item.parent && item.role != scene::Role::kPattern && item.role != scene::Role::kFilterSource) {
+    const ItemRecords& parent = items_[scene::index_of(item.parent)];
+    header.parent = item.role == scene::Role::kChild ? parent.content_node : parent.node;
+  }
+  arenas_.records.write(records.node, header);
+}
+
+void Residence::write_transform(const Item& item, const ItemRecords& records) {
+  auto record = arenas_.records.read<NodeRecord>(records.node);
+  const Affine before = std::exchange(record.transform, Affine::from(item.transform));
+  record.header.flags = (record.header.flags & ~kPlacingFlags) | placing_flags(item);
+  arenas_.records.write(records.node, record);
+  if (before.x_axis != record.transform.x_axis || before.y_axis != record.transform.y_axis)
+    radii_.follow_transform(item);
+}
+
+void Residence::write_keys(const Item& item, const ItemRecords& records) {
+  const auto [opening, closing] = list_.labels(item);
+  NodeKeys keys = {2 * opening, 2 * opening + 1, 2 * closing};
+  if (item.filter != kOnTarget) {
+    arenas_.records.write(records.content_node + kKeysWord, keys);
+    arenas_.records.write(results_[item.filter].node + kKeysWord, keys);
+  }
+  if (item.clip_shape) keys.clip_draw = items_[scene::index_of(item.clip_shape)].draws.front();
+  arenas_.records.write(records.node + kKeysWord, keys);
+}
+
+Status Residence::place_pictures(const display::PicturePlan& plan) {
+  for (const auto [use, index] : plan.bindings()) {
+    const bool is_filter = use->part == Part::kFilterResult;
+    const std::uint32_t address =
+        is_filter ? results_[use->filter].record
+                  : draws_.paint(items_[scene::index_of(use->node)].draws[std::to_underlying(use->part)])
+                        .result_address();
+    if (index == display::kNone) {
+      arenas_.records.write(address, ResultRecord{});
+      continue;
+    }
+    const display::Picture& picture = plan.picture(index);
+    const filter::PixelRect& area = picture.area;
+    const filter::Slot slot = *picture.slot;
+    ResultRecord result = {{slot.x, slot.y, slot.layer}, {area.width(), area.height()}};
+    if (is_filter) {
+      result.period = result.stored;
+      const auto [scale, offset] = picture.space;
+      arenas_.records.write(results_[use->filter].node + kTransformWord,
+                            Affine::from({area.width() / scale.x, 0, 0, area.height() / scale.y,
+                                          (area.left - offset.x) / scale.x, (area.top - offset.y) / scale.y}));
+    } else {
+      result.period = {picture.period.right, picture.period.bottom};
+      result.first_stored = {area.left, area.top};
+    }
+    arenas_.records.write(address, result);
+  }
+  surfaces_.place(plan);
+  return arenas_.check_size();
+}
+
+Status Residence::check_late_errors() const {
+  if (context_.errors().late_count() == late_errors_) return {};
+  return std::unexpected(context_.errors().last_late_error());
+}
+
+std::uint64_t Residence::bytes() const {
+  std::uint64_t total = images_.bytes();
+  for (const Arena* arena : arenas_.all()) total += arena->buffer().size();
+  return total;
+}
+
+}  // namespace druse::resident

@@ -1,0 +1,86 @@
+#include "resident/upload.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "gpu/context.h"
+
+namespace druse::resident {
+namespace {
+
+using Unit = Arena::Unit;
+
+constexpr std::size_t kLeastUploadBytes = 32U << 10U;
+constexpr std::uint32_t kMostPatchUnits = 64;
+
+constexpr Unit pair(std::size_t low, std::size_t high) { return low | Unit{high} << 32U; }
+
+}  // namespace
+
+Upload::Upload() {
+  units_.reserve(kLeastUploadBytes / sizeof(Unit));
+  sent_uniforms_.reserve(kLeastUploadBytes / sizeof(Unit));
+}
+
+void Upload::begin() { units_.assign(1, 0); }
+
+std::uint32_t Upload::next_offset() const {
+  return static_cast<std::uint32_t>((units_.size() * sizeof(Unit) + kAlignment - 1) / kAlignment *
+                                    kAlignment);
+}
+
+std::uint32_t Upload::add(std::span<const std::byte> bytes) {
+  const std::uint32_t offset = next_offset();
+  if (bytes.empty()) return offset;
+  units_.resize((offset + bytes.size() + sizeof(Unit) - 1) / sizeof(Unit));
+  std::memcpy(&units_[offset / sizeof(Unit)], bytes.data(), bytes.size());
+  return offset;
+}
+
+std::uint32_t Upload::add_patches(const Arenas& arenas) {
+  std::size_t count = 0;
+  for (const Arena* arena : arenas.all()) {
+    for (const Arena::Range range : arena->changes()) {
+      count += (range.end - range.first + kMostPatchUnits - 1) / kMostPatchUnits;
+    }
+  }
+  std::size_t entry = units_.size();
+  units_[0] = pair(entry, count);
+  units_.resize(entry + count);
+
+  std::size_t array = 0;
+  for (const Arena* arena : arenas.all()) {
+    for (const Arena::Range range : arena->changes()) {
+      for (std::uint32_t first = range.first; first < range.end; first += kMostPatchUnits) {
+        const auto data = arena->contents().subspan(first, std::min(kMostPatchUnits, range.end - first));
+        units_[entry++] = pair(array << 30U | first, (data.size() - 1) << 26U | units_.size());
+        units_.insert(units_.end(), data.begin(), data.end());
+      }
+    }
+    ++array;
+  }
+  return static_cast<std::uint32_t>(count);
+}
+
+std::uint32_t Upload::send(gpu::Context& context, const Arenas& arenas) {
+  if (units_ == sent_uniforms_ && std::ranges::none_of(arenas.all(), &Arena::has_unsent_changes)) {
+    const auto has_arrived = [](const Arena* arena) { return arena->changes().empty(); };
+    return std::ranges::all_of(arenas.all(), has_arrived) ? 0 : sent_patches_;
+  }
+  sent_uniforms_.assign(units_.begin(), units_.end());
+  sent_patches_ = add_patches(arenas);
+
+  const auto bytes = std::as_bytes(std::span(units_));
+  if (buffer_.size() < bytes.size()) {
+    const std::size_t size = std::bit_ceil(std::max(bytes.size() * 3 / 2, kLeastUploadBytes));
+    buffer_ = context.create_buffer(
+        "upload", size, WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst);
+  }
+  context.write_buffer(buffer_, 0, bytes);
+  units_.reserve(buffer_.size() / sizeof(Unit));
+  sent_uniforms_.reserve(std::min(units_.capacity(), std::bit_ceil(2 * sent_uniforms_.size())));
+  return sent_patches_;
+}
+
+}  // namespace druse::resident

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "gpu/handle.h"
+#include "resident/arena.h"
+
+namespace druse::resident {
+
+/// A frame's one buffer write: its uniforms, and then the patches that patch.wgsl carries to the arenas.
+class Upload {
+ public:
+  /// What uniform offsets must be multiples of.
+  static constexpr std::uint32_t kAlignment = 256;
+
+  Upload();
+
+  void begin();
+  /// Where the next add() will put its bytes.
+  std::uint32_t next_offset() const;
+  std::uint32_t add(std::span<const std::byte> bytes);
+  /// Adds the arenas' changes, and writes unless the buffer already holds it all. Returns the number of
+  /// patches there, or 0 if none is needed.
+  std::uint32_t send(gpu::Context& context, const Arenas& arenas);
+
+  const gpu::Buffer& buffer() const { return buffer_; }
+
+ private:
+  std::uint32_t add_patches(const Arenas& arenas);
+
+  std::vector<Arena::Unit> units_;
+  std::vector<Arena::Unit> sent_uniforms_;
+  std::uint32_t sent_patches_ = 0;
+  gpu::Buffer buffer_;
+};
+
+}  // namespace druse::resident

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+
+#include "druse/slug.h"
+#include "gpu/context.h"
+
+namespace druse::slug {
+
+enum class Program : std::uint8_t {
+  kPaths,
+  kComposite,  ///< Puts a layer over the one below.
+  kMask,       ///< Multiplies the one below by it.
+  kPresent,    ///< Puts the lowest in the host's pass, at the depth of the scene's plane.
+};
+
+/// That of layers, and of the canvas of filters and patterns.
+inline constexpr PassFormat kLayerFormat = {};
+
+/// A device's pipelines for the slug back end, each compiled when it is first needed.
+class Pipelines {
+ public:
+  explicit Pipelines(gpu::Context& context);
+
+  /// The pointer lasts as long as this object.
+  Result<const gpu::RenderPipeline*> get(Program program, const PassFormat& format = kLayerFormat);
+
+  /// The one bind group of kPaths, and that of the others.
+  const gpu::BindGroupLayout& scene_layout() const { return scene_layout_; }
+  const gpu::BindGroupLayout& layer_layout() const { return layer_layout_; }
+
+ private:
+  struct Compiled {
+    Program program;
+    PassFormat format;
+    gpu::RenderPipeline pipeline;
+  };
+
+  gpu::Context& context_;  ///< Kept alive by the layouts.
+  gpu::BindGroupLayout scene_layout_;
+  gpu::BindGroupLayout layer_layout_;
+  std::deque<Compiled> compiled_;
+};
+
+}  // namespace druse::slug

@@ -1,0 +1,106 @@
+#include "slug/work.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "encoding/bands.h"
+
+namespace druse::slug {
+namespace {
+
+using filter::PixelRect;
+
+constexpr double kMostRunWork = 1e9;
+/// A ray stops half way along its band on average, and passes over most curves with one comparison.
+constexpr double kCurveWork = 1.0 / 8;
+constexpr double kInstanceWork = 256;
+constexpr double kAncestorWork = 64;
+/// For a layer's two render passes.
+constexpr double kLayerWork = 200'000;
+constexpr double kClearingWork = 1.0 / 32;
+
+double area_of(const PixelRect& box) { return 1.0 * box.width() * box.height(); }
+
+double vertex_work(const Plan& plan) { return kInstanceWork + kAncestorWork * plan.depth(); }
+
+double upper_bound(const Plan& plan, const Content& surface, const Projection& projection,
+                   const PixelRect& box) {
+  double work = surface.work_per_pixel * area_of(box);
+  if (projection.is_affine()) {
+    // A hull with a diagonal of d px lies in a square of d + 5, and (d + 5)² is at most 2 d² + 50.
+    const double scale = projection.tangent().max_scale();
+    work = std::min(work, 2 * scale * scale * surface.work_by_size + 50 * surface.work_per_pixel);
+  }
+  return work + vertex_work(plan) * (surface.end_instance - surface.first_instance);
+}
+
+}  // namespace
+
+double work_per_pixel(const resident::Arenas& arenas, std::uint32_t draw) {
+  const auto record = arenas.draws.read<DrawRecord>(draw);
+  if (record.node == 0) return 0;
+  const std::uint32_t address = record.geometry + resident::kWordsOf<GeometryHeader>;
+  const auto header = arenas.geometry.read<encoding::BandHeader>(address);
+  const auto starts =
+      std::as_bytes(arenas.geometry.contents()).subspan(std::size_t{address} * resident::kWordBytes + sizeof header);
+  const auto longest_list = [&](std::uint32_t first_band, std::uint32_t bands) {
+    std::uint32_t longest = 0;
+    for (std::size_t band = first_band; band < first_band + bands; ++band) {
+      std::array<std::uint32_t, 2> ends = {};
+      std::memcpy(ends.data(), &starts[band * sizeof ends[0]], sizeof ends);
+      longest = std::max(longest, ends[1] - ends[0]);
+    }
+    return longest;
+  };
+  return 1 + kCurveWork * (longest_list(0, header.rows) + longest_list(header.rows, header.columns));
+}
+
+WorkMeter::WorkMeter(const Plan& plan, const Content& surface, const Projection& projection,
+                     const PixelRect& box, double light_work)
+    : plan_(plan),
+      surface_(surface),
+      projection_(projection),
+      box_(box),
+      is_light_(upper_bound(plan, surface, projection, box) <= light_work) {}
+
+PixelRect WorkMeter::pixels_of(const Layer& layer, const PixelRect& box) const {
+  // A mask also acts where it is empty.
+  return layer.kind == Layer::Kind::kMask ? box
+                                          : box.intersected(projection_.pixels_under(layer.content.bounds));
+}
+
+WorkMeter::Run WorkMeter::next_run(std::uint32_t first, std::uint32_t end) const {
+  if (is_light_) return {end};
+  Run run = {first};
+  for (; run.end < end && run.work < kMostRunWork; ++run.end) {
+    const Plan::Footprint& footprint = plan_.footprints()[run.end];
+    run.work +=
+        vertex_work(plan_) +
+        footprint.work_per_pixel * area_of(box_.intersected(projection_.pixels_under(footprint.bounds)));
+  }
+  return run;
+}
+
+double WorkMeter::layer_work(const PixelRect& box, double texture_pixels) {
+  return kLayerWork + kClearingWork * texture_pixels + area_of(box);
+}
+
+double WorkMeter::total(double texture_pixels) const {
+  double work = 0;
+  for (Run run = {surface_.first_instance}; run.end < surface_.end_instance; work += run.work) {
+    run = next_run(run.end, surface_.end_instance);
+  }
+  for (std::uint32_t index = surface_.first_layer; index < surface_.end_layer;) {
+    const Layer& layer = plan_.layers()[index++];
+    if (layer.kind == Layer::Kind::kUnneeded) continue;
+    const PixelRect box = box_.intersected(projection_.pixels_under(layer.content.bounds));
+    if (box.empty() && layer.kind != Layer::Kind::kMask) {
+      index = layer.content.end_layer;
+    } else {
+      work += layer_work(box, texture_pixels);
+    }
+  }
+  return work;
+}
+
+}  // namespace druse::slug

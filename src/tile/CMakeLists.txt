@@ -1,0 +1,1 @@
+druse_layer(tile DEPENDS resident)
