@@ -40,10 +40,9 @@ void visit_named(const Element& element, const Map& by_id, const Map& by_class, 
     if (!steps.spend(1 + name.size() / kBytesPerStep)) return;
     if (const auto found = map.find(name); found != map.end()) visit(found->second);
   };
-  if (!by_id.empty()) look_up(by_id, element.attribute("id").value_or(""));
+  if (!by_id.empty()) look_up(by_id, element.id().value_or(""));
   if (by_class.empty()) return;
-  for (std::string_view classes = element.attribute("class").value_or("");
-       !classes.empty() && !steps.exhausted();) {
+  for (std::string_view classes = element.class_names(); !classes.empty() && !steps.exhausted();) {
     look_up(by_class, take_word(classes));
   }
 }
@@ -126,7 +125,7 @@ void Cascade::gather(const Element& element) {
   }
   steps_.spend(by_attribute_.size());
   for (const auto& [name, by_value] : by_attribute_) {
-    const std::optional<std::string_view> value = element.attribute(name);
+    const std::optional<std::string_view> value = element.attribute_by_key(name);
     if (!value) continue;
     if (const auto found = by_value.find(*value); found != by_value.end())
       gather_from(found->second, element);

@@ -25,8 +25,12 @@ class Element {
  public:
   virtual std::string_view local_name() const = 0;
   virtual std::string_view namespace_uri() const = 0;
-  /// By its attribute_key().
-  virtual std::optional<std::string_view> attribute(std::string_view key) const = 0;
+  /// The `id` attribute.
+  virtual std::optional<std::string_view> id() const = 0;
+  /// The `class` attribute: names separated by white space.
+  virtual std::string_view class_names() const = 0;
+  /// Any attribute, by its attribute_key().
+  virtual std::optional<std::string_view> attribute_by_key(std::string_view key) const = 0;
   /// True when it holds no elements and no text.
   virtual bool is_empty() const = 0;
 

@@ -109,7 +109,7 @@ bool Matcher::matches_any(const SelectorList& selectors, const Element& element)
 }
 
 std::optional<std::string_view> Matcher::read(const Element& element, std::string_view key) {
-  const std::optional<std::string_view> value = element.attribute(key);
+  const std::optional<std::string_view> value = element.attribute_by_key(key);
   return !value || steps_->spend(value->size() / kBytesPerStep) ? value : std::nullopt;
 }
 
@@ -144,13 +144,17 @@ bool Matcher::passes(const SimpleSelector& test, const Element& element) {
   switch (test.kind) {
     case Kind::kType: return element.local_name() == test.name;
     case Kind::kNamespace: return element.namespace_uri() == test.name;
-    case Kind::kId: return element.attribute("id") == test.name;
-    case Kind::kClass: return has_word(read(element, "class").value_or(""), test.name);
+    case Kind::kId: return element.id() == test.name;
+    case Kind::kClass: {
+      const std::string_view names = element.class_names();
+      return steps_->spend(names.size() / kBytesPerStep) && has_word(names, test.name);
+    }
     case Kind::kAttribute: return attribute_passes(test, element);
     case Kind::kRoot: return element.parent() == nullptr;
     case Kind::kEmpty: return element.is_empty();
     case Kind::kLink:
-      return element.local_name() == "a" && (element.attribute("href") || element.attribute("xlink:href"));
+      return element.local_name() == "a" &&
+             (element.attribute_by_key("href") || element.attribute_by_key("xlink:href"));
     case Kind::kLanguage: return language_passes(test.name, element);
     case Kind::kIs: return matches_any(*test.arguments, element);
     case Kind::kNot: return !matches_any(*test.arguments, element);

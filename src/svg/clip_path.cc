@@ -16,7 +16,7 @@ void clip_to_element(const Context& context, const Element& element, Node node, 
 
   Transform transform =
       style_transform(clip_path.style, reference_box(context, subject, ReferenceBox::kViewBox));
-  if (clip_path.units("clipPathUnits") == Units::kObjectBoundingBox) {
+  if (clip_path.units(AttributeId::kClipPathUnits) == Units::kObjectBoundingBox) {
     transform = transform * box_transform(object_bounds(context, subject).value_or(Rect{}));
   }
   const Node clip = scene.add_clip(node);

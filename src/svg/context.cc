@@ -13,7 +13,7 @@ namespace druse::svg {
 namespace {
 
 template <typename Parse>
-auto parse_attribute(const Context& context, std::string_view attribute, const Parse& parse) {
+auto parse_attribute(const Context& context, AttributeId attribute, const Parse& parse) {
   const std::optional<std::string_view> text = context.element.attribute(attribute);
   const bool admitted = text && context.converter.report().admit_value(context.element, *text);
   auto value = admitted ? parse(*text) : std::nullopt;
@@ -23,7 +23,7 @@ auto parse_attribute(const Context& context, std::string_view attribute, const P
 
 /// Reads an attribute that is written in CSS's syntax, in which it may use variables too.
 template <typename Read>
-auto read_attribute(const Context& context, std::string_view attribute, const Read& read) {
+auto read_attribute(const Context& context, AttributeId attribute, const Read& read) {
   return parse_attribute(context, attribute, [&](std::string_view text) {
     if (!css::mentions_variable(text)) return css::parse_whole(text, read);
     const std::string expanded =
@@ -59,21 +59,21 @@ double Context::resolve(const css::Length& length, Axis axis) const {
   return length.resolve(std::hypot(viewport.width, viewport.height) / std::numbers::sqrt2);
 }
 
-std::optional<css::Length> Context::length(std::string_view attribute) const {
+std::optional<css::Length> Context::length(AttributeId attribute) const {
   return read_attribute(*this, attribute,
                         [&](css::Reader& reader) { return css::read_length(reader, style.units); });
 }
 
-std::optional<double> Context::length(std::string_view attribute, Axis axis) const {
+std::optional<double> Context::length(AttributeId attribute, Axis axis) const {
   return length(attribute).transform([&](const css::Length& value) { return resolve(value, axis); });
 }
 
-std::optional<double> Context::length(std::string_view attribute, Axis axis,
+std::optional<double> Context::length(AttributeId attribute, Axis axis,
                                       const Shared<css::Length>& property) const {
   return property ? resolve(*property, axis) : length(attribute, axis);
 }
 
-std::optional<double> Context::size(std::string_view attribute, Axis axis,
+std::optional<double> Context::size(AttributeId attribute, Axis axis,
                                     const Shared<css::Length>& property) const {
   const std::optional<double> value = length(attribute, axis, property);
   if (!value || *value >= 0) return value;
@@ -81,7 +81,7 @@ std::optional<double> Context::size(std::string_view attribute, Axis axis,
   return std::nullopt;
 }
 
-std::optional<std::vector<css::Length>> Context::lengths(std::string_view attribute) const {
+std::optional<std::vector<css::Length>> Context::lengths(AttributeId attribute) const {
   return read_attribute(*this, attribute, [&](css::Reader& reader) {
     std::vector<css::Length> list;
     while (const std::optional<css::Length> value = css::read_length(reader, style.units)) {
@@ -92,22 +92,21 @@ std::optional<std::vector<css::Length>> Context::lengths(std::string_view attrib
   });
 }
 
-std::optional<double> Context::number(std::string_view attribute) const {
+std::optional<double> Context::number(AttributeId attribute) const {
   return read_attribute(*this, attribute, css::read_number);
 }
 
-std::optional<std::size_t> Context::keyword(std::string_view attribute, std::string_view names) const {
+std::optional<std::size_t> Context::keyword(AttributeId attribute, std::string_view names) const {
   return read_attribute(*this, attribute, [&](css::Reader& reader) { return reader.take_one_of(names); });
 }
 
-std::optional<Units> Context::units(std::string_view attribute) const {
+std::optional<Units> Context::units(AttributeId attribute) const {
   return keyword(attribute, "userSpaceOnUse objectBoundingBox").transform([](std::size_t index) {
     return static_cast<Units>(index);
   });
 }
 
-std::optional<double> Context::reference_point(std::string_view attribute, Axis axis,
-                                               const Rect& view) const {
+std::optional<double> Context::reference_point(AttributeId attribute, Axis axis, const Rect& view) const {
   const auto side =
       css::Reader(element.attribute(attribute).value_or("")).take_one_of("left|top center right|bottom");
   if (!side) return length(attribute, axis);
@@ -115,10 +114,12 @@ std::optional<double> Context::reference_point(std::string_view attribute, Axis 
   return axis == Axis::kX ? view.x + share * view.width : view.y + share * view.height;
 }
 
-std::optional<Rect> Context::view_box() const { return parse_attribute(*this, "viewBox", parse_view_box); }
+std::optional<Rect> Context::view_box() const {
+  return parse_attribute(*this, AttributeId::kViewBox, parse_view_box);
+}
 
 std::optional<AspectRatio> Context::aspect_ratio() const {
-  return parse_attribute(*this, "preserveAspectRatio", parse_aspect_ratio);
+  return parse_attribute(*this, AttributeId::kPreserveAspectRatio, parse_aspect_ratio);
 }
 
 const Element* Context::find(std::string_view url) const {
@@ -138,11 +139,11 @@ void Context::warn(std::string message) const {
   converter.report().warn({std::move(message), element.location()});
 }
 
-void Context::warn_invalid(std::string_view attribute) const {
+void Context::warn_invalid(AttributeId attribute) const {
   const std::string_view value = css::trimmed(element.attribute(attribute).value_or(""));
   // These two ask for the default, which is what an invalid value gets.
   if (value.empty() || value == "auto") return;
-  warn(formatted("{} {} is invalid, and is ignored", attribute, excerpt(value)));
+  warn(formatted("{} {} is invalid, and is ignored", attribute_key(attribute), excerpt(value)));
 }
 
 void Context::not_drawn(std::string_view what, std::string_view reason) const {

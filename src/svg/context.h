@@ -43,21 +43,20 @@ struct Context {
   Context resource(const Element& target) const;
 
   double resolve(const css::Length& length, Axis axis) const;
-  std::optional<css::Length> length(std::string_view attribute) const;
-  std::optional<double> length(std::string_view attribute, Axis axis) const;
+  std::optional<css::Length> length(AttributeId attribute) const;
+  std::optional<double> length(AttributeId attribute, Axis axis) const;
   /// The geometry property where CSS sets it, or else the attribute.
-  std::optional<double> length(std::string_view attribute, Axis axis,
-                               const Shared<css::Length>& property) const;
+  std::optional<double> length(AttributeId attribute, Axis axis, const Shared<css::Length>& property) const;
   /// The same for a width, height or radius, which is invalid if negative.
-  std::optional<double> size(std::string_view attribute, Axis axis,
+  std::optional<double> size(AttributeId attribute, Axis axis,
                              const Shared<css::Length>& property = nullptr) const;
-  std::optional<std::vector<css::Length>> lengths(std::string_view attribute) const;
-  std::optional<double> number(std::string_view attribute) const;
+  std::optional<std::vector<css::Length>> lengths(AttributeId attribute) const;
+  std::optional<double> number(AttributeId attribute) const;
   /// The value's position among `names`, as css::Reader::take_one_of() counts them.
-  std::optional<std::size_t> keyword(std::string_view attribute, std::string_view names) const;
-  std::optional<Units> units(std::string_view attribute) const;
+  std::optional<std::size_t> keyword(AttributeId attribute, std::string_view names) const;
+  std::optional<Units> units(AttributeId attribute) const;
   /// `refX` or `refY`, whose keywords name places in `view`.
-  std::optional<double> reference_point(std::string_view attribute, Axis axis, const Rect& view) const;
+  std::optional<double> reference_point(AttributeId attribute, Axis axis, const Rect& view) const;
   std::optional<Rect> view_box() const;
   std::optional<AspectRatio> aspect_ratio() const;
 
@@ -67,7 +66,7 @@ struct Context {
   const Element* find(std::string_view url, Tag tag, std::string_view name) const;
 
   void warn(std::string message) const;
-  void warn_invalid(std::string_view attribute) const;
+  void warn_invalid(AttributeId attribute) const;
   /// Warns: "`what` not drawn: `reason`".
   void not_drawn(std::string_view what, std::string_view reason) const;
 };

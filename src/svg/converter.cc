@@ -39,8 +39,10 @@ std::uint64_t reading_items(const Element& element) {
   constexpr std::uint64_t kFreeItems = 16;
   std::uint64_t items = element.attributes().size() + element.local_name().size() / kBytesPerItem;
   for (const auto& [name, value] : element.attributes()) {
-    if (value.size() < kShortBytes || name->local == "d" || name->local == "points") continue;
-    if (element.tag() == Tag::kUse || name->local != "href" || !value.starts_with("data:"))
+    if (value.size() < kShortBytes || name->id == AttributeId::kD || name->id == AttributeId::kPoints)
+      continue;
+    const bool is_href = name->id == AttributeId::kHref || name->id == AttributeId::kXlinkHref;
+    if (element.tag() == Tag::kUse || !is_href || !value.starts_with("data:"))
       items += value.size() / kBytesPerItem;
   }
   for (const Element* node = element.first_node(); node != nullptr; node = node->next_node()) ++items;
@@ -259,7 +261,7 @@ Reference::Reference(const Context& from, const Element& target)
         });
     if (first != repeated) (*first)->cuts_cycle_ = true;
     from.warn(formatted("a reference to <{}> {} is ignored: it leads back to itself", target.local_name(),
-                        excerpt(target.attribute("id").value_or(""))));
+                        excerpt(target.id().value_or(""))));
     return;
   }
   // A `use` marks itself, and has been counted.

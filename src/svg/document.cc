@@ -98,7 +98,7 @@ std::vector<std::string> Document::ids() const {
   const svg::Dom& dom = editor_->updater().file().dom;
   std::vector<std::string> ids;
   for (const svg::Element* element = &dom.root(); element != nullptr; element = element->following()) {
-    const std::string_view id = element->attribute("id").value_or("");
+    const std::string_view id = element->id().value_or("");
     if (dom.find(id) == element && editor_->converter().placements().of(*element).node) ids.emplace_back(id);
   }
   return ids;
@@ -108,7 +108,7 @@ std::optional<ElementInfo> Document::element_info(Node node) const {
   const svg::Origin* origin = editor_->converter().placements().origin(node);
   if (origin == nullptr || !scene().contains(node)) return std::nullopt;
   const svg::Element& element = *origin->element;
-  return ElementInfo{std::string(element.local_name()), std::string(element.attribute("id").value_or("")),
+  return ElementInfo{std::string(element.local_name()), std::string(element.id().value_or("")),
                      svg::unique_selector(element), element.line()};
 }
 

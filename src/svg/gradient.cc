@@ -34,9 +34,9 @@ Stops read_stops(const Context& gradient) {
        child = child->next_sibling()) {
     if (child->tag() != Tag::kStop || !gradient.converter.spend_element(*child)) continue;
     const Style style = gradient.converter.style(*child, gradient.style);
-    const auto offset =
-        css::parse_whole(child->attribute("offset").value_or("0"), css::read_number_or_percentage, 1.0);
-    if (!offset) gradient.at(*child, style).warn_invalid("offset");
+    const auto offset = css::parse_whole(child->attribute(AttributeId::kOffset).value_or("0"),
+                                         css::read_number_or_percentage, 1.0);
+    if (!offset) gradient.at(*child, style).warn_invalid(AttributeId::kOffset);
     const double least = stops.empty() ? 0 : stops.back().offset;
     const Color color = style.stop_color.resolve(style);
     stops.push_back({static_cast<float>(std::clamp(offset.value_or(0), least, 1.0)),
@@ -80,7 +80,7 @@ Stops interpolated_in_linear_rgb(const Stops& stops) {
 
 Prepared prepare(const Context& user, const Element& element) {
   const Templates templates(user, element);
-  const Units units = templates.units("gradientUnits").value_or(Units::kObjectBoundingBox);
+  const Units units = templates.units(AttributeId::kGradientUnits).value_or(Units::kObjectBoundingBox);
   Stops stops;
   for (auto link = templates.chain().begin(); stops.empty() && link != templates.chain().end(); ++link) {
     stops = read_stops(*link);
@@ -96,29 +96,30 @@ Prepared prepare(const Context& user, const Element& element) {
   const Transform transform =
       style_transform(templates.transform_style(), {0, 0, user.viewport.width, user.viewport.height});
   if (!transform.inverse()) return {user.viewport};
-  const auto method =
-      templates.first([](const Context& link) { return link.keyword("spreadMethod", "pad reflect repeat"); });
+  const auto method = templates.first(
+      [](const Context& link) { return link.keyword(AttributeId::kSpreadMethod, "pad reflect repeat"); });
   const auto spread = static_cast<Spread>(method.value_or(0));
-  const auto read = [&](std::string_view name, Axis axis, const css::Length& fallback) {
+  const auto read = [&](AttributeId name, Axis axis, const css::Length& fallback) {
     return resolve_in(units, templates.length(name).value_or(fallback), axis, user);
   };
   const std::size_t stop_count = stops.size();
   const bool in_box = units == Units::kObjectBoundingBox;
 
   if (element.tag() == Tag::kLinearGradient) {
-    const Point start = {read("x1", Axis::kX, {}), read("y1", Axis::kY, {})};
-    const Point end = {read("x2", Axis::kX, css::Length::percent(100)), read("y2", Axis::kY, {})};
+    const Point start = {read(AttributeId::kX1, Axis::kX, {}), read(AttributeId::kY1, Axis::kY, {})};
+    const Point end = {read(AttributeId::kX2, Axis::kX, css::Length::percent(100)),
+                       read(AttributeId::kY2, Axis::kY, {})};
     if (start == end) return solid;
     return {user.viewport, in_box, LinearGradient{start, end, std::move(stops), spread, transform},
             stop_count};
   }
   const css::Length half = css::Length::percent(50);
-  const Point center = {read("cx", Axis::kX, half), read("cy", Axis::kY, half)};
-  const Point focus = {read("fx", Axis::kX, css::Length::pixels(center.x)),
-                       read("fy", Axis::kY, css::Length::pixels(center.y))};
-  const double radius = read("r", Axis::kDiagonal, half);
+  const Point center = {read(AttributeId::kCx, Axis::kX, half), read(AttributeId::kCy, Axis::kY, half)};
+  const Point focus = {read(AttributeId::kFx, Axis::kX, css::Length::pixels(center.x)),
+                       read(AttributeId::kFy, Axis::kY, css::Length::pixels(center.y))};
+  const double radius = read(AttributeId::kR, Axis::kDiagonal, half);
   if (radius <= 0) return solid;
-  const double focal_radius = std::max(0.0, read("fr", Axis::kDiagonal, {}));
+  const double focal_radius = std::max(0.0, read(AttributeId::kFr, Axis::kDiagonal, {}));
   return {user.viewport, in_box,
           RadialGradient{center, radius, focus, focal_radius, std::move(stops), spread, transform},
           stop_count};

@@ -135,10 +135,10 @@ Node convert_image(const Context& context) {
   const std::string_view url = context.element.href().value_or("");
   if (url.empty()) return {};
   const Style& style = context.style;
-  const Point origin = {context.length("x", Axis::kX, style.x).value_or(0),
-                        context.length("y", Axis::kY, style.y).value_or(0)};
-  return add_image(context, url, origin, context.size("width", Axis::kX, style.width),
-                   context.size("height", Axis::kY, style.height));
+  const Point origin = {context.length(AttributeId::kX, Axis::kX, style.x).value_or(0),
+                        context.length(AttributeId::kY, Axis::kY, style.y).value_or(0)};
+  return add_image(context, url, origin, context.size(AttributeId::kWidth, Axis::kX, style.width),
+                   context.size(AttributeId::kHeight, Axis::kY, style.height));
 }
 
 }  // namespace druse::svg

@@ -80,22 +80,22 @@ void place_marker(const Context& shape, const Url& url, std::span<const Vertex> 
   if (!reference) return;
   Context marker = shape.resource(*element);
 
-  const Rect port = {0, 0, marker.length("markerWidth", Axis::kX).value_or(3),
-                     marker.length("markerHeight", Axis::kY).value_or(3)};
+  const Rect port = {0, 0, marker.length(AttributeId::kMarkerWidth, Axis::kX).value_or(3),
+                     marker.length(AttributeId::kMarkerHeight, Axis::kY).value_or(3)};
   const Rect view = marker.view_box().value_or(port);
-  const bool in_user_space = marker.keyword("markerUnits", "strokeWidth userSpaceOnUse") == 1;
+  const bool in_user_space = marker.keyword(AttributeId::kMarkerUnits, "strokeWidth userSpaceOnUse") == 1;
   const double scale = in_user_space ? 1 : shape.resolve(shape.style.stroke_width, Axis::kDiagonal);
   const Transform fit = marker.aspect_ratio().value_or(AspectRatio{}).fit(view, port);
   const std::optional<Transform> unfit = fit.inverse();
   if (port.empty() || view.empty() || scale <= 0 || !unfit) return;
-  const Point anchor = fit.apply({marker.reference_point("refX", Axis::kX, view).value_or(0),
-                                  marker.reference_point("refY", Axis::kY, view).value_or(0)});
+  const Point anchor = fit.apply({marker.reference_point(AttributeId::kRefX, Axis::kX, view).value_or(0),
+                                  marker.reference_point(AttributeId::kRefY, Axis::kY, view).value_or(0)});
   const Transform content = Transform::scale(scale) * Transform::translate(-anchor.x, -anchor.y) * fit;
 
-  const std::string_view orient = element->attribute("orient").value_or("0");
+  const std::string_view orient = element->attribute(AttributeId::kOrient).value_or("0");
   const std::optional<std::size_t> automatic = css::Reader(orient).take_one_of("auto auto-start-reverse");
   const std::optional<double> fixed = css::parse_whole(orient, css::read_angle);
-  if (!automatic && !fixed) marker.warn_invalid("orient");
+  if (!automatic && !fixed) marker.warn_invalid(AttributeId::kOrient);
   const double reversal = at_start && automatic == 1 ? 180 : 0;
 
   Scene& scene = shape.scene();

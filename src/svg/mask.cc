@@ -15,11 +15,11 @@ MaskMode mask_mode(const Style& masked, const Style& mask) {
 }
 
 Rect mask_region(const Context& mask, Units units) {
-  const auto side = [&](std::string_view name, Axis axis, double percent) {
+  const auto side = [&](AttributeId name, Axis axis, double percent) {
     return resolve_in(units, mask.length(name).value_or(css::Length::percent(percent)), axis, mask);
   };
-  return {side("x", Axis::kX, -10), side("y", Axis::kY, -10), side("width", Axis::kX, 120),
-          side("height", Axis::kY, 120)};
+  return {side(AttributeId::kX, Axis::kX, -10), side(AttributeId::kY, Axis::kY, -10),
+          side(AttributeId::kWidth, Axis::kX, 120), side(AttributeId::kHeight, Axis::kY, 120)};
 }
 
 }  // namespace
@@ -32,9 +32,9 @@ void apply_mask(const Context& context, Node node, Node subject) {
   const Context mask = context.resource(*element);
   Scene& scene = context.scene();
 
-  const Units units = mask.units("maskUnits").value_or(Units::kObjectBoundingBox);
+  const Units units = mask.units(AttributeId::kMaskUnits).value_or(Units::kObjectBoundingBox);
   const bool region_in_box = units == Units::kObjectBoundingBox;
-  const bool content_in_box = mask.units("maskContentUnits") == Units::kObjectBoundingBox;
+  const bool content_in_box = mask.units(AttributeId::kMaskContentUnits) == Units::kObjectBoundingBox;
   const Rect box =
       region_in_box || content_in_box ? object_bounds(context, subject).value_or(Rect{}) : Rect{0, 0, 1, 1};
   const Rect region = mask_region(mask, units);

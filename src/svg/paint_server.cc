@@ -46,13 +46,13 @@ Templates::Templates(const Context& user, const Element& server) {
   }
 }
 
-std::optional<css::Length> Templates::length(std::string_view attribute) const {
+std::optional<css::Length> Templates::length(AttributeId attribute) const {
   return first([&](const Context& link) {
     return link.element.tag() == chain_.front().element.tag() ? link.length(attribute) : std::nullopt;
   });
 }
 
-std::optional<Units> Templates::units(std::string_view attribute) const {
+std::optional<Units> Templates::units(AttributeId attribute) const {
   return first([&](const Context& link) { return link.units(attribute); });
 }
 

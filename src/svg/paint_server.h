@@ -32,8 +32,8 @@ class Templates {
     return value;
   }
   /// Only servers of the first one's kind count.
-  std::optional<css::Length> length(std::string_view attribute) const;
-  std::optional<Units> units(std::string_view attribute) const;
+  std::optional<css::Length> length(AttributeId attribute) const;
+  std::optional<Units> units(AttributeId attribute) const;
   /// The style that holds `gradientTransform` or `patternTransform`.
   const Style& transform_style() const;
 

@@ -64,11 +64,12 @@ Node pattern_content(Context holder, const Transform& transform, Size cell) {
 
 ServedPaint serve_pattern(const Context& user, const Element& pattern, const Rect& box) {
   const Templates templates(user, pattern);
-  const Units units = templates.units("patternUnits").value_or(Units::kObjectBoundingBox);
-  const auto side = [&](std::string_view name, Axis axis) {
+  const Units units = templates.units(AttributeId::kPatternUnits).value_or(Units::kObjectBoundingBox);
+  const auto side = [&](AttributeId name, Axis axis) {
     return resolve_in(units, templates.length(name).value_or(css::Length{}), axis, user);
   };
-  Rect tile = {side("x", Axis::kX), side("y", Axis::kY), side("width", Axis::kX), side("height", Axis::kY)};
+  Rect tile = {side(AttributeId::kX, Axis::kX), side(AttributeId::kY, Axis::kY),
+               side(AttributeId::kWidth, Axis::kX), side(AttributeId::kHeight, Axis::kY)};
   if (tile.empty()) return {};
   if (units == Units::kObjectBoundingBox) tile = box_transform(box).map_bounds(tile);
 
@@ -76,7 +77,7 @@ ServedPaint serve_pattern(const Context& user, const Element& pattern, const Rec
   if (const std::optional<Rect> view = templates.first([](const Context& link) { return link.view_box(); })) {
     const auto aspect_ratio = templates.first([](const Context& link) { return link.aspect_ratio(); });
     content = aspect_ratio.value_or(AspectRatio{}).fit(*view, {0, 0, tile.width, tile.height});
-  } else if (templates.units("patternContentUnits") == Units::kObjectBoundingBox) {
+  } else if (templates.units(AttributeId::kPatternContentUnits) == Units::kObjectBoundingBox) {
     content = Transform::scale(box.width, box.height);
   }
   if (tile.empty() || !content.inverse()) return {};

@@ -17,9 +17,9 @@ std::optional<double> side(std::optional<std::string_view> attribute, const Shar
 }  // namespace
 
 RootSize root_size(const Element& root, const Style& style) {
-  RootSize size = {side(root.attribute("width"), style.width, style.units),
-                   side(root.attribute("height"), style.height, style.units)};
-  const std::optional<Rect> view_box = root.attribute("viewBox").and_then(parse_view_box);
+  RootSize size = {side(root.attribute(AttributeId::kWidth), style.width, style.units),
+                   side(root.attribute(AttributeId::kHeight), style.height, style.units)};
+  const std::optional<Rect> view_box = root.attribute(AttributeId::kViewBox).and_then(parse_view_box);
   if (!view_box || view_box->empty()) return size;
   if (!size.width)
     size.width =
@@ -33,8 +33,8 @@ RootSize root_size(const Element& root, const Style& style) {
 
 Size window_size(const Element& root, const Style& initial, Size window) {
   const Size own = root_size(root, initial).viewport();
-  const bool stated = side(root.attribute("width"), nullptr, initial.units) ||
-                      side(root.attribute("height"), nullptr, initial.units);
+  const bool stated = side(root.attribute(AttributeId::kWidth), nullptr, initial.units) ||
+                      side(root.attribute(AttributeId::kHeight), nullptr, initial.units);
   if (stated || (window.width <= 0 && window.height <= 0)) return own;
   if (window.width <= 0) window.width = window.height * own.width / own.height;
   if (window.height <= 0) window.height = window.width * own.height / own.width;

@@ -18,17 +18,17 @@ namespace {
 
 /// Where one radius is missing it takes the other's value.
 Point read_radii(const Context& context) {
-  const std::optional<double> x = context.size("rx", Axis::kX, context.style.rx);
-  const std::optional<double> y = context.size("ry", Axis::kY, context.style.ry);
+  const std::optional<double> x = context.size(AttributeId::kRx, Axis::kX, context.style.rx);
+  const std::optional<double> y = context.size(AttributeId::kRy, Axis::kY, context.style.ry);
   return {x.value_or(y.value_or(0)), y.value_or(x.value_or(0))};
 }
 
 Path rect_outline(const Context& context) {
   const Style& style = context.style;
-  const Rect rect = {context.length("x", Axis::kX, style.x).value_or(0),
-                     context.length("y", Axis::kY, style.y).value_or(0),
-                     context.size("width", Axis::kX, style.width).value_or(0),
-                     context.size("height", Axis::kY, style.height).value_or(0)};
+  const Rect rect = {context.length(AttributeId::kX, Axis::kX, style.x).value_or(0),
+                     context.length(AttributeId::kY, Axis::kY, style.y).value_or(0),
+                     context.size(AttributeId::kWidth, Axis::kX, style.width).value_or(0),
+                     context.size(AttributeId::kHeight, Axis::kY, style.height).value_or(0)};
   if (rect.empty()) return {};
   const Point radii = read_radii(context);
   if (radii.x == 0 || radii.y == 0) return Path::rect(rect);
@@ -37,15 +37,17 @@ Path rect_outline(const Context& context) {
 
 Path ellipse_outline(const Context& context, Point radii) {
   if (radii.x == 0 || radii.y == 0) return {};
-  const Point center = {context.length("cx", Axis::kX, context.style.cx).value_or(0),
-                        context.length("cy", Axis::kY, context.style.cy).value_or(0)};
+  const Point center = {context.length(AttributeId::kCx, Axis::kX, context.style.cx).value_or(0),
+                        context.length(AttributeId::kCy, Axis::kY, context.style.cy).value_or(0)};
   return Path::ellipse(center, radii.x, radii.y);
 }
 
 Path line_outline(const Context& context) {
   Path path;
-  path.move_to({context.length("x1", Axis::kX).value_or(0), context.length("y1", Axis::kY).value_or(0)});
-  path.line_to({context.length("x2", Axis::kX).value_or(0), context.length("y2", Axis::kY).value_or(0)});
+  path.move_to({context.length(AttributeId::kX1, Axis::kX).value_or(0),
+                context.length(AttributeId::kY1, Axis::kY).value_or(0)});
+  path.line_to({context.length(AttributeId::kX2, Axis::kX).value_or(0),
+                context.length(AttributeId::kY2, Axis::kY).value_or(0)});
   return path;
 }
 
@@ -62,13 +64,13 @@ ParsedPath parse_outline(const Context& context, std::string_view text, decltype
 ParsedPath written_outline(const Context& context) {
   const Element& element = context.element;
   const bool is_path = element.tag() == Tag::kPath;
-  const std::string_view name = is_path ? "d" : "points";
+  const AttributeId attribute = is_path ? AttributeId::kD : AttributeId::kPoints;
   const std::string_view text =
-      is_path && context.style.d ? *context.style.d : element.attribute(name).value_or("");
+      is_path && context.style.d ? *context.style.d : element.attribute(attribute).value_or("");
   ParsedPath parsed = parse_outline(context, text, is_path ? parse_path_data : parse_points);
   if (!parsed.error.empty() && text != "none") {
     context.not_drawn(formatted("the rest of <{}>", element.local_name()),
-                      formatted("{} is invalid from {} on", name, excerpt(parsed.error)));
+                      formatted("{} is invalid from {} on", attribute_key(attribute), excerpt(parsed.error)));
   }
   if (parsed.path.size() < 2) return {};
   if (element.tag() == Tag::kPolygon) parsed.path.close();
@@ -128,7 +130,7 @@ Node add_shape(const Context& context) {
 /// `pathLength` states the length that dashes are measured in.
 double dash_scale(const Context& context, const Path& path) {
   if (!context.style.stroke_dasharray) return 1;
-  const double stated = context.number("pathLength").value_or(-1);
+  const double stated = context.number(AttributeId::kPathLength).value_or(-1);
   if (stated < 0) return 1;
   if (!context.converter.report().spend_items(context.element, kItemsPerMeasuredSegment * path.size()))
     return 1;
@@ -154,7 +156,8 @@ void spend_instance(const Context& context, const Path& outline) {
 }
 
 Path path_attribute(const Context& context) {
-  return parse_outline(context, context.element.attribute("path").value_or(""), parse_path_data).path;
+  return parse_outline(context, context.element.attribute(AttributeId::kPath).value_or(""), parse_path_data)
+      .path;
 }
 
 ParsedPath shape_outline(const Context& context) {
@@ -163,7 +166,7 @@ ParsedPath shape_outline(const Context& context) {
     case Tag::kEllipse: return {ellipse_outline(context, read_radii(context))};
     case Tag::kLine: return {line_outline(context)};
     case Tag::kCircle: {
-      const double radius = context.size("r", Axis::kDiagonal, context.style.r).value_or(0);
+      const double radius = context.size(AttributeId::kR, Axis::kDiagonal, context.style.r).value_or(0);
       return {ellipse_outline(context, {radius, radius})};
     }
     default: return written_outline(context);

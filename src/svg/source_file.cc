@@ -47,8 +47,10 @@ class SheetLoader {
   void add_element(const Element& element) {
     if (!names_style_sheet(element)) return;
     const bool linked = element.local_name() == "link";
-    if (linked && element.attribute("rel") != "stylesheet") return;
-    if (!applies(element.attribute("type").value_or(""), element.attribute("media").value_or(""))) return;
+    if (linked && element.attribute(AttributeId::kRel) != "stylesheet") return;
+    if (!applies(element.attribute(AttributeId::kType).value_or(""),
+                 element.attribute(AttributeId::kMedia).value_or("")))
+      return;
     if (linked) return add_linked(element.href().value_or(""), element);
     const Element* first = element.first_node();
     if (first != nullptr) add({element.child_text(), first->location()});

@@ -59,9 +59,11 @@ Node convert_nested_svg(const Context& context) {
 }
 
 Node convert_viewport(const Context& context, std::optional<double> width, std::optional<double> height) {
-  Rect port = {context.length("x", Axis::kX).value_or(0), context.length("y", Axis::kY).value_or(0),
-               width.value_or(context.size("width", Axis::kX).value_or(context.viewport.width)),
-               height.value_or(context.size("height", Axis::kY).value_or(context.viewport.height))};
+  Rect port = {
+      context.length(AttributeId::kX, Axis::kX).value_or(0),
+      context.length(AttributeId::kY, Axis::kY).value_or(0),
+      width.value_or(context.size(AttributeId::kWidth, Axis::kX).value_or(context.viewport.width)),
+      height.value_or(context.size(AttributeId::kHeight, Axis::kY).value_or(context.viewport.height))};
   const Rect view = context.view_box().value_or(Rect{0, 0, port.width, port.height});
   if (port.empty() || view.empty()) return {};
   // For its inner group and its clip.
@@ -74,8 +76,10 @@ Node convert_viewport(const Context& context, std::optional<double> width, std::
   const AspectRatio aspect_ratio = context.aspect_ratio().value_or(AspectRatio{});
   if (context.element.tag() == Tag::kSymbol) {
     const Transform fit = aspect_ratio.fit(view, {0, 0, port.width, port.height});
-    if (const auto x = content.reference_point("refX", Axis::kX, view)) port.x -= fit.apply({*x, 0}).x;
-    if (const auto y = content.reference_point("refY", Axis::kY, view)) port.y -= fit.apply({0, *y}).y;
+    if (const auto x = content.reference_point(AttributeId::kRefX, Axis::kX, view))
+      port.x -= fit.apply({*x, 0}).x;
+    if (const auto y = content.reference_point(AttributeId::kRefY, Axis::kY, view))
+      port.y -= fit.apply({0, *y}).y;
   }
   const Transform transform = aspect_ratio.fit(view, port);
   const std::optional<Transform> inverse = transform.inverse();

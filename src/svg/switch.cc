@@ -30,9 +30,9 @@ bool is_candidate(Tag tag) {
 }  // namespace
 
 bool passes_conditions(const Element& element, const LoadOptions& options) {
-  const std::optional<std::string_view> extensions = element.attribute("requiredExtensions");
+  const std::optional<std::string_view> extensions = element.attribute(AttributeId::kRequiredExtensions);
   if (extensions && css::trimmed(*extensions) != kHtmlNamespace) return false;
-  const std::optional<std::string_view> tags = element.attribute("systemLanguage");
+  const std::optional<std::string_view> tags = element.attribute(AttributeId::kSystemLanguage);
   return !tags || speaks_any(*tags, options.languages);
 }
 

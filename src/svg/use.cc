@@ -19,7 +19,8 @@ void instantiate_viewport(const Context& use, const Element& target) {
   const bool hidden = target.tag() != Tag::kSymbol && style->display == Display::kNone;
   if (hidden || !passes_conditions(target, converter.options())) return;
   const Context context = use.at(target, *style);
-  const Node node = convert_viewport(context, use.size("width", Axis::kX), use.size("height", Axis::kY));
+  const Node node = convert_viewport(context, use.size(AttributeId::kWidth, Axis::kX),
+                                     use.size(AttributeId::kHeight, Axis::kY));
   if (!node) return;
   apply_transform(context, node);
   apply_effects(context, node);
@@ -47,9 +48,9 @@ Node convert_use(const Context& context) {
 
   Scene& scene = context.scene();
   const Node group = scene.add_group(context.parent);
-  scene.set_transform(group,
-                      Transform::translate(context.length("x", Axis::kX, context.style.x).value_or(0),
-                                           context.length("y", Axis::kY, context.style.y).value_or(0)));
+  scene.set_transform(
+      group, Transform::translate(context.length(AttributeId::kX, Axis::kX, context.style.x).value_or(0),
+                                  context.length(AttributeId::kY, Axis::kY, context.style.y).value_or(0)));
   ContextElement context_element(context);
   const auto host = std::make_unique<Style>(context.style);
   host->shadow_root = &target;

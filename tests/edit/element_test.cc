@@ -205,7 +205,7 @@ TEST(Overrides, AreDrawnButNotSaved) {
   ASSERT_TRUE(editor.override_attribute(circle, "r", "2") && editor.refresh());
   EXPECT_EQ(fill_of(scene, node), kLime);
   EXPECT_EQ(scene.bounds(node), (Rect{-2, -2, 4, 4}));
-  EXPECT_EQ(circle.own_attribute("r"), "1");
+  EXPECT_EQ(circle.own_attribute(svg::AttributeId::kR), "1");
 
   editor.override_property(circle, "fill", std::nullopt);
   ASSERT_TRUE(editor.override_attribute(circle, "r", std::nullopt) && editor.refresh());

@@ -14,7 +14,7 @@ namespace druse::svg::animation {
 namespace {
 
 /// Nothing if an item is not a list of `count` numbers from 0 to 1.
-std::optional<std::vector<std::vector<double>>> fractions(const Element& element, std::string_view attribute,
+std::optional<std::vector<std::vector<double>>> fractions(const Element& element, AttributeId attribute,
                                                           std::size_t count) {
   std::vector<std::vector<double>> lists;
   for (const std::string_view item : list_items(element.attribute(attribute).value_or(""))) {
@@ -45,17 +45,18 @@ std::optional<SmilEffect> SmilEffect::read(const Context& context, const Syntax&
   effect.syntax_ = syntax;
   if (tag == "animateTransform") {
     constexpr std::array kTypes = {"translate", "scale", "rotate", "skewX", "skewY"};
-    effect.function_ = kTypes[context.keyword("type", "translate scale rotate skewX skewY").value_or(0)];
+    effect.function_ =
+        kTypes[context.keyword(AttributeId::kType, "translate scale rotate skewX skewY").value_or(0)];
   }
   if (is_motion) effect.function_ = "translate";
   if (tag == "set") {
-    if (const auto to = context.element.attribute("to")) effect.values_ = {effect.parse(*to)};
+    if (const auto to = context.element.attribute(AttributeId::kTo)) effect.values_ = {effect.parse(*to)};
     effect.key_times_ = {0};
   } else {
     effect.mode_ = static_cast<Mode>(
-        context.keyword("calcMode", "discrete linear paced spline").value_or(is_motion ? 2 : 1));
-    effect.is_additive_ = context.keyword("additive", "replace sum") == 1;
-    effect.accumulates_ = context.keyword("accumulate", "none sum") == 1;
+        context.keyword(AttributeId::kCalcMode, "discrete linear paced spline").value_or(is_motion ? 2 : 1));
+    effect.is_additive_ = context.keyword(AttributeId::kAdditive, "replace sum") == 1;
+    effect.accumulates_ = context.keyword(AttributeId::kAccumulate, "none sum") == 1;
     effect.read_values(context);
     if (is_motion) effect.read_motion(context);
   }
@@ -82,15 +83,15 @@ Value SmilEffect::parse(std::string_view text) const {
 
 void SmilEffect::read_values(const Context& context) {
   const Element& element = context.element;
-  for (const std::string_view item : list_items(element.attribute("values").value_or("")))
+  for (const std::string_view item : list_items(element.attribute(AttributeId::kValues).value_or("")))
     values_.push_back(parse(item));
   if (!values_.empty()) return;
-  const auto value = [&](std::string_view name) {
+  const auto value = [&](AttributeId name) {
     return element.attribute(name).transform([this](std::string_view text) { return parse(text); });
   };
-  const std::optional<Value> from = value("from");
-  const std::optional<Value> to = value("to");
-  const std::optional<Value> by = value("by");
+  const std::optional<Value> from = value(AttributeId::kFrom);
+  const std::optional<Value> to = value(AttributeId::kTo);
+  const std::optional<Value> by = value(AttributeId::kBy);
   if (!to && !by) return;
   const Value& end = to ? *to : *by;
   const Value start = from.value_or(weighted_sum(end, 0, end, 0, syntax_).value_or(end));
@@ -112,11 +113,11 @@ void SmilEffect::read_motion(const Context& context) {
   if (!context.converter.report().spend_items(context.element, kItemsPerMeasuredSegment * path.size()))
     path = {};
   const double length = path_.emplace(path).length();
-  const bool follows_values = path.size() == values_.size() && !context.element.attribute("path");
+  const bool follows_values = path.size() == values_.size() && !context.element.attribute(AttributeId::kPath);
   values_.clear();
   if (path.empty()) return;
 
-  const auto key_points = fractions(context.element, "keyPoints", 1);
+  const auto key_points = fractions(context.element, AttributeId::kKeyPoints, 1);
   if (key_points && !key_points->empty()) {
     for (const std::vector<double>& share : *key_points) values_.push_back(Value::of_numbers(share));
     if (mode_ == Mode::kPaced) mode_ = Mode::kLinear;
@@ -128,12 +129,12 @@ void SmilEffect::read_motion(const Context& context) {
     }
   } else {
     // A path is travelled at an even speed, through as many stages as there are key times.
-    const std::size_t count =
-        std::max<std::size_t>(2, list_items(context.element.attribute("keyTimes").value_or("")).size());
+    const std::size_t count = std::max<std::size_t>(
+        2, list_items(context.element.attribute(AttributeId::kKeyTimes).value_or("")).size());
     for (std::size_t index = 0; index < count; ++index)
       values_.push_back(Value::of_numbers({static_cast<double>(index) / static_cast<double>(count - 1)}));
   }
-  css::Reader rotate(context.element.attribute("rotate").value_or(""));
+  css::Reader rotate(context.element.attribute(AttributeId::kRotate).value_or(""));
   facing_ = static_cast<Facing>(rotate.take_one_of("auto auto-reverse").value_or(2));
   degrees_ = css::read_angle(rotate).value_or(0);
 }
@@ -141,12 +142,12 @@ void SmilEffect::read_motion(const Context& context) {
 bool SmilEffect::read_keys(const Context& context) {
   const std::size_t count = values_.size();
   if (mode_ == Mode::kSpline) {
-    const auto splines = fractions(context.element, "keySplines", 4);
+    const auto splines = fractions(context.element, AttributeId::kKeySplines, 4);
     if (!splines || splines->size() != count - 1) return false;
     for (const std::vector<double>& v : *splines)
       splines_.push_back(Easing::cubic({v[0], v[1]}, {v[2], v[3]}));
   }
-  const auto times = fractions(context.element, "keyTimes", 1);
+  const auto times = fractions(context.element, AttributeId::kKeyTimes, 1);
   if (mode_ != Mode::kPaced && (!times || !times->empty())) {
     if (!times || times->size() != count) return false;
     for (const std::vector<double>& time : *times) key_times_.push_back(time.front());

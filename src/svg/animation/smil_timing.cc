@@ -30,7 +30,7 @@ std::optional<double> clock_value(std::string_view text) {
   return std::nullopt;
 }
 
-std::optional<double> duration(const Context& context, std::string_view attribute) {
+std::optional<double> duration(const Context& context, AttributeId attribute) {
   const std::optional<std::string_view> text = context.element.attribute(attribute).transform(css::trimmed);
   if (!text || text == "media") return std::nullopt;
   if (text == "indefinite") return kForever;
@@ -60,15 +60,15 @@ std::optional<Condition> syncbase(std::string_view text, const Dom& dom, const I
                      : std::nullopt;
 }
 
-std::vector<Condition> conditions(const Context& context, std::string_view attribute,
-                                  const Indices& indices) {
+std::vector<Condition> conditions(const Context& context, AttributeId attribute, const Indices& indices) {
   std::vector<Condition> list;
   for (const std::string_view item : list_items(context.element.attribute(attribute).value_or(""))) {
     const std::optional<double> offset = clock_value(item);
     const std::optional<Condition> condition =
         offset ? Condition{.offset = *offset} : syncbase(item, context.element.dom(), indices);
     if (!condition && item != "indefinite")
-      context.warn(formatted("{} {} never comes: there are no events, only times", attribute, excerpt(item)));
+      context.warn(formatted("{} {} never comes: there are no events, only times", attribute_key(attribute),
+                             excerpt(item)));
     list.push_back(condition.value_or(Condition{Condition::Base::kNever}));
   }
   return list;
@@ -83,23 +83,26 @@ std::vector<std::string_view> list_items(std::string_view text) {
 }
 
 Timing read_timing(const Context& context, const Indices& indices) {
-  Timing timing = {conditions(context, "begin", indices), conditions(context, "end", indices)};
+  Timing timing = {conditions(context, AttributeId::kBegin, indices),
+                   conditions(context, AttributeId::kEnd, indices)};
   if (timing.begins.empty()) timing.begins.emplace_back();
-  timing.simple_duration = duration(context, "dur").value_or(kForever);
+  timing.simple_duration = duration(context, AttributeId::kDur).value_or(kForever);
 
-  const bool is_endless = context.element.attribute("repeatCount").transform(css::trimmed) == "indefinite";
-  const double count = is_endless ? kForever : context.number("repeatCount").value_or(0);
-  const std::optional<double> total = duration(context, "repeatDur");
+  const bool is_endless =
+      context.element.attribute(AttributeId::kRepeatCount).transform(css::trimmed) == "indefinite";
+  const double count = is_endless ? kForever : context.number(AttributeId::kRepeatCount).value_or(0);
+  const std::optional<double> total = duration(context, AttributeId::kRepeatDur);
   timing.repeat_duration = count > 0 ? std::min(count * timing.simple_duration, total.value_or(kForever))
                                      : total.value_or(timing.simple_duration);
-  const double least = duration(context, "min").value_or(0);
-  if (const double most = duration(context, "max").value_or(kForever); least <= most && least < kForever) {
+  const double least = duration(context, AttributeId::kMin).value_or(0);
+  if (const double most = duration(context, AttributeId::kMax).value_or(kForever);
+      least <= most && least < kForever) {
     timing.least_duration = least;
     timing.most_duration = most;
   }
-  timing.restart =
-      static_cast<Timing::Restart>(context.keyword("restart", "always whenNotActive never").value_or(0));
-  timing.freezes = context.keyword("fill", "remove freeze") == 1;
+  timing.restart = static_cast<Timing::Restart>(
+      context.keyword(AttributeId::kRestart, "always whenNotActive never").value_or(0));
+  timing.freezes = context.keyword(AttributeId::kFill, "remove freeze") == 1;
   return timing;
 }
 

@@ -100,7 +100,7 @@ class Timeline::Reader {
   const std::vector<const css::Declaration*>& declarations_of(const Element& element) {
     inline_style_.clear();
     declarations_.clear();
-    const std::string_view style = element.attribute("style").value_or("");
+    const std::string_view style = element.attribute(AttributeId::kStyle).value_or("");
     if (converter_.report().admit_value(element, style) &&
         converter_.report().spend_items(element, 1 + style.size() / 8))
       css::parse_declarations(style, inline_style_);
@@ -130,7 +130,7 @@ class Timeline::Reader {
         const Transform& m = style.transform->matrix;
         return formatted("matrix({},{},{},{},{},{})", m.a, m.b, m.c, m.d, m.e, m.f);
       }
-      if (const auto attribute = holder->attribute(property.name); attribute && !text)
+      if (const auto attribute = holder->attribute_by_key(property.name); attribute && !text)
         text = file_.styler->expand(*attribute, converter_.document_style(*holder));
       if (text && property.name == "d" && !text->contains("path(")) return "path('" + *text + "')";
       if (text && text != "inherit") return *text;
@@ -152,7 +152,8 @@ class Timeline::Reader {
     if (target.is_property) {
       text = target.name == kMotionProperty ? "" : base_of_property(element, *find_property(target.name));
     } else {
-      text = (target.name == "href" ? element.href() : element.attribute(target.name))
+      text = (find_attribute_id(target.name) == AttributeId::kHref ? element.href()
+                                                                   : element.attribute_by_key(target.name))
                  .value_or(target.name.ends_with("ransform") ? "" : "0");
     }
     if (converter_.report().spend_items(element, 2 * kItemsPerElement + kItemsPerValueByte * text.size()))
@@ -182,15 +183,17 @@ class Timeline::Reader {
     const std::string_view tag = element.local_name();
     std::string_view name = tag == "animateMotion"
                                 ? kMotionProperty
-                                : css::trimmed(element.attribute("attributeName").value_or(""));
+                                : css::trimmed(element.attribute(AttributeId::kAttributeName).value_or(""));
     if (subject == nullptr || &subject->dom() != &file_.dom || name.empty()) return;
-    if (name == "xlink:href") name = "href";
-    const bool is_transform = name == "transform" || name.ends_with("Transform");
-    if (is_transform != (tag == "animateTransform") || name == "id" || name == "style" || name.contains(':'))
+    const AttributeId id = find_attribute_id(name);
+    if (id == AttributeId::kXlinkHref) name = attribute_key(AttributeId::kHref);
+    const bool is_transform = id == AttributeId::kTransform || name.ends_with("Transform");
+    if (is_transform != (tag == "animateTransform") || id == AttributeId::kId || id == AttributeId::kStyle ||
+        name.contains(':'))
       return context.warn(formatted("<{}> is ignored: it cannot animate {}", tag, excerpt(name)));
 
     const bool is_property =
-        name == kMotionProperty || (!is_transform && find_presentation_attribute(name) != nullptr);
+        name == kMotionProperty || (!is_transform && presentation_property(id) != nullptr);
     const Style& style = converter_.document_style(*subject);
     if (!is_property && !timeline_.channels_.contains({subject, std::string(name), false}) &&
         ++attribute_counts_[subject] > kMostAnimatedAttributes) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <utility>
 
 #include "svg/style/property.h"
@@ -69,7 +70,7 @@ const Element* Dom::find(std::string_view id) const {
   const Element*& first = found->second.first;
   for (const Element* element = root_; first == nullptr && element != nullptr;
        element = element->following()) {
-    if (element->own_attribute("id") == id) first = element;
+    if (element->id() == id) first = element;
   }
   return first;
 }
@@ -99,8 +100,14 @@ const Name& Dom::add_name(std::string_view prefix, std::string_view local, std::
   Name name = {std::string(prefix), std::string(local), std::string(namespace_uri),
                css::attribute_key(namespace_uri, local)};
   if (namespace_uri == kSvgNamespace) name.tag = svg_tag(local);
-  if (namespace_uri.empty()) name.property = find_presentation_attribute(local);
+  name.id = find_attribute_id(name.key);
+  name.property = presentation_property(name.id);
   return names_[{name.prefix, name.local, name.namespace_uri}] = name;
+}
+
+const Name& Dom::add_name(AttributeId attribute) {
+  assert(!attribute_key(attribute).contains(':'));
+  return add_name("", attribute_key(attribute), "");
 }
 
 Element& Dom::add_element(Element* parent, const Name& name, std::vector<Attribute> attributes,
@@ -128,10 +135,10 @@ void Dom::add_instruction(Element* parent, std::string_view target, std::string_
 
 void Dom::set_attribute(const Element& element, const Name& name, std::optional<std::string_view> value) {
   std::vector<Attribute>& attributes = own(element).attributes_;
-  const bool is_id = name.key == "id";
+  const bool is_id = name.id == AttributeId::kId;
   if (is_id) remove_id(element);
-  const auto present =
-      std::ranges::find_if(attributes, [&](const Attribute& other) { return other.name->key == name.key; });
+  const auto present = std::ranges::find_if(
+      attributes, [&](const Attribute& other) { return other.name->is_same_attribute(name); });
   if (present == attributes.end()) {
     if (value) attributes.push_back({&name, std::string(*value)});
   } else if (value) {
@@ -143,6 +150,9 @@ void Dom::set_attribute(const Element& element, const Name& name, std::optional<
 }
 
 void Dom::set_overrides(const Element& element, std::unique_ptr<Overrides> overrides) {
+  assert(!overrides || std::ranges::none_of(overrides->attributes, [](const Attribute& attribute) {
+    return attribute.name->id == AttributeId::kId;
+  }));
   if (overrides && overrides->attributes.empty() && overrides->style.empty()) overrides.reset();
   own(element).overrides_ = std::move(overrides);
 }
@@ -215,7 +225,7 @@ Element& Dom::link(Element& node, Element* parent, Element* before) {
 }
 
 void Dom::add_id(const Element& element, bool is_last) {
-  const std::string_view id = element.own_attribute("id").value_or("");
+  const std::string_view id = element.id().value_or("");
   if (id.empty()) return;
   IdUse& use = ids_[std::string(id)];
   if (++use.count == 1) {
@@ -226,7 +236,7 @@ void Dom::add_id(const Element& element, bool is_last) {
 }
 
 void Dom::remove_id(const Element& element) {
-  const auto found = ids_.find(element.own_attribute("id").value_or(""));
+  const auto found = ids_.find(element.id().value_or(""));
   if (found == ids_.end()) return;
   if (found->second.first == &element) found->second.first = nullptr;
   if (--found->second.count == 0) ids_.erase(found);

@@ -48,6 +48,8 @@ class Dom {
   std::size_t capacity() const { return nodes_.size(); }
 
   const Name& add_name(std::string_view prefix, std::string_view local, std::string_view namespace_uri);
+  /// The name of an attribute that is in no namespace.
+  const Name& add_name(AttributeId attribute);
   /// Each of these appends to `parent`, or to the top level if that is null. They are for parsing.
   Element& add_element(Element* parent, const Name& name, std::vector<Attribute> attributes,
                        std::uint32_t line);

@@ -22,8 +22,28 @@ std::string escaped_identifier(std::string_view name) {
 
 SourceLocation Element::location() const { return {dom_->file_name(), line_}; }
 
+std::optional<std::string_view> Element::attribute_by_key(std::string_view key) const {
+  const auto find_in = [key](const std::vector<Attribute>& list) -> std::optional<std::string_view> {
+    for (const auto& [name, value] : list) {
+      if (name->key == key) return value;
+    }
+    return std::nullopt;
+  };
+  const auto overridden = overrides_ ? find_in(overrides_->attributes) : std::nullopt;
+  return overridden ? overridden : find_in(attributes_);
+}
+
+std::optional<std::string_view> Element::own_attribute(const Name& attribute_name) const {
+  for (const auto& [name, value] : attributes_) {
+    if (name->is_same_attribute(attribute_name)) return value;
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string_view> Element::href() const {
-  return attribute("href").or_else([this] { return attribute("xlink:href"); }).transform(css::trimmed);
+  return attribute(AttributeId::kHref)
+      .or_else([this] { return attribute(AttributeId::kXlinkHref); })
+      .transform(css::trimmed);
 }
 
 std::string Element::child_text() const {
@@ -82,7 +102,7 @@ bool Element::contains(const Element& other) const {
 std::string unique_selector(const Element& element) {
   std::string steps;
   for (const Element* step = &element; step->parent() != nullptr; step = step->parent()) {
-    const std::string_view id = step->attribute("id").value_or("");
+    const std::string_view id = step->id().value_or("");
     if (element.dom().is_unique_id(id)) return "#" + escaped_identifier(id) + steps;
     std::size_t position = 1;
     for (const Element* other = step->previous_sibling(); other != nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 
 #include "css/element.h"
 #include "druse/result.h"
+#include "svg/dom/attribute_id.h"
 
 namespace druse::svg {
 
@@ -67,11 +69,16 @@ struct Name {
   std::string prefix;
   std::string local;
   std::string namespace_uri;
-  std::string key;                     ///< What an attribute of this name is looked up by.
-  Tag tag = Tag::kForeign;             ///< What an element of this name is.
-  const Property* property = nullptr;  ///< What an attribute of this name is a presentation attribute of.
+  std::string key;                         ///< See css::attribute_key().
+  AttributeId id = AttributeId::kUnknown;  ///< What an attribute of this name is.
+  Tag tag = Tag::kForeign;                 ///< What an element of this name is.
+  const Property* property = nullptr;      ///< What an attribute of this name is a presentation attribute of.
 
   bool is_declaration() const { return prefix == "xmlns"; }
+  /// Whether the two name one attribute, whatever their prefixes: https://www.w3.org/TR/xml-names/#uniqAttrs
+  bool is_same_attribute(const Name& other) const {
+    return id == other.id && (id != AttributeId::kUnknown || key == other.key);
+  }
 };
 
 struct Attribute {
@@ -109,17 +116,24 @@ class Element final : public css::Element {
   const std::vector<Attribute>& attributes() const { return attributes_; }
   /// Null for most elements.
   const Overrides* overrides() const { return overrides_.get(); }
-  std::optional<std::string_view> attribute(std::string_view key) const override {
-    const auto overridden = overrides_ ? value_in(overrides_->attributes, key) : std::nullopt;
-    return overridden ? overridden : own_attribute(key);
+  /// The value that is drawn: an override's, or else the element's own.
+  std::optional<std::string_view> attribute(AttributeId attribute_id) const {
+    const auto overridden = overrides_ ? value_in(overrides_->attributes, attribute_id) : std::nullopt;
+    return overridden ? overridden : own_attribute(attribute_id);
   }
+  /// The same, for a name that a style sheet or an animation chose, which may have no AttributeId.
+  std::optional<std::string_view> attribute_by_key(std::string_view key) const override;
   /// Passes over overrides.
-  std::optional<std::string_view> own_attribute(std::string_view key) const {
-    return value_in(attributes_, key);
+  std::optional<std::string_view> own_attribute(AttributeId attribute_id) const {
+    return value_in(attributes_, attribute_id);
   }
+  std::optional<std::string_view> own_attribute(const Name& attribute_name) const;
+  /// An id is never overridden.
+  std::optional<std::string_view> id() const override { return own_attribute(AttributeId::kId); }
+  std::string_view class_names() const override { return attribute(AttributeId::kClass).value_or(""); }
   /// The URI that a prefix stands for here.
   std::optional<std::string_view> namespace_of(std::string_view prefix) const;
-  /// `href`, or else `xlink:href`.
+  /// `href`, or else `xlink:href`: https://www.w3.org/TR/SVG2/linking.html#XLinkRefAttrs
   std::optional<std::string_view> href() const;
   /// The text of a node that is not an element.
   std::string_view data() const { return data_; }
@@ -146,9 +160,10 @@ class Element final : public css::Element {
   friend class Dom;
   static const Element* element_from(const Element* node);
   static std::optional<std::string_view> value_in(const std::vector<Attribute>& attributes,
-                                                  std::string_view key) {
+                                                  AttributeId attribute_id) {
+    assert(attribute_id != AttributeId::kUnknown);
     for (const Attribute& attribute : attributes) {
-      if (attribute.name->key == key) return attribute.value;
+      if (attribute.name->id == attribute_id) return attribute.value;
     }
     return std::nullopt;
   }

@@ -73,13 +73,9 @@ Result<const Name*> Editor::attribute_name(const Element& element, std::string_v
   return &dom().add_name(prefix, local, *uri);
 }
 
-void Editor::set_attribute(const Element& element, std::string_view plain_name, Value value) {
-  set_attribute(element, dom().add_name("", plain_name, ""), value);
-}
-
 void Editor::set_attribute(const Element& element, const Name& name, Value value) {
   Dom& tree = dom();
-  const Value before = element.own_attribute(name.key);
+  const Value before = element.own_attribute(name);
   if (before == value) return;
   note_attribute(element, name, before, value);
   tree.set_attribute(element, name, value);
@@ -87,18 +83,20 @@ void Editor::set_attribute(const Element& element, const Name& name, Value value
 }
 
 void Editor::note_attribute(const Element& element, const Name& name, Value before, Value after) {
-  const std::string_view key = name.key;
-  const bool sizes_window = element.parent() == nullptr && is_one_of(key, "width height viewBox");
+  const AttributeId id = name.id;
+  const bool sizes_window =
+      element.parent() == nullptr &&
+      (id == AttributeId::kWidth || id == AttributeId::kHeight || id == AttributeId::kViewBox);
   if (sizes_window || names_style_sheet(element)) updater_.mark_sheets();
-  if (key == "id" && after) updater_.mark_seekers(*after);
-  mark_reach(element, reach().of_attribute(key, before.value_or(""), after.value_or("")));
+  if (id == AttributeId::kId && after) updater_.mark_seekers(*after);
+  mark_reach(element, reach().of_attribute(name.key, before.value_or(""), after.value_or("")));
 
   Staleness staleness = Staleness::kOwn;
-  if (key == "style") {
+  if (id == AttributeId::kStyle) {
     staleness = staleness_of_style(before.value_or(""), after.value_or(""));
   } else if (name.property != nullptr) {
     staleness = staleness_of(name.property->name);
-  } else if (name.local == "lang" || name.local == "space") {
+  } else if (id == AttributeId::kLang || id == AttributeId::kXmlLang || id == AttributeId::kXmlSpace) {
     staleness = Staleness::kDescendants;
   }
   updater_.mark(element, staleness);
@@ -140,14 +138,14 @@ void Editor::detach(const Element& node) {
 Status Editor::override_attribute(const Element& element, std::string_view qualified, Value value) {
   const Result<const Name*> name = attribute_name(element, qualified);
   DRUSE_TRY(name);
-  if ((*name)->key == "id") return fail(ErrorCode::kInvalidArgument, "an id cannot be overridden");
+  if ((*name)->id == AttributeId::kId) return fail(ErrorCode::kInvalidArgument, "an id cannot be overridden");
   auto overrides =
       std::make_unique<Overrides>(element.overrides() != nullptr ? *element.overrides() : Overrides{});
   std::erase_if(overrides->attributes,
-                [&](const Attribute& other) { return other.name->key == (*name)->key; });
+                [&](const Attribute& other) { return other.name->is_same_attribute(**name); });
   if (value) overrides->attributes.push_back({*name, std::string(*value)});
-  const Value before = element.attribute((*name)->key);
-  const Value after = value ? value : element.own_attribute((*name)->key);
+  const Value before = element.attribute_by_key((*name)->key);
+  const Value after = value ? value : element.own_attribute(**name);
   if (before != after) note_attribute(element, **name, before, after);
   dom().set_overrides(element, std::move(overrides));
   return {};

@@ -34,7 +34,6 @@ class Editor {
   /// A name with a prefix that is declared on `element` or around it.
   Result<const Name*> attribute_name(const Element& element, std::string_view qualified);
   void set_attribute(const Element& element, const Name& name, Value value);
-  void set_attribute(const Element& element, std::string_view plain_name, Value value);
   /// Puts a loose node in the tree.
   void attach(const Element& node, const Element& parent, const Element* before);
   void detach(const Element& node);
@@ -52,8 +51,8 @@ class Editor {
   /// Changes the scene alone, if nothing else depends on the value. The tree catches up when it is needed.
   bool set_directly(const Element& element, Typed property, const TypedValue& value);
   /// The attribute that has to change for a typed value to hold, and its new text.
-  std::pair<std::string_view, std::string> typed_attribute(const Element& element, Typed property,
-                                                           const TypedValue& value);
+  std::pair<AttributeId, std::string> typed_attribute(const Element& element, Typed property,
+                                                      const TypedValue& value);
 
  private:
   /// The elements whose typed values are in the scene alone, as a list through a table by index.

@@ -16,6 +16,7 @@
 namespace druse {
 namespace {
 
+using svg::AttributeId;
 using svg::Editor;
 
 std::unexpected<Error> refuse(std::string reason) {
@@ -69,31 +70,41 @@ struct Element::Live {
   std::shared_ptr<Editor> editor;
   const svg::Element& element;
 
-  std::optional<std::string_view> attribute(std::string_view key) const {
+  /// By its svg::AttributeId or svg::Name.
+  std::optional<std::string_view> attribute(const auto& name) const {
     editor->dom();
-    return element.own_attribute(key);
+    return element.own_attribute(name);
   }
 
   Status set_attribute(std::string_view qualified, Editor::Value value) const {
     DRUSE_TRY(require_text(value.value_or("")));
     const Result<const svg::Name*> name = editor->attribute_name(element, qualified);
     DRUSE_TRY(name);
-    const std::optional<std::string> before = owned(attribute((*name)->key));
-    editor->set_attribute(element, **name, value);
-    return commit(*editor, [&] { editor->set_attribute(element, **name, before); });
+    return commit_attribute(**name, value);
+  }
+
+  Status set_attribute(AttributeId id, Editor::Value value) const {
+    DRUSE_TRY(require_text(value.value_or("")));
+    return commit_attribute(editor->dom().add_name(id), value);
+  }
+
+  Status commit_attribute(const svg::Name& name, Editor::Value value) const {
+    const std::optional<std::string> before = owned(attribute(name));
+    editor->set_attribute(element, name, value);
+    return commit(*editor, [&] { editor->set_attribute(element, name, before); });
   }
 
   /// An attribute that is left empty goes.
-  Status set_list(std::string_view name, const std::string& text) const {
-    return set_attribute(name, text.empty() ? std::nullopt : Editor::Value(text));
+  Status set_list(AttributeId id, const std::string& text) const {
+    return set_attribute(id, text.empty() ? std::nullopt : Editor::Value(text));
   }
 
   Status set_typed(Editor::Typed property, const Editor::TypedValue& value) const {
     if (editor->set_directly(element, property, value)) return {};
     editor->dom();
     editor->converter().restart();
-    const auto [name, text] = editor->typed_attribute(element, property, value);
-    return set_attribute(name, text);
+    const auto [id, text] = editor->typed_attribute(element, property, value);
+    return set_attribute(id, text);
   }
 
   Status require_movable() const {
@@ -212,7 +223,7 @@ Status Element::remove() {
 Result<std::optional<std::string>> Element::attribute(std::string_view name) const {
   return live().and_then([&](const Live& self) {
     return self.editor->attribute_name(self.element, name).transform([&](const svg::Name* found) {
-      return owned(self.attribute(found->key));
+      return owned(self.attribute(*found));
     });
   });
 }
@@ -226,8 +237,9 @@ Status Element::remove_attribute(std::string_view name) {
 }
 
 Result<std::optional<std::string>> Element::style(std::string_view property) const {
-  return live().transform(
-      [&](const Live& self) { return svg::declared_value(self.attribute("style").value_or(""), property); });
+  return live().transform([&](const Live& self) {
+    return svg::declared_value(self.attribute(AttributeId::kStyle).value_or(""), property);
+  });
 }
 
 Status Element::set_style(std::string_view property, std::string_view value) {
@@ -236,20 +248,22 @@ Status Element::set_style(std::string_view property, std::string_view value) {
   if (!svg::is_one_declaration(property, value))
     return refuse(
         formatted("{} with the value {} is not one CSS declaration", excerpt(property), excerpt(value)));
-  return self->set_list("style",
-                        svg::with_declaration(self->attribute("style").value_or(""), property, value));
+  return self->set_list(
+      AttributeId::kStyle,
+      svg::with_declaration(self->attribute(AttributeId::kStyle).value_or(""), property, value));
 }
 
 Status Element::remove_style(std::string_view property) {
   return live().and_then([&](const Live& self) {
-    return self.set_list("style",
-                         svg::with_declaration(self.attribute("style").value_or(""), property, std::nullopt));
+    return self.set_list(
+        AttributeId::kStyle,
+        svg::with_declaration(self.attribute(AttributeId::kStyle).value_or(""), property, std::nullopt));
   });
 }
 
 Result<bool> Element::has_class(std::string_view name) const {
   return live().transform([&](const Live& self) {
-    for (std::string_view rest = self.attribute("class").value_or(""); !rest.empty();) {
+    for (std::string_view rest = self.attribute(AttributeId::kClass).value_or(""); !rest.empty();) {
       if (css::take_word(rest) == name) return !name.empty();
     }
     return false;
@@ -264,11 +278,11 @@ Status Element::set_class(std::string_view name, bool present) {
   if (has_class(name) == present) return {};
   std::string classes;
   const auto append = [&](std::string_view word) { classes.append(classes.empty() ? "" : " ").append(word); };
-  for (std::string_view rest = self->attribute("class").value_or(""); !rest.empty();) {
+  for (std::string_view rest = self->attribute(AttributeId::kClass).value_or(""); !rest.empty();) {
     if (const std::string_view word = css::take_word(rest); word != name && !word.empty()) append(word);
   }
   if (present) append(name);
-  return self->set_list("class", classes);
+  return self->set_list(AttributeId::kClass, classes);
 }
 
 Result<std::string> Element::text() const {

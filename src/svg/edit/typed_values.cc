@@ -15,7 +15,12 @@ namespace {
 
 using Typed = Editor::Typed;
 
-constexpr std::array<std::string_view, 4> kNames = {"transform", "opacity", "fill", "stroke"};
+/// The presentation attribute, whose name is also the property's.
+AttributeId attribute_of(Typed property) {
+  constexpr std::array kAttributes = {AttributeId::kTransform, AttributeId::kOpacity, AttributeId::kFill,
+                                      AttributeId::kStroke};
+  return kAttributes[std::to_underlying(property)];
+}
 
 std::uint8_t bit_of(Typed property) { return static_cast<std::uint8_t>(1U << std::to_underlying(property)); }
 
@@ -53,15 +58,15 @@ bool Editor::stands_alone(const Element& element, Typed property) {
   const Placements& placements = converter().placements();
   const Scene& scene = updater_.scene();
   const Placement& placed = placements.of(element);
-  const std::string_view name = kNames[std::to_underlying(property)];
+  const std::string_view name = attribute_key(attribute_of(property));
   if (!placed.dressed || element.overrides() != nullptr || !scene.visible(placed.node)) return false;
   if (updater_.file().styler->inherits_reset_properties() || reach().has_important(name) ||
       reach().of_attribute(name, "", "") != css::Reach::kNone ||
-      reach().of_attribute("style", "", "") != css::Reach::kNone) {
+      reach().of_attribute(attribute_key(AttributeId::kStyle), "", "") != css::Reach::kNone) {
     return false;
   }
   for (const Element* outer = &element; outer != nullptr; outer = outer->parent()) {
-    if (converter().is_sought(outer->attribute("id").value_or(""))) return false;
+    if (converter().is_sought(outer->id().value_or(""))) return false;
     if (property == Typed::kTransform && outer != &element && placements.of(*outer).fits_content)
       return false;
   }
@@ -104,23 +109,25 @@ void Editor::write_typed_values() {
         scene.opacity(placed.node), color_of(scene.fill(placed.node)), color_of(scene.stroke(placed.node))};
     for (const Typed property : {Typed::kTransform, Typed::kOpacity, Typed::kFill, Typed::kStroke}) {
       if ((entry.properties & bit_of(property)) == 0) continue;
-      const auto [name, text] = typed_attribute(*element, property, values[std::to_underlying(property)]);
-      tree.set_attribute(*element, tree.add_name("", name, ""), text);
+      const auto [id, text] = typed_attribute(*element, property, values[std::to_underlying(property)]);
+      tree.set_attribute(*element, tree.add_name(id), text);
     }
     converter().forget_style(*element);
     element = entry.next;
   }
 }
 
-std::pair<std::string_view, std::string> Editor::typed_attribute(const Element& element, Typed property,
-                                                                 const TypedValue& value) {
-  const std::string_view name = kNames[std::to_underlying(property)];
+std::pair<AttributeId, std::string> Editor::typed_attribute(const Element& element, Typed property,
+                                                            const TypedValue& value) {
+  const std::string_view name = attribute_key(attribute_of(property));
   std::string text = std::visit([](const auto& typed) { return text_of(typed); }, value);
   if (element.tag() != Tag::kForeign && !updater_.file().styler->declares(element, name)) {
-    return {property == Typed::kTransform ? transform_attribute(element.tag()) : name, std::move(text)};
+    return {property == Typed::kTransform ? transform_attribute(element.tag()) : attribute_of(property),
+            std::move(text)};
   }
   if (reach().has_important(name)) text += " !important";
-  return {"style", with_declaration(element.own_attribute("style").value_or(""), name, text)};
+  return {AttributeId::kStyle,
+          with_declaration(element.own_attribute(AttributeId::kStyle).value_or(""), name, text)};
 }
 
 }  // namespace druse::svg

@@ -66,7 +66,7 @@ void Updater::take_seekers(std::string_view id) {
 void Updater::spread_marks() {
   const auto forget = [this](const Element& element) {
     converter_.forget_resource(element);
-    if (const std::optional<std::string_view> id = element.attribute("id")) take_seekers(*id);
+    if (const std::optional<std::string_view> id = element.id()) take_seekers(*id);
   };
   while (!spreading_.empty()) {
     auto [element, staleness] = spreading_.back();

@@ -124,13 +124,13 @@ class ElementReader {
     const std::string_view name = context.element.local_name();
 
     std::vector<Picture> inputs;
-    if (element->input_count >= 1) inputs.push_back(input(context, "in"));
-    if (element->input_count == 2) inputs.push_back(input(context, "in2"));
+    if (element->input_count >= 1) inputs.push_back(input(context, AttributeId::kIn));
+    if (element->input_count == 2) inputs.push_back(input(context, AttributeId::kIn2));
     for (const Element* child = context.element.first_child(); name == "feMerge" && child != nullptr;
          child = child->next_sibling()) {
       if (child->tag() == Tag::kFilterPart && child->local_name() == "feMergeNode" &&
           context.converter.spend_element(*child)) {
-        inputs.push_back(input(context.at(*child, context.style), "in"));
+        inputs.push_back(input(context.at(*child, context.style), AttributeId::kIn));
       }
     }
 
@@ -148,11 +148,12 @@ class ElementReader {
     }
 
     previous_ = {chain_.add(std::move(primitive)), subregion};
-    const std::string_view result = css::trimmed(context.element.attribute("result").value_or(""));
+    const std::string_view result =
+        css::trimmed(context.element.attribute(AttributeId::kResult).value_or(""));
     if (!result.empty()) named_[result] = *previous_;
   }
 
-  Picture input(const Context& context, std::string_view attribute) {
+  Picture input(const Context& context, AttributeId attribute) {
     const std::string_view name = css::trimmed(context.element.attribute(attribute).value_or(""));
     const Picture source = {source_graphic_, region_, true};
     if (name == "SourceGraphic") return source;
@@ -188,13 +189,15 @@ class ElementReader {
   }
 
   Rect subregion(const Context& context, const Rect& fallback, const Rect& unit_box) const {
-    const auto side = [&](std::string_view name, Axis axis, double origin, double otherwise) {
+    const auto side = [&](AttributeId name, Axis axis, double origin, double otherwise) {
       const std::optional<css::Length> length = context.length(name);
       const double unit = axis == Axis::kX ? unit_box.width : unit_box.height;
       return length ? origin + unit * resolve_in(units_, *length, axis, context) : otherwise;
     };
-    return {side("x", Axis::kX, unit_box.x, fallback.x), side("y", Axis::kY, unit_box.y, fallback.y),
-            side("width", Axis::kX, 0, fallback.width), side("height", Axis::kY, 0, fallback.height)};
+    return {side(AttributeId::kX, Axis::kX, unit_box.x, fallback.x),
+            side(AttributeId::kY, Axis::kY, unit_box.y, fallback.y),
+            side(AttributeId::kWidth, Axis::kX, 0, fallback.width),
+            side(AttributeId::kHeight, Axis::kY, 0, fallback.height)};
   }
 
   static void draw_image(const Context& context, const Rect& subregion) {
@@ -238,18 +241,19 @@ std::string_view add_element(Chain& chain, std::string_view url, bool in_list) {
   if (!reference) return {};
   const Templates templates(subject, *element);
 
-  const Units units = templates.units("filterUnits").value_or(Units::kObjectBoundingBox);
-  const Units primitive_units = templates.units("primitiveUnits").value_or(Units::kUserSpaceOnUse);
+  const Units units = templates.units(AttributeId::kFilterUnits).value_or(Units::kObjectBoundingBox);
+  const Units primitive_units =
+      templates.units(AttributeId::kPrimitiveUnits).value_or(Units::kUserSpaceOnUse);
   const bool in_box = units == Units::kObjectBoundingBox;
   const Rect box = in_box || primitive_units == Units::kObjectBoundingBox
                        ? object_bounds(subject, chain.node).value_or(Rect{})
                        : kUnitSquare;
   if (box.empty()) return "its filter is sized by its bounding box, which has no area";
-  const auto side = [&](std::string_view name, Axis axis, double percent) {
+  const auto side = [&](AttributeId name, Axis axis, double percent) {
     return resolve_in(units, templates.length(name).value_or(css::Length::percent(percent)), axis, subject);
   };
-  Rect region = {side("x", Axis::kX, -10), side("y", Axis::kY, -10), side("width", Axis::kX, 120),
-                 side("height", Axis::kY, 120)};
+  Rect region = {side(AttributeId::kX, Axis::kX, -10), side(AttributeId::kY, Axis::kY, -10),
+                 side(AttributeId::kWidth, Axis::kX, 120), side(AttributeId::kHeight, Axis::kY, 120)};
   if (region.empty()) return "its filter's region has no area";
   if (in_box) region = box_transform(box).map_bounds(region);
 

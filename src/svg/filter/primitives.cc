@@ -24,17 +24,17 @@ struct Attributes {
   const Context& context;
   const Rect& unit_box;
 
-  float real(std::string_view name, double fallback) const {
+  float real(AttributeId name, double fallback) const {
     return static_cast<float>(context.number(name).value_or(fallback));
   }
 
   template <typename Enum>
-  Enum keyword(std::string_view name, std::string_view values, Enum fallback) const {
+  Enum keyword(AttributeId name, std::string_view values, Enum fallback) const {
     return static_cast<Enum>(context.keyword(name, values).value_or(static_cast<std::size_t>(fallback)));
   }
 
   /// Empty if it is absent or invalid.
-  std::vector<float> list(std::string_view name) const {
+  std::vector<float> list(AttributeId name) const {
     const std::string_view text = context.element.attribute(name).value_or("");
     Report& report = context.converter.report();
     if (!report.admit_value(context.element, text) || !report.spend_items(context.element, text.size() / 4))
@@ -45,7 +45,7 @@ struct Attributes {
   }
 
   /// One number for both axes, or one for each.
-  Point pair(std::string_view name, double fallback) const {
+  Point pair(AttributeId name, double fallback) const {
     const std::vector<float> numbers = list(name);
     if (numbers.size() > 2) context.warn_invalid(name);
     return numbers.empty() || numbers.size() > 2 ? Point{fallback, fallback}
@@ -53,7 +53,7 @@ struct Attributes {
   }
 
   /// A pair in which a negative number turns the effect off.
-  Point extent(std::string_view name, double fallback) const {
+  Point extent(AttributeId name, double fallback) const {
     const Point value = pair(name, fallback);
     if (value.x >= 0 && value.y >= 0) return value;
     context.warn_invalid(name);
@@ -61,15 +61,17 @@ struct Attributes {
   }
 
   Point scaled(Point vector) const { return {vector.x * unit_box.width, vector.y * unit_box.height}; }
-  Point offset(double fallback) const { return scaled({real("dx", fallback), real("dy", fallback)}); }
+  Point offset(double fallback) const {
+    return scaled({real(AttributeId::kDx, fallback), real(AttributeId::kDy, fallback)});
+  }
 
-  fe::Point3 position(std::string_view x, std::string_view y, std::string_view z) const {
+  fe::Point3 position(AttributeId x, AttributeId y, AttributeId z) const {
     const Point point = box_transform(unit_box).apply({real(x, 0), real(y, 0)});
     return {point.x, point.y, real(z, 0) * std::hypot(unit_box.width, unit_box.height) / std::numbers::sqrt2};
   }
 
   fe::EdgeMode edge_mode(fe::EdgeMode fallback) const {
-    return keyword("edgeMode", "none duplicate wrap", fallback);
+    return keyword(AttributeId::kEdgeMode, "none duplicate wrap", fallback);
   }
 
   Color flood_color() const {
@@ -82,7 +84,7 @@ fe::Operation transparent() { return fe::Flood{Color::transparent()}; }
 
 fe::Operation blend(const Attributes& attributes) {
   return fe::Blend{
-      attributes.keyword("mode",
+      attributes.keyword(AttributeId::kMode,
                          "normal multiply screen overlay darken lighten color-dodge color-burn "
                          "hard-light soft-light difference exclusion hue saturation color luminosity",
                          BlendMode::kNormal)};
@@ -90,12 +92,13 @@ fe::Operation blend(const Attributes& attributes) {
 
 fe::Operation color_matrix(const Attributes& attributes) {
   enum class Type : std::uint8_t { kMatrix, kSaturate, kHueRotate, kLuminanceToAlpha };
-  const Type type = attributes.keyword("type", "matrix saturate hueRotate luminanceToAlpha", Type::kMatrix);
+  const Type type =
+      attributes.keyword(AttributeId::kType, "matrix saturate hueRotate luminanceToAlpha", Type::kMatrix);
   if (type == Type::kLuminanceToAlpha) return fe::ColorMatrix::luminance_to_alpha();
-  const std::vector<float> values = attributes.list("values");
+  const std::vector<float> values = attributes.list(AttributeId::kValues);
   fe::ColorMatrix matrix;
   if (values.size() != (type == Type::kMatrix ? matrix.values.size() : 1)) {
-    if (!values.empty()) attributes.context.warn_invalid("values");
+    if (!values.empty()) attributes.context.warn_invalid(AttributeId::kValues);
     return matrix;
   }
   if (type == Type::kSaturate) return fe::ColorMatrix::saturate(std::max(values.front(), 0.0F));
@@ -107,17 +110,18 @@ fe::Operation color_matrix(const Attributes& attributes) {
 fe::TransferFunction transfer_function(const Attributes& attributes) {
   using Type = fe::TransferFunction::Type;
   constexpr auto kLinear = static_cast<Type>(4);
-  const Type type = attributes.keyword("type", "identity table discrete gamma linear", Type::kIdentity);
+  const Type type =
+      attributes.keyword(AttributeId::kType, "identity table discrete gamma linear", Type::kIdentity);
   if (type == kLinear) {
     return {.type = Type::kGamma,
-            .amplitude = attributes.real("slope", 1),
-            .offset = attributes.real("intercept", 0)};
+            .amplitude = attributes.real(AttributeId::kSlope, 1),
+            .offset = attributes.real(AttributeId::kIntercept, 0)};
   }
-  if (type != Type::kGamma) return {.type = type, .table = attributes.list("tableValues")};
+  if (type != Type::kGamma) return {.type = type, .table = attributes.list(AttributeId::kTableValues)};
   return {.type = type,
-          .amplitude = attributes.real("amplitude", 1),
-          .exponent = attributes.real("exponent", 1),
-          .offset = attributes.real("offset", 0)};
+          .amplitude = attributes.real(AttributeId::kAmplitude, 1),
+          .exponent = attributes.real(AttributeId::kExponent, 1),
+          .offset = attributes.real(AttributeId::kOffset, 0)};
 }
 
 fe::Operation component_transfer(const Attributes& attributes) {
@@ -135,10 +139,10 @@ fe::Operation component_transfer(const Attributes& attributes) {
 }
 
 fe::Operation composite(const Attributes& attributes) {
-  return fe::Composite{attributes.keyword("operator", "over in out atop xor lighter arithmetic",
+  return fe::Composite{attributes.keyword(AttributeId::kOperator, "over in out atop xor lighter arithmetic",
                                           fe::Composite::Operator::kOver),
-                       {attributes.real("k1", 0), attributes.real("k2", 0), attributes.real("k3", 0),
-                        attributes.real("k4", 0)}};
+                       {attributes.real(AttributeId::kK1, 0), attributes.real(AttributeId::kK2, 0),
+                        attributes.real(AttributeId::kK3, 0), attributes.real(AttributeId::kK4, 0)}};
 }
 
 fe::Operation convolve_matrix(const Attributes& attributes) {
@@ -146,71 +150,76 @@ fe::Operation convolve_matrix(const Attributes& attributes) {
     attributes.context.not_drawn("<feConvolveMatrix>", reason);
     return transparent();
   };
-  const Point order = attributes.pair("order", 3);
+  const Point order = attributes.pair(AttributeId::kOrder, 3);
   const double columns = std::trunc(order.x);
   const double rows = std::trunc(order.y);
-  const std::vector<float> kernel = attributes.list("kernelMatrix");
+  const std::vector<float> kernel = attributes.list(AttributeId::kKernelMatrix);
   if (columns < 1 || rows < 1) return refuse("its order is not positive");
   if (columns * rows != static_cast<double>(kernel.size()))
     return refuse("kernelMatrix does not match its order");
   if (columns * rows > kMostKernelCells)
     return refuse(formatted("its kernel has over {} cells", kMostKernelCells));
 
-  const double target_x = std::trunc(attributes.real("targetX", columns / 2));
-  const double target_y = std::trunc(attributes.real("targetY", rows / 2));
+  const double target_x = std::trunc(attributes.real(AttributeId::kTargetX, columns / 2));
+  const double target_y = std::trunc(attributes.real(AttributeId::kTargetY, rows / 2));
   if (target_x < 0 || target_x >= columns || target_y < 0 || target_y >= rows) {
     return refuse("its target is outside its kernel");
   }
   // Decimal weights that should cancel leave a rounding error, which must not become the divisor.
   const double sum = std::accumulate(kernel.begin(), kernel.end(), 0.0);
-  const float divisor = attributes.real("divisor", std::abs(sum) < 1e-6 ? 1 : sum);
+  const float divisor = attributes.real(AttributeId::kDivisor, std::abs(sum) < 1e-6 ? 1 : sum);
   if (divisor == 0) return refuse("its divisor is zero");
-  return fe::ConvolveMatrix{.columns = static_cast<std::uint32_t>(columns),
-                            .rows = static_cast<std::uint32_t>(rows),
-                            .kernel = kernel,
-                            .target_x = static_cast<std::uint32_t>(target_x),
-                            .target_y = static_cast<std::uint32_t>(target_y),
-                            .divisor = divisor,
-                            .bias = attributes.real("bias", 0),
-                            .edge_mode = attributes.edge_mode(fe::EdgeMode::kDuplicate),
-                            .preserve_alpha = attributes.keyword("preserveAlpha", "false true", false)};
+  return fe::ConvolveMatrix{
+      .columns = static_cast<std::uint32_t>(columns),
+      .rows = static_cast<std::uint32_t>(rows),
+      .kernel = kernel,
+      .target_x = static_cast<std::uint32_t>(target_x),
+      .target_y = static_cast<std::uint32_t>(target_y),
+      .divisor = divisor,
+      .bias = attributes.real(AttributeId::kBias, 0),
+      .edge_mode = attributes.edge_mode(fe::EdgeMode::kDuplicate),
+      .preserve_alpha = attributes.keyword(AttributeId::kPreserveAlpha, "false true", false)};
 }
 
 fe::Operation displacement_map(const Attributes& attributes) {
-  const double scale = attributes.real("scale", 0);
-  return fe::DisplacementMap{attributes.scaled({scale, scale}),
-                             attributes.keyword("xChannelSelector", "R G B A", fe::Channel::kAlpha),
-                             attributes.keyword("yChannelSelector", "R G B A", fe::Channel::kAlpha)};
+  const double scale = attributes.real(AttributeId::kScale, 0);
+  return fe::DisplacementMap{
+      attributes.scaled({scale, scale}),
+      attributes.keyword(AttributeId::kXChannelSelector, "R G B A", fe::Channel::kAlpha),
+      attributes.keyword(AttributeId::kYChannelSelector, "R G B A", fe::Channel::kAlpha)};
 }
 
 fe::Operation drop_shadow(const Attributes& attributes) {
-  return fe::DropShadow{attributes.offset(2), attributes.scaled(attributes.extent("stdDeviation", 2)),
+  return fe::DropShadow{attributes.offset(2),
+                        attributes.scaled(attributes.extent(AttributeId::kStdDeviation, 2)),
                         attributes.flood_color()};
 }
 
 fe::Operation flood(const Attributes& attributes) { return fe::Flood{attributes.flood_color()}; }
 
 fe::Operation gaussian_blur(const Attributes& attributes) {
-  return fe::GaussianBlur{attributes.scaled(attributes.extent("stdDeviation", 0)),
+  return fe::GaussianBlur{attributes.scaled(attributes.extent(AttributeId::kStdDeviation, 0)),
                           attributes.edge_mode(fe::EdgeMode::kNone)};
 }
 
 std::optional<fe::Light> light(const Attributes& attributes) {
   const std::string_view name = attributes.context.element.local_name();
   if (name == "feDistantLight") {
-    return fe::Light{.azimuth_degrees = attributes.real("azimuth", 0),
-                     .elevation_degrees = attributes.real("elevation", 0)};
+    return fe::Light{.azimuth_degrees = attributes.real(AttributeId::kAzimuth, 0),
+                     .elevation_degrees = attributes.real(AttributeId::kElevation, 0)};
   }
   if (name == "fePointLight") {
-    return fe::Light{.type = fe::Light::Type::kPoint, .position = attributes.position("x", "y", "z")};
+    return fe::Light{.type = fe::Light::Type::kPoint,
+                     .position = attributes.position(AttributeId::kX, AttributeId::kY, AttributeId::kZ)};
   }
   if (name != "feSpotLight") return std::nullopt;
-  const float focus = attributes.real("specularExponent", 1);
+  const float focus = attributes.real(AttributeId::kSpecularExponent, 1);
   return fe::Light{.type = fe::Light::Type::kSpot,
-                   .position = attributes.position("x", "y", "z"),
-                   .points_at = attributes.position("pointsAtX", "pointsAtY", "pointsAtZ"),
+                   .position = attributes.position(AttributeId::kX, AttributeId::kY, AttributeId::kZ),
+                   .points_at = attributes.position(AttributeId::kPointsAtX, AttributeId::kPointsAtY,
+                                                    AttributeId::kPointsAtZ),
                    .focus = focus > 0 ? focus : 1,
-                   .cone_degrees = attributes.real("limitingConeAngle", 90)};
+                   .cone_degrees = attributes.real(AttributeId::kLimitingConeAngle, 90)};
 }
 
 fe::Operation lighting(const Attributes& attributes) {
@@ -226,7 +235,7 @@ fe::Operation lighting(const Attributes& attributes) {
   }
   source->color = context.style.lighting_color.resolve(context.style);
   const bool specular = context.element.local_name() == "feSpecularLighting";
-  const float exponent = specular ? attributes.real("specularExponent", 1) : 1;
+  const float exponent = specular ? attributes.real(AttributeId::kSpecularExponent, 1) : 1;
   if (exponent < 1 || exponent > 128) {
     context.not_drawn("<feSpecularLighting>", "its specularExponent is not from 1 to 128");
     return transparent();
@@ -234,29 +243,32 @@ fe::Operation lighting(const Attributes& attributes) {
   return fe::Lighting{
       .light = *source,
       .specular = specular,
-      .surface_scale = attributes.real("surfaceScale", 1),
-      .constant = std::max(attributes.real(specular ? "specularConstant" : "diffuseConstant", 1), 0.0F),
+      .surface_scale = attributes.real(AttributeId::kSurfaceScale, 1),
+      .constant = std::max(
+          attributes.real(specular ? AttributeId::kSpecularConstant : AttributeId::kDiffuseConstant, 1),
+          0.0F),
       .specular_exponent = exponent};
 }
 
 fe::Operation morphology(const Attributes& attributes) {
-  return fe::Morphology{attributes.scaled(attributes.extent("radius", 0)),
-                        attributes.keyword("operator", "erode dilate", false)};
+  return fe::Morphology{attributes.scaled(attributes.extent(AttributeId::kRadius, 0)),
+                        attributes.keyword(AttributeId::kOperator, "erode dilate", false)};
 }
 
 fe::Operation offset(const Attributes& attributes) { return fe::Offset{attributes.offset(0)}; }
 
 fe::Operation turbulence(const Attributes& attributes) {
-  const auto whole = [&](std::string_view name, double fallback, double least) {
+  const auto whole = [&](AttributeId name, double fallback, double least) {
     constexpr double kGreatest = std::numeric_limits<std::int32_t>::max();
     return static_cast<std::int32_t>(
         std::clamp(attributes.context.number(name).value_or(fallback), least, kGreatest));
   };
-  return fe::Turbulence{.base_frequency = attributes.extent("baseFrequency", 0),
-                        .octaves = static_cast<std::uint32_t>(whole("numOctaves", 1, 0)),
-                        .seed = whole("seed", 0, std::numeric_limits<std::int32_t>::min()),
-                        .fractal_noise = attributes.keyword("type", "turbulence fractalNoise", false),
-                        .stitch_tiles = attributes.keyword("stitchTiles", "noStitch stitch", false)};
+  return fe::Turbulence{
+      .base_frequency = attributes.extent(AttributeId::kBaseFrequency, 0),
+      .octaves = static_cast<std::uint32_t>(whole(AttributeId::kNumOctaves, 1, 0)),
+      .seed = whole(AttributeId::kSeed, 0, std::numeric_limits<std::int32_t>::min()),
+      .fractal_noise = attributes.keyword(AttributeId::kType, "turbulence fractalNoise", false),
+      .stitch_tiles = attributes.keyword(AttributeId::kStitchTiles, "noStitch stitch", false)};
 }
 
 template <typename Operation>

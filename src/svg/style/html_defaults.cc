@@ -74,17 +74,17 @@ std::optional<std::string> html_defaults(const Element& element) {
     value = css::Reader(value).take_until(';');
     if (!value.empty()) declarations.append(property).append(":").append(value).append(";");
   };
-  if (const std::optional<std::string_view> direction = element.attribute("dir")) {
+  if (const std::optional<std::string_view> direction = element.attribute(AttributeId::kDir)) {
     add("unicode-bidi", direction == "auto" ? "plaintext" : "isolate");
     if (direction != "auto") add("direction", *direction);
   }
-  add("text-align", element.attribute("align").value_or(""));
+  add("text-align", element.attribute(AttributeId::kAlign).value_or(""));
   if (name == "a" && element.href()) declarations += "color:#00e;text-decoration:underline;";
-  if (name == "hr" && element.attribute("size") == "1") declarations += "border-width:0.5px;";
+  if (name == "hr" && element.attribute(AttributeId::kSize) == "1") declarations += "border-width:0.5px;";
   if (name == "font") {
-    add("font-size", legacy_size(css::trimmed(element.attribute("size").value_or(""))));
-    add("color", element.attribute("color").value_or(""));
-    add("font-family", element.attribute("face").value_or(""));
+    add("font-size", legacy_size(css::trimmed(element.attribute(AttributeId::kSize).value_or(""))));
+    add("color", element.attribute(AttributeId::kColor).value_or(""));
+    add("font-family", element.attribute(AttributeId::kFace).value_or(""));
   }
   return declarations;
 }

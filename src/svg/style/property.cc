@@ -44,9 +44,12 @@ const Shorthand* find_shorthand(std::string_view name) {
   return kIndex.find(name);
 }
 
-const Property* find_presentation_attribute(std::string_view name) {
+const Property* presentation_property(AttributeId attribute) {
+  if (attribute == AttributeId::kUnknown) return nullptr;
   // SVG 2 makes these two the presentation attributes of `transform` on their elements.
-  if (name == "gradientTransform" || name == "patternTransform") name = "transform";
+  if (attribute == AttributeId::kGradientTransform || attribute == AttributeId::kPatternTransform)
+    attribute = AttributeId::kTransform;
+  const std::string_view name = attribute_key(attribute);
   const Property* found = find_property(name);
   return found != nullptr && found->name == name && found->written == Written::kAnywhere ? found : nullptr;
 }

@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "css/reader.h"
+#include "svg/dom/attribute_id.h"
 #include "svg/style/style.h"
 
 /// The table of CSS properties. A property is a member of Style and one line in a `*_properties.cc` file.
+/// One that may be written as a presentation attribute also has an AttributeId.
 namespace druse::svg {
 
 /// How `animateMotion` reaches Style::motion.
@@ -72,6 +74,8 @@ std::span<const Shorthand> box_shorthands();
 /// These two ignore ASCII case.
 const Property* find_property(std::string_view name);
 const Shorthand* find_shorthand(std::string_view name);
-const Property* find_presentation_attribute(std::string_view name);
+/// The property that an attribute sets, or null:
+/// https://www.w3.org/TR/SVG2/styling.html#PresentationAttributes
+const Property* presentation_property(AttributeId attribute);
 
 }  // namespace druse::svg

@@ -35,6 +35,11 @@ std::optional<Parts> split(const Shorthand& shorthand, std::string_view value, c
   return parts;
 }
 
+bool is_transform_attribute(AttributeId id) {
+  return id == AttributeId::kTransform || id == AttributeId::kGradientTransform ||
+         id == AttributeId::kPatternTransform;
+}
+
 bool clips_by_default(Tag tag) {
   return tag == Tag::kSvg || tag == Tag::kSymbol || tag == Tag::kMarker || tag == Tag::kPattern ||
          tag == Tag::kImage || tag == Tag::kForeignObject;
@@ -51,7 +56,7 @@ Styler::Styler(const css::Stylesheet& sheet, Style initial, Report& report)
 void Styler::collect_declarations(const Element& element, const css::Element* shadow_root) {
   inline_style_.clear();
   declarations_.clear();
-  if (const auto text = element.attribute("style");
+  if (const auto text = element.attribute(AttributeId::kStyle);
       text && report_.admit_value(element, *text) && !css::parse_declarations(*text, inline_style_)) {
     report_.warn(
         {formatted("part of the style {} is invalid, and is ignored", excerpt(*text)), element.location()});
@@ -105,7 +110,8 @@ void Styler::add_attributes(const Element& element, const ValueContext& context)
   const auto add_attribute = [&](const Attribute& attribute) {
     const Property* property = attribute.name->property;
     if (property == nullptr) return;
-    if (property->name == "transform" && attribute.name->local != transform_attribute(element.tag())) return;
+    const AttributeId id = attribute.name->id;
+    if (is_transform_attribute(id) && id != transform_attribute(element.tag())) return;
     add(*property, attribute.value, true, context.style);
   };
   std::ranges::for_each(element.attributes(), add_attribute);
@@ -193,9 +199,9 @@ void Styler::check_limits() {
   }
 }
 
-std::string_view transform_attribute(Tag tag) {
-  if (tag == Tag::kLinearGradient || tag == Tag::kRadialGradient) return "gradientTransform";
-  return tag == Tag::kPattern ? "patternTransform" : "transform";
+AttributeId transform_attribute(Tag tag) {
+  if (tag == Tag::kLinearGradient || tag == Tag::kRadialGradient) return AttributeId::kGradientTransform;
+  return tag == Tag::kPattern ? AttributeId::kPatternTransform : AttributeId::kTransform;
 }
 
 bool is_valid_declaration(const css::Declaration& declaration) {

@@ -68,7 +68,7 @@ class Styler {
 };
 
 /// The presentation attribute of `transform` on such an element.
-std::string_view transform_attribute(Tag tag);
+AttributeId transform_attribute(Tag tag);
 /// For `@supports`.
 bool is_valid_declaration(const css::Declaration& declaration);
 

@@ -82,7 +82,7 @@ class Layout {
     for (std::size_t index = 0; index < apart.size(); ++index)
       apart[index] = positions_[index].shift != Point{} || positions_[index].rotation_degrees != 0;
     for (const Span& span : passage_.spans()) {
-      if (span.element.attribute("textLength"))
+      if (span.element.attribute(AttributeId::kTextLength))
         std::fill(apart.begin() + span.start, apart.begin() + span.end, true);
     }
     return apart;
@@ -153,7 +153,8 @@ class Layout {
 
   void fit_length(const Span& span) {
     const Context context = passage_.context_of(span);
-    const std::optional<double> wanted = context.size("textLength", is_vertical_ ? Axis::kY : Axis::kX);
+    const std::optional<double> wanted =
+        context.size(AttributeId::kTextLength, is_vertical_ ? Axis::kY : Axis::kX);
     if (!wanted) return;
     const auto first_from = [this](std::uint32_t character) {
       return std::ranges::lower_bound(cells_, character, {},
@@ -172,7 +173,7 @@ class Layout {
       stretchable += cell.is_fitted ? 0 : cell.advance();
       gaps += cell.is_gap_fitted ? 0 : 1;
     }
-    const bool stretches = context.keyword("lengthAdjust", "spacing spacingAndGlyphs") == 1;
+    const bool stretches = context.keyword(AttributeId::kLengthAdjust, "spacing spacingAndGlyphs") == 1;
     for (Cell& cell : cells) {
       if (stretches && !cell.is_fitted && stretchable > 0) {
         cell.stretch = std::max(0.0, 1 + excess / stretchable);

@@ -20,8 +20,8 @@ constexpr std::size_t kLineThroughIndex = 2;
 
 bool needs_group(const Span& span) {
   const Style& style = span.style;
-  return span.element.attribute("id") || style.opacity < 1 || style.clip_path || style.mask_image ||
-         style.filter || style.overflow == Overflow::kHidden || style.mix_blend_mode != BlendMode::kNormal;
+  return span.element.id() || style.opacity < 1 || style.clip_path || style.mask_image || style.filter ||
+         style.overflow == Overflow::kHidden || style.mix_blend_mode != BlendMode::kNormal;
 }
 
 /// The height of the middle of a decoration line above the baseline.

@@ -14,8 +14,10 @@ namespace {
 
 /// Takes `xml:space` and the language from the element if it has them.
 void read_xml_attributes(const Element& element, Span& span) {
-  if (const auto space = element.attribute("xml:space")) span.preserves_space = space == "preserve";
-  span.language = element.attribute("xml:lang").value_or(element.attribute("lang").value_or(span.language));
+  if (const auto space = element.attribute(AttributeId::kXmlSpace))
+    span.preserves_space = space == "preserve";
+  span.language = element.attribute(AttributeId::kXmlLang)
+                      .value_or(element.attribute(AttributeId::kLang).value_or(span.language));
 }
 
 /// Glyphs are painted as shapes are, once their style says what the text properties mean.

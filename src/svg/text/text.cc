@@ -60,7 +60,7 @@ void append_content(Passage& passage, const Span& span, TextPaths& paths) {
 
 std::vector<double> rotations(const Context& context) {
   std::vector<double> degrees;
-  const std::string_view text = context.element.attribute("rotate").value_or("");
+  const std::string_view text = context.element.attribute(AttributeId::kRotate).value_or("");
   if (!context.converter.report().admit_value(context.element, text)) return {};
   css::Reader reader(text);
   while (const std::optional<double> angle = css::read_number(reader)) {
@@ -68,21 +68,23 @@ std::vector<double> rotations(const Context& context) {
     reader.take_delimiter(',');
   }
   if (reader.at_end()) return degrees;
-  context.warn_invalid("rotate");
+  context.warn_invalid(AttributeId::kRotate);
   return {};
 }
 
 void read_positions(const Context& context, std::span<CharacterPosition> positions) {
-  const auto for_each_length = [&](std::string_view attribute, Axis axis, const auto& set) {
+  const auto for_each_length = [&](AttributeId attribute, Axis axis, const auto& set) {
     const std::vector<css::Length> lengths = context.lengths(attribute).value_or(std::vector<css::Length>());
     context.converter.report().spend_items(context.element, lengths.size());
     for (std::size_t index = 0; index < std::min(lengths.size(), positions.size()); ++index)
       set(positions[index], context.resolve(lengths[index], axis));
   };
-  for_each_length("x", Axis::kX, [](CharacterPosition& position, double x) { position.x = x; });
-  for_each_length("y", Axis::kY, [](CharacterPosition& position, double y) { position.y = y; });
-  for_each_length("dx", Axis::kX, [](CharacterPosition& position, double dx) { position.shift.x = dx; });
-  for_each_length("dy", Axis::kY, [](CharacterPosition& position, double dy) { position.shift.y = dy; });
+  for_each_length(AttributeId::kX, Axis::kX, [](CharacterPosition& position, double x) { position.x = x; });
+  for_each_length(AttributeId::kY, Axis::kY, [](CharacterPosition& position, double y) { position.y = y; });
+  for_each_length(AttributeId::kDx, Axis::kX,
+                  [](CharacterPosition& position, double dx) { position.shift.x = dx; });
+  for_each_length(AttributeId::kDy, Axis::kY,
+                  [](CharacterPosition& position, double dy) { position.shift.y = dy; });
   const std::vector<double> degrees = rotations(context);
   if (degrees.empty()) return;
   if (!context.converter.report().spend_items(context.element, degrees.size() + positions.size())) return;

@@ -14,7 +14,7 @@ std::optional<TextPath> TextPath::read(const Context& context) {
       const Context shape = context.resource(*target);
       const Rect viewport = {0, 0, context.viewport.width, context.viewport.height};
       path = shape_outline(shape).path.transformed(style_transform(shape.style, viewport));
-      stated_length = shape.number("pathLength").value_or(0);
+      stated_length = shape.number(AttributeId::kPathLength).value_or(0);
     }
   }
   if (path.empty()) {
@@ -25,10 +25,10 @@ std::optional<TextPath> TextPath::read(const Context& context) {
   if (!context.converter.report().spend_items(context.element, kItemsPerMeasuredSegment * path.size()))
     return std::nullopt;
   TextPath result(path);
-  const css::Length offset = context.length("startOffset").value_or(css::Length());
+  const css::Length offset = context.length(AttributeId::kStartOffset).value_or(css::Length());
   const double scale = stated_length > 0 && !offset.has_percentage() ? result.length() / stated_length : 1;
   result.start_offset_ = offset.resolve(result.length()) * scale;
-  result.is_reversed_ = context.keyword("side", "left right") == 1;
+  result.is_reversed_ = context.keyword(AttributeId::kSide, "left right") == 1;
   return result;
 }
 

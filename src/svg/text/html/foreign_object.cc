@@ -87,10 +87,10 @@ class BoxPainter {
 
 Node convert_foreign_object(const Context& context) {
   const Style& style = context.style;
-  const Rect port = {context.length("x", Axis::kX, style.x).value_or(0),
-                     context.length("y", Axis::kY, style.y).value_or(0),
-                     context.size("width", Axis::kX, style.width).value_or(0),
-                     context.size("height", Axis::kY, style.height).value_or(0)};
+  const Rect port = {context.length(AttributeId::kX, Axis::kX, style.x).value_or(0),
+                     context.length(AttributeId::kY, Axis::kY, style.y).value_or(0),
+                     context.size(AttributeId::kWidth, Axis::kX, style.width).value_or(0),
+                     context.size(AttributeId::kHeight, Axis::kY, style.height).value_or(0)};
   if (port.empty()) return {};
   Passage passage(context);
   text::ShapedText shaped;
