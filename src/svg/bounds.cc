@@ -1,28 +1,11 @@
 #include "svg/bounds.h"
 
-#include <unordered_map>
-
 #include "scene/components.h"
+#include "svg/cache.h"
 #include "svg/converter.h"
 
 namespace druse::svg {
 namespace {
-
-struct StatedBounds {
-  struct Entry {
-    Node node;
-    std::optional<Rect> bounds;
-  };
-
-  const Entry* find(Node node) const {
-    const auto found = by_index.find(scene::index_of(node));
-    return found != by_index.end() && found->second.node == node ? &found->second : nullptr;
-  }
-
-  /// A later node of the same index overwrites an entry, so edits do not make it grow.
-  std::unordered_map<std::uint32_t, Entry> by_index;
-  std::uint64_t read_count = 0;
-};
 
 /// False once the load has failed.
 bool spend_on_paths(const Context& context, Node node) {
@@ -36,10 +19,15 @@ bool spend_on_paths(const Context& context, Node node) {
 
 }  // namespace
 
+const ObjectBoundsCache::Entry* ObjectBoundsCache::find(Node node) const {
+  const auto found = by_index.find(scene::index_of(node));
+  return found != by_index.end() && found->second.node == node ? &found->second : nullptr;
+}
+
 std::optional<Rect> object_bounds(const Context& context, Node node) {
-  StatedBounds& stated = context.converter.state<StatedBounds>();
+  ObjectBoundsCache& stated = context.converter.cache().object_bounds;
   ++stated.read_count;
-  if (const StatedBounds::Entry* entry = stated.find(node)) return entry->bounds;
+  if (const ObjectBoundsCache::Entry* entry = stated.find(node)) return entry->bounds;
   const Scene& scene = context.scene();
   const Path* path = scene.path(node);
   Report& report = context.converter.report();
@@ -61,17 +49,15 @@ std::optional<Rect> stroke_bounds(const Context& context, Node node, const Trans
 }
 
 void set_object_bounds(const Context& context, Node node, const std::optional<Rect>& bounds) {
-  context.converter.state<StatedBounds>().by_index[scene::index_of(node)] = {node, bounds};
+  context.converter.cache().object_bounds.by_index[scene::index_of(node)] = {node, bounds};
 }
 
 void copy_object_bounds(Converter& converter, Node from, Node to) {
-  StatedBounds& stated = converter.state<StatedBounds>();
+  ObjectBoundsCache& stated = converter.cache().object_bounds;
   stated.by_index.erase(scene::index_of(to));
-  if (const StatedBounds::Entry* entry = stated.find(from))
+  if (const ObjectBoundsCache::Entry* entry = stated.find(from))
     stated.by_index[scene::index_of(to)] = {to, entry->bounds};
 }
-
-std::uint64_t bounds_read_count(Converter& converter) { return converter.state<StatedBounds>().read_count; }
 
 Rect reference_box(const Context& context, Node node, ReferenceBox box) {
   if (box == ReferenceBox::kViewBox) return {0, 0, context.viewport.width, context.viewport.height};

@@ -1,11 +1,12 @@
 #include "svg/converter.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "css/ascii.h"
-#include "svg/bounds.h"
+#include "svg/cache.h"
 #include "svg/copies.h"
 #include "svg/effects.h"
 #include "svg/image.h"
@@ -55,7 +56,10 @@ Converter::Converter(Scene& scene, LoadOptions options, const std::filesystem::p
     : scene_(scene),
       options_(std::move(options)),
       report_(options_.limits, options_.deadline),
-      links_(options_, folder, report_) {}
+      links_(options_, folder, report_),
+      cache_(std::make_unique<Cache>()) {}
+
+Converter::~Converter() = default;
 
 Result<const SourceFile*> Converter::open(std::string_view bytes, std::string name, LinkBase base) {
   if (document_ != nullptr && !report_.allowance(Limit::kParsedItems).spend(kItemsPerLinkedFile))
@@ -107,33 +111,29 @@ Result<const Element*> Converter::find(const Element& from, std::string_view url
     dom = &(*file)->dom;
     if (id.empty()) return &dom->root();
   }
-  const Element* target = seek(from, *dom, id);
-  if (target == nullptr && id.contains('%')) target = seek(from, *dom, percent_decoded(id));
+  const Element* target = find_by_id(from, *dom, id);
+  if (target == nullptr && id.contains('%')) target = find_by_id(from, *dom, percent_decoded(id));
   if (target == nullptr) return fail(ErrorCode::kParse, "no element has that id");
   return target;
 }
 
-const Element* Converter::seek(const Element& from, const Dom& dom, std::string_view id) {
+const Element* Converter::find_by_id(const Element& from, const Dom& dom, std::string_view id) {
   if (&dom == &document_->dom && !id.empty()) {
-    auto found = seekers_.find(id);
-    if (found == seekers_.end()) found = seekers_.try_emplace(std::string(id)).first;
+    auto found = referrers_.find(id);
+    if (found == referrers_.end()) found = referrers_.try_emplace(std::string(id)).first;
     found->second.insert(&from);
   }
   return dom.find(id);
 }
 
-std::unordered_set<const Element*> Converter::take_seekers(std::string_view id) {
-  const auto found = seekers_.find(id);
-  if (found == seekers_.end()) return {};
-  return std::move(seekers_.extract(found).mapped());
-}
-
-void Converter::forget_resource(const Element& element) {
-  for (Cache* cache : caches_) cache->forget(scene_, element);
+std::unordered_set<const Element*> Converter::take_referrers(std::string_view id) {
+  const auto found = referrers_.find(id);
+  if (found == referrers_.end()) return {};
+  return std::move(referrers_.extract(found).mapped());
 }
 
 void Converter::reload_sheets() {
-  for (Cache* cache : caches_) cache->forget_sheets();
+  cache_->invalidate_style_sheets();
   load_sheets(*document_, options_, links_, report_);
 }
 
@@ -141,10 +141,6 @@ void Converter::restart() {
   report_.restart();
   located_.clear();
   for (const auto& [dom, file] : files_) file->styler->restart();
-}
-
-void Converter::sweep() {
-  for (Cache* cache : caches_) cache->sweep(scene_);
 }
 
 const Style& Converter::document_style(const Element& element) {
@@ -196,25 +192,25 @@ Node Converter::convert(const Element& element, const Context& outer) {
   if (!context.instanced) placements_.of(element).viewport = context.viewport;
   ++depth_;
   const Node node = unboxed && tag == Tag::kSvg ? convert_group(context) : convert_content(context);
-  if (node && !unboxed) dress(context, node, true);
+  if (node && !unboxed) apply_transform_and_effects(context, node, true);
   if (node) record(node, context);
   --depth_;
   return node;
 }
 
-void Converter::dress(const Context& context, Node node, bool with_effects) {
+void Converter::apply_transform_and_effects(const Context& context, Node node, bool with_effects) {
   const Transform inner = scene_.transform(node);
-  const std::uint64_t earlier_reads = bounds_read_count(*this);
+  const std::uint64_t earlier_reads = cache_->object_bounds.read_count;
   apply_transform(context, node);
   if (with_effects) apply_effects(context, node);
   if (context.instanced) return;
   const Style& style = context.style;
   Placement& placement = placements_.of(context.element);
   placement.offset = {inner.e, inner.f};
-  placement.dressed = inner == Transform::translate(inner.e, inner.f);
+  placement.updates_in_place = inner == Transform::translate(inner.e, inner.f);
   placement.has_origin = has_transform_origin(style);
-  placement.fits_content =
-      (placement.fits_content && !with_effects) || style.filter || bounds_read_count(*this) != earlier_reads;
+  placement.fits_content = (placement.fits_content && !with_effects) || style.filter ||
+                           cache_->object_bounds.read_count != earlier_reads;
 }
 
 void Converter::convert_children(const Context& context) {
@@ -270,7 +266,9 @@ Reference::Reference(const Context& from, const Element& target)
 }
 
 Reference::~Reference() {
-  if (open_) converter_.open_references_.pop_back();
+  if (!open_) return;
+  assert(converter_.open_references_.back() == this);
+  converter_.open_references_.pop_back();
 }
 
 }  // namespace druse::svg

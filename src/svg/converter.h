@@ -23,17 +23,7 @@
 namespace druse::svg {
 
 class Reference;
-
-/// The base of what a feature keeps from one element to the next, where edits can outdate that.
-struct Cache {
-  virtual ~Cache() = default;
-  /// The element, something inside it, or something that it inherits or refers to has changed.
-  virtual void forget(Scene& /*scene*/, const Element& /*element*/) {}
-  /// The document's style sheets are about to be replaced.
-  virtual void forget_sheets() {}
-  /// An edit is complete: what the scene no longer uses may go.
-  virtual void sweep(Scene& /*scene*/) {}
-};
+struct Cache;
 
 /// Turns elements into scene nodes. It owns the parsed files and all that features remember about them;
 /// the features themselves are functions of a Context, each in a file of its own.
@@ -41,6 +31,7 @@ class Converter {
  public:
   /// `folder` is the document's, or empty.
   Converter(Scene& scene, LoadOptions options, const std::filesystem::path& folder);
+  ~Converter();
   Converter(const Converter&) = delete;
   Converter& operator=(const Converter&) = delete;
 
@@ -48,6 +39,7 @@ class Converter {
   const LoadOptions& options() const { return options_; }
   Report& report() { return report_; }
   Links& links() { return links_; }
+  Cache& cache() { return *cache_; }
 
   // Files and references.
 
@@ -86,7 +78,7 @@ class Converter {
   /// Leaves out of the main tree all but `element`, its ancestors and its descendants.
   void draw_only(const Element& element) { only_ = &element; }
   /// Gives a node whose content is complete the element's transform, and perhaps its effects.
-  void dress(const Context& context, Node node, bool with_effects);
+  void apply_transform_and_effects(const Context& context, Node node, bool with_effects);
   void record(Node node, const Context& context) {
     placements_.add({node, &context.element, context.instanced});
   }
@@ -96,31 +88,17 @@ class Converter {
   // After an edit.
 
   /// The elements that have looked for this id since the last call. They may have been destroyed since.
-  std::unordered_set<const Element*> take_seekers(std::string_view id);
-  bool is_sought(std::string_view id) const { return seekers_.contains(id); }
+  std::unordered_set<const Element*> take_referrers(std::string_view id);
+  bool is_referenced(std::string_view id) const { return referrers_.contains(id); }
   void forget_style(const Element& element) { document_styles_.erase(&element); }
-  void forget_resource(const Element& element);
   void reload_sheets();
   /// Clears the error, renews the limits and drops what selectors remember.
   void restart();
-  void sweep();
-
-  /// What one feature keeps for the whole document, made on first use.
-  template <typename State>
-  State& state() {
-    static constexpr char kKey = 0;
-    std::shared_ptr<void>& slot = states_[&kKey];
-    if (!slot) {
-      const auto made = std::make_shared<State>();
-      if constexpr (std::is_base_of_v<Cache, State>) caches_.push_back(made.get());
-      slot = made;
-    }
-    return *static_cast<State*>(slot.get());
-  }
 
  private:
   friend class Reference;
-  const Element* seek(const Element& from, const Dom& dom, std::string_view id);
+  /// Also records `from` as a referrer of the id.
+  const Element* find_by_id(const Element& from, const Dom& dom, std::string_view id);
   Node convert_content(const Context& context);
   Result<const SourceFile*> open_linked(const Element& from, std::string_view url);
 
@@ -133,11 +111,10 @@ class Converter {
   std::map<std::pair<const Dom*, std::string>, Result<std::filesystem::path>> located_;
   std::map<std::filesystem::path, Result<const SourceFile*>> linked_files_;
   std::unordered_map<const Element*, Style> document_styles_;
-  std::map<const void*, std::shared_ptr<void>> states_;
-  std::vector<Cache*> caches_;
+  std::unique_ptr<Cache> cache_;  ///< It points into `files_`, so it is destroyed first.
   SourceFile* document_ = nullptr;
   Placements placements_;
-  StringMap<std::unordered_set<const Element*>> seekers_;
+  StringMap<std::unordered_set<const Element*>> referrers_;  ///< By the id that they looked for.
   std::vector<Reference*> open_references_;
   const Element* only_ = nullptr;
   std::uint32_t depth_ = 0;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 #include <utility>
 
 #include "css/color_space.h"
+#include "svg/cache.h"
 #include "svg/converter.h"
 #include "svg/effects.h"
 
@@ -13,20 +13,6 @@ namespace druse::svg {
 namespace {
 
 using Stops = std::vector<GradientStop>;
-
-/// A gradient as it is for every object in one viewport.
-struct Prepared {
-  Size viewport;
-  bool in_box = false;  ///< Its space is the object's bounding box.
-  std::optional<Paint> paint;
-  std::size_t stop_count = 0;
-};
-
-struct PreparedGradients : Cache {
-  void forget(Scene& /*scene*/, const Element& element) override { by_element.erase(&element); }
-
-  std::unordered_map<const Element*, Prepared> by_element;
-};
 
 Stops read_stops(const Context& gradient) {
   Stops stops;
@@ -78,7 +64,7 @@ Stops interpolated_in_linear_rgb(const Stops& stops) {
   return dense;
 }
 
-Prepared prepare(const Context& user, const Element& element) {
+ResolvedGradient resolve_gradient(const Context& user, const Element& element) {
   const Templates templates(user, element);
   const Units units = templates.units(AttributeId::kGradientUnits).value_or(Units::kObjectBoundingBox);
   Stops stops;
@@ -86,7 +72,7 @@ Prepared prepare(const Context& user, const Element& element) {
     stops = read_stops(*link);
   }
   if (stops.empty()) return {user.viewport};
-  Prepared solid = {user.viewport, false, stops.back().color};
+  ResolvedGradient solid = {user.viewport, false, stops.back().color};
   if (stops.size() == 1) return solid;
   if (templates.chain().front().style.color_interpolation == ColorInterpolation::kLinearRgb) {
     if (!user.converter.report().spend_items(element, 4 * kItemsPerElement * stops.size())) return solid;
@@ -128,13 +114,13 @@ Prepared prepare(const Context& user, const Element& element) {
 }  // namespace
 
 ServedPaint serve_gradient(const Context& user, const Element& gradient, const Rect& box) {
-  const auto [entry, added] = user.converter.state<PreparedGradients>().by_element.try_emplace(&gradient);
-  Prepared& prepared = entry->second;
-  if (added || prepared.viewport != user.viewport) prepared = prepare(user, gradient);
-  if (!user.converter.report().spend_items(user.element, kItemsPerCopy * prepared.stop_count)) return {true};
-  if (!prepared.in_box || !prepared.paint) return {true, prepared.paint};
+  const auto [entry, added] = user.converter.cache().gradients.by_element.try_emplace(&gradient);
+  ResolvedGradient& resolved = entry->second;
+  if (added || resolved.viewport != user.viewport) resolved = resolve_gradient(user, gradient);
+  if (!user.converter.report().spend_items(user.element, kItemsPerCopy * resolved.stop_count)) return {true};
+  if (!resolved.in_box || !resolved.paint) return {true, resolved.paint};
   if (box.empty()) return {};
-  return {true, transformed(*prepared.paint, box_transform(box))};
+  return {true, transformed(*resolved.paint, box_transform(box))};
 }
 
 }  // namespace druse::svg

@@ -1,7 +1,7 @@
 #include "svg/image.h"
 
+#include <cassert>
 #include <memory>
-#include <unordered_map>
 #include <utility>
 
 #include "base/excerpt.h"
@@ -10,6 +10,7 @@
 #include "druse/image.h"
 #include "image/codecs.h"
 #include "svg/bounds.h"
+#include "svg/cache.h"
 #include "svg/converter.h"
 #include "svg/dom/gzip.h"
 #include "svg/effects.h"
@@ -19,30 +20,6 @@
 namespace druse::svg {
 namespace {
 
-/// One of the two is set.
-struct Picture {
-  std::shared_ptr<const Image> raster = nullptr;
-  const SourceFile* vector = nullptr;
-};
-
-struct Pictures : Cache {
-  void forget(Scene& /*scene*/, const Element& element) override { by_element.erase(&element); }
-
-  void sweep(Scene& /*scene*/) override {
-    if (by_source.size() == kept_count) return;
-    by_element.clear();
-    std::erase_if(by_source, [](const auto& entry) {
-      const Result<Picture>& picture = entry.second;
-      return !picture || picture->raster.use_count() == 1;
-    });
-    kept_count = by_source.size();
-  }
-
-  std::unordered_map<const Element*, const Result<Picture>*> by_element;  ///< Saves hashing a long URL again.
-  std::unordered_map<std::string, Result<Picture>> by_source;             ///< By data URL or real path.
-  std::size_t kept_count = 0;
-};
-
 /// XML begins with `<`, after any whitespace and byte-order mark.
 bool looks_like_xml(std::string_view bytes) {
   constexpr std::string_view kLeading("\0 \t\r\n\xEF\xBB\xBF\xFE\xFF", 10);
@@ -50,31 +27,31 @@ bool looks_like_xml(std::string_view bytes) {
   return first != std::string_view::npos && bytes[first] == '<';
 }
 
-Result<Picture> decode(const Context& context, const Resource& resource) {
+Result<DecodedImage> decode(const Context& context, const Resource& resource) {
   Converter& converter = context.converter;
   if (is_gzip(resource.bytes) || looks_like_xml(resource.bytes)) {
     const SourceLocation place = context.element.location();
     std::string name = resource.file.empty() ? formatted("{}:{}: embedded image", place.file, place.line)
                                              : resource.file.string();
     return converter.open(resource.bytes, std::move(name), {.is_image = true})
-        .transform([](const SourceFile* file) { return Picture{.vector = file}; });
+        .transform([](const SourceFile* file) { return DecodedImage{.vector = file}; });
   }
   Allowance& pixels = converter.report().allowance(Limit::kImagePixels);
-  Result<Image> image = image::decode(as_bytes(resource.bytes), pixels);
+  Result<Image> raster = image::decode(as_bytes(resource.bytes), pixels);
   if (pixels.exhausted()) converter.report().refuse(Limit::kImagePixels, context.element.location());
-  if (!image) return std::unexpected(image.error());
-  return Picture{std::make_shared<const Image>(std::move(*image))};
+  if (!raster) return std::unexpected(raster.error());
+  return DecodedImage{std::make_shared<const Image>(std::move(*raster))};
 }
 
-const Result<Picture>& load_picture(const Context& context, std::string_view url) {
+const Result<DecodedImage>& load_image(const Context& context, std::string_view url) {
   Converter& converter = context.converter;
-  Pictures& pictures = converter.state<Pictures>();
-  const Result<Picture>*& known = pictures.by_element[&context.element];
+  ImageCache& cache = converter.cache().images;
+  const Result<DecodedImage>*& known = cache.by_element[&context.element];
   if (known != nullptr) return *known;
   // What is not a file goes by its URL.
   const auto* file = url_scheme(url) != "data" ? &converter.locate(context.element, url) : nullptr;
   const auto [entry, added] =
-      pictures.by_source.try_emplace(file != nullptr && *file ? (*file)->string() : "?" + std::string(url));
+      cache.by_source.try_emplace(file != nullptr && *file ? (*file)->string() : "?" + std::string(url));
   if (added) {
     entry->second = converter.load(context.element, url).and_then([&](const Resource& resource) {
       return decode(context, resource);
@@ -86,25 +63,36 @@ const Result<Picture>& load_picture(const Context& context, std::string_view url
 
 }  // namespace
 
+void ImageCache::collect_garbage() {
+  if (by_source.size() == kept_count) return;
+  by_element.clear();
+  std::erase_if(by_source, [](const auto& entry) {
+    const Result<DecodedImage>& decoded = entry.second;
+    return !decoded || decoded->raster.use_count() == 1;
+  });
+  kept_count = by_source.size();
+}
+
 Node add_image(const Context& context, std::string_view url, Point origin, std::optional<double> width,
                std::optional<double> height) {
   if (width == 0 || height == 0) return {};
-  const Result<Picture>& picture = load_picture(context, url);
-  if (!picture) {
+  const Result<DecodedImage>& decoded = load_image(context, url);
+  if (!decoded) {
     const std::string what =
         url_scheme(url) == "data" ? "embedded image" : formatted("image {}", excerpt(url));
-    context.not_drawn(what, to_string(picture.error()));
+    context.not_drawn(what, to_string(decoded.error()));
     return {};
   }
-  if (picture->vector != nullptr && !context.converter.spend_element(picture->vector->dom.root())) return {};
+  assert((decoded->raster != nullptr) != (decoded->vector != nullptr));
+  if (decoded->vector != nullptr && !context.converter.spend_element(decoded->vector->dom.root())) return {};
   Scene& scene = context.scene();
   const Node node = scene.add_group(context.parent);
-  const Node content = picture->vector != nullptr ? scene.add_group(node) : Node{};
+  const Node content = decoded->vector != nullptr ? scene.add_group(node) : Node{};
   const std::string fragment = content ? url_fragment(url) : "";
   const Size size =
       content
-          ? convert_root(context.converter, *picture->vector, content, {{width, height}, fragment}).size
-          : Size{static_cast<double>(picture->raster->width), static_cast<double>(picture->raster->height)};
+          ? convert_root(context.converter, *decoded->vector, content, {{width, height}, fragment}).size
+          : Size{static_cast<double>(decoded->raster->width), static_cast<double>(decoded->raster->height)};
   const Rect whole = {0, 0, size.width, size.height};
   const Rect port = {origin.x, origin.y,
                      width.value_or(height.value_or(size.height) * size.width / size.height),
@@ -125,7 +113,7 @@ Node add_image(const Context& context, std::string_view url, Point origin, std::
     clip_to_rect(scene, content, unfit->map_bounds(shown));
   } else {
     const Node shape = scene.add_shape(node, Path::rect(shown));
-    scene.set_fill(shape, Fill{ImagePaint{picture->raster, fit, context.style.image_rendering}});
+    scene.set_fill(shape, Fill{ImagePaint{decoded->raster, fit, context.style.image_rendering}});
     if (context.style.pointer_events == PointerEvents::kNone) scene.set_hit_area(shape, HitArea{});
   }
   return node;

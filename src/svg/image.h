@@ -1,11 +1,36 @@
 #pragma once
 
+#include <cstddef>
+#include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <unordered_map>
 
+#include "druse/image.h"
 #include "svg/context.h"
 
 namespace druse::svg {
+
+struct SourceFile;
+
+/// What an `image` or `feImage` links to. Exactly one of the two is set.
+/// https://www.w3.org/TR/SVG2/embedded.html#ImageElement
+struct DecodedImage {
+  std::shared_ptr<const Image> raster = nullptr;
+  const SourceFile* vector = nullptr;  ///< Owned by the Converter.
+};
+
+/// Each linked image, or the reason that it cannot be shown.
+struct ImageCache {
+  /// Drops the failures, and the raster images that no paint holds.
+  void collect_garbage();
+
+  std::unordered_map<std::string, Result<DecodedImage>> by_source;  ///< By data URL or real path.
+  /// Points into `by_source`, and saves hashing a long URL again.
+  std::unordered_map<const Element*, const Result<DecodedImage>*> by_element;
+  std::size_t kept_count = 0;  ///< By the last collection.
+};
 
 /// Shows the raster or SVG image at `url` under `context.parent`, fitted by the element's
 /// `preserveAspectRatio` into the box at `origin`. A missing side follows from the image's own size.

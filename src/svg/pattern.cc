@@ -1,53 +1,22 @@
 #include "svg/pattern.h"
 
 #include <algorithm>
-#include <array>
-#include <map>
-#include <unordered_map>
+#include <tuple>
 #include <unordered_set>
 #include <utility>
 
 #include "scene/revision.h"
+#include "svg/cache.h"
 #include "svg/converter.h"
 #include "svg/effects.h"
 
 namespace druse::svg {
 namespace {
 
-/// Converted content, by the element that holds it and by all else that it depends on: its scale and
-/// offset, the cell and the viewport.
-struct PatternContents : Cache {
-  void forget(Scene& scene, const Element& element) override {
-    const auto found = by_element.find(&element);
-    if (found == by_element.end()) return;
-    for (const auto& [key, node] : found->second) scene.remove(node);
-    by_element.erase(found);
-  }
-
-  /// It looks at every shape, so it waits until as many contents have been made as it last kept.
-  void sweep(Scene& scene) override {
-    constexpr std::size_t kLeastGarbage = 32;
-    if (made_count < kept_count + kLeastGarbage) return;
-    std::unordered_set<std::uint64_t> used;
-    for (const Node content : scene::patterns_in_use(scene)) used.insert(content.id);
-    for (auto& [element, nodes] : by_element) {
-      std::erase_if(nodes, [&](const auto& entry) {
-        return !used.contains(entry.second.id) && scene.remove(entry.second);
-      });
-    }
-    made_count = 0;
-    kept_count = used.size();
-  }
-
-  std::unordered_map<const Element*, std::map<std::array<double, 8>, Node>> by_element;
-  std::size_t made_count = 0;
-  std::size_t kept_count = 0;
-};
-
 Node pattern_content(Context holder, const Transform& transform, Size cell) {
-  const std::array key = {transform.a, transform.d, transform.e,           transform.f,
-                          cell.width,  cell.height, holder.viewport.width, holder.viewport.height};
-  PatternContents& contents = holder.converter.state<PatternContents>();
+  const PatternCache::Key key = {transform.a, transform.d, transform.e,           transform.f,
+                                 cell.width,  cell.height, holder.viewport.width, holder.viewport.height};
+  PatternCache& contents = holder.converter.cache().patterns;
   Node& node = contents.by_element[&holder.element][key];
   if (node) return node;
   ++contents.made_count;
@@ -61,6 +30,28 @@ Node pattern_content(Context holder, const Transform& transform, Size cell) {
 }
 
 }  // namespace
+
+void PatternCache::invalidate(Scene& scene, const Element& element) {
+  const auto found = by_element.find(&element);
+  if (found == by_element.end()) return;
+  // Removing fails only for a node that is already gone.
+  for (const auto& [key, node] : found->second) std::ignore = scene.remove(node);
+  by_element.erase(found);
+}
+
+void PatternCache::collect_garbage(Scene& scene) {
+  constexpr std::size_t kLeastGarbage = 32;
+  if (made_count < kept_count + kLeastGarbage) return;
+  std::unordered_set<std::uint64_t> used;
+  for (const Node content : scene::patterns_in_use(scene)) used.insert(content.id);
+  for (auto& [element, nodes] : by_element) {
+    std::erase_if(nodes, [&](const auto& entry) {
+      return !used.contains(entry.second.id) && scene.remove(entry.second);
+    });
+  }
+  made_count = 0;
+  kept_count = used.size();
+}
 
 ServedPaint serve_pattern(const Context& user, const Element& pattern, const Rect& box) {
   const Templates templates(user, pattern);

@@ -17,12 +17,12 @@ struct Origin {
 /// What an element of the document became where it stands: all that it takes to convert it again.
 struct Placement {
   Node node;
-  Node content;               ///< Holds its children's nodes, if they are converted one by one.
-  Size viewport;              ///< The one that those children see.
-  Point offset;               ///< The node's transform but for the element's own: a `use`'s position.
-  bool dressed = false;       ///< The node carries the element's transform and effects.
-  bool fits_content = false;  ///< Those, or the root's size, depend on the bounds of its content.
-  bool has_origin = false;    ///< More than `transform` goes into its transform.
+  Node content;                   ///< Holds its children's nodes, if they are converted one by one.
+  Size viewport;                  ///< The one that those children see.
+  Point offset;                   ///< The node's transform but for the element's own: a `use`'s position.
+  bool updates_in_place = false;  ///< The node carries the element's transform and effects.
+  bool fits_content = false;      ///< Those, or the root's size, depend on the bounds of its content.
+  bool has_origin = false;        ///< More than `transform` goes into its transform.
 };
 
 /// The two-way map between the document's elements and its scene's nodes.

@@ -1,7 +1,7 @@
 #include "svg/shapes.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <cassert>
 #include <utility>
 
 #include "base/excerpt.h"
@@ -9,6 +9,7 @@
 #include "geometry/measure.h"
 #include "scene/revision.h"
 #include "svg/bounds.h"
+#include "svg/cache.h"
 #include "svg/converter.h"
 #include "svg/marker.h"
 #include "svg/painting.h"
@@ -77,32 +78,18 @@ ParsedPath written_outline(const Context& context) {
   return parsed;
 }
 
-/// The geometry of the shapes that are converted more than once. An outline can depend on the style and
-/// viewport of each instance, so an element may have a few.
-struct SharedOutlines : Cache {
-  struct Entry {
-    Geometry geometry;
-    bool fixed = false;  ///< Written in the element's own attribute, which no instance can change.
-  };
-  static constexpr std::size_t kMaxVariants = 8;
-
-  void forget(Scene& /*scene*/, const Element& element) override { by_element.erase(&element); }
-
-  std::unordered_map<const Element*, std::vector<Entry>> by_element;
-};
-
 Node add_shared_shape(const Context& context) {
   Scene& scene = context.scene();
-  auto& entries = context.converter.state<SharedOutlines>().by_element[&context.element];
-  std::erase_if(entries, [&](const SharedOutlines::Entry& entry) {
+  auto& entries = context.converter.cache().outlines.by_element[&context.element];
+  std::erase_if(entries, [&](const OutlineCache::Entry& entry) {
     return scene::path_of(scene, entry.geometry) == nullptr;
   });
   const Tag tag = context.element.tag();
   const bool fixed = (tag == Tag::kPath && !context.style.d) || tag == Tag::kPolygon || tag == Tag::kPolyline;
-  Path path = fixed && std::ranges::any_of(entries, &SharedOutlines::Entry::fixed)
+  Path path = fixed && std::ranges::any_of(entries, &OutlineCache::Entry::fixed)
                   ? Path{}
                   : shape_outline(context).path;
-  for (const SharedOutlines::Entry& entry : entries) {
+  for (const OutlineCache::Entry& entry : entries) {
     const Path& known = *scene::path_of(scene, entry.geometry);
     if (fixed ? !entry.fixed : known != path) continue;
     spend_instance(context, known);
@@ -113,8 +100,9 @@ Node add_shared_shape(const Context& context) {
   const Geometry geometry = scene.add_geometry(std::move(path));
   const Node shape = scene.add_shape(context.parent, geometry);
   scene.release(geometry);
-  if (entries.size() == SharedOutlines::kMaxVariants) entries.pop_back();
+  if (entries.size() == OutlineCache::kMaxVariants) entries.pop_back();
   entries.push_back({geometry, fixed});
+  assert(entries.size() <= OutlineCache::kMaxVariants);
   return shape;
 }
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <unordered_map>
+#include <vector>
+
 #include "svg/context.h"
 #include "svg/syntax/path_data.h"
 
@@ -7,6 +11,18 @@ namespace druse::svg {
 
 /// Finding the length of a curve takes long, and keeping it takes memory.
 inline constexpr std::uint64_t kItemsPerMeasuredSegment = 32;
+
+/// The geometry of the shapes that are converted more than once. An outline can depend on the style and
+/// viewport of each instance, so an element may have a few.
+struct OutlineCache {
+  struct Entry {
+    Geometry geometry;
+    bool fixed = false;  ///< Written in the element's own attribute, which no instance can change.
+  };
+  static constexpr std::size_t kMaxVariants = 8;
+
+  std::unordered_map<const Element*, std::vector<Entry>> by_element;
+};
 
 constexpr bool is_shape(Tag tag) {
   return tag == Tag::kPath || tag == Tag::kRect || tag == Tag::kCircle || tag == Tag::kEllipse ||

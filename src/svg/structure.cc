@@ -1,6 +1,7 @@
 #include "svg/structure.h"
 
 #include "svg/bounds.h"
+#include "svg/cache.h"
 #include "svg/converter.h"
 #include "svg/effects.h"
 #include "svg/switch.h"
@@ -116,12 +117,13 @@ Root convert_root(Converter& converter, const SourceFile& file, Node parent, con
       named.aspect_ratio.value_or(context.aspect_ratio().value_or(AspectRatio{})).fit(view, port);
   scene.set_transform(node, root_transform(style, root.size) * root.user_transform);
   converter.convert_children(context);
-  const std::uint64_t earlier_reads = bounds_read_count(converter);
+  const std::uint64_t earlier_reads = converter.cache().object_bounds.read_count;
   apply_effects(context, node);
   converter.record(node, context);
   if (!context.instanced) {
     converter.placements().of(element).fits_content =
-        !stated.width || !stated.height || style.filter || bounds_read_count(converter) != earlier_reads;
+        !stated.width || !stated.height || style.filter ||
+        converter.cache().object_bounds.read_count != earlier_reads;
   }
 
   if (!stated.width || !stated.height)

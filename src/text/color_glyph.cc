@@ -110,16 +110,14 @@ class Painter {
     const char* data = hb_blob_get_data(blob, &size);
     const std::shared_ptr<const void> owner(hb_blob_reference(blob), hb_blob_destroy);
     if (format == HB_PAINT_IMAGE_FORMAT_SVG) {
-      glyph_.picture = {GlyphPicture::Format::kSvg,
-                        {data, size},
-                        owner,
-                        {0, 0, font_.units_per_em(), font_.units_per_em()}};
+      glyph_.image = {
+          GlyphImage::Format::kSvg, {data, size}, owner, {0, 0, font_.units_per_em(), font_.units_per_em()}};
     } else if (format == HB_PAINT_IMAGE_FORMAT_PNG && extents != nullptr) {
       const Rect box = {1.0 * extents->x_bearing, 1.0 * extents->y_bearing, 1.0 * extents->width,
                         1.0 * extents->height};
-      glyph_.picture = {GlyphPicture::Format::kPng, {data, size}, owner, transforms_.back().map_bounds(box)};
+      glyph_.image = {GlyphImage::Format::kPng, {data, size}, owner, transforms_.back().map_bounds(box)};
     }
-    return glyph_.picture ? 1 : 0;
+    return glyph_.image ? 1 : 0;
   }
 
   std::vector<ColorLayer> take_layers() { return std::move(groups_.front().children); }

@@ -7,7 +7,7 @@
 
 namespace druse::text {
 
-/// Adds to `glyph` its layers from COLR, or its picture from CBDT, sbix or SVG, if it has any.
+/// Adds to `glyph` its layers from COLR, or its image from CBDT, sbix or SVG, if it has any.
 void read_color(const Font& font, std::uint32_t glyph_id, const Transform& to_ems, Glyph& glyph);
 
 }  // namespace druse::text

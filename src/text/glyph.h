@@ -14,7 +14,7 @@
 
 namespace druse::text {
 
-/// Porter and Duff's operators. Their mirror images are made by swapping the two pictures.
+/// Porter and Duff's operators. Their mirror images are made by swapping source and backdrop.
 enum class Compositing : std::uint8_t { kOver, kIn, kOut, kAtop, kXor, kPlus };
 
 /// A part of a colour glyph: either one filled path, or a group of layers from back to front.
@@ -32,7 +32,7 @@ struct ColorLayer {
 };
 
 /// A glyph that the font holds as a file, which a higher layer decodes.
-struct GlyphPicture {
+struct GlyphImage {
   enum class Format : std::uint8_t { kPng, kSvg };
 
   Format format = Format::kPng;
@@ -47,10 +47,10 @@ struct Glyph {
   /// The plain outline, and then those that the layers use.
   std::vector<Path> paths;
   std::vector<ColorLayer> layers;
-  std::optional<GlyphPicture> picture;
+  std::optional<GlyphImage> image;
 
   const Path& outline() const { return paths.front(); }
-  bool has_color() const { return picture || !layers.empty(); }
+  bool has_color() const { return image || !layers.empty(); }
   /// Roughly the memory it takes.
   std::size_t size_bytes() const;
 };

@@ -5,16 +5,10 @@
 
 #include "base/try.h"
 #include "svg/animation/timeline.h"
+#include "svg/cache.h"
 
 namespace druse::svg::animation {
 namespace {
-
-/// The timeline points at elements, so any edit drops it.
-struct Player {
-  std::optional<Timeline> timeline;
-  std::uint64_t revision = 0;
-  std::optional<double> seconds;
-};
 
 void remove_overrides(Editor& editor) {
   Dom& dom = editor.dom();
@@ -39,14 +33,14 @@ Status play(Editor& editor, Timeline& timeline, double seconds) {
 }
 
 /// If the timeline has to be read, the tree is left with no overrides.
-Status prepare(Editor& editor, Player& player) {
-  if (player.timeline && player.revision == editor.revision()) return {};
+Status prepare(Editor& editor, TimelineCache& cache) {
+  if (cache.timeline && cache.revision == editor.revision()) return {};
   remove_overrides(editor);
   Converter& converter = editor.converter();
   converter.restart();
-  player.revision = editor.revision();
-  player.timeline.emplace(converter, editor.updater().file());
-  if (converter.report().failed()) player.timeline.reset();
+  cache.revision = editor.revision();
+  cache.timeline.emplace(converter, editor.updater().file());
+  if (converter.report().failed()) cache.timeline.reset();
   return converter.report().status(editor.dom().file_name());
 }
 
@@ -55,17 +49,17 @@ Status prepare(Editor& editor, Player& player) {
 Status seek(Editor& editor, double seconds) {
   if (!(seconds >= 0) || !std::isfinite(seconds))
     return fail(ErrorCode::kInvalidArgument, "an animation's time must be a number of seconds from 0 up");
-  Player& player = editor.converter().state<Player>();
-  DRUSE_TRY(prepare(editor, player));
-  DRUSE_TRY(play(editor, *player.timeline, seconds));
-  player.seconds = seconds;
+  TimelineCache& cache = editor.converter().cache().animation;
+  DRUSE_TRY(prepare(editor, cache));
+  DRUSE_TRY(play(editor, *cache.timeline, seconds));
+  cache.seconds = seconds;
   return editor.refresh();
 }
 
 Result<double> duration(Editor& editor) {
-  Player& player = editor.converter().state<Player>();
-  DRUSE_TRY(player.seconds ? seek(editor, *player.seconds) : prepare(editor, player));
-  return player.timeline->duration();
+  TimelineCache& cache = editor.converter().cache().animation;
+  DRUSE_TRY(cache.seconds ? seek(editor, *cache.seconds) : prepare(editor, cache));
+  return cache.timeline->duration();
 }
 
 }  // namespace druse::svg::animation

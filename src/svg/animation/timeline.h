@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -54,6 +55,13 @@ class Timeline {
   Schedule schedule_;
   double duration_ = 0;
   std::string file_name_;
+};
+
+/// The timeline points at elements, so it is read again after any edit.
+struct TimelineCache {
+  std::optional<Timeline> timeline;
+  std::uint64_t revision = 0;     ///< Editor::revision() when the timeline was read.
+  std::optional<double> seconds;  ///< Of the last seek.
 };
 
 }  // namespace druse::svg::animation

@@ -88,7 +88,7 @@ void Editor::note_attribute(const Element& element, const Name& name, Value befo
       element.parent() == nullptr &&
       (id == AttributeId::kWidth || id == AttributeId::kHeight || id == AttributeId::kViewBox);
   if (sizes_window || names_style_sheet(element)) updater_.mark_sheets();
-  if (id == AttributeId::kId && after) updater_.mark_seekers(*after);
+  if (id == AttributeId::kId && after) updater_.mark_referrers(*after);
   mark_reach(element, reach().of_attribute(name.key, before.value_or(""), after.value_or("")));
 
   Staleness staleness = Staleness::kOwn;

@@ -61,7 +61,7 @@ class Editor {
     std::uint8_t properties = 0;  ///< A bit for each Typed.
   };
 
-  bool stands_alone(const Element& element, Typed property);
+  bool can_set_directly(const Element& element, Typed property);
   void write_typed_values();
   void note_attribute(const Element& element, const Name& name, Value before, Value after);
   void note_structure(const Element& node);

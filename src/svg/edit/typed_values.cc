@@ -54,19 +54,19 @@ Color color_of(const Painting* painting) {
 
 }  // namespace
 
-bool Editor::stands_alone(const Element& element, Typed property) {
+bool Editor::can_set_directly(const Element& element, Typed property) {
   const Placements& placements = converter().placements();
   const Scene& scene = updater_.scene();
   const Placement& placed = placements.of(element);
   const std::string_view name = attribute_key(attribute_of(property));
-  if (!placed.dressed || element.overrides() != nullptr || !scene.visible(placed.node)) return false;
+  if (!placed.updates_in_place || element.overrides() != nullptr || !scene.visible(placed.node)) return false;
   if (updater_.file().styler->inherits_reset_properties() || reach().has_important(name) ||
       reach().of_attribute(name, "", "") != css::Reach::kNone ||
       reach().of_attribute(attribute_key(AttributeId::kStyle), "", "") != css::Reach::kNone) {
     return false;
   }
   for (const Element* outer = &element; outer != nullptr; outer = outer->parent()) {
-    if (converter().is_sought(outer->id().value_or(""))) return false;
+    if (converter().is_referenced(outer->id().value_or(""))) return false;
     if (property == Typed::kTransform && outer != &element && placements.of(*outer).fits_content)
       return false;
   }
@@ -79,7 +79,7 @@ bool Editor::stands_alone(const Element& element, Typed property) {
 
 bool Editor::set_directly(const Element& element, Typed property, const TypedValue& value) {
   const auto* transform = std::get_if<Transform>(&value);
-  if (!stands_alone(element, property) || (transform != nullptr && !transform->inverse())) return false;
+  if (!can_set_directly(element, property) || (transform != nullptr && !transform->inverse())) return false;
   Scene& scene = updater_.scene();
   const Placement& placed = converter().placements().of(element);
   switch (property) {

@@ -11,6 +11,7 @@
 #include "base/try.h"
 #include "scene/revision.h"
 #include "svg/bounds.h"
+#include "svg/cache.h"
 #include "svg/effects.h"
 #include "svg/switch.h"
 
@@ -51,22 +52,22 @@ void Updater::mark(const Element& element, Staleness staleness) {
   spread_marks();
 }
 
-void Updater::mark_seekers(std::string_view id) {
-  take_seekers(id);
+void Updater::mark_referrers(std::string_view id) {
+  queue_referrers(id);
   spread_marks();
 }
 
-void Updater::take_seekers(std::string_view id) {
+void Updater::queue_referrers(std::string_view id) {
   // They look the id up again when they are converted, so a cycle of references ends here.
-  for (const Element* seeker : converter_.take_seekers(id)) {
-    if (seeker->is_attached()) spreading_.emplace_back(seeker, Staleness::kOwn);
+  for (const Element* referrer : converter_.take_referrers(id)) {
+    if (referrer->is_attached()) spreading_.emplace_back(referrer, Staleness::kOwn);
   }
 }
 
 void Updater::spread_marks() {
   const auto forget = [this](const Element& element) {
-    converter_.forget_resource(element);
-    if (const std::optional<std::string_view> id = element.id()) take_seekers(*id);
+    converter_.cache().invalidate(scene_, element);
+    if (const std::optional<std::string_view> id = element.id()) queue_referrers(*id);
   };
   while (!spreading_.empty()) {
     auto [element, staleness] = spreading_.back();
@@ -128,7 +129,7 @@ Status Updater::refresh() {
     if (const auto found = stale_.find(unit); found != stale_.end()) update(*unit, found->second);
   }
   refit(holders);
-  converter_.sweep();
+  converter_.cache().collect_garbage(scene_);
   // Work was cut short all over the document, so the next call starts from the style sheets.
   sheets_changed_ = converter_.report().failed();
   return converter_.report().status(file().dom.file_name());
@@ -138,17 +139,19 @@ void Updater::update(const Element& element, Staleness staleness) {
   stale_.erase(&element);
   if (staleness == Staleness::kContent) return;
   if (element.parent() == nullptr) return rebuild_root();
-  if (staleness == Staleness::kAppearance && placement(element).dressed) return dress(element, staleness);
+  if (staleness == Staleness::kAppearance && placement(element).updates_in_place)
+    return update_in_place(element, staleness);
   if (!stays_a_group(element)) return rebuild(element);
   for (const Element* child = element.first_child(); staleness == Staleness::kDescendants && child != nullptr;
        child = child->next_sibling()) {
     update(*child, staleness);
   }
-  dress(element, Staleness::kOwn);
+  update_in_place(element, Staleness::kOwn);
 }
 
 bool Updater::stays_a_group(const Element& element) {
-  if ((element.tag() != Tag::kG && element.tag() != Tag::kA) || !placement(element).dressed) return false;
+  if ((element.tag() != Tag::kG && element.tag() != Tag::kA) || !placement(element).updates_in_place)
+    return false;
   const Display display = converter_.document_style(element).display;
   return display != Display::kNone && display != Display::kContents &&
          passes_conditions(element, converter_.options());
@@ -160,7 +163,7 @@ Context Updater::place_of(const Element& element) {
           placement(parent).viewport};
 }
 
-void Updater::dress(const Element& element, Staleness staleness) {
+void Updater::update_in_place(const Element& element, Staleness staleness) {
   const Context outer = place_of(element);
   const auto style = std::make_unique<const Style>(converter_.style(element, outer.style));
   const Context context = outer.at(element, *style);
@@ -169,11 +172,12 @@ void Updater::dress(const Element& element, Staleness staleness) {
   scene_.set_transform(node, Transform::translate(placed.offset.x, placed.offset.y));
   scene_.set_visible(node, true);
   scene_.set_opacity(node, style->opacity);
-  if (staleness == Staleness::kAppearance) return converter_.dress(context, node, false);
+  if (staleness == Staleness::kAppearance)
+    return converter_.apply_transform_and_effects(context, node, false);
   scene::remove_effects(scene_, node);
   scene_.set_blend_mode(node, BlendMode::kNormal);
   scene_.set_isolated(node, false);
-  converter_.dress(context, node, true);
+  converter_.apply_transform_and_effects(context, node, true);
 }
 
 void Updater::rebuild(const Element& element) {
@@ -228,7 +232,7 @@ void Updater::refit(const std::vector<const Element*>& holders) {
   sort_by_depth(fitted);
   if (!fitted.empty() && fitted.front()->parent() == nullptr) return rebuild_root();
   std::ranges::reverse(fitted);
-  for (const Element* holder : fitted) dress(*holder, Staleness::kOwn);
+  for (const Element* holder : fitted) update_in_place(*holder, Staleness::kOwn);
 }
 
 }  // namespace druse::svg

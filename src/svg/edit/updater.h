@@ -41,7 +41,7 @@ class Updater {
   /// Also marks all that refers to the element or to an ancestor, and so on.
   void mark(const Element& element, Staleness staleness);
   /// Marks all that has looked for this id.
-  void mark_seekers(std::string_view id);
+  void mark_referrers(std::string_view id);
   void mark_sheets() { sheets_changed_ = true; }
   /// Removes what an element draws. Call it just before the element leaves its place.
   void withdraw(const Element& element);
@@ -50,12 +50,13 @@ class Updater {
 
  private:
   void spread_marks();
-  void take_seekers(std::string_view id);
+  void queue_referrers(std::string_view id);
   /// The element itself, or else the nearest ancestor that is converted by a call of its own.
   const Element& unit_of(const Element& element) const;
   void update(const Element& element, Staleness staleness);
   bool stays_a_group(const Element& element);
-  void dress(const Element& element, Staleness staleness);
+  /// Renews the transform and effects of an element's node, and leaves its content.
+  void update_in_place(const Element& element, Staleness staleness);
   void rebuild(const Element& element);
   /// The node that a new one of this element goes under, if any.
   Node node_after(const Element& element) const;

@@ -111,7 +111,9 @@ class ElementReader {
   }
 
  private:
-  struct Picture {
+  /// What an `in` attribute names: a standard input such as SourceGraphic, or an earlier primitive's result.
+  /// https://www.w3.org/TR/filter-effects-1/#element-attrdef-filter-primitive-in
+  struct ResolvedInput {
     fe::Input input;
     Rect subregion;  ///< As stated, before the filter's region cuts it.
     bool standard = false;
@@ -123,7 +125,7 @@ class ElementReader {
     if (!element) return;
     const std::string_view name = context.element.local_name();
 
-    std::vector<Picture> inputs;
+    std::vector<ResolvedInput> inputs;
     if (element->input_count >= 1) inputs.push_back(input(context, AttributeId::kIn));
     if (element->input_count == 2) inputs.push_back(input(context, AttributeId::kIn2));
     for (const Element* child = context.element.first_child(); name == "feMerge" && child != nullptr;
@@ -141,7 +143,7 @@ class ElementReader {
                                {},
                                subregion.intersected(region_),
                                linear ? fe::ColorSpace::kLinearRgb : fe::ColorSpace::kSrgb};
-    for (const Picture& picture : inputs) primitive.inputs.push_back(picture.input);
+    for (const ResolvedInput& resolved : inputs) primitive.inputs.push_back(resolved.input);
     if (name == "feImage" && !primitive.subregion.empty()) {
       primitive.inputs.push_back(
           chain_.add_source([&](Node group) { draw_image(context.under(group), subregion); }));
@@ -153,9 +155,9 @@ class ElementReader {
     if (!result.empty()) named_[result] = *previous_;
   }
 
-  Picture input(const Context& context, AttributeId attribute) {
+  ResolvedInput input(const Context& context, AttributeId attribute) {
     const std::string_view name = css::trimmed(context.element.attribute(attribute).value_or(""));
-    const Picture source = {source_graphic_, region_, true};
+    const ResolvedInput source = {source_graphic_, region_, true};
     if (name == "SourceGraphic") return source;
     if (name == "SourceAlpha") return {{source.input.kind, source.input.index, true}, region_, true};
     if (const auto found = named_.find(name); found != named_.end()) return found->second;
@@ -169,7 +171,7 @@ class ElementReader {
   }
 
   /// The filtered element's fill or stroke, spread over the whole region.
-  Picture paint(bool fill) {
+  ResolvedInput paint(bool fill) {
     const Context& subject = chain_.subject;
     const auto draw = [&](Node group) {
       std::optional<Paint> paint = resolve_paint(subject, fill ? subject.style.fill : subject.style.stroke,
@@ -181,10 +183,10 @@ class ElementReader {
     return {chain_.add_source(draw), region_, true};
   }
 
-  Rect default_subregion(const std::vector<Picture>& inputs) const {
-    if (inputs.empty() || std::ranges::any_of(inputs, &Picture::standard)) return region_;
+  Rect default_subregion(const std::vector<ResolvedInput>& inputs) const {
+    if (inputs.empty() || std::ranges::any_of(inputs, &ResolvedInput::standard)) return region_;
     Rect all;
-    for (const Picture& picture : inputs) all = united(all, picture.subregion);
+    for (const ResolvedInput& resolved : inputs) all = united(all, resolved.subregion);
     return all;
   }
 
@@ -222,8 +224,8 @@ class ElementReader {
   Units units_;
   Rect box_;
   fe::Input source_graphic_;
-  std::optional<Picture> previous_;
-  std::map<std::string_view, Picture> named_;
+  std::optional<ResolvedInput> previous_;
+  std::map<std::string_view, ResolvedInput> named_;
 };
 
 bool has_primitives(const Context& filter) {

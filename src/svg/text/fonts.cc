@@ -1,13 +1,12 @@
 #include "svg/text/fonts.h"
 
 #include <algorithm>
-#include <map>
 #include <memory>
-#include <set>
 #include <utility>
 
 #include "base/excerpt.h"
 #include "base/format.h"
+#include "svg/cache.h"
 #include "svg/style/grouped_property.h"
 #include "svg/text/font_face.h"
 #include "text/font_database.h"
@@ -22,25 +21,6 @@ constexpr std::size_t kMostLanguages = 256;
 constexpr std::size_t kLongestLanguage = 64;
 /// Shaping looks through them for each run.
 constexpr std::size_t kMostFeatures = 256;
-
-struct FileFonts {
-  std::vector<text::DeclaredFace> declared;
-  std::map<text::FontRequest, text::FontList> lists;
-};
-
-struct DocumentFonts : Cache {
-  void forget_sheets() override { by_file.clear(); }
-
-  /// Languages past the first few hundred are taken as unknown.
-  std::string_view admitted(std::string_view language) {
-    language = language.substr(0, kLongestLanguage);
-    if (languages.contains(language)) return language;
-    return languages.size() < kMostLanguages ? *languages.emplace(language).first : std::string_view();
-  }
-
-  std::map<const Dom*, FileFonts> by_file;
-  std::set<std::string, std::less<>> languages;
-};
 
 text::FontRequest font_request(const Style& style, std::string_view language) {
   const FontDetails& details = group_or_initial(style.font_details);
@@ -72,6 +52,12 @@ void warn_of_substitute(const Context& context, const text::FontList& fonts) {
 
 }  // namespace
 
+std::string_view FontListCache::admit_language(std::string_view language) {
+  language = language.substr(0, kLongestLanguage);
+  if (languages.contains(language)) return language;
+  return languages.size() < kMostLanguages ? *languages.emplace(language).first : std::string_view();
+}
+
 text::FontDatabase& font_database(Converter& converter) {
   if (const std::shared_ptr<Fonts>& fonts = converter.options().fonts) return fonts->database();
   static Fonts system_fonts;
@@ -81,11 +67,11 @@ text::FontDatabase& font_database(Converter& converter) {
 text::FontList& fonts_for(const Context& context, std::string_view language) {
   Converter& converter = context.converter;
   text::FontDatabase& database = font_database(converter);
-  DocumentFonts& fonts = converter.state<DocumentFonts>();
+  FontListCache& fonts = converter.cache().font_lists;
   const auto [file, is_new_file] = fonts.by_file.try_emplace(&context.element.dom());
   auto& [declared, lists] = file->second;
   if (is_new_file) declared = declared_faces(converter, converter.file_of(context.element), database);
-  text::FontRequest request = font_request(context.style, fonts.admitted(language));
+  text::FontRequest request = font_request(context.style, fonts.admit_language(language));
   std::uint64_t items = request.features.size() + request.variations.size();
   for (const std::string& family : request.families) items += 1 + family.size() / 8;
   if (!lists.contains(request))

@@ -1,10 +1,9 @@
 #include "svg/text/glyphs.h"
 
 #include <array>
+#include <cassert>
 #include <cmath>
-#include <map>
 #include <memory>
-#include <unordered_map>
 #include <utility>
 
 #include "base/file.h"
@@ -12,6 +11,7 @@
 #include "druse/filter.h"
 #include "druse/image.h"
 #include "image/codecs.h"
+#include "svg/cache.h"
 #include "svg/converter.h"
 #include "svg/paint_server.h"
 #include "svg/shapes.h"
@@ -21,57 +21,37 @@
 namespace druse::svg {
 namespace {
 
-/// A glyph as one document holds it. Its geometries stay in the scene for as long as the document lasts.
-struct ResidentGlyph {
-  std::shared_ptr<const text::Glyph> glyph;
-  std::vector<Geometry> geometries;  ///< One for each path, made when first drawn.
-  std::shared_ptr<const Image> bitmap = nullptr;
-  const Element* artwork = nullptr;
-
-  Node add_shape(Scene& scene, Node parent, std::uint32_t path) {
-    if (!geometries[path]) geometries[path] = scene.add_geometry(glyph->paths[path]);
-    return scene.add_shape(parent, geometries[path]);
-  }
-};
-
-struct ResidentGlyphs {
-  std::unordered_map<text::GlyphKey, ResidentGlyph, text::GlyphKey::Hash> by_key;
-  /// The keys view files that the glyphs above keep alive.
-  std::map<std::string_view, Result<const SourceFile*>> svg_files;
-};
-
-Status decode_picture(Converter& converter, std::uint32_t glyph_id, ResidentGlyph& resident) {
-  const text::GlyphPicture& picture = *resident.glyph->picture;
-  if (picture.format == text::GlyphPicture::Format::kPng) {
+Status decode_glyph_image(Converter& converter, std::uint32_t glyph_id, GlyphGeometry& cached) {
+  const text::GlyphImage& embedded = *cached.glyph->image;
+  if (embedded.format == text::GlyphImage::Format::kPng) {
     Allowance& pixels = converter.report().allowance(Limit::kImagePixels);
-    Result<Image> image = image::decode(as_bytes(picture.file), pixels);
+    Result<Image> image = image::decode(as_bytes(embedded.file), pixels);
     if (pixels.exhausted()) converter.report().refuse(Limit::kImagePixels);
     return image.transform(
-        [&](Image& decoded) { resident.bitmap = std::make_shared<const Image>(std::move(decoded)); });
+        [&](Image& decoded) { cached.bitmap = std::make_shared<const Image>(std::move(decoded)); });
   }
-  const auto [file, is_new] = converter.state<ResidentGlyphs>().svg_files.try_emplace(picture.file);
-  if (is_new) file->second = converter.open(picture.file, "<SVG glyph>", {.is_image = true});
+  const auto [file, is_new] = converter.cache().glyphs.svg_files.try_emplace(embedded.file);
+  if (is_new) file->second = converter.open(embedded.file, "<SVG glyph>", {.is_image = true});
   if (!file->second) return std::unexpected(file->second.error());
-  resident.artwork = (*file->second)->dom.find(formatted("glyph{}", glyph_id));
-  if (resident.artwork == nullptr) return fail(ErrorCode::kParse, "its SVG file does not hold it");
+  cached.artwork = (*file->second)->dom.find(formatted("glyph{}", glyph_id));
+  if (cached.artwork == nullptr) return fail(ErrorCode::kParse, "its SVG file does not hold it");
   return {};
 }
 
-ResidentGlyph& resident_glyph(const Context& context, const text::Font& font, std::uint32_t glyph_id) {
+GlyphGeometry& glyph_geometry(const Context& context, const text::Font& font, std::uint32_t glyph_id) {
   Converter& converter = context.converter;
-  const auto [entry, is_new] =
-      converter.state<ResidentGlyphs>().by_key.try_emplace({font.design_id(), glyph_id});
-  ResidentGlyph& resident = entry->second;
-  if (!is_new) return resident;
-  resident.glyph = font_database(converter).glyphs().get(font, glyph_id);
-  resident.geometries.resize(resident.glyph->paths.size());
-  if (resident.glyph->picture) {
-    if (const Status decoded = decode_picture(converter, glyph_id, resident); !decoded)
+  const auto [entry, is_new] = converter.cache().glyphs.by_key.try_emplace({font.design_id(), glyph_id});
+  GlyphGeometry& cached = entry->second;
+  if (!is_new) return cached;
+  cached.glyph = font_database(converter).glyphs().get(font, glyph_id);
+  cached.geometries.resize(cached.glyph->paths.size());
+  if (cached.glyph->image) {
+    if (const Status decoded = decode_glyph_image(converter, glyph_id, cached); !decoded)
       context.not_drawn("a colour glyph", decoded.error().message);
   }
   constexpr std::size_t kBytesPerItem = 8;
-  converter.report().spend_items(context.element, resident.glyph->size_bytes() / kBytesPerItem);
-  return resident;
+  converter.report().spend_items(context.element, cached.glyph->size_bytes() / kBytesPerItem);
+  return cached;
 }
 
 /// What fonts call the foreground colour.
@@ -93,16 +73,16 @@ Paint layer_paint(const text::ColorLayer& layer, Color foreground) {
   return paint;
 }
 
-void add_layer(const Context& context, ResidentGlyph& resident, const text::ColorLayer& layer);
+void add_layer(const Context& context, GlyphGeometry& cached, const text::ColorLayer& layer);
 
 /// Combines a source with its backdrop by an operator other than "over".
-void add_composite(const Context& context, ResidentGlyph& resident, const text::ColorLayer& layer) {
+void add_composite(const Context& context, GlyphGeometry& cached, const text::ColorLayer& layer) {
   Scene& scene = context.scene();
   const Node group = context.parent;
   const bool is_mask = layer.compositing == text::Compositing::kIn;
   const Node backdrop = is_mask ? scene.add_mask(group, MaskMode::kAlpha) : scene.add_filter_source(group);
-  add_layer(context.under(backdrop), resident, layer.children.front());
-  add_layer(context, resident, layer.children.back());
+  add_layer(context.under(backdrop), cached, layer.children.front());
+  add_layer(context, cached, layer.children.back());
   if (is_mask) return;
 
   using enum fe::Composite::Operator;
@@ -113,72 +93,72 @@ void add_composite(const Context& context, ResidentGlyph& resident, const text::
   scene.set_filter(group, std::make_shared<const Filter>(region, std::vector{composite}));
 }
 
-void add_layer(const Context& context, ResidentGlyph& resident, const text::ColorLayer& layer) {
+void add_layer(const Context& context, GlyphGeometry& cached, const text::ColorLayer& layer) {
   Scene& scene = context.scene();
   context.converter.report().spend_items(context.element, kItemsPerElement * (1 + layer.paths.size()));
-  for (const std::uint32_t path : layer.paths) spend_instance(context, resident.glyph->paths[path]);
+  for (const std::uint32_t path : layer.paths) spend_instance(context, cached.glyph->paths[path]);
   context.converter.report().spend_items(context.element, kItemsPerCopy * stop_count(layer.paint));
   if (context.converter.report().failed()) return;
   if (!layer.paths.empty()) {
-    Node clipped = resident.add_shape(scene, context.parent, layer.paths.back());
+    Node clipped = cached.add_shape(scene, context.parent, layer.paths.back());
     scene.set_fill(clipped, Fill{layer_paint(layer, text_color(context.style))});
     for (const std::uint32_t path : std::span(layer.paths).first(layer.paths.size() - 1))
-      clipped = resident.add_shape(scene, scene.add_clip(clipped), path);
+      clipped = cached.add_shape(scene, scene.add_clip(clipped), path);
     return;
   }
   const Context inner = context.under(scene.add_group(context.parent));
-  if (layer.compositing != text::Compositing::kOver) return add_composite(inner, resident, layer);
+  if (layer.compositing != text::Compositing::kOver) return add_composite(inner, cached, layer);
   for (const text::ColorLayer& child : layer.children) {
     const bool blends = layer.blend_mode != BlendMode::kNormal && &child == &layer.children.back();
     const Node parent = blends ? scene.add_group(inner.parent) : inner.parent;
-    add_layer(inner.under(parent), resident, child);
+    add_layer(inner.under(parent), cached, child);
     if (!blends) continue;
     scene.set_blend_mode(parent, layer.blend_mode);
     scene.set_isolated(inner.parent, true);
   }
 }
 
-void add_bitmap(const Context& context, const ResidentGlyph& resident) {
-  const Rect& box = resident.glyph->picture->box;
-  const Image& image = *resident.bitmap;
+void add_bitmap(const Context& context, const GlyphGeometry& cached) {
+  const Rect& box = cached.glyph->image->box;
+  const Image& image = *cached.bitmap;
   const Transform fit = box_transform(box) * Transform::scale(1.0 / image.width, 1.0 / image.height);
   Scene& scene = context.scene();
-  scene.set_fill(scene.add_shape(context.parent, Path::rect(box)), Fill{ImagePaint{resident.bitmap, fit}});
+  scene.set_fill(scene.add_shape(context.parent, Path::rect(box)), Fill{ImagePaint{cached.bitmap, fit}});
 }
 
 /// An SVG glyph is drawn as by a `use`, in a viewport that is the em square in font units.
-void add_artwork(const Context& context, const ResidentGlyph& resident) {
-  const Reference reference(context, *resident.artwork);
+void add_artwork(const Context& context, const GlyphGeometry& cached) {
+  const Reference reference(context, *cached.artwork);
   if (!reference) return;
   Converter& converter = context.converter;
-  const Element& root = resident.artwork->dom().root();
+  const Element& root = cached.artwork->dom().root();
   Style outer = converter.file_of(root).styler->initial();
   outer.color = text_color(context.style);
   const Style style = converter.style(root, outer);
 
-  const Rect& em = resident.glyph->picture->box;
+  const Rect& em = cached.glyph->image->box;
   ContextElement text(context);
   const Context inner = {
       converter, root,  style, context.scene().add_group(context.parent), {em.width, em.height},
       &text,     false, true};
   const Transform fit = inner.aspect_ratio().value_or(AspectRatio{}).fit(inner.view_box().value_or(em), em);
   context.scene().set_transform(inner.parent, Transform::scale(1 / em.width) * fit);
-  if (resident.artwork == &root) {
+  if (cached.artwork == &root) {
     converter.convert_children(inner);
   } else {
-    converter.convert(*resident.artwork, inner);
+    converter.convert(*cached.artwork, inner);
   }
   text.finish(inner.parent);
 }
 
-void add_color_glyph(const Context& context, ResidentGlyph& resident, const Transform& transform) {
+void add_color_glyph(const Context& context, GlyphGeometry& cached, const Transform& transform) {
   Scene& scene = context.scene();
   const Context inner = context.under(scene.add_group(context.parent));
   scene.set_transform(inner.parent, transform);
   scene.set_opacity(inner.parent, context.style.fill_opacity);
-  if (resident.bitmap) add_bitmap(inner, resident);
-  if (resident.artwork != nullptr) add_artwork(inner, resident);
-  for (const text::ColorLayer& layer : resident.glyph->layers) add_layer(inner, resident, layer);
+  if (cached.bitmap) add_bitmap(inner, cached);
+  if (cached.artwork != nullptr) add_artwork(inner, cached);
+  for (const text::ColorLayer& layer : cached.glyph->layers) add_layer(inner, cached, layer);
 }
 
 bool is_uniform(const Transform& transform) {
@@ -188,16 +168,22 @@ bool is_uniform(const Transform& transform) {
 
 }  // namespace
 
+Node GlyphGeometry::add_shape(Scene& scene, Node parent, std::uint32_t path) {
+  assert(path < geometries.size() && geometries.size() == glyph->paths.size());
+  if (!geometries[path]) geometries[path] = scene.add_geometry(glyph->paths[path]);
+  return scene.add_shape(parent, geometries[path]);
+}
+
 void add_glyph(const Context& context, const text::Font& font, std::uint32_t glyph_id,
                const Transform& transform, const ShapePainter& painter, PaintLayer layer) {
   if (!transform.inverse()) return;
-  ResidentGlyph& resident = resident_glyph(context, font, glyph_id);
-  const bool has_color = resident.bitmap || resident.artwork != nullptr || !resident.glyph->layers.empty();
+  GlyphGeometry& cached = glyph_geometry(context, font, glyph_id);
+  const bool has_color = cached.bitmap || cached.artwork != nullptr || !cached.glyph->layers.empty();
   if (has_color && !context.clipping) {
-    if (layer == PaintLayer::kFill) add_color_glyph(context, resident, transform);
+    if (layer == PaintLayer::kFill) add_color_glyph(context, cached, transform);
     return;
   }
-  const Path& outline = resident.glyph->outline();
+  const Path& outline = cached.glyph->outline();
   if (outline.empty()) return;
   Scene& scene = context.scene();
   Report& report = context.converter.report();
@@ -208,7 +194,7 @@ void add_glyph(const Context& context, const text::Font& font, std::uint32_t gly
     report.spend_items(context.element, outline.size());
     return painter.paint(scene.add_shape(context.parent, outline.transformed(transform)), {}, layer);
   }
-  const Node shape = resident.add_shape(scene, context.parent, 0);
+  const Node shape = cached.add_shape(scene, context.parent, 0);
   scene.set_transform(shape, transform);
   painter.paint(shape, transform, layer);
 }

@@ -1,11 +1,38 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
 
+#include "druse/image.h"
 #include "svg/painting.h"
 #include "text/font.h"
+#include "text/glyph_cache.h"
 
 namespace druse::svg {
+
+struct SourceFile;
+
+/// A glyph as one document holds it. Its geometries stay in the scene for as long as the document lasts.
+struct GlyphGeometry {
+  /// Adds an instance of one of the glyph's paths.
+  Node add_shape(Scene& scene, Node parent, std::uint32_t path);
+
+  std::shared_ptr<const text::Glyph> glyph;
+  std::vector<Geometry> geometries;  ///< One for each path, made when first drawn.
+  std::shared_ptr<const Image> bitmap = nullptr;
+  /// From the font's SVG table: https://learn.microsoft.com/typography/opentype/spec/svg
+  const Element* artwork = nullptr;
+};
+
+struct GlyphGeometryCache {
+  std::unordered_map<text::GlyphKey, GlyphGeometry, text::GlyphKey::Hash> by_key;
+  /// The keys view files that the glyphs above keep alive.
+  std::map<std::string_view, Result<const SourceFile*>> svg_files;
+};
 
 /// Adds one layer of a glyph under `context.parent`. `transform` maps its em square to the user's space.
 /// All the instances of a glyph in a document share one geometry, whatever their sizes.

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "svg/animation/timeline.h"
+#include "svg/bounds.h"
+#include "svg/gradient.h"
+#include "svg/image.h"
+#include "svg/pattern.h"
+#include "svg/shapes.h"
+#include "svg/text/fonts.h"
+#include "svg/text/glyphs.h"
+
+namespace druse::svg {
+
+/// All that features keep from one element to the next, for as long as their Converter lives.
+/// Each member is declared beside the feature that fills it.
+struct Cache {
+  GradientCache gradients;
+  PatternCache patterns;
+  OutlineCache outlines;
+  ImageCache images;
+  ObjectBoundsCache object_bounds;
+  FontListCache font_lists;
+  GlyphGeometryCache glyphs;
+  animation::TimelineCache animation;
+
+  /// The element, something inside it, or something that it inherits or refers to has changed.
+  void invalidate(Scene& scene, const Element& element);
+  /// The document's style sheets are about to be replaced.
+  void invalidate_style_sheets();
+  /// An edit is complete: drops what the scene no longer uses.
+  void collect_garbage(Scene& scene);
+};
+
+}  // namespace druse::svg
