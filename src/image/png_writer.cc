@@ -11,6 +11,7 @@
 
 #include "base/bytes.h"
 #include "base/file.h"
+#include "base/file_system.h"
 #include "base/format.h"
 #include "base/try.h"
 #include "druse/image.h"
@@ -53,9 +54,11 @@ class PngWriter::State {
   State& operator=(const State&) = delete;
 
   Status open(const std::filesystem::path& file) {
-    file_ = std::make_unique<OutputFile>();
+    Result<std::unique_ptr<OutputFile>> output = host_file_system().create(file);
+    DRUSE_TRY(output);
+    file_ = std::move(*output);
     sink_ = [this](Bytes bytes) { return file_->write(as_text(bytes)); };
-    return file_->open(file);
+    return {};
   }
 
   Status write(const Image& rows) {

@@ -52,11 +52,13 @@ std::uint64_t reading_items(const Element& element) {
 
 }  // namespace
 
-Converter::Converter(Scene& scene, LoadOptions options, const std::filesystem::path& folder)
+Converter::Converter(Scene& scene, const Platform& platform, LoadOptions options,
+                     const std::filesystem::path& folder)
     : scene_(scene),
+      platform_(platform),
       options_(std::move(options)),
       report_(options_.limits, options_.deadline),
-      links_(options_, folder, report_),
+      links_(platform.links, options_, folder, report_),
       cache_(std::make_unique<Cache>()) {}
 
 Converter::~Converter() = default;

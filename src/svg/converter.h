@@ -17,6 +17,7 @@
 #include "svg/context.h"
 #include "svg/links/links.h"
 #include "svg/placement.h"
+#include "svg/platform.h"
 #include "svg/report.h"
 #include "svg/source_file.h"
 
@@ -30,12 +31,13 @@ struct Cache;
 class Converter {
  public:
   /// `folder` is the document's, or empty.
-  Converter(Scene& scene, LoadOptions options, const std::filesystem::path& folder);
+  Converter(Scene& scene, const Platform& platform, LoadOptions options, const std::filesystem::path& folder);
   ~Converter();
   Converter(const Converter&) = delete;
   Converter& operator=(const Converter&) = delete;
 
   Scene& scene() const { return scene_; }
+  const Platform& platform() const { return platform_; }
   const LoadOptions& options() const { return options_; }
   Report& report() { return report_; }
   Links& links() { return links_; }
@@ -103,11 +105,12 @@ class Converter {
   Result<const SourceFile*> open_linked(const Element& from, std::string_view url);
 
   Scene& scene_;
+  Platform platform_;
   LoadOptions options_;
   Report report_;
   Links links_;
   std::map<const Dom*, std::unique_ptr<SourceFile>> files_;
-  /// By the file that holds a URL. It saves asking the file system again during one load or edit.
+  /// By the file that holds a URL. It saves asking the LinkProvider again during one load or edit.
   std::map<std::pair<const Dom*, std::string>, Result<std::filesystem::path>> located_;
   std::map<std::filesystem::path, Result<const SourceFile*>> linked_files_;
   std::unordered_map<const Element*, Style> document_styles_;

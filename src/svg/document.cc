@@ -3,26 +3,16 @@
 #include <utility>
 
 #include "base/excerpt.h"
-#include "base/file.h"
 #include "base/format.h"
-#include "base/try.h"
 #include "css/color.h"
 #include "css/matcher.h"
 #include "svg/animation/player.h"
 #include "svg/dom/writer.h"
 #include "svg/edit/editor.h"
+#include "svg/loader.h"
 
 namespace druse {
 namespace {
-
-Result<std::shared_ptr<svg::Editor>> open(std::string_view bytes, const LoadOptions& options,
-                                          const std::string& name, const std::filesystem::path& folder) {
-  auto editor = std::make_shared<svg::Editor>(options, folder);
-  DRUSE_TRY(editor->load(bytes, name, folder));
-  if (options.time_seconds) DRUSE_TRY(svg::animation::seek(*editor, *options.time_seconds));
-  DRUSE_TRY(editor->converter().report().finish_load(name));
-  return editor;
-}
 
 /// The id that a selector asks for, if it asks nothing else.
 std::optional<std::string_view> lone_id(const css::SelectorList& selectors) {
@@ -62,18 +52,14 @@ std::optional<Color> parse_color(std::string_view css) {
 }
 
 Result<Document> Document::load(const std::filesystem::path& file, const LoadOptions& options) {
-  const Result<std::string> bytes = read_file(file, options.limits.bytes);
-  if (!bytes && bytes.error().code == ErrorCode::kLimit)
-    return std::unexpected(svg::past_limit(svg::Limit::kBytes, options.limits, {file.string()}));
-  if (!bytes) return std::unexpected(bytes.error());
-  return open(*bytes, options, file.string(), file.has_parent_path() ? file.parent_path() : ".")
-      .transform([](auto editor) { return Document(std::move(editor)); });
+  return svg::load_document(svg::host_platform(), file, options).transform([](auto editor) {
+    return Document(std::move(editor));
+  });
 }
 
 Result<Document> Document::parse(std::string_view bytes, const LoadOptions& options, std::string_view name) {
-  return open(bytes, options, std::string(name), {}).transform([](auto editor) {
-    return Document(std::move(editor));
-  });
+  return svg::parse_document(svg::host_platform(), bytes, options, std::string(name), {})
+      .transform([](auto editor) { return Document(std::move(editor)); });
 }
 
 Document::Document(std::shared_ptr<svg::Editor> editor) : editor_(std::move(editor)) {}
@@ -147,6 +133,8 @@ Element Document::element(Node node) {
 
 std::string Document::to_svg() const { return svg::write_xml(editor_->dom()); }
 
-Status Document::save(const std::filesystem::path& file) const { return write_file(file, to_svg()); }
+Status Document::save(const std::filesystem::path& file) const {
+  return editor_->converter().platform().files.write(file, to_svg());
+}
 
 }  // namespace druse

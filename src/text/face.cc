@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <utility>
 
 #include "base/bytes.h"
 #include "base/file.h"
@@ -20,6 +21,15 @@ Bytes bytes_of(hb_blob_t* blob) {
   unsigned size = 0;
   const char* data = hb_blob_get_data(blob, &size);
   return as_bytes({data, size});
+}
+
+/// The blob keeps the file mapped. Null for a file that is too long for HarfBuzz.
+hb_blob_t* blob_of(MappedFile file) {
+  const std::string_view bytes = file.bytes;
+  if (bytes.size() > INT32_MAX) return nullptr;
+  return hb_blob_create_or_fail(bytes.data(), static_cast<unsigned>(bytes.size()), HB_MEMORY_MODE_READONLY,
+                                new MappedFile(std::move(file)),
+                                [](void* held) { delete static_cast<MappedFile*>(held); });
 }
 
 /// HarfBuzz reads a table that is cut short as far as it goes, which would draw blanks with no warning.
@@ -44,8 +54,9 @@ void add_name(std::vector<std::string>& names, hb_face_t* face, hb_ot_name_id_t 
 
 }  // namespace
 
-Result<FontFile> FontFile::open(const std::filesystem::path& file) {
-  hb_blob_t* blob = hb_blob_create_from_file_or_fail(file.string().c_str());
+Result<FontFile> FontFile::open(FileSystem& files, const std::filesystem::path& file) {
+  Result<MappedFile> mapped = files.map(file);
+  hb_blob_t* blob = mapped ? blob_of(std::move(*mapped)) : nullptr;
   if (blob == nullptr) return fail(ErrorCode::kIo, "it cannot be read");
   Allowance unpacked_bytes(UINT32_MAX);  // What a blob can hold.
   return adopt(blob, unpacked_bytes);

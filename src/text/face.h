@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/allowance.h"
+#include "base/file_system.h"
 #include "druse/result.h"
 #include "text/matching.h"
 
@@ -21,7 +22,7 @@ namespace druse::text {
 class FontFile {
  public:
   /// Maps the file rather than reading it.
-  static Result<FontFile> open(const std::filesystem::path& file);
+  static Result<FontFile> open(FileSystem& files, const std::filesystem::path& file);
   /// A WOFF file spends what it unpacks to.
   static Result<FontFile> copy(std::string_view bytes, Allowance& unpacked_bytes);
   /// `bytes` must last as long as the program.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <tuple>
 
 #include "text/last_resort_font.h"
@@ -69,8 +70,11 @@ std::string_view generic_family(std::string_view name) {
   return {};
 }
 
-FontDatabase::FontDatabase(FontOptions options)
-    : options_(std::move(options)), glyphs_(options_.glyph_cache_bytes) {}
+FontDatabase::FontDatabase(FontOptions options, FileSystem& files, std::unique_ptr<SystemFonts> system)
+    : options_(std::move(options)),
+      files_(files),
+      glyphs_(options_.glyph_cache_bytes),
+      system_(options_.system_fonts ? std::move(system) : nullptr) {}
 
 std::optional<Match> FontDatabase::match(const std::string& family, const FaceStyle& style) {
   const std::scoped_lock lock(mutex_);
@@ -103,7 +107,7 @@ std::optional<Match> FontDatabase::fallback(const FallbackQuery& query) {
     const bool wrong_language =
         !query.language.empty() && entry->system && !entry->system->supports_language(query.language);
     const bool is_last_resort = entry == &entries_.back();
-    return std::tuple(entry->has_color != query.as_emoji, is_last_resort, entry->system.has_value(),
+    return std::tuple(entry->has_color != query.as_emoji, is_last_resort, entry->system != nullptr,
                       wrong_language, rank, style_distance(entry->traits, query.style));
   };
 
@@ -156,10 +160,10 @@ void FontDatabase::scan() {
   ++scans_;
   for (const fs::path& file : options_.files) add_file(file);
   for (const fs::path& dir : options_.dirs) add_dir(dir);
-  if (options_.system_fonts) {
+  if (system_) {
     std::vector<Entry> installed;
-    for (const SystemFace& face : system_.emplace().faces()) {
-      installed.push_back({face.file(), face.names(), face.traits(), face.has_color(), face});
+    for (const SystemFace* face : system_->scan()) {
+      installed.push_back({face->file(), face->names(), face->traits(), face->has_color(), face});
     }
     // Ties go to the earlier entry, which must not depend on the order of a directory.
     std::ranges::stable_sort(installed, {},
@@ -171,18 +175,15 @@ void FontDatabase::scan() {
 
 void FontDatabase::add_dir(const fs::path& dir) {
   std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator item(dir, fs::directory_options::skip_permission_denied, error), end;
-       !error && item != end; item.increment(error)) {
-    if (is_font_file(item->path())) files.push_back(item->path());
-  }
-  if (error) problems_.push_back({"font folder not used: " + error.message(), {dir.string()}});
+  if (const Status listed = files_.list(dir, files); !listed)
+    problems_.push_back({"font folder not used: " + listed.error().message, {dir.string()}});
+  std::erase_if(files, [](const fs::path& file) { return !is_font_file(file); });
   std::ranges::sort(files);
   for (const fs::path& file : files) add_file(file);
 }
 
 void FontDatabase::add_file(const fs::path& file) {
-  const auto opened = FontFile::open(file);
+  const auto opened = FontFile::open(files_, file);
   if (!opened) return report(file, opened.error().message);
   for (unsigned index = 0; index < opened->face_count(); ++index) {
     const auto face = Face::load(*opened, index);
@@ -192,10 +193,11 @@ void FontDatabase::add_file(const fs::path& file) {
 }
 
 void FontDatabase::add_face(const fs::path& file, const Face& face) {
-  add({file, face.names(), face.traits(), face.has_color(), std::nullopt, face});
+  add({file, face.names(), face.traits(), face.has_color(), nullptr, face});
 }
 
 void FontDatabase::add(Entry entry) {
+  assert((entry.system != nullptr) != entry.face.has_value());
   Entry& added = entries_.emplace_back(std::move(entry));
   for (const std::string& name : added.names.families) by_family_[family_key(name)].push_back(&added);
   for (const std::string& name : added.names.unique) by_unique_name_[family_key(name)].push_back(&added);
@@ -207,9 +209,7 @@ void FontDatabase::report(const fs::path& file, const std::string& cause) {
 
 std::optional<Match> FontDatabase::open(Entry& entry) {
   if (!entry.face && !entry.unusable) {
-    auto face = FontFile::open(entry.file).and_then([&](const FontFile& file) {
-      return Face::load(file, entry.system->index());
-    });
+    Result<Face> face = entry.system->load();
     entry.unusable = !face;
     if (face) entry.face = std::move(*face);
     if (!face) report(entry.file, face.error().message);

@@ -3,12 +3,14 @@
 #include <deque>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "base/file_system.h"
 #include "druse/fonts.h"
 #include "druse/result.h"
 #include "text/face.h"
@@ -36,7 +38,9 @@ struct FallbackQuery {
 /// a system font's file is opened only when it is chosen. Any thread may call.
 class FontDatabase {
  public:
-  explicit FontDatabase(FontOptions options);
+  /// `files` holds the fonts that `options` names, and must outlive the database.
+  explicit FontDatabase(FontOptions options, FileSystem& files = host_file_system(),
+                        std::unique_ptr<SystemFonts> system = create_host_system_fonts());
 
   /// The best face of a family, generic or not. A family that is absent may have an equivalent.
   std::optional<Match> match(const std::string& family, const FaceStyle& style);
@@ -58,8 +62,8 @@ class FontDatabase {
     FaceNames names;
     FaceTraits traits;
     bool has_color = false;
-    std::optional<SystemFace> system = {};
-    std::optional<Face> face = {};
+    const SystemFace* system = nullptr;  ///< Null for the user's fonts and the built-in one.
+    std::optional<Face> face = {};       ///< A system face has none until it is chosen.
     bool unusable = false;
   };
   using Index = std::unordered_map<std::string, std::vector<Entry*>>;
@@ -80,11 +84,12 @@ class FontDatabase {
   const Ranking& ranking(const std::string& generic, const std::string& language);
 
   const FontOptions options_;
+  FileSystem& files_;
   GlyphCache glyphs_;
 
   mutable std::mutex mutex_;
   std::uint64_t scans_ = 0;
-  std::optional<SystemFonts> system_;
+  std::unique_ptr<SystemFonts> system_;  ///< Null if the options leave them out.
   std::deque<Entry> entries_;
   Index by_family_;
   Index by_unique_name_;

@@ -1,53 +1,53 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <string>
-#include <tuple>
 #include <vector>
 
+#include "druse/result.h"
 #include "text/face.h"
 #include "text/matching.h"
 
 namespace druse::text {
 
-/// What fontconfig's cache knows of an installed face, so that choosing among them opens no file.
+/// An installed face. Only load() reads its file, so that choosing among faces is cheap.
 class SystemFace {
  public:
-  explicit SystemFace(const void* pattern) : pattern_(pattern) {}
+  /// Names it in lists and messages, and orders faces that match equally well.
+  virtual std::filesystem::path file() const = 0;
+  virtual FaceNames names() const = 0;
+  virtual FaceTraits traits() const = 0;
+  virtual bool has_color() const = 0;
+  virtual bool has_character(char32_t character) const = 0;
+  /// `language` is a BCP 47 tag.
+  virtual bool supports_language(const std::string& language) const = 0;
+  virtual Result<Face> load() const = 0;
 
-  std::filesystem::path file() const;
-  unsigned index() const;
-  FaceNames names() const;
-  FaceTraits traits() const;
-  bool has_color() const;
-  bool has_character(char32_t character) const;
-  bool supports_language(const std::string& language) const;
-
- private:
-  const void* pattern_;  ///< An FcPattern, owned by the SystemFonts.
+ protected:
+  ~SystemFace() = default;
 };
 
-/// The only user of fontconfig. A list of families that it gives lasts until the next call.
+/// The installed fonts (https://www.w3.org/TR/css-fonts-4/#installed-fonts) and the system's preferences
+/// among them. Its FontDatabase calls it from one thread at a time.
 class SystemFonts {
  public:
-  /// Reads the configuration and its caches.
-  SystemFonts();
+  virtual ~SystemFonts() = default;
 
-  std::vector<SystemFace> faces() const;
+  /// Called once, before the others, when text first needs a font: slow set-up belongs here.
+  /// The faces live as long as this object.
+  virtual std::vector<const SystemFace*> scan() = 0;
+
+  // The lists that these two give last until the next call of either.
+
   /// Families with the same metrics as `family`, such as Liberation Sans for Arial.
-  const std::vector<std::string>& equivalents(const std::string& family);
+  virtual const std::vector<std::string>& equivalents(const std::string& family) = 0;
   /// The families that the system prefers for a generic name and a language, the best first.
-  const std::vector<std::string>& preferences(const std::string& generic, const std::string& language);
-
- private:
-  const std::vector<std::string>& substitute(const std::string& family, const std::string& language,
-                                             bool strong_only);
-
-  std::shared_ptr<void> config_;  ///< An FcConfig.
-  /// Each takes fontconfig about a millisecond. The configuration never changes, so only a cap empties it.
-  std::map<std::tuple<std::string, std::string, bool>, std::vector<std::string>> substitutions_;
+  virtual const std::vector<std::string>& preferences(const std::string& generic,
+                                                      const std::string& language) = 0;
 };
+
+/// Each platform defines this in a file of its own, as system_fonts_fontconfig.cc does.
+std::unique_ptr<SystemFonts> create_host_system_fonts();
 
 }  // namespace druse::text

@@ -19,7 +19,8 @@ class Editor {
   /// Nothing stands for an attribute or a declaration that is absent.
   using Value = std::optional<std::string_view>;
 
-  Editor(const LoadOptions& options, const std::filesystem::path& folder) : updater_(options, folder) {}
+  Editor(const Platform& platform, const LoadOptions& options, const std::filesystem::path& folder)
+      : updater_(platform, options, folder) {}
 
   Status load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder);
   Status refresh() { return updater_.refresh(); }

@@ -28,8 +28,8 @@ enum class Staleness : std::uint8_t {
 class Updater {
  public:
   /// `folder` is the document's, or empty.
-  Updater(const LoadOptions& options, const std::filesystem::path& folder)
-      : converter_(scene_, options, folder) {}
+  Updater(const Platform& platform, const LoadOptions& options, const std::filesystem::path& folder)
+      : converter_(scene_, platform, options, folder) {}
 
   Status load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder);
 

@@ -1,10 +1,9 @@
 #include "svg/links/links.h"
 
 #include <algorithm>
-#include <system_error>
+#include <cassert>
 #include <utility>
 
-#include "base/file.h"
 #include "svg/links/url.h"
 
 namespace druse::svg {
@@ -12,10 +11,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Compares whole components, so "/a/bc" is not under "/a/b".
 bool is_under(const fs::path& file, const fs::path& folder) {
+  assert(folder.is_absolute());  // An empty one would hold every file.
   return std::ranges::mismatch(folder, file).in1 == folder.end();
 }
 
+/// The path of a relative reference or a `file` URL: https://www.rfc-editor.org/rfc/rfc8089
 Result<fs::path> local_path(std::string_view url) {
   const std::string scheme = url_scheme(url);
   if (scheme == "file") {
@@ -34,14 +36,14 @@ Result<fs::path> local_path(std::string_view url) {
 
 }  // namespace
 
-Links::Links(const LoadOptions& options, const fs::path& document_folder, Report& report)
-    : reads_files_(options.external_files), report_(report) {
+Links::Links(LinkProvider& provider, const LoadOptions& options, const fs::path& document_folder,
+             Report& report)
+    : provider_(provider), reads_files_(options.external_files), report_(report) {
   std::vector<fs::path> folders = options.allowed_dirs;
   folders.insert(folders.end(), {document_folder, options.resources_dir});
   for (const fs::path& folder : folders) {
-    std::error_code error;
-    fs::path real = fs::canonical(folder, error);
-    if (!folder.empty() && !error) allowed_.push_back(std::move(real));
+    if (folder.empty()) continue;
+    if (std::optional<fs::path> real = provider_.resolve_folder(folder)) allowed_.push_back(std::move(*real));
   }
 }
 
@@ -55,15 +57,13 @@ Result<fs::path> Links::locate(std::string_view url, const LinkBase& base) const
   }
 
   // What lies outside gets the same answer whether or not it exists.
-  std::error_code error;
-  const fs::path nearest = fs::weakly_canonical(base.folder / *path, error);
-  fs::path real = fs::canonical(nearest, error);
-  const auto holds_file = [&](const fs::path& folder) { return is_under(error ? nearest : real, folder); };
+  LinkTarget target = provider_.resolve_file(base.folder / *path);
+  const auto holds_file = [&](const fs::path& folder) { return is_under(target.real_path, folder); };
   if (std::ranges::none_of(allowed_, holds_file)) {
     return fail(ErrorCode::kIo, "it is outside the document's folder (allow it with --allow-dir)");
   }
-  if (error || !fs::is_regular_file(real, error)) return fail(ErrorCode::kIo, "there is no such file");
-  return real;
+  if (!target.is_regular_file) return fail(ErrorCode::kIo, "there is no such file");
+  return std::move(target.real_path);
 }
 
 Result<Resource> Links::load(std::string_view url, const LinkBase& base) {
@@ -75,7 +75,8 @@ Result<Resource> Links::load(std::string_view url, const LinkBase& base) {
     resource.file = std::move(*file);
   }
   Allowance& allowance = report_.allowance(Limit::kBytes);
-  Result<std::string> bytes = embedded ? decode_data_url(url) : read_file(resource.file, allowance.left());
+  Result<std::string> bytes =
+      embedded ? decode_data_url(url) : provider_.read(resource.file, allowance.left());
   if (bytes ? !allowance.spend(bytes->size()) : bytes.error().code == ErrorCode::kLimit)
     return std::unexpected(report_.refuse(Limit::kBytes));
   if (!bytes) return std::unexpected(std::move(bytes.error()));

@@ -7,6 +7,7 @@
 
 #include "druse/document.h"
 #include "druse/result.h"
+#include "svg/links/link_provider.h"
 #include "svg/report.h"
 
 namespace druse::svg {
@@ -28,7 +29,8 @@ struct Resource {
 /// An error's message finishes a sentence about the link: "it is outside the document's folder".
 class Links {
  public:
-  Links(const LoadOptions& options, const std::filesystem::path& document_folder, Report& report);
+  Links(LinkProvider& provider, const LoadOptions& options, const std::filesystem::path& document_folder,
+        Report& report);
 
   /// The real path of the file that a URL names, without its query and fragment.
   Result<std::filesystem::path> locate(std::string_view url, const LinkBase& base) const;
@@ -36,8 +38,9 @@ class Links {
   Result<Resource> load(std::string_view url, const LinkBase& base);
 
  private:
+  LinkProvider& provider_;
   bool reads_files_;
-  std::vector<std::filesystem::path> allowed_;
+  std::vector<std::filesystem::path> allowed_;  ///< Real paths.
   Report& report_;
 };
 

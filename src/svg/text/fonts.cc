@@ -60,8 +60,7 @@ std::string_view FontListCache::admit_language(std::string_view language) {
 
 text::FontDatabase& font_database(Converter& converter) {
   if (const std::shared_ptr<Fonts>& fonts = converter.options().fonts) return fonts->database();
-  static Fonts system_fonts;
-  return system_fonts.database();
+  return converter.platform().default_fonts;
 }
 
 text::FontList& fonts_for(const Context& context, std::string_view language) {

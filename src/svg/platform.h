@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/file_system.h"
+#include "svg/links/link_provider.h"
+
+namespace druse::text {
+class FontDatabase;
+}
+
+namespace druse::svg {
+
+/// All that a document reaches outside its own memory. Each part must outlive the document.
+struct Platform {
+  FileSystem& files;  ///< Where the document itself is loaded from and saved to.
+  LinkProvider& links;
+  text::FontDatabase& default_fonts;  ///< For a document without LoadOptions::fonts.
+};
+
+/// What the public API uses. All documents share it, so the system's fonts are scanned once.
+Platform host_platform();
+
+}  // namespace druse::svg
