@@ -1,11 +1,12 @@
 #include "svg/converter.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "css/ascii.h"
-#include "svg/bounds.h"
+#include "svg/cache.h"
 #include "svg/copies.h"
 #include "svg/effects.h"
 #include "svg/image.h"
@@ -39,8 +40,10 @@ std::uint64_t reading_items(const Element& element) {
   constexpr std::uint64_t kFreeItems = 16;
   std::uint64_t items = element.attributes().size() + element.local_name().size() / kBytesPerItem;
   for (const auto& [name, value] : element.attributes()) {
-    if (value.size() < kShortBytes || name->local == "d" || name->local == "points") continue;
-    if (element.tag() == Tag::kUse || name->local != "href" || !value.starts_with("data:"))
+    if (value.size() < kShortBytes || name->id == AttributeId::kD || name->id == AttributeId::kPoints)
+      continue;
+    const bool is_href = name->id == AttributeId::kHref || name->id == AttributeId::kXlinkHref;
+    if (element.tag() == Tag::kUse || !is_href || !value.starts_with("data:"))
       items += value.size() / kBytesPerItem;
   }
   for (const Element* node = element.first_node(); node != nullptr; node = node->next_node()) ++items;
@@ -49,11 +52,16 @@ std::uint64_t reading_items(const Element& element) {
 
 }  // namespace
 
-Converter::Converter(Scene& scene, LoadOptions options, const std::filesystem::path& folder)
+Converter::Converter(Scene& scene, const Platform& platform, LoadOptions options,
+                     const std::filesystem::path& folder)
     : scene_(scene),
+      platform_(platform),
       options_(std::move(options)),
       report_(options_.limits, options_.deadline),
-      links_(options_, folder, report_) {}
+      links_(platform.links, options_, folder, report_),
+      cache_(std::make_unique<Cache>()) {}
+
+Converter::~Converter() = default;
 
 Result<const SourceFile*> Converter::open(std::string_view bytes, std::string name, LinkBase base) {
   if (document_ != nullptr && !report_.allowance(Limit::kParsedItems).spend(kItemsPerLinkedFile))
@@ -105,33 +113,29 @@ Result<const Element*> Converter::find(const Element& from, std::string_view url
     dom = &(*file)->dom;
     if (id.empty()) return &dom->root();
   }
-  const Element* target = seek(from, *dom, id);
-  if (target == nullptr && id.contains('%')) target = seek(from, *dom, percent_decoded(id));
+  const Element* target = find_by_id(from, *dom, id);
+  if (target == nullptr && id.contains('%')) target = find_by_id(from, *dom, percent_decoded(id));
   if (target == nullptr) return fail(ErrorCode::kParse, "no element has that id");
   return target;
 }
 
-const Element* Converter::seek(const Element& from, const Dom& dom, std::string_view id) {
+const Element* Converter::find_by_id(const Element& from, const Dom& dom, std::string_view id) {
   if (&dom == &document_->dom && !id.empty()) {
-    auto found = seekers_.find(id);
-    if (found == seekers_.end()) found = seekers_.try_emplace(std::string(id)).first;
+    auto found = referrers_.find(id);
+    if (found == referrers_.end()) found = referrers_.try_emplace(std::string(id)).first;
     found->second.insert(&from);
   }
   return dom.find(id);
 }
 
-std::unordered_set<const Element*> Converter::take_seekers(std::string_view id) {
-  const auto found = seekers_.find(id);
-  if (found == seekers_.end()) return {};
-  return std::move(seekers_.extract(found).mapped());
-}
-
-void Converter::forget_resource(const Element& element) {
-  for (Cache* cache : caches_) cache->forget(scene_, element);
+std::unordered_set<const Element*> Converter::take_referrers(std::string_view id) {
+  const auto found = referrers_.find(id);
+  if (found == referrers_.end()) return {};
+  return std::move(referrers_.extract(found).mapped());
 }
 
 void Converter::reload_sheets() {
-  for (Cache* cache : caches_) cache->forget_sheets();
+  cache_->invalidate_style_sheets();
   load_sheets(*document_, options_, links_, report_);
 }
 
@@ -139,10 +143,6 @@ void Converter::restart() {
   report_.restart();
   located_.clear();
   for (const auto& [dom, file] : files_) file->styler->restart();
-}
-
-void Converter::sweep() {
-  for (Cache* cache : caches_) cache->sweep(scene_);
 }
 
 const Style& Converter::document_style(const Element& element) {
@@ -194,25 +194,25 @@ Node Converter::convert(const Element& element, const Context& outer) {
   if (!context.instanced) placements_.of(element).viewport = context.viewport;
   ++depth_;
   const Node node = unboxed && tag == Tag::kSvg ? convert_group(context) : convert_content(context);
-  if (node && !unboxed) dress(context, node, true);
+  if (node && !unboxed) apply_transform_and_effects(context, node, true);
   if (node) record(node, context);
   --depth_;
   return node;
 }
 
-void Converter::dress(const Context& context, Node node, bool with_effects) {
+void Converter::apply_transform_and_effects(const Context& context, Node node, bool with_effects) {
   const Transform inner = scene_.transform(node);
-  const std::uint64_t earlier_reads = bounds_read_count(*this);
+  const std::uint64_t earlier_reads = cache_->object_bounds.read_count;
   apply_transform(context, node);
   if (with_effects) apply_effects(context, node);
   if (context.instanced) return;
   const Style& style = context.style;
   Placement& placement = placements_.of(context.element);
   placement.offset = {inner.e, inner.f};
-  placement.dressed = inner == Transform::translate(inner.e, inner.f);
+  placement.updates_in_place = inner == Transform::translate(inner.e, inner.f);
   placement.has_origin = has_transform_origin(style);
-  placement.fits_content =
-      (placement.fits_content && !with_effects) || style.filter || bounds_read_count(*this) != earlier_reads;
+  placement.fits_content = (placement.fits_content && !with_effects) || style.filter ||
+                           cache_->object_bounds.read_count != earlier_reads;
 }
 
 void Converter::convert_children(const Context& context) {
@@ -259,7 +259,7 @@ Reference::Reference(const Context& from, const Element& target)
         });
     if (first != repeated) (*first)->cuts_cycle_ = true;
     from.warn(formatted("a reference to <{}> {} is ignored: it leads back to itself", target.local_name(),
-                        excerpt(target.attribute("id").value_or(""))));
+                        excerpt(target.id().value_or(""))));
     return;
   }
   // A `use` marks itself, and has been counted.
@@ -268,7 +268,9 @@ Reference::Reference(const Context& from, const Element& target)
 }
 
 Reference::~Reference() {
-  if (open_) converter_.open_references_.pop_back();
+  if (!open_) return;
+  assert(converter_.open_references_.back() == this);
+  converter_.open_references_.pop_back();
 }
 
 }  // namespace druse::svg

@@ -1,7 +1,7 @@
 #include "svg/shapes.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <cassert>
 #include <utility>
 
 #include "base/excerpt.h"
@@ -9,6 +9,7 @@
 #include "geometry/measure.h"
 #include "scene/revision.h"
 #include "svg/bounds.h"
+#include "svg/cache.h"
 #include "svg/converter.h"
 #include "svg/marker.h"
 #include "svg/painting.h"
@@ -18,17 +19,17 @@ namespace {
 
 /// Where one radius is missing it takes the other's value.
 Point read_radii(const Context& context) {
-  const std::optional<double> x = context.size("rx", Axis::kX, context.style.rx);
-  const std::optional<double> y = context.size("ry", Axis::kY, context.style.ry);
+  const std::optional<double> x = context.size(AttributeId::kRx, Axis::kX, context.style.rx);
+  const std::optional<double> y = context.size(AttributeId::kRy, Axis::kY, context.style.ry);
   return {x.value_or(y.value_or(0)), y.value_or(x.value_or(0))};
 }
 
 Path rect_outline(const Context& context) {
   const Style& style = context.style;
-  const Rect rect = {context.length("x", Axis::kX, style.x).value_or(0),
-                     context.length("y", Axis::kY, style.y).value_or(0),
-                     context.size("width", Axis::kX, style.width).value_or(0),
-                     context.size("height", Axis::kY, style.height).value_or(0)};
+  const Rect rect = {context.length(AttributeId::kX, Axis::kX, style.x).value_or(0),
+                     context.length(AttributeId::kY, Axis::kY, style.y).value_or(0),
+                     context.size(AttributeId::kWidth, Axis::kX, style.width).value_or(0),
+                     context.size(AttributeId::kHeight, Axis::kY, style.height).value_or(0)};
   if (rect.empty()) return {};
   const Point radii = read_radii(context);
   if (radii.x == 0 || radii.y == 0) return Path::rect(rect);
@@ -37,15 +38,17 @@ Path rect_outline(const Context& context) {
 
 Path ellipse_outline(const Context& context, Point radii) {
   if (radii.x == 0 || radii.y == 0) return {};
-  const Point center = {context.length("cx", Axis::kX, context.style.cx).value_or(0),
-                        context.length("cy", Axis::kY, context.style.cy).value_or(0)};
+  const Point center = {context.length(AttributeId::kCx, Axis::kX, context.style.cx).value_or(0),
+                        context.length(AttributeId::kCy, Axis::kY, context.style.cy).value_or(0)};
   return Path::ellipse(center, radii.x, radii.y);
 }
 
 Path line_outline(const Context& context) {
   Path path;
-  path.move_to({context.length("x1", Axis::kX).value_or(0), context.length("y1", Axis::kY).value_or(0)});
-  path.line_to({context.length("x2", Axis::kX).value_or(0), context.length("y2", Axis::kY).value_or(0)});
+  path.move_to({context.length(AttributeId::kX1, Axis::kX).value_or(0),
+                context.length(AttributeId::kY1, Axis::kY).value_or(0)});
+  path.line_to({context.length(AttributeId::kX2, Axis::kX).value_or(0),
+                context.length(AttributeId::kY2, Axis::kY).value_or(0)});
   return path;
 }
 
@@ -62,45 +65,31 @@ ParsedPath parse_outline(const Context& context, std::string_view text, decltype
 ParsedPath written_outline(const Context& context) {
   const Element& element = context.element;
   const bool is_path = element.tag() == Tag::kPath;
-  const std::string_view name = is_path ? "d" : "points";
+  const AttributeId attribute = is_path ? AttributeId::kD : AttributeId::kPoints;
   const std::string_view text =
-      is_path && context.style.d ? *context.style.d : element.attribute(name).value_or("");
+      is_path && context.style.d ? *context.style.d : element.attribute(attribute).value_or("");
   ParsedPath parsed = parse_outline(context, text, is_path ? parse_path_data : parse_points);
   if (!parsed.error.empty() && text != "none") {
     context.not_drawn(formatted("the rest of <{}>", element.local_name()),
-                      formatted("{} is invalid from {} on", name, excerpt(parsed.error)));
+                      formatted("{} is invalid from {} on", attribute_key(attribute), excerpt(parsed.error)));
   }
   if (parsed.path.size() < 2) return {};
   if (element.tag() == Tag::kPolygon) parsed.path.close();
   return parsed;
 }
 
-/// The geometry of the shapes that are converted more than once. An outline can depend on the style and
-/// viewport of each instance, so an element may have a few.
-struct SharedOutlines : Cache {
-  struct Entry {
-    Geometry geometry;
-    bool fixed = false;  ///< Written in the element's own attribute, which no instance can change.
-  };
-  static constexpr std::size_t kMaxVariants = 8;
-
-  void forget(Scene& /*scene*/, const Element& element) override { by_element.erase(&element); }
-
-  std::unordered_map<const Element*, std::vector<Entry>> by_element;
-};
-
 Node add_shared_shape(const Context& context) {
   Scene& scene = context.scene();
-  auto& entries = context.converter.state<SharedOutlines>().by_element[&context.element];
-  std::erase_if(entries, [&](const SharedOutlines::Entry& entry) {
+  auto& entries = context.converter.cache().outlines.by_element[&context.element];
+  std::erase_if(entries, [&](const OutlineCache::Entry& entry) {
     return scene::path_of(scene, entry.geometry) == nullptr;
   });
   const Tag tag = context.element.tag();
   const bool fixed = (tag == Tag::kPath && !context.style.d) || tag == Tag::kPolygon || tag == Tag::kPolyline;
-  Path path = fixed && std::ranges::any_of(entries, &SharedOutlines::Entry::fixed)
+  Path path = fixed && std::ranges::any_of(entries, &OutlineCache::Entry::fixed)
                   ? Path{}
                   : shape_outline(context).path;
-  for (const SharedOutlines::Entry& entry : entries) {
+  for (const OutlineCache::Entry& entry : entries) {
     const Path& known = *scene::path_of(scene, entry.geometry);
     if (fixed ? !entry.fixed : known != path) continue;
     spend_instance(context, known);
@@ -111,8 +100,9 @@ Node add_shared_shape(const Context& context) {
   const Geometry geometry = scene.add_geometry(std::move(path));
   const Node shape = scene.add_shape(context.parent, geometry);
   scene.release(geometry);
-  if (entries.size() == SharedOutlines::kMaxVariants) entries.pop_back();
+  if (entries.size() == OutlineCache::kMaxVariants) entries.pop_back();
   entries.push_back({geometry, fixed});
+  assert(entries.size() <= OutlineCache::kMaxVariants);
   return shape;
 }
 
@@ -128,7 +118,7 @@ Node add_shape(const Context& context) {
 /// `pathLength` states the length that dashes are measured in.
 double dash_scale(const Context& context, const Path& path) {
   if (!context.style.stroke_dasharray) return 1;
-  const double stated = context.number("pathLength").value_or(-1);
+  const double stated = context.number(AttributeId::kPathLength).value_or(-1);
   if (stated < 0) return 1;
   if (!context.converter.report().spend_items(context.element, kItemsPerMeasuredSegment * path.size()))
     return 1;
@@ -154,7 +144,8 @@ void spend_instance(const Context& context, const Path& outline) {
 }
 
 Path path_attribute(const Context& context) {
-  return parse_outline(context, context.element.attribute("path").value_or(""), parse_path_data).path;
+  return parse_outline(context, context.element.attribute(AttributeId::kPath).value_or(""), parse_path_data)
+      .path;
 }
 
 ParsedPath shape_outline(const Context& context) {
@@ -163,7 +154,7 @@ ParsedPath shape_outline(const Context& context) {
     case Tag::kEllipse: return {ellipse_outline(context, read_radii(context))};
     case Tag::kLine: return {line_outline(context)};
     case Tag::kCircle: {
-      const double radius = context.size("r", Axis::kDiagonal, context.style.r).value_or(0);
+      const double radius = context.size(AttributeId::kR, Axis::kDiagonal, context.style.r).value_or(0);
       return {ellipse_outline(context, {radius, radius})};
     }
     default: return written_outline(context);

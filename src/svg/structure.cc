@@ -1,6 +1,7 @@
 #include "svg/structure.h"
 
 #include "svg/bounds.h"
+#include "svg/cache.h"
 #include "svg/converter.h"
 #include "svg/effects.h"
 #include "svg/switch.h"
@@ -59,9 +60,11 @@ Node convert_nested_svg(const Context& context) {
 }
 
 Node convert_viewport(const Context& context, std::optional<double> width, std::optional<double> height) {
-  Rect port = {context.length("x", Axis::kX).value_or(0), context.length("y", Axis::kY).value_or(0),
-               width.value_or(context.size("width", Axis::kX).value_or(context.viewport.width)),
-               height.value_or(context.size("height", Axis::kY).value_or(context.viewport.height))};
+  Rect port = {
+      context.length(AttributeId::kX, Axis::kX).value_or(0),
+      context.length(AttributeId::kY, Axis::kY).value_or(0),
+      width.value_or(context.size(AttributeId::kWidth, Axis::kX).value_or(context.viewport.width)),
+      height.value_or(context.size(AttributeId::kHeight, Axis::kY).value_or(context.viewport.height))};
   const Rect view = context.view_box().value_or(Rect{0, 0, port.width, port.height});
   if (port.empty() || view.empty()) return {};
   // For its inner group and its clip.
@@ -74,8 +77,10 @@ Node convert_viewport(const Context& context, std::optional<double> width, std::
   const AspectRatio aspect_ratio = context.aspect_ratio().value_or(AspectRatio{});
   if (context.element.tag() == Tag::kSymbol) {
     const Transform fit = aspect_ratio.fit(view, {0, 0, port.width, port.height});
-    if (const auto x = content.reference_point("refX", Axis::kX, view)) port.x -= fit.apply({*x, 0}).x;
-    if (const auto y = content.reference_point("refY", Axis::kY, view)) port.y -= fit.apply({0, *y}).y;
+    if (const auto x = content.reference_point(AttributeId::kRefX, Axis::kX, view))
+      port.x -= fit.apply({*x, 0}).x;
+    if (const auto y = content.reference_point(AttributeId::kRefY, Axis::kY, view))
+      port.y -= fit.apply({0, *y}).y;
   }
   const Transform transform = aspect_ratio.fit(view, port);
   const std::optional<Transform> inverse = transform.inverse();
@@ -112,12 +117,13 @@ Root convert_root(Converter& converter, const SourceFile& file, Node parent, con
       named.aspect_ratio.value_or(context.aspect_ratio().value_or(AspectRatio{})).fit(view, port);
   scene.set_transform(node, root_transform(style, root.size) * root.user_transform);
   converter.convert_children(context);
-  const std::uint64_t earlier_reads = bounds_read_count(converter);
+  const std::uint64_t earlier_reads = converter.cache().object_bounds.read_count;
   apply_effects(context, node);
   converter.record(node, context);
   if (!context.instanced) {
     converter.placements().of(element).fits_content =
-        !stated.width || !stated.height || style.filter || bounds_read_count(converter) != earlier_reads;
+        !stated.width || !stated.height || style.filter ||
+        converter.cache().object_bounds.read_count != earlier_reads;
   }
 
   if (!stated.width || !stated.height)

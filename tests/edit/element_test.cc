@@ -195,7 +195,7 @@ TEST(Save, KeepsUnknownContentAndDeclaresWhatWasImplied) {
 }
 
 TEST(Overrides, AreDrawnButNotSaved) {
-  svg::Editor editor({}, {});
+  svg::Editor editor(svg::host_platform(), {}, {});
   ASSERT_TRUE(
       editor.load("<svg width='9' height='9'><circle id='c' r='1' style='fill: red'/></svg>", "a.svg", {}));
   const svg::Element& circle = *editor.dom().find("c");
@@ -205,7 +205,7 @@ TEST(Overrides, AreDrawnButNotSaved) {
   ASSERT_TRUE(editor.override_attribute(circle, "r", "2") && editor.refresh());
   EXPECT_EQ(fill_of(scene, node), kLime);
   EXPECT_EQ(scene.bounds(node), (Rect{-2, -2, 4, 4}));
-  EXPECT_EQ(circle.own_attribute("r"), "1");
+  EXPECT_EQ(circle.own_attribute(svg::AttributeId::kR), "1");
 
   editor.override_property(circle, "fill", std::nullopt);
   ASSERT_TRUE(editor.override_attribute(circle, "r", std::nullopt) && editor.refresh());

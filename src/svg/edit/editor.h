@@ -19,7 +19,8 @@ class Editor {
   /// Nothing stands for an attribute or a declaration that is absent.
   using Value = std::optional<std::string_view>;
 
-  Editor(const LoadOptions& options, const std::filesystem::path& folder) : updater_(options, folder) {}
+  Editor(const Platform& platform, const LoadOptions& options, const std::filesystem::path& folder)
+      : updater_(platform, options, folder) {}
 
   Status load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder);
   Status refresh() { return updater_.refresh(); }
@@ -34,7 +35,6 @@ class Editor {
   /// A name with a prefix that is declared on `element` or around it.
   Result<const Name*> attribute_name(const Element& element, std::string_view qualified);
   void set_attribute(const Element& element, const Name& name, Value value);
-  void set_attribute(const Element& element, std::string_view plain_name, Value value);
   /// Puts a loose node in the tree.
   void attach(const Element& node, const Element& parent, const Element* before);
   void detach(const Element& node);
@@ -52,8 +52,8 @@ class Editor {
   /// Changes the scene alone, if nothing else depends on the value. The tree catches up when it is needed.
   bool set_directly(const Element& element, Typed property, const TypedValue& value);
   /// The attribute that has to change for a typed value to hold, and its new text.
-  std::pair<std::string_view, std::string> typed_attribute(const Element& element, Typed property,
-                                                           const TypedValue& value);
+  std::pair<AttributeId, std::string> typed_attribute(const Element& element, Typed property,
+                                                      const TypedValue& value);
 
  private:
   /// The elements whose typed values are in the scene alone, as a list through a table by index.
@@ -62,7 +62,7 @@ class Editor {
     std::uint8_t properties = 0;  ///< A bit for each Typed.
   };
 
-  bool stands_alone(const Element& element, Typed property);
+  bool can_set_directly(const Element& element, Typed property);
   void write_typed_values();
   void note_attribute(const Element& element, const Name& name, Value before, Value after);
   void note_structure(const Element& node);

@@ -111,7 +111,9 @@ class ElementReader {
   }
 
  private:
-  struct Picture {
+  /// What an `in` attribute names: a standard input such as SourceGraphic, or an earlier primitive's result.
+  /// https://www.w3.org/TR/filter-effects-1/#element-attrdef-filter-primitive-in
+  struct ResolvedInput {
     fe::Input input;
     Rect subregion;  ///< As stated, before the filter's region cuts it.
     bool standard = false;
@@ -123,14 +125,14 @@ class ElementReader {
     if (!element) return;
     const std::string_view name = context.element.local_name();
 
-    std::vector<Picture> inputs;
-    if (element->input_count >= 1) inputs.push_back(input(context, "in"));
-    if (element->input_count == 2) inputs.push_back(input(context, "in2"));
+    std::vector<ResolvedInput> inputs;
+    if (element->input_count >= 1) inputs.push_back(input(context, AttributeId::kIn));
+    if (element->input_count == 2) inputs.push_back(input(context, AttributeId::kIn2));
     for (const Element* child = context.element.first_child(); name == "feMerge" && child != nullptr;
          child = child->next_sibling()) {
       if (child->tag() == Tag::kFilterPart && child->local_name() == "feMergeNode" &&
           context.converter.spend_element(*child)) {
-        inputs.push_back(input(context.at(*child, context.style), "in"));
+        inputs.push_back(input(context.at(*child, context.style), AttributeId::kIn));
       }
     }
 
@@ -141,20 +143,21 @@ class ElementReader {
                                {},
                                subregion.intersected(region_),
                                linear ? fe::ColorSpace::kLinearRgb : fe::ColorSpace::kSrgb};
-    for (const Picture& picture : inputs) primitive.inputs.push_back(picture.input);
+    for (const ResolvedInput& resolved : inputs) primitive.inputs.push_back(resolved.input);
     if (name == "feImage" && !primitive.subregion.empty()) {
       primitive.inputs.push_back(
           chain_.add_source([&](Node group) { draw_image(context.under(group), subregion); }));
     }
 
     previous_ = {chain_.add(std::move(primitive)), subregion};
-    const std::string_view result = css::trimmed(context.element.attribute("result").value_or(""));
+    const std::string_view result =
+        css::trimmed(context.element.attribute(AttributeId::kResult).value_or(""));
     if (!result.empty()) named_[result] = *previous_;
   }
 
-  Picture input(const Context& context, std::string_view attribute) {
+  ResolvedInput input(const Context& context, AttributeId attribute) {
     const std::string_view name = css::trimmed(context.element.attribute(attribute).value_or(""));
-    const Picture source = {source_graphic_, region_, true};
+    const ResolvedInput source = {source_graphic_, region_, true};
     if (name == "SourceGraphic") return source;
     if (name == "SourceAlpha") return {{source.input.kind, source.input.index, true}, region_, true};
     if (const auto found = named_.find(name); found != named_.end()) return found->second;
@@ -168,7 +171,7 @@ class ElementReader {
   }
 
   /// The filtered element's fill or stroke, spread over the whole region.
-  Picture paint(bool fill) {
+  ResolvedInput paint(bool fill) {
     const Context& subject = chain_.subject;
     const auto draw = [&](Node group) {
       std::optional<Paint> paint = resolve_paint(subject, fill ? subject.style.fill : subject.style.stroke,
@@ -180,21 +183,23 @@ class ElementReader {
     return {chain_.add_source(draw), region_, true};
   }
 
-  Rect default_subregion(const std::vector<Picture>& inputs) const {
-    if (inputs.empty() || std::ranges::any_of(inputs, &Picture::standard)) return region_;
+  Rect default_subregion(const std::vector<ResolvedInput>& inputs) const {
+    if (inputs.empty() || std::ranges::any_of(inputs, &ResolvedInput::standard)) return region_;
     Rect all;
-    for (const Picture& picture : inputs) all = united(all, picture.subregion);
+    for (const ResolvedInput& resolved : inputs) all = united(all, resolved.subregion);
     return all;
   }
 
   Rect subregion(const Context& context, const Rect& fallback, const Rect& unit_box) const {
-    const auto side = [&](std::string_view name, Axis axis, double origin, double otherwise) {
+    const auto side = [&](AttributeId name, Axis axis, double origin, double otherwise) {
       const std::optional<css::Length> length = context.length(name);
       const double unit = axis == Axis::kX ? unit_box.width : unit_box.height;
       return length ? origin + unit * resolve_in(units_, *length, axis, context) : otherwise;
     };
-    return {side("x", Axis::kX, unit_box.x, fallback.x), side("y", Axis::kY, unit_box.y, fallback.y),
-            side("width", Axis::kX, 0, fallback.width), side("height", Axis::kY, 0, fallback.height)};
+    return {side(AttributeId::kX, Axis::kX, unit_box.x, fallback.x),
+            side(AttributeId::kY, Axis::kY, unit_box.y, fallback.y),
+            side(AttributeId::kWidth, Axis::kX, 0, fallback.width),
+            side(AttributeId::kHeight, Axis::kY, 0, fallback.height)};
   }
 
   static void draw_image(const Context& context, const Rect& subregion) {
@@ -219,8 +224,8 @@ class ElementReader {
   Units units_;
   Rect box_;
   fe::Input source_graphic_;
-  std::optional<Picture> previous_;
-  std::map<std::string_view, Picture> named_;
+  std::optional<ResolvedInput> previous_;
+  std::map<std::string_view, ResolvedInput> named_;
 };
 
 bool has_primitives(const Context& filter) {
@@ -238,18 +243,19 @@ std::string_view add_element(Chain& chain, std::string_view url, bool in_list) {
   if (!reference) return {};
   const Templates templates(subject, *element);
 
-  const Units units = templates.units("filterUnits").value_or(Units::kObjectBoundingBox);
-  const Units primitive_units = templates.units("primitiveUnits").value_or(Units::kUserSpaceOnUse);
+  const Units units = templates.units(AttributeId::kFilterUnits).value_or(Units::kObjectBoundingBox);
+  const Units primitive_units =
+      templates.units(AttributeId::kPrimitiveUnits).value_or(Units::kUserSpaceOnUse);
   const bool in_box = units == Units::kObjectBoundingBox;
   const Rect box = in_box || primitive_units == Units::kObjectBoundingBox
                        ? object_bounds(subject, chain.node).value_or(Rect{})
                        : kUnitSquare;
   if (box.empty()) return "its filter is sized by its bounding box, which has no area";
-  const auto side = [&](std::string_view name, Axis axis, double percent) {
+  const auto side = [&](AttributeId name, Axis axis, double percent) {
     return resolve_in(units, templates.length(name).value_or(css::Length::percent(percent)), axis, subject);
   };
-  Rect region = {side("x", Axis::kX, -10), side("y", Axis::kY, -10), side("width", Axis::kX, 120),
-                 side("height", Axis::kY, 120)};
+  Rect region = {side(AttributeId::kX, Axis::kX, -10), side(AttributeId::kY, Axis::kY, -10),
+                 side(AttributeId::kWidth, Axis::kX, 120), side(AttributeId::kHeight, Axis::kY, 120)};
   if (region.empty()) return "its filter's region has no area";
   if (in_box) region = box_transform(box).map_bounds(region);
 
