@@ -1,7 +1,7 @@
 # Functions that declare the project's layers, programs and tests.
 
-include(${CMAKE_CURRENT_LIST_DIR}/joined.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/precompiled.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/unity.cmake)
 
 # Optimising test bodies triples their build time and gains nothing.
 set(DRUSE_TEST_OPTIONS -O0 -U_FORTIFY_SOURCE)
@@ -15,8 +15,8 @@ function(druse_add_folders parent precompiled)
     get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
     foreach(target IN LISTS targets)
       get_target_property(type ${target} TYPE)
-      if(DRUSE_JOIN_SOURCES AND type MATCHES "EXECUTABLE|STATIC_LIBRARY")
-        druse_join_sources(${target} ${folder})
+      if(type MATCHES "EXECUTABLE|STATIC_LIBRARY")
+        druse_unity_build(${target})
       endif()
     endforeach()
     druse_reuse_precompiled(${folder} ${precompiled})

@@ -22,7 +22,7 @@ BATCH_SIZE = 8
 
 @dataclass(frozen=True)
 class Unit:
-    """A source, and the command that compiles it, perhaps joined with its neighbours."""
+    """A source, and the command that compiles it, perhaps in a unity file with its neighbours."""
 
     source: Path
     compiled: Path
@@ -30,7 +30,7 @@ class Unit:
 
     def files(self) -> set[Path]:
         """Return the source and the project headers that it reaches, which are the quoted includes."""
-        folders = tuple(Path(word[2:]) for word in self.command if word.startswith("-I"))
+        folders = include_folders(self.command)
         found, pending = {self.source}, [self.source]
         while pending:
             new = included_by(pending.pop(), folders) - found
@@ -41,6 +41,10 @@ class Unit:
     def precompiled_headers(self) -> tuple[Path, ...]:
         """Return the file that lists what the compiler has precompiled for this unit. C has none."""
         return tuple(Path(word) for flag, word in pairwise(self.command) if flag == "-include")
+
+
+def include_folders(command: tuple[str, ...]) -> tuple[Path, ...]:
+    return tuple(Path(word[2:]) for word in command if word.startswith("-I"))
 
 
 def included_by(file: Path, folders: tuple[Path, ...]) -> set[Path]:
@@ -54,16 +58,16 @@ def include_names(file: Path) -> list[str]:
 
 
 def units_in(compiled: Path, command: tuple[str, ...]) -> list[Unit]:
-    """Return a unit for the file, or for each source that it joins."""
-    folders = [Path(word.removeprefix("-iquote")) for word in command if word.startswith("-iquote")]
-    sources = [folder / name for folder in folders for name in include_names(compiled)]
-    return [Unit(source, compiled, command) for source in sources or [compiled]]
+    """Return a unit for the file, or for each source that it includes if it is one of CMake's unity files."""
+    is_unity = compiled.parent.name == "Unity"
+    sources = sorted(included_by(compiled, include_folders(command))) if is_unity else [compiled]
+    return [Unit(source, compiled, command) for source in sources]
 
 
 def units_covering(files: list[Path], build: Path) -> list[Unit]:
     """Return the units of the sources among `files`, and for each header at least one that includes it."""
     entries = json.loads((build / "compile_commands.json").read_text())
-    entries = [entry for entry in entries if entry["file"].endswith((".c", ".cc"))]
+    entries = [entry for entry in entries if entry["file"].endswith((".c", ".cc", "_cxx.cxx"))]
     commands = {Path(entry["file"]): tuple(shlex.split(entry["command"])) for entry in entries}
     reach = {unit: unit.files() for file, command in commands.items() for unit in units_in(file, command)}
     chosen = [unit for unit in reach if unit.source in files]

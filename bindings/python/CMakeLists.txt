@@ -15,9 +15,7 @@ target_precompile_headers(druse_python REUSE_FROM druse_precompiled)
 # The library's symbols stay private, so that another copy of it in the process is not mixed with this one.
 target_link_options(druse_python PRIVATE LINKER:--exclude-libs,ALL)
 druse_warnings(druse_python)
-if(DRUSE_JOIN_SOURCES)
-  druse_join_sources(druse_python ${CMAKE_CURRENT_SOURCE_DIR})
-endif()
+druse_unity_build(druse_python)
 
 # The package can be imported from python/ in the build tree. There and in a wheel, the module finds its
 # dependencies where they were linked, even from a virtual environment.

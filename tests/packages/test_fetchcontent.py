@@ -1,10 +1,10 @@
 import json
 import shlex
 
-from using import CONSUMER, ENVIRONMENT, assert_draws_the_map, build_project, run, run_bare
+from using import ENVIRONMENT, assert_draws_the_map, build_project, run, run_bare
 
 
-def test_a_git_url_gives_every_library_and_leaves_the_parent_alone(repository, tmp_path, cached):
+def test_a_git_url_gives_every_library_and_leaves_the_parent_alone(repository, tmp_path):
     fetched = tmp_path / "fetched"
     build = build_project(
         tmp_path / "app",
@@ -14,9 +14,7 @@ def test_a_git_url_gives_every_library_and_leaves_the_parent_alone(repository, t
         "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
         "-DCMAKE_CXX_SCAN_FOR_MODULES=OFF",
         *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("glfw3", "CLI11", "GTest", "Python")),
-        # These let ccache find the checkout's objects.
         f"-DFETCHCONTENT_BASE_DIR={fetched}",
-        f"-DCMAKE_PROJECT_Druse_INCLUDE={CONSUMER / 'share_objects.cmake'}",
         "-DDRUSE_WARNINGS_AS_ERRORS=ON",
     )
     assert_draws_the_map(build / "app")
@@ -31,6 +29,7 @@ def test_a_git_url_gives_every_library_and_leaves_the_parent_alone(repository, t
         assert flags[f"{tmp_path}/app/{source}"] == [*public, "-std=gnu++23"]
     assert flags[f"{tmp_path}/app/main.c"] == public
     assert "-O2" in flags[f"{fetched}/druse-src/src/base/version.cc"]
+    assert not [file for file, words in flags.items() if f"-I{tmp_path}/app" in words]
     assert "CMAKE_BUILD_TYPE:STRING=\n" in (build / "CMakeCache.txt").read_text()
 
     assert "druse_render" not in run("ninja", "-C", build, "-t", "commands", "profile_app", "effects_app")
