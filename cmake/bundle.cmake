@@ -50,7 +50,7 @@ endforeach()
 
 # These of Fontconfig's rules choose generic families and substitutes, such as Liberation Sans for Arial.
 file(GLOB rules ${prefix}/share/fontconfig/conf.avail/[346][059]-*.conf)
-file(COPY ${rules} DESTINATION ${stage}/share/druse/conf.d)
+file(COPY ${rules} DESTINATION ${stage}/share/druse/druse-conf.d)
 file(COPY ${source_dir}/cmake/fonts.conf DESTINATION ${stage}/share/druse)
 file(COPY ${source_dir}/LICENSE-APACHE ${source_dir}/LICENSE-MIT DESTINATION ${stage})
 

@@ -1,7 +1,7 @@
 # Precompiled headers. They hold no header of the project, so an edit never rebuilds them, and the file
 # that CMake writes for them names no path, so ccache shares them between checkouts.
 
-# A source with options of its own, such as -O0, reads the headers as text instead.
+# Where GCC cannot use them, it reads the headers as text instead.
 set(CMAKE_PCH_WARN_INVALID OFF)
 
 # druse_precompile(TARGET [HEADER...]) precompiles the common standard headers, and those named.
@@ -17,6 +17,18 @@ function(druse_precompile target)
   target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()
 
+# Clang refuses headers that were precompiled at another level of optimisation, which a source's options may set.
+function(druse_skip_precompiled_for_own_options target folder)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder})
+    get_source_file_property(options ${source} DIRECTORY ${folder} COMPILE_OPTIONS)
+    if(options)
+      set_source_files_properties(${source} DIRECTORY ${folder} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
+endfunction()
+
 # Gives the headers that `provider` precompiles to each library and program declared in `folder`.
 function(druse_reuse_precompiled folder provider)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
@@ -26,6 +38,7 @@ function(druse_reuse_precompiled folder provider)
       target_precompile_headers(${target} REUSE_FROM ${provider})
       # GCC would not use them with the -fPIE that CMake gives to programs.
       target_compile_options(${target} PRIVATE -fPIC)
+      druse_skip_precompiled_for_own_options(${target} ${folder})
     endif()
   endforeach()
 endfunction()

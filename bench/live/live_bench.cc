@@ -25,8 +25,8 @@ struct Crowd {
     const double radius = kSide / std::sqrt(3.0 * count);
     for (int i = 0; i < count; ++i) {
       const Node shape = scene.add_shape(group, Path::circle(place(), radius));
-      scene.set_fill_color(shape, Color::rgb(random()));
-      scene.set_stroke(shape, Stroke{.style = {.width = radius / 4}});
+      scene.set_fill_color(shape, Color::rgb(random())).value();
+      scene.set_stroke(shape, Stroke{.style = {.width = radius / 4}}).value();
       if (i == count / 2) middle = shape;
     }
   }
@@ -51,7 +51,7 @@ Status time_drag(const Device& device, Crowd& crowd, Node dragged, const char* n
   std::uint64_t bytes = 0;
   for (int frame = 0; frame < frames; ++frame) {
     const double start_ms = steady_clock_ms();
-    crowd.scene.set_transform(dragged, Transform::translate(3 + 3 * (frame % 10), 0));
+    crowd.scene.set_transform(dragged, Transform::translate(3 + 3 * (frame % 10), 0)).value();
     const double edit_ms = steady_clock_ms() - start_ms;
     const Result<Frame> drawn = renderer.render(crowd.scene, {}, *target);
     whole_ms.push_back(steady_clock_ms() - start_ms);
@@ -66,7 +66,7 @@ Status time_drag(const Device& device, Crowd& crowd, Node dragged, const char* n
   }
   std::printf("  drag %s: %lu bytes; %.4f ms in the call, %.4f ms of it up to the end of the buffer write\n",
               name, bytes, summarize(whole_ms).median_ms, summarize(before_recording_ms).median_ms);
-  crowd.scene.set_transform(dragged, {});
+  crowd.scene.set_transform(dragged, {}).value();
   return {};
 }
 
@@ -81,7 +81,7 @@ void time_hits(Crowd& crowd) {
     for (int i = 0; i < 10'000; ++i) {
       const Point point = crowd.place();
       const double asked_ms = steady_clock_ms();
-      if (dragged) crowd.scene.set_transform(dragged, Transform::translate(i % 30, 0));
+      if (dragged) crowd.scene.set_transform(dragged, Transform::translate(i % 30, 0)).value();
       hits += tester.at(point, {.tolerance = tolerance}) ? 1 : 0;
       times_ms.push_back(steady_clock_ms() - asked_ms);
     }

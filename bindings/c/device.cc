@@ -1,3 +1,4 @@
+#include "druse/runtime_directory.h"
 #include "objects.h"
 #include "values.h"
 
@@ -22,6 +23,13 @@ druse_status druse_device_adopt(WGPUDevice host_device, WGPUAdapter host_adapter
 }
 
 void druse_device_release(druse_device device) { kDevices.release(device); }
+
+druse_status druse_with_runtime_directory(void (*find_adapter)(void*), void* user_data) {
+  return guarded(__func__, [&] {
+    const ScopedRuntimeDirectory runtime_directory;
+    required(find_adapter, "find_adapter")(user_data);
+  });
+}
 
 druse_status druse_device_get_info(druse_device device, druse_device_info* info) {
   return guarded(__func__, [&] {

@@ -11,7 +11,10 @@ get_target_property(runtime druse_python LINK_LIBRARIES)
 list(FILTER runtime INCLUDE REGEX "^nanobind")
 target_compile_options(${runtime} PUBLIC -Og)
 target_link_libraries(druse_python PRIVATE druse::druse)
-target_precompile_headers(druse_python REUSE_FROM druse_precompiled)
+# Clang refuses headers that were precompiled at another level of optimisation.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_precompile_headers(druse_python REUSE_FROM druse_precompiled)
+endif()
 # The library's symbols stay private, so that another copy of it in the process is not mixed with this one.
 target_link_options(druse_python PRIVATE LINKER:--exclude-libs,ALL)
 druse_warnings(druse_python)

@@ -19,7 +19,8 @@ class TileServer:
     """Plain wgpu-py, but that its encoder comes from the timers."""
 
     def __init__(self) -> None:
-        adapter = wgpu.gpu.request_adapter_sync(power_preference="high-performance")
+        with druse.runtime_directory():
+            adapter = wgpu.gpu.request_adapter_sync(power_preference="high-performance")
         self.device = device = adapter.request_device_sync(required_features=["timestamp-query"])
         self.timers = druse.PassTimers(device)
 

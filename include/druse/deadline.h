@@ -21,7 +21,7 @@ class Deadline {
   /// Safe on any thread, and in a signal handler. It does nothing to a default Deadline.
   void cancel() const;
   /// Fails with ErrorCode::kCancelled, or with ErrorCode::kLimit once the time is up.
-  Status check() const;
+  [[nodiscard]] Status check() const;
 
  private:
   struct State;

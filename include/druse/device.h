@@ -31,7 +31,7 @@ struct AdapterInfo {
   std::string api;     ///< "Vulkan", "Metal" or "D3D12".
   AdapterKind kind = AdapterKind::kUnknown;
   bool has_timestamps = false;
-  std::string problem;  ///< Why Druse refuses this adapter; empty if it is usable.
+  std::string problem;  ///< Why Druse refuses to run shaders on this adapter; empty if it is usable.
 };
 
 /// Every adapter, with the one that Device::create() would choose first.
@@ -50,10 +50,12 @@ struct DeviceOptions {
 class Device {
  public:
   /// Opens a device with WebGPU's default limits, and timestamp queries if the adapter has them.
-  static Result<Device> create(const DeviceOptions& options = {});
+  [[nodiscard]] static Result<Device> create(const DeviceOptions& options = {});
   /// Shares a host's device and takes a reference to it. Errors in Druse's own calls are caught in error
-  /// scopes, and never reach the host's callback. Pass `adapter` to have it described and checked.
-  static Result<Device> adopt(WGPUDevice device, WGPUAdapter adapter = nullptr);
+  /// scopes, and never reach the host's callback. Pass `adapter` to have it described and checked: if it has
+  /// a `problem`, the profiler still works, and all that needs Druse's shaders fails with
+  /// ErrorCode::kNoAdapter.
+  [[nodiscard]] static Result<Device> adopt(WGPUDevice device, WGPUAdapter adapter = nullptr);
 
   const AdapterInfo& adapter() const;
   /// Running totals since the device was created or adopted. Subtract two readings for the work between.

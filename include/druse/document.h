@@ -66,11 +66,12 @@ struct ElementInfo {
 class Document {
  public:
   /// Reads SVG or gzip-compressed SVG.
-  static Result<Document> load(const std::filesystem::path& file, const LoadOptions& options = {});
+  [[nodiscard]] static Result<Document> load(const std::filesystem::path& file,
+                                             const LoadOptions& options = {});
   /// Reads the same from memory. `name` appears in messages. Such a document has no folder, so its
   /// links read only what `options` allows.
-  static Result<Document> parse(std::string_view bytes, const LoadOptions& options = {},
-                                std::string_view name = "<memory>");
+  [[nodiscard]] static Result<Document> parse(std::string_view bytes, const LoadOptions& options = {},
+                                              std::string_view name = "<memory>");
   ~Document() = default;
   Document(Document&& other) noexcept = default;
   Document& operator=(Document&& other) noexcept = default;
@@ -93,18 +94,18 @@ class Document {
 
   /// Shows the SMIL and CSS animations as they are at this time, which may be earlier than the last.
   /// Animated values are drawn, but never read back or saved.
-  Status seek(double seconds);
+  [[nodiscard]] Status seek(double seconds);
   /// The seconds that it takes each animation to end or, if it never does, to come round once.
   /// Zero for a still picture.
-  Result<double> animation_duration();
+  [[nodiscard]] Result<double> animation_duration();
 
   // Editing goes through Element.
 
   Element root();
   /// The first element that matches a CSS selector. It is an error if none does.
-  Result<Element> find(std::string_view selector);
+  [[nodiscard]] Result<Element> find(std::string_view selector);
   /// In document order.
-  Result<std::vector<Element>> find_all(std::string_view selector);
+  [[nodiscard]] Result<std::vector<Element>> find_all(std::string_view selector);
   /// The first element with this id, or an empty one.
   Element find_id(std::string_view id);
   /// The element that draws a node where it stands: for a copy, the `use`, and for a marker, its shape.
@@ -113,7 +114,7 @@ class Document {
   /// The document as it is now, as UTF-8, with comments and unknown elements and attributes intact.
   std::string to_svg() const;
   /// Writes under a temporary name and renames, so a failure leaves an existing file whole.
-  Status save(const std::filesystem::path& file) const;
+  [[nodiscard]] Status save(const std::filesystem::path& file) const;
 
  private:
   explicit Document(std::shared_ptr<svg::Editor> editor);

@@ -102,8 +102,8 @@ class Graph {
   static constexpr std::size_t kMaxUncollected = 3;
 
   /// The output has this size. An output node of another is stretched to it.
-  static Result<Graph> create(const Device& device, std::uint32_t width_px, std::uint32_t height_px,
-                              const GraphOptions& options = {});
+  [[nodiscard]] static Result<Graph> create(const Device& device, std::uint32_t width_px,
+                                            std::uint32_t height_px, const GraphOptions& options = {});
   /// Waits for a compilation that is running.
   ~Graph();
   Graph(Graph&& other) noexcept;
@@ -136,54 +136,54 @@ class Graph {
   // Edits.
 
   /// Makes `from` the input of `node` with that number, counted from 0.
-  Status connect(NodeId node, std::uint32_t input, NodeId from);
-  Status set_output(NodeId node);
+  [[nodiscard]] Status connect(NodeId node, std::uint32_t input, NodeId from);
+  [[nodiscard]] Status set_output(NodeId node);
   /// A pinned node is computed even if nothing reads it, into a texture of its own: see texture().
-  Status pin(NodeId node, bool pinned = true);
+  [[nodiscard]] Status pin(NodeId node, bool pinned = true);
   /// If the code does not compile, the node goes back to the code that it last ran.
-  Status set_shader(NodeId node, ShaderCode code);
+  [[nodiscard]] Status set_shader(NodeId node, ShaderCode code);
   /// Nodes that read it lack that input until they are connected again.
-  Status remove(NodeId node);
+  [[nodiscard]] Status remove(NodeId node);
 
   /// Compiles the edits so far and waits, which render() does only when nothing runs yet.
-  Status compile();
+  [[nodiscard]] Status compile();
   /// Whether there are edits that are neither running nor rejected.
   bool compiling() const;
 
   // Values. One equal to the present value changes nothing.
 
   /// A member of the shader's `struct Parameters`.
-  Result<Parameter> parameter(NodeId shader, std::string_view name) const;
+  [[nodiscard]] Result<Parameter> parameter(NodeId shader, std::string_view name) const;
   /// Takes one number for each component.
-  Status set(Parameter parameter, std::span<const double> value);
-  Status set(Parameter parameter, std::initializer_list<double> value) {
+  [[nodiscard]] Status set(Parameter parameter, std::span<const double> value);
+  [[nodiscard]] Status set(Parameter parameter, std::initializer_list<double> value) {
     return set(parameter, std::span(value));
   }
   /// New values for a built-in, which stays the same kind of operation.
-  Status set(NodeId node, const fe::Operation& operation);
+  [[nodiscard]] Status set(NodeId node, const fe::Operation& operation);
   /// For an image or a video: pixels as in Image, of the node's size.
-  Status set_pixels(NodeId node, std::span<const std::uint8_t> pixels);
+  [[nodiscard]] Status set_pixels(NodeId node, std::span<const std::uint8_t> pixels);
   /// Another texture of the same size. The last four stay bound, so taking turns between them is free.
-  Status set_texture(NodeId node, WGPUTexture texture);
+  [[nodiscard]] Status set_texture(NodeId node, WGPUTexture texture);
   /// Makes a feedback target transparent again.
-  Status clear(NodeId feedback);
+  [[nodiscard]] Status clear(NodeId feedback);
 
   // Frames.
 
   /// Runs the passes that are out of date with one submit, or none, and does not wait for the GPU.
-  Result<FrameReport> render(const FrameOptions& options = {});
+  [[nodiscard]] Result<FrameReport> render(const FrameOptions& options = {});
   /// The output, for sampling or copying. It is the same for as long as the graph lives.
   WGPUTexture texture() const;
   /// The same for a node whose pin is running. It is valid until edits are next swapped in.
-  Result<WGPUTexture> texture(NodeId pinned) const;
+  [[nodiscard]] Result<WGPUTexture> texture(NodeId pinned) const;
   /// These wait for the frames so far, and return the picture with straight alpha.
-  Result<Image> read();
-  Result<Image> read(NodeId pinned);
+  [[nodiscard]] Result<Image> read();
+  [[nodiscard]] Result<Image> read(NodeId pinned);
 
   /// Frames that were read back and wait for collect().
   std::size_t uncollected() const;
   /// Waits for the oldest of those alone, while later ones go on. It reuses the image's memory.
-  Status collect(Image& image);
+  [[nodiscard]] Status collect(Image& image);
 
   /// Held in textures between passes, whether in use or pooled.
   std::uint64_t texture_bytes() const;

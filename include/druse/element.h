@@ -39,57 +39,57 @@ class Element {
   Element first_child() const;
   Element next_sibling() const;
   /// Without a prefix.
-  Result<std::string> tag() const;
+  [[nodiscard]] Result<std::string> tag() const;
 
   /// Parses one element, with all inside it, and adds it as the last child or just before `before`.
   /// It may use the namespace prefixes that are declared around it.
-  Result<Element> insert(std::string_view markup, const Element& before = {});
+  [[nodiscard]] Result<Element> insert(std::string_view markup, const Element& before = {});
   /// Makes this the last child of `parent`, or puts it just before `before`. Handles stay valid.
-  Status move_to(const Element& parent, const Element& before = {});
-  Status remove();
+  [[nodiscard]] Status move_to(const Element& parent, const Element& before = {});
+  [[nodiscard]] Status remove();
 
   // Attributes, named as in the file: "width", "xlink:href".
 
-  Result<std::optional<std::string>> attribute(std::string_view name) const;
-  Status set_attribute(std::string_view name, std::string_view value);
-  Status remove_attribute(std::string_view name);
+  [[nodiscard]] Result<std::optional<std::string>> attribute(std::string_view name) const;
+  [[nodiscard]] Status set_attribute(std::string_view name, std::string_view value);
+  [[nodiscard]] Status remove_attribute(std::string_view name);
 
   // Declarations of the `style` attribute, custom properties included.
 
-  Result<std::optional<std::string>> style(std::string_view property) const;
+  [[nodiscard]] Result<std::optional<std::string>> style(std::string_view property) const;
   /// `value` may end with `!important`.
-  Status set_style(std::string_view property, std::string_view value);
-  Status remove_style(std::string_view property);
+  [[nodiscard]] Status set_style(std::string_view property, std::string_view value);
+  [[nodiscard]] Status remove_style(std::string_view property);
 
-  Result<bool> has_class(std::string_view name) const;
-  Status set_class(std::string_view name, bool present = true);
+  [[nodiscard]] Result<bool> has_class(std::string_view name) const;
+  [[nodiscard]] Status set_class(std::string_view name, bool present = true);
 
   /// All the text inside the element, that of its descendants included.
-  Result<std::string> text() const;
+  [[nodiscard]] Result<std::string> text() const;
   /// Replaces everything inside the element. `text` is not markup.
-  Status set_text(std::string_view text);
+  [[nodiscard]] Status set_text(std::string_view text);
 
   // Typed setters. Each sets the attribute, or the `style` declaration where CSS would override that.
   // Where nothing else in the document depends on the value, they parse and allocate nothing.
 
-  Status set_transform(const Transform& transform);
-  Status set_opacity(float opacity);
-  Status set_fill(Color color);
-  Status set_stroke(Color color);
+  [[nodiscard]] Status set_transform(const Transform& transform);
+  [[nodiscard]] Status set_opacity(float opacity);
+  [[nodiscard]] Status set_fill(Color color);
+  [[nodiscard]] Status set_stroke(Color color);
 
   // What is drawn.
 
   /// The scene node, or an empty one if the element draws nothing where it stands. An edit may replace it.
   Node node() const;
   /// The box of its outlines, without strokes, in the scene's space. Nothing if it draws nothing.
-  Result<std::optional<Rect>> bounds() const;
+  [[nodiscard]] Result<std::optional<Rect>> bounds() const;
 
  private:
   friend class Document;
   struct Live;
   Element(std::weak_ptr<svg::Editor> editor, const svg::Element* element);
-  Result<Live> live() const;
-  Result<const svg::Element*> child_of(const Live& parent) const;
+  [[nodiscard]] Result<Live> live() const;
+  [[nodiscard]] Result<const svg::Element*> child_of(const Live& parent) const;
   Element related(const svg::Element* (svg::Element::*step)() const) const;
 
   std::weak_ptr<svg::Editor> editor_;

@@ -39,6 +39,6 @@ struct Framing {
 
 /// The area fills the picture exactly. Sizes are rounded as resvg does: a side that follows from the
 /// aspect ratio goes up, and a zoomed one to the nearest pixel. Fails when a side overflows.
-Result<Framing> framing_for(const Area& area, const SizeRequest& request);
+[[nodiscard]] Result<Framing> framing_for(const Area& area, const SizeRequest& request);
 
 }  // namespace druse

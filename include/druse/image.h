@@ -22,10 +22,11 @@ struct Image {
 
 /// Decodes a PNG, JPEG, WebP or GIF (its first frame), turned upright by its EXIF orientation.
 /// An image of more than `max_pixels` is refused before it is decoded.
-Result<Image> decode_image(std::span<const std::uint8_t> bytes, std::uint64_t max_pixels = 1U << 28U);
-Result<std::vector<std::uint8_t>> encode_png(const Image& image);
+[[nodiscard]] Result<Image> decode_image(std::span<const std::uint8_t> bytes,
+                                         std::uint64_t max_pixels = 1U << 28U);
+[[nodiscard]] Result<std::vector<std::uint8_t>> encode_png(const Image& image);
 /// Writes under a temporary name and renames, so a failure leaves an existing file whole.
-Status save_png(const Image& image, const std::filesystem::path& file);
+[[nodiscard]] Status save_png(const Image& image, const std::filesystem::path& file);
 
 /// Writes a PNG image as its rows arrive, such as from Renderer::snapshot_rows(). After an error it takes no
 /// more.
@@ -35,18 +36,19 @@ class PngWriter {
   using ByteSink = std::function<Status(std::span<const std::uint8_t> bytes)>;
 
   /// Writes under a temporary name, which finish() renames. Until then an existing file is left whole.
-  static Result<PngWriter> create(const std::filesystem::path& file, std::uint32_t width_px,
-                                  std::uint32_t height_px);
-  static Result<PngWriter> create(ByteSink sink, std::uint32_t width_px, std::uint32_t height_px);
+  [[nodiscard]] static Result<PngWriter> create(const std::filesystem::path& file, std::uint32_t width_px,
+                                                std::uint32_t height_px);
+  [[nodiscard]] static Result<PngWriter> create(ByteSink sink, std::uint32_t width_px,
+                                                std::uint32_t height_px);
   /// Removes the temporary file, unless finish() succeeded.
   ~PngWriter();
   PngWriter(PngWriter&& other) noexcept;
   PngWriter& operator=(PngWriter&& other) noexcept;
 
   /// The next rows, at the picture's full width.
-  Status write(const Image& rows);
+  [[nodiscard]] Status write(const Image& rows);
   /// Fails unless every row was written.
-  Status finish();
+  [[nodiscard]] Status finish();
 
  private:
   class State;

@@ -63,13 +63,15 @@ struct Inspection {
 
 /// Profiles the frames of a document on a renderer of its own, down to its costliest elements.
 /// The document's scene is edited meanwhile, and left as it was.
-Result<Inspection> inspect_document(const Device& device, Document& document, const InspectOptions& options);
+[[nodiscard]] Result<Inspection> inspect_document(const Device& device, Document& document,
+                                                  const InspectOptions& options);
 
 /// The heat map alone, for the options' view and size. Nothing is timed, so its costs are those of a frame
 /// of 1 ms. The scene is left as it was.
-Result<HeatMap> count_heat_map(const Device& device, Scene& scene, const InspectOptions& options);
+[[nodiscard]] Result<HeatMap> count_heat_map(const Device& device, Scene& scene,
+                                             const InspectOptions& options);
 
 /// One page that needs no other file.
-Result<std::string> to_html(const Inspection& inspection);
+[[nodiscard]] Result<std::string> to_html(const Inspection& inspection);
 
 }  // namespace druse

@@ -45,12 +45,13 @@ struct View {
 /// The persistent picture of one view: an RGBA8Unorm texture of premultiplied sRGB.
 class Target {
  public:
-  static Result<Target> create(const Device& device, std::uint32_t width_px, std::uint32_t height_px);
+  [[nodiscard]] static Result<Target> create(const Device& device, std::uint32_t width_px,
+                                             std::uint32_t height_px);
   /// Draws straight into a host's RGBA8Unorm texture with StorageBinding usage, and takes a reference to it.
   /// Frames keep the pixels that have not changed, so call invalidate() if anything else writes to it.
   /// read() and blit() also need TextureBinding usage, read_pixel() CopySrc, and the slug back end
   /// RenderAttachment.
-  static Result<Target> adopt(const Device& device, WGPUTexture texture);
+  [[nodiscard]] static Result<Target> adopt(const Device& device, WGPUTexture texture);
   ~Target();
   Target(Target&& other) noexcept;
   Target& operator=(Target&& other) noexcept;
@@ -62,13 +63,13 @@ class Target {
   /// Discards every cached pixel, filter and pattern results too, so that the next frame draws them all.
   void invalidate();
   /// Records a render pass that draws the picture into a host's texture, pixel for pixel.
-  Status blit(WGPUCommandEncoder encoder, const HostTexture& destination,
-              const BlitOptions& options = {}) const;
+  [[nodiscard]] Status blit(WGPUCommandEncoder encoder, const HostTexture& destination,
+                            const BlitOptions& options = {}) const;
 
   /// Waits for the frames submitted so far and returns the picture, with straight alpha.
-  Result<Image> read() const;
+  [[nodiscard]] Result<Image> read() const;
   /// Waits for the frames submitted so far by reading one pixel. It creates nothing after the first call.
-  Result<Color> read_pixel(std::uint32_t x, std::uint32_t y) const;
+  [[nodiscard]] Result<Color> read_pixel(std::uint32_t x, std::uint32_t y) const;
 
  private:
   friend class Renderer;
@@ -144,30 +145,31 @@ class Renderer {
   /// Compiles the shaders now, which the first frame does otherwise. `deep_zoom` adds the one for paths that
   /// reach 32,768 px, which else waits for the first such frame, and can take seconds until the driver has
   /// cached it. Filters compile theirs when they are first drawn.
-  Status compile_shaders(bool deep_zoom = false);
+  [[nodiscard]] Status compile_shaders(bool deep_zoom = false);
 
   /// Brings `target` up to date with one submit, or none if nothing changed, and does not wait for
   /// the GPU. After edits alone it draws just the tiles around them.
   /// A frame that outgrows its working memory keeps the previous pixels; a later call
   /// counts it in `incomplete_frames` and draws it whole. The first frame of a scene is never incomplete.
-  Result<Frame> render(const Scene& scene, const View& view, Target& target);
+  [[nodiscard]] Result<Frame> render(const Scene& scene, const View& view, Target& target);
   /// The same, but waits until the target holds the whole picture. A deadline is looked at between submits.
-  Result<Frame> render_and_wait(const Scene& scene, const View& view, Target& target,
-                                const Deadline& deadline = {});
+  [[nodiscard]] Result<Frame> render_and_wait(const Scene& scene, const View& view, Target& target,
+                                              const Deadline& deadline = {});
   /// Draws a whole picture and reads it back, with straight alpha. It can be 1,000,000 px a side.
-  Result<Image> snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
-                         std::uint32_t height_px, const Deadline& deadline = {});
+  [[nodiscard]] Result<Image> snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
+                                       std::uint32_t height_px, const Deadline& deadline = {});
   /// The same picture in bands of whole rows, from the top, so that it is never all in memory. A band is at
   /// most 256 MiB. The sink must leave the scene and this renderer alone.
-  Status snapshot_rows(const Scene& scene, const View& view, std::uint32_t width_px, std::uint32_t height_px,
-                       const RowSink& sink, const Deadline& deadline = {});
+  [[nodiscard]] Status snapshot_rows(const Scene& scene, const View& view, std::uint32_t width_px,
+                                     std::uint32_t height_px, const RowSink& sink,
+                                     const Deadline& deadline = {});
 
   /// As render(), but into the host's encoder, outside any pass. Once that is submitted call submitted(), or
   /// discarded() if it never will be, as after an error here. Until then the target takes no other frame, and
   /// the scene only recorded ones. With `timers`, the stages take slots in the host's timed frame.
   /// A frame that render() would wait for, such as a scene's first, is submitted and waited for by itself.
-  Result<Frame> record(const Scene& scene, const View& view, Target& target, WGPUCommandEncoder encoder,
-                       profile::PassTimers* timers = nullptr);
+  [[nodiscard]] Result<Frame> record(const Scene& scene, const View& view, Target& target,
+                                     WGPUCommandEncoder encoder, profile::PassTimers* timers = nullptr);
   /// Each settles all the frames recorded since the last call of either.
   void submitted();
   void discarded();
@@ -177,14 +179,14 @@ class Renderer {
   /// Times the frames that are drawn from now on, each stage in a pass of its own. That slows them a
   /// little; TimingMode::kWholeFrame does not. Without `timestamp-query` only CPU times are kept.
   /// The first form suits the limits to the adapter and to scenes with many filters.
-  Status start_profiling();
-  Status start_profiling(const profile::TimerOptions& options);
+  [[nodiscard]] Status start_profiling();
+  [[nodiscard]] Status start_profiling(const profile::TimerOptions& options);
   void stop_profiling();
   /// For the timing mode and the statistics. Null unless profiling, and valid until it next starts or stops.
   profile::FrameTimers* timers() const;
   /// Draws a picture, and returns the load of each of its tiles, row by row. It is for tools, and slow.
-  Result<std::vector<TileLoad>> survey(const Scene& scene, const View& view, std::uint32_t width_px,
-                                       std::uint32_t height_px);
+  [[nodiscard]] Result<std::vector<TileLoad>> survey(const Scene& scene, const View& view,
+                                                     std::uint32_t width_px, std::uint32_t height_px);
 
  private:
   std::shared_ptr<render::Engine> engine_;

@@ -41,7 +41,7 @@ struct Warning {
   bool not_drawn = false;  ///< Content is missing from the picture.
 };
 
-/// Calls that can fail return one of these. Only std::bad_alloc is ever thrown.
+/// Calls that can fail return one of these, and are [[nodiscard]]. Only std::bad_alloc is ever thrown.
 template <typename T>
 using Result = std::expected<T, Error>;
 using Status = Result<void>;

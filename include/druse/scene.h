@@ -69,40 +69,40 @@ class Scene {
   /// A node's sources are numbered from 0 in the order they were added.
   Node add_filter_source(Node node);
   /// Removes a node, clip, mask or pattern, with everything in it.
-  Status remove(Node node);
+  [[nodiscard]] Status remove(Node node);
 
   // Shared geometry. It lives until it is released and no shape uses it.
 
   Geometry add_geometry(Path path);
-  Status release(Geometry geometry);
+  [[nodiscard]] Status release(Geometry geometry);
   /// Changes every shape that uses the geometry.
-  Status set_path(Geometry geometry, const Path& path);
+  [[nodiscard]] Status set_path(Geometry geometry, const Path& path);
 
   // Any node. These cost the same for a group of any size, and allocate nothing.
 
-  Status set_transform(Node node, const Transform& transform);
-  Status set_opacity(Node node, float opacity);
-  Status set_visible(Node node, bool visible);
-  Status set_blend_mode(Node node, BlendMode mode);
+  [[nodiscard]] Status set_transform(Node node, const Transform& transform);
+  [[nodiscard]] Status set_opacity(Node node, float opacity);
+  [[nodiscard]] Status set_visible(Node node, bool visible);
+  [[nodiscard]] Status set_blend_mode(Node node, BlendMode mode);
   /// Keeps the blend modes inside a group from reaching what is behind it.
-  Status set_isolated(Node node, bool isolated);
+  [[nodiscard]] Status set_isolated(Node node, bool isolated);
   /// Null removes the filter.
-  Status set_filter(Node node, std::shared_ptr<const Filter> filter);
+  [[nodiscard]] Status set_filter(Node node, std::shared_ptr<const Filter> filter);
 
   // Shapes.
 
   /// Changes this shape alone, even if its geometry was shared.
-  Status set_path(Node shape, const Path& path);
-  Status set_fill(Node shape, std::optional<Fill> fill);
-  Status set_stroke(Node shape, std::optional<Stroke> stroke);
+  [[nodiscard]] Status set_path(Node shape, const Path& path);
+  [[nodiscard]] Status set_fill(Node shape, std::optional<Fill> fill);
+  [[nodiscard]] Status set_stroke(Node shape, std::optional<Stroke> stroke);
   /// Replace just the paint, and turn the fill or stroke on. They allocate nothing.
-  Status set_fill_color(Node shape, Color color);
-  Status set_stroke_color(Node shape, Color color);
-  Status set_paint_order(Node shape, PaintOrder order);
+  [[nodiscard]] Status set_fill_color(Node shape, Color color);
+  [[nodiscard]] Status set_stroke_color(Node shape, Color color);
+  [[nodiscard]] Status set_paint_order(Node shape, PaintOrder order);
   /// Without anti-aliasing each pixel is in or out, and a stroke is at least a pixel wide.
-  Status set_antialias(Node shape, bool antialias);
+  [[nodiscard]] Status set_antialias(Node shape, bool antialias);
   /// Without one, the shape is hit where it has a fill or a stroke.
-  Status set_hit_area(Node shape, std::optional<HitArea> area);
+  [[nodiscard]] Status set_hit_area(Node shape, std::optional<HitArea> area);
 
   // Queries. A stale handle gives an empty or default value. Pointers last until the next change.
 

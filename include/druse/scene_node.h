@@ -15,8 +15,9 @@ namespace druse::effects {
 /// This is a handle: the graph keeps the source. Once the scene is destroyed, its last picture stays.
 class SceneNode {
  public:
-  static Result<SceneNode> add(Graph& graph, const Scene& scene, const View& view, std::uint32_t width_px,
-                               std::uint32_t height_px, const RendererOptions& options = {});
+  [[nodiscard]] static Result<SceneNode> add(Graph& graph, const Scene& scene, const View& view,
+                                             std::uint32_t width_px, std::uint32_t height_px,
+                                             const RendererOptions& options = {});
 
   NodeId id() const { return id_; }
   void set_view(const View& view);

@@ -58,8 +58,8 @@ class SlugRenderer {
   /// Uploads what has changed, and records the passes for filters, patterns and layers. Call it outside
   /// any pass, and submit `encoder` before the next call. With `timers` those passes take slots in the
   /// host's frame.
-  Result<Frame> prepare(const Scene& scene, const Camera& camera, WGPUCommandEncoder encoder,
-                        profile::PassTimers* timers = nullptr);
+  [[nodiscard]] Result<Frame> prepare(const Scene& scene, const Camera& camera, WGPUCommandEncoder encoder,
+                                      profile::PassTimers* timers = nullptr);
   /// Records one draw call, and replaces the pass's pipeline and its bind group 0. While nothing changes,
   /// one prepare() serves any number of frames. It draws nothing if the last prepare() failed or its
   /// scene is gone.

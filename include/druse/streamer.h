@@ -47,7 +47,7 @@ class Streamer {
   /// Subtrees that are not whole yet.
   std::size_t pending() const { return queue_.size(); }
   /// Scene::remove() for an attached group, whole or not, that also removes the patterns that it brought.
-  Status remove(Node group);
+  [[nodiscard]] Status remove(Node group);
 
  private:
   Scene* scene_;

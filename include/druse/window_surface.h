@@ -20,7 +20,7 @@ class WindowSurface {
 
   /// `window` is the chain of one of webgpu.h's surface sources, such as WGPUSurfaceSourceXlibWindow.
   /// The device must come from Device::create(): a host with its own device makes its own surface.
-  static Result<WindowSurface> create(const Device& device, const WGPUChainedStruct& window);
+  [[nodiscard]] static Result<WindowSurface> create(const Device& device, const WGPUChainedStruct& window);
   ~WindowSurface();
   WindowSurface(WindowSurface&& other) noexcept;
   WindowSurface& operator=(WindowSurface&& other) noexcept;
@@ -30,7 +30,7 @@ class WindowSurface {
   /// Has `record` draw every pixel of a frame, submits it, and shows it at the display's next refresh.
   /// The size is the window's, in pixels. Returns false, without calling `record`, if the window can take
   /// no frame now, as while it is minimised or being resized. After an error nothing was submitted.
-  Result<bool> present(std::uint32_t width_px, std::uint32_t height_px, const Recorder& record);
+  [[nodiscard]] Result<bool> present(std::uint32_t width_px, std::uint32_t height_px, const Recorder& record);
 
  private:
   struct State;

@@ -51,7 +51,7 @@ class Workload {
   void seek(std::uint32_t frame);
   void advance(std::uint32_t frames = 1) { seek(frame_ + frames); }
   /// Advances, discards the target's pixels if this is a redraw, and renders without waiting.
-  Result<Frame> render(Renderer& renderer, Target& target, std::uint32_t frames = 1);
+  [[nodiscard]] Result<Frame> render(Renderer& renderer, Target& target, std::uint32_t frames = 1);
 
   WorkloadKind kind() const { return kind_; }
   const View& view() const { return view_; }

@@ -6,6 +6,8 @@
 #include <optional>
 #include <utility>
 
+#include "base/try.h"
+
 namespace druse::gpu {
 namespace {
 
@@ -31,6 +33,12 @@ std::string known_problem(const AdapterInfo& adapter) {
          std::to_string(kOldestSoundMesa) + " or later";
 }
 
+Status check_runs_shaders(const AdapterInfo& adapter) {
+  if (adapter.problem.empty()) return {};
+  return fail(ErrorCode::kNoAdapter,
+              adapter.name + " (" + adapter.driver + ") is refused: " + adapter.problem);
+}
+
 bool is_preferred(const AdapterInfo& first, const AdapterInfo& second) {
   return std::pair(!first.problem.empty(), first.kind) < std::pair(!second.problem.empty(), second.kind);
 }
@@ -38,7 +46,8 @@ bool is_preferred(const AdapterInfo& first, const AdapterInfo& second) {
 Result<std::size_t> choose_adapter(std::span<const AdapterInfo> adapters, std::string_view name_part) {
   if (adapters.empty()) {
     return fail(ErrorCode::kNoAdapter,
-                "no GPU adapter found: install a Vulkan driver, or Mesa's lavapipe to draw without a GPU");
+                "no GPU adapter found: install a Vulkan driver, or Mesa's lavapipe to draw without a GPU"
+                " (which needs XDG_RUNTIME_DIR or TMPDIR to name a writable folder)");
   }
   std::optional<std::size_t> best;
   std::string names;
@@ -51,10 +60,7 @@ Result<std::size_t> choose_adapter(std::span<const AdapterInfo> adapters, std::s
     return fail(ErrorCode::kNoAdapter,
                 "no adapter's name contains \"" + std::string(name_part) + "\"; found " + names);
   }
-  if (const AdapterInfo& adapter = adapters[*best]; !adapter.problem.empty()) {
-    return fail(ErrorCode::kNoAdapter,
-                adapter.name + " (" + adapter.driver + ") is refused: " + adapter.problem);
-  }
+  DRUSE_TRY(check_runs_shaders(adapters[*best]));
   return *best;
 }
 

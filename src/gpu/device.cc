@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/try.h"
+#include "druse/runtime_directory.h"
 #include "gpu/adapters.h"
 #include "gpu/context.h"
 
@@ -49,6 +50,7 @@ AdapterInfo describe(WGPUAdapter adapter) {
 class Adapters {
  public:
   Adapters() {
+    const ScopedRuntimeDirectory runtime_directory;
     // Any flag replaces wgpu's defaults, which turn on debugging aids and a validating dispatch before
     // each indirect one.
     const WGPUInstanceExtras extras = {.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
@@ -110,7 +112,6 @@ Result<Device> Device::create(const DeviceOptions& options) {
 Result<Device> Device::adopt(WGPUDevice device, WGPUAdapter adapter) {
   if (device == nullptr) return fail(ErrorCode::kInvalidArgument, "the device to adopt is null");
   AdapterInfo info = adapter != nullptr ? describe(adapter) : AdapterInfo{.name = "host device"};
-  DRUSE_TRY(gpu::choose_adapter({&info, 1}, ""));
   return Device(gpu::Context::adopt(device, std::move(info)));
 }
 

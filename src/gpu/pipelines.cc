@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/try.h"
+#include "gpu/adapters.h"
 #include "gpu/context.h"
 #include "gpu/error_scope.h"
 
@@ -34,6 +35,7 @@ Status close(Context& context, ErrorScope& scope, ErrorCode code, std::string_vi
 }  // namespace
 
 Result<Shader> Context::create_shader(std::string_view label, std::string_view wgsl) {
+  DRUSE_TRY(check_runs_shaders(adapter_));
   ErrorScope scope(*this);
   const WGPUShaderSourceWGSL source = {.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                        .code = to_wgpu(wgsl.empty() ? " " : wgsl)};

@@ -1,6 +1,8 @@
+// The scene's setters fail here only once the canvas's group is removed, when nothing is to be drawn.
 #include "druse/canvas.h"
 
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <variant>
 
@@ -21,11 +23,11 @@ void repaint(Scene& scene, Node shape, const Painting* present, const Painting* 
   if (present != nullptr && wanted != nullptr && same_but_for_paint(*present, *wanted)) {
     if (present->paint == wanted->paint) return;
     if (const Color* color = std::get_if<Color>(&wanted->paint)) {
-      (scene.*set_color)(shape, *color);
+      std::ignore = (scene.*set_color)(shape, *color);
       return;
     }
   }
-  (scene.*set)(shape, wanted != nullptr ? std::optional(*wanted) : std::nullopt);
+  std::ignore = (scene.*set)(shape, wanted != nullptr ? std::optional(*wanted) : std::nullopt);
 }
 
 }  // namespace
@@ -45,7 +47,7 @@ void Canvas::end_frame() {
 }
 
 void Canvas::clear() {
-  while (const Node child = scene_->first_child(group_)) scene_->remove(child);
+  while (const Node child = scene_->first_child(group_)) std::ignore = scene_->remove(child);
   begin_frame();
 }
 
@@ -65,25 +67,26 @@ void Canvas::clip(const Path& path, FillRule rule) {
   if (!group) return;
   if (kind_of(group) != Kind::kClip) scene_->add_shape(scene_->add_clip(group), Path());
   const Node shape = scene_->first_child(scene_->store().attachments(group)->clip);
-  scene_->set_path(shape, path);
-  scene_->set_transform(shape, transform_);
-  scene_->set_fill(shape, Fill{.rule = rule});
+  std::ignore = scene_->set_path(shape, path);
+  std::ignore = scene_->set_transform(shape, transform_);
+  std::ignore = scene_->set_fill(shape, Fill{.rule = rule});
 }
 
 void Canvas::layer(float opacity, BlendMode mode) {
   const Node group = open(Kind::kLayer);
-  scene_->set_opacity(group, opacity);
-  scene_->set_blend_mode(group, mode);
+  // A reused group must not keep an earlier frame's opacity in place of one that is not a number.
+  if (!scene_->set_opacity(group, opacity)) std::ignore = scene_->set_opacity(group, 1);
+  std::ignore = scene_->set_blend_mode(group, mode);
 }
 
 Node Canvas::draw(const Path& path, const Fill* fill, const Stroke* stroke) {
   Node shape = reuse(Kind::kShape);
   if (shape) {
-    scene_->set_path(shape, path);
+    std::ignore = scene_->set_path(shape, path);
   } else {
     shape = scene_->add_shape(levels_.back().group, path);
   }
-  scene_->set_transform(shape, transform_);
+  std::ignore = scene_->set_transform(shape, transform_);
   repaint(*scene_, shape, scene_->fill(shape), fill, &Scene::set_fill, &Scene::set_fill_color);
   repaint(*scene_, shape, scene_->stroke(shape), stroke, &Scene::set_stroke, &Scene::set_stroke_color);
   return shape;
@@ -114,7 +117,7 @@ Node Canvas::open(Kind kind) {
 void Canvas::close_down_to(std::size_t levels) {
   for (; levels_.size() > levels; levels_.pop_back()) {
     for (Node node = levels_.back().unused; node; node = scene_->next_sibling(node))
-      scene_->set_visible(node, false);
+      std::ignore = scene_->set_visible(node, false);
   }
 }
 

@@ -51,12 +51,12 @@ std::optional<Value> copy_of(const Value* value) {
 void copy_values(Scene& scene, Node old, Node fresh) {
   Store& store = scene.store();
   const Appearance appearance = *store.appearance(fresh);
-  scene.set_transform(old, appearance.transform);
-  scene.set_opacity(old, appearance.opacity);
-  scene.set_blend_mode(old, appearance.blend_mode);
-  scene.set_visible(old, appearance.visible);
-  scene.set_isolated(old, appearance.isolated);
-  scene.set_filter(old, scene.filter(fresh));
+  std::ignore = scene.set_transform(old, appearance.transform);
+  std::ignore = scene.set_opacity(old, appearance.opacity);
+  std::ignore = scene.set_blend_mode(old, appearance.blend_mode);
+  std::ignore = scene.set_visible(old, appearance.visible);
+  std::ignore = scene.set_isolated(old, appearance.isolated);
+  std::ignore = scene.set_filter(old, scene.filter(fresh));
   if (!scene.is_shape(fresh)) return;
 
   const Shape shape = *store.shape(fresh);
@@ -65,11 +65,11 @@ void copy_values(Scene& scene, Node old, Node fresh) {
     attach_geometry(store.registry(), old, shape.geometry);
     store.changes().record(old, Change::kShape);
   }
-  scene.set_fill(old, copy_of(scene.fill(fresh)));
-  scene.set_stroke(old, copy_of(scene.stroke(fresh)));
-  scene.set_hit_area(old, copy_of(scene.hit_area(fresh)));
-  scene.set_paint_order(old, shape.paint_order);
-  scene.set_antialias(old, shape.antialias);
+  std::ignore = scene.set_fill(old, copy_of(scene.fill(fresh)));
+  std::ignore = scene.set_stroke(old, copy_of(scene.stroke(fresh)));
+  std::ignore = scene.set_hit_area(old, copy_of(scene.hit_area(fresh)));
+  std::ignore = scene.set_paint_order(old, shape.paint_order);
+  std::ignore = scene.set_antialias(old, shape.antialias);
 }
 
 }  // namespace
@@ -81,7 +81,7 @@ bool revise(Scene& scene, Node old, Node fresh, const std::function<void(Node ol
     copy_values(scene, kept, dropped);
     paired(kept, dropped);
   }
-  scene.remove(fresh);
+  std::ignore = scene.remove(fresh);
   return true;
 }
 
@@ -92,13 +92,13 @@ void place_before(Scene& scene, Node fresh, Node before) {
 void remove_effects(Scene& scene, Node node) {
   const Attachments held = attachments_or_none(scene.store(), node);
   for (const Node part : {held.clip, held.mask}) {
-    if (part) scene.remove(part);
+    if (part) std::ignore = scene.remove(part);
   }
   for (const Node source : held.filter_sources) {
-    if (source) scene.remove(source);
+    if (source) std::ignore = scene.remove(source);
   }
   if (!held.filter_sources.empty()) get(scene.store().registry().attachments, node).filter_sources.clear();
-  scene.set_filter(node, nullptr);
+  std::ignore = scene.set_filter(node, nullptr);
 }
 
 const Path* path_of(const Scene& scene, Geometry geometry) {

@@ -150,18 +150,18 @@ Node move_shape(Parcel& parcel, Node shape, Scene& scene, Node parent) {
     move_component<DashEncodings>(from, old.geometry, scene.store().registry(), geometry);
   }
   const Node fresh = scene.add_shape(parent, geometry);
-  if (is_first_user) scene.release(geometry);
-  scene.set_fill(fresh, take_painting(parcel, from.fills, shape));
-  scene.set_stroke(fresh, take_painting(parcel, from.strokes, shape));
-  scene.set_paint_order(fresh, old.paint_order);
-  scene.set_antialias(fresh, old.antialias);
-  if (const HitArea* area = parcel.content.hit_area(shape)) scene.set_hit_area(fresh, *area);
+  if (is_first_user) std::ignore = scene.release(geometry);
+  std::ignore = scene.set_fill(fresh, take_painting(parcel, from.fills, shape));
+  std::ignore = scene.set_stroke(fresh, take_painting(parcel, from.strokes, shape));
+  std::ignore = scene.set_paint_order(fresh, old.paint_order);
+  std::ignore = scene.set_antialias(fresh, old.antialias);
+  if (const HitArea* area = parcel.content.hit_area(shape)) std::ignore = scene.set_hit_area(fresh, *area);
   return fresh;
 }
 
 /// A node's clip, mask and filter sources are added with it, empty, so that it is uploaded only once.
 void add_attachments(Parcel& parcel, const Attachments& attachments, Scene& scene, Node fresh) {
-  scene.set_filter(fresh, attachments.filter);
+  std::ignore = scene.set_filter(fresh, attachments.filter);
   if (attachments.clip) parcel.nodes[index_of(attachments.clip)] = scene.add_clip(fresh);
   if (attachments.mask)
     parcel.nodes[index_of(attachments.mask)] = scene.add_mask(fresh, attachments.mask_mode);
@@ -182,11 +182,11 @@ Node move_node(Parcel& parcel, Node node, Scene& scene) {
     fresh = from.shape(node) != nullptr ? move_shape(parcel, node, scene, parent) : scene.add_group(parent);
   }
   const Appearance& appearance = *from.appearance(node);
-  scene.set_transform(fresh, appearance.transform);
-  scene.set_opacity(fresh, appearance.opacity);
-  scene.set_blend_mode(fresh, appearance.blend_mode);
-  scene.set_isolated(fresh, appearance.isolated);
-  scene.set_visible(fresh, appearance.visible && links.role != Role::kRoot);
+  std::ignore = scene.set_transform(fresh, appearance.transform);
+  std::ignore = scene.set_opacity(fresh, appearance.opacity);
+  std::ignore = scene.set_blend_mode(fresh, appearance.blend_mode);
+  std::ignore = scene.set_isolated(fresh, appearance.isolated);
+  std::ignore = scene.set_visible(fresh, appearance.visible && links.role != Role::kRoot);
   if (const Attachments* attachments = from.attachments(node))
     add_attachments(parcel, *attachments, scene, fresh);
   return fresh;
@@ -225,7 +225,7 @@ std::uint64_t Streamer::advance(std::uint64_t budget_bytes) {
         patterns_.emplace_back(parcel.group, fresh);
     }
     const Node root = parcel.content.root();
-    scene_->set_visible(scene::twin_of(parcel, root), parcel.content.visible(root));
+    std::ignore = scene_->set_visible(scene::twin_of(parcel, root), parcel.content.visible(root));
   }
   return spent;
 }
@@ -233,7 +233,7 @@ std::uint64_t Streamer::advance(std::uint64_t budget_bytes) {
 Status Streamer::remove(Node group) {
   std::erase_if(queue_, [&](const auto& parcel) { return parcel->group == group; });
   for (const auto& [owner, pattern] : patterns_) {
-    if (owner == group) scene_->remove(pattern);
+    if (owner == group) std::ignore = scene_->remove(pattern);
   }
   std::erase_if(patterns_, [&](const auto& entry) { return entry.first == group; });
   return scene_->remove(group);

@@ -24,10 +24,10 @@ void clip_to_element(const Context& context, const Element& element, Node node, 
 
   // The clipPath's own clip is not subject to its transform.
   const Node content = clip_path.style.clip_path ? scene.add_group(clip) : clip;
-  scene.set_transform(content, transform);
+  std::ignore = scene.set_transform(content, transform);
   context.converter.convert_children(clip_path.under(content));
   if (clip_path.style.clip_path) apply_clip_path(clip_path, clip, subject);
-  if (reference.cuts_cycle()) scene.remove(clip);
+  if (reference.cuts_cycle()) std::ignore = scene.remove(clip);
 }
 
 }  // namespace
@@ -44,7 +44,8 @@ void apply_clip_path(const Context& context, Node node, Node subject) {
   if (!value.shape) return clip_to_rect(scene, node, box);
   Path outline = value.shape->outline(box);
   context.converter.report().spend(Limit::kSegments, context.element, outline.size());
-  scene.set_fill(scene.add_shape(scene.add_clip(node), std::move(outline)), Fill{.rule = value.shape->rule});
+  std::ignore = scene.set_fill(scene.add_shape(scene.add_clip(node), std::move(outline)),
+                               Fill{.rule = value.shape->rule});
 }
 
 }  // namespace druse::svg

@@ -27,9 +27,9 @@ void apply_transform(const Context& context, Node node) {
   if (style.transform_box != ReferenceBox::kViewBox) box = inner.map_bounds(box);
   const Transform transform = style_transform(style, box) * inner;
   if (transform.inverse()) {
-    scene.set_transform(node, transform);
+    std::ignore = scene.set_transform(node, transform);
   } else {
-    scene.set_visible(node, false);
+    std::ignore = scene.set_visible(node, false);
   }
 }
 
@@ -40,9 +40,10 @@ void apply_effects(const Context& context, Node node) {
   if (style.filter) apply_filter(context, node);
   if (style.mask_image) apply_mask(context, node, node);
   Scene& scene = context.scene();
-  if (style.opacity < 1) scene.set_opacity(node, style.opacity);
-  if (style.mix_blend_mode != BlendMode::kNormal) scene.set_blend_mode(node, style.mix_blend_mode);
-  if (style.isolation == Isolation::kIsolate) scene.set_isolated(node, true);
+  if (style.opacity < 1) std::ignore = scene.set_opacity(node, style.opacity);
+  if (style.mix_blend_mode != BlendMode::kNormal)
+    std::ignore = scene.set_blend_mode(node, style.mix_blend_mode);
+  if (style.isolation == Isolation::kIsolate) std::ignore = scene.set_isolated(node, true);
 }
 
 void clip_to_rect(Scene& scene, Node node, const Rect& rect) {

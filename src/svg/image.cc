@@ -113,20 +113,22 @@ Node add_image(const Context& context, std::string_view url, Point origin, std::
   const std::optional<Transform> unfit = fit.inverse();
   set_object_bounds(context, node, unfit ? std::optional(port) : std::nullopt);
   if (!unfit || context.style.visibility != Visibility::kVisible) {
-    if (content) scene.set_visible(content, false);
+    if (content) std::ignore = scene.set_visible(content, false);
     return node;
   }
 
   const bool overflows = context.style.overflow == Overflow::kVisible && context.element.tag() == Tag::kImage;
   const Rect shown = overflows ? fit.map_bounds(whole) : fit.map_bounds(whole).intersected(port);
   if (content) {
-    scene.set_transform(content, fit);
-    scene.set_isolated(content, true);
+    std::ignore = scene.set_transform(content, fit);
+    std::ignore = scene.set_isolated(content, true);
     clip_to_rect(scene, content, unfit->map_bounds(shown));
   } else {
     const Node shape = scene.add_shape(node, Path::rect(shown));
-    scene.set_fill(shape, Fill{ImagePaint{picture->raster, fit, context.style.image_rendering}});
-    if (context.style.pointer_events == PointerEvents::kNone) scene.set_hit_area(shape, HitArea{});
+    std::ignore =
+        scene.set_fill(shape, Fill{ImagePaint{picture->raster, fit, context.style.image_rendering}});
+    if (context.style.pointer_events == PointerEvents::kNone)
+      std::ignore = scene.set_hit_area(shape, HitArea{});
   }
   return node;
 }

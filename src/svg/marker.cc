@@ -104,11 +104,11 @@ void place_marker(const Context& shape, const Url& url, std::span<const Vertex> 
     if (!shape.converter.spend_element(*element)) return;
     const Node node = scene.add_group(shape.parent);
     const double degrees = automatic ? vertex.degrees() + reversal : fixed.value_or(0);
-    scene.set_transform(
+    std::ignore = scene.set_transform(
         node, Transform::translate(vertex.point.x, vertex.point.y) * Transform::rotate(degrees) * content);
     if (marker.style.overflow == Overflow::kHidden) clip_to_rect(scene, node, unfit->map_bounds(port));
     shape.converter.convert_children(marker.under(node));
-    scene.set_opacity(node, marker.style.opacity);
+    std::ignore = scene.set_opacity(node, marker.style.opacity);
   }
 }
 

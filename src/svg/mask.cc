@@ -44,10 +44,10 @@ void apply_mask(const Context& context, Node node, Node subject) {
   const Node clipped = scene.add_group(group);
   clip_to_rect(scene, clipped, region_in_box ? box_transform(box).map_bounds(region) : region);
   const Node content = content_in_box ? scene.add_group(clipped) : clipped;
-  if (content_in_box) scene.set_transform(content, box_transform(box));
+  if (content_in_box) std::ignore = scene.set_transform(content, box_transform(box));
   context.converter.convert_children(mask.under(content));
   if (mask.style.mask_image) apply_mask(mask, clipped, subject);
-  if (reference.cuts_cycle()) scene.remove(group);
+  if (reference.cuts_cycle()) std::ignore = scene.remove(group);
 }
 
 }  // namespace druse::svg

@@ -132,19 +132,20 @@ void ShapePainter::paint(Node shape, const Transform& to_user, std::optional<Pai
     return transformed(*source.paint, from_user);
   };
   std::optional<Paint> fill = take(fill_, PaintLayer::kFill);
-  scene_.set_fill(shape, fill ? std::optional(Fill{std::move(*fill), fill_opacity_, rule_}) : std::nullopt);
+  std::ignore = scene_.set_fill(
+      shape, fill ? std::optional(Fill{std::move(*fill), fill_opacity_, rule_}) : std::nullopt);
   if (std::optional<Paint> stroke = take(stroke_, PaintLayer::kStroke)) {
     const double factor = std::sqrt(std::abs(from_user.determinant()));
     StrokeStyle style = scaled(stroke_style_, factor);
     if (!style.dashes.empty()) spend_dashes(*scene_.path(shape), style);
-    scene_.set_stroke(shape, Stroke{std::move(*stroke), stroke_opacity_, std::move(style)});
+    std::ignore = scene_.set_stroke(shape, Stroke{std::move(*stroke), stroke_opacity_, std::move(style)});
   }
   if (std::optional<HitArea> area = hit_area_) {
     if (area->stroke) area->stroke = scaled(*area->stroke, std::sqrt(std::abs(from_user.determinant())));
-    scene_.set_hit_area(shape, std::move(area));
+    std::ignore = scene_.set_hit_area(shape, std::move(area));
   }
-  if (stroke_first_) scene_.set_paint_order(shape, PaintOrder::kStrokeThenFill);
-  if (!antialias_) scene_.set_antialias(shape, false);
+  if (stroke_first_) std::ignore = scene_.set_paint_order(shape, PaintOrder::kStrokeThenFill);
+  if (!antialias_) std::ignore = scene_.set_antialias(shape, false);
 }
 
 void ShapePainter::spend_dashes(const Path& path, const StrokeStyle& style) const {
@@ -177,10 +178,11 @@ void ContextElement::finish(Node node) {
     if (!paint || !to_shape || !scene.contains(shape)) continue;
     if (layer == PaintLayer::kFill) {
       const Fill& fill = *scene.fill(shape);
-      scene.set_fill(shape, Fill{transformed(*paint, *to_shape), fill.opacity, fill.rule});
+      std::ignore = scene.set_fill(shape, Fill{transformed(*paint, *to_shape), fill.opacity, fill.rule});
     } else {
       const Stroke& stroke = *scene.stroke(shape);
-      scene.set_stroke(shape, Stroke{transformed(*paint, *to_shape), stroke.opacity, stroke.style});
+      std::ignore =
+          scene.set_stroke(shape, Stroke{transformed(*paint, *to_shape), stroke.opacity, stroke.style});
     }
   }
 }

@@ -20,7 +20,7 @@ struct PatternContents : Cache {
   void forget(Scene& scene, const Element& element) override {
     const auto found = by_element.find(&element);
     if (found == by_element.end()) return;
-    for (const auto& [key, node] : found->second) scene.remove(node);
+    for (const auto& [key, node] : found->second) std::ignore = scene.remove(node);
     by_element.erase(found);
   }
 
@@ -54,7 +54,7 @@ Node pattern_content(Context holder, const Transform& transform, Size cell) {
   Scene& scene = holder.scene();
   node = scene.add_pattern();
   const Node content = scene.add_group(node);
-  scene.set_transform(content, transform);
+  std::ignore = scene.set_transform(content, transform);
   holder.context_element = nullptr;  // The content is shared, so it cannot depend on who uses it.
   holder.converter.convert_children(holder.under(content));
   return node;

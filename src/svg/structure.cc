@@ -80,7 +80,7 @@ Node convert_viewport(const Context& context, std::optional<double> width, std::
   const Transform transform = aspect_ratio.fit(view, port);
   const std::optional<Transform> inverse = transform.inverse();
   if (!inverse) return outer;
-  scene.set_transform(content.parent, transform);
+  std::ignore = scene.set_transform(content.parent, transform);
   if (context.style.overflow == Overflow::kHidden)
     clip_to_rect(scene, content.parent, inverse->map_bounds(port));
   context.converter.convert_children(content);
@@ -110,7 +110,7 @@ Root convert_root(Converter& converter, const SourceFile& file, Node parent, con
   context.viewport = {view.width, view.height};
   root.user_transform =
       named.aspect_ratio.value_or(context.aspect_ratio().value_or(AspectRatio{})).fit(view, port);
-  scene.set_transform(node, root_transform(style, root.size) * root.user_transform);
+  std::ignore = scene.set_transform(node, root_transform(style, root.size) * root.user_transform);
   converter.convert_children(context);
   const std::uint64_t earlier_reads = bounds_read_count(converter);
   apply_effects(context, node);
@@ -124,7 +124,7 @@ Root convert_root(Converter& converter, const SourceFile& file, Node parent, con
     root.size = size_reaching(stroke_bounds(context, node, scene.transform(node)), stated);
   if (const Color background = style.background_color.resolve(style); background.alpha > 0) {
     root.background = scene.add_shape(parent, Path::rect({0, 0, root.size.width, root.size.height}), node);
-    scene.set_fill_color(root.background, background);
+    std::ignore = scene.set_fill_color(root.background, background);
   }
   return root;
 }

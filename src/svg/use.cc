@@ -47,9 +47,9 @@ Node convert_use(const Context& context) {
 
   Scene& scene = context.scene();
   const Node group = scene.add_group(context.parent);
-  scene.set_transform(group,
-                      Transform::translate(context.length("x", Axis::kX, context.style.x).value_or(0),
-                                           context.length("y", Axis::kY, context.style.y).value_or(0)));
+  std::ignore = scene.set_transform(
+      group, Transform::translate(context.length("x", Axis::kX, context.style.x).value_or(0),
+                                  context.length("y", Axis::kY, context.style.y).value_or(0)));
   ContextElement context_element(context);
   const auto host = std::make_unique<Style>(context.style);
   host->shadow_root = &target;

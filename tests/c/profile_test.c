@@ -162,8 +162,29 @@ static void a_documents_profile_names_passes_and_elements(void) {
   druse_document_release(document);
 }
 
+static void a_refused_driver_is_timed_but_not_drawn_on(void) {
+  const druse_device usual = device;
+  WGPUDevice usual_host = host_device;
+  if (!open_host_device(/*old_lavapipe=*/1)) return;
+  the_passes_of_a_plain_program_are_timed_with_no_submit_of_druses();
+
+  druse_renderer refused;
+  OK(druse_renderer_create(device, NULL, &refused));
+  const druse_document document = parse(HALVES, NULL);
+  Picture drawn;
+  FAILS(druse_snapshot_to_pixels(refused, document, NULL, drawn.bytes, sizeof drawn), DRUSE_ERROR_NO_ADAPTER,
+        "is refused: old lavapipe");
+  druse_document_release(document);
+  druse_renderer_release(refused);
+  druse_device_release(device);
+  wgpuDeviceRelease(host_device);
+  device = usual;
+  host_device = usual_host;
+}
+
 const Test profile_tests[] = {TEST(the_passes_of_a_plain_program_are_timed_with_no_submit_of_druses),
                               TEST(timers_take_calls_out_of_order_and_refuse_absurd_sizes),
                               TEST(recorded_frames_and_graphs_are_timed_by_stage),
                               TEST(a_documents_profile_names_passes_and_elements),
+                              TEST(a_refused_driver_is_timed_but_not_drawn_on),
                               {0}};

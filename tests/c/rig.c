@@ -104,13 +104,6 @@ void clear_texture(WGPUCommandEncoder encoder, WGPUTexture texture, WGPUColor co
   wgpuTextureViewRelease(attachment.view);
 }
 
-static void keep_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, WGPUStringView message,
-                         void* kept, void* unused) {
-  (void)message, (void)unused;
-  CHECK(status == WGPURequestAdapterStatus_Success);
-  *(WGPUAdapter*)kept = adapter;
-}
-
 static void keep_device(WGPURequestDeviceStatus status, WGPUDevice made, WGPUStringView message, void* kept,
                         void* unused) {
   (void)message, (void)unused;
@@ -118,27 +111,57 @@ static void keep_device(WGPURequestDeviceStatus status, WGPUDevice made, WGPUStr
   *(WGPUDevice*)kept = made;
 }
 
-/// As a plain WebGPU program would. wgpu-native runs both callbacks before their calls return.
-static void open_host_device(void) {
+static int is_old_lavapipe(WGPUAdapter adapter) {
+  WGPUAdapterInfo info = {0};
+  wgpuAdapterGetInfo(adapter, &info);
+  char version[32];
+  snprintf(version, sizeof version, "%.*s", (int)info.description.length, info.description.data);
+  const int is_old = info.adapterType == WGPUAdapterType_CPU && strncmp(version, "Mesa ", 5) == 0 &&
+                     strtol(version + 5, NULL, 10) < 26;
+  wgpuAdapterInfoFreeMembers(info);
+  return is_old;
+}
+
+typedef struct AdapterSearch {
+  int old_lavapipe;
+  WGPUAdapter found;
+} AdapterSearch;
+
+static void find_adapter(void* user_data) {
+  AdapterSearch* search = user_data;
   const WGPUInstanceExtras extras = {.chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras},
                                      .backends = WGPUInstanceBackend_Primary};
   WGPUInstance instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
-  WGPUAdapter adapter = NULL;
-  wgpuInstanceRequestAdapter(
-      instance, NULL,
-      (WGPURequestAdapterCallbackInfo){.callback = keep_adapter, .userdata1 = (void*)&adapter});
+  WGPUAdapter adapters[32];
+  CHECK(wgpuInstanceEnumerateAdapters(instance, NULL, NULL) <= COUNT(adapters));
+  const size_t count = wgpuInstanceEnumerateAdapters(instance, NULL, adapters);
+  for (size_t i = 0; i < count; ++i) {
+    if (search->found == NULL && is_old_lavapipe(adapters[i]) == search->old_lavapipe) {
+      search->found = adapters[i];
+    } else {
+      wgpuAdapterRelease(adapters[i]);
+    }
+  }
+  wgpuInstanceRelease(instance);
+}
+
+/// As a plain WebGPU program would. wgpu-native runs the callback before its call returns.
+int open_host_device(int old_lavapipe) {
+  AdapterSearch search = {.old_lavapipe = old_lavapipe};
+  OK(druse_with_runtime_directory(find_adapter, &search));
+  if (search.found == NULL) return 0;
   const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
   wgpuAdapterRequestDevice(
-      adapter, &(WGPUDeviceDescriptor){.requiredFeatureCount = 1, .requiredFeatures = &timestamps},
+      search.found, &(WGPUDeviceDescriptor){.requiredFeatureCount = 1, .requiredFeatures = &timestamps},
       (WGPURequestDeviceCallbackInfo){.callback = keep_device, .userdata1 = (void*)&host_device});
-  OK(druse_device_adopt(host_device, adapter, &device));
-  wgpuAdapterRelease(adapter);
-  wgpuInstanceRelease(instance);
+  OK(druse_device_adopt(host_device, search.found, &device));
+  wgpuAdapterRelease(search.found);
+  return 1;
 }
 
 /// Runs every test, or those whose names hold the argument.
 int main(int argc, char** argv) {
-  open_host_device();
+  CHECK(open_host_device(0));
   OK(druse_renderer_create(device, NULL, &renderer));
   const Test* lists[] = {rules_tests,    document_tests, element_tests,
                          renderer_tests, effects_tests,  profile_tests};

@@ -48,6 +48,10 @@ extern druse_device device;
 extern druse_renderer renderer;
 extern WGPUDevice host_device;
 
+/// Replaces `host_device` and `device`, if there is such an adapter: a lavapipe that Druse refuses, or any
+/// other.
+int open_host_device(int old_lavapipe);
+
 void check(int holds, const char* condition, const char* file, int line);
 int failed_with(druse_status status, druse_status expected, const char* words);
 

@@ -29,6 +29,7 @@ static void null_pointers_give_errors(void) {
   REFUSED(druse_device_get_counters(device, NULL), "counters is null");
   druse_device adopted;
   REFUSED(druse_device_adopt(NULL, NULL, &adopted), "host_device is null");
+  REFUSED(druse_with_runtime_directory(NULL, NULL), "find_adapter is null");
   druse_buffer_free(NULL);
 
   document = parse(HALVES, NULL);

@@ -34,7 +34,7 @@ def eventually(observe, accept, seconds=120):
 class Viewer:
     def __init__(self, program, display, arguments):
         self.display = display
-        self.environment = {**os.environ, "DISPLAY": display, "XDG_RUNTIME_DIR": "."}
+        self.environment = {**os.environ, "DISPLAY": display}
         with Path("out.txt").open("w") as out, Path("errors.txt").open("w") as errors:
             command = [program, "view", "-w", "400", "-h", "200", *arguments]
             self.process = subprocess.Popen(command, env=self.environment, stdout=out, stderr=errors)

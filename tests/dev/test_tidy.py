@@ -1,5 +1,6 @@
 """How ./dev lint runs clang-tidy on several sources at once, and what it remembers."""
 
+import json
 import os
 import shutil
 import sys
@@ -48,3 +49,18 @@ def test_edit_to_a_header_is_checked_though_its_users_were_clean(check, tmp_path
     (tmp_path / "shared.h").write_text("int One();\n")
     assert not check(**sources)
     assert capsys.readouterr().out.count("shared.h:1:5: error") == 1
+
+
+def test_a_dropped_result_is_a_complaint(check, capsys):
+    declarations = "namespace std { template <class T, class E> class expected {}; }\n"
+    assert not check(first=declarations + "std::expected<void, int> save();\nvoid run() { save(); }\n")
+    assert "[bugprone-unused-return-value" in capsys.readouterr().out
+
+
+def test_each_source_of_the_build_is_found_in_its_unity_file(program):
+    build = Path(program).parents[1]
+    compiled = [entry["file"] for entry in json.loads((build / "compile_commands.json").read_text())]
+    sources = sorted(ROOT.resolve().glob("src/**/*.cc"))
+    units = tidy.units_covering(sources, build)
+    assert sorted(unit.source for unit in units) == sources
+    assert all(str(unit.compiled) in compiled for unit in units)

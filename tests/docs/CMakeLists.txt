@@ -25,6 +25,8 @@ foreach(source IN LISTS sources)
     target_link_libraries(${target} PRIVATE druse::druse)
   endif()
   target_compile_options(${target} PRIVATE ${DRUSE_TEST_OPTIONS})
+  # The samples leave out some checks of results, to be short.
+  target_compile_options(${target} PRIVATE -Wno-unused-result)
   add_dependencies(doc_samples ${target})
 endforeach()
 

@@ -71,9 +71,20 @@ TEST_F(Live, ACanvasShowsThisFramesCallsWhateverCameBefore) {
   rich();
   EXPECT_EQ(shown(), expected);
 
-  scene_.remove(canvas.group());
+  scene_.remove(canvas.group()).value();
   rich();
   EXPECT_EQ(shown(), picture_of(Scene()));
+}
+
+TEST_F(Live, ALayerWhoseOpacityIsNotANumberIsOpaqueWhateverCameBefore) {
+  Canvas canvas(scene_, scene_.root());
+  for (const float opacity : {0.5F, NAN}) {
+    canvas.begin_frame();
+    canvas.layer(opacity);
+    canvas.fill(Path::rect({0, 0, 8, 8}), {Color::rgb(0xFF0000)});
+    canvas.end_frame();
+  }
+  EXPECT_EQ(shown(), picture_of(svg("<rect width='8' height='8' fill='red'/>").scene()));
 }
 
 TEST_F(Live, MovingWiresOnACanvasAllocateNothingInSteadyFrames) {
@@ -105,7 +116,8 @@ Scene tile() {
   std::vector<Point> points(40);
   for (int road = 0; road < 300; ++road) {
     for (int i = 0; i < std::ssize(points); ++i) points[i] = {i * 1.6, road / 5.0 + std::sin(i * road)};
-    scene.set_stroke_color(scene.add_shape(scene.root(), Path::polyline(points)), Color::rgb(road * 0x0301U));
+    scene.set_stroke_color(scene.add_shape(scene.root(), Path::polyline(points)), Color::rgb(road * 0x0301U))
+        .value();
   }
   return scene;
 }
@@ -157,10 +169,10 @@ TEST_F(Live, AStreamedDocumentKeepsItsClipsMasksPatternsAndFilters) {
   }
   EXPECT_EQ(shown(), picture_of(svg(body).scene()));
   EXPECT_EQ(HitTester(scene_).at({20, 20}), subtree.attached(node));
-  streamer.remove(group);
+  streamer.remove(group).value();
   EXPECT_FALSE(scene_.has_filters_or_patterns());
 
-  scene_.remove(streamer.attach(scene_.root(), Subtree(tile())));
+  scene_.remove(streamer.attach(scene_.root(), Subtree(tile()))).value();
   EXPECT_EQ(streamer.advance(1), 0U);
   EXPECT_EQ(streamer.pending(), 0U);
 }

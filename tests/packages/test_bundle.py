@@ -1,18 +1,52 @@
 import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
 
+import pytest
 from using import ENVIRONMENT, ROOT, assert_draws_the_map, loaded_libraries, run
 
+# The driver is the host's, and the environment's lavapipe stands in for it.
+DRIVERS = {"VK_ADD_DRIVER_FILES": os.pathsep.join(map(str, ENVIRONMENT.glob("share/vulkan/icd.d/*.json")))}
+RENDER = ["render", "map.svg", "-w", "400", "-o", "map.png"]
 
-def test_the_bundle_draws_with_no_library_of_the_environment(tmp_path):
+
+@pytest.fixture(scope="module")
+def bundle(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bundle")
     run(ROOT / "dev", "bundle")
-    run("tar", "--extract", "--file", ROOT / "build/druse.tar.xz")
-    program = tmp_path / "druse/bin/druse"
-    libraries = loaded_libraries(program)
-    assert tmp_path / "druse/lib/libwgpu_native.so" in libraries
-    assert not [path for path in libraries if path.is_relative_to(ENVIRONMENT) or path.is_relative_to(ROOT)]
+    run("tar", "--extract", "--file", ROOT / "build/druse.tar.xz", cwd=folder)
+    return folder / "druse"
 
-    # The driver is the host's, and the environment's lavapipe stands in for it.
-    drivers = os.pathsep.join(map(str, ENVIRONMENT.glob("share/vulkan/icd.d/*.json")))
-    assert_draws_the_map(
-        program, "render", "map.svg", "-w", 400, "-o", "map.png", VK_ADD_DRIVER_FILES=drivers
-    )
+
+def font_settings_loaded(bundle, **variables):
+    """Draw, which must print no error, and return the files of settings that Fontconfig applied."""
+    environment = {"HOME": str(Path.cwd()), "FC_DEBUG": "1024", **DRIVERS, **variables}
+    result = subprocess.run([bundle / "bin/druse", *RENDER], env=environment, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
+    return [Path(file) for file in re.findall(r"Loading config file from (\S+) done", result.stdout)]
+
+
+def test_the_bundle_draws_with_no_library_of_the_environment(bundle):
+    program = bundle / "bin/druse"
+    libraries = loaded_libraries(program)
+    assert bundle / "lib/libwgpu_native.so" in libraries
+    assert not [path for path in libraries if path.is_relative_to(ENVIRONMENT) or path.is_relative_to(ROOT)]
+    assert_draws_the_map(program, *RENDER, **DRIVERS)
+
+
+def test_font_rules_are_the_bundles_and_the_hosts(bundle):
+    loaded = font_settings_loaded(bundle)
+    assert bundle / "share/druse/druse-conf.d/30-metric-aliases.conf" in loaded
+    assert {file.name for file in Path("/etc/fonts/conf.d").glob("[0-9]*.conf")} <= {
+        file.name for file in loaded
+    }
+
+
+def test_the_bundle_is_quiet_on_a_machine_with_no_fontconfig(bundle, tmp_path):
+    # Fontconfig takes this folder, which holds only the bundle's settings, for the whole file system.
+    machine = tmp_path / "machine"
+    shutil.copytree(bundle / "share", machine / bundle.relative_to("/") / "share")
+    loaded = font_settings_loaded(bundle, FONTCONFIG_SYSROOT=str(machine))
+    assert "30-metric-aliases.conf" in [file.name for file in loaded]

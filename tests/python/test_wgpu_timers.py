@@ -14,7 +14,9 @@ COUNT = """@group(0) @binding(0) var<storage, read_write> total: atomic<u32>;
 
 
 def request_device(*features):
-    return wgpu.gpu.request_adapter_sync().request_device_sync(required_features=list(features))
+    with druse.runtime_directory():
+        adapter = wgpu.gpu.request_adapter_sync()
+    return adapter.request_device_sync(required_features=list(features))
 
 
 class Program:
@@ -67,6 +69,21 @@ def test_each_pass_is_timed_under_its_label_from_any_thread(host):
     assert host.frames_timed() == {"roads": 7, "labels": 6}
     assert all(0 < times.median_ms <= times.p99_ms <= times.max_ms for times in host.timers.passes())
     assert host.passes_run() == 20
+
+
+def test_passes_are_timed_on_a_driver_that_druse_does_not_draw_on():
+    refused = [adapter for adapter in druse.adapters() if adapter.problem]
+    if not refused:
+        pytest.skip("needs an old lavapipe, such as Debian 12's")
+    with druse.runtime_directory():
+        adapters = wgpu.gpu.enumerate_adapters_sync()
+    vulkan = [adapter for adapter in adapters if adapter.info["backend_type"] == "Vulkan"]
+    old = next(adapter for adapter in vulkan if refused[0].driver.endswith(adapter.info["description"]))
+    host = Program(old.request_device_sync(required_features=["timestamp-query"]))
+    host.draw("roads")
+    assert host.frames_timed() == {"roads": 1}
+    profile = host.timers.profile(lambda: host.draw("roads"), seconds=0.05)
+    assert [times.label for times in profile.passes] == ["roads"]
 
 
 def test_a_frame_that_goes_wrong_is_not_timed_and_the_next_one_is(host):

@@ -92,7 +92,7 @@ TEST_F(Embedding, SteadyFramesSubmitCreateAndAllocateNothing) {
   const Node square = fill(Path::rect({0, 0, 8, 8}), kRed);
   const Canvas canvas(WGPUTextureFormat_BGRA8UnormSrgb);
   for (int frame = 0; frame < 30; ++frame) {
-    scene_.set_transform(square, Transform::translate(frame, 0));
+    scene_.set_transform(square, Transform::translate(frame, 0)).value();
     gpu::Encoder encoder(context());
     const Counters before = device().counters();
     const std::uint64_t allocations = heap_allocations();
@@ -117,7 +117,7 @@ TEST_F(Embedding, ScenesAndViewsShareOneEncoderEvenWhenAViewIsNew) {
   Target of_other = *Target::create(device(), kHostSize, kHostSize);
   ASSERT_TRUE(renderer_.render_and_wait(scene_, {}, target_));
   for (const Color color : {kGreen, kBlue}) {
-    scene_.set_fill_color(square, color);
+    scene_.set_fill_color(square, color).value();
     gpu::Encoder encoder(context());
     ASSERT_TRUE(renderer_.record(scene_, {}, target_, encoder.get()));
     ASSERT_TRUE(renderer_.record(other, {}, of_other, encoder.get()));
@@ -132,7 +132,7 @@ TEST_F(Embedding, ScenesAndViewsShareOneEncoderEvenWhenAViewIsNew) {
 TEST_F(Embedding, NothingOvertakesARecordedFrameAndADiscardedOneIsDrawnAgain) {
   const Node square = fill(Path::rect({0, 0, 8, 8}), kRed);
   ASSERT_TRUE(renderer_.render_and_wait(scene_, {}, target_));
-  scene_.set_fill_color(square, kBlue);
+  scene_.set_fill_color(square, kBlue).value();
   {
     gpu::Encoder dropped(context());
     ASSERT_TRUE(renderer_.record(scene_, {}, target_, dropped.get()));
@@ -147,7 +147,7 @@ TEST_F(Embedding, NothingOvertakesARecordedFrameAndADiscardedOneIsDrawnAgain) {
 TEST_F(Embedding, SceneAndTargetMayGoBeforeTheHostSubmits) {
   const Node square = fill(Path::rect({0, 0, 8, 8}), kRed);
   ASSERT_TRUE(renderer_.render_and_wait(scene_, {}, target_));
-  scene_.set_fill_color(square, kBlue);
+  scene_.set_fill_color(square, kBlue).value();
   const Canvas canvas(WGPUTextureFormat_RGBA8Unorm);
   gpu::Encoder encoder(context());
   ASSERT_TRUE(renderer_.record(scene_, {}, target_, encoder.get()));

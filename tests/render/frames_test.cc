@@ -229,24 +229,28 @@ TEST_F(FramesTest, RandomEditsGiveThePictureOfANewRenderer) {
         case 1: nodes.push_back(scene_.add_group(node)); break;
         case 2: nodes.push_back(scene_.add_clip(node == scene_.root() ? Node{} : node)); break;
         case 3: nodes.push_back(scene_.add_mask(node == scene_.root() ? Node{} : node)); break;
-        case 4: scene_.remove(node); break;
-        case 5: scene_.set_transform(node, Transform::translate(whole(), whole())); break;
-        case 6: scene_.set_opacity(node, random.color().alpha); break;
-        case 7: scene_.set_visible(node, node == scene_.root() || random.below(3) != 0); break;
-        case 8: scene_.set_path(node, small_path()); break;
+        case 4: std::ignore = scene_.remove(node); break;
+        case 5: std::ignore = scene_.set_transform(node, Transform::translate(whole(), whole())); break;
+        case 6: std::ignore = scene_.set_opacity(node, random.color().alpha); break;
+        case 7: std::ignore = scene_.set_visible(node, node == scene_.root() || random.below(3) != 0); break;
+        case 8: std::ignore = scene_.set_path(node, small_path()); break;
         case 9:
-          scene_.set_stroke(node, Stroke{random.color(), 1, {.width = 3, .dashes = {whole(), 4}}});
+          std::ignore =
+              scene_.set_stroke(node, Stroke{random.color(), 1, {.width = 3, .dashes = {whole(), 4}}});
           break;
-        case 10: scene_.set_fill(node, std::nullopt); break;
+        case 10: std::ignore = scene_.set_fill(node, std::nullopt); break;
         case 11:
-          scene_.set_fill(node, Fill{LinearGradient{{}, {64, 9}, {{0, random.color()}, {1, kRed}}}});
+          std::ignore =
+              scene_.set_fill(node, Fill{LinearGradient{{}, {64, 9}, {{0, random.color()}, {1, kRed}}}});
           break;
-        case 12: scene_.set_fill(node, Fill{PatternPaint{pattern, {16, 16}}}); break;
-        case 13: scene_.set_blend_mode(node, static_cast<BlendMode>(random.below(3))); break;
-        case 14: scene_.set_filter(node, random.below(3) != 0 ? shift(whole()) : nullptr); break;
+        case 12: std::ignore = scene_.set_fill(node, Fill{PatternPaint{pattern, {16, 16}}}); break;
+        case 13: std::ignore = scene_.set_blend_mode(node, static_cast<BlendMode>(random.below(3))); break;
+        case 14:
+          std::ignore = scene_.set_filter(node, random.below(3) != 0 ? shift(whole()) : nullptr);
+          break;
         default:
           nodes.push_back(scene_.add_shape(scene_.is_shape(node) ? scene_.parent(node) : node, small_path()));
-          scene_.set_fill_color(nodes.back(), random.color());
+          std::ignore = scene_.set_fill_color(nodes.back(), random.color());
       }
       std::erase_if(nodes, [&](Node held) { return !scene_.contains(held); });
       // A cached filter's pixels were rounded at another place in the atlas.

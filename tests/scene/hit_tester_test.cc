@@ -19,8 +19,8 @@ class Hits : public testing::Test {
   Node add(const Path& path) { return scene_.add_shape(scene_.root(), path); }
   Node add_stroke(const Path& path, const StrokeStyle& style) {
     const Node shape = add(path);
-    scene_.set_fill(shape, std::nullopt);
-    scene_.set_stroke(shape, Stroke{.style = style});
+    scene_.set_fill(shape, std::nullopt).value();
+    scene_.set_stroke(shape, Stroke{.style = style}).value();
     return shape;
   }
   bool hit(Point point, const HitOptions& options = {}) { return bool(tester_.at(point, options)); }
@@ -39,7 +39,7 @@ TEST_F(Hits, FillsFollowTheirCurvesAndTheirRule) {
   EXPECT_TRUE(hit({7.06, 7.06}));
   EXPECT_FALSE(hit({7.08, 7.08}));
   EXPECT_TRUE(hit({0, 0}));
-  scene_.set_fill(ring, Fill{.rule = FillRule::kEvenOdd});
+  scene_.set_fill(ring, Fill{.rule = FillRule::kEvenOdd}).value();
   EXPECT_FALSE(hit({0, 0}));
   EXPECT_FALSE(hit({NAN, 7}));
 }
@@ -50,7 +50,7 @@ TEST_F(Hits, StrokesHaveTheirWidthCapsJoinsAndDashes) {
   EXPECT_FALSE(hit({10, 2.1}));
   EXPECT_FALSE(hit({-0.1, 0}));
   EXPECT_TRUE(hit({21.9, -1.9}));
-  scene_.set_stroke(corner, Stroke{.style = {4, LineCap::kSquare, LineJoin::kRound, 4, {6, 6}, 0}});
+  scene_.set_stroke(corner, Stroke{.style = {4, LineCap::kSquare, LineJoin::kRound, 4, {6, 6}, 0}}).value();
   EXPECT_TRUE(hit({-1.9, 0}));
   EXPECT_FALSE(hit({9, 0}));
 }
@@ -60,7 +60,7 @@ TEST_F(Hits, ToleranceAndNonScalingStrokesAreInTheSpaceOfTheQuestion) {
   const Transform view = Transform::scale(100, 10);
   EXPECT_TRUE(hit({500, 12.9}, {view, 3}));
   EXPECT_FALSE(hit({500, 13.1}, {view, 3}));
-  scene_.set_stroke(wire, Stroke{.style = {.width = 2, .non_scaling = true}});
+  scene_.set_stroke(wire, Stroke{.style = {.width = 2, .non_scaling = true}}).value();
   EXPECT_TRUE(hit({500, 1.9}, {view, 0, 2}));
   EXPECT_FALSE(hit({500, 1.1}, {view}));
 }
@@ -68,29 +68,29 @@ TEST_F(Hits, ToleranceAndNonScalingStrokesAreInTheSpaceOfTheQuestion) {
 TEST_F(Hits, ClipsAndVisibilityCountAndOpacityDoesNot) {
   const Node group = scene_.add_group(scene_.root());
   const Node shape = scene_.add_shape(group, Path::rect({0, 0, 10, 10}));
-  scene_.set_opacity(shape, 0);
+  scene_.set_opacity(shape, 0).value();
   EXPECT_TRUE(hit({9, 9}));
   const Node window = scene_.add_shape(scene_.add_clip(group), Path::rect({0, 0, 5, 5}));
-  scene_.set_transform(window, Transform::translate(2, 2));
+  scene_.set_transform(window, Transform::translate(2, 2)).value();
   EXPECT_FALSE(hit({9, 9}));
   EXPECT_TRUE(hit({6, 6}));
   scene_.add_shape(scene_.add_clip(window), Path::rect({0, 0, 2, 2}));
   EXPECT_FALSE(hit({6, 6}));
   EXPECT_TRUE(hit({3, 3}));
-  scene_.set_visible(group, false);
+  scene_.set_visible(group, false).value();
   EXPECT_FALSE(hit({3, 3}));
 }
 
 TEST_F(Hits, AHitAreaStandsInPlaceOfThePaint) {
   const Node disc = add(Path::circle({0, 0}, 10));
-  scene_.set_hit_area(disc, HitArea{.stroke = StrokeStyle{.width = 10}});
+  scene_.set_hit_area(disc, HitArea{.stroke = StrokeStyle{.width = 10}}).value();
   EXPECT_FALSE(hit({0, 0}));
   EXPECT_TRUE(hit({14, 0}));
-  scene_.set_hit_area(disc, HitArea{.bounding_box = true});
+  scene_.set_hit_area(disc, HitArea{.bounding_box = true}).value();
   EXPECT_TRUE(hit({9.9, 9.9}));
-  scene_.set_hit_area(disc, HitArea{});
+  scene_.set_hit_area(disc, HitArea{}).value();
   EXPECT_FALSE(hit({9, 0}));
-  scene_.set_hit_area(disc, std::nullopt);
+  scene_.set_hit_area(disc, std::nullopt).value();
   EXPECT_TRUE(hit({9, 0}));
 }
 
@@ -110,7 +110,7 @@ TEST_F(Hits, DraggingAndAskingAllocateNothingAndATesterMayOutliveItsScene) {
   for (int i = 0; i < 500; ++i) shapes.push_back(add(Path::rect({i * 2.0, 0, 1, 1})));
   const auto drag = [&] {
     for (int step = 0; step < 100; ++step) {
-      scene_.set_transform(shapes[0], Transform::translate(step * 9, 5));
+      scene_.set_transform(shapes[0], Transform::translate(step * 9, 5)).value();
       EXPECT_TRUE(tester_.at({step * 9 + 0.5, 5.5}) == shapes[0]);
     }
   };
@@ -158,9 +158,12 @@ TEST_F(Hits, AfterAnyEditsTheIndexAgreesWithAWalkOfTheScene) {
         if (kind == 0) hit({});
       }
       if (kind < 8)
-        scene_.set_transform(node, Transform::translate(place().x, place().y) * Transform::rotate(round));
-      if (kind == 8 && node != scene_.root()) scene_.set_visible(node, !scene_.visible(node));
-      if (kind == 9) scene_.remove(node);
+        scene_.set_transform(node, Transform::translate(place().x, place().y) * Transform::rotate(round))
+            .value();
+      if (kind == 8 && node != scene_.root()) scene_.set_visible(node, !scene_.visible(node)).value();
+      if (kind == 9) {
+        EXPECT_EQ(scene_.remove(node).has_value(), node != scene_.root());
+      }
       std::erase_if(nodes, [&](Node kept) { return !scene_.contains(kept); });
     }
     const Point point = scene_.transform(scene_.root()).apply(place());

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "druse/framing.h"
+#include "druse/runtime_directory.h"
 #include "module.h"
 
 namespace druse::python {
@@ -89,6 +90,13 @@ void bind_renderers(nb::module_& module) {
       return Result<std::vector<AdapterFields>>(std::move(adapters));
     });
   });
+
+  struct RuntimeDirectoryHolder {
+    std::optional<ScopedRuntimeDirectory> scope{std::in_place};
+  };
+  nb::class_<RuntimeDirectoryHolder>(module, "RuntimeDirectory")
+      .def(nb::init<>())
+      .def("close", [](RuntimeDirectoryHolder& self) { self.scope.reset(); });
 
   const nb::arg given;
   const auto optional = nb::arg().none();

@@ -19,7 +19,7 @@ from druse._errors import (
 from druse._image import Image
 from druse._options import Fonts, Limits, LoadOptions
 from druse._profile import ElementCost, PassTimes, Profile
-from druse._renderer import Adapter, Renderer, adapters
+from druse._renderer import Adapter, Renderer, adapters, runtime_directory
 from druse._timers import PassTimers
 
 __version__ = _core.version
@@ -53,6 +53,7 @@ __all__ = [
     "effects",
     "load",
     "parse",
+    "runtime_directory",
 ]
 
 # Tracebacks then name the package, and not its private module.

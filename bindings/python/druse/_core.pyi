@@ -98,6 +98,10 @@ class Document:
 
 def list_adapters() -> list[_Adapter]: ...
 
+class RuntimeDirectory:
+    def __init__(self) -> None: ...
+    def close(self) -> None: ...
+
 class Shot:
     @staticmethod
     def frame(

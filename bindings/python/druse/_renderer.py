@@ -2,6 +2,8 @@
 
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -20,7 +22,7 @@ class Adapter:
     #: "discrete", "integrated", "unknown" or "software".
     kind: str
     has_timestamps: bool
-    #: Why Druse refuses this adapter; empty if it is usable.
+    #: Why Druse refuses to run shaders on this adapter; empty if it is usable.
     problem: str
 
 
@@ -39,6 +41,16 @@ def adapters() -> list[Adapter]:
     """Return every adapter, with the one that a Renderer would choose first."""
     _offer_drivers()
     return [Adapter(*fields) for fields in _core.list_adapters()]
+
+
+@contextmanager
+def runtime_directory() -> Iterator[None]:
+    """Give drivers a usable XDG_RUNTIME_DIR for a block, in which to request an adapter from wgpu-py.
+
+    Without one, Mesa can crash or print errors. Druse's own renderers need no such help.
+    """
+    with closing(_core.RuntimeDirectory()):
+        yield
 
 
 class Renderer:

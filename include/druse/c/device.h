@@ -18,10 +18,16 @@ typedef struct druse_device_options {
 } druse_device_options;
 
 DRUSE_API druse_status druse_device_create(const druse_device_options* options, druse_device* device);
-/// Shares a host's device, and takes a reference to it. With `host_adapter` it is also described and checked.
+/// Shares a host's device, and takes a reference to it. With `host_adapter` it is also described and checked:
+/// on a driver that Druse refuses, timers still work, and drawing fails with DRUSE_ERROR_NO_ADAPTER.
 DRUSE_API druse_status druse_device_adopt(WGPUDevice host_device, WGPUAdapter host_adapter,
                                           druse_device* device);
 DRUSE_API void druse_device_release(druse_device device);
+
+/// Calls `find_adapter(user_data)` while XDG_RUNTIME_DIR names a usable folder, without which Mesa can crash
+/// or print errors. A host that makes its own device creates its instance and requests its adapter in there.
+/// druse_device_create() needs no such help.
+DRUSE_API druse_status druse_with_runtime_directory(void (*find_adapter)(void* user_data), void* user_data);
 
 /// Its strings and WebGPU handles are valid until the device is released.
 typedef struct druse_device_info {

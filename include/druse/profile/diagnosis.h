@@ -55,8 +55,9 @@ struct Diagnosis {
 Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel = 0);
 
 /// Varies the subject, and classifies its real load. `cpu_bound` is as in TimerCheck.
-Result<Diagnosis> diagnose_frame(Meter& meter, double budget_ms, bool cpu_bound = false);
+[[nodiscard]] Result<Diagnosis> diagnose_frame(Meter& meter, double budget_ms, bool cpu_bound = false);
 /// The same for one pass, measured by its timer, or else by its switch among Subject::stages.
-Result<Diagnosis> diagnose_pass(Meter& meter, std::string_view label, bool use_timer, double budget_ms);
+[[nodiscard]] Result<Diagnosis> diagnose_pass(Meter& meter, std::string_view label, bool use_timer,
+                                              double budget_ms);
 
 }  // namespace druse::profile

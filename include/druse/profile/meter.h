@@ -88,16 +88,16 @@ class Meter {
 
   /// Draws until three loops in a row agree, as they do once shaders are compiled and caches are filled.
   /// Returns whether they did within the budget. Call it before any experiment.
-  Result<bool> warm_up(double budget_ms);
+  [[nodiscard]] Result<bool> warm_up(double budget_ms);
   /// Draws once and reads a pixel; starts the clock; draws `frames` back to back; reads a pixel; divides.
   /// With timers on, their timeline then holds those frames and no others.
-  Result<Loop> loop(std::uint32_t frames, TimingMode timing = TimingMode::kOff);
+  [[nodiscard]] Result<Loop> loop(std::uint32_t frames, TimingMode timing = TimingMode::kOff);
 
   /// The length of loop at which `loops` of them fit the budget.
   std::uint32_t frames_for(double budget_ms, std::uint32_t loops) const;
   /// Calls `round` as `rounds` says, or until it returns true for having enough.
-  Status repeat(std::string_view activity, const Rounds& rounds,
-                const std::function<Result<bool>(std::uint32_t index)>& round);
+  [[nodiscard]] Status repeat(std::string_view activity, const Rounds& rounds,
+                              const std::function<Result<bool>(std::uint32_t index)>& round);
 
   const Subject& subject() const { return subject_; }
   double now_ms() const { return options_.clock(); }
@@ -123,7 +123,7 @@ struct RealLoad {
   static RealLoad of(const std::vector<Loop>& loops, std::uint32_t frames_per_loop);
 };
 
-Result<RealLoad> measure_real_load(Meter& meter, double budget_ms);
+[[nodiscard]] Result<RealLoad> measure_real_load(Meter& meter, double budget_ms);
 
 /// The real load with a switch on, less that with it off.
 struct Ablation {
@@ -133,7 +133,7 @@ struct Ablation {
 
 /// Measures pairs of loops, in the order on-off, off-on, so that drift cancels. It stops early once the
 /// interval is narrow. Under six pairs no cost can be significant.
-Result<Ablation> ablate(Meter& meter, const Switch& part, double budget_ms, std::uint32_t least_pairs = 6,
-                        std::uint32_t most_pairs = 40);
+[[nodiscard]] Result<Ablation> ablate(Meter& meter, const Switch& part, double budget_ms,
+                                      std::uint32_t least_pairs = 6, std::uint32_t most_pairs = 40);
 
 }  // namespace druse::profile

@@ -38,7 +38,7 @@ struct Stage {
 /// On a device without `timestamp-query` the stages run untimed.
 class PassTimers : public FrameTimers {
  public:
-  static Result<PassTimers> create(const Device& device, const TimerOptions& options = {});
+  [[nodiscard]] static Result<PassTimers> create(const Device& device, const TimerOptions& options = {});
 
   /// Opens a pass for each enabled stage, in order, and calls the stage to fill it.
   void record(WGPUCommandEncoder encoder, std::span<const Stage> stages);

@@ -65,7 +65,7 @@ struct ProfileOptions {
 
 /// Warms up, and runs every experiment that the subject allows. Passes are ranked by their timers, or by
 /// ablation when those are untrusted or missing, or when the cost is in draw calls that they do not see.
-Result<Report> run_profile(Meter& meter, Setup setup, const ProfileOptions& options = {});
+[[nodiscard]] Result<Report> run_profile(Meter& meter, Setup setup, const ProfileOptions& options = {});
 
 /// Ranked bar charts, for a terminal.
 std::string to_text(const Report& report);
@@ -73,7 +73,7 @@ std::string to_json(const Report& report);
 /// The worst and latest frames in Chrome's trace event format, for Perfetto or about:tracing.
 std::string to_chrome_trace(const Report& report);
 /// Writes a report in any form under a temporary name and renames, so a failure leaves an older one whole.
-Status save_report(std::string_view contents, const std::filesystem::path& file);
+[[nodiscard]] Status save_report(std::string_view contents, const std::filesystem::path& file);
 
 /// The outcome of a check for continuous integration.
 struct Comparison {
@@ -83,7 +83,7 @@ struct Comparison {
 
 /// Compares with an earlier to_json(). Any counter that rose is a regression, on any machine. Times are
 /// compared only for the same adapter, size and passes. Fails if nothing at all can be compared.
-Result<Comparison> compare_with_baseline(const Report& report, std::string_view baseline_json);
+[[nodiscard]] Result<Comparison> compare_with_baseline(const Report& report, std::string_view baseline_json);
 /// A regression only if the median real load is over the budget by more than its noise.
 Comparison compare_with_budget(const Report& report, double budget_ms);
 

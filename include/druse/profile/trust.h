@@ -65,6 +65,6 @@ struct TimerCheck {
 TimerCheck judge_timers(const TimerEvidence& evidence);
 
 /// Gathers the evidence from the meter's subject, and judges it.
-Result<TimerCheck> check_timers(Meter& meter, double budget_ms);
+[[nodiscard]] Result<TimerCheck> check_timers(Meter& meter, double budget_ms);
 
 }  // namespace druse::profile

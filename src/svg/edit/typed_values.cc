@@ -79,11 +79,12 @@ bool Editor::set_directly(const Element& element, Typed property, const TypedVal
   const Placement& placed = converter().placements().of(element);
   switch (property) {
     case Typed::kTransform:
-      scene.set_transform(placed.node, *transform * Transform::translate(placed.offset.x, placed.offset.y));
+      std::ignore = scene.set_transform(placed.node,
+                                        *transform * Transform::translate(placed.offset.x, placed.offset.y));
       break;
-    case Typed::kOpacity: scene.set_opacity(placed.node, std::get<float>(value)); break;
-    case Typed::kFill: scene.set_fill_color(placed.node, std::get<Color>(value)); break;
-    case Typed::kStroke: scene.set_stroke_color(placed.node, std::get<Color>(value)); break;
+    case Typed::kOpacity: std::ignore = scene.set_opacity(placed.node, std::get<float>(value)); break;
+    case Typed::kFill: std::ignore = scene.set_fill_color(placed.node, std::get<Color>(value)); break;
+    case Typed::kStroke: std::ignore = scene.set_stroke_color(placed.node, std::get<Color>(value)); break;
   }
   ++revision_;
   Unwritten& entry = unwritten_[element.index()];

@@ -97,7 +97,8 @@ const Element& Updater::unit_of(const Element& element) const {
 void Updater::withdraw(const Element& element) {
   mark(element, Staleness::kDescendants);
   mark(*element.parent(), Staleness::kContent);
-  if (placement(element).node && &unit_of(element) == &element) scene_.remove(placement(element).node);
+  if (placement(element).node && &unit_of(element) == &element)
+    std::ignore = scene_.remove(placement(element).node);
   unplace(element);
 }
 
@@ -166,13 +167,13 @@ void Updater::dress(const Element& element, Staleness staleness) {
   const Context context = outer.at(element, *style);
   const Placement placed = placement(element);
   const Node node = placed.node;
-  scene_.set_transform(node, Transform::translate(placed.offset.x, placed.offset.y));
-  scene_.set_visible(node, true);
-  scene_.set_opacity(node, style->opacity);
+  std::ignore = scene_.set_transform(node, Transform::translate(placed.offset.x, placed.offset.y));
+  std::ignore = scene_.set_visible(node, true);
+  std::ignore = scene_.set_opacity(node, style->opacity);
   if (staleness == Staleness::kAppearance) return converter_.dress(context, node, false);
   scene::remove_effects(scene_, node);
-  scene_.set_blend_mode(node, BlendMode::kNormal);
-  scene_.set_isolated(node, false);
+  std::ignore = scene_.set_blend_mode(node, BlendMode::kNormal);
+  std::ignore = scene_.set_isolated(node, false);
   converter_.dress(context, node, true);
 }
 
@@ -212,7 +213,7 @@ Node Updater::replace(Node old, Node fresh) {
     copy_object_bounds(converter_, dropped, kept);
   };
   if (scene::revise(scene_, old, fresh, paired)) return old;
-  if (old) scene_.remove(old);
+  if (old) std::ignore = scene_.remove(old);
   return fresh;
 }
 

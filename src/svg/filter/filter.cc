@@ -174,8 +174,8 @@ class ElementReader {
       std::optional<Paint> paint = resolve_paint(subject, fill ? subject.style.fill : subject.style.stroke,
                                                  object_bounds(subject, chain_.node));
       if (!paint) return;
-      subject.scene().set_fill(subject.scene().add_shape(group, Path::rect(region_)),
-                               Fill{std::move(*paint)});
+      std::ignore = subject.scene().set_fill(subject.scene().add_shape(group, Path::rect(region_)),
+                                             Fill{std::move(*paint)});
     };
     return {chain_.add_source(draw), region_, true};
   }
@@ -209,7 +209,7 @@ class ElementReader {
     const Reference reference(context, context.element);
     if (!reference) return;
     const Node placed = context.scene().add_group(context.parent);
-    context.scene().set_transform(placed, Transform::translate(subregion.x, subregion.y));
+    std::ignore = context.scene().set_transform(placed, Transform::translate(subregion.x, subregion.y));
     const Element& styled_by = target->parent() != nullptr ? *target->parent() : context.element;
     context.converter.convert(*target, context.resource(styled_by).under(placed));
   }
@@ -291,7 +291,7 @@ void apply_filter(const Context& context, Node node) {
   if (chain.filter.primitives.empty() && !ink_bounds(context, node, {}).empty()) {
     context.not_drawn(formatted("<{}>", context.element.local_name()), problem);
   }
-  scene.set_filter(node, std::make_shared<const Filter>(std::move(chain.filter)));
+  std::ignore = scene.set_filter(node, std::make_shared<const Filter>(std::move(chain.filter)));
 }
 
 }  // namespace druse::svg

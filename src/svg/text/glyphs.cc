@@ -110,7 +110,7 @@ void add_composite(const Context& context, ResidentGlyph& resident, const text::
   const Rect region = scene.bounds(group).value_or(Rect{}).united(scene.bounds(backdrop).value_or(Rect{}));
   const fe::Primitive composite = {fe::Composite{kOperators[static_cast<std::size_t>(layer.compositing)]},
                                    {fe::Input{}, fe::Input::source(0)}};
-  scene.set_filter(group, std::make_shared<const Filter>(region, std::vector{composite}));
+  std::ignore = scene.set_filter(group, std::make_shared<const Filter>(region, std::vector{composite}));
 }
 
 void add_layer(const Context& context, ResidentGlyph& resident, const text::ColorLayer& layer) {
@@ -121,7 +121,7 @@ void add_layer(const Context& context, ResidentGlyph& resident, const text::Colo
   if (context.converter.report().failed()) return;
   if (!layer.paths.empty()) {
     Node clipped = resident.add_shape(scene, context.parent, layer.paths.back());
-    scene.set_fill(clipped, Fill{layer_paint(layer, text_color(context.style))});
+    std::ignore = scene.set_fill(clipped, Fill{layer_paint(layer, text_color(context.style))});
     for (const std::uint32_t path : std::span(layer.paths).first(layer.paths.size() - 1))
       clipped = resident.add_shape(scene, scene.add_clip(clipped), path);
     return;
@@ -133,8 +133,8 @@ void add_layer(const Context& context, ResidentGlyph& resident, const text::Colo
     const Node parent = blends ? scene.add_group(inner.parent) : inner.parent;
     add_layer(inner.under(parent), resident, child);
     if (!blends) continue;
-    scene.set_blend_mode(parent, layer.blend_mode);
-    scene.set_isolated(inner.parent, true);
+    std::ignore = scene.set_blend_mode(parent, layer.blend_mode);
+    std::ignore = scene.set_isolated(inner.parent, true);
   }
 }
 
@@ -143,7 +143,8 @@ void add_bitmap(const Context& context, const ResidentGlyph& resident) {
   const Image& image = *resident.bitmap;
   const Transform fit = box_transform(box) * Transform::scale(1.0 / image.width, 1.0 / image.height);
   Scene& scene = context.scene();
-  scene.set_fill(scene.add_shape(context.parent, Path::rect(box)), Fill{ImagePaint{resident.bitmap, fit}});
+  std::ignore = scene.set_fill(scene.add_shape(context.parent, Path::rect(box)),
+                               Fill{ImagePaint{resident.bitmap, fit}});
 }
 
 /// An SVG glyph is drawn as by a `use`, in a viewport that is the em square in font units.
@@ -162,7 +163,7 @@ void add_artwork(const Context& context, const ResidentGlyph& resident) {
       converter, root,  style, context.scene().add_group(context.parent), {em.width, em.height},
       &text,     false, true};
   const Transform fit = inner.aspect_ratio().value_or(AspectRatio{}).fit(inner.view_box().value_or(em), em);
-  context.scene().set_transform(inner.parent, Transform::scale(1 / em.width) * fit);
+  std::ignore = context.scene().set_transform(inner.parent, Transform::scale(1 / em.width) * fit);
   if (resident.artwork == &root) {
     converter.convert_children(inner);
   } else {
@@ -174,8 +175,8 @@ void add_artwork(const Context& context, const ResidentGlyph& resident) {
 void add_color_glyph(const Context& context, ResidentGlyph& resident, const Transform& transform) {
   Scene& scene = context.scene();
   const Context inner = context.under(scene.add_group(context.parent));
-  scene.set_transform(inner.parent, transform);
-  scene.set_opacity(inner.parent, context.style.fill_opacity);
+  std::ignore = scene.set_transform(inner.parent, transform);
+  std::ignore = scene.set_opacity(inner.parent, context.style.fill_opacity);
   if (resident.bitmap) add_bitmap(inner, resident);
   if (resident.artwork != nullptr) add_artwork(inner, resident);
   for (const text::ColorLayer& layer : resident.glyph->layers) add_layer(inner, resident, layer);
@@ -209,7 +210,7 @@ void add_glyph(const Context& context, const text::Font& font, std::uint32_t gly
     return painter.paint(scene.add_shape(context.parent, outline.transformed(transform)), {}, layer);
   }
   const Node shape = resident.add_shape(scene, context.parent, 0);
-  scene.set_transform(shape, transform);
+  std::ignore = scene.set_transform(shape, transform);
   painter.paint(shape, transform, layer);
 }
 

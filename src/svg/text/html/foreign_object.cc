@@ -56,8 +56,8 @@ class BoxPainter {
     };
     const auto fill = [&](Path path, Color color) {
       if (color.alpha > 0)
-        scene_.set_fill(scene_.add_shape(text_.group_of(span), std::move(path)),
-                        Fill{color, 1, FillRule::kEvenOdd});
+        std::ignore = scene_.set_fill(scene_.add_shape(text_.group_of(span), std::move(path)),
+                                      Fill{color, 1, FillRule::kEvenOdd});
     };
     fill(outline(0), style.background_color.resolve(style));
     if (const double width = html::border_width(style); width > 0)
