@@ -143,7 +143,6 @@ Result<Device> Device::create(const DeviceOptions& options) { return request(opt
 Result<Device> Device::adopt(WGPUDevice device, WGPUAdapter adapter) {
   if (device == nullptr) return fail(ErrorCode::kInvalidArgument, "the device to adopt is null");
   AdapterInfo info = adapter != nullptr ? describe(adapter) : AdapterInfo{.name = "host device"};
-  DRUSE_TRY(gpu::choose_adapter({&info, 1}, ""));
   return Device(gpu::Context::adopt(device, std::move(info)));
 }
 

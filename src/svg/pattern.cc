@@ -23,7 +23,7 @@ Node pattern_content(Context holder, const Transform& transform, Size cell) {
   Scene& scene = holder.scene();
   node = scene.add_pattern();
   const Node content = scene.add_group(node);
-  scene.set_transform(content, transform);
+  std::ignore = scene.set_transform(content, transform);
   holder.context_element = nullptr;  // The content is shared, so it cannot depend on who uses it.
   holder.converter.convert_children(holder.under(content));
   return node;

@@ -98,7 +98,8 @@ const Element& Updater::unit_of(const Element& element) const {
 void Updater::withdraw(const Element& element) {
   mark(element, Staleness::kDescendants);
   mark(*element.parent(), Staleness::kContent);
-  if (placement(element).node && &unit_of(element) == &element) scene_.remove(placement(element).node);
+  if (placement(element).node && &unit_of(element) == &element)
+    std::ignore = scene_.remove(placement(element).node);
   unplace(element);
 }
 
@@ -216,7 +217,7 @@ Node Updater::replace(Node old, Node fresh) {
     copy_object_bounds(converter_, dropped, kept);
   };
   if (scene::revise(scene_, old, fresh, paired)) return old;
-  if (old) scene_.remove(old);
+  if (old) std::ignore = scene_.remove(old);
   return fresh;
 }
 

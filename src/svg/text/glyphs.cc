@@ -90,7 +90,7 @@ void add_composite(const Context& context, GlyphGeometry& cached, const text::Co
   const Rect region = scene.bounds(group).value_or(Rect{}).united(scene.bounds(backdrop).value_or(Rect{}));
   const fe::Primitive composite = {fe::Composite{kOperators[static_cast<std::size_t>(layer.compositing)]},
                                    {fe::Input{}, fe::Input::source(0)}};
-  scene.set_filter(group, std::make_shared<const Filter>(region, std::vector{composite}));
+  std::ignore = scene.set_filter(group, std::make_shared<const Filter>(region, std::vector{composite}));
 }
 
 void add_layer(const Context& context, GlyphGeometry& cached, const text::ColorLayer& layer) {
@@ -113,8 +113,8 @@ void add_layer(const Context& context, GlyphGeometry& cached, const text::ColorL
     const Node parent = blends ? scene.add_group(inner.parent) : inner.parent;
     add_layer(inner.under(parent), cached, child);
     if (!blends) continue;
-    scene.set_blend_mode(parent, layer.blend_mode);
-    scene.set_isolated(inner.parent, true);
+    std::ignore = scene.set_blend_mode(parent, layer.blend_mode);
+    std::ignore = scene.set_isolated(inner.parent, true);
   }
 }
 
