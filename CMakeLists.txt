@@ -33,6 +33,7 @@ if(DRUSE_SANITIZE)
 endif()
 include(cmake/layers.cmake)
 include(cmake/libraries.cmake)
+include(cmake/shaders.cmake)
 
 druse_precompile(druse_precompiled)
 druse_add_folders(src druse_precompiled)

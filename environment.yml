@@ -53,3 +53,4 @@ dependencies:
   - xdotool  # Drives the viewer, where the system has Xvfb.
   - ruff
   - mypy
+  - nodejs=24  # Runs Dawn's shader compiler, and the lint of TypeScript.

@@ -28,23 +28,6 @@ function(druse_warnings target)
                          $<$<BOOL:${DRUSE_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
-# Embeds each .wgsl file under the current folder. For src/render/tile/shade.wgsl,
-# #include "render/tile/shade.wgsl.h" defines `druse::wgsl::kShade`, a std::string_view.
-function(druse_embed_shaders target prefix)
-  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.wgsl)
-  foreach(shader IN LISTS shaders)
-    set(header ${PROJECT_BINARY_DIR}/embedded/${prefix}/${shader}.h)
-    add_custom_command(
-      OUTPUT ${header}
-      COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/${shader} -DOUTPUT=${header}
-              -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-      DEPENDS ${shader} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-      VERBATIM)
-    target_sources(${target} PRIVATE ${header})
-  endforeach()
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/embedded>)
-endfunction()
-
 # druse_layer(NAME [DEPENDS layer...] [LIBRARIES target...]) builds the current folder as druse_NAME.
 # A layer sees the private headers of the layers it depends on and no others: each exports an include
 # folder that holds only a link to itself.
@@ -63,7 +46,7 @@ function(druse_layer name)
 
   list(TRANSFORM arg_DEPENDS PREPEND druse_)
   target_link_libraries(${target} PUBLIC ${arg_DEPENDS} PRIVATE ${arg_LIBRARIES})
-  druse_embed_shaders(${target} ${name})
+  druse_use_shaders(${target})
   druse_warnings(${target})
 endfunction()
 

@@ -10,6 +10,7 @@ import tidy
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+NODE_TOOLS = ROOT / "node_modules/.bin"
 
 
 def project_files() -> list[Path]:
@@ -40,6 +41,9 @@ def main() -> int:
     cpp = [file for file in files if file.suffix in (".c", ".cc", ".h")]
     python = [file for file in files if file.suffix in (".py", ".pyi")]
     typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
+    scripts = [file for file in files if file.suffix in (".js", ".mjs", ".ts")]
+    # tsc checks a whole project at a time.
+    projects = [ROOT] if any(file.suffix == ".ts" for file in scripts) else []
     if args.fix:
         # What these cannot mend is reported below.
         passes(["clang-format", "-i"], cpp)
@@ -55,11 +59,14 @@ def main() -> int:
         "ruff format": passes(["ruff", "format", "--diff", "--quiet"], python),
         "ruff": passes(["ruff", "check", "--quiet"], python),
         "mypy": passes(["mypy", "--no-error-summary"], typed),
+        "eslint": passes([str(NODE_TOOLS / "eslint"), "--max-warnings=0"], scripts),
+        "tsc": passes([str(NODE_TOOLS / "tsc"), "--project"], projects),
         "compiler": passes(["ninja", "-C", str(BUILD), "--quiet", "-k0", f"-j{args.jobs}"], objects),
         "clang-tidy": tidy.check(units, ROOT, args.jobs),
     }
     failed = [name for name, passed in results.items() if not passed]
-    print(f"lint: failed {', '.join(failed)}" if failed else f"lint: {len(cpp + python)} files are clean")
+    count = len(cpp + python + scripts)
+    print(f"lint: failed {', '.join(failed)}" if failed else f"lint: {count} files are clean")
     return int(bool(failed))
 
 

@@ -1,6 +1,7 @@
 #include "effects/filter_plan.h"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <tuple>
 #include <vector>
@@ -13,11 +14,10 @@
 namespace druse::effects {
 namespace {
 
-// As in filter_step.wgsl.
-constexpr std::uint64_t kBytesPerPixel = 8;
-constexpr std::int32_t kTileSize = 16;
-constexpr std::uint32_t kToScratch = ~std::uint32_t{0};
+using packed::kTileSize;
+using packed::kToScratch;
 
+constexpr std::uint64_t kBytesPerPixel = sizeof(packed::ScratchPixel);
 constexpr std::size_t kQuadsPerHeader = FilterPlan::kAlignment / sizeof(Quad);
 /// A job is halved at most this often. Past that, the pieces' margins cost more than a lower scale.
 constexpr int kMostHalvings = 6;
@@ -97,9 +97,9 @@ struct FilterPlan::State {
 
     for (const TermId id : schedule.stored()) {
       const Term& term = expression.terms[id];
-      add_step({schedule[id].level(), kernel_of(term), writer.write_stored(id), term.needed,
-                static_cast<std::uint32_t>(writer.address(id))},
-               samples_per_pixel(term, schedule[id].own_cost));
+      add_step(
+          {schedule[id].level(), kernel_of(term), writer.write_stored(id), term.needed, writer.address(id)},
+          samples_per_pixel(term, schedule[id].own_cost));
     }
     const std::uint32_t x = job.result.x + static_cast<std::uint32_t>(area.left - job.output_area.left);
     const std::uint32_t y = job.result.y + static_cast<std::uint32_t>(area.top - job.output_area.top);
@@ -136,8 +136,11 @@ struct FilterPlan::State {
         tables.push_back({quads.size(), 0});
         work += kQuadWork * kQuadsPerHeader;
       }
-      quads.add(dispatches.back().tiles, step.parameters, step.destination, step.layer);
-      quads.add(step.area);
+      quads.add_record(packed::StepEntry{.first_tile = dispatches.back().tiles,
+                                         .parameters = step.parameters,
+                                         .destination = step.destination,
+                                         .layer = step.layer,
+                                         .area = sides_of(step.area)});
       dispatches.back().tiles += step.tiles();
       dispatches.back().work += step.work;
       ++tables.back().step_count;
@@ -255,7 +258,10 @@ std::span<const std::byte> FilterPlan::bytes(std::uint64_t buffer_offset) {
   const auto base = static_cast<std::uint32_t>(buffer_offset / sizeof(Quad));
   for (std::size_t i = 0; i < state.dispatches.size(); ++i) {
     const std::size_t header = padded(state.body_size) + i * kQuadsPerHeader;
-    quads[header] = {base, state.tables[i].start, state.tables[i].step_count, state.dispatches[i].tiles};
+    quads[header] = std::bit_cast<Quad>(packed::DispatchHeader{.base = base,
+                                                               .table = state.tables[i].start,
+                                                               .step_count = state.tables[i].step_count,
+                                                               .tile_count = state.dispatches[i].tiles});
     state.dispatches[i].header_offset = buffer_offset + header * sizeof(Quad);
   }
   return std::as_bytes(std::span(quads));

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <string>
 #include <utility>
 
-#include "base/format.h"
 #include "base/try.h"
-#include "effects/blend.wgsl.h"
 #include "effects/filter/quads.h"
 #include "effects/filter/shaders/blur.wgsl.h"
 #include "effects/filter/shaders/convolve_matrix.wgsl.h"
 #include "effects/filter/shaders/displacement_map.wgsl.h"
-#include "effects/filter/shaders/filter_step.wgsl.h"
 #include "effects/filter/shaders/lighting.wgsl.h"
 #include "effects/filter/shaders/morphology.wgsl.h"
 #include "effects/filter/shaders/program.wgsl.h"
@@ -27,21 +23,27 @@ constexpr std::uint32_t kMostWorkgroupsInRow = 65535;
 
 struct KernelSource {
   std::string_view label;
-  std::string_view text;
+  gpu::ShaderSource rgba8;
+  gpu::ShaderSource rgba16_float;
 };
 
 constexpr std::array<KernelSource, kKernelCount> kKernelSources = {{
-    {"filter program", wgsl::kProgram},
-    {"filter blur", wgsl::kBlur},
-    {"filter morphology", wgsl::kMorphology},
-    {"filter convolve matrix", wgsl::kConvolveMatrix},
-    {"filter displacement map", wgsl::kDisplacementMap},
-    {"filter lighting", wgsl::kLighting},
-    {"filter tile", wgsl::kTiling},
-    {"filter turbulence", wgsl::kTurbulence},
+    {"filter program", wgsl::kProgramRgba8, wgsl::kProgramRgba16Float},
+    {"filter blur", wgsl::kBlurRgba8, wgsl::kBlurRgba16Float},
+    {"filter morphology", wgsl::kMorphologyRgba8, wgsl::kMorphologyRgba16Float},
+    {"filter convolve matrix", wgsl::kConvolveMatrixRgba8, wgsl::kConvolveMatrixRgba16Float},
+    {"filter displacement map", wgsl::kDisplacementMapRgba8, wgsl::kDisplacementMapRgba16Float},
+    {"filter lighting", wgsl::kLightingRgba8, wgsl::kLightingRgba16Float},
+    {"filter tile", wgsl::kTilingRgba8, wgsl::kTilingRgba16Float},
+    {"filter turbulence", wgsl::kTurbulenceRgba8, wgsl::kTurbulenceRgba16Float},
 }};
 
 bool is_half_float(WGPUTextureFormat format) { return format == WGPUTextureFormat_RGBA16Float; }
+
+const gpu::ShaderSource& shader_of(Kernel kernel, WGPUTextureFormat format) {
+  const KernelSource& source = kKernelSources[std::to_underlying(kernel)];
+  return is_half_float(format) ? source.rgba16_float : source.rgba8;
+}
 
 const gpu::TextureView& source_of(const FilterResources& resources, std::size_t index) {
   return *resources.sources[resources.sources[index] != nullptr ? index : 0];
@@ -52,22 +54,15 @@ const gpu::TextureView& source_of(const FilterResources& resources, std::size_t 
 FilterKernels::FilterKernels(gpu::Context& context, WGPUTextureFormat format)
     : context_(context),
       format_(format),
-      layout_(context.create_bind_group_layout(
-          "filter",
-          {gpu::slot::dynamic_uniform(0), gpu::slot::read_only_storage(1), gpu::slot::storage(2),
-           gpu::slot::storage_texture(3, format, WGPUTextureViewDimension_2DArray), gpu::slot::texture(4),
-           gpu::slot::texture(5), gpu::slot::texture(6), gpu::slot::texture(7)})) {}
+      // The kernels share one bind group. The program has all the bindings of the others.
+      layout_(context.create_bind_group_layout("filter", shader_of(Kernel::kProgram, format).groups[0])) {}
 
 Result<const gpu::ComputePipeline*> FilterKernels::pipeline(Kernel kernel) {
   gpu::ComputePipeline& pipeline = pipelines_[std::to_underlying(kernel)];
   if (pipeline) return &pipeline;
-  const KernelSource& source = kKernelSources[std::to_underlying(kernel)];
-  const bool program = kernel == Kernel::kProgram;
-  const std::string text =
-      formatted("{}{}{}const WRITES_RESULTS = {};\nalias Results = texture_storage_2d_array<{}, write>;",
-                source.text, wgsl::kFilterStep, program ? wgsl::kBlend : "", program,
-                is_half_float(format_) ? "rgba16float" : "rgba8unorm");
-  auto created = context_.create_compute_pipeline(source.label, text, {.layouts = {layout_.get()}});
+  auto created =
+      context_.create_compute_pipeline(kKernelSources[std::to_underlying(kernel)].label,
+                                       shader_of(kernel, format_).text, {.layouts = {layout_.get()}});
   DRUSE_TRY(created);
   pipeline = std::move(*created);
   return &pipeline;
@@ -76,15 +71,16 @@ Result<const gpu::ComputePipeline*> FilterKernels::pipeline(Kernel kernel) {
 gpu::BindGroup FilterKernels::bind(const FilterResources& resources, const gpu::Buffer& scratch) const {
   const std::uint64_t readable =
       std::min(resources.upload.size(), context_.limits().maxStorageBufferBindingSize);
+  using Bindings = wgsl::ProgramBindings;
   return context_.create_bind_group("filter", layout_,
-                                    {{0, resources.upload, 0, sizeof(Quad)},
-                                     {1, resources.upload, 0, readable},
-                                     {2, scratch},
-                                     {3, resources.results},
-                                     {4, source_of(resources, 0)},
-                                     {5, source_of(resources, 1)},
-                                     {6, source_of(resources, 2)},
-                                     {7, source_of(resources, 3)}});
+                                    {{Bindings::kHeader, resources.upload, 0, sizeof(packed::DispatchHeader)},
+                                     {Bindings::kUpload, resources.upload, 0, readable},
+                                     {Bindings::kScratch, scratch},
+                                     {Bindings::kResults, resources.results},
+                                     {Bindings::kSource0, source_of(resources, 0)},
+                                     {Bindings::kSource1, source_of(resources, 1)},
+                                     {Bindings::kSource2, source_of(resources, 2)},
+                                     {Bindings::kSource3, source_of(resources, 3)}});
 }
 
 Status FilterKernels::record(profile::StagedPass& staged, std::string_view label, const FilterPlan& plan,

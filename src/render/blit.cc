@@ -5,16 +5,18 @@
 #include <optional>
 #include <utility>
 
-#include "base/format.h"
 #include "base/try.h"
 #include "gpu/encoder.h"
+#include "render/blit.layout.h"
 #include "render/blit.wgsl.h"
 
 namespace druse::render {
 namespace {
 
-/// As in blit.wgsl. No target is larger, so one that shows at all is placed no further left or up.
-constexpr std::int32_t kOriginBias = 8192;
+const gpu::ShaderSource& blit_shader(bool linear, bool straight) {
+  if (linear) return straight ? wgsl::kBlitLinearStraight : wgsl::kBlitLinearPremultiplied;
+  return straight ? wgsl::kBlitSrgbStraight : wgsl::kBlitSrgbPremultiplied;
+}
 
 /// Nothing for a format that is not supported.
 std::optional<bool> takes_linear_color(WGPUTextureFormat format) {
@@ -41,7 +43,8 @@ std::pair<std::uint32_t, std::uint32_t> overlap(std::int64_t start, std::int64_t
 struct Blitter::Pipelines {
   explicit Pipelines(gpu::Context& device)
       : context(device),
-        layout(device.create_bind_group_layout("blit", {gpu::slot::texture(0)}, WGPUShaderStage_Fragment)) {}
+        layout(device.create_bind_group_layout("blit", wgsl::kBlitSrgbPremultiplied.groups[0],
+                                               WGPUShaderStage_Fragment)) {}
 
   Result<const gpu::RenderPipeline*> get(WGPUTextureFormat format, BlitMode mode) {
     if (const auto found = compiled.find({format, mode}); found != compiled.end()) return &found->second;
@@ -50,8 +53,7 @@ struct Blitter::Pipelines {
       return fail(ErrorCode::kUnsupported,
                   "a host's texture must be RGBA8 or BGRA8, sRGB or not, RGB10A2Unorm or RGBA16Float");
     }
-    const std::string text = formatted("const LINEAR = {};\nconst STRAIGHT = {};\n{}", *linear,
-                                       mode == BlitMode::kReplaceStraight, wgsl::kBlit);
+    const std::string_view text = blit_shader(*linear, mode == BlitMode::kReplaceStraight).text;
     auto pipeline = context.create_render_pipeline(
         "blit", text, {.layouts = {layout.get()}, .format = format, .blend = mode == BlitMode::kOver});
     DRUSE_TRY(pipeline);
@@ -67,7 +69,8 @@ Blitter::Blitter(gpu::Context& context, const gpu::ViewedTexture& source)
     : context_(context),
       source_(source.texture),
       pipelines_(context.shared<Pipelines>()),
-      group_(context.create_bind_group("blit", pipelines_->layout, {{0, source.view}})) {}
+      group_(context.create_bind_group("blit", pipelines_->layout,
+                                       {{wgsl::BlitBindings::kPicture, source.view}})) {}
 
 Status Blitter::record(WGPUCommandEncoder encoder, const HostTexture& destination,
                        const BlitOptions& options) {
@@ -92,8 +95,8 @@ Status Blitter::record(WGPUCommandEncoder encoder, const HostTexture& destinatio
   pass.set_pipeline(**pipeline);
   pass.set_bind_group(0, group_);
   pass.set_scissor({x, y, width, height});
-  pass.draw(3, 1, 3 * static_cast<std::uint32_t>(options.x_px + kOriginBias),
-            static_cast<std::uint32_t>(options.y_px + kOriginBias));
+  pass.draw(3, 1, 3 * static_cast<std::uint32_t>(options.x_px + kBlitOriginBias),
+            static_cast<std::uint32_t>(options.y_px + kBlitOriginBias));
   return {};
 }
 

@@ -10,7 +10,7 @@ namespace druse::render {
 
 struct PictureReader::Shader {
   explicit Shader(gpu::Context& context)
-      : pipeline(context.create_compute_pipeline("unpremultiply", wgsl::kUnpremultiply)) {}
+      : pipeline(context.create_compute_pipeline("unpremultiply", wgsl::kUnpremultiply.text)) {}
 
   Result<gpu::ComputePipeline> pipeline;
 };
@@ -30,13 +30,16 @@ Status PictureReader::record(gpu::Encoder& encoder) {
   DRUSE_TRY(shader_->pipeline);
   const gpu::ComputePipeline& pipeline = *shader_->pipeline;
   const gpu::TextureView straight = context_.create_view(straight_);
-  const gpu::BindGroup group = context_.create_bind_group("unpremultiply", context_.layout_of(pipeline),
-                                                          {{0, source_.view}, {1, straight}});
+  using Bindings = wgsl::UnpremultiplyBindings;
+  const gpu::BindGroup group =
+      context_.create_bind_group("unpremultiply", context_.layout_of(pipeline),
+                                 {{Bindings::kPremultiplied, source_.view}, {Bindings::kStraight, straight}});
   {
     gpu::ComputePass pass = encoder.begin_compute_pass("unpremultiply");
     pass.set_pipeline(pipeline);
     pass.set_bind_group(0, group);
-    pass.dispatch((straight_.width() + 31) / 32, (straight_.height() + 3) / 4);
+    pass.dispatch(wgsl::kUnpremultiply.workgroups_for(straight_.width(), 0),
+                  wgsl::kUnpremultiply.workgroups_for(straight_.height(), 1));
   }
   encoder.copy_texture_to_buffer(straight_, {0, 0, straight_.width(), straight_.height()}, *ring_.acquire(),
                                  row_bytes_);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstring>
 #include <numeric>
 #include <span>
@@ -23,8 +24,9 @@ constexpr double kTolerance = 1e-4;
 constexpr double kBandOverlap = 1.0 / 1024;
 constexpr std::uint32_t kHeaderSize = sizeof(BandHeader) / sizeof(std::uint32_t);
 
-/// A start and a control point, each as x and y.
+/// A BandCurve, in a form that an axis can index.
 using Curve = std::array<float, 4>;
+static_assert(sizeof(Curve) == sizeof(BandCurve) && offsetof(BandCurve, start) == 0);
 
 double size_of(const Rect& box) { return std::max(box.width, box.height); }
 

@@ -272,7 +272,7 @@ class Encoder {
       const std::uint32_t bit = 1U << (index - chunk.first_point);
       if (fillable_) chunk.fill_mask |= bit;
       if (index < stroke_end) chunk.stroke_mask |= bit;
-      const std::uint32_t end = index + (out_.points[index].tag & 3U);
+      const std::uint32_t end = index + (out_.points[index].tag & EncodedPoint::kDegreeMask);
       for (std::uint32_t i = index; i <= end; ++i) include(chunk.bounds, out_.points[i].x, out_.points[i].y);
       index = chunk.last_point = end;
     }

@@ -7,11 +7,23 @@
 #include <vector>
 
 #include "effects/filter_job.h"
+#include "shaders/filter_steps.layout.h"
 
 namespace druse::effects {
 
 /// Four 32-bit words, the unit in which shaders read a plan.
 using Quad = std::array<std::uint32_t, 4>;
+
+/// A rectangle as the records of a plan hold it.
+constexpr std::array<std::int32_t, 4> sides_of(const PixelRect& rect) {
+  return {rect.left, rect.top, rect.right, rect.bottom};
+}
+
+/// A vector as the records of a plan hold it.
+template <typename... Reals>
+constexpr std::array<float, sizeof...(Reals)> floats(Reals... values) {
+  return {static_cast<float>(values)...};
+}
 
 /// Appends the data of a plan. Reals become f32, and everything else a 32-bit integer.
 class Quads {
@@ -21,6 +33,12 @@ class Quads {
     quads_.push_back({word(values)...});
   }
   void add(const PixelRect& rect) { add(rect.left, rect.top, rect.right, rect.bottom); }
+  /// Appends one of the records in `packed`.
+  template <typename Record>
+  void add_record(const Record& record) {
+    for (const Quad& quad : std::bit_cast<std::array<Quad, sizeof(Record) / sizeof(Quad)>>(record))
+      quads_.push_back(quad);
+  }
   /// Appends `count` words, four to a quad.
   template <typename ValueAt>
   void add_list(std::size_t count, ValueAt value_at) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "effects/filter/expression.h"
+#include "shaders/filter_steps.layout.h"
 
 namespace druse::effects {
 
@@ -27,7 +28,7 @@ Kernel kernel_of(const Term& term);
 class Schedule {
  public:
   /// The size of the program kernel's stack.
-  static constexpr std::uint32_t kRegisters = 4;
+  static constexpr std::uint32_t kRegisters = packed::kProgramStackSize;
 
   struct Entry {
     bool stored = false;

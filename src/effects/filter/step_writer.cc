@@ -8,23 +8,7 @@
 namespace druse::effects {
 namespace {
 
-/// As in program.wgsl.
-enum class Opcode : std::uint8_t {
-  kEnd,
-  kConstant,
-  kSource,
-  kLoad,
-  kEnlarge,
-  kClip,
-  kAlphaOnly,
-  kToLinear,
-  kToSrgb,
-  kMatrix,
-  kTransfer,
-  kBlend,
-  kArithmetic,
-  kPorterDuff,
-};
+using packed::Opcode;
 
 double radians(double degrees) { return degrees * std::numbers::pi / 180; }
 
@@ -43,7 +27,7 @@ struct ProgramWriter {
     if (area.intersected(term().needed).empty()) {
       (*this)(op::Transparent{});
     } else if (step.schedule[id].stored) {
-      step.quads.add(Opcode::kLoad, step.address(id));
+      step.quads.add_record(packed::LoadInstruction{.address = step.address(id)});
       step.quads.add(placed(term().needed));
     } else {
       compute();
@@ -59,9 +43,10 @@ struct ProgramWriter {
     read_input(second_first ? 0 : 1);
     return second_first;
   }
+  void add(Opcode opcode) const { step.quads.add_record(packed::Instruction{opcode}); }
   void unary(Opcode opcode) const {
     read_input(0);
-    step.quads.add(opcode);
+    add(opcode);
   }
 
   void operator()(const auto& /*always_stored*/) const { std::unreachable(); }
@@ -72,15 +57,17 @@ struct ProgramWriter {
 
   void operator()(const op::Flood& flood) const {
     const Color& color = flood.color;
-    step.quads.add(Opcode::kConstant);
+    add(Opcode::kConstant);
     step.quads.add(color.red * color.alpha, color.green * color.alpha, color.blue * color.alpha, color.alpha);
   }
 
   void operator()(const op::Source& source) const {
     const Slot& slot = step.job.sources[source.slot];
     const PixelRect held = placed(step.job.source_area);
-    step.quads.add(Opcode::kSource, slot.layer, std::int64_t{slot.x} - held.left,
-                   std::int64_t{slot.y} - held.top);
+    step.quads.add_record(
+        packed::SourceInstruction{.texture = slot.layer,
+                                  .offset = {static_cast<std::int32_t>(slot.x) - held.left,
+                                             static_cast<std::int32_t>(slot.y) - held.top}});
     step.quads.add(placed(term().bounds));
   }
 
@@ -92,14 +79,16 @@ struct ProgramWriter {
   void operator()(const op::Clip& /*clip*/) const {
     read_input(0);
     if (term().bounds.contains(area)) return;
-    step.quads.add(Opcode::kClip);
+    add(Opcode::kClip);
     step.quads.add(placed(term().bounds));
   }
 
   void operator()(const op::Enlarge& enlarge) const {
     const TermId input = term().inputs[0];
     const PixelRect& samples = step.expression.terms[input].needed;
-    step.quads.add(Opcode::kEnlarge, step.address(input), enlarge.step_x, enlarge.step_y);
+    step.quads.add_record(packed::EnlargeInstruction{
+        .address = step.address(input),
+        .spacing = {static_cast<std::uint32_t>(enlarge.step_x), static_cast<std::uint32_t>(enlarge.step_y)}});
     step.quads.add(samples.left * enlarge.step_x + shift.dx, samples.top * enlarge.step_y + shift.dy,
                    samples.width(), samples.height());
   }
@@ -114,34 +103,42 @@ struct ProgramWriter {
   void operator()(const op::Transfer& transfer) const {
     using Type = fe::TransferFunction::Type;
     read_input(0);
-    std::size_t table_size = 0;
-    for (const fe::TransferFunction& function : transfer->functions)
-      table_size += (function.table.size() + 3) / 4;
-    step.quads.add(Opcode::kTransfer, 4 + table_size);
-    std::size_t table = step.quads.size() + 4;
+    const auto table_quads = [](const fe::TransferFunction& function) {
+      return static_cast<std::uint32_t>((function.table.size() + 3) / 4);
+    };
+    std::uint32_t operand_quads = 4;
+    for (const fe::TransferFunction& function : transfer->functions) operand_quads += table_quads(function);
+    step.quads.add_record(packed::TransferInstruction{.operand_quads = operand_quads});
+    std::uint32_t table = step.quads.size() + 4;
     for (const fe::TransferFunction& function : transfer->functions) {
       if (function.type == Type::kGamma) {
-        step.quads.add(function.type, function.amplitude, function.exponent, function.offset);
+        step.quads.add_record(packed::GammaFunction{std::to_underlying(function.type), function.amplitude,
+                                                    function.exponent, function.offset});
       } else {
-        step.quads.add(function.table.empty() ? Type::kIdentity : function.type, table,
-                       function.table.size());
+        step.quads.add_record(packed::TableFunction{
+            std::to_underlying(function.table.empty() ? Type::kIdentity : function.type), table,
+            static_cast<std::uint32_t>(function.table.size())});
       }
-      table += (function.table.size() + 3) / 4;
+      table += table_quads(function);
     }
     for (const fe::TransferFunction& function : transfer->functions) {
       step.quads.add_list(function.table.size(), [&](std::size_t i) { return function.table[i]; });
     }
   }
 
-  void operator()(const op::Blend& blend) const { step.quads.add(Opcode::kBlend, read_both(), blend.mode); }
+  void operator()(const op::Blend& blend) const {
+    step.quads.add_record(
+        packed::BinaryInstruction{Opcode::kBlend, read_both(), std::to_underlying(blend.mode)});
+  }
 
   void operator()(const op::Composite& composite) const {
-    // The front's factor is a + b * the back's alpha, and the back's is c + d * the front's alpha.
+    // The operand of kPorterDuff, for each operator.
     constexpr auto kFactors = std::to_array<std::array<float, 4>>(
         {{1, 0, 1, -1}, {0, 1, 0, 0}, {1, -1, 0, 0}, {0, 1, 1, -1}, {1, -1, 1, -1}, {1, 0, 1, 0}});
     const bool arithmetic = composite.mode == fe::Composite::Operator::kArithmetic;
     const auto& values = arithmetic ? composite.k : kFactors[std::to_underlying(composite.mode)];
-    step.quads.add(arithmetic ? Opcode::kArithmetic : Opcode::kPorterDuff, read_both());
+    step.quads.add_record(
+        packed::BinaryInstruction{arithmetic ? Opcode::kArithmetic : Opcode::kPorterDuff, read_both()});
     step.quads.add(values[0], values[1], values[2], values[3]);
   }
 };
@@ -161,45 +158,68 @@ struct KernelWriter {
   const StepWriter& step;
   const Term& term;
 
-  /// Every kernel's first two quads are its input's address with three of its own values, and the
-  /// input's rectangle.
-  template <typename... Values>
-  void input(std::size_t index, Values... values) const {
-    step.quads.add(step.address(term.inputs[index]), values...);
-    step.quads.add(step.expression.terms[term.inputs[index]].needed);
+  std::uint32_t address(std::size_t input) const { return step.address(term.inputs[input]); }
+  std::array<std::int32_t, 4> rect(std::size_t input) const {
+    return sides_of(step.expression.terms[term.inputs[input]].needed);
   }
 
   void operator()(const auto& /*fused*/) const { std::unreachable(); }
   void operator()(const op::Tile& tile) const {
-    input(0);
-    step.quads.add(tile.cell);
+    step.quads.add_record(packed::TilingParameters{
+        .input_address = address(0), .input_rect = rect(0), .cell = sides_of(tile.cell)});
   }
 
   void operator()(const op::Blur& blur) const {
     const Interval edges = along(blur.edges, blur.vertical);
-    input(0, blur.vertical, blur.step, blur.reach);
-    step.quads.add(-std::numbers::log2e / (2.0 * blur.deviation * blur.deviation), 1 / weight_sum(blur),
-                   blur.drains[0], blur.drains[1]);
-    step.quads.add(blur.edge_mode, edges.begin, edges.end);
+    step.quads.add_record(packed::BlurParameters{
+        .input_address = address(0),
+        .vertical = blur.vertical,
+        .spacing = blur.step,
+        .reach = blur.reach,
+        .input_rect = rect(0),
+        .log_weight = static_cast<float>(-std::numbers::log2e / (2.0 * blur.deviation * blur.deviation)),
+        .scale = static_cast<float>(1 / weight_sum(blur)),
+        .drains = blur.drains,
+        .edge_mode = std::to_underlying(blur.edge_mode),
+        .begin = edges.begin,
+        .end = edges.end});
   }
 
   void operator()(const op::Morphology& pass) const {
-    input(0, pass.vertical, pass.dilate);
-    step.quads.add(pass.first, pass.stride, pass.span);
+    step.quads.add_record(packed::MorphologyParameters{.input_address = address(0),
+                                                       .vertical = pass.vertical,
+                                                       .dilate = pass.dilate,
+                                                       .input_rect = rect(0),
+                                                       .first = pass.first,
+                                                       .stride = pass.stride,
+                                                       .span = pass.span});
   }
 
   void operator()(const op::Convolve& convolve) const {
     const fe::ConvolveMatrix& matrix = *convolve.matrix;
-    input(0, matrix.edge_mode, matrix.preserve_alpha, matrix.bias);
-    step.quads.add(convolve.edges);
-    step.quads.add(matrix.columns, matrix.rows, matrix.target_x, matrix.target_y);
+    step.quads.add_record(packed::ConvolveParameters{.input_address = address(0),
+                                                     .edge_mode = std::to_underlying(matrix.edge_mode),
+                                                     .preserve_alpha = matrix.preserve_alpha,
+                                                     .bias = matrix.bias,
+                                                     .input_rect = rect(0),
+                                                     .edges = sides_of(convolve.edges),
+                                                     .columns = static_cast<std::int32_t>(matrix.columns),
+                                                     .rows = static_cast<std::int32_t>(matrix.rows),
+                                                     .target_x = static_cast<std::int32_t>(matrix.target_x),
+                                                     .target_y = static_cast<std::int32_t>(matrix.target_y)});
     const std::size_t count = matrix.kernel.size();
     step.quads.add_list(count, [&](std::size_t i) { return matrix.kernel[count - 1 - i] / matrix.divisor; });
   }
 
   void operator()(const op::Displace& displace) const {
-    input(0, displace.map.scale.x, displace.map.scale.y);
-    input(1, displace.map.x_channel, displace.map.y_channel);
+    const fe::DisplacementMap& map = displace.map;
+    step.quads.add_record(packed::DisplacementParameters{
+        .input_address = address(0),
+        .scale_px = floats(map.scale.x, map.scale.y),
+        .input_rect = rect(0),
+        .map_address = address(1),
+        .channels = {std::to_underlying(map.x_channel), std::to_underlying(map.y_channel)},
+        .map_rect = rect(1)});
   }
 
   void operator()(const op::Lighting& operation) const {
@@ -219,12 +239,20 @@ struct KernelWriter {
                                 : placed(light.position);
     const fe::Point3 to = placed(light.points_at);
 
-    input(0, light.type, lighting.specular, lighting.specular_exponent);
-    step.quads.add(operation.edges);
-    step.quads.add(operation.color.red, operation.color.green, operation.color.blue, lighting.constant);
-    step.quads.add(from.x, from.y, from.z, lighting.surface_scale);
-    step.quads.add(to.x - from.x, to.y - from.y, to.z - from.z, light.focus);
-    step.quads.add(std::cos(radians(std::min(std::abs(light.cone_degrees), 90.0F))));
+    step.quads.add_record(packed::LightingParameters{
+        .input_address = address(0),
+        .light_type = std::to_underlying(light.type),
+        .specular = lighting.specular,
+        .specular_exponent = lighting.specular_exponent,
+        .input_rect = rect(0),
+        .edges = sides_of(operation.edges),
+        .color = {operation.color.red, operation.color.green, operation.color.blue},
+        .constant = lighting.constant,
+        .source = floats(from.x, from.y, from.z),
+        .surface_scale = lighting.surface_scale,
+        .axis = floats(to.x - from.x, to.y - from.y, to.z - from.z),
+        .focus = light.focus,
+        .cone_cosine = static_cast<float>(std::cos(radians(std::min(std::abs(light.cone_degrees), 90.0F))))});
   }
 };
 
@@ -241,7 +269,7 @@ std::uint32_t StepWriter::write_stored(TermId id) const {
   const std::uint32_t start = quads.size();
   if (kernel_of(term) == Kernel::kProgram) {
     ProgramWriter{*this, id, term.needed, {}}.compute();
-    quads.add(Opcode::kEnd);
+    quads.add_record(packed::Instruction{Opcode::kEnd});
   } else {
     std::visit(KernelWriter{*this, term}, term.operation);
   }
@@ -251,7 +279,7 @@ std::uint32_t StepWriter::write_stored(TermId id) const {
 std::uint32_t StepWriter::write_output(const PixelRect& area) const {
   const std::uint32_t start = quads.size();
   ProgramWriter{*this, expression.output, area, {}}.read();
-  quads.add(Opcode::kEnd);
+  quads.add_record(packed::Instruction{Opcode::kEnd});
   return start;
 }
 

@@ -9,7 +9,7 @@
 
 namespace druse::effects {
 
-/// Writes the parameters of one job's steps, in the layouts that their shaders describe.
+/// Writes the parameters of one job's steps, as shaders/filter_steps.layout defines them.
 struct StepWriter {
   const FilterJob& job;
   const Expression& expression;
@@ -23,7 +23,9 @@ struct StepWriter {
   /// For the program that gives this part of the job's output.
   std::uint32_t write_output(const PixelRect& area) const;
 
-  std::uint64_t address(TermId id) const { return first_address + schedule[id].address; }
+  std::uint32_t address(TermId id) const {
+    return static_cast<std::uint32_t>(first_address + schedule[id].address);
+  }
 };
 
 }  // namespace druse::effects

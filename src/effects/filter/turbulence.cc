@@ -9,7 +9,7 @@
 namespace druse::effects {
 namespace {
 
-constexpr std::size_t kLatticeSize = 256;
+using packed::kLatticeSize;
 
 /// Filter Effects prescribes the Park-Miller generator, and this use of the seed.
 std::minstd_rand0 generator(std::int32_t seed) {
@@ -77,13 +77,17 @@ void add_turbulence(const op::Turbulence& operation, const FilterSpace& space, c
   const auto periods = [](double value) { return std::floor(value / kLatticeSize) * kLatticeSize; };
   const Point whole = {periods(origin.x), periods(origin.y)};
 
-  quads.add(lattice, std::min(turbulence.octaves, kMostOctaves), turbulence.fractal_noise,
-            turbulence.stitch_tiles);
-  quads.add(origin.x - whole.x, origin.y - whole.y, step.x, step.y);
   const Point cells = {std::round(tile.width * frequency.x), std::round(tile.height * frequency.y)};
-  quads.add(floor_pixel(tile.x * frequency.x - whole.x + cells.x),
-            floor_pixel(tile.y * frequency.y - whole.y + cells.y), floor_pixel(cells.x),
-            floor_pixel(cells.y));
+  quads.add_record(
+      packed::TurbulenceParameters{.lattice = lattice,
+                                   .octaves = std::min(turbulence.octaves, kMostOctaves),
+                                   .fractal_noise = turbulence.fractal_noise,
+                                   .stitch_tiles = turbulence.stitch_tiles,
+                                   .origin = floats(origin.x - whole.x, origin.y - whole.y),
+                                   .pixel_size = floats(step.x, step.y),
+                                   .stitch = {floor_pixel(tile.x * frequency.x - whole.x + cells.x),
+                                              floor_pixel(tile.y * frequency.y - whole.y + cells.y),
+                                              floor_pixel(cells.x), floor_pixel(cells.y)}});
 }
 
 }  // namespace druse::effects

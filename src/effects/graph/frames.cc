@@ -171,9 +171,10 @@ Result<std::uint32_t> play(State& state, const FrameOptions& options) {
 Result<Graph> Graph::create(const Device& device, std::uint32_t width_px, std::uint32_t height_px,
                             const GraphOptions& options) {
   DRUSE_TRY(graph::check_size(device.context(), width_px, height_px));
-  auto state = std::make_unique<State>(device, graph::Shape{width_px, height_px, options.format}, options,
-                                       graph::Conversions{conversion("resample", wgsl::kResample),
-                                                          conversion("premultiply", wgsl::kToPremultiplied)});
+  auto state =
+      std::make_unique<State>(device, graph::Shape{width_px, height_px, options.format}, options,
+                              graph::Conversions{conversion("resample", wgsl::kResample.text),
+                                                 conversion("premultiply", wgsl::kToPremultiplied.text)});
   DRUSE_TRY(device.context().take_error());
   return Graph(std::move(state));
 }

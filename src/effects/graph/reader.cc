@@ -11,14 +11,11 @@ namespace {
 
 constexpr std::string_view kLabel = "read back";
 constexpr std::uint32_t kBytesPerPixel = 4;
-// As in to_straight.wgsl.
-constexpr std::uint32_t kGroupWidth = 16;
-constexpr std::uint32_t kGroupHeight = 8;
 
 }  // namespace
 
 Result<gpu::ComputePipeline> compile_reader(gpu::Context& context) {
-  return context.create_compute_pipeline(kLabel, wgsl::kToStraight);
+  return context.create_compute_pipeline(kLabel, wgsl::kToStraight.text);
 }
 
 Reader::Reader(gpu::Context& context, const gpu::ComputePipeline& pipeline, const Surface& surface,
@@ -27,7 +24,8 @@ Reader::Reader(gpu::Context& context, const gpu::ComputePipeline& pipeline, cons
       straight_(Surface::writable(context, kLabel,
                                   {surface.texture().width(), surface.texture().height(), Format::kRgba8})),
       group_(context.create_bind_group(kLabel, context.layout_of(pipeline),
-                                       {{0, surface.view()}, {1, straight_.view()}})),
+                                       {{wgsl::ToStraightBindings::kPicture, surface.view()},
+                                        {wgsl::ToStraightBindings::kStraight, straight_.view()}})),
       stride_(gpu::padded_row_bytes(surface.texture().width() * kBytesPerPixel)),
       ring_(context, kLabel, std::uint64_t{stride_} * surface.texture().height(), frames) {}
 
@@ -36,8 +34,8 @@ void Reader::record(gpu::Encoder& encoder, profile::StagedPass& passes) {
   gpu::ComputePass& pass = passes.stage(kLabel);
   pass.set_pipeline(pipeline_);
   pass.set_bind_group(0, group_);
-  pass.dispatch((texture.width() + kGroupWidth - 1) / kGroupWidth,
-                (texture.height() + kGroupHeight - 1) / kGroupHeight);
+  pass.dispatch(wgsl::kToStraight.workgroups_for(texture.width(), 0),
+                wgsl::kToStraight.workgroups_for(texture.height(), 1));
   passes.end();
   encoder.copy_texture_to_buffer(texture, {.width = texture.width(), .height = texture.height()},
                                  *ring_.acquire(), stride_);

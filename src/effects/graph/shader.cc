@@ -11,14 +11,12 @@
 namespace druse::effects::graph {
 namespace {
 
-// The first four are as in prelude.wgsl.
-constexpr std::uint32_t kClockBinding = 0;
-constexpr std::uint32_t kResolutionBinding = 1;
-constexpr std::uint32_t kClampBinding = 2;
-constexpr std::uint32_t kRepeatBinding = 3;
-constexpr std::uint32_t kParametersBinding = 4;
-constexpr std::uint32_t kOutputBinding = 5;
-constexpr std::uint32_t kFirstInputBinding = 6;
+using wgsl::PreludeBindings;
+
+// These follow the prelude's own.
+constexpr std::uint32_t kParametersBinding = wgsl::kPrelude.groups[0].back().binding + 1;
+constexpr std::uint32_t kOutputBinding = kParametersBinding + 1;
+constexpr std::uint32_t kFirstInputBinding = kOutputBinding + 1;
 
 constexpr std::uint32_t groups_for(std::uint32_t size, std::uint32_t group) {
   return (size + group - 1) / group;
@@ -34,9 +32,8 @@ Status Shader::compile(gpu::Context& context, Format format) {
   Compiled& compiled = compiled_[std::to_underlying(format)];
   if (compiled.compute || compiled.render) return {};
 
-  std::string text = code_.text + std::string(wgsl::kPrelude);
-  std::vector entries = {gpu::slot::uniform(kClockBinding), gpu::slot::uniform(kResolutionBinding),
-                         gpu::slot::sampler(kClampBinding), gpu::slot::sampler(kRepeatBinding)};
+  std::string text = code_.text + '\n' + std::string(wgsl::kPrelude.text);
+  std::vector entries(wgsl::kPrelude.groups[0].begin(), wgsl::kPrelude.groups[0].end());
   const auto declare = [&](const gpu::slot::Entry& entry, std::string_view variable) {
     entries.push_back(entry);
     text += formatted("@group(0) @binding({}) {};\n", entry.binding, variable);
@@ -88,10 +85,10 @@ Error Shader::located(Error error) const {
 
 gpu::BindGroup Shader::bind(gpu::Context& context, Format format, const ShaderResources& resources) const {
   std::vector<gpu::Binding> bindings = {
-      {kClockBinding, resources.arena, 0, kUniformAlignment},
-      {kResolutionBinding, resources.arena, resources.uniform_offset, kUniformAlignment},
-      {kClampBinding, resources.clamp_sampler},
-      {kRepeatBinding, resources.repeat_sampler}};
+      {PreludeBindings::kClock, resources.arena, 0, kUniformAlignment},
+      {PreludeBindings::kResolution, resources.arena, resources.uniform_offset, kUniformAlignment},
+      {PreludeBindings::kClampSampler, resources.clamp_sampler},
+      {PreludeBindings::kRepeatSampler, resources.repeat_sampler}};
   if (!interface_.fields.empty()) {
     bindings.emplace_back(kParametersBinding, resources.arena, resources.uniform_offset + kUniformAlignment,
                           uniform_bytes() - kUniformAlignment);

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "effects/graph/shader_interface.h"
+#include "effects/graph/shaders/clock.layout.h"
 #include "effects/graph/surface.h"
 #include "gpu/encoder.h"
 
@@ -13,13 +14,6 @@ namespace druse::effects::graph {
 
 /// Uniforms start at multiples of this in the arena.
 inline constexpr std::uint32_t kUniformAlignment = 256;
-
-/// The start of the arena. As in prelude.wgsl.
-struct Clock {
-  float time = 0;
-  float delta = 0;
-  std::uint32_t frame = 0;
-};
 
 struct ShaderResources {
   const gpu::Buffer& arena;

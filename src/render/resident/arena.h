@@ -88,7 +88,6 @@ struct Arenas {
     geometry.allocate(1);
   }
 
-  /// In the order of patch.wgsl.
   std::array<Arena*, 4> all() { return {&records, &draws, &geometry, &jobs}; }
   bool is_past_limit() const {
     return std::max({records.bytes(), draws.bytes(), geometry.bytes(), jobs.bytes()}) > max_bytes;

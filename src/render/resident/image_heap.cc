@@ -7,13 +7,10 @@
 
 #include "base/format.h"
 #include "gpu/encoder.h"
+#include "render/resident/records.h"
 
 namespace druse::render {
 namespace {
-
-// As in paint.wgsl.
-constexpr std::uint32_t kRowTexels = 2048;
-constexpr std::uint32_t kLayerRows = 1024;
 
 using Texel = std::array<std::uint8_t, 4>;
 
@@ -70,7 +67,7 @@ void reduce(std::span<const Texel> level, std::size_t width, std::size_t height,
 }
 
 std::vector<Texel> texels_of(const Image& image, std::uint64_t rows) {
-  std::vector<Texel> texels(rows * kRowTexels);
+  std::vector<Texel> texels(rows * kImageRowTexels);
   for (std::size_t i = 0; i < std::size_t{image.width} * image.height; ++i) {
     const std::uint8_t alpha = image.pixels[4 * i + 3];
     const auto channel = [&](std::size_t at) {
@@ -92,11 +89,11 @@ std::uint64_t rows_of(const gpu::Texture& texture) {
 }
 
 gpu::ViewedTexture create_heap(gpu::Context& context, std::uint64_t rows) {
-  const std::uint64_t layers = (rows + kLayerRows - 1) / kLayerRows;
+  const std::uint64_t layers = (rows + kImageLayerRows - 1) / kImageLayerRows;
   gpu::Texture texture = context.create_texture(
       "images",
-      {.width = kRowTexels,
-       .height = static_cast<std::uint32_t>(std::min<std::uint64_t>(std::bit_ceil(rows), kLayerRows)),
+      {.width = kImageRowTexels,
+       .height = static_cast<std::uint32_t>(std::min<std::uint64_t>(std::bit_ceil(rows), kImageLayerRows)),
        .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst,
        .layers = static_cast<std::uint32_t>(
            std::min<std::uint64_t>(layers, context.limits().maxTextureArrayLayers))});
@@ -110,11 +107,11 @@ std::uint32_t ImageHeap::acquire(const std::shared_ptr<const Image>& image) {
   Entry& entry = entries_[image.get()];
   if (entry.users++ == 0) {
     entry.image = image;
-    entry.rows = (texels_with_mips(*image) + kRowTexels - 1) / kRowTexels;
+    entry.rows = (texels_with_mips(*image) + kImageRowTexels - 1) / kImageRowTexels;
     entry.first_row = rows_.allocate(entry.rows);
     has_new_images_ = true;
   }
-  return static_cast<std::uint32_t>(entry.first_row * kRowTexels);
+  return static_cast<std::uint32_t>(entry.first_row * kImageRowTexels);
 }
 
 void ImageHeap::release(const Image* image) {
@@ -127,18 +124,18 @@ void ImageHeap::release(const Image* image) {
 Status ImageHeap::upload(gpu::Encoder& encoder) {
   if (!std::exchange(has_new_images_, false)) return {};
   gpu::Context& context = encoder.context();
-  const std::uint64_t most_rows = std::uint64_t{context.limits().maxTextureArrayLayers} * kLayerRows;
+  const std::uint64_t most_rows = std::uint64_t{context.limits().maxTextureArrayLayers} * kImageLayerRows;
   if (rows_.end() > most_rows) {
     return fail(ErrorCode::kLimit,
                 formatted("the scene's images and their mip levels are past the GPU's limit of {} pixels",
-                          most_rows * kRowTexels));
+                          most_rows * kImageRowTexels));
   }
 
   gpu::ViewedTexture old;
   if (rows_.end() > rows_of(texture_.texture)) {
     old = std::exchange(texture_, create_heap(context, std::max(rows_.end(), 2 * rows_of(texture_.texture))));
     for (std::uint32_t layer = 0; old.texture && layer < old.texture.spec().layers; ++layer) {
-      const gpu::TextureRegion whole = {0, 0, kRowTexels, old.texture.height(), layer};
+      const gpu::TextureRegion whole = {0, 0, kImageRowTexels, old.texture.height(), layer};
       encoder.copy_texture(old.texture, whole, texture_.texture, whole);
     }
   }
@@ -149,12 +146,13 @@ Status ImageHeap::upload(gpu::Encoder& encoder) {
     const std::vector<Texel> texels = texels_of(*image, entry.rows);
     for (std::uint64_t done = 0; done < entry.rows;) {
       const std::uint64_t row = entry.first_row + done;
-      std::uint64_t count = std::min(entry.rows - done, kLayerRows - row % kLayerRows);
+      std::uint64_t count = std::min(entry.rows - done, kImageLayerRows - row % kImageLayerRows);
       if (row < old_rows) count = std::min(count, old_rows - row);
-      context.write_texture(row < old_rows ? old.texture : texture_.texture,
-                            {0, static_cast<std::uint32_t>(row % kLayerRows), kRowTexels,
-                             static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(row / kLayerRows)},
-                            std::as_bytes(std::span(texels).subspan(done * kRowTexels, count * kRowTexels)));
+      context.write_texture(
+          row < old_rows ? old.texture : texture_.texture,
+          {0, static_cast<std::uint32_t>(row % kImageLayerRows), kImageRowTexels,
+           static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(row / kImageLayerRows)},
+          std::as_bytes(std::span(texels).subspan(done * kImageRowTexels, count * kImageRowTexels)));
       done += count;
     }
   }

@@ -1,4 +1,9 @@
-// Carries a frame's edits from its one buffer write to their places in the resident arrays.
+// For each patch: carries a frame's edit from its one buffer write to its place in a resident array.
+// In: upload.
+// Out: records, draws, geometry, jobs.
+// Invariant: patches that overlap hold the same data there, so their order does not matter.
+
+#import "patch.layout"
 
 @group(0) @binding(0) var<storage, read> upload: array<vec2u>;
 @group(0) @binding(1) var<storage, read_write> records: array<vec2u>;
@@ -6,22 +11,21 @@
 @group(0) @binding(3) var<storage, read_write> geometry: array<vec2u>;
 @group(0) @binding(4) var<storage, read_write> jobs: array<vec2u>;
 
-// The upload begins with the address of the patches and their number. A patch is its array (2 bits)
-// and its place there, and then its length less one (6 bits) and the address of its data.
-// Addresses and lengths count 8 bytes.
-@compute @workgroup_size(64)
+const THREADS = 64u;
+
+@compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
-  let table = upload[0];
-  for (var index = id.x; index < table.y; index += workgroups.x * 64u) {
-    let edit = upload[table.x + index];
-    let first = edit.x & 0x3fffffffu;
-    let data = edit.y & 0x3ffffffu;
-    for (var i = 0u; i <= edit.y >> 26u; i++) {
+  let table = as_patch_table(upload[0]);
+  for (var index = id.x; index < table.count; index += workgroups.x * THREADS) {
+    let edit = as_patch(upload[table.address + index]);
+    let first = edit.destination & ((1u << PATCH_ARENA_SHIFT) - 1u);
+    let data = edit.source & ((1u << PATCH_LENGTH_SHIFT) - 1u);
+    for (var i = 0u; i <= edit.source >> PATCH_LENGTH_SHIFT; i++) {
       let value = upload[data + i];
-      switch edit.x >> 30u {
-        case 0u: { records[first + i] = value; }
-        case 1u: { draws[first + i] = value; }
-        case 2u: { geometry[first + i] = value; }
+      switch edit.destination >> PATCH_ARENA_SHIFT {
+        case ARENA_RECORDS: { records[first + i] = value; }
+        case ARENA_DRAWS: { draws[first + i] = value; }
+        case ARENA_GEOMETRY: { geometry[first + i] = value; }
         default: { jobs[first + i] = value; }
       }
     }

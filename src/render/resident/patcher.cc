@@ -9,14 +9,13 @@
 namespace druse::render {
 namespace {
 
-constexpr std::uint32_t kThreads = 64;
 /// Enough to fill any GPU. The shader loops over what is left.
 constexpr std::uint32_t kMostWorkgroups = 8192;
 
 }  // namespace
 
 Patcher::Shader::Shader(gpu::Context& context)
-    : pipeline(context.create_compute_pipeline("patch", wgsl::kPatch)) {}
+    : pipeline(context.create_compute_pipeline("patch", wgsl::kPatch.text)) {}
 
 Patcher::Patcher(gpu::Context& context) : context_(context), shader_(context.shared<Shader>()) {}
 
@@ -27,12 +26,13 @@ Status Patcher::bind(const Upload& upload, const Arenas& arenas) {
   if (std::exchange(bound_ids_, ids) == ids) return {};
   const std::uint64_t readable =
       std::min(upload.buffer().size(), context_.limits().maxStorageBufferBindingSize);
+  using Bindings = wgsl::PatchBindings;
   group_ = context_.create_bind_group("patch", context_.layout_of(*shader_->pipeline),
-                                      {{0, upload.buffer(), 0, readable},
-                                       {1, arenas.records.buffer()},
-                                       {2, arenas.draws.buffer()},
-                                       {3, arenas.geometry.buffer()},
-                                       {4, arenas.jobs.buffer()}});
+                                      {{Bindings::kUpload, upload.buffer(), 0, readable},
+                                       {Bindings::kRecords, arenas.records.buffer()},
+                                       {Bindings::kDraws, arenas.draws.buffer()},
+                                       {Bindings::kGeometry, arenas.geometry.buffer()},
+                                       {Bindings::kJobs, arenas.jobs.buffer()}});
   return {};
 }
 
@@ -41,7 +41,7 @@ void Patcher::record(profile::StagedPass& staged, std::uint32_t patches) const {
   gpu::ComputePass& pass = staged.stage("patch");
   pass.set_pipeline(*shader_->pipeline);
   pass.set_bind_group(0, group_);
-  pass.dispatch(std::min((patches + kThreads - 1) / kThreads, kMostWorkgroups));
+  pass.dispatch(std::min(wgsl::kPatch.workgroups_for(patches), kMostWorkgroups));
 }
 
 }  // namespace druse::render

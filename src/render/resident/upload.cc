@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "gpu/context.h"
+#include "render/resident/patch.layout.h"
 
 namespace druse::render {
 namespace {
@@ -12,9 +14,6 @@ namespace {
 using Unit = Arena::Unit;
 
 constexpr std::size_t kLeastUploadBytes = 32U << 10U;
-constexpr std::uint32_t kMostPatchUnits = 64;
-
-constexpr Unit pair(std::size_t low, std::size_t high) { return low | Unit{high} << 32U; }
 
 }  // namespace
 
@@ -39,29 +38,31 @@ std::uint32_t Upload::add(std::span<const std::byte> bytes) {
 }
 
 std::uint32_t Upload::add_patches(Arenas& arenas) {
-  std::size_t count = 0;
+  std::uint32_t count = 0;
   for (const Arena* arena : arenas.all()) {
     for (const Arena::Range range : arena->changes()) {
-      count += (range.end - range.first + kMostPatchUnits - 1) / kMostPatchUnits;
+      count += (range.end - range.first + Patch::kMostUnits - 1) / Patch::kMostUnits;
     }
   }
-  std::size_t entry = units_.size();
-  units_[0] = pair(entry, count);
+  auto entry = static_cast<std::uint32_t>(units_.size());
+  units_[0] = std::bit_cast<Unit>(PatchTable{entry, count});
   units_.resize(entry + count);
 
-  std::size_t array = 0;
-  for (Arena* arena : arenas.all()) {
+  for (const auto& [name, arena] :
+       {std::pair(PatchedArena::kRecords, &arenas.records), std::pair(PatchedArena::kDraws, &arenas.draws),
+        std::pair(PatchedArena::kGeometry, &arenas.geometry), std::pair(PatchedArena::kJobs, &arenas.jobs)}) {
     for (const Arena::Range range : arena->changes()) {
-      for (std::uint32_t first = range.first; first < range.end; first += kMostPatchUnits) {
-        const auto data = arena->contents().subspan(first, std::min(kMostPatchUnits, range.end - first));
-        units_[entry++] = pair(array << 30U | first, (data.size() - 1) << 26U | units_.size());
+      for (std::uint32_t first = range.first; first < range.end; first += Patch::kMostUnits) {
+        const auto data = arena->contents().subspan(first, std::min(Patch::kMostUnits, range.end - first));
+        units_[entry++] = std::bit_cast<Unit>(Patch{
+            .destination = std::to_underlying(name) << Patch::kArenaShift | first,
+            .source = static_cast<std::uint32_t>((data.size() - 1) << Patch::kLengthShift | units_.size())});
         units_.insert(units_.end(), data.begin(), data.end());
       }
     }
     arena->forget_changes();
-    ++array;
   }
-  return static_cast<std::uint32_t>(count);
+  return count;
 }
 
 std::uint32_t Upload::send(gpu::Context& context, Arenas& arenas) {

@@ -1,8 +1,21 @@
-// For each pixel of a hull: its coverage from two rays, along the path's x and y, and then its paint.
-// In: the hull, and the bands in geometry (see BandHeader). Out: premultiplied colour.
-// The method is that of Eric Lengyel, "GPU-Centered Font Rendering Directly from Glyph Outlines", JCGT 6(2), 2017.
-// Curves are monotonic, so the signs at their ends alone say whether a ray crosses one. Neighbours share
+// For each pixel of a hull: its coverage from two rays, along the path's x and y, and then its paint. The method
+// is that of Eric Lengyel, "GPU-Centered Font Rendering Directly from Glyph Outlines", 2017:
+// https://jcgt.org/published/0006/02/02/
+// In: the hull, the bands in geometry, records, images, results.
+// Out: premultiplied colour.
+// Invariant: curves are monotonic, so the signs at their ends alone say whether a ray crosses one. Neighbours share
 // their end bit for bit, and so rounding can neither miss a crossing nor count it twice.
+
+#import "modules/bands.wgsl"
+#import "modules/hull.wgsl"
+#import "modules/slug_pass.wgsl"
+#import "shaders/encoding.layout"
+#import "shaders/paint.wgsl"
+#import "shaders/records.layout"
+#import "shaders/records.wgsl"
+
+@group(0) @binding(6) var images: texture_2d_array<f32>;
+@group(0) @binding(7) var results: texture_2d_array<f32>;
 
 struct Ray {
   // The winding number, averaged over the pixel's width along the ray.
@@ -14,13 +27,12 @@ struct Ray {
 // `point` and `pixels_per_unit` have the ray's direction first.
 fn cast_ray(bands: u32, band: u32, point: vec2f, pixels_per_unit: vec2f, vertical: bool) -> Ray {
   var ray = Ray();
-  let list = 4u * bands;
-  let end = list + lists[list + 5u + band];
-  for (var entry = list + lists[list + 4u + band]; entry < end; entry++) {
-    let address = bands + lists[entry];
-    let curve = geometry[address];
-    let next = geometry[address + 1u].xy;
-    let first = (select(curve.xy, curve.yx, vertical) - point) * pixels_per_unit;
+  let end = band_end(bands, band);
+  for (var entry = band_start(bands, band); entry < end; entry++) {
+    let address = curve_of_entry(bands, entry);
+    let curve = load_band_curve(address);
+    let next = band_curve_start(address + 1u);
+    let first = (select(curve.start, curve.start.yx, vertical) - point) * pixels_per_unit;
     let last = (select(next, next.yx, vertical) - point) * pixels_per_unit;
     // The list is sorted, so all the rest end behind the pixel too.
     if max(first.x, last.x) < -0.5 { break; }
@@ -29,7 +41,7 @@ fn cast_ray(bands: u32, band: u32, point: vec2f, pixels_per_unit: vec2f, vertica
     let direction = select(-1.0, 1.0, last.y > 0.0);
     var crossing = 0.5;
     if min(first.x, last.x) < 0.5 {
-      let control = (select(curve.zw, curve.wz, vertical) - point) * pixels_per_unit;
+      let control = (select(curve.control, curve.control.yx, vertical) - point) * pixels_per_unit;
       let b = control - first;
       let a = last - control - b;
       // Both terms have the sign of `direction`, so nothing cancels, and a line needs no case of its own.
@@ -46,14 +58,14 @@ fn cast_ray(bands: u32, band: u32, point: vec2f, pixels_per_unit: vec2f, vertica
 }
 
 fn coverage_at(hull: Hull, point: vec2f, pixel_size: vec2f) -> f32 {
-  let counts = hull.bands.zy;
+  let counts = columns_and_rows_of(hull);
   let band = vec2u(clamp((point - hull.grid.xy) * hull.grid.zw, vec2f(), vec2f(counts - 1u)));
-  let across = cast_ray(hull.bands.x, band.y, point, 1.0 / pixel_size, false);
-  let down = cast_ray(hull.bands.x, counts.y + band.x, point.yx, 1.0 / pixel_size.yx, true);
+  let across = cast_ray(bands_of(hull), band.y, point, 1.0 / pixel_size, false);
+  let down = cast_ray(bands_of(hull), counts.y + band.x, point.yx, 1.0 / pixel_size.yx, true);
   let winding = abs(vec2f(across.winding, down.winding));
-  let covered = select(min(winding, vec2f(1.0)), 1.0 - abs(2.0 * fract(0.5 * winding) - 1.0), has(hull.bands.w, DRAW_EVEN_ODD));
-  // A ray counts for more the more squarely it meets an edge. One that is wholly in or out met none, or
-  // only those where parts of the path overlap.
+  let covered = select(min(winding, vec2f(1.0)), 1.0 - abs(2.0 * fract(0.5 * winding) - 1.0), has(flags_of(hull), DRAW_EVEN_ODD));
+  // A ray is weighted by how squarely it meets an edge. One with a coverage of 0 or 1 has no weight: it met no
+  // edge, or only edges inside an overlap of the path with itself.
   let weights = min(covered, 1.0 - covered) * vec2f(across.steepness, down.steepness);
   let total = weights.x + weights.y;
   return mix(covered.x, covered.y, select(0.5, weights.y / total, total > 0.0));
@@ -73,7 +85,7 @@ fn clip_coverage(hull: Hull, point: vec2f, steps: mat2x2f) -> f32 {
 
 @fragment
 fn paths(hull: Hull) -> @location(0) vec4f {
-  let flags = hull.bands.w;
+  let flags = flags_of(hull);
   // A crisp edge through the middle of a pixel must not leave both sides at exactly one half.
   let pixel = hull.position.xy - config.corner - select(0.0, 0.02, has(flags, DRAW_CRISP));
   let projected = hull.per_x * pixel.x + hull.per_y * pixel.y + hull.at_corner;
@@ -93,9 +105,9 @@ fn paths(hull: Hull) -> @location(0) vec4f {
 
   var color = hull.color * (coverage * unclipped);
   if hull.paint != 0u {
-    let words = bitcast<vec4f>(records[hull.paint + 1u]);
-    let axes = mat2x2f(words.xy, words.zw);
-    let here = axes * point + bitcast<vec2f>(records[hull.paint + 2u].xy);
+    let transform = paint_transform(hull.paint);
+    let axes = mat2x2f(transform[0], transform[1]);
+    let here = axes * point + transform[2];
     color *= paint_at(load_paint(hull.paint, mat3x2f(axes * steps[0], axes * steps[1], here)), vec2f());
   }
   return for_attachment(color);

@@ -1,5 +1,14 @@
 // Puts a finished layer on what lies below it, pixel for pixel, wherever the scissor allows.
-// In: the layer, a copy of the backdrop if it blends, and its node's record. Out: a colour for the blender.
+// In: the layer, a copy of the backdrop if it blends, and its node's record.
+// Out: a colour for the blender.
+// Invariant: it never reads its attachment. What needs the pixels below is left to the blender, or reads the copy.
+
+#import "modules/slug_pass.wgsl"
+#import "shaders/blend.layout"
+#import "shaders/blend.wgsl"
+#import "shaders/mask.wgsl"
+#import "shaders/records.layout"
+#import "shaders/records.wgsl"
 
 @group(0) @binding(2) var layer: texture_2d<f32>;
 @group(0) @binding(3) var backdrop: texture_2d<f32>;
@@ -20,10 +29,10 @@ fn layer_at(cover: Cover) -> vec4f { return textureLoad(layer, vec2u(cover.posit
 
 @fragment
 fn composite(cover: Cover) -> @location(0) vec4f {
-  let header = records[cover.node];
-  let source = layer_at(cover) * bitcast<f32>(header.z);
-  let mode = node_blend_mode(header.y);
-  if mode == 0u { return source; }
+  let header = node_header(cover.node);
+  let source = layer_at(cover) * header.opacity;
+  let mode = blend_mode_of(header.flags);
+  if mode == BLEND_NORMAL { return source; }
   // The blender adds back the share of the backdrop that the source leaves uncovered.
   let below = textureLoad(backdrop, vec2u(cover.position.xy), 0);
   return blend(source, below, mode) - below * (1.0 - source.a);
@@ -31,8 +40,8 @@ fn composite(cover: Cover) -> @location(0) vec4f {
 
 @fragment
 fn mask(cover: Cover) -> @location(0) vec4f {
-  let header = records[cover.node];
-  return vec4f(mask_value(layer_at(cover) * bitcast<f32>(header.z), node_operation(header.y)));
+  let header = node_header(cover.node);
+  return vec4f(mask_value(layer_at(cover) * header.opacity, operation_of(header.flags)));
 }
 
 @fragment

@@ -5,13 +5,13 @@
 
 #include "base/format.h"
 #include "base/try.h"
+#include "render/slug/layer.wgsl.h"
 
 namespace druse::render::slug {
 namespace {
 
 using effects::PixelRect;
 
-constexpr std::uint32_t kHullVertices = 8;
 constexpr std::uint32_t kMostLevels = 1024;
 constexpr std::uint64_t kMostBytes = 2U << 30U;
 
@@ -59,11 +59,13 @@ Status LayerStack::fit(std::uint32_t width, std::uint32_t height, std::uint32_t 
       own.texture = context_.create_texture("layer", spec);
       own.view = context_.create_view(own.texture);
     }
-    group = context_.create_bind_group("layer", pipelines_.layer_layout(),
-                                       {{0, uniforms, 0, sizeof(PassUniform)},
-                                        {1, records},
-                                        {2, own.view},
-                                        {3, levels_[std::min(level + 1, levels_.size() - 1)].pixels.view}});
+    using Bindings = wgsl::LayerBindings;
+    group = context_.create_bind_group(
+        "layer", pipelines_.layer_layout(),
+        {{Bindings::kConfig, uniforms, 0, sizeof(PassUniform)},
+         {Bindings::kRecords, records},
+         {Bindings::kLayer, own.view},
+         {Bindings::kBackdrop, levels_[std::min(level + 1, levels_.size() - 1)].pixels.view}});
   }
   return {};
 }

@@ -8,6 +8,7 @@
 #include "base/format.h"
 #include "base/try.h"
 #include "render/drawing_work.h"
+#include "render/slug/dual_ray.wgsl.h"
 #include "scene/bands.h"
 
 namespace druse::render::slug {
@@ -166,15 +167,16 @@ void Painter::bind() {
                           arenas.jobs.buffer().id(),  residence_.images().view().id(),
                           offscreens_.results().id()};
   if (std::exchange(bound_ids_, ids) == ids) return;
+  using Bindings = wgsl::DualRayBindings;
   scene_group_ = context_.create_bind_group("paths", pipelines_->scene_layout(),
-                                            {{0, upload_.buffer(), 0, sizeof(PassUniform)},
-                                             {1, arenas.records.buffer()},
-                                             {2, arenas.draws.buffer()},
-                                             {3, arenas.geometry.buffer()},
-                                             {4, arenas.geometry.buffer()},
-                                             {5, arenas.jobs.buffer()},
-                                             {20, or_none(residence_.images().view())},
-                                             {21, or_none(offscreens_.results())}});
+                                            {{Bindings::kConfig, upload_.buffer(), 0, sizeof(PassUniform)},
+                                             {Bindings::kRecords, arenas.records.buffer()},
+                                             {Bindings::kDraws, arenas.draws.buffer()},
+                                             {Bindings::kGeometry, arenas.geometry.buffer()},
+                                             {Bindings::kLists, arenas.geometry.buffer()},
+                                             {Bindings::kInstances, arenas.jobs.buffer()},
+                                             {Bindings::kImages, or_none(residence_.images().view())},
+                                             {Bindings::kResults, or_none(offscreens_.results())}});
 }
 
 Status Painter::paint(const View& view, const gpu::ViewedTexture& target, gpu::Encoder& encoder,

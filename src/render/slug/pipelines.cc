@@ -1,25 +1,15 @@
 #include "render/slug/pipelines.h"
 
 #include <array>
-#include <string>
 #include <string_view>
 #include <utility>
 
 #include "base/try.h"
-#include "effects/blend.wgsl.h"
-#include "render/paint/mask.wgsl.h"
-#include "render/paint/paint.wgsl.h"
-#include "render/resident/records.wgsl.h"
 #include "render/slug/dual_ray.wgsl.h"
-#include "render/slug/hull.wgsl.h"
 #include "render/slug/layer.wgsl.h"
-#include "render/slug/slug_pass.wgsl.h"
-#include "render/tile/wide.wgsl.h"
 
 namespace druse::render::slug {
 namespace {
-
-namespace slot = gpu::slot;
 
 constexpr WGPUShaderStage kBothStages = WGPUShaderStage_Vertex | WGPUShaderStage_Fragment;
 constexpr WGPUBlendComponent kMultiply = {WGPUBlendOperation_Add, WGPUBlendFactor_Zero,
@@ -33,16 +23,8 @@ constexpr std::array<std::string_view, 4> kEntryPoints = {"paths", "composite", 
 Pipelines::Pipelines(gpu::Context& context)
     : context_(context),
       patch_(context.shared<Patcher::Shader>()),
-      scene_layout_(context.create_bind_group_layout(
-          "paths",
-          {slot::dynamic_uniform(0), slot::read_only_storage(1), slot::read_only_storage(2),
-           slot::read_only_storage(3), slot::read_only_storage(4), slot::read_only_storage(5),
-           slot::texture(20, WGPUTextureViewDimension_2DArray),
-           slot::texture(21, WGPUTextureViewDimension_2DArray)},
-          kBothStages)),
-      layer_layout_(context.create_bind_group_layout(
-          "layer", {slot::dynamic_uniform(0), slot::read_only_storage(1), slot::texture(2), slot::texture(3)},
-          kBothStages)),
+      scene_layout_(context.create_bind_group_layout("paths", wgsl::kDualRay.groups[0], kBothStages)),
+      layer_layout_(context.create_bind_group_layout("layer", wgsl::kLayer.groups[0], kBothStages)),
       no_pictures_(context.create_view(context.create_texture("no pictures", {.width = 1, .height = 1}),
                                        {.dimension = WGPUTextureViewDimension_2DArray})) {}
 
@@ -51,13 +33,7 @@ Result<const gpu::RenderPipeline*> Pipelines::get(Program program, const PassFor
     if (compiled.program == program && compiled.format == format) return &compiled.pipeline;
   }
   const bool paths = program == Program::kPaths;
-  std::string text(wgsl::kSlugPass);
-  text.append(wgsl::kRecords).append(wgsl::kBlend);
-  if (paths) {
-    text.append(wgsl::kHull).append(wgsl::kDualRay).append(wgsl::kPaint).append(wgsl::kWide);
-  } else {
-    text.append(wgsl::kLayer).append(wgsl::kMask);
-  }
+  const std::string_view text = (paths ? wgsl::kDualRay : wgsl::kLayer).text;
   const std::string_view name = kEntryPoints[std::to_underlying(program)];
   auto pipeline =
       context_.create_render_pipeline(name, text,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "render/resident/residence.h"
+#include "render/slug/pass.layout.h"
 
 namespace druse::render::slug {
 
@@ -68,11 +69,6 @@ class Plan {
   std::uint32_t instance_offset() const;
 
  private:
-  struct Instance {
-    std::uint32_t draw = 0;
-    std::uint32_t clip = 0;
-  };
-
   /// A node whose content is being listed.
   struct Visit {
     Transform to_surface;

@@ -6,20 +6,9 @@
 
 #include "druse/slug.h"
 #include "effects/filter_job.h"
+#include "render/slug/pass.layout.h"
 
 namespace druse::render::slug {
-
-/// The uniform of a pass. slug_pass.wgsl is the other side of the layout.
-struct PassUniform {
-  std::array<std::array<float, 4>, 3> camera = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}};
-  std::array<float, 4> anchor = {};
-  std::array<float, 3> depth = {};
-  std::uint32_t id = 0;
-  std::array<float, 2> corner = {};
-  std::array<float, 2> size = {};
-  std::uint32_t linear = 0;
-  std::array<std::uint32_t, 3> zero = {};
-};
 
 /// A map from the plane of a scene to the pixels of a viewport, counted from its corner.
 class Projection {

@@ -26,7 +26,7 @@ std::uint32_t Painter::pass_flags(double largest_radius_px) const {
          (residence_.has_layers() ? Pass::kHasLayers : 0) | (residence_.has_paints() ? Pass::kHasPaints : 0) |
          (has_strokes ? Pass::kHasStrokes : 0) | (has_strokes && is_small ? Pass::kFlattensTogether : 0) |
          (residence_.draws().has_curves() ? Pass::kHasCurves : 0) |
-         (largest_radius_px <= Pass::kNarrowRadiusPx ? 0 : Pass::kHasWideStage);
+         (largest_radius_px <= Pass::kMostFloatRadiusPx ? 0 : Pass::kHasDoubleFloatStage);
 }
 
 Status Painter::add_passes(const View& view, const Window& window, const TargetState& target) {

@@ -17,9 +17,8 @@ namespace {
 constexpr std::uint32_t kMostWorkgroups = 8192;
 constexpr std::uint32_t kBusyThreadsOnGpu = 1U << 18U;
 constexpr std::uint32_t kBusyThreadsOnCpu = 256;
-constexpr std::uint64_t kMostLanes = 32;
 
-// Work, where shading one pixel of one draw is 1. The stages add what these cannot show: see spend().
+// Work, where shading one pixel of one draw is 1. The stages add what these cannot show: see count_work().
 constexpr double kStripWork = 1'000'000;
 constexpr double kDrawWork = 32;
 constexpr double kAncestorWork = 8;
@@ -43,7 +42,7 @@ Pipeline::Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch, std:
       patcher_(context),
       max_work_(max_work),
       counters_(
-          context.create_buffer("counters", 3 * sizeof(Peaks),
+          context.create_buffer("counters", kCountersBytes,
                                 WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)),
       readbacks_(context, "peaks", sizeof(Peaks), BackEnd::kFramesInFlight) {
   frame_.reserve(32);
@@ -231,7 +230,7 @@ std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {
         peaks_known_ ? peaks_.sizes[index] + peaks_.sizes[index] / 8 : guess_.value_or(pass.capacity)[index];
     return std::max(most * dense_tiles / all_tiles, std::min<std::uint64_t>(most, pass.busy_threads / 16));
   };
-  // As share_out() will.
+  // As assign_lanes() will.
   const auto with_lanes = [](std::uint64_t elements, std::uint64_t wanted) {
     return std::max(elements, std::min(elements * kMostLanes, wanted));
   };
@@ -242,7 +241,8 @@ std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {
       return covering(std::max<std::uint64_t>(pass.job_count, expected(Pool::kPathTiles) / 2));
     case Stage::kFlattenFills: return covering(with_lanes(expected(Pool::kFillItems), pass.flatten_threads));
     case Stage::kFlattenStrokes:
-    case Stage::kFlattenWide: return covering(with_lanes(expected(Pool::kItems), pass.flatten_threads / 2));
+    case Stage::kFlattenDoubleFloat:
+      return covering(with_lanes(expected(Pool::kItems), pass.flatten_threads / 2));
     case Stage::kCount:
     case Stage::kScatter:
       return covering(expected(Pool::kLines) + with_lanes(expected(Pool::kLongLines), pass.busy_threads));

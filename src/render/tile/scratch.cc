@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "gpu/context.h"
+#include "render/tile/elements.layout.h"
 
 namespace druse::render::tile {
 namespace {
@@ -16,24 +17,24 @@ struct PoolSpec {
 };
 
 constexpr std::array<PoolSpec, kPoolCount> kPools = {{
-    {Resource::kPathTiles, 8, 0.10},
-    {Resource::kRows, 8, 0.02},
-    {Resource::kFillItems, 16, 0.03},
-    {Resource::kItems, 16, 0.03},
-    {Resource::kLongLines, 48, 0.02},
-    {Resource::kLines, 16, 0.18},
-    {Resource::kEntries, 32, 0.28},
-    {Resource::kSpill, 16 + 64 * 32, 0.07},
-    {Resource::kSlices, 8, 0.19},
-    {Resource::kCells, 1024, 0.08},
+    {Resource::kPathTiles, sizeof(element::PackedPathTile), 0.10},
+    {Resource::kRows, sizeof(element::PackedRow), 0.02},
+    {Resource::kFillItems, sizeof(element::PackedItem), 0.03},
+    {Resource::kItems, sizeof(element::PackedItem), 0.03},
+    {Resource::kLongLines, sizeof(element::LongLine), 0.02},
+    {Resource::kLines, sizeof(element::PackedLine), 0.18},
+    {Resource::kEntries, sizeof(element::PackedEntry), 0.28},
+    {Resource::kSpill, sizeof(element::SpillBlock), 0.07},
+    {Resource::kSlices, sizeof(element::PackedSlice), 0.19},
+    {Resource::kCells, sizeof(element::Cells), 0.08},
 }};
 
 // Each entry also has two keys and a command.
-constexpr std::uint64_t kKeyBytes = 8;
-constexpr std::uint64_t kCommandBytes = 32;
-constexpr std::uint64_t kPlacementBytes = 48;
-constexpr std::uint64_t kMappingBytes = 80;
-constexpr std::uint64_t kTileBytes = 32;
+constexpr std::uint64_t kKeyBytes = 2 * sizeof(element::SortKey);
+constexpr std::uint64_t kCommandBytes = sizeof(element::PackedCommand);
+constexpr std::uint64_t kPlacementBytes = sizeof(element::PackedPlacement);
+constexpr std::uint64_t kMappingBytes = sizeof(element::Mapping);
+constexpr std::uint64_t kTileBytes = sizeof(element::Tile);
 
 constexpr std::uint64_t cost_of(const PoolSpec& pool) {
   return pool.element_bytes + (pool.resource == Resource::kEntries ? kKeyBytes + kCommandBytes : 0);

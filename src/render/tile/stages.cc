@@ -1,110 +1,51 @@
 #include "render/tile/stages.h"
 
-#include <charconv>
-#include <string>
+#include <span>
 #include <thread>
 
 #include "base/try.h"
-#include "effects/blend.wgsl.h"
 #include "gpu/context.h"
-#include "render/paint/mask.wgsl.h"
-#include "render/paint/paint.wgsl.h"
-#include "render/resident/records.wgsl.h"
-#include "render/tile/admit.wgsl.h"
-#include "render/tile/backdrop.wgsl.h"
-#include "render/tile/bin.wgsl.h"
-#include "render/tile/bundle.wgsl.h"
-#include "render/tile/command.wgsl.h"
-#include "render/tile/common.wgsl.h"
-#include "render/tile/count.wgsl.h"
-#include "render/tile/coverage.wgsl.h"
-#include "render/tile/cull.wgsl.h"
-#include "render/tile/curve.wgsl.h"
-#include "render/tile/cut.wgsl.h"
-#include "render/tile/elements.wgsl.h"
-#include "render/tile/emit.wgsl.h"
-#include "render/tile/flatten.wgsl.h"
-#include "render/tile/merge.wgsl.h"
-#include "render/tile/piece.wgsl.h"
-#include "render/tile/place.wgsl.h"
-#include "render/tile/rank.wgsl.h"
-#include "render/tile/reserve.wgsl.h"
-#include "render/tile/scatter.wgsl.h"
-#include "render/tile/shade.wgsl.h"
-#include "render/tile/shared_tile.wgsl.h"
-#include "render/tile/stroke.wgsl.h"
-#include "render/tile/tile.wgsl.h"
-#include "render/tile/vector_narrow.wgsl.h"
-#include "render/tile/vector_wide.wgsl.h"
-#include "render/tile/walk.wgsl.h"
-#include "render/tile/wide.wgsl.h"
+#include "render/tile/stages/admit.wgsl.h"
+#include "render/tile/stages/backdrop.wgsl.h"
+#include "render/tile/stages/bin.wgsl.h"
+#include "render/tile/stages/bundle.wgsl.h"
+#include "render/tile/stages/count.wgsl.h"
+#include "render/tile/stages/cull.wgsl.h"
+#include "render/tile/stages/flatten.wgsl.h"
+#include "render/tile/stages/merge.wgsl.h"
+#include "render/tile/stages/place.wgsl.h"
+#include "render/tile/stages/rank.wgsl.h"
+#include "render/tile/stages/reserve.wgsl.h"
+#include "render/tile/stages/scatter.wgsl.h"
+#include "render/tile/stages/shade.wgsl.h"
 
 namespace druse::render::tile {
 namespace {
 
 struct StageSource {
   std::string_view label;
-  std::array<std::string_view, 9> parts;
+  gpu::ShaderSource shader;
 };
 
-constexpr std::string_view kFillItems =
-    "const ITEM_POOL = POOL_FILL_ITEMS; @group(0) @binding(22) var<storage, read> items: array<vec4u>;";
-constexpr std::string_view kItems =
-    "const ITEM_POOL = POOL_ITEMS; @group(0) @binding(9) var<storage, read> items: array<vec4u>;";
-constexpr std::string_view kGeneral = "const IS_PLAIN = false;";
-constexpr std::string_view kPlain = "const IS_PLAIN = true;";
-
 constexpr std::array<StageSource, kStageCount> kSources = {{
-    {"place", {wgsl::kPlace, wgsl::kWide}},
-    {"cull", {wgsl::kCull}},
-    {"flatten fills",
-     {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorNarrow, wgsl::kWide,
-      kFillItems}},
-    {"flatten strokes",
-     {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorNarrow, wgsl::kWide, kItems}},
-    {"flatten wide",
-     {wgsl::kFlatten, wgsl::kStroke, wgsl::kCurve, wgsl::kEmit, wgsl::kVectorWide, wgsl::kWide, kItems}},
-    {"count", {wgsl::kCount, wgsl::kWalk, wgsl::kCut, wgsl::kWide, wgsl::kPiece}},
-    {"backdrop", {wgsl::kBackdrop, wgsl::kSharedTile}},
-    {"bin", {wgsl::kBin, wgsl::kSharedTile}},
-    {"reserve", {wgsl::kReserve, wgsl::kTile}},
-    {"admit", {wgsl::kAdmit, wgsl::kSharedTile}},
-    {"rank", {wgsl::kRank, wgsl::kTile}},
-    {"merge", {wgsl::kMerge, wgsl::kTile}},
-    {"scatter", {wgsl::kScatter, wgsl::kWalk, wgsl::kCut, wgsl::kWide, wgsl::kPiece}},
-    {"bundle",
-     {wgsl::kBundle, wgsl::kCommand, wgsl::kCoverage, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, kGeneral}},
-    {"bundle",
-     {wgsl::kBundle, wgsl::kCommand, wgsl::kCoverage, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, kPlain}},
-    {"shade",
-     {wgsl::kShade, wgsl::kCommand, wgsl::kCoverage, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, wgsl::kMask,
-      wgsl::kBlend, kGeneral}},
-    {"shade",
-     {wgsl::kShade, wgsl::kCommand, wgsl::kCoverage, wgsl::kTile, wgsl::kPiece, wgsl::kPaint, wgsl::kMask,
-      wgsl::kBlend, kPlain}},
+    {"place", wgsl::kPlace},
+    {"cull", wgsl::kCull},
+    {"flatten fills", wgsl::kFlattenFills},
+    {"flatten strokes", wgsl::kFlattenStrokes},
+    {"flatten double-float", wgsl::kFlattenDoubleFloat},
+    {"count", wgsl::kCount},
+    {"backdrop", wgsl::kBackdrop},
+    {"bin", wgsl::kBin},
+    {"reserve", wgsl::kReserve},
+    {"admit", wgsl::kAdmit},
+    {"rank", wgsl::kRank},
+    {"merge", wgsl::kMerge},
+    {"scatter", wgsl::kScatter},
+    {"bundle", wgsl::kBundleGeneral},
+    {"bundle", wgsl::kBundlePlain},
+    {"shade", wgsl::kShadeGeneral},
+    {"shade", wgsl::kShadePlain},
 }};
-
-/// The entries of group 0, read from the shader's own declarations so that the two cannot disagree.
-std::vector<gpu::slot::Entry> declared_slots(std::string_view text) {
-  constexpr std::string_view kPrefix = "@group(0) @binding(";
-  std::vector<gpu::slot::Entry> slots;
-  for (std::size_t at = text.find(kPrefix); at != std::string_view::npos; at = text.find(kPrefix)) {
-    text.remove_prefix(at + kPrefix.size());
-    const std::string_view declaration = text.substr(0, text.find(';'));
-    std::uint32_t binding = 0;
-    std::from_chars(declaration.begin(), declaration.end(), binding);
-    if (declaration.contains("<uniform>")) {
-      slots.push_back(gpu::slot::dynamic_uniform(binding));
-    } else if (declaration.contains("<storage, read>")) {
-      slots.push_back(gpu::slot::read_only_storage(binding));
-    } else if (declaration.contains("<storage, read_write>")) {
-      slots.push_back(gpu::slot::storage(binding));
-    } else {
-      slots.push_back(gpu::slot::texture(binding, WGPUTextureViewDimension_2DArray));
-    }
-  }
-  return slots;
-}
 
 }  // namespace
 
@@ -112,7 +53,7 @@ StageSet stages_for(const Pass& pass, bool live) {
   const bool plain = (pass.flags & (Pass::kHasLayers | Pass::kHasPaints)) == 0;
   StageSet stages = StageSet().set();
   stages[std::to_underlying(Stage::kFlattenFills)] = (pass.flags & Pass::kFlattensTogether) == 0;
-  stages[std::to_underlying(Stage::kFlattenWide)] = (pass.flags & Pass::kHasWideStage) != 0;
+  stages[std::to_underlying(Stage::kFlattenDoubleFloat)] = (pass.flags & Pass::kHasDoubleFloatStage) != 0;
   stages[std::to_underlying(Stage::kFlattenStrokes)] = (pass.flags & Pass::kHasStrokes) != 0;
   stages[std::to_underlying(Stage::kBin)] = (pass.flags & Pass::kHasLayers) != 0;
   const bool bundles = live || pass.draw_count > kMostUnbundled;
@@ -126,21 +67,16 @@ StageSet stages_for(const Pass& pass, bool live) {
 Stages::Stages(gpu::Context& context)
     : context_(context),
       patch_(context.shared<Patcher::Shader>()),
-      output_layout_(context.create_bind_group_layout(
-          "output", {gpu::slot::storage_texture(0, WGPUTextureFormat_RGBA8Unorm)})),
+      output_layout_(context.create_bind_group_layout("output", wgsl::kShadeGeneral.groups[1])),
       no_pictures_(context.create_view(context.create_texture("no pictures", {.width = 1, .height = 1}),
                                        {.dimension = WGPUTextureViewDimension_2DArray})) {}
 
 Status Stages::compile(Stage stage) {
   const StageSource& source = kSources[std::to_underlying(stage)];
-  std::string text;
-  for (const std::string_view part : source.parts) text += part;
-  text += wgsl::kCommon;
-  text += wgsl::kElements;
-  text += wgsl::kRecords;
+  const std::string_view text = source.shader.text;
+  const std::span<const gpu::slot::Entry> slots = source.shader.groups[0];
 
   CompiledStage compiled = {.label = source.label};
-  const std::vector<gpu::slot::Entry> slots = declared_slots(text);
   for (const gpu::slot::Entry& slot : slots)
     compiled.resources.push_back(static_cast<Resource>(slot.binding));
   compiled.layout = context_.create_bind_group_layout(source.label, slots);
@@ -172,7 +108,7 @@ Status Stages::prepare(StageSet wanted) {
 }
 
 gpu::BindGroup Stages::bind_output(const gpu::TextureView& view) {
-  return context_.create_bind_group("output", output_layout_, {{0, view}});
+  return context_.create_bind_group("output", output_layout_, {{wgsl::ShadeBindings::kOutput, view}});
 }
 
 }  // namespace druse::render::tile

@@ -21,7 +21,7 @@ enum class Stage : std::uint8_t {
   kCull,
   kFlattenFills,
   kFlattenStrokes,
-  kFlattenWide,
+  kFlattenDoubleFloat,
   kCount,
   kBackdrop,
   kBin,
@@ -41,8 +41,10 @@ using StageSet = std::bitset<kStageCount>;
 /// The stages that a pass runs. Unless it is `live`, those that would find nothing to do are left out, which
 /// saves compiling them.
 StageSet stages_for(const Pass& pass, bool live);
-/// All but the wide stage, which few views need and which takes longest to compile.
-inline StageSet usual_stages() { return StageSet().set().reset(std::to_underlying(Stage::kFlattenWide)); }
+/// All but the double-float stage, which few views need and which takes longest to compile.
+inline StageSet usual_stages() {
+  return StageSet().set().reset(std::to_underlying(Stage::kFlattenDoubleFloat));
+}
 
 constexpr bool writes_pixels(Stage stage) { return stage == Stage::kShade || stage == Stage::kShadePlain; }
 

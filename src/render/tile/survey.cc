@@ -1,28 +1,20 @@
 #include "render/tile/survey.h"
 
 #include <cstring>
-#include <string>
 #include <utility>
 
 #include "base/try.h"
 #include "gpu/encoder.h"
 #include "gpu/readback.h"
-#include "render/resident/records.wgsl.h"
-#include "render/tile/common.wgsl.h"
-#include "render/tile/elements.wgsl.h"
-#include "render/tile/survey.wgsl.h"
-#include "render/tile/tile.wgsl.h"
+#include "render/tile/stages/survey.wgsl.h"
+#include "render/tile/survey.layout.h"
 
 namespace druse::render::tile {
 
 static_assert(TileLoad::kSidePx == kTileSize);
 
 Result<std::vector<TileLoad>> survey(gpu::Context& context, const Scratch& scratch, std::uint32_t tiles) {
-  std::string text;
-  for (const std::string_view part :
-       {wgsl::kSurvey, wgsl::kTile, wgsl::kCommon, wgsl::kElements, wgsl::kRecords})
-    text += part;
-  const auto pipeline = context.create_compute_pipeline("survey", text);
+  const auto pipeline = context.create_compute_pipeline("survey", wgsl::kSurvey.text);
   DRUSE_TRY(pipeline);
 
   const auto from_scratch = [&](Resource resource) {
@@ -33,15 +25,15 @@ Result<std::vector<TileLoad>> survey(gpu::Context& context, const Scratch& scrat
   const gpu::BindGroup input =
       context.create_bind_group("survey", context.layout_of(*pipeline),
                                 {from_scratch(Resource::kTiles), from_scratch(Resource::kCommands)});
-  const gpu::BindGroup output =
-      context.create_bind_group("survey", context.layout_of(*pipeline, 1), {{0, counts}});
+  const gpu::BindGroup output = context.create_bind_group("survey", context.layout_of(*pipeline, 1),
+                                                          {{wgsl::SurveyBindings::kLoads, counts}});
   gpu::Encoder encoder(context);
   {
     gpu::ComputePass pass = encoder.begin_compute_pass("survey");
     pass.set_pipeline(*pipeline);
     pass.set_bind_group(0, input);
     pass.set_bind_group(1, output);
-    pass.dispatch((tiles + kThreads - 1) / kThreads);
+    pass.dispatch(wgsl::kSurvey.workgroups_for(tiles));
   }
   DRUSE_TRY(context.submit(encoder));
 

@@ -1,8 +1,16 @@
-// Parameters: (address, scale in pixels), rectangle; then the map's (address, channels), rectangle.
+// https://www.w3.org/TR/filter-effects-1/#feDisplacementMapElement
+// In: DisplacementParameters.
+
+#import "modules/filter_step.wgsl"
+#import "shaders/filter_steps.layout"
+
+const WRITES_RESULTS = false;
 
 fn shade(pixel: vec2i, step: Step) -> vec4f {
-  let channels = words(step.parameters + 2u).yz;
-  let map = saturate(unpremultiplied(load(picture_at(step.parameters + 2u), pixel)));
-  let distance = reals(step.parameters).yz * (vec2f(map[channels.x], map[channels.y]) - 0.5);
-  return load(picture_at(step.parameters), pixel + vec2i(floor(distance + 0.5)));
+  let at = step.parameters;
+  let channels = displacement_channels(at);
+  let map = saturate(unpremultiplied(load(Picture(displacement_map_address(at), displacement_map_rect(at)), pixel)));
+  let distance = displacement_scale_px(at) * (vec2f(map[channels.x], map[channels.y]) - 0.5);
+  let input = Picture(displacement_input_address(at), displacement_input_rect(at));
+  return load(input, pixel + vec2i(floor(distance + 0.5)));
 }

@@ -1,10 +1,12 @@
-// Diffuse or specular lighting of the surface whose height is the input's alpha.
-// Parameters: (address, light type, specular, exponent), rectangle, edges, (colour, constant),
-// (light, surface scale), (spot's axis, focus), (cosine of its cone).
-// The light is a direction, or a position relative to the step's origin.
+// Lambertian or Blinn-Phong lighting of the surface whose height is the input's alpha:
+// https://www.w3.org/TR/filter-effects-1/#feDiffuseLightingElement
+// https://www.w3.org/TR/filter-effects-1/#feSpecularLightingElement
+// In: LightingParameters.
 
-const DISTANT = 0u;
-const SPOT = 2u;
+#import "modules/filter_step.wgsl"
+#import "shaders/filter_steps.layout"
+
+const WRITES_RESULTS = false;
 
 // The Sobel slope. At an edge the missing neighbours are left out and the rest weighted to match,
 // which gives all nine of the specification's kernels.
@@ -26,25 +28,25 @@ fn slope(input: Picture, pixel: vec2i, edges: vec4i) -> vec2f {
 fn direction(vector: vec3f) -> vec3f { return vector / max(length(vector), 1e-20); }
 
 fn shade(pixel: vec2i, step: Step) -> vec4f {
-  let input = picture_at(step.parameters);
-  let options = words(step.parameters);
-  let material = reals(step.parameters + 3u);
-  let light = reals(step.parameters + 4u);
-  let normal = normalize(vec3f(-light.w * slope(input, pixel, integers(step.parameters + 2u)), 1.0));
+  let options = lighting_options(step.parameters);
+  let input = Picture(options.input_address, lighting_input_rect(step.parameters));
+  let material = lighting_material(step.parameters);
+  let light = lighting_light(step.parameters);
+  let normal = normalize(vec3f(-light.surface_scale * slope(input, pixel, lighting_edges(step.parameters)), 1.0));
 
-  var to_light = light.xyz;
-  if options.y != DISTANT {
-    to_light = direction(light.xyz - vec3f(vec2f(pixel - step.origin), light.w * load(input, pixel).a));
+  var to_light = light.source;
+  if options.light_type != LIGHT_DISTANT {
+    to_light = direction(light.source - vec3f(vec2f(pixel - step.origin), light.surface_scale * load(input, pixel).a));
   }
-  var color = material.rgb * material.a;
-  if options.y == SPOT {
-    let spot = reals(step.parameters + 5u);
-    let cosine = -dot(to_light, direction(spot.xyz));
-    color *= select(0.0, power(cosine, spot.w), cosine > max(reals(step.parameters + 6u).x, 0.0));
+  var color = material.color * material.constant;
+  if options.light_type == LIGHT_SPOT {
+    let spot = lighting_spot(step.parameters);
+    let cosine = -dot(to_light, direction(spot.axis));
+    color *= select(0.0, power(cosine, spot.focus), cosine > max(lighting_cone_cosine(step.parameters), 0.0));
   }
 
-  if options.z == 0u { return vec4f(saturate(color * dot(normal, to_light)), 1.0); }
+  if !options.specular { return vec4f(saturate(color * dot(normal, to_light)), 1.0); }
   let halfway = direction(to_light + vec3f(0.0, 0.0, 1.0));
-  color = saturate(color * power(dot(normal, halfway), bitcast<f32>(options.w)));
+  color = saturate(color * power(dot(normal, halfway), options.specular_exponent));
   return vec4f(color, max(color.r, max(color.g, color.b)));
 }

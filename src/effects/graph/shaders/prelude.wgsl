@@ -1,12 +1,7 @@
-
 // What every effect's shader can use. It follows the shader's own text, so that line numbers stand, and is
 // followed by `parameters`, `output` and the inputs, which differ from shader to shader.
 
-struct DruseClock {
-  time: f32,
-  delta: f32,
-  frame: u32,
-}
+#import "clock.layout"
 
 @group(0) @binding(0) var<uniform> clock: DruseClock;
 @group(0) @binding(1) var<uniform> resolution: vec2f;

@@ -1,5 +1,8 @@
 // Stretches input0 over the output. A pixel that covers several of the input's takes their mean.
 
+// It is compiled as an effect's shader, so the graph declares these.
+#requires clamp_sampler, input0, output, resolution
+
 const MOST_TAPS = vec2u(16u);
 
 @compute @workgroup_size(16, 8)

@@ -1,0 +1,52 @@
+# Turns shaders into headers. src/shaders/README.md describes the files and what is made of them.
+
+find_package(Python 3.13 REQUIRED COMPONENTS Interpreter)
+
+set(DRUSE_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
+
+# The target druse_shaders makes a header of each shader and each layout under src/, and shaders.json, which
+# holds the text of every variant. A header is rewritten only when it changes.
+block()
+  set(sources ${PROJECT_SOURCE_DIR}/src)
+  set(script ${PROJECT_SOURCE_DIR}/scripts/build_shaders.py)
+  file(GLOB script_parts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/shader_build/*.py)
+  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS RELATIVE ${sources} ${sources}/*.wgsl ${sources}/*.layout)
+
+  set(outputs ${inputs})
+  list(FILTER outputs EXCLUDE REGEX "(^shaders|/modules)/[^/]+\\.wgsl$")
+  list(TRANSFORM outputs REPLACE ".+" "${DRUSE_GENERATED_DIR}/\\0.h")
+  list(TRANSFORM inputs PREPEND ${sources}/)
+  set(stamp ${DRUSE_GENERATED_DIR}/shaders.stamp)
+  add_custom_command(
+    OUTPUT ${stamp}
+    BYPRODUCTS ${outputs} ${DRUSE_GENERATED_DIR}/shaders.json
+    COMMAND Python::Interpreter -B ${script} ${sources} ${DRUSE_GENERATED_DIR}
+    COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
+    DEPENDS ${inputs} ${script} ${script_parts}
+    COMMENT "Linking shaders"
+    VERBATIM)
+  add_custom_target(druse_shaders DEPENDS ${stamp})
+endblock()
+
+# Lets a layer, and whatever depends on it, include those headers.
+function(druse_use_shaders target)
+  add_dependencies(${target} druse_shaders)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${DRUSE_GENERATED_DIR}>)
+endfunction()
+
+# Embeds each .wgsl file under the current folder as it is, for the examples. With the prefix `tilted_map`,
+# #include "tilted_map/tower.wgsl.h" defines `druse::wgsl::kTower`, a std::string_view.
+function(druse_embed_shaders target prefix)
+  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.wgsl)
+  foreach(shader IN LISTS shaders)
+    set(header ${PROJECT_BINARY_DIR}/embedded/${prefix}/${shader}.h)
+    add_custom_command(
+      OUTPUT ${header}
+      COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/${shader} -DOUTPUT=${header}
+              -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+      DEPENDS ${shader} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+      VERBATIM)
+    target_sources(${target} PRIVATE ${header})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+endfunction()
