@@ -51,9 +51,9 @@ struct DeviceOptions {
 class Device {
  public:
   /// Opens a device with WebGPU's default limits, and timestamp queries if the adapter has them.
-  static Result<Device> create(const DeviceOptions& options = {});
+  [[nodiscard]] static Result<Device> create(const DeviceOptions& options = {});
   /// The same without waiting.
-  static Pending<Device> request(const DeviceOptions& options = {});
+  [[nodiscard]] static Pending<Device> request(const DeviceOptions& options = {});
   /// Shares a host's device and takes a reference to it. Errors in Druse's own calls are caught in error
   /// scopes, and never reach the host's callback. Pass `adapter` to have it described and checked: if it has
   /// a `problem`, the profiler still works, and all that needs Druse's shaders fails with

@@ -182,18 +182,18 @@ class Graph {
   /// The output, for sampling or copying. It is the same for as long as the graph lives.
   WGPUTexture texture() const;
   /// The same for a node whose pin is running. It is valid until edits are next swapped in.
-  Result<WGPUTexture> texture(NodeId pinned) const;
+  [[nodiscard]] Result<WGPUTexture> texture(NodeId pinned) const;
   /// These wait for the last frame, and return its picture with straight alpha. If a scene was incomplete in
   /// that frame it is run again; they fail where feedback or newer values would make that another picture.
-  Result<Image> read();
-  Result<Image> read(NodeId pinned);
+  [[nodiscard]] Result<Image> read();
+  [[nodiscard]] Result<Image> read(NodeId pinned);
 
   /// Frames that were read back and wait for collect().
   std::size_t uncollected() const;
   /// Waits for the oldest of those alone, while later ones go on. It reuses the image's memory.
-  Status collect(Image& image);
+  [[nodiscard]] Status collect(Image& image);
   /// The same without waiting. False while that frame is on its way.
-  Result<bool> try_collect(Image& image);
+  [[nodiscard]] Result<bool> try_collect(Image& image);
 
   /// Held in textures between passes, whether in use or pooled.
   std::uint64_t texture_bytes() const;

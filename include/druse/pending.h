@@ -16,14 +16,14 @@ class Task {
   virtual ~Task() = default;
 
   /// Does all that can be done without waiting. It gives nothing until the end, and is not called after that.
-  virtual Result<std::optional<T>> advance() = 0;
+  [[nodiscard]] virtual Result<std::optional<T>> advance() = 0;
   /// Blocks until advance() can get further.
   virtual void wait() = 0;
 };
 
 /// Every call that waits for a result is this loop.
 template <typename T>
-Result<T> finish(Task<T>& task) {
+[[nodiscard]] Result<T> finish(Task<T>& task) {
   for (;; task.wait()) {
     Result<std::optional<T>> step = task.advance();
     if (!step) return std::unexpected(std::move(step.error()));
@@ -57,7 +57,7 @@ class [[nodiscard]] Pending {
   }
 
   /// The result. It waits unless poll() has returned true.
-  Result<T> get() && {
+  [[nodiscard]] Result<T> get() && {
     while (!poll()) task_->wait();
     return std::move(*result_);
   }

@@ -66,11 +66,11 @@ class Target {
   /// Waits for the picture that was last asked for, and returns it with straight alpha. If that frame was
   /// incomplete it is drawn again first. A read never gives an older picture: where the last cannot be had,
   /// because its frame failed or is still in a host's encoder, the read fails.
-  Result<Image> read() const;
+  [[nodiscard]] Result<Image> read() const;
   /// The same without waiting.
-  Pending<Image> start_read() const;
+  [[nodiscard]] Pending<Image> start_read() const;
   /// One pixel of that picture. It creates nothing after the first call.
-  Result<Color> read_pixel(std::uint32_t x, std::uint32_t y) const;
+  [[nodiscard]] Result<Color> read_pixel(std::uint32_t x, std::uint32_t y) const;
 
  private:
   friend class Renderer;
@@ -111,16 +111,16 @@ class Renderer {
   ///
   /// It waits for the GPU only when eight frames are on their way, and for a frame that is likely to outgrow
   /// its memory, so a scene's first is never incomplete. With RendererOptions::never_wait it never does.
-  Result<Frame> render(const Scene& scene, const View& view, Target& target);
+  [[nodiscard]] Result<Frame> render(const Scene& scene, const View& view, Target& target);
   /// The same, but waits until the target holds the whole picture. A deadline is looked at between submits.
   [[nodiscard]] Result<Frame> render_and_wait(const Scene& scene, const View& view, Target& target,
                                               const Deadline& deadline = {});
   /// Draws a whole picture and reads it back, with straight alpha. It can be 1,000,000 px a side.
-  Result<Image> snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
+  [[nodiscard]] Result<Image> snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
                          std::uint32_t height_px, const Deadline& deadline = {});
   /// The same without waiting. The first part is drawn in this call. If the picture has more, or has to be
   /// drawn again, it fails when the scene has been edited or destroyed meanwhile.
-  Pending<Image> start_snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
+  [[nodiscard]] Pending<Image> start_snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
                                 std::uint32_t height_px, const Deadline& deadline = {});
   /// The same picture in bands of whole rows, from the top, so that it is never all in memory. A band is at
   /// most 256 MiB. The sink must leave the scene and this renderer alone.

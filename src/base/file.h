@@ -13,13 +13,13 @@
 namespace druse {
 
 /// FileSystem::read() on the host's files.
-inline Result<std::string> read_file(const std::filesystem::path& file,
+[[nodiscard]] inline Result<std::string> read_file(const std::filesystem::path& file,
                                      std::uint64_t max_bytes = std::numeric_limits<std::uint64_t>::max()) {
   return host_file_system().read(file, max_bytes);
 }
 
 /// FileSystem::write() on the host's files.
-inline Status write_file(const std::filesystem::path& file, std::string_view bytes) {
+[[nodiscard]] inline Status write_file(const std::filesystem::path& file, std::string_view bytes) {
   return host_file_system().write(file, bytes);
 }
 

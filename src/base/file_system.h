@@ -17,8 +17,8 @@ class OutputFile {
   virtual ~OutputFile() = default;
 
   /// Call neither after an error, nor after commit().
-  virtual Status write(std::string_view bytes) = 0;
-  virtual Status commit() = 0;
+  [[nodiscard]] virtual Status write(std::string_view bytes) = 0;
+  [[nodiscard]] virtual Status commit() = 0;
 };
 
 /// The contents of a file, which may be read in only as they are touched.
@@ -32,16 +32,16 @@ struct MappedFile {
 class FileSystem {
  public:
   /// The whole of a file. One longer than `max_bytes` is refused with ErrorCode::kLimit.
-  virtual Result<std::string> read(const std::filesystem::path& file, std::uint64_t max_bytes) = 0;
+  [[nodiscard]] virtual Result<std::string> read(const std::filesystem::path& file, std::uint64_t max_bytes) = 0;
   /// For a large file of which little is used, such as a font.
-  virtual Result<MappedFile> map(const std::filesystem::path& file) = 0;
+  [[nodiscard]] virtual Result<MappedFile> map(const std::filesystem::path& file) = 0;
   /// Appends all that lies under a folder, at any depth and in any order. After an error, whose message is
   /// the bare cause, `entries` keeps what was found until then.
-  virtual Status list(const std::filesystem::path& folder, std::vector<std::filesystem::path>& entries) = 0;
-  virtual Result<std::unique_ptr<OutputFile>> create(const std::filesystem::path& file) = 0;
+  [[nodiscard]] virtual Status list(const std::filesystem::path& folder, std::vector<std::filesystem::path>& entries) = 0;
+  [[nodiscard]] virtual Result<std::unique_ptr<OutputFile>> create(const std::filesystem::path& file) = 0;
 
   /// Creates, writes and commits.
-  Status write(const std::filesystem::path& file, std::string_view bytes);
+  [[nodiscard]] Status write(const std::filesystem::path& file, std::string_view bytes);
 
  protected:
   ~FileSystem() = default;

@@ -26,7 +26,7 @@ class MemoryBudget {
   std::uint64_t limit_bytes() const { return limit_bytes_; }
   std::uint64_t used_bytes() const { return *used_bytes_; }
 
-  Result<Charge> charge(std::string_view label, std::uint64_t bytes);
+  [[nodiscard]] Result<Charge> charge(std::string_view label, std::uint64_t bytes);
 
   /// How many allocations the limit or the driver has refused. When it rises, whatever was created since may
   /// be invalid, and must not be kept.

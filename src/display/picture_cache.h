@@ -74,7 +74,7 @@ class PictureCache {
   /// Finds the frame's bindings and jobs. New pictures have `quality` times the resolution that they should.
   /// If `target` is a part of a larger picture, a filter gets the resolution that any part of that size can
   /// have.
-  Status plan(const View& view, const filter::PixelRect& target, double quality, bool is_part);
+  [[nodiscard]] Status plan(const View& view, const filter::PixelRect& target, double quality, bool is_part);
   /// The number of the last plan.
   std::uint64_t frame() const { return frame_; }
   /// That frame has run.

@@ -31,10 +31,10 @@ class FilterKernels {
  public:
   FilterKernels(gpu::Context& context, WGPUTextureFormat format);
 
-  Result<const gpu::ComputePipeline*> pipeline(filter::Kernel kernel);
+  [[nodiscard]] Result<const gpu::ComputePipeline*> pipeline(filter::Kernel kernel);
   /// `scratch` has Storage usage, and holds the scratch_bytes() of the plans that run with the group.
   gpu::BindGroup bind(const FilterResources& resources, const gpu::Buffer& scratch) const;
-  Status record(profile::StagedPass& staged, std::string_view label, const filter::FilterPlan& plan,
+  [[nodiscard]] Status record(profile::StagedPass& staged, std::string_view label, const filter::FilterPlan& plan,
                 std::uint32_t batch, const gpu::BindGroup& group);
 
  private:
@@ -52,7 +52,7 @@ class FilterRunner {
   explicit FilterRunner(gpu::Context& context, std::size_t cached_bindings = 4);
 
   /// It is the stage "filter". Once warm it creates and allocates nothing.
-  Status record(profile::StagedPass& staged, const filter::FilterPlan& plan, std::uint32_t batch,
+  [[nodiscard]] Status record(profile::StagedPass& staged, const filter::FilterPlan& plan, std::uint32_t batch,
                 const FilterResources& resources);
   /// Lets go of the intermediate memory and of every resource that was recorded with.
   void trim();

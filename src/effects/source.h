@@ -25,12 +25,12 @@ class Source {
   };
   /// Records what brings the texture up to date. `timers` may be null. With `must_be_whole` it uses submits of
   /// its own, and is pending only if it may not wait for them.
-  virtual Result<Update> record(gpu::Encoder& encoder, profile::PassTimers* timers, bool must_be_whole) = 0;
+  [[nodiscard]] virtual Result<Update> record(gpu::Encoder& encoder, profile::PassTimers* timers, bool must_be_whole) = 0;
   /// One of these follows each record() that found a change.
   virtual void submitted(gpu::SubmissionIndex submission) = 0;
   virtual void abandoned() = 0;
   /// Waits until the texture holds what the last record() asked for, and returns whether that changed it.
-  virtual Result<bool> finish() = 0;
+  [[nodiscard]] virtual Result<bool> finish() = 0;
 };
 
 }  // namespace druse::effects

@@ -40,7 +40,7 @@ class FilterPlan {
   void set_max_work(std::uint64_t samples);
   void add_work(double samples);
   bool is_past_limit() const;
-  Status check_work() const;
+  [[nodiscard]] Status check_work() const;
 
   void clear();
   /// Plans jobs that can run together, and returns the batch's number, counted from 0.

@@ -151,13 +151,13 @@ class Context : public std::enable_shared_from_this<Context> {
   }
 
   /// The error is kParse, with the compiler's message, and its line and column under the file name `label`.
-  Result<Shader> create_shader(std::string_view label, std::string_view wgsl,
+  [[nodiscard]] Result<Shader> create_shader(std::string_view label, std::string_view wgsl,
                                const LateErrorHandler& on_late_error = {});
-  Result<ComputePipeline> create_compute_pipeline(std::string_view label, const Shader& shader,
+  [[nodiscard]] Result<ComputePipeline> create_compute_pipeline(std::string_view label, const Shader& shader,
                                                   const ComputePipelineSpec& spec = {});
-  Result<ComputePipeline> create_compute_pipeline(std::string_view label, std::string_view wgsl,
+  [[nodiscard]] Result<ComputePipeline> create_compute_pipeline(std::string_view label, std::string_view wgsl,
                                                   const ComputePipelineSpec& spec = {});
-  Result<RenderPipeline> create_render_pipeline(std::string_view label, std::string_view wgsl,
+  [[nodiscard]] Result<RenderPipeline> create_render_pipeline(std::string_view label, std::string_view wgsl,
                                                 const RenderPipelineSpec& spec = {});
 
   /// Writes take effect before all of the next submit. Offset and size are multiples of 4.
@@ -167,11 +167,11 @@ class Context : public std::enable_shared_from_this<Context> {
                      std::uint32_t bytes_per_row = 0);
 
   /// Finishes the encoder, whose passes must have ended, and submits all its pieces unless an error is pending.
-  Result<SubmissionIndex> submit(Encoder& encoder);
+  [[nodiscard]] Result<SubmissionIndex> submit(Encoder& encoder);
   /// Returns and forgets the first error since the last call or submit.
-  Status take_error() { return errors_.take(); }
+  [[nodiscard]] Status take_error() { return errors_.take(); }
   /// The same for a caller that drops what it has made if it fails, so that errors still to come are void.
-  Status take_creation_error() {
+  [[nodiscard]] Status take_creation_error() {
     Status status = errors_.take();
     if (!status) errors_.discard();
     return status;

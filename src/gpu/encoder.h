@@ -104,7 +104,7 @@ class Encoder {
   bool has_pieces() const { return !pieces_.empty(); }
   std::vector<CommandBuffer> take_pieces() { return std::move(pieces_); }
   /// Ends the last piece. It fails if any of them may not be submitted, or the deadline had passed at a split.
-  Result<CommandBuffer> finish();
+  [[nodiscard]] Result<CommandBuffer> finish();
 
   void clear_buffer(const Buffer& buffer, std::uint64_t offset = 0, std::uint64_t size = WGPU_WHOLE_SIZE);
   void copy_buffer(const Buffer& source, std::uint64_t source_offset, const Buffer& destination,

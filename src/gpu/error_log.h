@@ -40,7 +40,7 @@ class ErrorLog {
   /// Keeps it for take(), unless an earlier one is waiting there.
   void remember(Error error);
   /// Returns and forgets the first error since the last call. The loss of the device is never forgotten.
-  Status take();
+  [[nodiscard]] Status take();
 
   /// Stands for all the calls so far.
   Mark mark() const { return last_scope_; }

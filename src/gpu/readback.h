@@ -47,7 +47,7 @@ class ReadbackRing {
   /// The oldest of those. Take them before returning to the host, which may destroy the device.
   std::optional<Readback> take();
   /// Both, for the bytes of one readback, or why there are none. Nothing while it is on its way.
-  Result<std::optional<std::span<const std::byte>>> try_read();
+  [[nodiscard]] Result<std::optional<std::span<const std::byte>>> try_read();
   /// Gives back the bytes that were last taken.
   void unmap();
   /// Blocks until the GPU has done the work of the oldest readback.
@@ -83,7 +83,7 @@ class ReadbackRing {
 };
 
 /// Submits a copy and waits for it. The source needs CopySrc usage; offset and size are multiples of 4.
-Result<std::vector<std::uint8_t>> read_buffer(Context& context, const Buffer& source, std::uint64_t offset,
+[[nodiscard]] Result<std::vector<std::uint8_t>> read_buffer(Context& context, const Buffer& source, std::uint64_t offset,
                                               std::uint64_t size);
 
 }  // namespace druse::gpu

@@ -36,7 +36,7 @@ class PacedSubmission {
   PacedSubmission& operator=(const PacedSubmission&) = delete;
 
   /// Never waits. Returns whether all the pieces are submitted.
-  Result<bool> advance(const Deadline& deadline);
+  [[nodiscard]] Result<bool> advance(const Deadline& deadline);
   /// Submits all that are left, unless the device is lost.
   void flush();
   /// Of the latest piece.

@@ -5,11 +5,13 @@
 #include <thread>
 #include <utility>
 
+#include "druse/runtime_directory.h"
 #include "gpu/host.h"
 
 namespace druse::gpu::host {
 
 Instance create_instance() {
+  const ScopedRuntimeDirectory runtime_directory;
   // Any flag replaces wgpu's defaults, which turn on debugging aids and a validating dispatch before each
   // indirect one.
   const WGPUInstanceExtras extras = {.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
@@ -20,6 +22,7 @@ Instance create_instance() {
 }
 
 void find_adapters(WGPUInstance instance, const std::function<void(std::vector<Adapter>)>& found) {
+  const ScopedRuntimeDirectory runtime_directory;
   std::vector<WGPUAdapter> raw(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
   if (!raw.empty()) wgpuInstanceEnumerateAdapters(instance, nullptr, raw.data());
   found(std::vector<Adapter>(raw.begin(), raw.end()));

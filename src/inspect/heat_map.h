@@ -17,7 +17,7 @@ inline constexpr std::array<std::array<double, 3>, 5> kHeatRamp = {
 class TileWork {
  public:
   /// Filters are taken off the scene meanwhile, so that their content is counted where it shows.
-  static Result<TileWork> count(Renderer& renderer, Scene& scene, std::span<const Part> parts,
+  [[nodiscard]] static Result<TileWork> count(Renderer& renderer, Scene& scene, std::span<const Part> parts,
                                 const InspectOptions& options);
 
   /// How many times the costliest layer of a tile goes into all its layers, over the whole picture.

@@ -11,6 +11,6 @@ namespace druse::inspect {
 /// Any text, made safe between tags and in a quoted attribute.
 std::string escaped(std::string_view text);
 /// The image as a PNG in a `data:` URL.
-Result<std::string> data_url(const Image& image);
+[[nodiscard]] Result<std::string> data_url(const Image& image);
 
 }  // namespace druse::inspect

@@ -15,15 +15,15 @@ class Player {
   Player(Device device, Scene& scene, const InspectOptions& options);
 
   /// Draws the first frames, which compile, upload and grow pools. Returns the time of one more.
-  Result<double> start();
+  [[nodiscard]] Result<double> start();
   profile::Subject subject();
   /// Whether any frame kept its old pixels, and so was timed without all of its work.
   bool had_incomplete_frames() const { return incomplete_frames_ != 0; }
 
  private:
-  Result<Target*> target();
-  Status draw(std::uint32_t frame, bool wait);
-  Status draw_next();
+  [[nodiscard]] Result<Target*> target();
+  [[nodiscard]] Status draw(std::uint32_t frame, bool wait);
+  [[nodiscard]] Status draw_next();
 
   Device device_;
   Scene& scene_;

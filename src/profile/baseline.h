@@ -19,6 +19,6 @@ struct Baseline {
   std::map<std::string, std::uint64_t> counters;
 };
 
-Result<Baseline> parse_baseline(std::string_view json);
+[[nodiscard]] Result<Baseline> parse_baseline(std::string_view json);
 
 }  // namespace druse::profile

@@ -66,7 +66,7 @@ class Painter {
   /// `keeps_pictures`, filters and patterns are drawn again too.
   virtual void draw(const View& view, const Rect& damage_px, bool keeps_pictures) = 0;
   /// Does all that can be done without waiting. After an error the painter and its scene are of no more use.
-  virtual Result<Step> advance(Surface& surface, const StepOptions& options) = 0;
+  [[nodiscard]] virtual Result<Step> advance(Surface& surface, const StepOptions& options) = 0;
   /// Blocks until advance() can get further.
   virtual void wait() = 0;
   /// The encoder that holds the frame has been submitted. `submission` is its index, or 0.
@@ -83,7 +83,7 @@ class RetainedScene {
   virtual ~RetainedScene() = default;
 
   /// Follows each update of the list, while the scene is as that found it. `view` is about to be drawn.
-  virtual Status update(const display::Changes& changes, const View& view) = 0;
+  [[nodiscard]] virtual Status update(const display::Changes& changes, const View& view) = 0;
   /// The painter does not outlive this, and is always given the same surface.
   virtual std::unique_ptr<Painter> create_painter() = 0;
   virtual std::uint64_t bytes() const = 0;
@@ -95,15 +95,15 @@ class BackEnd {
   virtual ~BackEnd() = default;
 
   /// Fails for a surface that it cannot draw into.
-  virtual Status check(const Surface& surface) const = 0;
-  virtual Result<std::unique_ptr<SnapshotPart>> create_snapshot_part(std::uint32_t width_px,
+  [[nodiscard]] virtual Status check(const Surface& surface) const = 0;
+  [[nodiscard]] virtual Result<std::unique_ptr<SnapshotPart>> create_snapshot_part(std::uint32_t width_px,
                                                                            std::uint32_t height_px) = 0;
   /// The list is that of `store`, has not been updated yet, and outlives the result.
   virtual std::unique_ptr<RetainedScene> retain(display::DisplayList& list, scene::Store& store) = 0;
 
   /// Call it after a frame has failed and its scene has been let go. It returns the error to report, or
   /// succeeds if `lacked_memory` and the frame may fit at another attempt.
-  virtual Status recover(Error error, bool lacked_memory) = 0;
+  [[nodiscard]] virtual Status recover(Error error, bool lacked_memory) = 0;
   /// The memory that was lacking may be there now.
   virtual void scene_destroyed() {}
   /// Blocks until work that no painter knows of is done.

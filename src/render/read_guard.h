@@ -22,12 +22,12 @@ class ReadGuard {
   explicit ReadGuard(std::shared_ptr<Surface> surface) : surface_(std::move(surface)) {}
 
   /// Never waits.
-  Result<Verdict> advance();
+  [[nodiscard]] Result<Verdict> advance();
   /// Blocks until advance() can get further.
   void wait();
 
  private:
-  Result<Verdict> prepare_copy();
+  [[nodiscard]] Result<Verdict> prepare_copy();
 
   std::shared_ptr<Surface> surface_;
   std::shared_ptr<SceneView> view_;     ///< Null if the surface had no frame on its way.

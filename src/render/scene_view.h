@@ -37,10 +37,10 @@ class SceneView : public std::enable_shared_from_this<SceneView> {
   /// must be alive.
   void ask(const View& view);
   /// One step of that frame. An error also goes to the surface, for its reads, and abandons the scene.
-  Result<Step> advance(const StepOptions& options);
+  [[nodiscard]] Result<Step> advance(const StepOptions& options);
   /// One step for the sake of a read. It draws an incomplete frame again if the list still holds its picture,
   /// and else fails.
-  Result<Progress> settle(const Deadline& deadline = {});
+  [[nodiscard]] Result<Progress> settle(const Deadline& deadline = {});
   /// Settles until the frame is done, or without `may_wait` once. False if it is still on its way. A failure
   /// is kept by the surface.
   bool finish(bool may_wait);

@@ -26,13 +26,13 @@ class Snapshot final : public detail::Task<Image> {
   enum class Stage : std::uint8_t { kUnasked, kDrawing, kReading };
   struct SceneWatch;
 
-  Status check_size() const;
+  [[nodiscard]] Status check_size() const;
   /// Makes the surface for parts of at most `side_px_`.
-  Status prepare();
+  [[nodiscard]] Status prepare();
   /// Goes on with the parts of the present band, and returns whether it is whole.
-  Result<bool> advance_band();
-  Result<bool> draw_part();
-  Status hand_over_band();
+  [[nodiscard]] Result<bool> advance_band();
+  [[nodiscard]] Result<bool> draw_part();
+  [[nodiscard]] Status hand_over_band();
   /// False if the parts are as small as they get.
   bool shrink_parts();
 

@@ -43,7 +43,7 @@ class SnapshotPart {
   virtual const std::shared_ptr<Surface>& surface() const = 0;
   /// Call it once the frame is done, and until it returns true. By then it has copied as much as fits into
   /// `image`, from column `x` on, with straight alpha. It never waits.
-  virtual Result<bool> read(Image& image, std::uint32_t x) = 0;
+  [[nodiscard]] virtual Result<bool> read(Image& image, std::uint32_t x) = 0;
   /// Blocks until read() can get further.
   virtual void wait() = 0;
 };

@@ -97,13 +97,12 @@ struct Arenas {
     geometry.allocate(1);
   }
 
-  /// In the order of patch.wgsl.
   std::array<Arena*, 4> all() { return {&records, &draws, &geometry, &jobs}; }
   std::array<const Arena*, 4> all() const { return {&records, &draws, &geometry, &jobs}; }
   bool is_past_limit() const {
     return std::max({records.bytes(), draws.bytes(), geometry.bytes(), jobs.bytes()}) > max_bytes;
   }
-  Status check_size() const;
+  [[nodiscard]] Status check_size() const;
 
   std::uint64_t max_bytes;  ///< Of each.
   Arena records{"nodes and paints", kWordBytes};

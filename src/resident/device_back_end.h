@@ -18,9 +18,9 @@ class DeviceBackEnd : public render::BackEnd {
   DeviceBackEnd(Device device, const RendererOptions& options);
 
   Status check(const render::Surface& surface) const override;
-  Result<std::unique_ptr<render::SnapshotPart>> create_snapshot_part(std::uint32_t width_px,
+  [[nodiscard]] Result<std::unique_ptr<render::SnapshotPart>> create_snapshot_part(std::uint32_t width_px,
                                                                      std::uint32_t height_px) final;
-  Status recover(Error error, bool lacked_memory) final;
+  [[nodiscard]] Status recover(Error error, bool lacked_memory) final;
   void wait() final { context().wait(); }
   void begin_frame() final;
   void end_frame(Frame& frame) final;
@@ -28,10 +28,10 @@ class DeviceBackEnd : public render::BackEnd {
   std::uint64_t scratch_bytes() const override { return shared_->filter_runner.scratch_bytes(); }
 
   /// As Renderer::compile_shaders().
-  virtual Status compile_shaders(bool /*deep_zoom*/) { return {}; }
+  [[nodiscard]] virtual Status compile_shaders(bool /*deep_zoom*/) { return {}; }
   /// As Renderer::survey(), for the frame of this size that has just been drawn and is done. Nothing if that
   /// was too much to count at once. It waits for the GPU.
-  virtual Result<std::optional<std::vector<TileLoad>>> survey(std::uint32_t width_px, std::uint32_t height_px);
+  [[nodiscard]] virtual Result<std::optional<std::vector<TileLoad>>> survey(std::uint32_t width_px, std::uint32_t height_px);
 
   const Device& device() const { return device_; }
   gpu::Context& context() const { return device_.context(); }

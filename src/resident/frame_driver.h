@@ -48,7 +48,7 @@ class FrameRecorder {
   /// GPU memory of its own, with its uploader's.
   virtual std::uint64_t bytes() const = 0;
   /// Returns the pixels that the frame draws, which hold the damage.
-  virtual Result<Rect> record(const Input& input) = 0;
+  [[nodiscard]] virtual Result<Rect> record(const Input& input) = 0;
 
   /// Whether a frame is so likely to be incomplete that nothing should follow it until that is known.
   virtual bool needs_check() const { return false; }
@@ -56,7 +56,7 @@ class FrameRecorder {
   virtual bool read_report(std::span<const std::byte> /*report*/) { return true; }
   /// Follows one or more reports, and after an incomplete frame those of all that were behind it. `was_checked`
   /// is set if the last was a checked frame's. It returns whether that is worth repeating though it was whole.
-  virtual Result<bool> adapt(bool /*was_checked*/) { return false; }
+  [[nodiscard]] virtual Result<bool> adapt(bool /*was_checked*/) { return false; }
 };
 
 /// The state machine of one view's frames on a device: record, submit, and later read the report.
@@ -79,12 +79,12 @@ class FrameDriver final : public render::Painter {
   std::uint64_t bytes() const override { return recorder_->bytes(); }
 
  private:
-  Status read_reports(const render::Surface& surface, bool may_repeat);
+  [[nodiscard]] Status read_reports(const render::Surface& surface, bool may_repeat);
   bool is_idle() const { return tally_.started == tally_.finished; }
   bool can_start(const render::StepOptions& options) const;
-  Result<Rect> start(TextureSurface& surface, const render::StepOptions& options);
-  Result<Rect> record(const TextureSurface& surface, gpu::Encoder& encoder, profile::PassTimers* timers);
-  Status submit(gpu::Encoder& encoder, bool is_paced);
+  [[nodiscard]] Result<Rect> start(TextureSurface& surface, const render::StepOptions& options);
+  [[nodiscard]] Result<Rect> record(const TextureSurface& surface, gpu::Encoder& encoder, profile::PassTimers* timers);
+  [[nodiscard]] Status submit(gpu::Encoder& encoder, bool is_paced);
   render::Progress progress() const;
 
   DeviceBackEnd& back_end_;

@@ -22,7 +22,7 @@ class ImageHeap {
 
   /// Uploads the new images. If the texture grows, `encoder` copies the old ones across. Without one they are
   /// uploaded again, so that nothing depends on a submit of any particular encoder.
-  Status upload(gpu::Context& context, gpu::Encoder* encoder);
+  [[nodiscard]] Status upload(gpu::Context& context, gpu::Encoder* encoder);
 
   /// Empty until there is an image.
   const gpu::TextureView& view() const { return texture_.view; }

@@ -15,7 +15,7 @@ class Patcher {
   explicit Patcher(gpu::Context& context);
 
   /// Call after Upload::send(). It creates nothing unless a buffer has been replaced.
-  Status bind(const Upload& upload, const Arenas& arenas);
+  [[nodiscard]] Status bind(const Upload& upload, const Arenas& arenas);
   void record(profile::StagedPass& staged, std::uint32_t patches) const;
 
   /// Whoever holds one keeps the device's pipeline compiled.

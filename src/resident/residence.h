@@ -39,11 +39,11 @@ class Residence {
 
   /// Call it after each update of the list. `stroke_view` maps the scene to the pixels of non-scaling strokes.
   /// It fails once an arena is past its limit, and the residence is then of no use.
-  Status update(const display::Changes& changes, const Transform& stroke_view);
+  [[nodiscard]] Status update(const display::Changes& changes, const Transform& stroke_view);
   /// Writes where one view's frame draws its filters and patterns, and where it finds their pictures.
-  Status place_pictures(const display::PicturePlan& plan);
+  [[nodiscard]] Status place_pictures(const display::PicturePlan& plan);
   /// Fails if WebGPU has reported an error late, since anything on the GPU may then be invalid.
-  Status check_late_errors() const;
+  [[nodiscard]] Status check_late_errors() const;
 
   /// Rises with each update that writes anything.
   std::uint64_t revision() const { return revision_; }

@@ -14,10 +14,10 @@ namespace druse::resident {
 
 /// A surface on a device: an RGBA8Unorm texture of premultiplied sRGB.
 struct TextureSurface final : render::Surface {
-  static Result<std::shared_ptr<TextureSurface>> create(gpu::Context& context, std::uint32_t width_px,
+  [[nodiscard]] static Result<std::shared_ptr<TextureSurface>> create(gpu::Context& context, std::uint32_t width_px,
                                                         std::uint32_t height_px);
   /// Takes a reference to a host's texture.
-  static Result<std::shared_ptr<TextureSurface>> adopt(gpu::Context& context, WGPUTexture texture);
+  [[nodiscard]] static Result<std::shared_ptr<TextureSurface>> adopt(gpu::Context& context, WGPUTexture texture);
 
   TextureSurface(gpu::Context& device, gpu::Texture texture);
 

@@ -36,13 +36,13 @@ class Uploader {
 
   Uploader(Residence& residence, const RendererOptions& options, Delivery delivery = Delivery::kCertain);
 
-  Status begin(const View& view, std::uint32_t width_px, std::uint32_t height_px,
+  [[nodiscard]] Status begin(const View& view, std::uint32_t width_px, std::uint32_t height_px,
                std::optional<Point> part_origin = {});
   Upload& upload() { return upload_; }
   /// Outside any pass. Buffers and textures may be replaced here, so bind them afterwards.
-  Status send(gpu::Encoder& encoder);
+  [[nodiscard]] Status send(gpu::Encoder& encoder);
   void record_patches(profile::StagedPass& staged) const { patcher_.record(staged, patches_); }
-  Status record_filters(profile::StagedPass& staged, std::uint32_t batch);
+  [[nodiscard]] Status record_filters(profile::StagedPass& staged, std::uint32_t batch);
   void end();
 
   /// For the frame just sent. Nothing if it carried nothing that later frames depend on.

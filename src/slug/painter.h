@@ -23,12 +23,12 @@ class Painter {
           const PassFormat& format = kLayerFormat, resident::Delivery delivery = resident::Delivery::kCertain);
 
   /// `timers` may be null.
-  Status prepare(const Projection& projection, gpu::Encoder& encoder, profile::PassTimers* timers,
+  [[nodiscard]] Status prepare(const Projection& projection, gpu::Encoder& encoder, profile::PassTimers* timers,
  std::optional<Point> part_origin = {});
   /// After a prepare() that succeeded.
   void draw(gpu::RenderPass& pass) const;
   /// Both, with a pass of its own over all of `target`.
-  Status paint(const View& view, const resident::TextureSurface& target, gpu::Encoder& encoder,
+  [[nodiscard]] Status paint(const View& view, const resident::TextureSurface& target, gpu::Encoder& encoder,
                profile::PassTimers* timers);
 
   resident::Uploader& uploader() { return uploader_; }
@@ -40,11 +40,11 @@ class Painter {
   void bind();
   void set_up(gpu::RenderPass& pass) const;
   WorkMeter meter_for(const Projection& projection) const;
-  Status check_work(const Projection& projection) const;
+  [[nodiscard]] Status check_work(const Projection& projection) const;
   /// Calls `use(content, meter, box)` for each surface that is drawn in the batch.
   template <typename Use>
   void for_each_surface(const display::Batch& batch, const Use& use) const;
-  Status record_batch(gpu::Encoder& encoder, profile::PassTimers* timers, std::uint32_t batch);
+  [[nodiscard]] Status record_batch(gpu::Encoder& encoder, profile::PassTimers* timers, std::uint32_t batch);
 
   gpu::Context& context_;
   resident::Residence& residence_;

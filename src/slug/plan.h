@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "resident/residence.h"
+#include "slug/pass.layout.h"
 
 namespace druse::slug {
 
@@ -67,11 +68,6 @@ class Plan {
   std::uint32_t instance_offset() const;
 
  private:
-  struct Instance {
-    std::uint32_t draw = 0;
-    std::uint32_t clip = 0;
-  };
-
   /// A node whose content is being listed.
   struct Visit {
     Transform to_surface;

@@ -46,17 +46,17 @@ class Converter {
   // Files and references.
 
   /// Parses a file, which then lives as long as the converter. Going past a limit fails the whole load.
-  Result<const SourceFile*> open(std::string_view bytes, std::string name, LinkBase base);
+  [[nodiscard]] Result<const SourceFile*> open(std::string_view bytes, std::string name, LinkBase base);
   /// The first file that was opened.
   SourceFile& document() { return *document_; }
   const SourceFile& file_of(const Element& element) const;
   /// The real path of a file that `from` links to. The reference lasts until the next edit.
   const Result<std::filesystem::path>& locate(const Element& from, std::string_view url);
   /// Reads a file or data URL that `from` links to.
-  Result<Resource> load(const Element& from, std::string_view url) {
+  [[nodiscard]] Result<Resource> load(const Element& from, std::string_view url) {
     return links_.load(url, file_of(from).base);
   }
-  Result<const Element*> find(const Element& from, std::string_view url);
+  [[nodiscard]] Result<const Element*> find(const Element& from, std::string_view url);
 
   // Styles.
 
@@ -102,7 +102,7 @@ class Converter {
   /// Also records `from` as a referrer of the id.
   const Element* find_by_id(const Element& from, const Dom& dom, std::string_view id);
   Node convert_content(const Context& context);
-  Result<const SourceFile*> open_linked(const Element& from, std::string_view url);
+  [[nodiscard]] Result<const SourceFile*> open_linked(const Element& from, std::string_view url);
 
   Scene& scene_;
   Platform platform_;

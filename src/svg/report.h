@@ -51,13 +51,13 @@ class Report {
   void fail(Error error);
   bool failed() const { return error_.has_value(); }
   /// The error, which names `file` if it named none.
-  Status status(const std::string& file) const;
+  [[nodiscard]] Status status(const std::string& file) const;
   const std::vector<Warning>& warnings() const { return warnings_; }
 
   /// Clears the error and renews the limits, for an edit.
   void restart();
   /// Fails if the deadline has ended, and is bound by it no longer.
-  Status finish_load(const std::string& file);
+  [[nodiscard]] Status finish_load(const std::string& file);
 
   const LoadLimits& limits() const { return limits_; }
   const Deadline& deadline() const { return deadline_; }

@@ -22,17 +22,17 @@ namespace druse::text {
 class FontFile {
  public:
   /// Maps the file rather than reading it.
-  static Result<FontFile> open(FileSystem& files, const std::filesystem::path& file);
+  [[nodiscard]] static Result<FontFile> open(FileSystem& files, const std::filesystem::path& file);
   /// A WOFF file spends what it unpacks to.
-  static Result<FontFile> copy(std::string_view bytes, Allowance& unpacked_bytes);
+  [[nodiscard]] static Result<FontFile> copy(std::string_view bytes, Allowance& unpacked_bytes);
   /// `bytes` must last as long as the program.
-  static Result<FontFile> borrow(std::string_view bytes);
+  [[nodiscard]] static Result<FontFile> borrow(std::string_view bytes);
 
   unsigned face_count() const;
 
  private:
   friend class Face;
-  static Result<FontFile> adopt(hb_blob_t* blob, Allowance& unpacked_bytes);
+  [[nodiscard]] static Result<FontFile> adopt(hb_blob_t* blob, Allowance& unpacked_bytes);
 
   std::shared_ptr<hb_blob_t> blob_;
 };
@@ -47,7 +47,7 @@ struct FaceNames {
 class Face {
  public:
   /// Fails when a table that drawing needs is missing or cut short.
-  static Result<Face> load(const FontFile& file, unsigned index);
+  [[nodiscard]] static Result<Face> load(const FontFile& file, unsigned index);
 
   /// Never reused within a process.
   std::uint64_t id() const { return id_; }

@@ -22,7 +22,7 @@ class SystemFace {
   virtual bool has_character(char32_t character) const = 0;
   /// `language` is a BCP 47 tag.
   virtual bool supports_language(const std::string& language) const = 0;
-  virtual Result<Face> load() const = 0;
+  [[nodiscard]] virtual Result<Face> load() const = 0;
 
  protected:
   ~SystemFace() = default;

@@ -10,6 +10,6 @@ namespace druse::text {
 
 bool is_woff(Bytes file);
 /// The TrueType or OpenType file inside a WOFF or WOFF2 file. It spends what it unpacks, even if it fails.
-Result<std::string> unpack_woff(Bytes file, Allowance& bytes);
+[[nodiscard]] Result<std::string> unpack_woff(Bytes file, Allowance& bytes);
 
 }  // namespace druse::text

@@ -28,9 +28,9 @@ class Pipeline {
   /// Takes what record_end() copied, and returns whether that frame was whole.
   bool read_peaks(std::span<const std::byte> report);
   /// Makes room for the last peaks. After an overflow, no frame may be on its way.
-  Status adapt();
+  [[nodiscard]] Status adapt();
   /// Fails if the last peaks were past the limit of work.
-  Status check_work() const;
+  [[nodiscard]] Status check_work() const;
   bool uses_strips() const { return strips_ > 1; }
   /// Whether it uses strips, or has done so and could soon need them again. In strips an overflow could leave
   /// half of a frame on show, and near them the pools have no room to grow ahead of a zoom.
@@ -43,9 +43,9 @@ class Pipeline {
   /// `depth` is the most ancestors that any draw has.
   void begin(std::uint32_t depth);
   /// Cuts the pass's window into strips, and fills in what the pipeline knows. Passes are numbered from 0.
-  Status add_pass(Pass pass, resident::Upload& upload);
+  [[nodiscard]] Status add_pass(Pass pass, resident::Upload& upload);
   /// If `live`, later frames need create nothing for the stages that this one skips.
-  Status bind(const resident::Arenas& arenas, resident::Uploader& uploader, bool live);
+  [[nodiscard]] Status bind(const resident::Arenas& arenas, resident::Uploader& uploader, bool live);
   /// Drops the bind groups, and with them their hold on buffers that have been replaced.
   void unbind();
 
@@ -68,7 +68,7 @@ class Pipeline {
     const gpu::TextureView* results = nullptr;
   };
 
-  Status make_room();
+  [[nodiscard]] Status make_room();
   std::uint64_t expected_work(const Pass& pass) const;
   void bind_stage(Stage stage);
   std::uint32_t workgroups_of(Stage stage, const Pass& pass) const;

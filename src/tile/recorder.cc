@@ -59,7 +59,7 @@ std::uint32_t Recorder::pass_flags(double largest_radius_px) const {
          (draws.has_paints() ? Pass::kHasPaints : 0) | (draws.has_strokes() ? Pass::kHasStrokes : 0) |
          (draws.has_strokes() && is_small ? Pass::kFlattensTogether : 0) |
          (draws.has_curves() ? Pass::kHasCurves : 0) |
-         (largest_radius_px <= Pass::kNarrowRadiusPx ? 0 : Pass::kHasWideStage);
+         (largest_radius_px <= Pass::kMostFloatRadiusPx ? 0 : Pass::kHasDoubleFloatStage);
 }
 
 Result<Rect> Recorder::record(const Input& input) {

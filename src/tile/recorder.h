@@ -27,8 +27,8 @@ class Recorder final : public resident::FrameRecorder {
 
  private:
   std::uint32_t pass_flags(double largest_radius_px) const;
-  Status add_passes(const Pass& target_pass);
-  Status record_passes(gpu::Encoder& encoder, profile::PassTimers* timers);
+  [[nodiscard]] Status add_passes(const Pass& target_pass);
+  [[nodiscard]] Status record_passes(gpu::Encoder& encoder, profile::PassTimers* timers);
 
   BackEnd& back_end_;
   resident::Residence& residence_;

@@ -24,7 +24,7 @@ class Scratch {
   /// Whether passes that need twice these peaks would fit as things are.
   bool has_room_for_twice(const Peaks& peaks) const;
   /// Makes the buffers, and sizes those that follow the number of draws and of a window's tiles.
-  Status prepare(std::uint32_t draws, std::uint32_t tiles);
+  [[nodiscard]] Status prepare(std::uint32_t draws, std::uint32_t tiles);
 
   const PoolSizes& capacity() const { return capacity_; }
   const gpu::Buffer& buffer(Resource resource) const { return buffers_[std::to_underlying(resource)]; }

@@ -19,7 +19,7 @@ enum class Stage : std::uint8_t {
   kCull,
   kFlattenFills,
   kFlattenStrokes,
-  kFlattenWide,
+  kFlattenDoubleFloat,
   kCount,
   kBackdrop,
   kBin,
@@ -39,8 +39,10 @@ using StageSet = std::bitset<kStageCount>;
 /// The stages that a pass runs. Unless it is `live`, those that would find nothing to do are left out, which
 /// saves compiling them.
 StageSet stages_for(const Pass& pass, bool live);
-/// All but the wide stage, which few views need and which takes longest to compile.
-inline StageSet usual_stages() { return StageSet().set().reset(std::to_underlying(Stage::kFlattenWide)); }
+/// All but the double-float stage, which few views need and which takes longest to compile.
+inline StageSet usual_stages() {
+  return StageSet().set().reset(std::to_underlying(Stage::kFlattenDoubleFloat));
+}
 
 constexpr bool writes_pixels(Stage stage) { return stage == Stage::kShade || stage == Stage::kShadePlain; }
 
@@ -57,13 +59,13 @@ class Stages {
   explicit Stages(gpu::Context& context);
 
   /// Compiles those that are missing, side by side.
-  Status prepare(StageSet wanted);
+  [[nodiscard]] Status prepare(StageSet wanted);
   const CompiledStage& operator[](Stage stage) const { return stages_[std::to_underlying(stage)]; }
   /// Group 1 of the shade stage: the texture that it writes.
   gpu::BindGroup bind_output(const gpu::TextureView& view);
 
  private:
-  Status compile(Stage stage);
+  [[nodiscard]] Status compile(Stage stage);
 
   gpu::Context& context_;  ///< Kept alive by the layout.
   gpu::BindGroupLayout output_layout_;

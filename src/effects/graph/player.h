@@ -33,7 +33,7 @@ class Player {
   std::uint64_t texture_bytes() const;
 
   /// Records the passes that are out of date, and returns how many.
-  Result<std::uint32_t> record(gpu::Encoder& encoder, profile::StagedPass& passes, const Clock& clock,
+  [[nodiscard]] Result<std::uint32_t> record(gpu::Encoder& encoder, profile::StagedPass& passes, const Clock& clock,
                                profile::PassTimers* timers);
   /// Whether a frame now would differ from the last for any reason but the clock, or a host's texture.
   bool has_changes() const;
@@ -54,8 +54,8 @@ class Player {
   };
 
   std::uint32_t choose_passes();
-  Status upload(const Clock& clock);
-  Status plan_filter(Pass& pass, PassState& state);
+  [[nodiscard]] Status upload(const Clock& clock);
+  [[nodiscard]] Status plan_filter(Pass& pass, PassState& state);
   void write_uniforms(const Pass& pass, std::uint32_t offset);
   void reserve_scratch(std::uint64_t bytes);
   const gpu::BindGroup& bind(const Pass& pass, PassState& state);

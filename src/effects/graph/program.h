@@ -50,7 +50,7 @@ struct Conversions {
 
 /// Drops dead nodes and fuses runs of per-pixel built-ins. It fails for a cycle, a missing input or a
 /// node's own error.
-Result<Program> plan_passes(const Nodes& nodes, NodeId output, const Shape& output_shape,
+[[nodiscard]] Result<Program> plan_passes(const Nodes& nodes, NodeId output, const Shape& output_shape,
                             const Conversions& conversions);
 
 /// Gives each pooled picture a slot. Pins get their own, and so do pictures that are not live, up to

@@ -12,7 +12,7 @@ class StagedPass;
 
 namespace druse::effects::graph {
 
-Result<gpu::ComputePipeline> compile_reader(gpu::Context& context);
+[[nodiscard]] Result<gpu::ComputePipeline> compile_reader(gpu::Context& context);
 
 /// Brings one surface back to the CPU with straight alpha, several frames at a time.
 class Reader {
@@ -26,9 +26,9 @@ class Reader {
   void submitted(gpu::SubmissionIndex submission) { ring_.map(submission); }
   std::size_t in_flight() const { return ring_.in_flight(); }
   /// Takes the oldest frame in flight, or returns false while that is on its way.
-  Result<bool> try_collect(Image& image);
+  [[nodiscard]] Result<bool> try_collect(Image& image);
   /// The same, but waits for it.
-  Status collect(Image& image);
+  [[nodiscard]] Status collect(Image& image);
 
  private:
   const gpu::ComputePipeline& pipeline_;

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "effects/graph/shader_interface.h"
+#include "effects/graph/shaders/clock.layout.h"
 #include "effects/graph/surface.h"
 #include "gpu/encoder.h"
 
@@ -14,13 +15,6 @@ namespace druse::effects::graph {
 
 /// Uniforms start at multiples of this in the arena.
 inline constexpr std::uint32_t kUniformAlignment = 256;
-
-/// The start of the arena. As in prelude.wgsl.
-struct Clock {
-  float time = 0;
-  float delta = 0;
-  std::uint32_t frame = 0;
-};
 
 struct ShaderResources {
   const gpu::Buffer& arena;
@@ -42,7 +36,7 @@ class Shader {
   std::uint32_t uniform_bytes() const;
 
   /// Does nothing the second time. Another thread may be using the other format meanwhile.
-  Status compile(gpu::Context& context, Format format);
+  [[nodiscard]] Status compile(gpu::Context& context, Format format);
   /// Why it did not compile after all, if WebGPU said so late. The format is then not compiled. Call it once
   /// the errors of compile() are answered.
   std::optional<Error> take_late_error(Format format);

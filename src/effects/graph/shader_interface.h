@@ -38,6 +38,6 @@ struct ShaderInterface {
 };
 
 /// Checks only what it reads. The rest is left to the compiler.
-Result<ShaderInterface> read_interface(const ShaderCode& code);
+[[nodiscard]] Result<ShaderInterface> read_interface(const ShaderCode& code);
 
 }  // namespace druse::effects::graph

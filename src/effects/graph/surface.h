@@ -25,7 +25,7 @@ constexpr WGPUTextureFormat to_wgpu(Format format) {
 /// A texture that any pass can read and write.
 gpu::TextureSpec spec_of(const Shape& shape);
 /// Fails for a size that the device cannot make.
-Status check_size(const gpu::Context& context, std::uint32_t width, std::uint32_t height);
+[[nodiscard]] Status check_size(const gpu::Context& context, std::uint32_t width, std::uint32_t height);
 
 /// A texture with the views that passes bind.
 struct Surface {

@@ -17,7 +17,7 @@ struct Wiring {
   std::vector<std::vector<std::uint32_t>> reads;
 };
 
-Result<Wiring> trace_wiring(const Nodes& nodes, NodeId output);
+[[nodiscard]] Result<Wiring> trace_wiring(const Nodes& nodes, NodeId output);
 
 /// What a built-in is called where it has no label.
 std::string_view name_of(const fe::Operation& operation);

@@ -6,7 +6,7 @@
 /// after each edit.
 namespace druse::svg::animation {
 
-Status seek(Editor& editor, double seconds);
-Result<double> duration(Editor& editor);
+[[nodiscard]] Status seek(Editor& editor, double seconds);
+[[nodiscard]] Result<double> duration(Editor& editor);
 
 }  // namespace druse::svg::animation

@@ -22,8 +22,8 @@ class Editor {
   Editor(const Platform& platform, const LoadOptions& options, const std::filesystem::path& folder)
       : updater_(platform, options, folder) {}
 
-  Status load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder);
-  Status refresh() { return updater_.refresh(); }
+  [[nodiscard]] Status load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder);
+  [[nodiscard]] Status refresh() { return updater_.refresh(); }
 
   Updater& updater() { return updater_; }
   Converter& converter() { return updater_.converter(); }
@@ -33,7 +33,7 @@ class Editor {
   std::uint64_t revision() const { return revision_; }
 
   /// A name with a prefix that is declared on `element` or around it.
-  Result<const Name*> attribute_name(const Element& element, std::string_view qualified);
+  [[nodiscard]] Result<const Name*> attribute_name(const Element& element, std::string_view qualified);
   void set_attribute(const Element& element, const Name& name, Value value);
   /// Puts a loose node in the tree.
   void attach(const Element& node, const Element& parent, const Element* before);
@@ -42,7 +42,7 @@ class Editor {
   // For animation. An override is drawn in place of the element's own value, but is never saved or read
   // back. Nothing ends it.
 
-  Status override_attribute(const Element& element, std::string_view qualified, Value value);
+  [[nodiscard]] Status override_attribute(const Element& element, std::string_view qualified, Value value);
   /// It beats every declaration but the important ones.
   void override_property(const Element& element, std::string_view property, Value value);
 

@@ -31,7 +31,7 @@ class Updater {
   Updater(const Platform& platform, const LoadOptions& options, const std::filesystem::path& folder)
       : converter_(scene_, platform, options, folder) {}
 
-  Status load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder);
+  [[nodiscard]] Status load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder);
 
   Scene& scene() { return scene_; }
   Converter& converter() { return converter_; }
@@ -46,7 +46,7 @@ class Updater {
   /// Removes what an element draws. Call it just before the element leaves its place.
   void withdraw(const Element& element);
   /// Brings all that is marked up to date. After a failure the scene is incomplete until the next call.
-  Status refresh();
+  [[nodiscard]] Status refresh();
 
  private:
   void spread_marks();

@@ -33,9 +33,9 @@ class Links {
         Report& report);
 
   /// The real path of the file that a URL names, without its query and fragment.
-  Result<std::filesystem::path> locate(std::string_view url, const LinkBase& base) const;
+  [[nodiscard]] Result<std::filesystem::path> locate(std::string_view url, const LinkBase& base) const;
   /// Reads a file or a data URL. Going past the limit on bytes also fails the whole load.
-  Result<Resource> load(std::string_view url, const LinkBase& base);
+  [[nodiscard]] Result<Resource> load(std::string_view url, const LinkBase& base);
 
  private:
   LinkProvider& provider_;
