@@ -6,9 +6,14 @@ include(${CMAKE_CURRENT_LIST_DIR}/unity.cmake)
 # Optimising test bodies triples their build time and gains nothing.
 set(DRUSE_TEST_OPTIONS -O0 -U_FORTIFY_SOURCE)
 
-# Adds each folder under `parent` that has a CMakeLists.txt, with the headers of the target `precompiled`.
+# Adds each folder under `parent` that has a CMakeLists.txt, or only those named after the two arguments, with
+# the headers of the target `precompiled`.
 function(druse_add_folders parent precompiled)
   file(GLOB lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
+  if(ARGN)
+    list(JOIN ARGN "|" names)
+    list(FILTER lists INCLUDE REGEX "/(${names})/CMakeLists.txt$")
+  endif()
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
@@ -22,6 +27,18 @@ function(druse_add_folders parent precompiled)
     druse_reuse_precompiled(${folder} ${precompiled})
   endforeach()
 endfunction()
+
+# Adds the fuzzers and each folder of tests, or only those named. It is a macro for enable_testing()'s sake.
+macro(druse_add_tests)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  druse_precompile(druse_precompiled_for_tests random gtest/gtest.h)
+  target_link_libraries(druse_precompiled_for_tests PRIVATE GTest::gtest)
+  target_compile_options(druse_precompiled_for_tests PRIVATE ${DRUSE_TEST_OPTIONS})
+  add_subdirectory(fuzz)
+  druse_reuse_precompiled(fuzz druse_precompiled)
+  druse_add_folders(tests druse_precompiled_for_tests ${ARGN})
+endmacro()
 
 function(druse_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
@@ -51,13 +68,13 @@ function(druse_layer name)
 endfunction()
 
 # druse_tests(NAME DEPENDS target... [DRAWING source...]) builds the current folder as the test program
-# NAME_tests. The DRAWING sources also need the renderer, so the sanitizers' build leaves them out.
+# NAME_tests. The DRAWING sources also need the renderer, so a build without WebGPU leaves them out.
 function(druse_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS;DRAWING")
   set(target ${name}_tests)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
   list(REMOVE_ITEM sources ${arg_DRAWING} "")
-  if(arg_DRAWING AND NOT DRUSE_SANITIZE)
+  if(arg_DRAWING AND DRUSE_WITH_WEBGPU)
     list(APPEND sources ${arg_DRAWING})
     list(APPEND arg_DEPENDS druse_renderer)
   endif()

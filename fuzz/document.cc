@@ -2,7 +2,7 @@
 
 #include "checks.h"
 #include "druse/hit_tester.h"
-#include "scene/store.h"
+#include "encoding/cache.h"
 #include "targets.h"
 
 namespace druse::fuzz {
@@ -10,8 +10,9 @@ namespace {
 
 void encode_shapes(const Scene& scene, Node node) {
   if (const Geometry geometry = scene.geometry(node)) {
-    scene.store().encoding(geometry);
-    if (const Stroke* stroke = scene.stroke(node)) scene.store().stroke_encoding(geometry, stroke->style, {});
+    encoding::Cache(scene.store()).centerline(geometry);
+    if (const Stroke* stroke = scene.stroke(node))
+      encoding::Cache(scene.store()).stroke_centerline(geometry, stroke->style, {});
   }
   for (Node child = scene.first_child(node); child; child = scene.next_sibling(child))
     encode_shapes(scene, child);

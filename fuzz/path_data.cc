@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "checks.h"
-#include "geometry/measure.h"
 #include "encoding/bands.h"
 #include "encoding/encoding.h"
+#include "geometry/measure.h"
 #include "targets.h"
 
 namespace druse::fuzz {

@@ -6,10 +6,10 @@
 
 #include "checks.h"
 #include "css/ascii.h"
+#include "encoding/encoding.h"
 #include "geometry/dash.h"
 #include "geometry/stroke.h"
 #include "geometry/stroke_bounds.h"
-#include "encoding/encoding.h"
 #include "svg/syntax/number_list.h"
 #include "svg/syntax/path_data.h"
 #include "targets.h"

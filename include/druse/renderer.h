@@ -117,11 +117,11 @@ class Renderer {
                                               const Deadline& deadline = {});
   /// Draws a whole picture and reads it back, with straight alpha. It can be 1,000,000 px a side.
   [[nodiscard]] Result<Image> snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
-                         std::uint32_t height_px, const Deadline& deadline = {});
+                                       std::uint32_t height_px, const Deadline& deadline = {});
   /// The same without waiting. The first part is drawn in this call. If the picture has more, or has to be
   /// drawn again, it fails when the scene has been edited or destroyed meanwhile.
   [[nodiscard]] Pending<Image> start_snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
-                                std::uint32_t height_px, const Deadline& deadline = {});
+                                              std::uint32_t height_px, const Deadline& deadline = {});
   /// The same picture in bands of whole rows, from the top, so that it is never all in memory. A band is at
   /// most 256 MiB. The sink must leave the scene and this renderer alone.
   [[nodiscard]] Status snapshot_rows(const Scene& scene, const View& view, std::uint32_t width_px,

@@ -28,8 +28,8 @@ struct RendererOptions {
   /// In one frame: the samples that its filters read.
   std::uint64_t max_filter_work = 20'000'000'000;
 
-  /// For a host that must not block, such as an event loop. Where render() or record() would wait for the GPU,
-  /// it returns with Frame::is_pending set, and the next call goes on from there.
+  /// For a host that must not block, such as an event loop. Where render() or record() would wait for the
+  /// GPU, it returns with Frame::is_pending set, and the next call goes on from there.
   bool never_wait = false;
 };
 

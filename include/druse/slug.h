@@ -59,7 +59,7 @@ class SlugRenderer {
   /// any pass, and submit or drop `encoder` before the next call. A frame that is dropped loses nothing: the
   /// next one repeats its work. With `timers` those passes take slots in the host's frame.
   [[nodiscard]] Result<Frame> prepare(const Scene& scene, const Camera& camera, WGPUCommandEncoder encoder,
-                        profile::PassTimers* timers = nullptr);
+                                      profile::PassTimers* timers = nullptr);
   /// Records one draw call, and replaces the pass's pipeline and its bind group 0. While nothing changes,
   /// one prepare() serves any number of frames. It draws nothing if the last prepare() failed or its
   /// scene is gone.

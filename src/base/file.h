@@ -13,8 +13,8 @@
 namespace druse {
 
 /// FileSystem::read() on the host's files.
-[[nodiscard]] inline Result<std::string> read_file(const std::filesystem::path& file,
-                                     std::uint64_t max_bytes = std::numeric_limits<std::uint64_t>::max()) {
+[[nodiscard]] inline Result<std::string> read_file(
+    const std::filesystem::path& file, std::uint64_t max_bytes = std::numeric_limits<std::uint64_t>::max()) {
   return host_file_system().read(file, max_bytes);
 }
 

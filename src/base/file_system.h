@@ -32,12 +32,14 @@ struct MappedFile {
 class FileSystem {
  public:
   /// The whole of a file. One longer than `max_bytes` is refused with ErrorCode::kLimit.
-  [[nodiscard]] virtual Result<std::string> read(const std::filesystem::path& file, std::uint64_t max_bytes) = 0;
+  [[nodiscard]] virtual Result<std::string> read(const std::filesystem::path& file,
+                                                 std::uint64_t max_bytes) = 0;
   /// For a large file of which little is used, such as a font.
   [[nodiscard]] virtual Result<MappedFile> map(const std::filesystem::path& file) = 0;
   /// Appends all that lies under a folder, at any depth and in any order. After an error, whose message is
   /// the bare cause, `entries` keeps what was found until then.
-  [[nodiscard]] virtual Status list(const std::filesystem::path& folder, std::vector<std::filesystem::path>& entries) = 0;
+  [[nodiscard]] virtual Status list(const std::filesystem::path& folder,
+                                    std::vector<std::filesystem::path>& entries) = 0;
   [[nodiscard]] virtual Result<std::unique_ptr<OutputFile>> create(const std::filesystem::path& file) = 0;
 
   /// Creates, writes and commits.

@@ -29,8 +29,8 @@ class DamageTracker {
 
   void begin_version();
   /// Adds where the edited items lie now. Call it before they are changed, and again afterwards.
-  void add_edits(const ItemTable& items, Node root, const scene::ChangeLog& log, scene::ChangeLog::Cursor begin,
-                 scene::ChangeLog::Cursor end);
+  void add_edits(const ItemTable& items, Node root, const scene::ChangeLog& log,
+                 scene::ChangeLog::Cursor begin, scene::ChangeLog::Cursor end);
   void note_reach_px(double reach_px);
 
  private:

@@ -146,12 +146,14 @@ void DisplayList::add_subtree(Node top) {
     changes_.added.push_back(index_of(mark));
     walk_.push_back(closing(node));
     if (const scene::Attachments* attachments = store_->attachments(node)) {
-      if (items_[index_of(mark)].filter != kOnTarget) std::ranges::for_each(attachments->filter_sources, enter);
+      if (items_[index_of(mark)].filter != kOnTarget)
+        std::ranges::for_each(attachments->filter_sources, enter);
       enter(attachments->mask);
       enter(attachments->clip);
     }
     const auto first = static_cast<std::ptrdiff_t>(walk_.size());
-    for (Node child = store_->links(node)->first_child; child; child = store_->links(child)->next) enter(child);
+    for (Node child = store_->links(node)->first_child; child; child = store_->links(child)->next)
+      enter(child);
     std::reverse(walk_.begin() + first, walk_.end());
   }
 }

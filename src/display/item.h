@@ -16,7 +16,8 @@ using OffscreenId = std::uint32_t;
 /// Stands for the surface that is shown, where all else is drawn.
 inline constexpr OffscreenId kOnTarget = 0;
 
-/// What an item can draw. Its result stands in place of the other two, and of its children, if it is filtered.
+/// What an item can draw. Its result stands in place of the other two, and of its children, if it is
+/// filtered.
 enum class Part : std::uint8_t { kFill, kStroke, kFilterResult };
 
 /// What a finished layer does to the one below.
@@ -28,9 +29,10 @@ struct Compositing {
   float opacity = 1;  ///< 1 if the item's one draw has taken it.
   BlendMode blend_mode = BlendMode::kNormal;
   LayerOperation operation = LayerOperation::kBlend;
-  std::uint8_t mask_count = 0;   ///< The layers that mask it: a mask, and a clip of more than one shape.
-  bool is_layer = false;         ///< Its content is composited by itself first.
-  bool is_only_clipped = false;  ///< It is a layer for its `clip_shape` alone, so it need be none inside that.
+  std::uint8_t mask_count = 0;  ///< The layers that mask it: a mask, and a clip of more than one shape.
+  bool is_layer = false;        ///< Its content is composited by itself first.
+  bool is_only_clipped =
+      false;  ///< It is a layer for its `clip_shape` alone, so it need be none inside that.
 };
 
 /// A node's Appearance without its transform.

@@ -49,7 +49,8 @@ std::uint64_t OffscreenTable::last_change(OffscreenId id, std::uint32_t nesting)
     for (const OffscreenUse& use : uses_in(id)) {
       const OffscreenId inner = shown_by(use);
       if (inner == kOnTarget) continue;
-      offscreen.anything_changed_at = std::max(last_change(inner, nesting + 1), offscreen.anything_changed_at);
+      offscreen.anything_changed_at =
+          std::max(last_change(inner, nesting + 1), offscreen.anything_changed_at);
     }
   }
   return offscreen.anything_changed_at;

@@ -152,8 +152,8 @@ std::uint32_t PictureCache::visit(const Host& host) {
     std::uint32_t picture = kNone;
     if (const auto local = list_.transform_in(host.id, use.node); local && !host.area.empty()) {
       const Transform to_pixels = host.to_pixels * *local;
-      picture =
-          use.part == Part::kFilterResult ? show_filter(use, host, to_pixels) : show_pattern(use, host, to_pixels);
+      picture = use.part == Part::kFilterResult ? show_filter(use, host, to_pixels)
+                                                : show_pattern(use, host, to_pixels);
     }
     bindings_.push_back({&use, picture});
     if (picture != kNone) level = std::max(level, pictures_[picture].level);
@@ -248,7 +248,8 @@ void PictureCache::schedule(std::uint32_t index) {
   state.open = true;
   ++nesting_;
   const std::uint32_t level =
-      1 + visit({picture.offscreen, {scale.x, 0, 0, scale.y, offset.x, offset.y}, drawn, picture.pixel_ratio});
+      1 +
+      visit({picture.offscreen, {scale.x, 0, 0, scale.y, offset.x, offset.y}, drawn, picture.pixel_ratio});
   --nesting_;
   state.open = false;
   pictures_[index].level = level;
@@ -259,7 +260,8 @@ const PictureCache::Content& PictureCache::content_of(const OffscreenUse& use, c
   Content& content = contents_[use.filter];
   if (content.revision >= offscreens_.last_change(use.filter)) return content;
   // The bounds only save work, so a frame that is drawn again after edits can do without.
-  const std::optional<Rect> bounds = list_.is_current() ? content_bounds(list_.store(), use.node) : std::nullopt;
+  const std::optional<Rect> bounds =
+      list_.is_current() ? content_bounds(list_.store(), use.node) : std::nullopt;
   const auto area = [](const Rect& rect) { return rect.width * rect.height; };
   const bool small = bounds && offscreens_[use.filter].surface_count == 1 &&
                      kLeastRegionToContent * area(*bounds) < area(filter.region);

@@ -35,10 +35,10 @@ struct Picture {
   Point wanted_scale;  ///< That of `space`, unless the picture had to be made smaller.
   double pixel_ratio = 1;
   filter::FilterSpace space;
-  filter::PixelRect area;         ///< The pixels of `space` that it holds. A pattern's may wrap round its cell.
-  filter::PixelRect source_area;  ///< What a filter reads for them.
-  filter::PixelRect reach;        ///< A filter's result is transparent outside these.
-  filter::PixelRect period;       ///< A pattern's whole cell. Empty for a filter.
+  filter::PixelRect area;  ///< The pixels of `space` that it holds. A pattern's may wrap round its cell.
+  filter::PixelRect source_area;     ///< What a filter reads for them.
+  filter::PixelRect reach;           ///< A filter's result is transparent outside these.
+  filter::PixelRect period;          ///< A pattern's whole cell. Empty for a filter.
   std::optional<filter::Slot> slot;  ///< In the atlas.
   filter::PixelRect room;            ///< The size of the slot.
   std::uint32_t level = 0;  ///< In the frame that draws it, one more than any picture that is drawn for it.
@@ -48,7 +48,8 @@ struct Picture {
 struct PictureJob {
   std::uint32_t picture = 0;
   std::uint32_t level = 0;
-  std::uint32_t round = 0;  ///< Jobs of one offscreen differ in this, since a batch draws a surface only once.
+  std::uint32_t round =
+      0;  ///< Jobs of one offscreen differ in this, since a batch draws a surface only once.
   const Filter* filter = nullptr;
   filter::PixelRect source_area;
   filter::PixelRect output_area;

@@ -64,7 +64,8 @@ void PicturePlan::clear() {
   holds_old_pictures_ = false;
 }
 
-Status PicturePlan::plan(const View& view, std::uint32_t width_px, std::uint32_t height_px, std::optional<Point> part_origin) {
+Status PicturePlan::plan(const View& view, std::uint32_t width_px, std::uint32_t height_px,
+                         std::optional<Point> part_origin) {
   batches_.clear();
   draws_.clear();
   filters_.clear();
@@ -101,8 +102,7 @@ PicturePlan::Room PicturePlan::place_pictures() {
   }
   std::ranges::sort(unplaced_, {},
                     [&](std::uint32_t index) { return std::pair(-pictures[index].area.height(), index); });
-  if (unplaced_.empty() ||
-      (pack_unplaced(atlas_packer_) && atlas_packer_.pages() <= atlas_.pages)) {
+  if (unplaced_.empty() || (pack_unplaced(atlas_packer_) && atlas_packer_.pages() <= atlas_.pages)) {
     return Room::kFound;
   }
   if (holds_old_pictures_) return Room::kAfterClearing;
@@ -136,8 +136,7 @@ bool PicturePlan::grow_atlas() {
 
   const std::uint64_t page_bytes = std::uint64_t{size.width} * size.height * 4;
   const std::uint32_t pages = atlas_packer_.pages();
-  const std::uint64_t most_pages =
-      std::min(kMostResultBytes / page_bytes, kMostPages);
+  const std::uint64_t most_pages = std::min(kMostResultBytes / page_bytes, kMostPages);
   if (pages > most_pages) return false;
   const std::uint64_t spare_pages =
       std::min({std::uint64_t{pages} * 3 / 2 + 1, cap_bytes_ / page_bytes, most_pages});

@@ -54,7 +54,7 @@ class PicturePlan {
   /// Plans a frame of this size. `part_origin` is where it lies in a larger picture, whose other parts its
   /// filters must match. When the atlas changes its size, the plan draws all its pictures again.
   [[nodiscard]] Status plan(const View& view, std::uint32_t width_px, std::uint32_t height_px,
-              std::optional<Point> part_origin = {});
+                            std::optional<Point> part_origin = {});
   /// If the frame took the atlas past RendererOptions::max_cache_bytes, gives it up and returns true.
   bool drop_oversized_atlas();
   std::uint64_t frame() const { return cache_.frame(); }

@@ -41,8 +41,8 @@ void DisplayList::resolve(Item& item, unsigned kinds) {
   }
   resolve_transform(item, appearance.transform);
   resolve_compositing(item);
-  note_edit(item,
-            Edit::kTransform | Edit::kBrushes | Edit::kCompositing | (has_new_outlines ? Edit::kOutlines : 0));
+  note_edit(item, Edit::kTransform | Edit::kBrushes | Edit::kCompositing |
+                      (has_new_outlines ? Edit::kOutlines : 0));
 }
 
 void DisplayList::resolve_transform(Item& item, const Transform& transform) {
@@ -94,7 +94,8 @@ void DisplayList::resolve_brush(const Item& item, Part part, const Paint& paint)
                              .part = part,
                              .pattern = *pattern,
                              .bounds = is_in_pixels ? fe::kEverywhere : bounds_of(*store_, item, part)});
-  const scene::Links* links = items_.find(pattern->content) == nullptr ? store_->links(pattern->content) : nullptr;
+  const scene::Links* links =
+      items_.find(pattern->content) == nullptr ? store_->links(pattern->content) : nullptr;
   if (links != nullptr && links->role == scene::Role::kPattern) wanted_patterns_.push_back(pattern->content);
 }
 
@@ -114,7 +115,8 @@ void DisplayList::set_compositing(Item& item, const Compositing& compositing) {
     assert(count != 0 || !counted);
     count = count + (counts ? 1 : 0) - (counted ? 1 : 0);
   };
-  recount(blending_items_, old.blend_mode != BlendMode::kNormal, compositing.blend_mode != BlendMode::kNormal);
+  recount(blending_items_, old.blend_mode != BlendMode::kNormal,
+          compositing.blend_mode != BlendMode::kNormal);
   recount(layer_items_, old.is_layer, compositing.is_layer);
 }
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/try.h"
-#include "filter/quads.h"
 #include "effects/kernels/blur.wgsl.h"
 #include "effects/kernels/convolve_matrix.wgsl.h"
 #include "effects/kernels/displacement_map.wgsl.h"
@@ -14,6 +13,7 @@
 #include "effects/kernels/program.wgsl.h"
 #include "effects/kernels/tiling.wgsl.h"
 #include "effects/kernels/turbulence.wgsl.h"
+#include "filter/quads.h"
 
 namespace druse::effects {
 namespace {
@@ -27,7 +27,7 @@ struct KernelSource {
   gpu::ShaderSource rgba16_float;
 };
 
-constexpr std::array<KernelSource, kKernelCount> kKernelSources = {{
+constexpr std::array<KernelSource, filter::kKernelCount> kKernelSources = {{
     {"filter program", wgsl::kProgramRgba8, wgsl::kProgramRgba16Float},
     {"filter blur", wgsl::kBlurRgba8, wgsl::kBlurRgba16Float},
     {"filter morphology", wgsl::kMorphologyRgba8, wgsl::kMorphologyRgba16Float},
@@ -40,7 +40,7 @@ constexpr std::array<KernelSource, kKernelCount> kKernelSources = {{
 
 bool is_half_float(WGPUTextureFormat format) { return format == WGPUTextureFormat_RGBA16Float; }
 
-const gpu::ShaderSource& shader_of(Kernel kernel, WGPUTextureFormat format) {
+const gpu::ShaderSource& shader_of(filter::Kernel kernel, WGPUTextureFormat format) {
   const KernelSource& source = kKernelSources[std::to_underlying(kernel)];
   return is_half_float(format) ? source.rgba16_float : source.rgba8;
 }
@@ -55,7 +55,8 @@ FilterKernels::FilterKernels(gpu::Context& context, WGPUTextureFormat format)
     : context_(context),
       format_(format),
       // The kernels share one bind group. The program has all the bindings of the others.
-      layout_(context.create_bind_group_layout("filter", shader_of(Kernel::kProgram, format).groups[0])) {}
+      layout_(context.create_bind_group_layout("filter",
+                                               shader_of(filter::Kernel::kProgram, format).groups[0])) {}
 
 Result<const gpu::ComputePipeline*> FilterKernels::pipeline(filter::Kernel kernel) {
   gpu::ComputePipeline& pipeline = pipelines_[std::to_underlying(kernel)];
@@ -72,19 +73,21 @@ gpu::BindGroup FilterKernels::bind(const FilterResources& resources, const gpu::
   const std::uint64_t readable =
       std::min(resources.upload.size(), context_.limits().maxStorageBufferBindingSize);
   using Bindings = wgsl::ProgramBindings;
-  return context_.create_bind_group("filter", layout_,
-                                    {{Bindings::kHeader, resources.upload, 0, sizeof(packed::DispatchHeader)},
-                                     {Bindings::kUpload, resources.upload, 0, readable},
-                                     {Bindings::kScratch, scratch},
-                                     {Bindings::kResults, resources.results},
-                                     {Bindings::kSource0, source_of(resources, 0)},
-                                     {Bindings::kSource1, source_of(resources, 1)},
-                                     {Bindings::kSource2, source_of(resources, 2)},
-                                     {Bindings::kSource3, source_of(resources, 3)}});
+  return context_.create_bind_group(
+      "filter", layout_,
+      {{Bindings::kHeader, resources.upload, 0, sizeof(filter::packed::DispatchHeader)},
+       {Bindings::kUpload, resources.upload, 0, readable},
+       {Bindings::kScratch, scratch},
+       {Bindings::kResults, resources.results},
+       {Bindings::kSource0, source_of(resources, 0)},
+       {Bindings::kSource1, source_of(resources, 1)},
+       {Bindings::kSource2, source_of(resources, 2)},
+       {Bindings::kSource3, source_of(resources, 3)}});
 }
 
-Status FilterKernels::record(profile::StagedPass& staged, std::string_view label, const filter::FilterPlan& plan,
-                             std::uint32_t batch, const gpu::BindGroup& group) {
+Status FilterKernels::record(profile::StagedPass& staged, std::string_view label,
+                             const filter::FilterPlan& plan, std::uint32_t batch,
+                             const gpu::BindGroup& group) {
   for (const filter::FilterPlan::Dispatch& dispatch : plan.dispatches(batch)) {
     auto compiled = pipeline(dispatch.kernel);
     DRUSE_TRY(compiled);

@@ -34,8 +34,9 @@ class FilterKernels {
   [[nodiscard]] Result<const gpu::ComputePipeline*> pipeline(filter::Kernel kernel);
   /// `scratch` has Storage usage, and holds the scratch_bytes() of the plans that run with the group.
   gpu::BindGroup bind(const FilterResources& resources, const gpu::Buffer& scratch) const;
-  [[nodiscard]] Status record(profile::StagedPass& staged, std::string_view label, const filter::FilterPlan& plan,
-                std::uint32_t batch, const gpu::BindGroup& group);
+  [[nodiscard]] Status record(profile::StagedPass& staged, std::string_view label,
+                              const filter::FilterPlan& plan, std::uint32_t batch,
+                              const gpu::BindGroup& group);
 
  private:
   gpu::Context& context_;  ///< Kept alive by the layout.
@@ -52,8 +53,8 @@ class FilterRunner {
   explicit FilterRunner(gpu::Context& context, std::size_t cached_bindings = 4);
 
   /// It is the stage "filter". Once warm it creates and allocates nothing.
-  [[nodiscard]] Status record(profile::StagedPass& staged, const filter::FilterPlan& plan, std::uint32_t batch,
-                const FilterResources& resources);
+  [[nodiscard]] Status record(profile::StagedPass& staged, const filter::FilterPlan& plan,
+                              std::uint32_t batch, const FilterResources& resources);
   /// Lets go of the intermediate memory and of every resource that was recorded with.
   void trim();
 

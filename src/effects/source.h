@@ -23,9 +23,10 @@ class Source {
     bool has_changed = false;  ///< Since the graph was last told so.
     bool is_pending = false;   ///< As Frame::is_pending.
   };
-  /// Records what brings the texture up to date. `timers` may be null. With `must_be_whole` it uses submits of
-  /// its own, and is pending only if it may not wait for them.
-  [[nodiscard]] virtual Result<Update> record(gpu::Encoder& encoder, profile::PassTimers* timers, bool must_be_whole) = 0;
+  /// Records what brings the texture up to date. `timers` may be null. With `must_be_whole` it uses submits
+  /// of its own, and is pending only if it may not wait for them.
+  [[nodiscard]] virtual Result<Update> record(gpu::Encoder& encoder, profile::PassTimers* timers,
+                                              bool must_be_whole) = 0;
   /// One of these follows each record() that found a change.
   virtual void submitted(gpu::SubmissionIndex submission) = 0;
   virtual void abandoned() = 0;

@@ -9,11 +9,11 @@
 #include <utility>
 #include <vector>
 
+#include "encoding/segments.h"
 #include "geometry/bounds.h"
 #include "geometry/dash.h"
 #include "geometry/quadratics.h"
 #include "geometry/stroke.h"
-#include "encoding/segments.h"
 
 namespace druse::encoding {
 namespace {

@@ -61,7 +61,8 @@ auto& entries_of(Storage& storage, Geometry geometry) {
 
 template <typename Storage>
 void move_component(Storage& from, Geometry original, Storage& to, Geometry geometry) {
-  if (auto* component = scene::find(from, original)) to.emplace(scene::entity_of(geometry), std::move(*component));
+  if (auto* component = scene::find(from, original))
+    to.emplace(scene::entity_of(geometry), std::move(*component));
 }
 
 }  // namespace
@@ -123,7 +124,8 @@ std::size_t Cache::encode_centerlines(std::span<const Geometry> geometries) {
   return total_bytes;
 }
 
-const Encoding& Cache::stroke_centerline(Geometry geometry, const StrokeStyle& style, const Transform& metric) {
+const Encoding& Cache::stroke_centerline(Geometry geometry, const StrokeStyle& style,
+                                         const Transform& metric) {
   if (!geometry::is_dashed(style)) return centerline(geometry);
 
   auto& entries = entries_of(state_->dashed, geometry);

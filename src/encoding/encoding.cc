@@ -8,8 +8,8 @@
 #include <span>
 #include <utility>
 
-#include "geometry/curve.h"
 #include "encoding/segments.h"
+#include "geometry/curve.h"
 
 namespace druse::encoding {
 namespace {

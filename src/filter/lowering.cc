@@ -97,7 +97,7 @@ Expression& Lowering::lower(const FilterJob& job, std::size_t source_count) {
   source_count_ = source_count;
 
   if (job.filter == nullptr) {
-    expression_.output = picture({}).term;
+    expression_.output = operand({}).term;
     return expression_;
   }
   follows_resvg_ = job.filter->follows_resvg;
@@ -129,8 +129,8 @@ TermId Lowering::add(const Term& term, std::optional<ColorSpace> space) {
   return static_cast<TermId>(encodings_.size() - 1);
 }
 
-Lowering::Picture Lowering::picture(const fe::Input& input) {
-  Picture result = {Term::kTransparent, region_};
+Lowering::Operand Lowering::operand(const fe::Input& input) {
+  Operand result = {Term::kTransparent, region_};
   if (input.kind == fe::Input::Kind::kResult) {
     if (input.index < results_.size()) result = results_[input.index];
   } else {
@@ -144,9 +144,9 @@ Lowering::Picture Lowering::picture(const fe::Input& input) {
   return result;
 }
 
-Lowering::Picture Lowering::input(std::size_t index) {
-  return index < primitive_->inputs.size() ? picture(primitive_->inputs[index])
-                                           : Picture{.subregion = region_};
+Lowering::Operand Lowering::input(std::size_t index) {
+  return index < primitive_->inputs.size() ? operand(primitive_->inputs[index])
+                                           : Operand{.subregion = region_};
 }
 
 TermId Lowering::color_input(std::size_t index) {
@@ -352,7 +352,7 @@ TermId Lowering::lower(const fe::Morphology& morphology) {
 TermId Lowering::lower(const fe::Offset& offset) { return shift(input(0).term, offset.distance); }
 
 TermId Lowering::lower(const fe::Tile& /*tile*/) {
-  const Picture cell = input(0);
+  const Operand cell = input(0);
   if (cell.term == Term::kTransparent) return Term::kTransparent;
   return add({op::Tile{cell.subregion}, {cell.term}, subregion_}, encodings_[cell.term].space);
 }

@@ -20,7 +20,7 @@ class Lowering {
     std::optional<fe::ColorSpace> space;    ///< None for black, which is the same in both.
     TermId converted = Term::kTransparent;  ///< The same picture in the other space, once it is made.
   };
-  struct Picture {
+  struct Operand {
     TermId term = Term::kTransparent;
     PixelRect subregion = {};
   };
@@ -28,8 +28,8 @@ class Lowering {
   /// A distance as whole pixels. `resvg_rounding` is added to its length before that is rounded down.
   std::int32_t whole_pixels(double distance_px, double resvg_rounding) const;
   TermId add(const Term& term, std::optional<fe::ColorSpace> space);
-  Picture picture(const fe::Input& input);
-  Picture input(std::size_t index);
+  Operand operand(const fe::Input& input);
+  Operand input(std::size_t index);
   /// The input in the current primitive's colour space.
   TermId color_input(std::size_t index);
 
@@ -67,7 +67,7 @@ class Lowering {
 
   Expression expression_;
   std::vector<Encoding> encodings_;  ///< For each term.
-  std::vector<Picture> results_;     ///< For each primitive so far.
+  std::vector<Operand> results_;     ///< For each primitive so far.
 
   FilterSpace space_;
   PixelRect region_;

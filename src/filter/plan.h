@@ -6,8 +6,8 @@
 #include <span>
 
 #include "druse/result.h"
-#include "filter/schedule.h"
 #include "filter/job.h"
+#include "filter/schedule.h"
 
 namespace druse::filter {
 

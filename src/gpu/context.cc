@@ -63,8 +63,7 @@ void Context::attach(WGPUDevice device) {
 Context::~Context() {
   if (device_ == nullptr) return;
   spare_encoder_ = {};
-  // wgpu aborts when the last reference to a queue goes and its work then takes more than a few seconds.
-  if (!lost() && !host::poll(device_)) wait();
+  if (!lost()) host::prepare_release(device_);
   wgpuQueueRelease(queue_);
   wgpuDeviceRelease(device_);
 }

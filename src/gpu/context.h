@@ -152,13 +152,13 @@ class Context : public std::enable_shared_from_this<Context> {
 
   /// The error is kParse, with the compiler's message, and its line and column under the file name `label`.
   [[nodiscard]] Result<Shader> create_shader(std::string_view label, std::string_view wgsl,
-                               const LateErrorHandler& on_late_error = {});
+                                             const LateErrorHandler& on_late_error = {});
   [[nodiscard]] Result<ComputePipeline> create_compute_pipeline(std::string_view label, const Shader& shader,
-                                                  const ComputePipelineSpec& spec = {});
+                                                                const ComputePipelineSpec& spec = {});
   [[nodiscard]] Result<ComputePipeline> create_compute_pipeline(std::string_view label, std::string_view wgsl,
-                                                  const ComputePipelineSpec& spec = {});
+                                                                const ComputePipelineSpec& spec = {});
   [[nodiscard]] Result<RenderPipeline> create_render_pipeline(std::string_view label, std::string_view wgsl,
-                                                const RenderPipelineSpec& spec = {});
+                                                              const RenderPipelineSpec& spec = {});
 
   /// Writes take effect before all of the next submit. Offset and size are multiples of 4.
   void write_buffer(const Buffer& buffer, std::uint64_t offset, std::span<const std::byte> bytes);
@@ -166,7 +166,8 @@ class Context : public std::enable_shared_from_this<Context> {
   void write_texture(const Texture& texture, const TextureRegion& region, std::span<const std::byte> bytes,
                      std::uint32_t bytes_per_row = 0);
 
-  /// Finishes the encoder, whose passes must have ended, and submits all its pieces unless an error is pending.
+  /// Finishes the encoder, whose passes must have ended, and submits all its pieces unless an error is
+  /// pending.
   [[nodiscard]] Result<SubmissionIndex> submit(Encoder& encoder);
   /// Returns and forgets the first error since the last call or submit.
   [[nodiscard]] Status take_error() { return errors_.take(); }
@@ -214,7 +215,7 @@ class Context : public std::enable_shared_from_this<Context> {
   WGPUDevice device_ = nullptr;
   WGPUQueue queue_ = nullptr;
   WGPULimits limits_ = {};
-  CommandEncoder spare_encoder_;       ///< Made by probe_lost().
+  CommandEncoder spare_encoder_;      ///< Made by probe_lost().
   PacedSubmission* paced_ = nullptr;  ///< It may have pieces left.
 
   MemoryBudget memory_;

@@ -91,6 +91,11 @@ Encoder::Encoder(Context& context, WGPUCommandEncoder host_encoder)
   context.flush_paced();
 }
 
+CommandEncoder Encoder::share() const {
+  wgpuCommandEncoderAddRef(get());
+  return CommandEncoder(get());
+}
+
 CommandBuffer Encoder::finish_piece() {
   const ErrorScope scope(*context_);
   return CommandBuffer(wgpuCommandEncoderFinish(get(), nullptr));

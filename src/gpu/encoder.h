@@ -103,7 +103,8 @@ class Encoder {
   /// The pieces before the one that is being recorded.
   bool has_pieces() const { return !pieces_.empty(); }
   std::vector<CommandBuffer> take_pieces() { return std::move(pieces_); }
-  /// Ends the last piece. It fails if any of them may not be submitted, or the deadline had passed at a split.
+  /// Ends the last piece. It fails if any of them may not be submitted, or the deadline had passed at a
+  /// split.
   [[nodiscard]] Result<CommandBuffer> finish();
 
   void clear_buffer(const Buffer& buffer, std::uint64_t offset = 0, std::uint64_t size = WGPU_WHOLE_SIZE);
@@ -129,6 +130,8 @@ class Encoder {
                                              const TimestampWrites& timestamps);
 
   WGPUCommandEncoder get() const { return handle_.get(); }
+  /// Another reference to that.
+  CommandEncoder share() const;
   Context& context() const { return *context_; }
 
  private:

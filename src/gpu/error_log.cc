@@ -48,7 +48,8 @@ ErrorLog::~ErrorLog() {
 }
 
 WGPUUncapturedErrorCallbackInfo ErrorLog::uncaptured_error_callback() const {
-  const auto on_error = [](const WGPUDevice*, WGPUErrorType type, WGPUStringView message, void* number, void*) {
+  const auto on_error = [](const WGPUDevice*, WGPUErrorType type, WGPUStringView message, void* number,
+                           void*) {
     with_log(number, [&](ErrorLog& log) {
       Error error = log.translate(type, from_wgpu(message));
       std::optional<Error>* scoped = ErrorScope::slot_on_this_thread(log);
@@ -108,7 +109,8 @@ std::optional<Error> ErrorLog::pop_scopes(WGPUDevice device, std::uint32_t count
                                           const LateErrorHandler& handler) {
   std::unique_lock lock(live_logs().mutex);
   const Mark scope = ++last_scope_;
-  questions_.push_back({.scope = scope, .missing_answers = count, .is_dropped = is_dropped, .handler = handler});
+  questions_.push_back(
+      {.scope = scope, .missing_answers = count, .is_dropped = is_dropped, .handler = handler});
   lock.unlock();
 
   const auto on_answer = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView message, void* number,

@@ -31,10 +31,12 @@ std::string driver_of(const WGPUAdapterInfo& adapter);
 void wait_for_requests(WGPUInstance instance);
 
 SubmissionIndex submit(WGPUQueue queue, WGPUCommandBuffer commands);
-/// Lets the callbacks of finished work run, and never waits. Returns whether the queue is known to be idle.
-bool poll(WGPUDevice device);
+/// Lets the callbacks of finished work run, and never waits.
+void poll(WGPUDevice device);
 /// The only call that waits for the GPU: for one submission, or for all when given 0.
 void wait(WGPUDevice device, SubmissionIndex submission);
+/// Makes it safe to release the last references to a device and its queue.
+void prepare_release(WGPUDevice device);
 /// Nanoseconds for each tick of a timestamp query.
 double timestamp_period_ns(WGPUQueue queue);
 

@@ -34,7 +34,8 @@ Status close(Context& context, ErrorScope& scope, ErrorCode code, std::string_vi
 
 }  // namespace
 
-Result<Shader> Context::create_shader(std::string_view label, std::string_view wgsl, const LateErrorHandler& on_late_error) {
+Result<Shader> Context::create_shader(std::string_view label, std::string_view wgsl,
+                                      const LateErrorHandler& on_late_error) {
   DRUSE_TRY(check_runs_shaders(adapter_));
   ErrorScope scope(*this);
   const WGPUShaderSourceWGSL source = {.chain = {.sType = WGPUSType_ShaderSourceWGSL},

@@ -78,12 +78,12 @@ class ReadbackRing {
   std::vector<Slot> slots_;
   std::size_t oldest_ = 0;
   std::size_t in_flight_ = 0;
-  std::size_t finished_ = 0;     ///< Among those in flight.
+  std::size_t finished_ = 0;    ///< Among those in flight.
   const Slot* lent_ = nullptr;  ///< The slot whose bytes the caller holds.
 };
 
 /// Submits a copy and waits for it. The source needs CopySrc usage; offset and size are multiples of 4.
-[[nodiscard]] Result<std::vector<std::uint8_t>> read_buffer(Context& context, const Buffer& source, std::uint64_t offset,
-                                              std::uint64_t size);
+[[nodiscard]] Result<std::vector<std::uint8_t>> read_buffer(Context& context, const Buffer& source,
+                                                            std::uint64_t offset, std::uint64_t size);
 
 }  // namespace druse::gpu

@@ -40,10 +40,15 @@ SubmissionIndex submit(WGPUQueue queue, WGPUCommandBuffer commands) {
   return wgpuQueueSubmitForIndex(queue, 1, &commands);
 }
 
-bool poll(WGPUDevice device) { return wgpuDevicePoll(device, 0, nullptr) != 0; }
+void poll(WGPUDevice device) { wgpuDevicePoll(device, 0, nullptr); }
 
 void wait(WGPUDevice device, SubmissionIndex submission) {
   wgpuDevicePoll(device, 1, submission != 0 ? &submission : nullptr);
+}
+
+void prepare_release(WGPUDevice device) {
+  // wgpu aborts when the last reference to a queue goes and its work then takes more than a few seconds.
+  if (const bool is_idle = wgpuDevicePoll(device, 0, nullptr) != 0; !is_idle) wait(device, 0);
 }
 
 double timestamp_period_ns(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }

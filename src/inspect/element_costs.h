@@ -14,7 +14,9 @@ namespace druse::inspect {
 ///
 /// Quick, rough loops choose the elements. Each is then measured afresh, so that the luck that got it
 /// chosen is not in its cost.
-[[nodiscard]] Result<std::vector<profile::ElementCost>> find_costly_elements(profile::Meter& meter, Document& document,
-                                                               std::span<const Part> parts, double budget_ms);
+[[nodiscard]] Result<std::vector<profile::ElementCost>> find_costly_elements(profile::Meter& meter,
+                                                                             Document& document,
+                                                                             std::span<const Part> parts,
+                                                                             double budget_ms);
 
 }  // namespace druse::inspect

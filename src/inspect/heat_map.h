@@ -18,7 +18,7 @@ class TileWork {
  public:
   /// Filters are taken off the scene meanwhile, so that their content is counted where it shows.
   [[nodiscard]] static Result<TileWork> count(Renderer& renderer, Scene& scene, std::span<const Part> parts,
-                                const InspectOptions& options);
+                                              const InspectOptions& options);
 
   /// How many times the costliest layer of a tile goes into all its layers, over the whole picture.
   /// A costly filter over a few plain fills is then about one layer.

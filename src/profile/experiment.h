@@ -27,7 +27,8 @@ inline const Switch* stage_switch(const Subject& subject, std::string_view label
 }
 
 /// Measures the real load in loops with timers off.
-[[nodiscard]] Status append_loops(Meter& meter, std::uint32_t frames, const Rounds& rounds, std::vector<Loop>& loops);
+[[nodiscard]] Status append_loops(Meter& meter, std::uint32_t frames, const Rounds& rounds,
+                                  std::vector<Loop>& loops);
 
 /// A loop with the switch set as given, which is then restored.
 [[nodiscard]] inline Result<Loop> loop_with(Meter& meter, const Switch& part, bool on, std::uint32_t frames) {

@@ -96,8 +96,8 @@ class BackEnd {
 
   /// Fails for a surface that it cannot draw into.
   [[nodiscard]] virtual Status check(const Surface& surface) const = 0;
-  [[nodiscard]] virtual Result<std::unique_ptr<SnapshotPart>> create_snapshot_part(std::uint32_t width_px,
-                                                                           std::uint32_t height_px) = 0;
+  [[nodiscard]] virtual Result<std::unique_ptr<SnapshotPart>> create_snapshot_part(
+      std::uint32_t width_px, std::uint32_t height_px) = 0;
   /// The list is that of `store`, has not been updated yet, and outlives the result.
   virtual std::unique_ptr<RetainedScene> retain(display::DisplayList& list, scene::Store& store) = 0;
 

@@ -86,11 +86,12 @@ Status Engine::check_arguments(const scene::Store& store, const View& view,
                 "the view's transform must be finite, and its pixel ratio above 0");
   }
   // A view has one place for its uniforms, and all writes land before any of a submit's work.
-  const bool holds_surface =
-      std::ranges::any_of(host_frames_, [&](const HostFrame& frame) { return frame.surface.lock() == surface; });
+  const bool holds_surface = std::ranges::any_of(
+      host_frames_, [&](const HostFrame& frame) { return frame.surface.lock() == surface; });
   if (holds_surface || (options.host == nullptr && is_in_host_encoder(store.serial()))) {
-    return fail(ErrorCode::kInvalidArgument,
-                "a frame that was recorded earlier has to be submitted first, and Renderer::submitted() called");
+    return fail(
+        ErrorCode::kInvalidArgument,
+        "a frame that was recorded earlier has to be submitted first, and Renderer::submitted() called");
   }
   return back_end_->check(*surface);
 }

@@ -23,14 +23,14 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
 
   /// Asks for the scene as it is now, and takes one step towards it. It never waits. Where memory is refused
   /// the frame is owed, and the next step tries with less.
-  [[nodiscard]] Result<Step> advance(scene::Store& store, const View& view, const std::shared_ptr<Surface>& surface,
-                       const StepOptions& options);
+  [[nodiscard]] Result<Step> advance(scene::Store& store, const View& view,
+                                     const std::shared_ptr<Surface>& surface, const StepOptions& options);
   /// Blocks until the frame for that surface can get further.
   void wait(const Surface& surface);
   /// A loop over those two, until the frame is on its way, or with `until_done` until it is done. Without
   /// that, RendererOptions::never_wait makes it one step.
-  [[nodiscard]] Result<Frame> render(scene::Store& store, const View& view, const std::shared_ptr<Surface>& surface,
-                       const StepOptions& options);
+  [[nodiscard]] Result<Frame> render(scene::Store& store, const View& view,
+                                     const std::shared_ptr<Surface>& surface, const StepOptions& options);
   /// Waits for the scene's frames on other surfaces. Once the display list has taken later edits, one that
   /// turns out incomplete can no longer be drawn again for a read.
   void finish_other_frames(const scene::Store& store, const Surface* surface);
@@ -61,11 +61,12 @@ class Engine final : public scene::Follower, public std::enable_shared_from_this
     std::weak_ptr<SceneView> view;
   };
 
-  [[nodiscard]] Status check_arguments(const scene::Store& store, const View& view, const std::shared_ptr<Surface>& surface,
-                         const StepOptions& options) const;
+  [[nodiscard]] Status check_arguments(const scene::Store& store, const View& view,
+                                       const std::shared_ptr<Surface>& surface,
+                                       const StepOptions& options) const;
   bool is_in_host_encoder(std::uint64_t scene_serial) const;
-  [[nodiscard]] Result<Step> attempt(scene::Store& store, const View& view, const std::shared_ptr<Surface>& surface,
-                       StepOptions options);
+  [[nodiscard]] Result<Step> attempt(scene::Store& store, const View& view,
+                                     const std::shared_ptr<Surface>& surface, StepOptions options);
   HeldScene& hold(scene::Store& store);
   std::shared_ptr<SceneView> view_of(HeldScene& scene, const std::shared_ptr<Surface>& surface);
   /// The scene's next frame starts afresh. Its views stay until their last frames are known to be whole.

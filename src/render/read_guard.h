@@ -30,7 +30,7 @@ class ReadGuard {
   [[nodiscard]] Result<Verdict> prepare_copy();
 
   std::shared_ptr<Surface> surface_;
-  std::shared_ptr<SceneView> view_;     ///< Null if the surface had no frame on its way.
+  std::shared_ptr<SceneView> view_;    ///< Null if the surface had no frame on its way.
   std::optional<FrameTally> at_copy_;  ///< The view's, when the copy was made.
 };
 

@@ -45,7 +45,8 @@ Result<Progress> SceneView::settle(const Deadline& deadline) {
   assert(is_shown());
   const bool can_redraw = !scene_->is_abandoned && asked_->scene_version == scene_->list.damage().version();
   const bool may_draw = can_redraw && !scene_->is_in_host_encoder;
-  Result<Step> step = advance({.purpose = may_draw ? Purpose::kRedraw : Purpose::kLook, .deadline = deadline});
+  Result<Step> step =
+      advance({.purpose = may_draw ? Purpose::kRedraw : Purpose::kLook, .deadline = deadline});
   DRUSE_TRY(step);
   if (may_draw || step->progress != Progress::kOwed) return step->progress;
   if (can_redraw) return Progress::kRecorded;

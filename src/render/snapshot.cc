@@ -125,7 +125,8 @@ Result<bool> Snapshot::draw_part() {
     }
     if (surface->failure) return std::unexpected(*surface->failure);
   } else {
-    return fail(ErrorCode::kInvalidArgument, "the scene was edited or destroyed before its snapshot was done");
+    return fail(ErrorCode::kInvalidArgument,
+                "the scene was edited or destroyed before its snapshot was done");
   }
   stage_ = Stage::kDrawing;
   if (progress != Progress::kDone) return false;

@@ -13,9 +13,9 @@ using renderer::back_end_of;
 constexpr std::uint32_t kMostTimedPasses = 1024;
 constexpr double kLongestSoftwareFrameMs = 600'000;
 
-Result<Image> draw_snapshot(const std::shared_ptr<render::Engine>& engine, const Scene& scene, const View& view,
-                            std::uint32_t width_px, std::uint32_t height_px, const Deadline& deadline,
-                            const RowSink* sink) {
+Result<Image> draw_snapshot(const std::shared_ptr<render::Engine>& engine, const Scene& scene,
+                            const View& view, std::uint32_t width_px, std::uint32_t height_px,
+                            const Deadline& deadline, const RowSink* sink) {
   engine->finish_other_frames(scene.store(), nullptr);
   render::Snapshot snapshot(engine, scene.store(), view, width_px, height_px, deadline, sink);
   return detail::finish(snapshot);
@@ -56,7 +56,8 @@ Pending<Image> Renderer::start_snapshot(const Scene& scene, const View& view, st
 
 Status Renderer::snapshot_rows(const Scene& scene, const View& view, std::uint32_t width_px,
                                std::uint32_t height_px, const RowSink& sink, const Deadline& deadline) {
-  return draw_snapshot(engine_, scene, view, width_px, height_px, deadline, &sink).transform([](const Image&) {});
+  return draw_snapshot(engine_, scene, view, width_px, height_px, deadline, &sink)
+      .transform([](const Image&) {});
 }
 
 Result<Frame> Renderer::record(const Scene& scene, const View& view, Target& target,
@@ -81,9 +82,10 @@ Status Renderer::start_profiling() {
 }
 
 Status Renderer::start_profiling(const profile::TimerOptions& options) {
-  return profile::PassTimers::create(back_end_of(*engine_).device(), options).transform([&](profile::PassTimers timers) {
-    back_end_of(*engine_).timers() = std::make_unique<profile::PassTimers>(std::move(timers));
-  });
+  return profile::PassTimers::create(back_end_of(*engine_).device(), options)
+      .transform([&](profile::PassTimers timers) {
+        back_end_of(*engine_).timers() = std::make_unique<profile::PassTimers>(std::move(timers));
+      });
 }
 
 void Renderer::stop_profiling() { back_end_of(*engine_).timers().reset(); }

@@ -68,8 +68,7 @@ Result<SceneNode> SceneNode::add(Graph& graph, const Scene& scene, const View& v
   DRUSE_TRY(target);
   RendererOptions own = options;
   own.never_wait |= graph.options().never_wait;
-  auto source =
-      std::make_shared<render::SceneSource>(graph.device(), own, scene.store(), std::move(*target));
+  auto source = std::make_shared<render::SceneSource>(graph.device(), own, scene.store(), std::move(*target));
   source->set_view(view);
   scene.store().add_follower(source);
   return SceneNode(graph.add_source(source), source);

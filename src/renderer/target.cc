@@ -65,7 +65,9 @@ class ImageRead final : public TargetRead<Image> {
   using TargetRead::TargetRead;
 
  private:
-  Status check() const override { return require_usage(surface(), WGPUTextureUsage_TextureBinding, "TextureBinding"); }
+  Status check() const override {
+    return require_usage(surface(), WGPUTextureUsage_TextureBinding, "TextureBinding");
+  }
 
   Status submit_copy() override {
     gpu::Context& context = surface().context;

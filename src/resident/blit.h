@@ -15,7 +15,8 @@ class Blitter {
   Blitter(gpu::Context& context, const gpu::ViewedTexture& source);
 
   /// Creates nothing after the device's first blit of each format and mode.
-  [[nodiscard]] Status record(WGPUCommandEncoder encoder, const HostTexture& destination, const BlitOptions& options);
+  [[nodiscard]] Status record(WGPUCommandEncoder encoder, const HostTexture& destination,
+                              const BlitOptions& options);
 
  private:
   struct Pipelines;

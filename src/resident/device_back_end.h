@@ -18,8 +18,8 @@ class DeviceBackEnd : public render::BackEnd {
   DeviceBackEnd(Device device, const RendererOptions& options);
 
   Status check(const render::Surface& surface) const override;
-  [[nodiscard]] Result<std::unique_ptr<render::SnapshotPart>> create_snapshot_part(std::uint32_t width_px,
-                                                                     std::uint32_t height_px) final;
+  [[nodiscard]] Result<std::unique_ptr<render::SnapshotPart>> create_snapshot_part(
+      std::uint32_t width_px, std::uint32_t height_px) final;
   [[nodiscard]] Status recover(Error error, bool lacked_memory) final;
   void wait() final { context().wait(); }
   void begin_frame() final;
@@ -31,7 +31,8 @@ class DeviceBackEnd : public render::BackEnd {
   [[nodiscard]] virtual Status compile_shaders(bool /*deep_zoom*/) { return {}; }
   /// As Renderer::survey(), for the frame of this size that has just been drawn and is done. Nothing if that
   /// was too much to count at once. It waits for the GPU.
-  [[nodiscard]] virtual Result<std::optional<std::vector<TileLoad>>> survey(std::uint32_t width_px, std::uint32_t height_px);
+  [[nodiscard]] virtual Result<std::optional<std::vector<TileLoad>>> survey(std::uint32_t width_px,
+                                                                            std::uint32_t height_px);
 
   const Device& device() const { return device_; }
   gpu::Context& context() const { return device_.context(); }

@@ -71,7 +71,7 @@ const DrawTable::SharedEncoding& DrawTable::acquire_encoding(const encoding::Enc
     shared.lender = last->first;
   }
   shared.address = arenas_.geometry.allocate(shared.words);
-  arenas_.geometry.write(shared.address, GeometryHeader{to_wide(encoding.origin), encoding.bounds});
+  arenas_.geometry.write(shared.address, GeometryHeader{to_double_float(encoding.origin), encoding.bounds});
   if (shared.lender != 0) return shared;
 
   last_written_ = encoding.serial;
@@ -129,7 +129,8 @@ void DrawTable::release_dashes(std::uint32_t address) {
   if (address != 0) arenas_.geometry.free(address, 1 + arenas_.geometry.read<DashHeader>(address).count);
 }
 
-void DrawTable::set_outline(std::uint32_t draw, const encoding::Encoding& encoding, const display::Outline& outline) {
+void DrawTable::set_outline(std::uint32_t draw, const encoding::Encoding& encoding,
+                            const display::Outline& outline) {
   const StrokeStyle* style = outline.stroke;
   Draw& state = draws_[draw];
   auto record = arenas_.draws.read<DrawRecord>(draw);
@@ -161,7 +162,7 @@ void DrawTable::set_outline(std::uint32_t draw, const encoding::Encoding& encodi
                     std::uint32_t{std::to_underlying(style->cap)} << DrawRecord::kCapShift |
                     std::uint32_t{std::to_underlying(style->join)} << DrawRecord::kJoinShift;
     if (style->non_scaling) record.flags |= DrawRecord::kNonScaling;
-    const std::array<float, 4> half_width = to_wide({style->width / 2, 0});
+    const std::array<float, 4> half_width = to_double_float({style->width / 2, 0});
     record.half_width = {half_width[0], half_width[2]};
     record.miter_limit = static_cast<float>(display::miter_limit_of(*style));
     if (!encoding.spans.empty()) {
@@ -174,8 +175,8 @@ void DrawTable::set_outline(std::uint32_t draw, const encoding::Encoding& encodi
 
 void DrawTable::apply(std::uint32_t draw, std::uint32_t node, const PaintSummary& summary, float opacity) {
   auto record = arenas_.draws.read<DrawRecord>(draw);
-  record.color =
-      pack(premultiplied(summary.color.with_alpha(saturated(summary.color.alpha) * saturated(opacity))));
+  record.color = pack(
+      premultiplied(summary.color.with_alpha(display::saturated(summary.color.alpha) * saturated(opacity))));
   record.node = record.color[3] != 0 && !draws_[draw].empty ? node : 0;
   record.paint = draws_[draw].paint.address;
   record.flags &= ~DrawRecord::kOpaque;

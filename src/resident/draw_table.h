@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "display/draw.h"
+#include "encoding/encoding.h"
 #include "resident/arena.h"
 #include "resident/paints.h"
-#include "encoding/encoding.h"
 
 namespace druse::resident {
 

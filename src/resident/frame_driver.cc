@@ -17,7 +17,8 @@ constexpr std::uint64_t kMostSnapshotWork = gpu::Encoder::kMostWork / 8;
 
 }  // namespace
 
-FrameDriver::FrameDriver(DeviceBackEnd& back_end, Residence& residence, std::unique_ptr<FrameRecorder> recorder)
+FrameDriver::FrameDriver(DeviceBackEnd& back_end, Residence& residence,
+                         std::unique_ptr<FrameRecorder> recorder)
     : back_end_(back_end),
       context_(residence.context()),
       residence_(residence),
@@ -84,14 +85,16 @@ Status FrameDriver::read_reports(const render::Surface& surface, bool may_repeat
 }
 
 bool FrameDriver::can_start(const render::StepOptions& options) const {
-  if (!owed_px_ || options.purpose == Purpose::kLook || is_in_host_encoder_ || reports_.is_full()) return false;
+  if (!owed_px_ || options.purpose == Purpose::kLook || is_in_host_encoder_ || reports_.is_full())
+    return false;
   if (!is_idle() && (is_draining_ || is_checked_ || options.until_done)) return false;
   return !back_end_.is_reclaiming();
 }
 
 Result<Rect> FrameDriver::start(TextureSurface& surface, const render::StepOptions& options) {
   DRUSE_TRY(options.deadline.check());
-  const bool wants_check = std::exchange(owes_check_, false) || options.until_done || recorder_->needs_check();
+  const bool wants_check =
+      std::exchange(owes_check_, false) || options.until_done || recorder_->needs_check();
   if (options.host != nullptr && (options.must_use_host || !wants_check)) {
     Result<Rect> drawn = record(surface, options.host->encoder, options.host->timers);
     DRUSE_TRY(drawn);
@@ -105,7 +108,8 @@ Result<Rect> FrameDriver::start(TextureSurface& surface, const render::StepOptio
   profile::PassTimers* timers = options.purpose == Purpose::kFrame ? back_end_.timers().get() : nullptr;
   // Of a frame that is submitted more than once, the last attempt is timed.
   if (timers != nullptr) timers->forget_slots();
-  gpu::Encoder encoder(context_, surface.reader ? kMostSnapshotWork : gpu::Encoder::kMostWork, options.deadline);
+  gpu::Encoder encoder(context_, surface.reader ? kMostSnapshotWork : gpu::Encoder::kMostWork,
+                       options.deadline);
   Result<Rect> drawn = record(surface, encoder, timers);
   DRUSE_TRY(drawn);
   if (surface.reader) DRUSE_TRY(surface.reader->record(encoder));

@@ -54,8 +54,9 @@ class FrameRecorder {
   virtual bool needs_check() const { return false; }
   /// Takes each frame's report in turn, and returns whether that frame was whole.
   virtual bool read_report(std::span<const std::byte> /*report*/) { return true; }
-  /// Follows one or more reports, and after an incomplete frame those of all that were behind it. `was_checked`
-  /// is set if the last was a checked frame's. It returns whether that is worth repeating though it was whole.
+  /// Follows one or more reports, and after an incomplete frame those of all that were behind it.
+  /// `was_checked` is set if the last was a checked frame's. It returns whether that is worth repeating
+  /// though it was whole.
   [[nodiscard]] virtual Result<bool> adapt(bool /*was_checked*/) { return false; }
 };
 
@@ -83,7 +84,8 @@ class FrameDriver final : public render::Painter {
   bool is_idle() const { return tally_.started == tally_.finished; }
   bool can_start(const render::StepOptions& options) const;
   [[nodiscard]] Result<Rect> start(TextureSurface& surface, const render::StepOptions& options);
-  [[nodiscard]] Result<Rect> record(const TextureSurface& surface, gpu::Encoder& encoder, profile::PassTimers* timers);
+  [[nodiscard]] Result<Rect> record(const TextureSurface& surface, gpu::Encoder& encoder,
+                                    profile::PassTimers* timers);
   [[nodiscard]] Status submit(gpu::Encoder& encoder, bool is_paced);
   render::Progress progress() const;
 
@@ -104,7 +106,7 @@ class FrameDriver final : public render::Painter {
 
   render::FrameTally tally_;
   bool has_new_reports_ = false;
-  bool is_draining_ = false;           ///< Frames behind an incomplete one are still on their way.
+  bool is_draining_ = false;            ///< Frames behind an incomplete one are still on their way.
   std::uint64_t uncounted_losses_ = 0;  ///< Incomplete frames that were taken for whole.
 };
 

@@ -24,7 +24,8 @@ OutlineEncoder::Needs OutlineEncoder::prepare(std::span<const std::uint32_t> ite
 const encoding::Encoding& OutlineEncoder::encode(const display::Item& item, const display::Outline& outline) {
   const bool in_bands = form_ == OutlineForm::kBands;
   const StrokeStyle* style = outline.stroke;
-  if (style == nullptr) return in_bands ? cache_.bands(outline.geometry) : cache_.centerline(outline.geometry);
+  if (style == nullptr)
+    return in_bands ? cache_.bands(outline.geometry) : cache_.centerline(outline.geometry);
 
   Transform metric;
   if (style->non_scaling && (in_bands || geometry::is_dashed(*style))) {
@@ -59,8 +60,8 @@ Transform OutlineEncoder::metric_of(const display::Item& item) const {
   for (const display::Item* at = &item; at != nullptr; at = list_.items().find(at->parent))
     world = at->transform * world;
   world = view_ * world;
-  // The triangular factor of the map's QR decomposition distorts lengths as the map does. It is scaled to unit
-  // area, and rounded so that noise encodes nothing.
+  // The triangular factor of the map's QR decomposition distorts lengths as the map does. It is scaled to
+  // unit area, and rounded so that noise encodes nothing.
   const double area = std::abs(world.determinant());
   const double x = std::hypot(world.a, world.b) / std::sqrt(area);
   const double shear = (world.a * world.c + world.b * world.d) / (area * x);

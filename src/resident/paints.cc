@@ -41,19 +41,21 @@ PaintSummary PaintWriter::write_paint(ResidentPaint& resident, Color color, Poin
   return {color, color.alpha >= 1};
 }
 
-PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const display::Gradient& gradient, Point origin) {
+PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const display::Gradient& gradient,
+                                      Point origin) {
   resize(resident, kHeaderWords + 1 + gradient.stops.size());
-  PaintHeader header =
-      make_header(gradient.is_radial ? Kind::kRadial : Kind::kLinear, gradient.spread, gradient.to_paint, origin);
+  PaintHeader header = make_header(gradient.is_radial ? Kind::kRadial : Kind::kLinear, gradient.spread,
+                                   gradient.to_paint, origin);
   header.stop_count = static_cast<std::uint32_t>(gradient.stops.size());
   records_.write(resident.address, header);
   std::uint32_t address = resident.address + kHeaderWords;
-  records_.write(address,
-                 ConeRecord{static_cast<float>(gradient.end_center.x), static_cast<float>(gradient.end_center.y),
-                            static_cast<float>(gradient.focal_radius), static_cast<float>(gradient.radius_growth)});
+  records_.write(
+      address,
+      ConeRecord{static_cast<float>(gradient.end_center.x), static_cast<float>(gradient.end_center.y),
+                 static_cast<float>(gradient.focal_radius), static_cast<float>(gradient.radius_growth)});
   float offset = 0;
   for (const GradientStop& stop : gradient.stops) {
-    offset = std::max(offset, saturated(stop.offset));
+    offset = std::max(offset, display::saturated(stop.offset));
     records_.write(++address, StopRecord{offset, pack(stop.color)});
   }
   return {kWhite, gradient.is_opaque};
@@ -73,7 +75,8 @@ PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const display::Im
   return {kWhite};
 }
 
-PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const display::PatternFill& fill, Point origin) {
+PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const display::PatternFill& fill,
+                                      Point origin) {
   resize(resident, kHeaderWords + kWordsOf<ResultRecord>);
   records_.write(resident.address, make_header(Kind::kResult, Spread::kRepeat, fill.to_paint, origin));
   return {kWhite};

@@ -18,8 +18,8 @@ class PictureReader {
 
   /// Outside any pass. A recording that is never read costs only its time.
   [[nodiscard]] Status record(gpu::Encoder& encoder);
-  /// Call it once the last recording is submitted, and until it returns true. By then it has copied as much as
-  /// fits into `image`, from column `x` on. It never waits.
+  /// Call it once the last recording is submitted, and until it returns true. By then it has copied as much
+  /// as fits into `image`, from column `x` on. It never waits.
   [[nodiscard]] Result<bool> read(Image& image, std::uint32_t x = 0);
   /// Blocks until read() can get further.
   void wait() { ring_.wait(); }

@@ -39,8 +39,7 @@ void Receipts::record(const Uploader& uploader, gpu::Encoder& encoder) {
   } else {
     encoder.copy_buffer(one_, 0, *buffer, 0, 4);
   }
-  wgpuCommandEncoderAddRef(encoder.get());
-  encoder_ = gpu::CommandEncoder(encoder.get());
+  encoder_ = encoder.share();
 }
 
 }  // namespace druse::resident

@@ -9,8 +9,8 @@
 
 namespace druse::resident {
 
-/// Finds out which frames a host has submitted, when it says nothing of that. Each such frame flips a bit in a
-/// buffer that is read back afterwards; if the bit is as it was, the frame's encoder was dropped.
+/// Finds out which frames a host has submitted, when it says nothing of that. Each such frame flips a bit in
+/// a buffer that is read back afterwards; if the bit is as it was, the frame's encoder was dropped.
 class Receipts {
  public:
   explicit Receipts(gpu::Context& context);

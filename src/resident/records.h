@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "display/paint.h"
 #include "druse/color.h"
 #include "druse/geometry.h"
 #include "shaders/records.layout.h"
@@ -18,31 +19,30 @@ template <typename Record>
 inline constexpr std::uint32_t kWordsOf = sizeof(Record) / kWordBytes;
 
 /// A double-float vector: two high parts and then two low parts.
-inline std::array<float, 4> to_wide(Point value) {
+inline std::array<float, 4> to_double_float(Point value) {
   const auto x = static_cast<float>(value.x);
   const auto y = static_cast<float>(value.y);
   return {x, y, static_cast<float>(value.x - x), static_cast<float>(value.y - y)};
 }
 
 inline Affine Affine::from(const Transform& transform) {
-  return {to_wide({transform.a, transform.b}), to_wide({transform.c, transform.d}),
-          to_wide({transform.e, transform.f})};
+  return {to_double_float({transform.a, transform.b}), to_double_float({transform.c, transform.d}),
+          to_double_float({transform.e, transform.f})};
 }
-
-/// Not a number counts as 0.
-inline float saturated(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
 
 inline PackedColor pack(Color color) {
   // The sum has no bits left for a fraction, so its low ones are the nearest whole number.
   const auto channel = [](float value) {
-    return static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(saturated(value) * 65535 + 0x1p23F));
+    return static_cast<std::uint16_t>(
+        std::bit_cast<std::uint32_t>(display::saturated(value) * 65535 + 0x1p23F));
   };
   return {channel(color.red), channel(color.green), channel(color.blue), channel(color.alpha)};
 }
 
 inline Color premultiplied(Color color) {
-  const float alpha = saturated(color.alpha);
-  return {saturated(color.red) * alpha, saturated(color.green) * alpha, saturated(color.blue) * alpha, alpha};
+  const float alpha = display::saturated(color.alpha);
+  return {display::saturated(color.red) * alpha, display::saturated(color.green) * alpha,
+          display::saturated(color.blue) * alpha, alpha};
 }
 
 }  // namespace druse::resident

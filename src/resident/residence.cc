@@ -28,7 +28,8 @@ constexpr LayerOperation to_record(display::LayerOperation operation) {
 }
 
 std::uint32_t placing_flags(const Item& item) {
-  return (item.is_hidden ? NodeHeader::kHidden : 0) | (item.transform == Transform{} ? NodeHeader::kIdentity : 0);
+  return (item.is_hidden ? NodeHeader::kHidden : 0) |
+         (item.transform == Transform{} ? NodeHeader::kIdentity : 0);
 }
 
 std::uint32_t flags_of(const display::Compositing& compositing) {
@@ -116,12 +117,12 @@ void Residence::allocate(const Item& item) {
 
   surfaces_.add(item.filter, list_.offscreens()[item.filter].surface_count);
   records.content_node = arenas_.records.allocate(kWordsOf<NodeRecord>);
-  arenas_.records.write(records.content_node,
-                        NodeHeader{.flags = NodeHeader::kIdentity, .surface = surfaces_.address(item.filter, 0)});
+  arenas_.records.write(records.content_node, NodeHeader{.flags = NodeHeader::kIdentity,
+                                                         .surface = surfaces_.address(item.filter, 0)});
   FilterResult& result = results_[item.filter];
   result = {arenas_.records.allocate(kWordsOf<NodeRecord>), draws_.create()};
-  arenas_.records.write(
-      result.node, NodeHeader{.parent = records.node, .surface = surfaces_.address(item.host, item.host_surface)});
+  arenas_.records.write(result.node, NodeHeader{.parent = records.node,
+                                                .surface = surfaces_.address(item.host, item.host_surface)});
   draws_.set_outline(result.draw, outlines_.unit_square(), {});
   draws_.set_filter_result(result.draw, result.node);
   result.record = draws_.paint(result.draw).result_address();
@@ -227,9 +228,10 @@ Status Residence::place_pictures(const display::PicturePlan& plan) {
     if (is_filter) {
       result.period = result.stored;
       const auto [scale, offset] = picture.space;
-      arenas_.records.write(results_[use->filter].node + kTransformWord,
-                            Affine::from({area.width() / scale.x, 0, 0, area.height() / scale.y,
-                                          (area.left - offset.x) / scale.x, (area.top - offset.y) / scale.y}));
+      arenas_.records.write(
+          results_[use->filter].node + kTransformWord,
+          Affine::from({area.width() / scale.x, 0, 0, area.height() / scale.y,
+                        (area.left - offset.x) / scale.x, (area.top - offset.y) / scale.y}));
     } else {
       result.period = {picture.period.right, picture.period.bottom};
       result.first_stored = {area.left, area.top};

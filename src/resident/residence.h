@@ -37,8 +37,8 @@ class Residence {
   Residence(const Residence&) = delete;
   Residence& operator=(const Residence&) = delete;
 
-  /// Call it after each update of the list. `stroke_view` maps the scene to the pixels of non-scaling strokes.
-  /// It fails once an arena is past its limit, and the residence is then of no use.
+  /// Call it after each update of the list. `stroke_view` maps the scene to the pixels of non-scaling
+  /// strokes. It fails once an arena is past its limit, and the residence is then of no use.
   [[nodiscard]] Status update(const display::Changes& changes, const Transform& stroke_view);
   /// Writes where one view's frame draws its filters and patterns, and where it finds their pictures.
   [[nodiscard]] Status place_pictures(const display::PicturePlan& plan);
@@ -54,7 +54,9 @@ class Residence {
 
   gpu::Context& context() const { return context_; }
   display::DisplayList& list() const { return list_; }
-  const ItemRecords& records_of(const display::Item& item) const { return items_[scene::index_of(item.node)]; }
+  const ItemRecords& records_of(const display::Item& item) const {
+    return items_[scene::index_of(item.node)];
+  }
   const FilterResult& result_of(display::OffscreenId filter) const { return results_[filter]; }
   const DrawTable& draws() const { return draws_; }
   const DrawRadii& radii() const { return radii_; }

@@ -41,8 +41,8 @@ Result<std::shared_ptr<TextureSurface>> TextureSurface::create(gpu::Context& con
   DRUSE_TRY(check_size(context, width_px, height_px));
   constexpr WGPUTextureUsage kUsage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_StorageBinding |
                                       WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc;
-  return surface_of(context,
-                    context.create_texture("target", {.width = width_px, .height = height_px, .usage = kUsage}));
+  return surface_of(
+      context, context.create_texture("target", {.width = width_px, .height = height_px, .usage = kUsage}));
 }
 
 Result<std::shared_ptr<TextureSurface>> TextureSurface::adopt(gpu::Context& context, WGPUTexture texture) {

@@ -14,10 +14,12 @@ namespace druse::resident {
 
 /// A surface on a device: an RGBA8Unorm texture of premultiplied sRGB.
 struct TextureSurface final : render::Surface {
-  [[nodiscard]] static Result<std::shared_ptr<TextureSurface>> create(gpu::Context& context, std::uint32_t width_px,
-                                                        std::uint32_t height_px);
+  [[nodiscard]] static Result<std::shared_ptr<TextureSurface>> create(gpu::Context& context,
+                                                                      std::uint32_t width_px,
+                                                                      std::uint32_t height_px);
   /// Takes a reference to a host's texture.
-  [[nodiscard]] static Result<std::shared_ptr<TextureSurface>> adopt(gpu::Context& context, WGPUTexture texture);
+  [[nodiscard]] static Result<std::shared_ptr<TextureSurface>> adopt(gpu::Context& context,
+                                                                     WGPUTexture texture);
 
   TextureSurface(gpu::Context& device, gpu::Texture texture);
 
@@ -25,7 +27,8 @@ struct TextureSurface final : render::Surface {
 
   gpu::Context& context;  ///< Kept alive by the texture.
   gpu::ViewedTexture pixels;
-  /// Set for a part of a snapshot. Each frame then ends with its copy, and no later frame need be prepared for.
+  /// Set for a part of a snapshot. Each frame then ends with its copy, and no later frame need be prepared
+  /// for.
   std::optional<PictureReader> reader;
   // Made when they are first used.
   std::optional<gpu::ReadbackRing> one_pixel;

@@ -15,7 +15,8 @@ constexpr WGPUTextureUsage kCanvasUsage =
 
 void fit_texture(gpu::Context& context, gpu::ViewedTexture& pixels, std::string_view label,
                  const display::AtlasSize& size, WGPUTextureUsage usage, WGPUTextureViewDimension dimension) {
-  const gpu::TextureSpec spec = {.width = size.width, .height = size.height, .usage = usage, .layers = size.pages};
+  const gpu::TextureSpec spec = {
+      .width = size.width, .height = size.height, .usage = usage, .layers = size.pages};
   if (spec.width == 0 || spec == pixels.texture.spec()) return;
   pixels = {};
   pixels.texture = context.create_texture(label, spec);
@@ -83,7 +84,8 @@ std::optional<Uploader::Receipt> Uploader::receipt() const {
 }
 
 void Uploader::confirm(const Receipt& receipt) {
-  for (auto mark = receipt.arenas.begin(); Arena* arena : residence_.arenas().all()) arena->forget_changes(*mark++);
+  for (auto mark = receipt.arenas.begin(); Arena* arena : residence_.arenas().all())
+    arena->forget_changes(*mark++);
   pictures_.confirm(receipt.pictures);
 }
 
@@ -93,9 +95,12 @@ const gpu::TextureView& Uploader::images() const {
 
 Uploader::ResourceIds Uploader::resource_ids() const {
   const Arenas& arenas = residence_.arenas();
-  return {upload_.buffer().id(),     arenas.records.buffer().id(),
-          arenas.draws.buffer().id(), arenas.geometry.buffer().id(),
-          arenas.jobs.buffer().id(), images().id(),
+  return {upload_.buffer().id(),
+          arenas.records.buffer().id(),
+          arenas.draws.buffer().id(),
+          arenas.geometry.buffer().id(),
+          arenas.jobs.buffer().id(),
+          images().id(),
           atlas().id()};
 }
 

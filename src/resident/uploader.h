@@ -15,7 +15,8 @@ namespace druse::resident {
 /// Whether an encoder that a frame was recorded in is sure to be submitted, or its loss to be reported.
 enum class Delivery : std::uint8_t { kCertain, kUnconfirmed };
 
-/// What every back end does for a frame of one view, before its own drawing and between its batches. In order:
+/// What every back end does for a frame of one view, before its own drawing and between its batches. In
+/// order:
 ///
 ///     begin()            plans the filters and patterns
 ///     upload().add()     for each of the back end's uniforms
@@ -37,7 +38,7 @@ class Uploader {
   Uploader(Residence& residence, const RendererOptions& options, Delivery delivery = Delivery::kCertain);
 
   [[nodiscard]] Status begin(const View& view, std::uint32_t width_px, std::uint32_t height_px,
-               std::optional<Point> part_origin = {});
+                             std::optional<Point> part_origin = {});
   Upload& upload() { return upload_; }
   /// Outside any pass. Buffers and textures may be replaced here, so bind them afterwards.
   [[nodiscard]] Status send(gpu::Encoder& encoder);

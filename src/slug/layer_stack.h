@@ -33,8 +33,9 @@ class LayerStack {
   LayerStack(gpu::Context& context, Pipelines& pipelines) : context_(context), pipelines_(pipelines) {}
 
   /// Makes room for a base and `levels` above it. With `base` that is the caller's, and has this size.
-  [[nodiscard]] Status fit(std::uint32_t width, std::uint32_t height, std::uint32_t levels, const gpu::Buffer& uniforms,
-             const gpu::Buffer& records, const gpu::ViewedTexture* base = nullptr);
+  [[nodiscard]] Status fit(std::uint32_t width, std::uint32_t height, std::uint32_t levels,
+                           const gpu::Buffer& uniforms, const gpu::Buffer& records,
+                           const gpu::ViewedTexture* base = nullptr);
   std::uint64_t bytes() const;
   /// For the programs that read the base.
   const gpu::BindGroup& base_group() const { return levels_.front().group; }

@@ -6,6 +6,7 @@
 
 #include "base/try.h"
 #include "resident/drawing_work.h"
+#include "slug/dual_ray.wgsl.h"
 
 namespace druse::slug {
 namespace {
@@ -90,15 +91,18 @@ Status Painter::check_work(const Projection& projection) const {
   const Rect canvas = rect_of(uploader_.canvas().texture);
   for (const display::Batch& batch : uploader_.pictures().batches()) {
     work += WorkMeter::layer_work({}, canvas.width * canvas.height);
-    for_each_surface(batch, [&](const Content& /*content*/, const WorkMeter& meter, const filter::PixelRect& /*box*/) {
-      if (work <= most) work += meter.total(canvas.width * canvas.height);
-    });
+    for_each_surface(
+        batch, [&](const Content& /*content*/, const WorkMeter& meter, const filter::PixelRect& /*box*/) {
+          if (work <= most) work += meter.total(canvas.width * canvas.height);
+        });
   }
   return work <= most ? Status() : resident::too_much_drawing(max_work_);
 }
 
 void Painter::add_uniforms(const Projection& projection) {
-  const auto add = [&](const PassUniform& pass) { return uploader_.upload().add(std::as_bytes(std::span(&pass, 1))); };
+  const auto add = [&](const PassUniform& pass) {
+    return uploader_.upload().add(std::as_bytes(std::span(&pass, 1)));
+  };
   PassUniform pass = projection.uniform();
   pass.linear = holds_linear_light(format_.color) ? 1 : 0;
   final_offset_ = add(pass);
@@ -123,15 +127,17 @@ void Painter::add_uniforms(const Projection& projection) {
 void Painter::bind() {
   const resident::Arenas& arenas = residence_.arenas();
   if (std::exchange(bound_ids_, uploader_.resource_ids()) == uploader_.resource_ids()) return;
-  scene_group_ = context_.create_bind_group("paths", pipelines_->scene_layout(),
-                                            {{0, uploader_.upload().buffer(), 0, sizeof(PassUniform)},
-                                             {1, arenas.records.buffer()},
-                                             {2, arenas.draws.buffer()},
-                                             {3, arenas.geometry.buffer()},
-                                             {4, arenas.geometry.buffer()},
-                                             {5, arenas.jobs.buffer()},
-                                             {20, uploader_.images()},
-                                             {21, uploader_.atlas()}});
+  using Bindings = wgsl::DualRayBindings;
+  scene_group_ =
+      context_.create_bind_group("paths", pipelines_->scene_layout(),
+                                 {{Bindings::kConfig, uploader_.upload().buffer(), 0, sizeof(PassUniform)},
+                                  {Bindings::kRecords, arenas.records.buffer()},
+                                  {Bindings::kDraws, arenas.draws.buffer()},
+                                  {Bindings::kGeometry, arenas.geometry.buffer()},
+                                  {Bindings::kLists, arenas.geometry.buffer()},
+                                  {Bindings::kInstances, arenas.jobs.buffer()},
+                                  {Bindings::kImages, uploader_.images()},
+                                  {Bindings::kResults, uploader_.atlas()}});
 }
 
 Status Painter::paint(const View& view, const resident::TextureSurface& target, gpu::Encoder& encoder,
@@ -169,7 +175,8 @@ Status Painter::record_batch(gpu::Encoder& encoder, profile::PassTimers* timers,
   DRUSE_TRY(canvas_layers_.fit(canvas.texture.width(), canvas.texture.height(), plan_.offscreen_levels(),
                                uploader_.upload().buffer(), records.buffer(), &canvas));
   const LayerStack::Recording recording = {
-      encoder, timers, "sources", plan_, scene_group_, batches_offset_ + batch * resident::Upload::kAlignment};
+      encoder, timers,       "sources",
+      plan_,   scene_group_, batches_offset_ + batch * resident::Upload::kAlignment};
   canvas_layers_.begin(recording);
   for_each_surface(uploader_.pictures().batches()[batch],
                    [this](const Content& content, const WorkMeter& meter, const filter::PixelRect& box) {

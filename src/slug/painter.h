@@ -20,16 +20,17 @@ class Painter {
  public:
   /// `plan` is that of the residence, and is up to date whenever a frame is prepared.
   Painter(resident::Residence& residence, const Plan& plan, const RendererOptions& options,
-          const PassFormat& format = kLayerFormat, resident::Delivery delivery = resident::Delivery::kCertain);
+          const PassFormat& format = kLayerFormat,
+          resident::Delivery delivery = resident::Delivery::kCertain);
 
   /// `timers` may be null.
-  [[nodiscard]] Status prepare(const Projection& projection, gpu::Encoder& encoder, profile::PassTimers* timers,
- std::optional<Point> part_origin = {});
+  [[nodiscard]] Status prepare(const Projection& projection, gpu::Encoder& encoder,
+                               profile::PassTimers* timers, std::optional<Point> part_origin = {});
   /// After a prepare() that succeeded.
   void draw(gpu::RenderPass& pass) const;
   /// Both, with a pass of its own over all of `target`.
   [[nodiscard]] Status paint(const View& view, const resident::TextureSurface& target, gpu::Encoder& encoder,
-               profile::PassTimers* timers);
+                             profile::PassTimers* timers);
 
   resident::Uploader& uploader() { return uploader_; }
   std::uint64_t bytes() const { return uploader_.bytes() + view_layers_.bytes() + canvas_layers_.bytes(); }

@@ -24,7 +24,8 @@ class Pipelines {
   explicit Pipelines(gpu::Context& context);
 
   /// The pointer lasts as long as this object.
-  [[nodiscard]] Result<const gpu::RenderPipeline*> get(Program program, const PassFormat& format = kLayerFormat);
+  [[nodiscard]] Result<const gpu::RenderPipeline*> get(Program program,
+                                                       const PassFormat& format = kLayerFormat);
 
   /// The one bind group of kPaths, and that of the others.
   const gpu::BindGroupLayout& scene_layout() const { return scene_layout_; }

@@ -69,9 +69,8 @@ void Plan::update() {
     const Node node = offscreens[id].node;
     for (std::size_t surface = 0; surface < offscreens[id].surface_count; ++surface) {
       surfaces_.push_back(
-          surface == 0
-              ? list_surface(node, list_.items().find(node)->filter == id)
-              : list_surface(list_.store().attachments(node)->filter_sources[surface - 1], false));
+          surface == 0 ? list_surface(node, list_.items().find(node)->filter == id)
+                       : list_surface(list_.store().attachments(node)->filter_sources[surface - 1], false));
       offscreen_levels_ = std::max(offscreen_levels_, surfaces_.back().levels);
     }
   }

@@ -75,8 +75,8 @@ class Plan {
     std::array<Node, 3> pending = {};  ///< Its next child, its clip and its mask.
     Content content;
     const display::Item* item = nullptr;  ///< Null at the top of a surface.
-    bool masks = false;   ///< It is a mask or a clip.
-    bool masked = false;  ///< It has one that is a layer.
+    bool masks = false;                   ///< It is a mask or a clip.
+    bool masked = false;                  ///< It has one that is a layer.
     bool holds_blends = false;
     bool hidden = false;  ///< It or an ancestor.
 

@@ -60,7 +60,8 @@ class SlugRenderer::State final : public scene::Follower, public std::enable_sha
     ShownScene(slug::BackEnd& back_end, scene::Store& store, const PassFormat& format)
         : list(store),
           scene(back_end, list, store),
-          painter(scene.residence(), scene.plan(), back_end.options(), format, resident::Delivery::kUnconfirmed),
+          painter(scene.residence(), scene.plan(), back_end.options(), format,
+                  resident::Delivery::kUnconfirmed),
           receipts(back_end.context()) {}
 
     display::DisplayList list;

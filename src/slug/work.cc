@@ -37,12 +37,12 @@ double upper_bound(const Plan& plan, const Content& surface, const Projection& p
 }  // namespace
 
 double work_per_pixel(const resident::Arenas& arenas, std::uint32_t draw) {
-  const auto record = arenas.draws.read<DrawRecord>(draw);
+  const auto record = arenas.draws.read<resident::DrawRecord>(draw);
   if (record.node == 0) return 0;
-  const std::uint32_t address = record.geometry + resident::kWordsOf<GeometryHeader>;
+  const std::uint32_t address = record.geometry + resident::kWordsOf<resident::GeometryHeader>;
   const auto header = arenas.geometry.read<encoding::BandHeader>(address);
-  const auto starts =
-      std::as_bytes(arenas.geometry.contents()).subspan(std::size_t{address} * resident::kWordBytes + sizeof header);
+  const auto starts = std::as_bytes(arenas.geometry.contents())
+                          .subspan(std::size_t{address} * resident::kWordBytes + sizeof header);
   const auto longest_list = [&](std::uint32_t first_band, std::uint32_t bands) {
     std::uint32_t longest = 0;
     for (std::size_t band = first_band; band < first_band + bands; ++band) {

@@ -14,12 +14,12 @@ namespace streaming {
 using encoding::Encoding;
 using scene::Appearance;
 using scene::Attachments;
+using scene::index_of;
 using scene::Links;
 using scene::Registry;
 using scene::Role;
 using scene::Shape;
 using scene::Store;
-using scene::index_of;
 
 struct Parcel {
   /// One node to move, after its parent and the patterns that it is painted with.
@@ -230,7 +230,7 @@ std::uint64_t Streamer::advance(std::uint64_t budget_bytes) {
         patterns_.emplace_back(parcel.group, fresh);
     }
     const Node root = parcel.content.root();
-    scene_->set_visible(streaming::twin_of(parcel, root), parcel.content.visible(root));
+    std::ignore = scene_->set_visible(streaming::twin_of(parcel, root), parcel.content.visible(root));
   }
   return spent;
 }

@@ -113,8 +113,10 @@ Node add_image(const Context& context, std::string_view url, Point origin, std::
     clip_to_rect(scene, content, unfit->map_bounds(shown));
   } else {
     const Node shape = scene.add_shape(node, Path::rect(shown));
-    scene.set_fill(shape, Fill{ImagePaint{decoded->raster, fit, context.style.image_rendering}});
-    if (context.style.pointer_events == PointerEvents::kNone) scene.set_hit_area(shape, HitArea{});
+    std::ignore =
+        scene.set_fill(shape, Fill{ImagePaint{decoded->raster, fit, context.style.image_rendering}});
+    if (context.style.pointer_events == PointerEvents::kNone)
+      std::ignore = scene.set_hit_area(shape, HitArea{});
   }
   return node;
 }

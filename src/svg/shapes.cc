@@ -99,7 +99,7 @@ Node add_shared_shape(const Context& context) {
 
   const Geometry geometry = scene.add_geometry(std::move(path));
   const Node shape = scene.add_shape(context.parent, geometry);
-  scene.release(geometry);
+  std::ignore = scene.release(geometry);
   if (entries.size() == OutlineCache::kMaxVariants) entries.pop_back();
   entries.push_back({geometry, fixed});
   assert(entries.size() <= OutlineCache::kMaxVariants);

@@ -28,9 +28,9 @@ struct SourceFile {
   std::unordered_set<const Element*> used_elements;  ///< Those that a `use` copies, descendants included.
 };
 
-[[nodiscard]] Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std::string name, LinkBase base,
-                                                     const LoadOptions& options, Links& links,
-                                                     Report& report);
+[[nodiscard]] Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std::string name,
+                                                                   LinkBase base, const LoadOptions& options,
+                                                                   Links& links, Report& report);
 /// Reads the file's style sheets, in place of any that it had.
 void load_sheets(SourceFile& file, const LoadOptions& options, Links& links, Report& report);
 /// Whether a node holds a style sheet or links to one.

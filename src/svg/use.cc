@@ -48,7 +48,7 @@ Node convert_use(const Context& context) {
 
   Scene& scene = context.scene();
   const Node group = scene.add_group(context.parent);
-  scene.set_transform(
+  std::ignore = scene.set_transform(
       group, Transform::translate(context.length(AttributeId::kX, Axis::kX, context.style.x).value_or(0),
                                   context.length(AttributeId::kY, Axis::kY, context.style.y).value_or(0)));
   ContextElement context_element(context);

@@ -15,7 +15,8 @@ constexpr std::uint64_t kLeastFallbackScratchBytes = 1U << 20U;
 class RetainedScene final : public resident::DeviceScene {
  public:
   RetainedScene(BackEnd& back_end, display::DisplayList& list, scene::Store& store)
-      : DeviceScene(back_end.context(), list, store, resident::OutlineForm::kCenterline), back_end_(back_end) {}
+      : DeviceScene(back_end.context(), list, store, resident::OutlineForm::kCenterline),
+        back_end_(back_end) {}
 
   std::unique_ptr<render::Painter> create_painter() override {
     return std::make_unique<resident::FrameDriver>(back_end_, residence(),
@@ -41,7 +42,8 @@ Status BackEnd::compile_shaders(bool deep_zoom) {
   return stages_->prepare(deep_zoom ? StageSet().set() : usual_stages());
 }
 
-Result<std::optional<std::vector<TileLoad>>> BackEnd::survey(std::uint32_t width_px, std::uint32_t height_px) {
+Result<std::optional<std::vector<TileLoad>>> BackEnd::survey(std::uint32_t width_px,
+                                                             std::uint32_t height_px) {
   // Only the last strip's tiles are left to count.
   if (last_used_strips_) return std::nullopt;
   return tile::survey(context(), *scratch_, tiles_for(width_px) * tiles_for(height_px));

@@ -19,7 +19,8 @@ class BackEnd final : public resident::DeviceBackEnd {
   void scene_destroyed() override;
   std::uint64_t scratch_bytes() const override { return DeviceBackEnd::scratch_bytes() + scratch_->bytes(); }
   Status compile_shaders(bool deep_zoom) override;
-  Result<std::optional<std::vector<TileLoad>>> survey(std::uint32_t width_px, std::uint32_t height_px) override;
+  Result<std::optional<std::vector<TileLoad>>> survey(std::uint32_t width_px,
+                                                      std::uint32_t height_px) override;
 
   Stages& stages() { return *stages_; }
   Scratch& scratch() { return *scratch_; }

@@ -41,7 +41,8 @@ class Estimator {
     double outline_px = length_px;
     if ((record.flags & resident::DrawRecord::kStroke) != 0) {
       const double width_px =
-          2 * record.half_width[0] * ((record.flags & resident::DrawRecord::kNonScaling) != 0 ? pixel_ratio_ : scale);
+          2 * record.half_width[0] *
+          ((record.flags & resident::DrawRecord::kNonScaling) != 0 ? pixel_ratio_ : scale);
       edge_tiles = std::min(tiles, edge_tiles * (1 + width_px / kTileSize));
       lines = 2 * steps + segments * (2 + std::sqrt(std::min(width_px, 1e4)));
       outline_px *= 2;

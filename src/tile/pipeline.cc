@@ -41,9 +41,9 @@ Pipeline::Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch, std:
       stages_(stages),
       scratch_(scratch),
       max_work_(max_work),
-      counters_(
-          context.create_buffer("counters", kCountersBytes,
- WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)) {
+      counters_(context.create_buffer(
+          "counters", kCountersBytes,
+          WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)) {
   frame_.reserve(32);
 }
 

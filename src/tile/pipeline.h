@@ -18,7 +18,8 @@ namespace druse::tile {
 /// frames needed. A frame is begin(), add_pass() for each picture, bind() and the record calls.
 ///
 /// A frame that overflows a pool writes no pixel from there on, and nor does any later frame of this view
-/// until adapt() has made room. Where the pools may not grow, room is made by cutting each pass into *strips*.
+/// until adapt() has made room. Where the pools may not grow, room is made by cutting each pass into
+/// *strips*.
 class Pipeline {
  public:
   Pipeline(gpu::Context& context, Stages& stages, Scratch& scratch, std::uint64_t max_work);

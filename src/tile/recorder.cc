@@ -10,7 +10,8 @@
 namespace druse::tile {
 namespace {
 
-static_assert(display::kSurfaceAlignmentPx % kTileSize == 0, "no two surfaces may share a tile of the canvas");
+static_assert(display::kSurfaceAlignmentPx % kTileSize == 0,
+              "no two surfaces may share a tile of the canvas");
 
 Window window_around(const Rect& area_px) {
   if (area_px.empty()) return {};
@@ -29,7 +30,8 @@ Recorder::Recorder(BackEnd& back_end, resident::Residence& residence)
     : back_end_(back_end),
       residence_(residence),
       uploader_(residence, back_end.options()),
-      pipeline_(back_end.context(), back_end.stages(), back_end.scratch(), back_end.options().max_drawing_work) {
+      pipeline_(back_end.context(), back_end.stages(), back_end.scratch(),
+                back_end.options().max_drawing_work) {
   back_end_.add(pipeline_);
 }
 
@@ -70,7 +72,8 @@ Result<Rect> Recorder::record(const Input& input) {
   const std::uint32_t flags = pass_flags(
       residence_.radii().largest_px(display::kOnTarget, view.transform.max_scale(), view.pixel_ratio));
   // The flags choose the shaders, which may round differently, so pixels of other flags cannot stay.
-  const Window window = window_around(std::exchange(drawn_flags_, flags) == flags ? damage_px : surface.area());
+  const Window window =
+      window_around(std::exchange(drawn_flags_, flags) == flags ? damage_px : surface.area());
   if (residence_.is_new())
     pipeline_.expect(estimate_needs(residence_, view, window, (flags & Pass::kFlattensTogether) != 0));
   DRUSE_TRY(add_passes({.view = resident::Affine::from(view.transform),
@@ -89,7 +92,8 @@ Result<Rect> Recorder::record(const Input& input) {
   DRUSE_TRY(pipeline_.bind(residence_.arenas(), uploader_, is_live_));
   back_end_.note_use(pipeline_);
   if (!target_group_) target_group_ = back_end_.stages().bind_output(surface.pixels.view);
-  if (const gpu::TextureView& canvas = uploader_.canvas().view; std::exchange(canvas_id_, canvas.id()) != canvas.id())
+  if (const gpu::TextureView& canvas = uploader_.canvas().view;
+      std::exchange(canvas_id_, canvas.id()) != canvas.id())
     canvas_group_ = back_end_.stages().bind_output(canvas);
   DRUSE_TRY(back_end_.context().take_error());
   pipeline_.record_start(encoder);

@@ -33,9 +33,25 @@ def test_the_layers_are_as_drawn():
     assert drawn == declared
 
 
+def sources_with(pattern):
+    """The library's files that match, by their paths under src/."""
+    files = [file for suffix in ("cc", "h", "wgsl", "layout") for file in ROOT.glob(f"src/**/*.{suffix}")]
+    return {file.relative_to(ROOT / "src").as_posix() for file in files if re.search(pattern, file.read_text())}
+
+
 def test_only_the_gpu_layer_calls_webgpu():
-    sources = [file for suffix in ("cc", "h") for file in ROOT.glob(f"src/**/*.{suffix}")]
-    callers = {
-        file.relative_to(ROOT).parts[1] for file in sources if re.search(r"\bwgpu\w+\(", file.read_text())
-    }
-    assert callers == {"gpu"}
+    assert {name.split("/")[0] for name in sources_with(r"\bwgpu\w+\(")} == {"gpu"}
+
+
+def test_one_file_uses_the_extensions_of_wgpu():
+    assert sources_with(r"<wgpu\.h>") == {"gpu/wgpu_native.cc"}
+
+
+def test_one_file_starts_threads():
+    assert sources_with(r"std::(j?thread|async)\b") == {"base/threads.cc"}
+
+
+@pytest.mark.parametrize("back_end", ["tile", "slug"])
+def test_only_the_chooser_names_a_back_end(back_end):
+    names = sources_with(rf'\b{back_end}::|"{back_end}/')
+    assert {name for name in names if not name.startswith(f"{back_end}/")} == {"renderer/back_ends.cc"}

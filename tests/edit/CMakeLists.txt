@@ -1,2 +1,2 @@
 druse_tests(edit DEPENDS druse_svg druse_allocation_counter
-            DRAWING cost_test.cc random_edits_test.cc ../render/rig.cc)
+            DRAWING cost_test.cc random_edits_test.cc ../renderer/rig.cc)

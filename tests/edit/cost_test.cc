@@ -9,7 +9,7 @@
 #include "allocation_counter.h"
 #include "base/format.h"
 #include "druse/document.h"
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {

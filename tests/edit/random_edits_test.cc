@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "druse/document.h"
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {

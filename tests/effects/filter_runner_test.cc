@@ -23,7 +23,8 @@ constexpr Pixel kClear = {0, 0, 0, 0};
 constexpr Pixel kRed = {255, 0, 0, 255};
 constexpr Pixel kWhite = {255, 255, 255, 255};
 
-Picture run(const Picture& source, std::vector<fe::Primitive> primitives, const filter::FilterSpace& space = {}) {
+Picture run(const Picture& source, std::vector<fe::Primitive> primitives,
+            const filter::FilterSpace& space = {}) {
   const Filter filter = {kRegion, std::move(primitives)};
   return FilterRig::shared().run(source, {{FilterRig::job(filter, space)}});
 }
@@ -294,7 +295,7 @@ TEST(Filters, APartOfTheOutputNeedsOnlyItsSourceAreaAndEqualsThatPartOfTheWhole)
                   static_cast<std::uint32_t>(job.output_area.top)};
     job.source_area = plan.source_area(filter, job.space, job.output_area);
     const filter::Slot source = {static_cast<std::uint32_t>(job.source_area.left),
-                         static_cast<std::uint32_t>(job.source_area.top)};
+                                 static_cast<std::uint32_t>(job.source_area.top)};
     job.sources = {&source, 1};
     rig.run({}, {{FilterRig::job(Filter{})}});
     ASSERT_TRUE(same(rig.run(blocks(), {{job}}), whole, 1, job.output_area)) << "trial " << trial;

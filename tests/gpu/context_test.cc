@@ -13,6 +13,7 @@
 #include "gpu/pool.h"
 #include "gpu/read_texture.h"
 #include "gpu/readback.h"
+#include "gpu/submission.h"
 
 namespace druse::gpu {
 namespace {
@@ -33,6 +34,13 @@ std::uint32_t first_word(const void* bytes) {
 }
 
 /// Runs on our own device and on an adopted one, which catch errors in different ways.
+/// Waits for it, if there is one.
+std::optional<ReadbackRing::Readback> oldest_of(ReadbackRing& ring) {
+  ring.wait();
+  ring.poll();
+  return ring.take();
+}
+
 class ContextTest : public testing::TestWithParam<bool> {
  protected:
   static Context& context() {
@@ -81,7 +89,7 @@ TEST_P(ContextTest, SteadyFrameIsCountedAndAllocatesNothing) {
   const Counters before = context().counters();
   const auto allocations = heap_allocations();
   adder.frame(ring, 7);
-  const auto readback = ring.wait_oldest();
+  const auto readback = oldest_of(ring);
   EXPECT_EQ(heap_allocations(), allocations);
   EXPECT_EQ(context().counters() - before, (Counters{.submits = 1,
                                                      .buffer_writes = 1,
@@ -99,11 +107,11 @@ TEST_P(ContextTest, FullRingRefusesASlotAndThenDeliversInOrder) {
   EXPECT_TRUE(adder.frame(ring, 2));
   EXPECT_FALSE(adder.frame(ring, 3));
   context().wait();
-  EXPECT_EQ(first_word(ring.collect().value().bytes.data()), 10U);
+  EXPECT_EQ(first_word(oldest_of(ring).value().bytes.data()), 10U);
   EXPECT_TRUE(adder.frame(ring, 4));
-  EXPECT_EQ(first_word(ring.collect().value().bytes.data()), 20U);
-  EXPECT_EQ(first_word(ring.wait_oldest().value().bytes.data()), 40U);
-  EXPECT_FALSE(ring.collect());
+  EXPECT_EQ(first_word(oldest_of(ring).value().bytes.data()), 20U);
+  EXPECT_EQ(first_word(oldest_of(ring).value().bytes.data()), 40U);
+  EXPECT_FALSE(oldest_of(ring));
   EXPECT_TRUE(adder.frame(ring, 5));  // Left in flight for the destructor.
 }
 
@@ -111,7 +119,7 @@ TEST_P(ContextTest, FailedMapGivesNoBytes) {
   ReadbackRing ring(context(), "doomed", 4, 1);
   wgpuBufferDestroy(ring.acquire()->get());
   ring.map(0, 3);
-  EXPECT_TRUE(ring.wait_oldest().value().bytes.empty());
+  EXPECT_TRUE(oldest_of(ring).value().bytes.empty());
   EXPECT_FALSE(context().take_error());
 }
 
@@ -222,19 +230,52 @@ TEST_P(ContextTest, PoolAtItsCapEvictsAndThenOverflows) {
   EXPECT_EQ(context().live_handles(), handles);
 }
 
-TEST_P(ContextTest, WorkPastASubmitsShareGoesInAnotherUntilTheDeadline) {
-  const Deadline deadline = Deadline::cancellable();
-  Encoder encoder(context(), 100, deadline);
+TEST_P(ContextTest, WorkPastASubmitsShareGoesInAnother) {
+  Encoder encoder(context(), 100);
   const std::uint64_t before = context().counters().submits;
   encoder.add_work(60);
   encoder.add_work(40);
-  EXPECT_EQ(context().counters().submits, before);
+  EXPECT_FALSE(encoder.has_pieces());
   encoder.add_work(1);
-  EXPECT_EQ(context().counters().submits, before + 1);
+  ASSERT_TRUE(context().submit(encoder));
+  EXPECT_EQ(context().counters().submits, before + 2);
+}
+
+TEST_P(ContextTest, WorkThatIsCancelledWhileItIsRecordedIsNotSubmitted) {
+  const Deadline deadline = Deadline::cancellable();
+  Encoder encoder(context(), 100, deadline);
+  const std::uint64_t before = context().counters().submits;
+  for (int i = 0; i < 2; ++i) encoder.add_work(100);
   deadline.cancel();
   for (int i = 0; i < 5; ++i) encoder.add_work(100);
   EXPECT_EQ(context().submit(encoder).error().code, ErrorCode::kCancelled);
+  EXPECT_EQ(context().counters().submits, before);
+}
+
+TEST_P(ContextTest, PacedPiecesAreSubmittedOneAtATimeUntilTheDeadline) {
+  Encoder encoder(context(), 100);
+  for (int i = 0; i < 5; ++i) encoder.add_work(100);
+  const Deadline deadline = Deadline::cancellable();
+  const std::uint64_t before = context().counters().submits;
+  PacedSubmission paced(context(), encoder.take_pieces());
+  EXPECT_EQ(context().counters().submits, before + 1);
+  context().wait();
+  EXPECT_FALSE(paced.advance(deadline).value());
   EXPECT_EQ(context().counters().submits, before + 2);
+  deadline.cancel();
+  context().wait();
+  EXPECT_EQ(paced.advance(deadline).error().code, ErrorCode::kCancelled);
+  EXPECT_EQ(context().counters().submits, before + 2);
+}
+
+TEST_P(ContextTest, NothingOvertakesPacedPieces) {
+  Encoder encoder(context(), 100);
+  for (int i = 0; i < 5; ++i) encoder.add_work(100);
+  const std::uint64_t before = context().counters().submits;
+  PacedSubmission paced(context(), encoder.take_pieces());
+  const Encoder later(context());
+  EXPECT_EQ(context().counters().submits, before + 4);
+  EXPECT_TRUE(paced.advance({}).value());
 }
 
 TEST(Device, ObjectsOutliveTheDeviceThatMadeThem) {

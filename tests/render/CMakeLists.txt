@@ -1,1 +1,1 @@
-druse_tests(render DEPENDS druse_renderer druse_allocation_counter)
+druse_tests(render DEPENDS druse_render)

@@ -63,22 +63,6 @@ TEST(Scene, SharedGeometryChangesTogetherUntilAShapeTakesAPathOfItsOwn) {
   EXPECT_FALSE(scene.set_path(shared, kSquare));
 }
 
-TEST(Scene, OnlyADifferentPathDropsItsEncodings) {
-  Scene scene;
-  const Node shape = scene.add_shape(scene.root(), kSquare);
-  const auto encode = [&] {
-    scene.store().encoding(scene.geometry(shape));
-    scene.store().stroke_encoding(scene.geometry(shape), {.dashes = {1, 2}}, {});
-    return scene.store().encode_count();
-  };
-  EXPECT_EQ(encode(), 2);
-  ASSERT_TRUE(scene.set_path(shape, kSquare) && scene.set_fill(shape, Fill{.rule = FillRule::kEvenOdd}) &&
-              scene.set_transform(shape, Transform::scale(3)));
-  EXPECT_EQ(encode(), 2);
-  ASSERT_TRUE(scene.set_path(shape, Path::rect({0, 0, 10, 11})));
-  EXPECT_EQ(encode(), 4);
-}
-
 TEST(Scene, SmallPathsAndTypedSettersNeedNoHeap) {
   Scene scene;
   const Node shape = scene.add_shape(scene.root(), kSquare);

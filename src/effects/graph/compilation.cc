@@ -11,7 +11,7 @@ namespace {
 
 /// Compiles all that the pass can need, whatever its values become.
 Status compile_pass(State& state, const Pass& pass) {
-  const Format format = state.next.pictures[pass.writes].shape.format;
+  const Format format = state.next.resources[pass.writes].shape.format;
   if (pass.shader) return pass.shader->compile(state.context, format);
   FilterKernels& kernels = state.player.kernels(format);
   DRUSE_TRY(kernels.pipeline(filter::Kernel::kProgram));
@@ -50,7 +50,7 @@ Status finish_compiling(State& state) {
   Program program = std::exchange(state.next, {});
   for (const Pass& pass : program.passes) {
     if (!pass.shader) continue;
-    if (auto error = pass.shader->take_late_error(program.pictures[pass.writes].shape.format))
+    if (auto error = pass.shader->take_late_error(program.resources[pass.writes].shape.format))
       failures.push_back({pass.shader, std::move(*error)});
   }
 

@@ -34,8 +34,8 @@ Status check_uncollected(const State& state) {
 }
 
 Result<const graph::Surface*> pinned_surface(const State& state, NodeId node) {
-  for (const auto& [id, picture] : state.player.program().pins) {
-    if (id == node) return &state.player.surface(picture);
+  for (const auto& [id, resource] : state.player.program().pins) {
+    if (id == node) return &state.player.surface(resource);
   }
   return fail(ErrorCode::kInvalidArgument,
               formatted("node {} is not pinned, or its pin is not compiled yet", node.index));
@@ -44,21 +44,22 @@ Result<const graph::Surface*> pinned_surface(const State& state, NodeId node) {
 /// Calls `use` with each running node that has a Source, until one call fails.
 template <typename Use>
 Status for_each_source(State& state, const Use& use) {
-  for (const graph::Picture& picture : state.player.program().pictures) {
-    if (picture.holder && picture.holder->source) DRUSE_TRY(use(*picture.holder));
+  for (const graph::Resource& resource : state.player.program().resources) {
+    if (resource.holder && resource.holder->source) DRUSE_TRY(use(*resource.holder));
   }
   return {};
 }
 
 /// Tells the sources that drew in a frame what became of it.
 void settle_sources(State& state, std::optional<gpu::SubmissionIndex> submission) {
-  for (const graph::Picture& picture : state.player.program().pictures) {
-    if (!picture.holder || !std::exchange(picture.holder->recorded, false)) continue;
-    submission ? picture.holder->source->submitted(*submission) : picture.holder->source->abandoned();
+  for (const graph::Resource& resource : state.player.program().resources) {
+    if (!resource.holder || !std::exchange(resource.holder->recorded, false)) continue;
+    submission ? resource.holder->source->submitted(*submission) : resource.holder->source->abandoned();
   }
 }
 
-/// Records the passes that are out of date behind what the encoder holds, and submits unless there is no work.
+/// Records the passes that are out of date behind what the encoder holds, and submits unless there is no
+/// work.
 Result<std::uint32_t> run_passes(State& state, gpu::Encoder& encoder, const graph::Clock& clock,
                                  const FrameOptions& options, bool has_work) {
   profile::StagedPass passes(encoder, options.timers);
@@ -85,12 +86,13 @@ Status play(State& state, const FrameOptions& options, FrameReport& report) {
   bool has_work = false;
   DRUSE_TRY(for_each_source(state, [&](graph::Node& node) {
     // What has been read back cannot be drawn again.
-    return node.source->record(encoder, options.timers, options.read_back).transform([&](Source::Update update) {
-      node.recorded = update.has_changed;
-      node.changed |= update.has_changed;
-      has_work |= update.has_changed;
-      report.is_pending |= update.is_pending;
-    });
+    return node.source->record(encoder, options.timers, options.read_back)
+        .transform([&](Source::Update update) {
+          node.recorded = update.has_changed;
+          node.changed |= update.has_changed;
+          has_work |= update.has_changed;
+          report.is_pending |= update.is_pending;
+        });
   }));
   if (options.read_back && report.is_pending) return {};
 
@@ -117,9 +119,10 @@ Status finish_last_frame(State& state) {
   }));
   if (!state.is_stale) return {};
   if (!is_repeatable) {
-    return fail(ErrorCode::kLimit,
-                "a scene outgrew its working memory in the graph's last frame, which feedback or newer values "
-                "keep from being run again; render another, or use FrameOptions::read_back");
+    return fail(
+        ErrorCode::kLimit,
+        "a scene outgrew its working memory in the graph's last frame, which feedback or newer values "
+        "keep from being run again; render another, or use FrameOptions::read_back");
   }
   gpu::Encoder encoder(state.context);
   DRUSE_TRY(run_passes(state, encoder, state.last_clock, {}, false));
@@ -169,7 +172,8 @@ bool Graph::compiling() const { return graph::is_compiling(*state_); }
 
 Result<FrameReport> Graph::render(const FrameOptions& options) {
   State& state = *state_;
-  if (const std::uint64_t late = state.context.errors().late_count(); std::exchange(state.late_errors, late) != late)
+  if (const std::uint64_t late = state.context.errors().late_count();
+      std::exchange(state.late_errors, late) != late)
     graph::start_afresh(state);
   DRUSE_TRY(state.context.take_error());
   const Counters before = state.context.counters();

@@ -14,10 +14,10 @@ using Kind = Node::Kind;
 struct Facts {
   Shape shape;
   std::uint32_t readers = 0;  ///< Nodes, however many of their inputs it is.
-  bool fused = false;         ///< Into its one reader, so that it has no picture.
+  bool fused = false;         ///< Into its one reader, so that it has no resource.
   /// For a built-in: the nodes whose pictures it reads, with all that is fused into it.
   std::vector<std::uint32_t> leaves;
-  PictureId picture = 0;
+  ResourceId resource = 0;
 };
 
 std::vector<std::uint32_t> distinct(std::vector<std::uint32_t> indices) {
@@ -47,10 +47,10 @@ class Planner {
     }
     for (const std::uint32_t index : wiring_.order) {
       if (facts_[index].fused) continue;
-      facts_[index].picture = add_node(index);
+      facts_[index].resource = add_node(index);
       if (!nodes_[index]->pinned) continue;
-      program_.pictures[facts_[index].picture].pinned = true;
-      program_.pins.emplace_back(NodeId{index}, facts_[index].picture);
+      program_.resources[facts_[index].resource].pinned = true;
+      program_.pins.emplace_back(NodeId{index}, facts_[index].resource);
     }
     add_output();
     add_feedback();
@@ -71,8 +71,8 @@ class Planner {
   /// An operation that reads its neighbours ends its pass, so that what follows can change without it.
   bool can_fuse(std::uint32_t index, std::uint32_t reader) const {
     const Node& node = *nodes_[index];
-    return node.kind == Kind::kOperation && kernel_of(node.operation) == filter::Kernel::kProgram && !node.pinned &&
-           !node.options.format && index != output_ && facts_[index].readers == 1 &&
+    return node.kind == Kind::kOperation && kernel_of(node.operation) == filter::Kernel::kProgram &&
+           !node.pinned && !node.options.format && index != output_ && facts_[index].readers == 1 &&
            facts_[index].shape.same_size(facts_[reader].shape);
   }
 
@@ -90,31 +90,31 @@ class Planner {
     }
   }
 
-  PictureId add_picture(Picture picture) {
-    program_.pictures.push_back(std::move(picture));
-    return static_cast<PictureId>(program_.pictures.size() - 1);
+  ResourceId add_resource(Resource resource) {
+    program_.resources.push_back(std::move(resource));
+    return static_cast<ResourceId>(program_.resources.size() - 1);
   }
 
   /// Adds a pass that writes a new pooled picture.
-  PictureId add_pass(Pass pass, const Shape& shape) {
+  ResourceId add_pass(Pass pass, const Shape& shape) {
     const bool live =
         (pass.shader && pass.shader->interface().reads_clock) ||
-        std::ranges::any_of(pass.reads, [this](PictureId id) { return program_.pictures[id].live; });
-    pass.writes = add_picture({.shape = shape, .slot = 0, .live = live});
+        std::ranges::any_of(pass.reads, [this](ResourceId id) { return program_.resources[id].live; });
+    pass.writes = add_resource({.shape = shape, .slot = 0, .live = live});
     program_.passes.push_back(std::move(pass));
     return program_.passes.back().writes;
   }
 
-  Pass resampling(std::string label, PictureId from, PictureId to = 0) const {
+  Pass resampling(std::string label, ResourceId from, ResourceId to = 0) const {
     return {.label = std::move(label), .reads = {from}, .writes = to, .shader = conversions_.resample};
   }
 
-  PictureId add_node(std::uint32_t index) {
+  ResourceId add_node(std::uint32_t index) {
     const std::shared_ptr<Node>& node = nodes_[index];
     const Shape& shape = facts_[index].shape;
     if (node->surface.lease) {
       const bool live = node->kind != Kind::kImage && node->kind != Kind::kSource;
-      const PictureId held = add_picture({.shape = shape, .holder = node, .live = live});
+      const ResourceId held = add_resource({.shape = shape, .holder = node, .live = live});
       if (node->kind != Kind::kImage && node->kind != Kind::kVideo) return held;
       return add_pass({.label = node->options.label, .reads = {held}, .shader = conversions_.premultiply},
                       shape);
@@ -125,8 +125,8 @@ class Planner {
     for (const std::uint32_t read : fusing ? facts_[index].leaves : wiring_.reads[index]) {
       const bool as_it_is = node->kind == Kind::kShader || facts_[read].shape.same_size(shape);
       pass.reads.push_back(
-          as_it_is ? facts_[read].picture
-                   : add_pass(resampling("resample " + nodes_[read]->options.label, facts_[read].picture),
+          as_it_is ? facts_[read].resource
+                   : add_pass(resampling("resample " + nodes_[read]->options.label, facts_[read].resource),
                               {shape.width, shape.height}));
     }
     if (fusing) {
@@ -165,14 +165,14 @@ class Planner {
   /// The output node draws straight into the output, unless that would cost its other readers precision.
   void add_output() {
     const Facts& facts = facts_[output_];
-    Picture& picture = program_.pictures[facts.picture];
-    const bool any_format = !nodes_[output_]->options.format && facts.readers == 0 && !picture.pinned;
-    if (picture.slot && facts.shape.same_size(output_shape_) &&
+    Resource& resource = program_.resources[facts.resource];
+    const bool any_format = !nodes_[output_]->options.format && facts.readers == 0 && !resource.pinned;
+    if (resource.slot && facts.shape.same_size(output_shape_) &&
         (any_format || facts.shape == output_shape_)) {
-      picture.shape = output_shape_;
-      picture.slot.reset();
+      resource.shape = output_shape_;
+      resource.slot.reset();
     } else {
-      program_.passes.push_back(resampling("output", facts.picture, add_picture({output_shape_})));
+      program_.passes.push_back(resampling("output", facts.resource, add_resource({output_shape_})));
     }
   }
 
@@ -182,11 +182,11 @@ class Planner {
       if (nodes_[index]->kind != Kind::kFeedback) continue;
       const std::string& label = nodes_[index]->options.label;
       const std::uint32_t input = wiring_.reads[index].front();
-      PictureId from = facts_[input].picture;
+      ResourceId from = facts_[input].resource;
       // A target that feeds another is read before any is written.
       if (nodes_[input]->kind == Kind::kFeedback)
         from = add_pass(resampling(label, from), facts_[input].shape);
-      stores.push_back(resampling(label, from, facts_[index].picture));
+      stores.push_back(resampling(label, from, facts_[index].resource));
     }
     std::ranges::move(stores, std::back_inserter(program_.passes));
   }

@@ -64,11 +64,11 @@ void Player::load(Program program) {
   for (const Pass& pass : program_.passes) {
     states_.push_back({.uniform_offset = plan_offset_});
     if (pass.shader) plan_offset_ += pass.shader->uniform_bytes();
-    const Shape& shape = program_.pictures[pass.writes].shape;
+    const Shape& shape = program_.resources[pass.writes].shape;
     if (stores_pictures(pass.filter)) reserve_scratch(kScratchBytesPerPixel * shape.width * shape.height);
   }
-  changed_.resize(program_.pictures.size());
-  wanted_.resize(program_.pictures.size());
+  changed_.resize(program_.resources.size());
+  wanted_.resize(program_.resources.size());
   fresh_ = true;
 }
 
@@ -78,10 +78,10 @@ void Player::unload() {
   arena_ = {};
 }
 
-const Surface& Player::surface(PictureId id) const {
-  const Picture& picture = program_.pictures[id];
-  if (picture.holder) return picture.holder->surface;
-  return picture.slot ? slots_[*picture.slot] : output_;
+const Surface& Player::surface(ResourceId id) const {
+  const Resource& resource = program_.resources[id];
+  if (resource.holder) return resource.holder->surface;
+  return resource.slot ? slots_[*resource.slot] : output_;
 }
 
 std::uint64_t Player::texture_bytes() const {
@@ -93,34 +93,34 @@ std::uint64_t Player::texture_bytes() const {
 }
 
 std::uint32_t Player::choose_passes() {
-  for (PictureId id = 0; id < program_.pictures.size(); ++id) {
-    const Node* holder = program_.pictures[id].holder.get();
+  for (ResourceId id = 0; id < program_.resources.size(); ++id) {
+    const Node* holder = program_.resources[id].holder.get();
     changed_[id] = holder != nullptr && (holder->changed || holder->kind == Node::Kind::kTexture);
     wanted_[id] = false;
   }
   for (std::size_t i = 0; i < states_.size(); ++i) {
     const Pass& pass = program_.passes[i];
-    const Node* target = program_.pictures[pass.writes].holder.get();
+    const Node* target = program_.resources[pass.writes].holder.get();
     states_[i].runs = fresh_ || (target != nullptr && target->to_clear) ||
                       (pass.shader && pass.shader->interface().reads_clock) ||
                       std::ranges::any_of(pass.nodes, &Node::changed) ||
-                      std::ranges::any_of(pass.reads, [this](PictureId id) { return changed_[id]; });
+                      std::ranges::any_of(pass.reads, [this](ResourceId id) { return changed_[id]; });
     changed_[pass.writes] = states_[i].runs;
   }
   // A picture that shares its texture must be made again for a reader, though it will be the same.
   std::uint32_t count = 0;
   for (std::size_t i = states_.size(); i-- > 0;) {
     const Pass& pass = program_.passes[i];
-    states_[i].runs |= wanted_[pass.writes] && program_.pictures[pass.writes].transient;
+    states_[i].runs |= wanted_[pass.writes] && program_.resources[pass.writes].transient;
     if (!states_[i].runs) continue;
     ++count;
-    for (const PictureId read : pass.reads) wanted_[read] = true;
+    for (const ResourceId read : pass.reads) wanted_[read] = true;
   }
   return count;
 }
 
 void Player::write_uniforms(const Pass& pass, std::uint32_t offset) {
-  const Shape& shape = program_.pictures[pass.writes].shape;
+  const Shape& shape = program_.resources[pass.writes].shape;
   const std::array resolution = {static_cast<float>(shape.width), static_cast<float>(shape.height)};
   std::memcpy(&arena_bytes_[offset], resolution.data(), sizeof resolution);
   for (const Field& field : pass.shader->interface().fields) {
@@ -139,13 +139,13 @@ Status Player::plan_filter(Pass& pass, PassState& state) {
   for (std::size_t i = 0; i < pass.nodes.size(); ++i) {
     pass.filter.primitives[i].operation = pass.nodes[i]->operation;
   }
-  const Shape& shape = program_.pictures[pass.writes].shape;
+  const Shape& shape = program_.resources[pass.writes].shape;
   const filter::PixelRect all = {0, 0, static_cast<std::int32_t>(shape.width),
-                         static_cast<std::int32_t>(shape.height)};
+                                 static_cast<std::int32_t>(shape.height)};
   const filter::FilterJob job = {.filter = &pass.filter,
-                         .source_area = all,
-                         .sources = std::span(kSources).first(pass.reads.size()),
-                         .output_area = all};
+                                 .source_area = all,
+                                 .sources = std::span(kSources).first(pass.reads.size()),
+                                 .output_area = all};
   if (!plan_.fits(job)) {
     DRUSE_TRY(plan_.check_work());
     return fail(ErrorCode::kLimit,
@@ -158,7 +158,8 @@ Status Player::plan_filter(Pass& pass, PassState& state) {
 }
 
 void Player::reserve_scratch(std::uint64_t bytes) {
-  bytes = std::clamp<std::uint64_t>(std::bit_ceil(bytes), kLeastArenaBytes, filter::FilterPlan::kMaxScratchBytes);
+  bytes =
+      std::clamp<std::uint64_t>(std::bit_ceil(bytes), kLeastArenaBytes, filter::FilterPlan::kMaxScratchBytes);
   if (scratch_.size() >= bytes) return;
   for (PassState& state : states_) state.bindings.clear();
   scratch_ = context_.create_buffer("effects scratch", bytes, WGPUBufferUsage_Storage);
@@ -201,7 +202,7 @@ const gpu::BindGroup& Player::bind(const Pass& pass, PassState& state) {
   if (found != state.bindings.end()) return found->group;
 
   if (state.bindings.size() == kBindingsPerPass) state.bindings.erase(state.bindings.begin());
-  const Format format = program_.pictures[pass.writes].shape.format;
+  const Format format = program_.resources[pass.writes].shape.format;
   gpu::BindGroup group =
       pass.shader ? pass.shader->bind(context_, format,
                                       {arena_, state.uniform_offset, clamp_sampler_, repeat_sampler_,
@@ -216,15 +217,15 @@ Result<std::uint32_t> Player::record(gpu::Encoder& encoder, profile::StagedPass&
   const std::uint32_t count = choose_passes();
   if (count == 0) return count;
   DRUSE_TRY(upload(clock));
-  for (const Picture& picture : program_.pictures) {
-    if (!picture.holder || !picture.holder->to_clear) continue;
+  for (const Resource& resource : program_.resources) {
+    if (!resource.holder || !resource.holder->to_clear) continue;
     const gpu::RenderPass clearing =
-        encoder.begin_render_pass("clear", {picture.holder->surface.view().get(), WGPUColor{}});
+        encoder.begin_render_pass("clear", {resource.holder->surface.view().get(), WGPUColor{}});
   }
   for (std::size_t i = 0; i < states_.size(); ++i) {
     if (!states_[i].runs) continue;
     const Pass& pass = program_.passes[i];
-    const Shape& shape = program_.pictures[pass.writes].shape;
+    const Shape& shape = program_.resources[pass.writes].shape;
     const gpu::BindGroup& group = bind(pass, states_[i]);
     if (!pass.shader) {
       DRUSE_TRY(kernels(shape.format).record(passes, pass.label, plan_, states_[i].batch, group));
@@ -242,20 +243,22 @@ Result<std::uint32_t> Player::record(gpu::Encoder& encoder, profile::StagedPass&
 }
 
 bool Player::has_changes() const {
-  const auto holds_change = [](const Picture& picture) { return picture.holder && picture.holder->changed; };
+  const auto holds_change = [](const Resource& resource) {
+    return resource.holder && resource.holder->changed;
+  };
   const auto uses_change = [](const Pass& pass) { return std::ranges::any_of(pass.nodes, &Node::changed); };
-  return fresh_ || std::ranges::any_of(program_.pictures, holds_change) ||
+  return fresh_ || std::ranges::any_of(program_.resources, holds_change) ||
          std::ranges::any_of(program_.passes, uses_change);
 }
 
 void Player::settle() {
   fresh_ = false;
-  for (const Picture& picture : program_.pictures) {
-    if (picture.holder) picture.holder->changed = picture.holder->to_clear = false;
+  for (const Resource& resource : program_.resources) {
+    if (resource.holder) resource.holder->changed = resource.holder->to_clear = false;
   }
   for (const Pass& pass : program_.passes) {
     for (const std::shared_ptr<Node>& node : pass.nodes) node->changed = false;
-    const std::shared_ptr<Node>& feedback = program_.pictures[pass.writes].holder;
+    const std::shared_ptr<Node>& feedback = program_.resources[pass.writes].holder;
     if (feedback) feedback->changed = changed_[pass.writes];
   }
 }

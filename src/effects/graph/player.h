@@ -28,13 +28,13 @@ class Player {
   /// Lets go of the program and of all that was made for it.
   void unload();
   const Program& program() const { return program_; }
-  const Surface& surface(PictureId id) const;
+  const Surface& surface(ResourceId id) const;
   const Surface& output() const { return output_; }
   std::uint64_t texture_bytes() const;
 
   /// Records the passes that are out of date, and returns how many.
-  [[nodiscard]] Result<std::uint32_t> record(gpu::Encoder& encoder, profile::StagedPass& passes, const Clock& clock,
-                               profile::PassTimers* timers);
+  [[nodiscard]] Result<std::uint32_t> record(gpu::Encoder& encoder, profile::StagedPass& passes,
+                                             const Clock& clock, profile::PassTimers* timers);
   /// Whether a frame now would differ from the last for any reason but the clock, or a host's texture.
   bool has_changes() const;
   /// Call once the frame is submitted. Without it the next one does the same work again.

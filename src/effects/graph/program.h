@@ -11,10 +11,10 @@
 
 namespace druse::effects::graph {
 
-using PictureId = std::uint32_t;
+using ResourceId = std::uint32_t;
 
 /// What passes read and write. It lies in its holder's surface, in a slot, or else is the graph's output.
-struct Picture {
+struct Resource {
   Shape shape;
   std::shared_ptr<Node> holder = {};       ///< A source or a feedback target.
   std::optional<std::uint32_t> slot = {};  ///< 0 until slots are assigned.
@@ -26,8 +26,8 @@ struct Picture {
 /// Runs a shader, or else a filter.
 struct Pass {
   std::string label;
-  std::vector<PictureId> reads = {};  ///< Never in the same texture as `writes`.
-  PictureId writes = 0;
+  std::vector<ResourceId> reads = {};  ///< Never in the same texture as `writes`.
+  ResourceId writes = 0;
   /// Those whose values it uses: a shader's node, or for fused built-ins the node of each primitive.
   std::vector<std::shared_ptr<Node>> nodes = {};
   std::shared_ptr<Shader> shader = {};
@@ -36,10 +36,10 @@ struct Pass {
 
 /// A graph's live nodes as passes, in an order in which they can run. Feedback targets are written last.
 struct Program {
-  std::vector<Picture> pictures;
+  std::vector<Resource> resources;
   std::vector<Pass> passes;
   std::vector<Shape> slots;  ///< The pooled textures.
-  std::vector<std::pair<NodeId, PictureId>> pins;
+  std::vector<std::pair<NodeId, ResourceId>> pins;
 };
 
 /// The shaders of the passes that the graph adds by itself.
@@ -51,7 +51,7 @@ struct Conversions {
 /// Drops dead nodes and fuses runs of per-pixel built-ins. It fails for a cycle, a missing input or a
 /// node's own error.
 [[nodiscard]] Result<Program> plan_passes(const Nodes& nodes, NodeId output, const Shape& output_shape,
-                            const Conversions& conversions);
+                                          const Conversions& conversions);
 
 /// Gives each pooled picture a slot. Pins get their own, and so do pictures that are not live, up to
 /// `max_kept_bytes`. The rest share wherever their lifetimes do not overlap.

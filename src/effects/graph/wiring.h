@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "filter/schedule.h"
 #include "effects/graph/node.h"
+#include "filter/schedule.h"
 
 namespace druse::effects::graph {
 

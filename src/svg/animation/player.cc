@@ -15,7 +15,7 @@ void remove_overrides(Editor& editor) {
   for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
     if (element->overrides() == nullptr) continue;
     for (const Attribute& attribute : std::vector(element->overrides()->attributes))
-      editor.override_attribute(*element, attribute.name->local, std::nullopt);
+      std::ignore = editor.override_attribute(*element, attribute.name->local, std::nullopt);
     dom.set_overrides(*element, nullptr);
     editor.updater().mark(*element, Staleness::kDescendants);
   }

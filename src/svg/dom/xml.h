@@ -14,7 +14,7 @@ namespace druse::svg {
 [[nodiscard]] Status parse_xml(std::string_view bytes, Dom& dom, Report& report);
 /// Parses UTF-8 markup of one element into an empty Dom, with the namespaces that it would have in `parent`.
 [[nodiscard]] Result<const Element*> parse_fragment(std::string_view markup, const Element& parent, Dom& dom,
-                                      const LoadLimits& limits);
+                                                    const LoadLimits& limits);
 
 /// With or without a prefix.
 bool is_xml_name(std::string_view name);

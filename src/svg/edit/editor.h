@@ -22,7 +22,8 @@ class Editor {
   Editor(const Platform& platform, const LoadOptions& options, const std::filesystem::path& folder)
       : updater_(platform, options, folder) {}
 
-  [[nodiscard]] Status load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder);
+  [[nodiscard]] Status load(std::string_view bytes, const std::string& name,
+                            const std::filesystem::path& folder);
   [[nodiscard]] Status refresh() { return updater_.refresh(); }
 
   Updater& updater() { return updater_; }

@@ -170,14 +170,14 @@ void Updater::update_in_place(const Element& element, Staleness staleness) {
   const Context context = outer.at(element, *style);
   const Placement placed = placement(element);
   const Node node = placed.node;
-  scene_.set_transform(node, Transform::translate(placed.offset.x, placed.offset.y));
-  scene_.set_visible(node, true);
-  scene_.set_opacity(node, style->opacity);
+  std::ignore = scene_.set_transform(node, Transform::translate(placed.offset.x, placed.offset.y));
+  std::ignore = scene_.set_visible(node, true);
+  std::ignore = scene_.set_opacity(node, style->opacity);
   if (staleness == Staleness::kAppearance)
     return converter_.apply_transform_and_effects(context, node, false);
   scene::remove_effects(scene_, node);
-  scene_.set_blend_mode(node, BlendMode::kNormal);
-  scene_.set_isolated(node, false);
+  std::ignore = scene_.set_blend_mode(node, BlendMode::kNormal);
+  std::ignore = scene_.set_isolated(node, false);
   converter_.apply_transform_and_effects(context, node, true);
 }
 

@@ -31,7 +31,8 @@ class Updater {
   Updater(const Platform& platform, const LoadOptions& options, const std::filesystem::path& folder)
       : converter_(scene_, platform, options, folder) {}
 
-  [[nodiscard]] Status load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder);
+  [[nodiscard]] Status load(std::string_view bytes, const std::string& name,
+                            const std::filesystem::path& folder);
 
   Scene& scene() { return scene_; }
   Converter& converter() { return converter_; }

@@ -25,7 +25,8 @@ class LinkProvider {
   virtual std::optional<std::filesystem::path> resolve_folder(const std::filesystem::path& folder) = 0;
   virtual LinkTarget resolve_file(const std::filesystem::path& file) = 0;
   /// Reads a regular file by its real path. One longer than `max_bytes` is refused with ErrorCode::kLimit.
-  [[nodiscard]] virtual Result<std::string> read(const std::filesystem::path& real_path, std::uint64_t max_bytes) = 0;
+  [[nodiscard]] virtual Result<std::string> read(const std::filesystem::path& real_path,
+                                                 std::uint64_t max_bytes) = 0;
 
  protected:
   ~LinkProvider() = default;

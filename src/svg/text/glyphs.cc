@@ -101,7 +101,7 @@ void add_layer(const Context& context, GlyphGeometry& cached, const text::ColorL
   if (context.converter.report().failed()) return;
   if (!layer.paths.empty()) {
     Node clipped = cached.add_shape(scene, context.parent, layer.paths.back());
-    scene.set_fill(clipped, Fill{layer_paint(layer, text_color(context.style))});
+    std::ignore = scene.set_fill(clipped, Fill{layer_paint(layer, text_color(context.style))});
     for (const std::uint32_t path : std::span(layer.paths).first(layer.paths.size() - 1))
       clipped = cached.add_shape(scene, scene.add_clip(clipped), path);
     return;
@@ -123,7 +123,8 @@ void add_bitmap(const Context& context, const GlyphGeometry& cached) {
   const Image& image = *cached.bitmap;
   const Transform fit = box_transform(box) * Transform::scale(1.0 / image.width, 1.0 / image.height);
   Scene& scene = context.scene();
-  scene.set_fill(scene.add_shape(context.parent, Path::rect(box)), Fill{ImagePaint{cached.bitmap, fit}});
+  std::ignore =
+      scene.set_fill(scene.add_shape(context.parent, Path::rect(box)), Fill{ImagePaint{cached.bitmap, fit}});
 }
 
 /// An SVG glyph is drawn as by a `use`, in a viewport that is the em square in font units.
@@ -142,7 +143,7 @@ void add_artwork(const Context& context, const GlyphGeometry& cached) {
       converter, root,  style, context.scene().add_group(context.parent), {em.width, em.height},
       &text,     false, true};
   const Transform fit = inner.aspect_ratio().value_or(AspectRatio{}).fit(inner.view_box().value_or(em), em);
-  context.scene().set_transform(inner.parent, Transform::scale(1 / em.width) * fit);
+  std::ignore = context.scene().set_transform(inner.parent, Transform::scale(1 / em.width) * fit);
   if (cached.artwork == &root) {
     converter.convert_children(inner);
   } else {
@@ -154,8 +155,8 @@ void add_artwork(const Context& context, const GlyphGeometry& cached) {
 void add_color_glyph(const Context& context, GlyphGeometry& cached, const Transform& transform) {
   Scene& scene = context.scene();
   const Context inner = context.under(scene.add_group(context.parent));
-  scene.set_transform(inner.parent, transform);
-  scene.set_opacity(inner.parent, context.style.fill_opacity);
+  std::ignore = scene.set_transform(inner.parent, transform);
+  std::ignore = scene.set_opacity(inner.parent, context.style.fill_opacity);
   if (cached.bitmap) add_bitmap(inner, cached);
   if (cached.artwork != nullptr) add_artwork(inner, cached);
   for (const text::ColorLayer& layer : cached.glyph->layers) add_layer(inner, cached, layer);
@@ -195,7 +196,7 @@ void add_glyph(const Context& context, const text::Font& font, std::uint32_t gly
     return painter.paint(scene.add_shape(context.parent, outline.transformed(transform)), {}, layer);
   }
   const Node shape = cached.add_shape(scene, context.parent, 0);
-  scene.set_transform(shape, transform);
+  std::ignore = scene.set_transform(shape, transform);
   painter.paint(shape, transform, layer);
 }
 

@@ -9,7 +9,7 @@
 #include "druse/slug.h"
 #include "gpu/adopted_device.h"
 #include "gpu/encoder.h"
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {

@@ -2,7 +2,7 @@
 #include "allocation_counter.h"
 #include "gpu/encoder.h"
 #include "gpu/read_texture.h"
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "druse/filter.h"
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "geometry/flatten.h"
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {

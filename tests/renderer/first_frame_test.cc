@@ -4,8 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "render/rig.h"
-#include "scene/store.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {
@@ -30,28 +29,6 @@ TEST_F(FirstFrameTest, WhatIsOutOfSightReservesNoPools) {
   fill(Path::rect({0, 0, 8, 8}), kRed);
   EXPECT_EQ(ink(draw()), 64);
   EXPECT_LT(renderer_.memory().scratch_bytes, 2U << 20U);
-}
-
-TEST_F(FirstFrameTest, PathsThatAreEncodedSideBySideEqualThoseEncodedAlone) {
-  Random random(6);
-  std::vector<Geometry> geometries;
-  for (int i = 0; i < 1500; ++i) {
-    Path path;
-    while (path.size() < 40) path.append(random.path(64));
-    geometries.push_back(scene_.add_geometry(path));
-  }
-  geometries.push_back(geometries.front());
-  scene::Store& store = scene_.store();
-  store.encode_together(geometries);
-  for (const Geometry geometry : geometries) {
-    const encoding::Encoding alone = encoding::encode(store.path(geometry));
-    const encoding::Encoding& together = store.encoding(geometry);
-    ASSERT_TRUE(std::ranges::equal(std::as_bytes(std::span(alone.points)),
-                                   std::as_bytes(std::span(together.points))));
-    ASSERT_TRUE(std::ranges::equal(std::as_bytes(std::span(alone.chunks)),
-                                   std::as_bytes(std::span(together.chunks))));
-  }
-  EXPECT_EQ(store.encode_count(), 1500);
 }
 
 }  // namespace

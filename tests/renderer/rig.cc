@@ -1,4 +1,4 @@
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 #include <algorithm>
 #include <cmath>
@@ -91,6 +91,15 @@ Path Random::path(double size, bool curved) {
     if (below(2) == 0) path.close();
   }
   return path;
+}
+
+void add_crowd(Scene& scene, Node parent) {
+  Random random(1);
+  for (int i = 0; i < 300; ++i) {
+    const Node dot = scene.add_shape(parent, Path::circle({random.between(0, 64), random.between(0, 64)}, 3));
+    scene.set_fill_color(dot, random.color()).value();
+  }
+  scene.set_fill_color(scene.add_shape(parent, Path::rect({60, 60, 4, 4})), kGreen).value();
 }
 
 Node RenderTest::fill(const Path& path, const Paint& paint, Node parent) {

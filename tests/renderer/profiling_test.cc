@@ -2,7 +2,7 @@
 
 #include "allocation_counter.h"
 #include "druse/profile/frame_timers.h"
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {

@@ -2,14 +2,15 @@
 
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <numbers>
+#include <vector>
 
 #include "allocation_counter.h"
 #include "druse/filter.h"
 #include "gpu/encoder.h"
 #include "gpu/read_texture.h"
-#include "render/rig.h"
-#include "encoding/bands.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {
@@ -116,17 +117,6 @@ class SlugTest : public RenderTest {
   Target target_ = Target::create(device(), kSize, kSize).value();
   Counters prepared_;
 };
-
-TEST(Bands, ACurveThatEndsOnABoundaryIsInBothBands) {
-  // A staircase whose steps are each one row high.
-  Path stairs;
-  for (int step = 0; step < 1024; ++step) stairs.line_to({step + 1.0, step + 1.0});
-  const std::vector<std::uint32_t> words = encoding::encode_bands(stairs.line_to({0, 1024})).bands;
-  const std::uint32_t rows = words[0];
-  ASSERT_EQ(rows, encoding::kMostBands);
-  // Four steps, the one before, the one after and the left side.
-  for (std::uint32_t row = 1; row + 1 < rows; ++row) EXPECT_EQ(words[5 + row] - words[4 + row], 7U);
-}
 
 TEST_F(SlugTest, CoverageIsTheShareOfThePixel) {
   fill(Path::rect({8.25, 8, 16.25, 16.75}), kRed);
@@ -329,6 +319,43 @@ TEST_F(SlugTest, LayersFiltersAndPatternsHoldInPerspective) {
   draw_in_pass(renderer, kHostFormat, leaning(1.1 * kLean));
   EXPECT_EQ(prepared_.buffer_writes, 1U);
   EXPECT_EQ(prepared_.creates() + prepared_.path_encodes, 0U);
+}
+
+TEST_F(SlugTest, TheFrameAfterADroppedEncoderShowsAllThatItCarried) {
+  SlugRenderer renderer(device(), kHostFormat);
+  const auto drop_a_frame = [&] {
+    const gpu::Encoder dropped(device().context());
+    ASSERT_TRUE(renderer.prepare(scene_, leaning(0), dropped.get()));
+  };
+  const Node square = fill(Path::rect({0, 0, 64, 64}), kRed);
+  const auto image = [](std::uint8_t green, std::uint32_t side) {
+    return ImagePaint{std::make_shared<Image>(
+        Image{side, side, std::vector<std::uint8_t>(std::size_t{side} * side * 4, green)})};
+  };
+  const std::vector<std::function<void()>> edits = {
+      [] {}, [&] { scene_.set_fill_color(square, kBlue).value(); },
+      [&] { scene_.set_path(square, Path::circle({32, 32}, 20)).value(); }, [&] { add_everything(); },
+      [&] { scene_.set_transform(scene_.root(), Transform::scale(0.75)).value(); },
+      [&] { fill(Path::rect({0, 0, 9, 9}), image(90, 9)); },
+      // These outgrow the texture of images, and the buffers.
+      [&] { fill(Path::rect({9, 0, 30, 9}), image(200, 700)); },
+      [&] {
+        for (int i = 0; i < 3000; ++i) fill(Path::circle({i * 0.02, 60}, 1 + i * 1e-4), kGreen);
+      }};
+  for (int drops = 1; const std::function<void()>& edit : edits) {
+    edit();
+    for (int i = 0; i < drops; ++i) drop_a_frame();
+    drops = drops % 11 + 5;
+    SlugRenderer fresh(device(), kHostFormat);
+    const Image expected = draw_in_pass(fresh, kHostFormat, leaning(0));
+    EXPECT_GT(ink(expected), 1000);
+    for (int frame = 0; frame < 3; ++frame) {
+      ASSERT_EQ(draw_in_pass(renderer, kHostFormat, leaning(0)), expected) << &edit - edits.data();
+    }
+    // Once a frame is known to have run, its work is no longer repeated.
+    EXPECT_EQ(prepared_.dispatches, 0);
+    EXPECT_EQ(prepared_.buffer_writes, 0);
+  }
 }
 
 TEST_F(SlugTest, AViewportCanLieAnywhereInTheAttachment) {

@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {

@@ -43,6 +43,9 @@ class Random {
   std::mt19937 engine_;
 };
 
+/// Enough shapes in 64 x 64 px to outgrow a renderer that reserves nothing. The last pixel is green.
+void add_crowd(Scene& scene, Node parent);
+
 /// A scene, and a renderer that follows it.
 class RenderTest : public testing::Test {
  protected:

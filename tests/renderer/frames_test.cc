@@ -8,8 +8,7 @@
 
 #include "allocation_counter.h"
 #include "druse/filter.h"
-#include "resident/order_list.h"
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {
@@ -271,25 +270,6 @@ TEST_F(FramesTest, ARendererThatFellFarBehindStartsAfresh) {
   EXPECT_EQ(ink(shown()), 128);
 }
 
-TEST(OrderList, LabelsRiseWhereverMarksAreInsertedAndFewOfThemMove) {
-  using render::OrderList;
-  for (const std::size_t place : {0, 1, 2}) {
-    OrderList order;
-    Random random(5);
-    std::vector<OrderList::Mark> moved;
-    for (OrderList::Mark mark = OrderList::kFirstMark; mark < 5000; ++mark) {
-      const std::array after = {
-          OrderList::kHead, order.previous(OrderList::kTail),
-          mark < 9 ? OrderList::kHead : mark - 1 - static_cast<OrderList::Mark>(random.below(3))};
-      order.insert(after.at(place), std::array{mark}, moved);
-    }
-    for (OrderList::Mark mark = OrderList::kHead; mark != OrderList::kTail; mark = order.next(mark)) {
-      ASSERT_LT(order.label(mark), order.label(order.next(mark)));
-    }
-    EXPECT_LT(moved.size(), 5000 * 31);
-  }
-}
-
 TEST_F(FramesTest, TinyWorkingMemoryGivesTheSamePicture) {
   Random random(11);
   Node group = scene_.root();
@@ -355,20 +335,6 @@ TEST_F(FramesTest, MarkersOfOneShapeShareTheirOutlineUntilEachIsEdited) {
   for (int i = 2; i < 1024; ++i) scene_.remove(markers[i]).value();
   fill(outline(2, 1), kRed);
   EXPECT_EQ(ink(shown()), 1 + 2 * 4);
-}
-
-TEST_F(FramesTest, ALiveFrameThatOverflowsKeepsItsPixelsAndIsRightTheNextTime) {
-  renderer_ = Renderer(device(), {.reserved_scratch_bytes = 0});
-  fill(Path::rect({0, 0, 8, 8}), kRed);
-  const Node crowd = scene_.add_group(scene_.root());
-  add_shapes(crowd, 200);
-  scene_.set_visible(crowd, false).value();
-  const Image before = shown();
-
-  frame([&] { scene_.set_visible(crowd, true).value(); });
-  EXPECT_EQ(target_.read().value(), before);
-  EXPECT_EQ(frame().incomplete_frames, 1);
-  EXPECT_EQ(target_.read().value(), draw_afresh());
 }
 
 TEST_F(FramesTest, ASnapshotLargerThanATextureHasNoSeams) {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <numbers>
 
-#include "render/rig.h"
+#include "renderer/rig.h"
 
 namespace druse::test {
 namespace {

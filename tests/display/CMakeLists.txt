@@ -1,0 +1,1 @@
+druse_tests(display DEPENDS druse_display druse_allocation_counter)

@@ -1,0 +1,1 @@
+druse_tests(encoding DEPENDS druse_encoding)

@@ -1,0 +1,1 @@
+druse_tests(filter DEPENDS druse_filter druse_allocation_counter)

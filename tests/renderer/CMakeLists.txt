@@ -1,0 +1,1 @@
+druse_tests(renderer DEPENDS druse_renderer druse_allocation_counter)
