@@ -54,15 +54,19 @@ void Context::attach(WGPUDevice device) {
   queue_ = wgpuDeviceGetQueue(device);
   wgpuDeviceGetLimits(device, &limits_);
   adapter_.has_timestamps = wgpuDeviceHasFeature(device, WGPUFeatureName_TimestampQuery) != 0;
-  // An empty scope shows whether errors come at once. If they do, a callback of our own is enough.
-  ErrorScope(*this).take();
+  {
+    const ErrorScope scope(*this);
+    ++counters_.buffer_creates;
+    loss_probe_ = host::create_loss_probe(device);
+  }
+  // That scope shows whether errors come at once. If they do, a callback of our own is enough.
   errors_come_late_ = !errors_.is_answered(errors_.mark());
   pushes_scopes_ = errors_come_late_ || !origin_.adapter;
 }
 
 Context::~Context() {
   if (device_ == nullptr) return;
-  spare_encoder_ = {};
+  loss_probe_ = {};
   if (!lost()) host::prepare_release(device_);
   wgpuQueueRelease(queue_);
   wgpuDeviceRelease(device_);
@@ -74,13 +78,11 @@ CommandEncoder Context::create_encoder() {
 }
 
 bool Context::probe_lost() {
-  // Making an encoder fails on a lost device, and the next frame needs one anyway.
-  if (!lost()) spare_encoder_ = create_encoder();
+  if (!lost()) {
+    const ErrorScope scope(*this, ErrorScope::Errors::kDropped);
+    host::probe_for_loss(loss_probe_);
+  }
   return lost();
-}
-
-CommandEncoder Context::take_encoder() {
-  return spare_encoder_ ? std::exchange(spare_encoder_, {}) : create_encoder();
 }
 
 void Context::write_buffer(const Buffer& buffer, std::uint64_t offset, std::span<const std::byte> bytes) {

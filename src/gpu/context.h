@@ -94,8 +94,7 @@ class Context : public std::enable_shared_from_this<Context> {
   const WGPULimits& limits() const { return limits_; }
   ErrorLog& errors() { return errors_; }
   bool lost() const { return errors_.is_device_lost(); }
-  /// The same, but asks WebGPU, which may tell of a loss only when it is next called. It creates nothing that
-  /// a frame would not.
+  /// The same, but asks WebGPU, which may tell of a loss only when it is next called. It creates nothing.
   bool probe_lost();
   MemoryBudget& memory() { return memory_; }
   /// Nanoseconds for each tick of a timestamp query.
@@ -191,7 +190,6 @@ class Context : public std::enable_shared_from_this<Context> {
   explicit Context(AdapterInfo info);
   void attach(WGPUDevice device);
   CommandEncoder create_encoder();
-  CommandEncoder take_encoder();
   SubmissionIndex submit_valid(const CommandBuffer& commands);
   /// Call it before anything else goes to the queue.
   void flush_paced();
@@ -215,7 +213,7 @@ class Context : public std::enable_shared_from_this<Context> {
   WGPUDevice device_ = nullptr;
   WGPUQueue queue_ = nullptr;
   WGPULimits limits_ = {};
-  CommandEncoder spare_encoder_;      ///< Made by probe_lost().
+  LossProbe loss_probe_;
   PacedSubmission* paced_ = nullptr;  ///< It may have pieces left.
 
   MemoryBudget memory_;

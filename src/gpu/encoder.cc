@@ -82,7 +82,7 @@ void RenderPass::draw(std::uint32_t vertices, std::uint32_t instances, std::uint
 Encoder::Encoder(Context& context, std::uint64_t most_work, Deadline deadline)
     : context_(context.shared_from_this()), most_work_(most_work), deadline_(std::move(deadline)) {
   context.flush_paced();
-  handle_ = context.take_encoder();
+  handle_ = context.create_encoder();
 }
 
 Encoder::Encoder(Context& context, WGPUCommandEncoder host_encoder)
@@ -106,7 +106,7 @@ void Encoder::add_work(std::uint64_t work) {
     if (status_) status_ = deadline_.check();
     // What will never be submitted is not worth finishing.
     if (status_) pieces_.push_back(finish_piece());
-    handle_ = context_->take_encoder();
+    handle_ = context_->create_encoder();
     work_ = 0;
   }
   work_ += work;

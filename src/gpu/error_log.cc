@@ -33,6 +33,11 @@ void with_log(void* number, const Use& use) {
   if (found != live_logs().by_number.end()) use(*found->second);
 }
 
+Error translate(WGPUErrorType type, std::string_view message) {
+  if (type == WGPUErrorType_OutOfMemory) return {ErrorCode::kOutOfMemory, "the GPU is out of memory"};
+  return {ErrorCode::kGpu, host::cause_in(message)};
+}
+
 }  // namespace
 
 ErrorLog::ErrorLog(MemoryBudget& memory) : memory_(memory) {
@@ -51,10 +56,12 @@ WGPUUncapturedErrorCallbackInfo ErrorLog::uncaptured_error_callback() const {
   const auto on_error = [](const WGPUDevice*, WGPUErrorType type, WGPUStringView message, void* number,
                            void*) {
     with_log(number, [&](ErrorLog& log) {
-      Error error = log.translate(type, from_wgpu(message));
-      std::optional<Error>* scoped = ErrorScope::slot_on_this_thread(log);
-      std::optional<Error>& first = scoped != nullptr ? *scoped : log.first_error_;
-      if (!first) first = std::move(error);
+      log.note(type, from_wgpu(message));
+      if (ErrorScope* scope = ErrorScope::open_on_this_thread(log)) {
+        if (scope->wants_error()) scope->set_error(translate(type, from_wgpu(message)));
+      } else if (!log.first_error_) {
+        log.first_error_ = translate(type, from_wgpu(message));
+      }
     });
   };
   return {.callback = on_error, .userdata1 = std::bit_cast<void*>(number_)};
@@ -69,11 +76,9 @@ WGPUDeviceLostCallbackInfo ErrorLog::device_lost_callback() const {
           .userdata1 = std::bit_cast<void*>(number_)};
 }
 
-Error ErrorLog::translate(WGPUErrorType type, std::string_view message) {
+void ErrorLog::note(WGPUErrorType type, std::string_view message) {
   if (host::tells_of_loss(message)) is_device_lost_ = true;
-  if (type != WGPUErrorType_OutOfMemory) return {ErrorCode::kGpu, host::cause_in(message)};
-  memory_.count_failure();
-  return {ErrorCode::kOutOfMemory, "the GPU is out of memory"};
+  if (type == WGPUErrorType_OutOfMemory) memory_.count_failure();
 }
 
 void ErrorLog::remember(Error error) {
@@ -141,9 +146,10 @@ void ErrorLog::answer(Mark scope, WGPUErrorType type, std::string_view message) 
       questions_, [&](const Question& each) { return static_cast<std::uintptr_t>(each.scope) == scope; });
   assert(question != questions_.end() && question->missing_answers != 0);
   if (type != WGPUErrorType_NoError) {
-    Error error = translate(type, message);
+    note(type, message);
     // Running out of memory makes what follows invalid, and so is the cause.
-    if (!question->error || error.code == ErrorCode::kOutOfMemory) question->error = std::move(error);
+    if (!question->is_dropped && (!question->error || type == WGPUErrorType_OutOfMemory))
+      question->error = translate(type, message);
   }
   if (--question->missing_answers != 0 || !question->is_late) return;
 

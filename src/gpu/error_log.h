@@ -71,7 +71,8 @@ class ErrorLog {
   std::optional<Error> pop_scopes(WGPUDevice device, std::uint32_t count, bool is_dropped,
                                   const LateErrorHandler& handler);
   void answer(Mark scope, WGPUErrorType type, std::string_view message);
-  Error translate(WGPUErrorType type, std::string_view message);
+  /// Learns of a loss, or of memory that ran out, whether or not anyone wants the error.
+  void note(WGPUErrorType type, std::string_view message);
 
   MemoryBudget& memory_;
   std::uintptr_t number_;

@@ -35,11 +35,11 @@ std::optional<Error> ErrorScope::take(const LateErrorHandler& handler) {
     error_ = context_.errors().pop_scopes(context_.device(), kFilters.size(), is_dropped, handler);
     context_.scope_mutex_.unlock();
   }
-  return is_dropped ? std::nullopt : std::move(error_);
+  return std::move(error_);
 }
 
-std::optional<Error>* ErrorScope::slot_on_this_thread(const ErrorLog& log) {
-  return open_scope != nullptr && &open_scope->context_.errors() == &log ? &open_scope->error_ : nullptr;
+ErrorScope* ErrorScope::open_on_this_thread(const ErrorLog& log) {
+  return open_scope != nullptr && &open_scope->context_.errors() == &log ? open_scope : nullptr;
 }
 
 }  // namespace druse::gpu

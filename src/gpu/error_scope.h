@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "druse/result.h"
 #include "gpu/error_log.h"
@@ -30,7 +31,9 @@ class ErrorScope {
   std::optional<Error> take(const LateErrorHandler& handler = {});
 
   /// Where an uncaptured error goes. Null unless this thread has a scope open on that log's device.
-  static std::optional<Error>* slot_on_this_thread(const ErrorLog& log);
+  static ErrorScope* open_on_this_thread(const ErrorLog& log);
+  bool wants_error() const { return errors_ == Errors::kKept && !error_; }
+  void set_error(Error error) { error_ = std::move(error); }
 
  private:
   Context& context_;

@@ -60,6 +60,8 @@ using Instance = Handle<WGPUInstance, wgpuInstanceRelease>;
 using Adapter = Handle<WGPUAdapter, wgpuAdapterRelease>;
 using CommandEncoder = Handle<WGPUCommandEncoder, wgpuCommandEncoderRelease>;
 using CommandBuffer = Handle<WGPUCommandBuffer, wgpuCommandBufferRelease>;
+/// See host::probe_for_loss().
+using LossProbe = Handle<WGPUBuffer, wgpuBufferRelease>;
 using TextureView = Handle<WGPUTextureView, wgpuTextureViewRelease>;
 using Sampler = Handle<WGPUSampler, wgpuSamplerRelease>;
 using BindGroup = Handle<WGPUBindGroup, wgpuBindGroupRelease>;

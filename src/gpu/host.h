@@ -40,6 +40,9 @@ void prepare_release(WGPUDevice device);
 /// Nanoseconds for each tick of a timestamp query.
 double timestamp_period_ns(WGPUQueue queue);
 
+LossProbe create_loss_probe(WGPUDevice device);
+/// If the device is lost, raises an error that tells of it. Any other error that it raises means nothing.
+void probe_for_loss(const LossProbe& probe);
 /// Whether an error's message says that the device is lost.
 bool tells_of_loss(std::string_view message);
 /// The message without its wrapping.

@@ -53,8 +53,22 @@ void prepare_release(WGPUDevice device) {
 
 double timestamp_period_ns(WGPUQueue queue) { return wgpuQueueGetTimestampPeriod(queue); }
 
-// A loss comes as a validation error, and the callback that is meant for it seldom runs.
-bool tells_of_loss(std::string_view message) { return message.ends_with("  Parent device is lost\n"); }
+LossProbe create_loss_probe(WGPUDevice device) {
+  const WGPUBufferDescriptor descriptor = {
+      .label = to_wgpu("druse loss probe"), .usage = WGPUBufferUsage_MapRead, .size = 4};
+  return LossProbe(wgpuDeviceCreateBuffer(device, &descriptor));
+}
+
+// The buffer is never mapped, so this always fails, and the error tells whether the device was the first
+// reason.
+void probe_for_loss(const LossProbe& probe) { wgpuBufferUnmap(probe.get()); }
+
+// A loss comes as a validation error, and the callback that is meant for it seldom runs. Only a loss destroys
+// the probe.
+bool tells_of_loss(std::string_view message) {
+  return message.ends_with("  Parent device is lost\n") ||
+         message.ends_with("  Buffer with 'druse loss probe' label has been destroyed\n");
+}
 
 std::string cause_in(std::string_view message) {
   constexpr std::string_view kHeading = "Caused by:";

@@ -28,7 +28,7 @@ class DeviceBackEnd : public render::BackEnd {
   std::uint64_t scratch_bytes() const override { return shared_->filter_runner.scratch_bytes(); }
 
   /// As Renderer::compile_shaders().
-  [[nodiscard]] virtual Status compile_shaders(bool /*deep_zoom*/) { return {}; }
+  [[nodiscard]] virtual Status compile_shaders(bool deep_zoom) = 0;
   /// As Renderer::survey(), for the frame of this size that has just been drawn and is done. Nothing if that
   /// was too much to count at once. It waits for the GPU.
   [[nodiscard]] virtual Result<std::optional<std::vector<TileLoad>>> survey(std::uint32_t width_px,

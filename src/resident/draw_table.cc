@@ -175,8 +175,8 @@ void DrawTable::set_outline(std::uint32_t draw, const encoding::Encoding& encodi
 
 void DrawTable::apply(std::uint32_t draw, std::uint32_t node, const PaintSummary& summary, float opacity) {
   auto record = arenas_.draws.read<DrawRecord>(draw);
-  record.color = pack(
-      premultiplied(summary.color.with_alpha(display::saturated(summary.color.alpha) * saturated(opacity))));
+  record.color = pack(premultiplied(
+      summary.color.with_alpha(display::saturated(summary.color.alpha) * display::saturated(opacity))));
   record.node = record.color[3] != 0 && !draws_[draw].empty ? node : 0;
   record.paint = draws_[draw].paint.address;
   record.flags &= ~DrawRecord::kOpaque;

@@ -49,6 +49,12 @@ std::unique_ptr<render::Painter> BandedScene::create_painter() {
                                                  std::make_unique<Recorder>(back_end_, *this));
 }
 
+Status BackEnd::compile_shaders(bool /*deep_zoom*/) {
+  for (const Program program : {Program::kPaths, Program::kComposite, Program::kMask, Program::kPresent})
+    DRUSE_TRY(pipelines_->get(program));
+  return {};
+}
+
 Status BackEnd::check(const render::Surface& surface) const {
   DRUSE_TRY(DeviceBackEnd::check(surface));
   if (static_cast<const resident::TextureSurface&>(surface).has_usage(WGPUTextureUsage_RenderAttachment))

@@ -30,6 +30,7 @@ class BackEnd final : public resident::DeviceBackEnd {
       : DeviceBackEnd(device, options), pipelines_(context().shared<Pipelines>()) {}
 
   Status check(const render::Surface& surface) const override;
+  Status compile_shaders(bool deep_zoom) override;
   std::unique_ptr<render::RetainedScene> retain(display::DisplayList& list, scene::Store& store) override {
     return std::make_unique<BandedScene>(*this, list, store);
   }

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "display/list_rig.h"
 
 namespace druse::display {
@@ -62,13 +64,15 @@ TEST_F(DamageTest, AStrokeReachesPastItsPathInTheScenesUnitsOrInPixels) {
   const Node shape = square({100, 100, 10, 10});
   std::uint64_t before = version();
   scene_.set_stroke(shape, Stroke{.style = {.width = 20, .join = LineJoin::kRound}}).value();
-  EXPECT_TRUE(is_damaged(before, {90, 90, 30, 30}));
+  // The bound is that of a square cap's corner.
+  constexpr double kMarginPx = 4 + 10 * (std::numbers::sqrt2 - 1);
+  EXPECT_TRUE(is_damaged(before, {90, 90, 30, 30}, {}, kMarginPx));
 
   scene_.set_stroke(shape, Stroke{.style = {.width = 20, .join = LineJoin::kRound, .non_scaling = true}})
       .value();
   before = version();
   scene_.set_fill_color(shape, Color::rgb(0xff0000)).value();
-  EXPECT_TRUE(is_damaged(before, {0, 0, 21, 21}, {Transform::scale(0.1)}));
+  EXPECT_TRUE(is_damaged(before, {0, 0, 21, 21}, {Transform::scale(0.1)}, kMarginPx));
 }
 
 TEST_F(DamageTest, AnEditUnderAFilterOrInAMaskDamagesAllThatItAppliesTo) {
@@ -77,7 +81,8 @@ TEST_F(DamageTest, AnEditUnderAFilterOrInAMaskDamagesAllThatItAppliesTo) {
   const Node hole = square({205, 205, 1, 1}, scene_.add_mask(square({200, 200, 50, 50})));
   std::uint64_t before = version();
   scene_.set_fill_color(inside, Color::rgb(0xff0000)).value();
-  EXPECT_TRUE(is_damaged(before, {0, 0, 80, 60}));
+  // A coarse result may reach a sixteenth of the region past it.
+  EXPECT_TRUE(is_damaged(before, {0, 0, 80, 60}, {}, 4 + 80.0 / 16));
   before = version();
   scene_.set_fill_color(hole, Color::rgb(0xff0000)).value();
   EXPECT_TRUE(is_damaged(before, {200, 200, 50, 50}));

@@ -24,7 +24,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_layers_are_as_drawn():
-    rows = re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| `([a-z_]+)` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
     drawn = {layer: set(re.findall(r"\w+", below)) for layer, below in rows}
     declared = {}
     for file in ROOT.glob("src/*/CMakeLists.txt"):

@@ -22,7 +22,7 @@ class CountedCalls : public testing::TestWithParam<std::tuple<Backend, bool>> {
   }
 
   /// After a few frames to warm up, each of `frame` submits once and creates nothing but its encoder.
-  void expect_steady(const std::function<void(double step)>& frame) {
+  void expect_steady(const std::function<void(double step)>& frame, std::uint64_t writes = 1) {
     constexpr std::uint64_t kFrames = 20;
     for (std::uint64_t step = 0; step < 3 + kFrames; ++step) {
       if (step == 3) take_webgpu_calls();
@@ -30,8 +30,8 @@ class CountedCalls : public testing::TestWithParam<std::tuple<Backend, bool>> {
     }
     std::map<std::string, std::uint64_t> calls = take_webgpu_calls();
     EXPECT_EQ(calls["wgpuQueueSubmitForIndex"], kFrames);
-    EXPECT_LE(calls["wgpuQueueWriteBuffer"], kFrames);
-    EXPECT_LE(calls.extract("wgpuDeviceCreateCommandEncoder").mapped(), kFrames + 1);
+    EXPECT_EQ(calls["wgpuQueueWriteBuffer"], writes * kFrames);
+    EXPECT_EQ(calls.extract("wgpuDeviceCreateCommandEncoder").mapped(), kFrames);
     for (const auto& [name, count] : calls) EXPECT_FALSE(name.contains("Create")) << count << " of " << name;
   }
 
@@ -82,10 +82,12 @@ TEST_P(CountedCalls, NorDoThoseOfAGraph) {
   effects::Graph graph = effects::Graph::create(device_, 64, 64).value();
   const effects::SceneNode source = effects::SceneNode::add(graph, scene_, {}, 64, 64, options_).value();
   graph.set_output(graph.add(fe::ColorMatrix::invert(1), {source.id()})).value();
-  expect_steady([&](double step) {
+  const auto frame = [&](double step) {
     scene_.set_transform(group_, Transform::translate(0, step + 1)).value();
     graph.render().value();
-  });
+  };
+  // The scene has a write of its own.
+  expect_steady(frame, 2);
   EXPECT_EQ(pixel(graph.read().value(), 63, 63), (Rgba{255, 0, 255, 255}));
 }
 

@@ -4,7 +4,8 @@ import pytest
 from drawings import run_code
 
 CODE = """
-import subprocess, wgpu
+import logging, subprocess, wgpu
+logging.getLogger("wgpu").setLevel(logging.ERROR)  # wgpu-py warns of the extensions that a driver lacks.
 before = subprocess.check_output("env")
 assert druse.parse(HALF).render().pixels[0, 0].tolist() == [255, 0, 0, 255]
 with druse.runtime_directory():

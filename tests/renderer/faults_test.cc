@@ -9,6 +9,7 @@
 #include "druse/slug.h"
 #include "gpu/adopted_device.h"
 #include "gpu/encoder.h"
+#include "gpu/readback.h"
 #include "renderer/rig.h"
 
 namespace druse::test {
@@ -186,6 +187,21 @@ TEST_P(Faults, AfterALossEachCallSaysSoAndTheSceneDrawsOnANewDevice) {
     EXPECT_TRUE(says_so(SlugRenderer(doomed, {}).prepare(scene_, {.viewport = {0, 0, 8, 8}}, encoder.get())));
     EXPECT_TRUE(doomed.is_lost());
     EXPECT_EQ(draw_afresh({}, 64, options()), expected);
+  }
+}
+
+TEST(LossFaults, AResultThatArrivedBeforeALossIsNotTouched) {
+  // Polling a lost device destroys its buffers, and wgpu aborts when asked for the bytes of one.
+  for (const int variant : {0, 1, 2, 3}) {
+    const Device doomed = variant % 2 == 0 ? adopted_device() : Device::create().value();
+    gpu::ReadbackRing ring(doomed.context(), "result", 4, 1);
+    ring.acquire();
+    ring.map(0);
+    doomed.context().wait();
+    wgpuDeviceDestroy(doomed.handle());
+    if (variant >= 2) wgpuDevicePoll(doomed.handle(), 1, nullptr);
+    EXPECT_EQ(ring.try_read().error().code, ErrorCode::kDeviceLost);
+    EXPECT_TRUE(doomed.is_lost());
   }
 }
 

@@ -88,12 +88,14 @@ TEST_P(Limits, ALiveViewThatTurnsTooHeavyIsRefusedAndThenDrawsALightOne) {
   const View light = {Transform::scale(0.05)};
   ASSERT_TRUE(renderer.render(scene_, light, target));
   const Image before = target.read().value();
+  const Image pixels_before = texture_of(target);
   // The tile back end learns of it a frame later.
   const auto heavy = renderer.render(scene_, {}, target).and_then([&](const Frame& /*unchecked*/) {
     return renderer.render_and_wait(scene_, {}, target);
   });
   EXPECT_TRUE(is_refused(heavy, "--max-drawing-work"));
-  EXPECT_EQ(target.read().value(), before);
+  EXPECT_EQ(texture_of(target), pixels_before);
+  EXPECT_TRUE(is_refused(target.read(), "--max-drawing-work"));
   EXPECT_TRUE(renderer.render_and_wait(scene_, light, target).value().drawn);
   EXPECT_EQ(target.read().value(), before);
 }

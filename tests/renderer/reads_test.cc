@@ -4,7 +4,6 @@
 
 #include "druse/scene_node.h"
 #include "gpu/encoder.h"
-#include "gpu/read_texture.h"
 #include "renderer/rig.h"
 
 namespace druse::test {
@@ -23,19 +22,13 @@ class ReadsTest : public RenderTest {
     expected_ = draw_afresh();
     scene_.set_visible(crowd_, false).value();
     renderer_.render_and_wait(scene_, {}, target_).value();
-    before_ = texture();
+    before_ = texture_of(target_);
     scene_.set_visible(crowd_, true).value();
-  }
-
-  /// What the target holds, behind the library's back.
-  Image texture() const {
-    gpu::Context& context = device().context();
-    return {64, 64, read_texture(context, context.share_texture(target_.texture()), {0, 0, 64, 64})};
   }
 
   void overflow() {
     EXPECT_TRUE(renderer_.render(scene_, {}, target_).value().is_pending);
-    EXPECT_EQ(texture(), before_);
+    EXPECT_EQ(texture_of(target_), before_);
   }
 
   Node square_;
@@ -48,7 +41,7 @@ class ReadsTest : public RenderTest {
 TEST_F(ReadsTest, AFrameThatOverflowsKeepsItsPixelsAndIsRightTheNextTime) {
   overflow();
   EXPECT_EQ(renderer_.render(scene_, {}, target_).value().counters.incomplete_frames, 1);
-  EXPECT_NE(texture(), before_);
+  EXPECT_NE(texture_of(target_), before_);
   EXPECT_EQ(target_.read().value(), expected_);
 }
 
@@ -110,7 +103,7 @@ TEST_F(ReadsTest, AFrameInAHostsEncoderIsReadOnlyOnceItIsSubmitted) {
   EXPECT_EQ(target_.read().error().code, ErrorCode::kInvalidArgument);
   ASSERT_TRUE(device().context().submit(encoder));
   renderer_.submitted();
-  EXPECT_EQ(texture(), before_);
+  EXPECT_EQ(texture_of(target_), before_);
   EXPECT_EQ(target_.read().value(), expected_);
 }
 

@@ -25,9 +25,11 @@ class RefusedDriverTest : public testing::Test {
   }
 
   template <typename T>
-  static bool is_refused(const Result<T>& result) {
-    return !result && result.error().code == ErrorCode::kNoAdapter &&
-           result.error().message.contains("is refused: old lavapipe");
+  static testing::AssertionResult is_refused(const Result<T>& result) {
+    if (result) return testing::AssertionFailure() << "it succeeded";
+    return testing::AssertionResult(result.error().code == ErrorCode::kNoAdapter &&
+                                    result.error().message.contains("is refused: old lavapipe"))
+           << result.error().message;
   }
 
   std::optional<Device> device_;

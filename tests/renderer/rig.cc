@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/read_texture.h"
+
 namespace druse::test {
 namespace {
 
@@ -17,6 +19,12 @@ const Device& device() {
   static const Device kDevice = Device::create().value();
   static const Renderer kHoldsTheShaders(kDevice);
   return kDevice;
+}
+
+Image texture_of(const Target& target) {
+  gpu::Context& context = device().context();
+  const gpu::TextureRegion all = {0, 0, target.width(), target.height()};
+  return {all.width, all.height, read_texture(context, context.share_texture(target.texture()), all)};
 }
 
 Rgba pixel(const Image& image, int x, int y) {

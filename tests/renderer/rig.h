@@ -20,6 +20,8 @@ inline constexpr Color kWhite = Color::rgb(0xffffff);
 /// One for all tests, with its shaders kept compiled.
 const Device& device();
 
+/// What the target holds, premultiplied, and read behind the library's back.
+Image texture_of(const Target& target);
 Rgba pixel(const Image& image, int x, int y);
 /// The sum of all alphas, in pixels.
 double ink(const Image& image);
