@@ -43,7 +43,8 @@ void DisplayList::follow(Cursor begin, Cursor end) {
   damage_.add_edits(items_, root_, log, begin, end);
   restructure(begin, end);
   for (Cursor cursor = begin; cursor != end; ++cursor) {
-    if (end - cursor > kPrefetchDistance) items_.prefetch(log.at(cursor + kPrefetchDistance).node);
+    if (end - cursor > kPrefetchDistance)
+      items_.prefetch(scene::index_of(log.at(cursor + kPrefetchDistance).node));
     const auto [node, kinds] = log.at(cursor);
     if (Item* item = items_.find(node)) resolve(*item, kinds);
   }

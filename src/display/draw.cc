@@ -48,7 +48,8 @@ Brush brush_of(const scene::Store& store, const Item& item, Part part) {
   assert(part != Part::kFilterResult && item.has(part));
   if (item.in_clip) return {Color{}};
   const auto brush = [&](const auto& painting) {
-    return Brush{resolve(painting.paint),
+    const Color* color = std::get_if<Color>(&painting.paint);
+    return Brush{color != nullptr ? *color : resolve(painting.paint),
                  saturated(painting.opacity) * (item.paints_with_opacity() ? item.look.opacity : 1)};
   };
   return part == Part::kFill ? brush(*store.fill(item.node)) : brush(*store.stroke(item.node));

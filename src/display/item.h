@@ -96,10 +96,10 @@ class ItemTable {
     if (scene::index_of(node) >= items_.size()) items_.resize(scene::index_of(node) + 1);
     return items_[scene::index_of(node)] = {.node = node};
   }
-  /// Starts to fetch the node's item into the CPU's cache.
-  void prefetch(Node node) const {
-    if (scene::index_of(node) >= items_.size()) return;
-    const Item& item = items_[scene::index_of(node)];
+  /// Starts to fetch the item with that index, if there is one, into the CPU's cache.
+  void prefetch(std::uint32_t index) const {
+    if (index >= items_.size()) return;
+    const Item& item = items_[index];
     __builtin_prefetch(&item.node);
     __builtin_prefetch(&item.bounds);
     __builtin_prefetch(&item.is_hidden);

@@ -23,7 +23,8 @@ void DisplayList::resolve(Item& item, unsigned kinds) {
   const scene::Appearance& appearance = *store_->appearance(item.node);
   // Animation mostly moves and recolours, which leaves all else alone.
   if ((kinds & ~(Change::kAppearance | Change::kPaint)) == 0 && item.look == Look::of(appearance)) {
-    if ((kinds & Change::kPaint) != 0) resolve_brushes(item);
+    // All that a colour can change here is to replace a pattern.
+    if ((kinds & Change::kPaint) != 0 && offscreens_.use_count() != 0) resolve_brushes(item);
     if ((kinds & Change::kAppearance) != 0) resolve_transform(item, appearance.transform);
     return note_edit(item, ((kinds & Change::kPaint) != 0 ? Edit::kBrushes : 0) |
                                ((kinds & Change::kAppearance) != 0 ? Edit::kTransform : 0));

@@ -42,9 +42,10 @@ Transform Transform::fit(const Rect& from, const Rect& to) {
 
 Rect Transform::map_bounds(const Rect& rect) const {
   geometry::Bounds bounds;
-  for (const double x : {rect.x, rect.right()}) {
-    for (const double y : {rect.y, rect.bottom()}) bounds.add(apply({x, y}));
-  }
+  bounds.add(apply({rect.x, rect.y}));
+  bounds.add(apply({rect.x, rect.bottom()}));
+  bounds.add(apply({rect.right(), rect.y}));
+  bounds.add(apply({rect.right(), rect.bottom()}));
   return bounds.rect().value_or(Rect{});
 }
 

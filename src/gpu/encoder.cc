@@ -116,7 +116,7 @@ Result<CommandBuffer> Encoder::finish() {
   CommandBuffer last = finish_piece();
   // Submitting an invalid command buffer can abort the process, whatever callbacks are installed.
   Status valid = context_->take_error();
-  DRUSE_TRY(Status(status_));
+  DRUSE_TRY(status_);
   DRUSE_TRY(valid);
   return last;
 }

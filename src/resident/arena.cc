@@ -43,16 +43,7 @@ void Arena::write_bytes(std::uint32_t element, std::span<const std::byte> bytes)
   for (std::uint32_t i = 0; i < bytes.size() / sizeof(Unit); ++i) {
     Unit unit = 0;
     std::memcpy(&unit, &bytes[i * sizeof(Unit)], sizeof unit);
-    const std::uint32_t at = first + i;
-    if (mirror_[at] == unit) continue;
-    mirror_[at] = unit;
-    ++changed_units_;
-    // A gap of one unit costs as much as a new patch.
-    if (has_unsent_changes() && at >= changes_.back().first && at <= changes_.back().end + 1) {
-      changes_.back().end = std::max(changes_.back().end, at + 1);
-    } else {
-      changes_.push_back({at, at + 1});
-    }
+    if (std::exchange(mirror_[first + i], unit) != unit) note_change(first + i);
   }
 }
 

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "druse/result.h"
@@ -40,10 +43,22 @@ class Arena {
   /// One past the last allocated element.
   std::uint32_t end() const { return static_cast<std::uint32_t>(allocator_.end()); }
 
+  /// `offset_bytes` is from the start of the element, in whole Units.
   template <typename Record>
-  void write(std::uint32_t element, const Record& record) {
-    static_assert(sizeof(Record) % sizeof(Unit) == 0);
-    write_bytes(element, std::as_bytes(std::span(&record, 1)));
+  void write(std::uint32_t element, const Record& record, std::uint32_t offset_bytes = 0) {
+    constexpr std::size_t kUnits = sizeof(Record) / sizeof(Unit);
+    static_assert(sizeof(Record) % sizeof(Unit) == 0 && kUnits <= 32);
+    const std::uint32_t first = element * element_units_ + offset_bytes / std::uint32_t{sizeof(Unit)};
+    assert(offset_bytes % sizeof(Unit) == 0 && first + kUnits <= mirror_.size());
+    const auto units = std::bit_cast<std::array<Unit, kUnits>>(record);
+    Unit* held = &mirror_[first];
+    std::uint32_t differing = 0;
+#pragma GCC unroll 32
+    for (std::uint32_t i = 0; i < kUnits; ++i) {
+      differing |= (std::exchange(held[i], units[i]) != units[i] ? 1U : 0U) << i;
+    }
+    if (outgrown()) return;
+    for (; differing != 0; differing &= differing - 1) note_change(first + std::countr_zero(differing));
   }
   void write_bytes(std::uint32_t element, std::span<const std::byte> bytes);
 
@@ -77,6 +92,15 @@ class Arena {
 
  private:
   bool outgrown() const { return bytes() > buffer_.size(); }
+  void note_change(std::uint32_t unit) {
+    ++changed_units_;
+    // A gap of one unit costs as much as a new patch.
+    if (has_unsent_changes() && unit >= changes_.back().first && unit <= changes_.back().end + 1) {
+      changes_.back().end = std::max(changes_.back().end, unit + 1);
+    } else {
+      changes_.emplace_back(unit, unit + 1);
+    }
+  }
 
   std::string_view label_;
   std::uint32_t element_units_;
@@ -100,7 +124,8 @@ struct Arenas {
   std::array<Arena*, 4> all() { return {&records, &draws, &geometry, &jobs}; }
   std::array<const Arena*, 4> all() const { return {&records, &draws, &geometry, &jobs}; }
   bool is_past_limit() const {
-    return std::max({records.bytes(), draws.bytes(), geometry.bytes(), jobs.bytes()}) > max_bytes;
+    return std::max(std::max(records.bytes(), draws.bytes()), std::max(geometry.bytes(), jobs.bytes())) >
+           max_bytes;
   }
   [[nodiscard]] Status check_size() const;
 

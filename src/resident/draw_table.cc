@@ -174,18 +174,29 @@ void DrawTable::set_outline(std::uint32_t draw, const encoding::Encoding& encodi
 }
 
 void DrawTable::apply(std::uint32_t draw, std::uint32_t node, const PaintSummary& summary, float opacity) {
-  auto record = arenas_.draws.read<DrawRecord>(draw);
-  record.color = pack(premultiplied(
+  const PackedColor color = pack(premultiplied(
       summary.color.with_alpha(display::saturated(summary.color.alpha) * display::saturated(opacity))));
-  record.node = record.color[3] != 0 && !draws_[draw].empty ? node : 0;
-  record.paint = draws_[draw].paint.address;
-  record.flags &= ~DrawRecord::kOpaque;
-  if (summary.opaque && opacity >= 1) record.flags |= DrawRecord::kOpaque;
-  arenas_.draws.write(draw, record);
+  auto record = arenas_.draws.read<DrawRecord>(draw);
+  const std::uint32_t drawn_node = color[3] != 0 && !draws_[draw].empty ? node : 0;
+  const std::uint32_t paint = draws_[draw].paint.address;
+  const std::uint32_t flags =
+      (record.flags & ~DrawRecord::kOpaque) | (summary.opaque && opacity >= 1 ? DrawRecord::kOpaque : 0);
+  // Mostly only the colour is new.
+  if (record.node != drawn_node || record.paint != paint || record.flags != flags) {
+    record.node = drawn_node;
+    record.paint = paint;
+    record.flags = flags;
+    arenas_.draws.write(draw, record);
+  }
+  arenas_.draws.write(draw, color, offsetof(DrawRecord, color));
 }
 
 void DrawTable::set_brush(std::uint32_t draw, std::uint32_t node, const display::Brush& brush) {
-  apply(draw, node, paints_.write(draws_[draw].paint, brush.paint, draws_[draw].origin), brush.opacity);
+  ResidentPaint& paint = draws_[draw].paint;
+  // From one colour to another, as in animation, there are no records to write.
+  if (const Color* color = std::get_if<Color>(&brush.paint); color != nullptr && paint.words == 0)
+    return apply(draw, node, {*color, color->alpha >= 1}, brush.opacity);
+  apply(draw, node, paints_.write(paint, brush.paint, draws_[draw].origin), brush.opacity);
 }
 
 void DrawTable::set_filter_result(std::uint32_t draw, std::uint32_t node) {

@@ -33,6 +33,7 @@ class DrawTable {
   /// Starts to fetch what set_brush() touches into the CPU's cache.
   void prefetch(std::uint32_t draw) const {
     __builtin_prefetch(&draws_[draw].paint);
+    __builtin_prefetch(&draws_[draw].empty);
     arenas_.draws.prefetch(draw);
   }
   bool has_strokes() const { return stroke_count_ != 0; }

@@ -20,7 +20,7 @@ Patcher::Shader::Shader(gpu::Context& context)
 Patcher::Patcher(gpu::Context& context) : context_(context), shader_(context.shared<Shader>()) {}
 
 Status Patcher::bind(const Upload& upload, const Arenas& arenas) {
-  if (!shader_->pipeline) return std::unexpected(shader_->pipeline.error());
+  DRUSE_TRY(shader_->pipeline);
   const std::array ids = {upload.buffer().id(), arenas.records.buffer().id(), arenas.draws.buffer().id(),
                           arenas.geometry.buffer().id(), arenas.jobs.buffer().id()};
   if (std::exchange(bound_ids_, ids) == ids) return {};

@@ -134,6 +134,7 @@ void Residence::apply(std::span<const Edit> edits) {
   for (std::size_t at = 0; at < edits.size(); ++at) {
     if (at + 2 * kPrefetchDistance < edits.size()) {
       __builtin_prefetch(&items_[edits[at + 2 * kPrefetchDistance].item]);
+      list_.items().prefetch(edits[at + kPrefetchDistance].item);
       const ItemRecords& soon = items_[edits[at + kPrefetchDistance].item];
       arenas_.records.prefetch(soon.node);
       arenas_.records.prefetch(soon.node + kWordsOf<NodeRecord> - 1);
@@ -191,12 +192,15 @@ void Residence::write_header(const Item& item, const ItemRecords& records) {
 }
 
 void Residence::write_transform(const Item& item, const ItemRecords& records) {
-  auto record = arenas_.records.read<NodeRecord>(records.node);
-  const Affine before = std::exchange(record.transform, Affine::from(item.transform));
-  record.header.flags = (record.header.flags & ~kPlacingFlags) | placing_flags(item);
-  arenas_.records.write(records.node, record);
-  if (before.x_axis != record.transform.x_axis || before.y_axis != record.transform.y_axis)
-    radii_.follow_transform(item);
+  auto [header, keys, before] = arenas_.records.read<NodeRecord>(records.node);
+  if (const std::uint32_t flags = (header.flags & ~kPlacingFlags) | placing_flags(item);
+      flags != header.flags) {
+    header.flags = flags;
+    arenas_.records.write(records.node, header);
+  }
+  const Affine transform = Affine::from(item.transform);
+  arenas_.records.write(records.node + kTransformWord, transform);
+  if (before.x_axis != transform.x_axis || before.y_axis != transform.y_axis) radii_.follow_transform(item);
 }
 
 void Residence::write_keys(const Item& item, const ItemRecords& records) {

@@ -16,7 +16,7 @@ struct Change {
     kInserted = 4,
     kRemoved = 8,  ///< Logged for the top of the removed subtree alone.
     kFilter = 16,
-    kPaint = 32,  ///< The paint of its fill or stroke alone.
+    kPaint = 32,  ///< Its fill or stroke got a plain colour, and nothing else.
   };
 
   Node node;
