@@ -7,6 +7,7 @@
 #include "checks.h"
 #include "targets.h"
 
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chose the name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace druse::fuzz;
   static const char* const kName = std::getenv("DRUSE_FUZZ_TARGET");

@@ -184,7 +184,8 @@ class Graph {
   /// The same for a node whose pin is running. It is valid until edits are next swapped in.
   [[nodiscard]] Result<WGPUTexture> texture(NodeId pinned) const;
   /// These wait for the last frame, and return its picture with straight alpha. If a scene was incomplete in
-  /// that frame it is run again; they fail where feedback or newer values would make that another picture.
+  /// that frame it is run again; they fail where feedback or newer values would make that another picture,
+  /// and if the frame failed or has not run.
   [[nodiscard]] Result<Image> read();
   [[nodiscard]] Result<Image> read(NodeId pinned);
 

@@ -14,7 +14,7 @@ CONSTANT_TYPES = {
     "u32": ("std::uint32_t", "u"),
     "size": ("std::size_t", "u"),
     "int": ("std::int32_t", ""),
-    "float": ("double", ".0"),
+    "float": ("double", ""),
 }
 
 
@@ -61,7 +61,7 @@ class Constant:
     name: str
     wgsl_name: str
     type: str
-    value: int
+    value: float
 
 
 @dataclass(frozen=True)
@@ -235,6 +235,10 @@ class Parser:
         found = re.fullmatch(rf"const (\w+): ({'|'.join(CONSTANT_TYPES)}) = (.+)", statement.text)
         if not found:
             raise BuildError(statement.place, f"expected const NAME: {' | '.join(CONSTANT_TYPES)} = value")
+        if found[2] == "float":
+            if not re.fullmatch(r"-?\d+(\.\d+)?", found[3]):
+                raise BuildError(statement.place, "a float constant takes a decimal number")
+            return Constant(statement, found[1], prefix + found[1], "float", float(found[3]))
         value = self.evaluate(found[3], statement.place)
         self.layout.values[prefix + found[1]] = value
         return Constant(statement, found[1], prefix + found[1], found[2], value)

@@ -8,7 +8,7 @@
 namespace druse::display {
 namespace {
 
-/// Steps of paths, with a node counting for several, which also bounds the recursion.
+/// The most work for one content, in path segments. A node costs kNodeCost, which also bounds the recursion.
 constexpr std::int64_t kBudget = 4096;
 constexpr std::int64_t kNodeCost = 8;
 

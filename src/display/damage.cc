@@ -24,7 +24,7 @@ void include(std::optional<Rect>& total, const Rect& part) {
   const bool finite = std::isfinite(part.x + part.y + part.width + part.height);
   const Rect& safe = finite ? part : fe::kEverywhere;
   total = total ? total->united(safe) : safe;
-  // A far edge rounds the width, and with it the near edge.
+  // With one edge far away, x + width loses the other to rounding, so pad by a few ulps of the size.
   total = total->inflated(1e-15 * total->width, 1e-15 * total->height);
 }
 
@@ -64,7 +64,7 @@ void DamageTracker::add_edits(const ItemTable& items, Node root, const scene::Ch
   const Item& top = *items.find(root);
   const std::optional<Rect>& damage = areas_[version_ % areas_.size()];
   const Rect whole = top.transform.map_bounds(top.bounds.value_or(Rect{}));
-  // In strides, so that edits which are spread over the scene soon show it.
+  // Edits are sampled in strides, so that those spread over the whole scene soon reach the early exit below.
   const std::uint64_t stride = (end - begin) / kFewEdits + 1;
   // Measuring the other edits costs more than it can save past half of the scene, or past less of it if
   // they are many.

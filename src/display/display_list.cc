@@ -35,7 +35,7 @@ const Changes& DisplayList::update() {
 }
 
 void DisplayList::follow(Cursor begin, Cursor end) {
-  // Edited items lie far apart, so each would else wait for memory.
+  // Edited items lie far apart, so without prefetching each is a cache miss.
   constexpr Cursor kPrefetchDistance = 8;
   const scene::ChangeLog& log = store_->changes();
   offscreens_.begin_revision();

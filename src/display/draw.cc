@@ -59,7 +59,7 @@ Rect bounds_of(const scene::Store& store, const Item& item, Part part) {
   const Rect points = store.control_bounds(store.shape(item.node)->geometry).value_or(Rect{});
   const StrokeStyle* style = part == Part::kStroke ? &store.stroke(item.node)->style : nullptr;
   const double reach = style != nullptr && !style->non_scaling ? stroke_reach(*style) : 0;
-  // A far edge rounds the width, and with it the near edge.
+  // A few ulps of the size cover the rounding of x + width, as in include().
   return points.inflated(reach + 1e-15 * points.width, reach + 1e-15 * points.height);
 }
 

@@ -30,7 +30,7 @@ struct Picture {
   std::uint32_t next = kNone;  ///< Another picture of the same offscreen.
   std::uint64_t revision = 0;  ///< The OffscreenTable's, when it was drawn.
   std::uint64_t frame = 0;     ///< The last one that showed it.
-  /// Unless 0, no frame that drew it is known to have run, and all from this one to `frame` did draw it.
+  /// The first frame that drew it, while none of those that did is known to have run. Otherwise 0.
   std::uint64_t unconfirmed_since = 0;
   Point wanted_scale;  ///< That of `space`, unless the picture had to be made smaller.
   double pixel_ratio = 1;

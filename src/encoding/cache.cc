@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cassert>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -91,6 +92,7 @@ const Encoding& Cache::centerline(Geometry geometry) {
   if (cached->serial != 0) return *cached;
   ++state_->encode_count;
   encode_into(*cached, store_->path(geometry), state_->scratch);
+  assert(cached->serial != 0);
   return *cached;
 }
 

@@ -1,6 +1,9 @@
+// The primitives of Filter Effects Module Level 1, section 9, as terms in pixels:
+// https://www.w3.org/TR/filter-effects-1/#FilterPrimitivesOverview
 #include "filter/lowering.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace druse::filter {
@@ -124,6 +127,9 @@ std::int32_t Lowering::whole_pixels(double distance_px, double resvg_rounding) c
 
 TermId Lowering::add(const Term& term, std::optional<ColorSpace> space) {
   if (term.bounds.empty()) return Term::kTransparent;
+  // Terms are in topological order, which the schedule relies on.
+  assert(std::ranges::max(term.inputs) < expression_.terms.size());
+  assert(encodings_.size() == expression_.terms.size());
   expression_.terms.push_back(term);
   encodings_.push_back({space});
   return static_cast<TermId>(encodings_.size() - 1);

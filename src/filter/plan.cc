@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <limits>
 #include <tuple>
 #include <vector>
@@ -252,6 +253,7 @@ std::size_t FilterPlan::size_bytes() const {
 }
 
 std::span<const std::byte> FilterPlan::bytes(std::uint64_t buffer_offset) {
+  assert(buffer_offset % kAlignment == 0);
   State& state = *state_;
   std::vector<Quad>& quads = state.quads.data();
   quads.resize(size_bytes() / sizeof(Quad));
@@ -268,6 +270,7 @@ std::span<const std::byte> FilterPlan::bytes(std::uint64_t buffer_offset) {
 }
 
 std::span<const FilterPlan::Dispatch> FilterPlan::dispatches(std::uint32_t batch) const {
+  assert(batch < state_->batch_ends.size());
   const std::size_t begin = batch == 0 ? 0 : state_->batch_ends[batch - 1];
   return std::span(state_->dispatches).subspan(begin, state_->batch_ends[batch] - begin);
 }

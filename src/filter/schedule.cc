@@ -1,6 +1,7 @@
 #include "filter/schedule.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace druse::filter {
@@ -55,9 +56,11 @@ void Schedule::choose_stored(const Expression& expression) {
     entry.ready_level = std::max(first.ready_level, second.ready_level);
     entry.cost = (term.is<op::Enlarge>() ? kCheapCost : 1) +
                  (term.inputs[0] != Term::kTransparent ? first.cost : 0) + (binary ? second.cost : 0);
-    // The deeper operand goes first, so only operands of equal depth need another register.
+    // Sethi-Ullman numbering: the deeper operand goes first, so only operands of equal depth need another
+    // register.
     entry.registers =
         std::max(first.registers, second.registers) + (binary && first.registers == second.registers ? 1 : 0);
+    assert(entry.registers <= kRegisters);
     entry.stored |= kernel_of(term) != Kernel::kProgram || entry.registers == kRegisters ||
                     entry.cost > (entry.readers > 1 ? kCheapCost : kLongestProgram);
     if (entry.stored) {
@@ -79,6 +82,7 @@ void Schedule::find_lifetimes(const Expression& expression) {
   }
 }
 
+// Linear-scan allocation: each term takes the first gap among those that are still live at its level.
 void Schedule::assign_addresses(const Expression& expression) {
   // Far past any cap, and small enough that sums of many cannot overflow.
   constexpr std::uint64_t kHopeless = std::uint64_t{1} << 40U;
@@ -95,6 +99,7 @@ void Schedule::assign_addresses(const Expression& expression) {
       entry.address = entries_[*next].address + size(*next);
     }
     live_.insert(next, id);
+    assert(std::ranges::is_sorted(live_, {}, [this](TermId live) { return entries_[live].address; }));
     scratch_pixels_ = std::max(scratch_pixels_, entry.address + size(id));
   }
 }

@@ -11,7 +11,8 @@ namespace {
 
 using packed::kLatticeSize;
 
-/// Filter Effects prescribes the Park-Miller generator, and this use of the seed.
+/// Filter Effects prescribes the Park-Miller generator, and this use of the seed:
+/// https://www.w3.org/TR/filter-effects-1/#feTurbulenceElement
 std::minstd_rand0 generator(std::int32_t seed) {
   constexpr std::int64_t kLargest = std::minstd_rand0::modulus - 1;
   const std::int64_t state = seed <= 0 ? -(seed % kLargest) + 1 : std::min<std::int64_t>(seed, kLargest);

@@ -89,6 +89,11 @@ class RetainedScene {
   virtual std::uint64_t bytes() const = 0;
 };
 
+/// Whether an error came of memory that was refused, given the budget's failures() before the call.
+inline bool lacked_memory(const Error& error, const MemoryBudget& memory, std::uint64_t earlier_failures) {
+  return memory.failures() != earlier_failures || error.code == ErrorCode::kOutOfMemory;
+}
+
 /// One renderer's way of drawing. It outlives all that it makes, but for surfaces.
 class BackEnd {
  public:
@@ -101,10 +106,10 @@ class BackEnd {
   /// The list is that of `store`, has not been updated yet, and outlives the result.
   virtual std::unique_ptr<RetainedScene> retain(display::DisplayList& list, scene::Store& store) = 0;
 
-  /// Call it after a frame has failed and its scene has been let go. It returns the error to report, or
+  /// Call it after a frame has failed and its scene has been abandoned. It returns the error to report, or
   /// succeeds if `lacked_memory` and the frame may fit at another attempt.
   [[nodiscard]] virtual Status recover(Error error, bool lacked_memory) = 0;
-  /// The memory that was lacking may be there now.
+  /// A scene has been destroyed and its memory freed, so any caps that recover() lowered can go back up.
   virtual void scene_destroyed() {}
   /// Blocks until work that no painter knows of is done.
   virtual void wait() = 0;

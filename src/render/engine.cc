@@ -14,7 +14,7 @@ Engine::Engine(std::shared_ptr<BackEnd> back_end, const RendererOptions& options
 }
 
 Engine::~Engine() {
-  // Nobody is left to say what became of these.
+  // The host can no longer call submitted(), so frames in its encoders count as discarded.
   host_discarded();
   while (!scenes_.empty()) let_go(scenes_.begin()->first);
   release_retired_views(!options_.never_wait);
@@ -138,7 +138,11 @@ void Engine::wait(const Surface& surface) {
 
 Result<Frame> Engine::render(scene::Store& store, const View& view, const std::shared_ptr<Surface>& surface,
                              const StepOptions& options) {
-  DRUSE_TRY(options.deadline.check());
+  if (const Status in_time = options.deadline.check(); !in_time) {
+    DRUSE_TRY(check_arguments(store, view, surface, options));
+    surface->view.reset();
+    return std::unexpected(surface->failure.emplace(in_time.error()));
+  }
   if (options.until_done && !options_.never_wait) finish_other_frames(store, surface.get());
   const bool may_wait = options.until_done || !options_.never_wait;
   const Progress enough = options.until_done ? Progress::kDone : Progress::kRecorded;
@@ -169,7 +173,11 @@ void Engine::host_discarded() {
   // The scenes' edits never reached the back end's copies, so their next frames start afresh.
   for (const HostFrame& frame : host_frames_) {
     if (const auto scene = frame.scene.lock()) scene->is_abandoned = true;
-    if (const auto view = frame.view.lock()) view->leave_surface();
+    if (const auto view = frame.view.lock()) {
+      view->leave_surface(Error{ErrorCode::kCancelled,
+                                "the target's last frame was discarded, or its renderer was destroyed before "
+                                "Renderer::submitted(); draw another"});
+    }
     let_go(frame.scene_serial);
   }
   host_frames_.clear();

@@ -10,11 +10,6 @@
 
 namespace druse::render {
 
-/// Whether an error came of memory that was refused, given the budget's failures() before the call.
-inline bool lacked_memory(const Error& error, const MemoryBudget& memory, std::uint64_t earlier_failures) {
-  return memory.failures() != earlier_failures || error.code == ErrorCode::kOutOfMemory;
-}
-
 /// What a Renderer holds, whatever its back end: each scene that it has drawn, and each view of them.
 class Engine final : public scene::Follower, public std::enable_shared_from_this<Engine> {
  public:

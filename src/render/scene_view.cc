@@ -31,13 +31,19 @@ void SceneView::ask(const View& view) {
 Result<Step> SceneView::advance(const StepOptions& options) {
   const std::shared_ptr<Surface> surface = surface_.lock();
   assert(surface && (options.purpose == StepOptions::Purpose::kLook || surface->view.get() == this));
+  BackEnd& back_end = *scene_->back_end;
+  const std::uint64_t failures = back_end.memory().failures();
   Result<Step> step = painter_->advance(*surface, options);
   if (step && step->drawn_px) ++surface->frame_count;
-  if (!step) {
-    scene_->is_abandoned = true;
-    leave_surface(step.error());
-  }
-  return step;
+  if (step) return step;
+
+  scene_->is_abandoned = true;
+  Error error = std::move(step.error());
+  // The engine recovers from its own frames, once it has let go of the scene.
+  if (options.purpose != StepOptions::Purpose::kFrame)
+    error = back_end.recover(error, lacked_memory(error, back_end.memory(), failures)).error_or(error);
+  leave_surface(error);
+  return std::unexpected(std::move(error));
 }
 
 Result<Progress> SceneView::settle(const Deadline& deadline) {

@@ -31,7 +31,7 @@ inline Affine Affine::from(const Transform& transform) {
 }
 
 inline PackedColor pack(Color color) {
-  // The sum has no bits left for a fraction, so its low ones are the nearest whole number.
+  // Magic-number rounding: adding 2^23 leaves the nearest integer in the low bits of the mantissa.
   const auto channel = [](float value) {
     return static_cast<std::uint16_t>(
         std::bit_cast<std::uint32_t>(display::saturated(value) * 65535 + 0x1p23F));

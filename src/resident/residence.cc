@@ -129,7 +129,7 @@ void Residence::allocate(const Item& item) {
 }
 
 void Residence::apply(std::span<const Edit> edits) {
-  // Edited items lie far apart, so each would else wait for memory several times over.
+  // Edited items lie far apart, so without prefetching each is several cache misses.
   constexpr std::size_t kPrefetchDistance = 4;
   for (std::size_t at = 0; at < edits.size(); ++at) {
     if (at + 2 * kPrefetchDistance < edits.size()) {

@@ -1,6 +1,7 @@
 #include "slug/layer_stack.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "base/format.h"
@@ -124,6 +125,8 @@ void LayerStack::paint(const Content& content, const WorkMeter& meter, const Pix
   for (std::uint32_t index = content.first_layer; index < content.end_layer;) {
     const Layer& layer = recording_->plan.layers()[index++];
     if (layer.kind == Layer::Kind::kUnneeded) continue;
+    // Layers nest, and are listed in the order in which they open.
+    assert(next <= layer.content.first_instance && layer.content.end_instance <= content.end_instance);
     draw_until(layer.content.first_instance);
     next = layer.content.end_instance;
     index = layer.content.end_layer;

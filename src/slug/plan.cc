@@ -1,6 +1,7 @@
 #include "slug/plan.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -16,7 +17,8 @@ using scene::Role;
 constexpr Rect kUnitSquare = {0, 0, 1, 1};
 constexpr Transform kClipsNothing = {0, 0, 0, 0, 0.5, 0.5};
 constexpr Transform kClipsAll = {0, 0, 0, 0, -1, -1};
-constexpr std::uint32_t kElementsPerClip = sizeof(resident::Affine) / sizeof(resident::JobRecord);
+static_assert(sizeof(Instance) == sizeof(resident::JobRecord));
+constexpr std::uint32_t kElementsPerClip = sizeof(ClipRecord) / sizeof(Instance);
 
 Transform from_unit_square(const Rect& box) { return {box.width, 0, 0, box.height, box.x, box.y}; }
 
@@ -78,11 +80,12 @@ void Plan::update() {
 }
 
 void Plan::write() {
+  assert(footprints_.size() == instances_.size());
   resident::Arena& jobs = residence_.arenas().jobs;
   const std::size_t elements = instance_offset() + instances_.size();
   if (elements > jobs.end()) jobs.allocate(elements - jobs.end());
   for (std::uint32_t clip = 0; clip < clips_.size(); ++clip) {
-    jobs.write(clip * kElementsPerClip, resident::Affine::from(clips_[clip]));
+    jobs.write(clip * kElementsPerClip, ClipRecord{resident::Affine::from(clips_[clip])});
   }
   jobs.write_bytes(instance_offset(), std::as_bytes(std::span(instances_)));
 }
@@ -147,6 +150,7 @@ void Plan::enter(Node node) {
 }
 
 void Plan::leave() {
+  assert(stack_.size() > 1);
   const Visit& visit = stack_.back();
   Visit& parent = stack_[stack_.size() - 2];
   Content content = visit.content;
@@ -190,7 +194,7 @@ void Plan::add_content(const display::Item& item, Visit& visit) {
 }
 
 void Plan::add_instance(std::uint32_t draw, const Rect& bounds, Visit& visit) {
-  instances_.push_back({draw, visit.clip * kElementsPerClip});
+  instances_.push_back({draw, visit.clip * resident::kWordsOf<ClipRecord>});
   footprints_.push_back(
       {visit.to_surface.map_bounds(bounds), visit.hidden ? 0 : work_per_pixel(residence_.arenas(), draw)});
   extend(visit.content.bounds, footprints_.back().bounds);

@@ -8,10 +8,6 @@
 namespace druse::tile {
 namespace {
 
-// As in the shaders.
-constexpr double kTolerancePx = 0.05;
-constexpr double kLongestLinePx = 48;
-
 class Estimator {
  public:
   Estimator(const resident::Residence& residence, double pixel_ratio, const Window& window)
@@ -46,10 +42,10 @@ class Estimator {
       edge_tiles = std::min(tiles, edge_tiles * (1 + width_px / kTileSize));
       lines = 2 * steps + segments * (2 + std::sqrt(std::min(width_px, 1e4)));
       outline_px *= 2;
-      need(Pool::kItems) += segments;
+      need(Pool::kSegments) += segments;
       need(Pool::kEntries) += edge_tiles;
     } else {
-      need(Pool::kFillItems) += segments;
+      need(Pool::kFillSegments) += segments;
       need(Pool::kEntries) += (edge_tiles + 3 * tiles) / 4;
     }
     need(Pool::kPathTiles) += tiles;
@@ -66,7 +62,7 @@ class Estimator {
   }
 
   PoolSizes total(bool flattens_together) {
-    if (flattens_together) need(Pool::kItems) += std::exchange(need(Pool::kFillItems), 0);
+    if (flattens_together) need(Pool::kSegments) += std::exchange(need(Pool::kFillSegments), 0);
     const double entries = need(Pool::kEntries);
     need(Pool::kSpill) = std::min(entries / 8, 2 * std::sqrt(entries * window_tiles_)) *
                          std::min(1.0, entries / (window_tiles_ * kMostUnbundled));

@@ -100,6 +100,7 @@ void Pipeline::begin(std::uint32_t depth) {
 }
 
 Status Pipeline::add_pass(Pass pass, resident::Upload& upload) {
+  assert(pass.window[0] <= pass.window[2] && pass.window[1] <= pass.window[3]);
   pass.capacity = scratch_.capacity();
   pass.busy_threads =
       context_.adapter().kind == AdapterKind::kSoftware ? kBusyThreadsOnCpu : kBusyThreadsOnGpu;
@@ -215,10 +216,11 @@ std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {
     case Stage::kPlace: return covering(std::max(pass.draw_count, 2 * tile_count(pass.window)));
     case Stage::kCull:
       return covering(std::max<std::uint64_t>(pass.job_count, expected(Pool::kPathTiles) / 2));
-    case Stage::kFlattenFills: return covering(with_lanes(expected(Pool::kFillItems), pass.flatten_threads));
+    case Stage::kFlattenFills:
+      return covering(with_lanes(expected(Pool::kFillSegments), pass.flatten_threads));
     case Stage::kFlattenStrokes:
     case Stage::kFlattenDoubleFloat:
-      return covering(with_lanes(expected(Pool::kItems), pass.flatten_threads / 2));
+      return covering(with_lanes(expected(Pool::kSegments), pass.flatten_threads / 2));
     case Stage::kCount:
     case Stage::kScatter:
       return covering(expected(Pool::kLines) + with_lanes(expected(Pool::kLongLines), pass.busy_threads));
@@ -240,6 +242,7 @@ std::uint64_t Pipeline::expected_work(const Pass& pass) const {
 }
 
 void Pipeline::record_pass(profile::StagedPass& staged, std::uint32_t pass, const gpu::BindGroup& output) {
+  assert(pass < pass_count_);
   for (const Strip& strip : std::ranges::equal_range(frame_, pass, {}, &Strip::pass)) {
     staged.add_work(expected_work(strip.uniform));
     for (std::size_t index = 0; index < kStageCount; ++index) {

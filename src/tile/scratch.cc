@@ -1,6 +1,7 @@
 #include "tile/scratch.h"
 
 #include <algorithm>
+#include <cassert>
 #include <optional>
 
 #include "base/format.h"
@@ -19,8 +20,8 @@ struct PoolSpec {
 constexpr std::array<PoolSpec, kPoolCount> kPools = {{
     {Resource::kPathTiles, sizeof(element::PackedPathTile), 0.10},
     {Resource::kRows, sizeof(element::PackedRow), 0.02},
-    {Resource::kFillItems, sizeof(element::PackedItem), 0.03},
-    {Resource::kItems, sizeof(element::PackedItem), 0.03},
+    {Resource::kFillSegments, sizeof(element::PackedSegment), 0.03},
+    {Resource::kSegments, sizeof(element::PackedSegment), 0.03},
     {Resource::kLongLines, sizeof(element::LongLine), 0.02},
     {Resource::kLines, sizeof(element::PackedLine), 0.18},
     {Resource::kEntries, sizeof(element::PackedEntry), 0.28},
@@ -99,6 +100,7 @@ bool Scratch::has_room_for_twice(const Peaks& peaks) const {
 void Scratch::resize(Resource resource, std::uint64_t bytes) {
   gpu::Buffer& buffer = buffers_[std::to_underlying(resource)];
   if (buffer.size() == bytes) return;
+  assert(bytes != 0 && bytes % 4 == 0);
   buffer = context_.create_buffer("scratch", bytes, WGPUBufferUsage_Storage);
   ++generation_;
 }

@@ -49,7 +49,9 @@ def sources():
     fragments = [sample for sample in compiled if not sample.is_program]
     lines = [include for sample in fragments for include in INCLUDE.findall(sample.code)]
     lines += ['#include "surroundings.h"']
+    lines += ["// NOLINTBEGIN(bugprone-unused-return-value): samples leave out checks, to be short"]
     lines += [f"void {s.name}() {{\n{s.located(INCLUDE.sub('', s.code))}}}" for s in fragments]
+    lines += ["// NOLINTEND(bugprone-unused-return-value)"]
     return {**files, "fragments.cc": "\n".join(lines)}
 
 

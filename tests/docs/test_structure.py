@@ -24,7 +24,9 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_layers_are_as_drawn():
-    rows = re.findall(r"^\| `([a-z_]+)` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+    rows = re.findall(
+        r"^\| `([a-z_]+)` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE
+    )
     drawn = {layer: set(re.findall(r"\w+", below)) for layer, below in rows}
     declared = {}
     for file in ROOT.glob("src/*/CMakeLists.txt"):
@@ -36,7 +38,9 @@ def test_the_layers_are_as_drawn():
 def sources_with(pattern):
     """The library's files that match, by their paths under src/."""
     files = [file for suffix in ("cc", "h", "wgsl", "layout") for file in ROOT.glob(f"src/**/*.{suffix}")]
-    return {file.relative_to(ROOT / "src").as_posix() for file in files if re.search(pattern, file.read_text())}
+    return {
+        file.relative_to(ROOT / "src").as_posix() for file in files if re.search(pattern, file.read_text())
+    }
 
 
 def test_only_the_gpu_layer_calls_webgpu():

@@ -151,6 +151,15 @@ TEST(GraphFaults, WhicheverAllocationFailsTheNextFrameIsRight) {
   }
 }
 
+TEST(GraphFaults, AGraphThatNeverFitsFailsEachTime) {
+  const Device small = Device::create({.max_memory_bytes = 8U << 20U}).value();
+  effects::Graph graph = effects::Graph::create(small, 1024, 1024).value();
+  const effects::NodeId blur = graph.add(fe::GaussianBlur{{1, 1}}, {graph.add(fe::Flood{kRed})});
+  graph.set_output(graph.add(fe::GaussianBlur{{1, 1}}, {blur})).value();
+  EXPECT_EQ(graph.compile().error().code, ErrorCode::kLimit);
+  EXPECT_EQ(graph.render().error().code, ErrorCode::kLimit);
+}
+
 TEST_P(Faults, AfterALossEachCallSaysSoAndTheSceneDrawsOnANewDevice) {
   const Image expected = draw();
   for (const bool adopted : {false, true}) {
@@ -181,6 +190,8 @@ TEST_P(Faults, AfterALossEachCallSaysSoAndTheSceneDrawsOnANewDevice) {
     EXPECT_TRUE(says_so(graph.collect(image)));
     EXPECT_TRUE(says_so(graph.render()));
     EXPECT_TRUE(says_so(graph.read()));
+    graph.set_output(graph.add(fe::Flood{kBlue})).value();
+    EXPECT_TRUE(says_so(graph.compile()));
     EXPECT_TRUE(says_so(Target::create(doomed, 8, 8)));
     EXPECT_TRUE(says_so(effects::Graph::create(doomed, 8, 8)));
     EXPECT_TRUE(says_so(Renderer(doomed, options()).render(scene_, {}, target)));

@@ -1,6 +1,6 @@
 // Every read gives the picture that was last asked for, or fails.
 
-#include <optional>
+#include <vector>
 
 #include "druse/scene_node.h"
 #include "gpu/encoder.h"
@@ -112,6 +112,70 @@ TEST_F(ReadsTest, AfterAFailedFrameAReadGivesItsError) {
   const Error error = strict.render_and_wait(scene_, {}, target_).error();
   EXPECT_EQ(error.code, ErrorCode::kLimit);
   EXPECT_EQ(target_.read().error().message, error.message);
+}
+
+TEST_F(ReadsTest, SoDoesOneAfterADeadlineThatHadPassed) {
+  const Deadline deadline = Deadline::cancellable();
+  deadline.cancel();
+  ASSERT_FALSE(renderer_.render_and_wait(scene_, {}, target_, deadline));
+  EXPECT_EQ(target_.read().error().code, ErrorCode::kCancelled);
+  ASSERT_TRUE(renderer_.render(scene_, {}, target_));
+  EXPECT_EQ(target_.read().value(), expected_);
+}
+
+TEST_F(ReadsTest, AFrameThatWasDiscardedOrNeverReportedIsAnError) {
+  for (const bool is_discarded : {true, false}) {
+    gpu::Encoder encoder(device().context());
+    ASSERT_EQ(
+        renderer_.record(scene_, {Transform::scale(0.9)}, target_, encoder.get()).value().counters.submits,
+        0);
+    if (is_discarded) {
+      renderer_.discarded();
+    } else {
+      renderer_ = Renderer(device());
+      ASSERT_TRUE(device().context().submit(encoder));
+    }
+    EXPECT_EQ(target_.read().error().code, ErrorCode::kCancelled);
+    ASSERT_TRUE(renderer_.render(scene_, {}, target_));
+    EXPECT_EQ(target_.read().value(), expected_);
+  }
+}
+
+TEST_F(ReadsTest, MemoryThatIsRefusedToAReadLeavesTheRendererUsable) {
+  overflow();
+  MemoryBudget& memory = device().context().memory();
+  memory.inject_failures([](std::string_view label, std::uint64_t /*bytes*/) { return label == "scratch"; });
+  const Result<Image> refused = target_.read();
+  memory.inject_failures({});
+  EXPECT_EQ(refused.error().code, ErrorCode::kOutOfMemory);
+  EXPECT_EQ(ink(renderer_.snapshot(Scene(), {.background = kRed}, 9, 9).value()), 81);
+  ASSERT_TRUE(renderer_.render(scene_, {}, target_));
+  EXPECT_EQ(target_.read().value(), expected_);
+}
+
+TEST_F(ReadsTest, AGraphsFrameThatFailedOrHasNotRunCannotBeRead) {
+  const auto box = [](std::uint32_t side) {
+    return fe::ConvolveMatrix{.columns = side,
+                              .rows = side,
+                              .kernel = std::vector<float>(std::size_t{side} * side, 1),
+                              .divisor = static_cast<float>(side * side)};
+  };
+  effects::Graph graph = effects::Graph::create(device(), 64, 64, {.max_filter_work = 1'000'000}).value();
+  const effects::NodeId flood = graph.add(fe::Flood{kRed});
+  const effects::NodeId average = graph.add(box(1), {flood});
+  graph.set_output(average).value();
+  ASSERT_TRUE(graph.render());
+  ASSERT_TRUE(graph.set(flood, fe::Flood{kBlue}) && graph.set(average, box(31)));
+  EXPECT_EQ(graph.render().error().code, ErrorCode::kLimit);
+  EXPECT_EQ(graph.read().error().code, ErrorCode::kLimit);
+  ASSERT_TRUE(graph.set(average, box(1)) && graph.render());
+  EXPECT_EQ(pixel(graph.read().value(), 9, 9), (Rgba{0, 0, 255, 255}));
+
+  graph = effects::Graph::create(device(), 64, 64, {.never_wait = true}).value();
+  graph.set_output(effects::SceneNode::add(graph, scene_, {}, 64, 64).value().id()).value();
+  ASSERT_TRUE(graph.compile());
+  EXPECT_TRUE(graph.render({.read_back = true}).value().is_pending);
+  EXPECT_EQ(graph.read().error().code, ErrorCode::kInvalidArgument);
 }
 
 TEST_F(ReadsTest, AGraphReadsTheSceneAsItWasAskedFor) {

@@ -72,16 +72,11 @@ Status finish_compiling(State& state) {
   }
   state.player.load(std::move(program));
   Status loaded = state.context.take_creation_error();
-  if (!loaded) start_afresh(state);
+  if (!loaded) state.player.unload();
   return loaded;
 }
 
 }  // namespace
-
-void start_afresh(State& state) {
-  state.player.unload();
-  state.edited = true;
-}
 
 Status advance_compilation(State& state) {
   if (state.compilation) {

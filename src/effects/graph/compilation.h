@@ -13,7 +13,5 @@ inline bool is_compiling(const State& state) { return state.edited || state.comp
 /// Compiles until no edit is left, or with `may_wait` false as far as it can now. A graph in which nothing
 /// runs is tried again even without edits, so that it fails again. It returns the first error.
 [[nodiscard]] Status compile_edits(State& state, bool may_wait);
-/// Lets go of the program after an allocation has failed, so that nothing invalid is kept.
-void start_afresh(State& state);
 
 }  // namespace druse::effects::graph

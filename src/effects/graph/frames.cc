@@ -28,8 +28,10 @@ Status prepare_reading(State& state) {
   });
 }
 
+std::size_t uncollected_of(const State& state) { return state.reader ? state.reader->in_flight() : 0; }
+
 Status check_uncollected(const State& state) {
-  if (state.reader && state.reader->in_flight() != 0) return {};
+  if (uncollected_of(state) != 0) return {};
   return fail(ErrorCode::kInvalidArgument, "no frame was rendered with read_back");
 }
 
@@ -77,6 +79,7 @@ Result<std::uint32_t> run_passes(State& state, gpu::Encoder& encoder, const grap
   }
   state.player.settle();
   state.uploaded = state.is_stale = false;
+  state.failure.reset();
   return count;
 }
 
@@ -129,7 +132,50 @@ Status finish_last_frame(State& state) {
   return {};
 }
 
+Result<FrameReport> render_frame(State& state, const FrameOptions& options) {
+  if (const std::uint64_t late = state.context.errors().late_count();
+      std::exchange(state.late_errors, late) != late)
+    state.player.unload();
+  DRUSE_TRY(state.context.take_error());
+  const Counters before = state.context.counters();
+  if (options.read_back && uncollected_of(state) == Graph::kMaxUncollected) {
+    return fail(ErrorCode::kLimit,
+                formatted("{} frames wait to be read back: collect() one first", uncollected_of(state)));
+  }
+  if (options.read_back && !state.reader) {
+    DRUSE_TRY(prepare_reading(state));
+    state.reader.emplace(state.context, state.reader_pipeline, state.player.output(), Graph::kMaxUncollected);
+    Status made = state.context.take_creation_error();
+    if (!made) state.reader.reset();
+    DRUSE_TRY(made);
+  }
+  FrameReport report;
+  if (state.player.program().passes.empty()) {
+    DRUSE_TRY(graph::compile_edits(state, !state.options.never_wait));
+    if (state.player.program().passes.empty()) return FrameReport{.is_pending = true};
+  } else if (Status advanced = graph::advance_compilation(state); !advanced) {
+    // A program that could not be loaded leaves none to run on with.
+    if (state.player.program().passes.empty()) DRUSE_TRY(advanced);
+    report.rejected = std::move(advanced.error());
+  }
+
+  if (options.timers != nullptr) options.timers->begin_frame();
+  const std::uint64_t failures = state.context.memory().failures();
+  if (Status played = play(state, options, report); !played) {
+    settle_sources(state, std::nullopt);
+    if (state.context.memory().failures() != failures) {
+      state.player.unload();
+      state.context.errors().discard();
+    }
+    return std::unexpected(played.error());
+  }
+  report.counters = state.context.counters() - before;
+  if (options.timers != nullptr) options.timers->end_frame(report.counters);
+  return report;
+}
+
 Result<Image> read_surface(State& state, const graph::Surface& surface) {
+  if (state.failure) return std::unexpected(*state.failure);
   DRUSE_TRY(finish_last_frame(state));
   DRUSE_TRY(prepare_reading(state));
   graph::Reader reader(state.context, state.reader_pipeline, surface, 1);
@@ -171,43 +217,15 @@ Status Graph::compile() { return graph::compile_edits(*state_, true); }
 bool Graph::compiling() const { return graph::is_compiling(*state_); }
 
 Result<FrameReport> Graph::render(const FrameOptions& options) {
-  State& state = *state_;
-  if (const std::uint64_t late = state.context.errors().late_count();
-      std::exchange(state.late_errors, late) != late)
-    graph::start_afresh(state);
-  DRUSE_TRY(state.context.take_error());
-  const Counters before = state.context.counters();
-  if (options.read_back && uncollected() == kMaxUncollected) {
-    return fail(ErrorCode::kLimit,
-                formatted("{} frames wait to be read back: collect() one first", uncollected()));
+  const std::uint32_t frames = state_->frames;
+  Result<FrameReport> report = render_frame(*state_, options);
+  if (!report) {
+    state_->failure = report.error();
+  } else if (state_->frames == frames) {
+    state_->failure = {
+        ErrorCode::kInvalidArgument,
+        "the graph's last frame has not run yet; render until FrameReport::is_pending is false"};
   }
-  if (options.read_back && !state.reader) {
-    DRUSE_TRY(prepare_reading(state));
-    state.reader.emplace(state.context, state.reader_pipeline, state.player.output(), kMaxUncollected);
-    Status made = state.context.take_creation_error();
-    if (!made) state.reader.reset();
-    DRUSE_TRY(made);
-  }
-  FrameReport report;
-  if (state.player.program().passes.empty()) {
-    DRUSE_TRY(graph::compile_edits(state, !state.options.never_wait));
-    if (state.player.program().passes.empty()) return FrameReport{.is_pending = true};
-  } else if (Status advanced = graph::advance_compilation(state); !advanced) {
-    report.rejected = std::move(advanced.error());
-  }
-
-  if (options.timers != nullptr) options.timers->begin_frame();
-  const std::uint64_t failures = state.context.memory().failures();
-  if (Status played = play(state, options, report); !played) {
-    settle_sources(state, std::nullopt);
-    if (state.context.memory().failures() != failures) {
-      graph::start_afresh(state);
-      state.context.errors().discard();
-    }
-    return std::unexpected(played.error());
-  }
-  report.counters = state.context.counters() - before;
-  if (options.timers != nullptr) options.timers->end_frame(report.counters);
   return report;
 }
 
@@ -227,7 +245,7 @@ Result<Image> Graph::read(NodeId pinned) {
   });
 }
 
-std::size_t Graph::uncollected() const { return state_->reader ? state_->reader->in_flight() : 0; }
+std::size_t Graph::uncollected() const { return uncollected_of(*state_); }
 
 Status Graph::collect(Image& image) {
   return check_uncollected(*state_).and_then([&] { return state_->reader->collect(image); });

@@ -35,6 +35,8 @@ struct State {
   bool edited = true;     ///< Since the last program was planned.
   bool uploaded = false;  ///< Pixels wait in the queue for a submit.
   bool is_stale = false;  ///< A source was incomplete in the last frame.
+  /// Why the output is not the picture that was last asked for. Reads return it.
+  std::optional<Error> failure;
 
   Player player;
   std::optional<double> last_time_seconds;

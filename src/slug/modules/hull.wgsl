@@ -50,10 +50,7 @@ fn moved(place: Placement, by: Affine) -> Placement {
                    double_float_add(double_float_apply(by.x_axis, by.y_axis, place.origin), by.translation));
 }
 
-fn clip_vector(address: u32) -> vec4f { return bitcast<vec4f>(vec4u(instances[address], instances[address + 1u])); }
-fn load_clip(address: u32) -> Affine {
-  return Affine(clip_vector(address), clip_vector(address + 2u), clip_vector(address + 4u));
-}
+fn clip_word(address: u32) -> vec4u { return vec4u(instances[2u * address], instances[2u * address + 1u]); }
 
 // How a point of the path's space moves with the pixel's x and y, when it is seen at the distance `w`.
 fn steps_at(hull: Hull, point: vec2f, w: f32) -> mat2x2f {
@@ -90,7 +87,7 @@ fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inde
     if !has(header.flags, NODE_IDENTITY) { place = moved(place, node_transform(node)); }
     node = header.parent;
   }
-  let in_clip = moved(place, load_clip(instance.clip));
+  let in_clip = moved(place, clip_to_unit_square(instance.clip));
   let surface = surface_in_pass(node_surface(draw.node), config.id);
   if surface != 0u { place = moved(place, surface_transform(surface)); }
 

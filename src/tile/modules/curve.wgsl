@@ -1,14 +1,12 @@
 // The segment that a thread of the flatten stage works on, points on it, and the steps along it.
 
+#import "../pass.layout"
 #import "counters.wgsl"
 #import "pass.wgsl"
 #import "shaders/double_float.wgsl"
 #import "shaders/encoding.layout"
 #import "shaders/records.wgsl"
 #import "vector.wgsl"
-
-// How far, in pixels, a line may stray from the curve that it stands for.
-const TOLERANCE = 0.05;
 
 // Lines, conics and cubics all take the form of one rational cubic Bézier curve:
 // start + (c1 s²t + c2 st² + c3 t³) / (1 + bulge st), where s = 1 - t.
@@ -152,16 +150,16 @@ fn advanced(steps: Steps) -> Steps {
 const HALVING_WORK = 512.0;
 const DASH_WORK = 1024.0;
 
-var<private> item_work: f32;
+var<private> segment_work: f32;
 
-// As count_work(), for subdividing and dashing. One item may take only a small share of the limit, since a
+// As count_work(), for subdividing and dashing. One segment may take only a small share of the limit, since a
 // single thread does all of it.
-fn count_item_work(work: f32) -> bool {
-  item_work += work;
-  if item_work * 128.0 <= config.max_work {
+fn count_segment_work(work: f32) -> bool {
+  segment_work += work;
+  if segment_work * 128.0 <= config.max_work {
     if count_work(work) { return true; }
   }
-  item_work = config.max_work;
+  segment_work = config.max_work;
   refuse_frame();
   return false;
 }
@@ -169,6 +167,6 @@ fn count_item_work(work: f32) -> bool {
 // Whether a line that is `error` from its curve could change the picture.
 fn is_too_coarse(start: Vector, end: Vector, error: f32) -> bool {
   let room = 2.0 * error + 1.0;
-  return error > TOLERANCE * 1.1 && all(max(to_float(start), to_float(end)) + room > surface.xy) &&
+  return error > TOLERANCE_PX * 1.1 && all(max(to_float(start), to_float(end)) + room > surface.xy) &&
          all(min(to_float(start), to_float(end)) - room < surface.zw) && error < 1e37;
 }

@@ -47,19 +47,19 @@ fn pack_row(it: Row) -> PackedRow { return PackedRow(it.draw, it.y); }
 fn unpack_row(it: PackedRow) -> Row { return Row(it.x, it.y); }
 
 // A segment to flatten, named by the address of its first point.
-struct Item {
+struct Segment {
   draw: u32,
   point: u32,
   // The part of it to take: the start in the low half and the end in the high, where RANGE_END is 1.
   range: u32,
-  // Unless 0, the item is a straight line to this point instead.
+  // Unless 0, the segment is a straight line to this point instead.
   chord_end: u32,
 }
 
 const RANGE_END = 0x8000u;
 
-fn pack_item(it: Item) -> PackedItem { return PackedItem(it.draw, it.point, it.range, it.chord_end); }
-fn unpack_item(it: PackedItem) -> Item { return Item(it.x, it.y, it.z, it.w); }
+fn pack_segment(it: Segment) -> PackedSegment { return PackedSegment(it.draw, it.point, it.range, it.chord_end); }
+fn unpack_segment(it: PackedSegment) -> Segment { return Segment(it.x, it.y, it.z, it.w); }
 
 // Lines have fixed-point coordinates, in 1/256 of a pixel. A tile is 1 << TILE_SHIFT of those.
 const SUBPIXELS = 256.0;
@@ -70,14 +70,12 @@ fn to_subpixels(pixels: vec4f) -> vec4i {
   return clamp(vec4i(round(pixels * SUBPIXELS)), vec4i(-0x1000000), vec4i(0x1000000));
 }
 
-// At most LONGEST_LINE pixels each way, so that no thread walks far and products of coordinates fit 32 bits.
+// At most LONGEST_LINE_PX each way.
 struct Line {
   start: vec2i,
   delta: vec2i,
   draw: u32,
 }
-
-const LONGEST_LINE = 48.0;
 
 fn pack_line(it: Line) -> PackedLine {
   return PackedLine(it.start, (it.delta.x & 0xffff) | (it.delta.y << 16u), i32(it.draw));

@@ -8,7 +8,7 @@
 #import "shaders/records.layout"
 #import "vector.wgsl"
 
-#requires ITEM_POOL, lines, long_lines
+#requires SEGMENT_POOL, lines, long_lines
 
 var<private> draw_index: u32;
 // The draw's tiles in pixels, and a pixel more.
@@ -17,7 +17,7 @@ var<private> next_line: u32;
 var<private> reserved_end: u32;
 
 // Lines wait here, so that a workgroup finds room for all of them at once.
-const MOST_STAGED = select(256u, 512u, ITEM_POOL == POOL_ITEMS);
+const MOST_STAGED = select(256u, 512u, SEGMENT_POOL == POOL_SEGMENTS);
 var<workgroup> staged: array<PackedLine, MOST_STAGED>;
 var<workgroup> staged_count: atomic<u32>;
 var<workgroup> first_staged: u32;
@@ -50,7 +50,7 @@ fn emit(start: Vector, end: Vector) {
   let low = min(to_float(start), to_float(end));
   let high = max(to_float(start), to_float(end));
   if high.y < window.y || low.y > window.w || low.x > window.z { return; }
-  if any(high - low > vec2f(LONGEST_LINE)) {
+  if any(high - low > vec2f(LONGEST_LINE_PX)) {
     let index = allocate(POOL_LONG_LINES, 1u);
     if index != NONE { long_lines[index] = LongLine(to_double_float(start), to_double_float(end), draw_index); }
     // Two stages will walk it through each tile of the surface that it crosses.

@@ -2,6 +2,7 @@
 // Each segment becomes a closed outline of its own, all wound the same way, so that their union is
 // the stroke, and no thread depends on another's rounding.
 
+#import "../pass.layout"
 #import "curve.wgsl"
 #import "emit.wgsl"
 #import "shaders/encoding.layout"
@@ -68,7 +69,7 @@ fn emit_directed(start: Vector, end: Vector, forward: bool) {
 // most a quarter turn.
 fn emit_arc(center: Vector, first: Vector, middle: Vector, last: Vector, start: Vector, end: Vector, forward: bool) {
   let half_chord = distance(to_float(first), to_float(middle));
-  var steps = begin_steps(half_chord * inverseSqrt(1.0 - 0.25 * half_chord * half_chord) * sqrt(pen.radius / (8.0 * TOLERANCE)));
+  var steps = begin_steps(half_chord * inverseSqrt(1.0 - 0.25 * half_chord * half_chord) * sqrt(pen.radius / (8.0 * TOLERANCE_PX)));
   steps.total *= 2u;
   var direction = first;
   var point = start;
@@ -79,7 +80,7 @@ fn emit_arc(center: Vector, first: Vector, middle: Vector, last: Vector, start: 
     let next_point = select(add(center, pen_offset(next_direction)), end, at == 1.0);
     let turn = to_float(add(next_direction, -direction));
     if steps.span > 1u && is_too_coarse(point, next_point, pen.radius * dot(turn, turn) / 8.0) {
-      if count_item_work(HALVING_WORK) {
+      if count_segment_work(HALVING_WORK) {
         steps.span /= 2u;
         continue;
       }
@@ -144,7 +145,7 @@ fn close_end(center: Vector, tangent: Vector, end: u32) -> Corners {
   let closeness = add(squares, swapped(squares)) * 0.5;
   let sharpness = abs(sine) / max(to_float(closeness).x, 1e-12);
   let join = select(join_of(pen.flags), JOIN_ROUND, end == END_MEETS_NEXT && has(curve.tag, SEGMENT_ENDS_IN_CUSP));
-  let is_gentle = to_float(closeness).x > 1.0 && pen.radius * sharpness * sharpness < TOLERANCE;
+  let is_gentle = to_float(closeness).x > 1.0 && pen.radius * sharpness * sharpness < TOLERANCE_PX;
   let is_mitered = is_join && (is_gentle || (join < JOIN_ROUND && to_float(closeness).x * pen.miter_limit * pen.miter_limit >= 2.0));
   // Two lines that are long enough end where their inner edges cross, and so cover nothing twice.
   let is_trimmed = to_float(closeness).x > 0.01 && pen.half_width * sharpness < room;

@@ -1,7 +1,7 @@
 // For each chunk of each draw: lists its segments if it can touch the draw's tiles. Also clears the path
 // tiles, which later stages count into.
 // In: jobs, geometry, placements, mappings.
-// Out: fill_items, items, and cleared path_tiles.
+// Out: fill_segments, segments, and cleared path_tiles.
 // Invariant: no winding number inside the tiles changes. A fill's chunk left of them becomes one line between its ends.
 
 #import "../elements.layout"
@@ -15,23 +15,23 @@
 #import "shaders/records.layout"
 #import "shaders/records.wgsl"
 
-const FIRST_OPEN_POOL = POOL_FILL_ITEMS;
+const FIRST_OPEN_POOL = POOL_FILL_SEGMENTS;
 
 @group(0) @binding(BINDING_GEOMETRY) var<storage, read> geometry: array<vec4u>;
 @group(0) @binding(BINDING_JOBS) var<storage, read> jobs: array<vec2u>;
 @group(0) @binding(BINDING_PLACEMENTS) var<storage, read> placements: array<PackedPlacement>;
 @group(0) @binding(BINDING_MAPPINGS) var<storage, read> mappings: array<Mapping>;
-@group(0) @binding(BINDING_ITEMS) var<storage, read_write> items: array<PackedItem>;
+@group(0) @binding(BINDING_SEGMENTS) var<storage, read_write> segments: array<PackedSegment>;
 @group(0) @binding(BINDING_PATH_TILES) var<storage, read_write> path_tiles: array<PackedPathTile>;
-@group(0) @binding(BINDING_FILL_ITEMS) var<storage, read_write> fill_items: array<PackedItem>;
+@group(0) @binding(BINDING_FILL_SEGMENTS) var<storage, read_write> fill_segments: array<PackedSegment>;
 
-// What one chunk adds: `parts` items for each bit of `mask`, or with `chord_end` a single line.
+// What one chunk adds: `parts` segments for each bit of `mask`, or with `chord_end` a single line.
 struct Listing {
   first_point: u32,
   mask: u32,
   parts: u32,
   chord_end: u32,
-  // It goes to fill_items, and not to items.
+  // It goes to fill_segments, and not to segments.
   is_light: bool,
 }
 
@@ -64,15 +64,15 @@ fn list(draw: u32, listing: Listing) {
   let parts = listing.parts;
   let count = countOneBits(listing.mask) * parts;
   // Every thread takes part in both, so that the driver can merge their atomic additions.
-  let light = allocate(POOL_FILL_ITEMS, select(0u, count, listing.is_light));
-  var index = select(allocate(POOL_ITEMS, select(count, 0u, listing.is_light)), light, listing.is_light);
+  let light = allocate(POOL_FILL_SEGMENTS, select(0u, count, listing.is_light));
+  var index = select(allocate(POOL_SEGMENTS, select(count, 0u, listing.is_light)), light, listing.is_light);
   if index == NONE { return; }
   var mask = listing.mask;
   var part = 0u;
   for (let end = index + count; index < end; index++) {
-    var item = Item(draw, listing.first_point + firstTrailingBit(mask), RANGE_END << 16u, listing.chord_end);
-    if parts > 1u { item.range = (part * RANGE_END / parts) | (((part + 1u) * RANGE_END / parts) << 16u); }
-    if listing.is_light { fill_items[index] = pack_item(item); } else { items[index] = pack_item(item); }
+    var segment = Segment(draw, listing.first_point + firstTrailingBit(mask), RANGE_END << 16u, listing.chord_end);
+    if parts > 1u { segment.range = (part * RANGE_END / parts) | (((part + 1u) * RANGE_END / parts) << 16u); }
+    if listing.is_light { fill_segments[index] = pack_segment(segment); } else { segments[index] = pack_segment(segment); }
     part = select(part + 1u, 0u, part + 1u == parts);
     if part == 0u { mask &= mask - 1u; }
   }

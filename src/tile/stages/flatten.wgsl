@@ -1,5 +1,5 @@
-// For each item: the lines of its fill, or of the outline of its stroke or dashes, in pixels.
-// In: fill_items or items, draws, geometry, placements, mappings.
+// For each segment: the lines of its fill, or of the outline of its stroke or dashes, in pixels.
+// In: fill_segments or segments, draws, geometry, placements, mappings.
 // Out: lines, long_lines.
 // Invariant: the lines depend on the view but not on the window, so a picture drawn in strips equals one drawn whole.
 
@@ -22,11 +22,11 @@
 #variants fills strokes double_float
 
 #if fills
-const ITEM_POOL = POOL_FILL_ITEMS;
-@group(0) @binding(BINDING_FILL_ITEMS) var<storage, read> items: array<PackedItem>;
+const SEGMENT_POOL = POOL_FILL_SEGMENTS;
+@group(0) @binding(BINDING_FILL_SEGMENTS) var<storage, read> segments: array<PackedSegment>;
 #else
-const ITEM_POOL = POOL_ITEMS;
-@group(0) @binding(BINDING_ITEMS) var<storage, read> items: array<PackedItem>;
+const SEGMENT_POOL = POOL_SEGMENTS;
+@group(0) @binding(BINDING_SEGMENTS) var<storage, read> segments: array<PackedSegment>;
 #end
 
 const FIRST_OPEN_POOL = POOL_LONG_LINES;
@@ -108,7 +108,7 @@ fn trace(part: Part, is_stroke: bool) {
   let whole_turn = to_float(last.tangent) - to_float(a.tangent);
   // The tangents at the ends of an S-bend can be equal, so a thick stroke takes at least two steps.
   let least = select(1.0, 2.0, is_curve && radius > 0.125);
-  var steps = begin_steps(max(least, sqrt((bend + 1.5 * radius * dot(whole_turn, whole_turn)) / TOLERANCE)));
+  var steps = begin_steps(max(least, sqrt((bend + 1.5 * radius * dot(whole_turn, whole_turn)) / TOLERANCE_PX)));
   let own = (((lanes.lane + vec2u(0u, 1u)) * (steps.total / FULL_SPAN)) >> vec2u(lanes.shift)) * FULL_SPAN;
   if own.x == own.y { return; }
 
@@ -137,7 +137,7 @@ fn trace(part: Part, is_stroke: bool) {
       let turn = to_float(add(b.tangent, -a.tangent));
       let error = bend * share * share + radius * dot(turn, turn);
       if steps.span > 1u && (is_too_coarse(a.left, b.left, error) || is_too_coarse(a.right, b.right, error)) {
-        if count_item_work(HALVING_WORK) {
+        if count_segment_work(HALVING_WORK) {
           steps.span /= 2u;
           continue;
         }
@@ -193,34 +193,34 @@ fn next_dash(dashes: ptr<function, Dashes>, whole: Part, reach: f32) -> Part {
   return Part(shown, select(whole.ends, vec2u(END_CAP), shown == range));
 }
 
-fn flatten(item: Item, placement: Placement) {
-  draw_index = item.draw;
+fn flatten(segment: Segment, placement: Placement) {
+  draw_index = segment.draw;
   window = vec4f(unpack_box(placement.tiles) * TILE_SIZE) + vec4f(-1.0, -1.0, 1.0, 1.0);
-  let map = mappings[item.draw].to_pixels;
+  let map = mappings[segment.draw].to_pixels;
   x_axis = from_double_float(map.x_axis);
   y_axis = from_double_float(map.y_axis);
   translation = from_double_float(map.translation);
 
-  let is_stroke = ITEM_POOL == POOL_ITEMS && has(placement.flags, DRAW_STROKE);
-  let is_line = item.chord_end != 0u || segment_degree(segment_tag(item.point)) == SEGMENT_LINE;
+  let is_stroke = SEGMENT_POOL == POOL_SEGMENTS && has(placement.flags, DRAW_STROKE);
+  let is_line = segment.chord_end != 0u || segment_degree(segment_tag(segment.point)) == SEGMENT_LINE;
   // A line is one step, which falls to the last lane.
   if is_line && (lanes.lane + 1u) >> lanes.shift == 0u { return; }
   if is_line && !is_stroke {
-    let end = select(item.point + 1u, item.chord_end, item.chord_end != 0u);
-    emit(to_pixels(from_double_float(load_point(item.point))), to_pixels(from_double_float(load_point(end))));
+    let end = select(segment.point + 1u, segment.chord_end, segment.chord_end != 0u);
+    emit(to_pixels(from_double_float(load_point(segment.point))), to_pixels(from_double_float(load_point(end))));
     return;
   }
 
   surface = vec4f(unpack_box(placement.surface));
-  load_curve(item.point);
-  var whole = Part(vec2f(f32(item.range & 0xffffu), f32(item.range >> 16u)) / f32(RANGE_END), vec2u(END_CUT));
+  load_curve(segment.point);
+  var whole = Part(vec2f(f32(segment.range & 0xffffu), f32(segment.range >> 16u)) / f32(RANGE_END), vec2u(END_CUT));
   if whole.range.x == 0.0 { whole.ends.x = select(END_CAP, END_MEETS_PREVIOUS, has(curve.tag, SEGMENT_HAS_PREVIOUS)); }
   if whole.range.y == 1.0 { whole.ends.y = select(END_CAP, END_MEETS_NEXT, has(curve.tag, SEGMENT_HAS_NEXT)); }
 
-  item_work = 0.0;
+  segment_work = 0.0;
   var dashes = Dashes();
   if is_stroke {
-    let draw = draws[item.draw];
+    let draw = draws[segment.draw];
     var thinning = 1.0;
     if has(draw.flags, DRAW_DASHED) {
       dashes = begin_dashes(draw, placement.pixel_ratio, whole.range.x);
@@ -241,19 +241,19 @@ fn flatten(item: Item, placement: Placement) {
     if dashes.count == 0u || dashes.cycle * dashes.period > dashes.phase + whole.range.y * dashes.advance { break; }
     // Round caps take more steps the larger they are. Each lane of a curve goes through all its dashes.
     let caps = select(0.0, min(sqrt(pen.radius), 20.0), cap_of(pen.flags) == CAP_ROUND);
-    if !count_item_work(DASH_WORK * (1.0 + caps) / f32(1u << select(lanes.shift, 0u, is_line))) { break; }
+    if !count_segment_work(DASH_WORK * (1.0 + caps) / f32(1u << select(lanes.shift, 0u, is_line))) { break; }
   }
 }
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
   begin_lines(thread.id.x % THREADS);
-  let count = input_count(ITEM_POOL);
-  lanes = assign_lanes(thread.id.x, thread, count, config.flatten_threads >> u32(ITEM_POOL == POOL_ITEMS));
+  let count = input_count(SEGMENT_POOL);
+  lanes = assign_lanes(thread.id.x, thread, count, config.flatten_threads >> u32(SEGMENT_POOL == POOL_SEGMENTS));
   for (var index = lanes.first_element; index < count; index += lanes.stride) {
-    let item = unpack_item(items[index]);
-    let placement = unpack_placement(placements[item.draw]);
-    if has(placement.flags, PLACEMENT_DOUBLE_FLOAT) == IS_DOUBLE_FLOAT { flatten(item, placement); }
+    let segment = unpack_segment(segments[index]);
+    let placement = unpack_placement(placements[segment.draw]);
+    if has(placement.flags, PLACEMENT_DOUBLE_FLOAT) == IS_DOUBLE_FLOAT { flatten(segment, placement); }
   }
   finish_lines(thread.id.x % THREADS);
 }

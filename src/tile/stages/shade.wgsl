@@ -45,19 +45,28 @@ fn end_of(node: u32) -> u32 { return select(NONE, node_last_key(node), node != 0
 
 fn spill_block(depth: u32) -> u32 { return first_spill + (depth - STACK_DEPTH) * BLOCKS_PER_LAYER; }
 
+// The rest of a spilled layer takes the place of colours, in the block after its own.
+fn write_layer_state(block: u32, state: SavedLayer) {
+  spill[block + 1u].red_green[own_thread] = vec4u(state.layer, state.masks_applied, 0u, 0u);
+}
+
+fn read_layer(block: u32) -> SavedLayer {
+  let state = spill[block + 1u].red_green[own_thread];
+  return SavedLayer(read_block(block, own_thread), state.x, state.y);
+}
+
 fn save_layer(depth: u32, saved: SavedLayer) {
   if depth < STACK_DEPTH {
     stack[depth] = saved;
     return;
   }
   write_block(spill_block(depth), own_thread, saved.colors);
-  spill[spill_block(depth) + 1u].red_green[own_thread] = vec4u(saved.layer, saved.masks_applied, 0u, 0u);
+  write_layer_state(spill_block(depth), saved);
 }
 
 fn saved_layer(depth: u32) -> SavedLayer {
   if depth < STACK_DEPTH { return stack[depth]; }
-  let state = spill[spill_block(depth) + 1u].red_green[own_thread];
-  return SavedLayer(read_block(spill_block(depth), own_thread), state.x, state.y);
+  return read_layer(spill_block(depth));
 }
 
 // Layers between the present one and the command's are still empty, so they take no place on the stack.
