@@ -24,7 +24,8 @@ def font_settings_loaded(bundle, **variables):
     """Draw, which must print no error, and return the files of settings that Fontconfig applied."""
     environment = {"HOME": str(Path.cwd()), "FC_DEBUG": "1024", **DRIVERS, **variables}
     result = subprocess.run([bundle / "bin/druse", *RENDER], env=environment, capture_output=True, text=True)
-    assert (result.returncode, result.stderr) == (0, "")
+    # Fontconfig echoes the variable that makes it list them.
+    assert (result.returncode, result.stderr) == (0, "FC_DEBUG=1024\n")
     return [Path(file) for file in re.findall(r"Loading config file from (\S+) done", result.stdout)]
 
 
