@@ -36,7 +36,7 @@ class Engine;
 class SceneSource;
 }  // namespace render
 namespace resident {
-class TextureSurface;
+struct TextureSurface;
 }
 
 /// The persistent picture of one view: an RGBA8Unorm texture of premultiplied sRGB.
