@@ -1,6 +1,15 @@
 # Turns shaders into headers. src/shaders/README.md describes the files and what is made of them.
 
-find_package(Python 3.13 REQUIRED COMPONENTS Interpreter)
+function(druse_check_python accepted program)
+  execute_process(COMMAND ${program} -c "import sys; sys.exit(sys.version_info < (3, 13))" RESULT_VARIABLE refused)
+  if(refused)
+    set(${accepted} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# find_package(Python) would share its targets and cache entries with a parent project, which may want another version.
+find_program(DRUSE_PYTHON_3_13 NAMES python3 python3.13 VALIDATOR druse_check_python REQUIRED
+             DOC "Python 3.13 or later, which links the shaders")
 
 set(DRUSE_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 
@@ -20,7 +29,7 @@ block()
   add_custom_command(
     OUTPUT ${stamp}
     BYPRODUCTS ${outputs} ${DRUSE_GENERATED_DIR}/shaders.json
-    COMMAND Python::Interpreter -B ${script} ${sources} ${DRUSE_GENERATED_DIR}
+    COMMAND ${DRUSE_PYTHON_3_13} -B ${script} ${sources} ${DRUSE_GENERATED_DIR}
     COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
     DEPENDS ${inputs} ${script} ${script_parts}
     COMMENT "Linking shaders"

@@ -1,3 +1,4 @@
+find_package(Python REQUIRED COMPONENTS Interpreter)
 add_test(NAME shader_build COMMAND Python::Interpreter -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
 
 # `./dev test` installs the npm packages that this needs.
