@@ -1,5 +1,4 @@
-find_package(Python REQUIRED COMPONENTS Interpreter)
-add_test(NAME shader_build COMMAND Python::Interpreter -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
+druse_program_tests(shader_build)
 
 # `./dev test` installs the npm packages that this needs.
 add_test(NAME shaders_in_dawn COMMAND node --test ${CMAKE_CURRENT_SOURCE_DIR}/dawn.test.ts)
