@@ -10,6 +10,7 @@
 
 #include "druse/c/base.h"
 #include "druse/color.h"
+#include "druse/framing.h"
 #include "druse/geometry.h"
 #include "errors.h"
 
@@ -67,8 +68,10 @@ inline Color to_color(const druse_color& c) { return {c.red, c.green, c.blue, c.
 inline Transform to_transform(const druse_transform& t) { return {t.a, t.b, t.c, t.d, t.e, t.f}; }
 inline druse_rect from_rect(const Rect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
 
-/// Centres a page in a picture, as large as it can be.
+/// Centres a page in a picture, as large as it can be. It fills one that has its own shape, in whole pixels.
 inline Transform fit(Size page, std::uint32_t width_px, std::uint32_t height_px) {
+  const Result<Framing> own = framing_for(Area::page(page), {width_px, height_px});
+  if (own && own->width_px == width_px && own->height_px == height_px) return own->transform;
   return Transform::fit({0, 0, page.width, page.height},
                         {0, 0, static_cast<double>(width_px), static_cast<double>(height_px)});
 }

@@ -37,8 +37,9 @@ struct Framing {
   std::optional<Framing> cropped(const Rect& rect) const;
 };
 
-/// The area fills the picture exactly. Sizes are rounded as resvg does: a side that follows from the
-/// aspect ratio goes up, and a zoomed one to the nearest pixel. Fails when a side overflows.
+/// Sizes are rounded as resvg does: a side that follows from the aspect ratio goes up, and a zoomed one to
+/// the nearest pixel. The area is stretched by that much, so that it fills the picture exactly. Fails when a
+/// side overflows.
 [[nodiscard]] Result<Framing> framing_for(const Area& area, const SizeRequest& request);
 
 }  // namespace druse

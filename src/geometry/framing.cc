@@ -34,7 +34,11 @@ Size scaled(Size natural, const SizeRequest& request) {
 
 }  // namespace
 
-Area Area::page(Size size) { return {{nearest(size.width), nearest(size.height)}, {}}; }
+Area Area::page(Size size) {
+  const Size whole = {nearest(size.width), nearest(size.height)};
+  const Transform stretch = Transform::scale(whole.width / size.width, whole.height / size.height);
+  return {whole, stretch.is_finite() ? stretch : Transform{}};
+}
 
 Area Area::around(const Rect& rect) {
   return {{rect.width, rect.height}, Transform::translate(-rect.x, -rect.y)};
@@ -61,11 +65,7 @@ Result<Framing> framing_for(const Area& area, const SizeRequest& request) {
             "a side of the picture would be longer than {:.0f} px (choose a size with --width and --height)",
             kLongest));
   }
-  const double x = size.width / area.size_px.width;
-  const double y = size.height / area.size_px.height;
-  // The side that was rounded up is left partly empty, so that the drawing keeps its aspect ratio.
-  const Transform scale =
-      request.width_px || request.height_px ? Transform::scale(std::min(x, y)) : Transform::scale(x, y);
+  const Transform scale = Transform::scale(size.width / area.size_px.width, size.height / area.size_px.height);
   return Framing{static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height),
                  scale * area.from_scene};
 }

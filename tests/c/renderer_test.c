@@ -31,6 +31,17 @@ static void a_snapshot_takes_its_size_from_the_page_or_fits_it(void) {
   druse_document_release(document);
 }
 
+static void a_page_fills_a_snapshot_whose_side_was_rounded_up(void) {
+  const druse_document document = parse(HALVES, NULL);
+  uint8_t pixels[4 * 7 * 4];
+  for (uint32_t height = 0; height <= 4; height += 4) {
+    const druse_snapshot_options* size = SIZED(druse_snapshot_options, .width_px = 7, .height_px = height);
+    OK(druse_snapshot_to_pixels(renderer, document, size, pixels, sizeof pixels));
+    CHECK(pixel_at(pixels, 7, 0, 0) == RED && pixel_at(pixels, 7, 6, 3) == BLUE);
+  }
+  druse_document_release(document);
+}
+
 static void a_png_in_memory_is_the_file_and_holds_the_picture(void) {
   const druse_document document = parse(HALVES, NULL);
   druse_buffer png;
@@ -192,6 +203,7 @@ static void what_is_made_from_a_device_outlives_its_handle_and_stays_on_it(void)
 }
 
 const Test renderer_tests[] = {TEST(a_snapshot_takes_its_size_from_the_page_or_fits_it),
+                               TEST(a_page_fills_a_snapshot_whose_side_was_rounded_up),
                                TEST(a_png_in_memory_is_the_file_and_holds_the_picture),
                                TEST(a_renderer_keeps_to_its_options),
                                TEST(frames_keep_the_frame_contract),

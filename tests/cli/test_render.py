@@ -228,7 +228,19 @@ def test_batch_shows_progress_only_on_a_terminal(druse, svg):
     assert shown.endswith("\r\x1b[K")
 
 
-def test_width_alone_scales_both_axes_alike(picture, svg):
-    image = picture(svg('<rect width="30" height="20"/>', 'width="30" height="20"'), "-w", 20)
-    assert image.size == (20, 14)
-    assert image.getpixel((10, 13))[3] == 85  # 20 x 20 / 30 ends a third of the way into the row.
+@pytest.mark.parametrize("backend", ["tile", "slug"])
+@pytest.mark.parametrize(
+    ("page", "flags", "size"),
+    [
+        ((300, 200), "-w 256", (256, 171)),
+        ((200, 300), "-h 256", (171, 256)),
+        ((300, 200), "-w 256 -h 256", (256, 171)),
+        ((30.6, 20.6), "", (31, 21)),
+        ((30.6, 20.4), "-z 3.3", (102, 66)),
+        ((30.6, 20.6), "-w 100", (100, 68)),
+    ],
+)
+def test_a_drawing_that_fills_its_page_fills_its_picture(picture, svg, backend, page, flags, size):
+    sides = 'width="{}" height="{}"'.format(*page)
+    image = picture(svg(f'<rect {sides} fill="red"/>', sides), "--backend", backend, *flags.split())
+    assert (image.size, image.getcolors()) == (size, [(size[0] * size[1], RED)])
