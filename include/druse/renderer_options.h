@@ -11,8 +11,9 @@ struct RendererOptions {
   std::uint64_t reserved_scratch_bytes = 16U << 20U;
   /// A frame that needs more working memory than this is drawn in strips.
   std::uint64_t max_scratch_bytes = 512U << 20U;
-  /// For the filter results and pattern cells that one view keeps. A frame that needs more gets the
-  /// memory for itself alone, and counts it in `pool_overflows`.
+  /// For the filter results and pattern cells that one view keeps. A frame that needs more is drawn in
+  /// sections that use this memory in turn, or where that cannot help, gets more for itself alone. Either way
+  /// it keeps none of them, and counts in `pool_overflows`.
   std::uint64_t max_cache_bytes = 512U << 20U;
   /// The slug back end needs no working memory but for its layers, and no frame of it is incomplete.
   Backend backend = Backend::kTile;

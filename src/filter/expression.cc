@@ -18,6 +18,7 @@ Interval through_edges(Interval wanted, Interval edges, fe::EdgeMode mode) {
 /// The part of its first input that an operation reads to produce `area`.
 struct Footprint {
   PixelRect area;
+  PixelRect input_bounds;
 
   PixelRect operator()(const auto& /*per_pixel*/) const { return area; }
   PixelRect operator()(const op::Shift& shift) const { return area.moved(-shift.dx, -shift.dy); }
@@ -69,7 +70,13 @@ struct Footprint {
       const auto [begin, end] = along(area, vertical);
       const std::int32_t period = cell.end - cell.begin;
       const std::int32_t distance = floor_divide(begin - cell.begin, period) * period;
-      return through_edges({begin - distance, end - distance}, cell, fe::EdgeMode::kWrap);
+      const Interval first = {begin - distance, std::min(end - distance, cell.end)};
+      if (end - distance <= cell.end) return first;
+      // It wraps round to the cell's start. Either stretch may lie where the input has nothing.
+      const Interval second = {cell.begin, std::min(end - distance - period, cell.end)};
+      const Interval held = along(input_bounds, vertical);
+      if (held.end <= first.begin) return second;
+      return held.begin >= second.end ? first : cell;
     };
     const Interval x = read(false);
     const Interval y = read(true);
@@ -104,7 +111,7 @@ void Expression::demand(const PixelRect& output_area) {
   for (TermId id = output; id != Term::kTransparent; --id) {
     const Term& term = terms[id];
     if (term.needed.empty()) continue;
-    need(term.inputs[0], std::visit(Footprint{term.needed}, term.operation));
+    need(term.inputs[0], std::visit(Footprint{term.needed, terms[term.inputs[0]].bounds}, term.operation));
     need(term.inputs[1], term.needed);
   }
 }

@@ -17,7 +17,8 @@ namespace op {
 
 struct Transparent {};
 struct Source {
-  std::uint32_t slot = 0;
+  std::uint32_t slot = 0;  ///< Among the job's sources.
+  PixelRect held = {};     ///< The pixels that the slot holds.
 };
 struct Flood {
   Color color;  ///< In the term's colour space.
@@ -31,7 +32,7 @@ struct Clip {};
 struct AlphaOnly {};
 struct ToLinear {};
 struct ToSrgb {};
-/// Interpolates a Blur's samples back to every pixel.
+/// Interpolates a Blur's samples, or the pixels of a coarser grid, back to every pixel. Its input is stored.
 struct Enlarge {
   std::int32_t step_x = 1;
   std::int32_t step_y = 1;
@@ -40,6 +41,10 @@ using Matrix = const fe::ColorMatrix*;
 using Transfer = const fe::ComponentTransfer*;
 using Blend = fe::Blend;
 using Composite = fe::Composite;
+/// The greater or the lesser of two, in each channel.
+struct Extreme {
+  bool greater = false;
+};
 
 // These have a shader each, and both their inputs and their results are stored.
 
@@ -93,12 +98,13 @@ struct Term {
   static constexpr TermId kTransparent = 0;
 
   std::variant<op::Transparent, op::Source, op::Flood, op::Shift, op::Clip, op::AlphaOnly, op::ToLinear,
-               op::ToSrgb, op::Enlarge, op::Matrix, op::Transfer, op::Blend, op::Composite, op::Blur,
-               op::Morphology, op::Convolve, op::Displace, op::Lighting, op::Tile, op::Turbulence>
+               op::ToSrgb, op::Enlarge, op::Matrix, op::Transfer, op::Blend, op::Composite, op::Extreme,
+               op::Blur, op::Morphology, op::Convolve, op::Displace, op::Lighting, op::Tile, op::Turbulence>
       operation = {};
   std::array<TermId, 2> inputs = {kTransparent, kTransparent};  ///< Always earlier terms.
   PixelRect bounds = {};                                        ///< It is transparent outside.
-  PixelRect needed = {};  ///< The part of `bounds` that the output depends on; empty for a dead term.
+  PixelRect needed = {};   ///< The part of `bounds` that the output depends on; empty for a dead term.
+  std::uint32_t grid = 0;  ///< Among the expression's.
 
   template <typename Operation>
   bool is() const {
@@ -111,6 +117,7 @@ struct Term {
 struct Expression {
   std::vector<Term> terms;
   TermId output = Term::kTransparent;  ///< In sRGB.
+  std::vector<FilterSpace> grids;      ///< The first is the job's own.
 
   /// Sets each term's `needed`, working back from the part of the output that is wanted.
   void demand(const PixelRect& output_area);

@@ -66,18 +66,30 @@ struct Slot {
   bool operator==(const Slot&) const = default;
 };
 
+/// The pixels of one of a filter's grids that its sources are drawn for. See grid_plan.h.
+struct SourceWindow {
+  std::uint32_t grid = 0;
+  FilterSpace space = {};
+  PixelRect area = {};
+};
+
 /// One run of one filter.
 struct FilterJob {
   const Filter* filter = nullptr;  ///< Null copies SourceGraphic.
   FilterSpace space = {};
-  /// The pixels of filter space that each source's slot holds. Sources are transparent outside it, so
-  /// it must include as much of FilterPlan::source_area() as has content.
+  /// The pixels of filter space that each source's slot holds. Sources are transparent outside it.
   PixelRect source_area = {};
-  /// SourceGraphic, and then the numbered sources. Read only during the call that is given the job.
+  /// SourceGraphic, and then the numbered sources; with `windows`, those of each in turn. Both spans are read
+  /// only during the call that is given the job.
   std::span<const Slot> sources = {};
   /// The pixels of filter space to produce. Each is written, transparent ones too.
   PixelRect output_area = {};
   Slot result = {};
+  /// A primitive that reads further than this from the pixel that it makes reads another grid. With 0, all is
+  /// computed in `space`.
+  std::int32_t max_reach_px = 0;
+  /// Those of FilterPlan::add_source_windows(), in place of `source_area`.
+  std::span<const SourceWindow> windows = {};
 };
 
 }  // namespace druse::filter

@@ -25,6 +25,8 @@ constexpr double kDeviationsBetweenDrains = 4;
 constexpr double kDown = FilterSpace::kSlackPx;
 constexpr double kUp = 1 - FilterSpace::kSlackPx;
 constexpr std::int32_t kMorphologyTaps = 16;
+/// How far antialiasing and resampling can take content past its bounds.
+constexpr std::int32_t kFringePx = 2;
 
 Color in_space(Color color, ColorSpace space) {
   if (space == ColorSpace::kSrgb) return color;
@@ -90,38 +92,104 @@ Interval samples_touching(const op::Blur& pass, Interval pixels) {
 
 }  // namespace
 
-Expression& Lowering::lower(const FilterJob& job, std::size_t source_count) {
-  expression_.terms.assign(1, {});
-  encodings_.assign(1, {});
-  results_.clear();
-  space_ = job.space;
-  region_ = job.filter != nullptr ? space_.pixels(job.filter->region) : kAllPixels;
-  source_bounds_ = job.source_area.intersected(region_);
-  source_count_ = source_count;
+Expression& Lowering::lower(const FilterJob& job) {
+  job_ = &job;
+  has_all_sources_ = false;
+  return lower_job();
+}
 
-  if (job.filter == nullptr) {
-    expression_.output = operand({}).term;
+Expression& Lowering::lower(const FilterJob& job, const std::optional<Rect>& content) {
+  job_ = &job;
+  has_all_sources_ = true;
+  content_ = content;
+  return lower_job();
+}
+
+Expression& Lowering::lower_job() {
+  expression_.terms.assign(1, {});
+  expression_.grids.assign(1, job_->space);
+  encodings_.assign(1, {});
+  if (job_->filter == nullptr) {
+    grid_ = 0;
+    region_ = kAllPixels;
+    expression_.output = source(0);
     return expression_;
   }
-  follows_resvg_ = job.filter->follows_resvg;
+  const std::vector<fe::Primitive>& primitives = job_->filter->primitives;
+  follows_resvg_ = job_->filter->follows_resvg;
   // A frame's filters outgrow the CPU's cache, and each primitive would wait for its inputs in turn.
-  for (const fe::Primitive& primitive : job.filter->primitives) __builtin_prefetch(primitive.inputs.data());
-  for (const fe::Primitive& primitive : job.filter->primitives) {
-    primitive_ = &primitive;
-    user_subregion_ = primitive.subregion == fe::kEverywhere ? job.filter->region : primitive.subregion;
-    subregion_ =
-        region_.intersected(user_subregion_ == job.filter->region ? region_ : space_.pixels(user_subregion_));
-    const TermId term =
-        std::visit([this](const auto& operation) { return lower(operation); }, primitive.operation);
-    results_.push_back({clip(term, subregion_), subregion_});
+  for (const fe::Primitive& primitive : primitives) __builtin_prefetch(primitive.inputs.data());
+  enter(0);
+  if (job_->max_reach_px == 0) {
+    results_.resize(primitives.size());
+    for (std::uint32_t index = 0; index < primitives.size(); ++index) lower_task({.primitive = index});
+  } else {
+    grids_.build(*job_);
+    for (std::uint32_t grid = 1; grid < grids_.size(); ++grid)
+      expression_.grids.push_back(grids_.space(grid));
+    results_.resize(primitives.size() * grids_.size());
+    for (const GridPlan::Task& task : grids_.tasks()) lower_task(task);
   }
-  expression_.output =
-      results_.empty() ? Term::kTransparent : convert(results_.back().term, ColorSpace::kSrgb);
+  assert(grid_ == 0);
+  expression_.output = primitives.empty() ? Term::kTransparent
+                                          : convert(results_[primitives.size() - 1].term, ColorSpace::kSrgb);
   return expression_;
 }
 
-std::int32_t Lowering::whole_pixels(double distance_px, double resvg_rounding) const {
-  const std::int32_t length = floor_pixel(std::abs(distance_px) + (follows_resvg_ ? resvg_rounding : 0.5));
+void Lowering::enter(std::uint32_t grid) {
+  grid_ = grid;
+  space_ = expression_.grids[grid];
+  region_ = space_.pixels(job_->filter->region);
+  is_coarse_ = {space_.scale.x < job_->space.scale.x, space_.scale.y < job_->space.scale.y};
+}
+
+void Lowering::lower_task(const GridPlan::Task& task) {
+  const Filter& filter = *job_->filter;
+  if (task.grid != grid_) enter(task.grid);
+  primitive_index_ = task.primitive;
+  primitive_ = &filter.primitives[task.primitive];
+  user_subregion_ = primitive_->subregion == fe::kEverywhere ? filter.region : primitive_->subregion;
+  const PixelRect subregion = subregion_ =
+      region_.intersected(user_subregion_ == filter.region ? region_ : space_.pixels(user_subregion_));
+  const TermId term =
+      task.reading_count != 0
+          ? lower_readings(grids_.readings(task))
+          : std::visit([this](const auto& operation) { return lower(operation); }, primitive_->operation);
+  results_[grid_ * filter.primitives.size() + task.primitive] = {clip(term, subregion), subregion};
+}
+
+TermId Lowering::lower_readings(std::span<const GridPlan::Reading> readings) {
+  const std::uint32_t own_grid = grid_;
+  const fe::Operation& operation = primitive_->operation;
+  const auto* shadow = std::get_if<fe::DropShadow>(&operation);
+  const auto* morphology = std::get_if<fe::Morphology>(&operation);
+  TermId result = Term::kTransparent;
+  for (const GridPlan::Reading& reading : readings) {
+    enter(reading.grid);
+    subregion_ = region_.intersected(space_.pixels(user_subregion_));
+    TermId term = Term::kTransparent;
+    if (shadow != nullptr) {
+      term = blur(alpha_only(input(0).term), shadow->deviation, fe::EdgeMode::kNone);
+    } else if (morphology != nullptr) {
+      term = lower(fe::Morphology{reading.radius, morphology->dilate});
+    } else if (std::holds_alternative<fe::Tile>(operation)) {
+      term = tile(reading.half);
+    } else if (std::holds_alternative<fe::Offset>(operation)) {
+      term = input(0).term;
+    } else {
+      term = std::visit([this](const auto& other) { return lower(other); }, operation);
+    }
+    enter(own_grid);
+    term = shift(enlarge(term, reading.enlarge), reading.shift);
+    result = &reading == readings.data() ? term
+                                         : extreme(result, term, morphology == nullptr || morphology->dilate);
+  }
+  return shadow != nullptr ? over_shadow(result, shadow->color) : result;
+}
+
+std::int32_t Lowering::whole_pixels(double distance_px, bool vertical, double resvg_rounding) const {
+  const bool as_resvg = follows_resvg_ && !is_coarse_[vertical ? 1 : 0];
+  const std::int32_t length = floor_pixel(std::abs(distance_px) + (as_resvg ? resvg_rounding : 0.5));
   return distance_px < 0 ? -length : length;
 }
 
@@ -130,21 +198,34 @@ TermId Lowering::add(const Term& term, std::optional<ColorSpace> space) {
   // Terms are in topological order, which the schedule relies on.
   assert(std::ranges::max(term.inputs) < expression_.terms.size());
   assert(encodings_.size() == expression_.terms.size());
-  expression_.terms.push_back(term);
+  expression_.terms.emplace_back(term).grid = grid_;
   encodings_.push_back({space});
   return static_cast<TermId>(encodings_.size() - 1);
 }
 
+TermId Lowering::source(std::size_t index) {
+  const std::span<const SourceWindow> windows = job_->windows;
+  PixelRect held = grid_ == 0 ? job_->source_area : PixelRect{};
+  if (has_all_sources_) {
+    held = content_ ? space_.pixels(*content_).inflated(kFringePx, kFringePx) : kAllPixels;
+  } else {
+    const std::size_t count = job_->sources.size() / std::max<std::size_t>(windows.size(), 1);
+    if (index >= count) return Term::kTransparent;
+    if (const auto window = std::ranges::find(windows, grid_, &SourceWindow::grid); window != windows.end()) {
+      held = window->area;
+      index += count * static_cast<std::size_t>(window - windows.begin());
+    }
+  }
+  return add({op::Source{static_cast<std::uint32_t>(index), held}, {}, held.intersected(region_)},
+             ColorSpace::kSrgb);
+}
+
 Lowering::Operand Lowering::operand(const fe::Input& input) {
   Operand result = {Term::kTransparent, region_};
-  if (input.kind == fe::Input::Kind::kResult) {
-    if (input.index < results_.size()) result = results_[input.index];
-  } else {
-    const std::size_t slot = input.kind == fe::Input::Kind::kSource ? std::size_t{input.index} + 1 : 0;
-    if (slot < source_count_) {
-      result.term =
-          add({op::Source{static_cast<std::uint32_t>(slot)}, {}, source_bounds_}, ColorSpace::kSrgb);
-    }
+  if (input.kind != fe::Input::Kind::kResult) {
+    result.term = source(input.kind == fe::Input::Kind::kSource ? std::size_t{input.index} + 1 : 0);
+  } else if (input.index < primitive_index_) {
+    result = results_[grid_ * job_->filter->primitives.size() + input.index];
   }
   if (input.alpha_only) result.term = alpha_only(result.term);
   return result;
@@ -186,11 +267,53 @@ TermId Lowering::flood(const Color& color) {
                          : Term::kTransparent;
 }
 
-TermId Lowering::shift(TermId term, Point user_distance) {
-  const op::Shift shift = {whole_pixels(user_distance.x * space_.scale.x, kDown),
-                           whole_pixels(user_distance.y * space_.scale.y, kDown)};
+TermId Lowering::shift(TermId term, const op::Shift& shift) {
   if (shift.dx == 0 && shift.dy == 0) return term;
   return add({shift, {term}, bounds(term).moved(shift.dx, shift.dy)}, encodings_[term].space);
+}
+
+TermId Lowering::offset(TermId term, Point user_distance) {
+  return shift(term, {whole_pixels(user_distance.x * space_.scale.x, false, kDown),
+                      whole_pixels(user_distance.y * space_.scale.y, true, kDown)});
+}
+
+TermId Lowering::enlarge(TermId term, const op::Enlarge& enlarge) {
+  if (term == Term::kTransparent || (enlarge.step_x == 1 && enlarge.step_y == 1)) return term;
+  const PixelRect samples = bounds(term);
+  const double x = enlarge.step_x;
+  const double y = enlarge.step_y;
+  return add({enlarge,
+              {term},
+              {floor_pixel((samples.left - 2) * x), floor_pixel((samples.top - 2) * y),
+               floor_pixel((samples.right + 1) * x), floor_pixel((samples.bottom + 1) * y)}},
+             encodings_[term].space);
+}
+
+TermId Lowering::extreme(TermId first, TermId second, bool greater) {
+  if (greater && (first == Term::kTransparent || second == Term::kTransparent))
+    return std::max(first, second);
+  const PixelRect both =
+      greater ? bounds(first).united(bounds(second)) : bounds(first).intersected(bounds(second));
+  return add({op::Extreme{greater}, {first, second}, both}, encodings_[first].space);
+}
+
+TermId Lowering::tile(std::array<std::int8_t, 2> half) {
+  const Operand cell = input(0);
+  PixelRect part = cell.subregion;
+  for (const bool vertical : {false, true}) {
+    const auto [begin, end] = along(part, vertical);
+    const std::int32_t middle = begin + (end - begin) / 2;
+    const std::int8_t side = half[vertical ? 1 : 0];
+    part = with_interval(part, vertical, {side > 0 ? middle : begin, side < 0 ? middle : end});
+  }
+  const TermId repeated = clip(cell.term, part);
+  if (repeated == Term::kTransparent) return Term::kTransparent;
+  return add({op::Tile{cell.subregion}, {repeated}, subregion_}, encodings_[repeated].space);
+}
+
+TermId Lowering::over_shadow(TermId shape, const Color& color) {
+  const TermId shadow = composite(flood(color), shape, {Operator::kIn});
+  return blend(color_input(0), shadow, BlendMode::kNormal);
 }
 
 TermId Lowering::blend(TermId front, TermId back, BlendMode mode) {
@@ -217,6 +340,12 @@ TermId Lowering::blur_axis(TermId term, bool vertical, double deviation_px, fe::
                            std::int32_t& step) {
   if (!(deviation_px >= kLeastDeviationPx)) return term;
   PixelRect edges = input(0).subregion;
+  // An edge that lies between two of the job's pixels cuts through one of a coarse grid, which must not be
+  // the pixel that is extended.
+  if (const auto [begin, end] = along(edges, vertical);
+      edge_mode != fe::EdgeMode::kNone && is_coarse_[vertical ? 1 : 0] && end - begin > 2) {
+    edges = with_interval(edges, vertical, {begin + 1, end - 1});
+  }
   op::Blur pass = blur_pass(vertical, deviation_px, edge_mode, edges);
   const double drain = drain_px(deviation_px, along(region_, vertical));
 
@@ -245,25 +374,19 @@ TermId Lowering::blur_axis(TermId term, bool vertical, double deviation_px, fe::
 }
 
 TermId Lowering::blur(TermId term, Point user_deviation, fe::EdgeMode edge_mode) {
-  const std::optional<ColorSpace> space = encodings_[term].space;
-  op::Enlarge enlarge;
+  op::Enlarge steps;
   // Columns come first, because that pass reads whole rows in order and leaves fewer for the other.
-  term = blur_axis(term, true, user_deviation.y * space_.scale.y, edge_mode, enlarge.step_y);
-  term = blur_axis(term, false, user_deviation.x * space_.scale.x, edge_mode, enlarge.step_x);
-  if (term == Term::kTransparent || (enlarge.step_x == 1 && enlarge.step_y == 1)) return term;
-  const PixelRect samples = bounds(term);
-  return add({enlarge,
-              {term},
-              {(samples.left - 2) * enlarge.step_x, (samples.top - 2) * enlarge.step_y,
-               (samples.right + 1) * enlarge.step_x, (samples.bottom + 1) * enlarge.step_y}},
-             space);
+  term = blur_axis(term, true, user_deviation.y * space_.scale.y, edge_mode, steps.step_y);
+  term = blur_axis(term, false, user_deviation.x * space_.scale.x, edge_mode, steps.step_x);
+  return enlarge(term, steps);
 }
 
 TermId Lowering::morph(TermId term, bool vertical, bool dilate, double radius_px) {
   const Interval region = along(region_, vertical);
-  const std::int32_t radius = std::min(whole_pixels(radius_px, kUp), region.end - region.begin);
+  const std::int32_t radius = std::min(whole_pixels(radius_px, vertical, kUp), region.end - region.begin);
   // Each pass widens the window many times over, so the number of passes grows with the logarithm.
-  const std::int64_t window = 2 * std::int64_t{radius} + (follows_resvg_ ? 0 : 1);
+  const std::int64_t window =
+      2 * std::int64_t{radius} + (follows_resvg_ && !is_coarse_[vertical ? 1 : 0] ? 0 : 1);
   for (std::int64_t covered = 1; covered < window && term != Term::kTransparent; covered *= kMorphologyTaps) {
     const op::Morphology pass = {
         .vertical = vertical,
@@ -322,10 +445,8 @@ TermId Lowering::lower(const fe::DisplacementMap& map) {
 }
 
 TermId Lowering::lower(const fe::DropShadow& shadow) {
-  const TermId source = color_input(0);
   const TermId shape = blur(alpha_only(input(0).term), shadow.deviation, fe::EdgeMode::kNone);
-  const TermId moved = shift(shape, shadow.offset);
-  return blend(source, composite(flood(shadow.color), moved, {Operator::kIn}), BlendMode::kNormal);
+  return over_shadow(offset(shape, shadow.offset), shadow.color);
 }
 
 TermId Lowering::lower(const fe::Flood& flood) { return this->flood(flood.color); }
@@ -355,13 +476,9 @@ TermId Lowering::lower(const fe::Morphology& morphology) {
   return morph(columns, false, morphology.dilate, morphology.radius.x * space_.scale.x);
 }
 
-TermId Lowering::lower(const fe::Offset& offset) { return shift(input(0).term, offset.distance); }
+TermId Lowering::lower(const fe::Offset& offset) { return this->offset(input(0).term, offset.distance); }
 
-TermId Lowering::lower(const fe::Tile& /*tile*/) {
-  const Operand cell = input(0);
-  if (cell.term == Term::kTransparent) return Term::kTransparent;
-  return add({op::Tile{cell.subregion}, {cell.term}, subregion_}, encodings_[cell.term].space);
-}
+TermId Lowering::lower(const fe::Tile& /*tile*/) { return tile({}); }
 
 TermId Lowering::lower(const fe::Turbulence& turbulence) {
   return add({op::Turbulence{&turbulence, user_subregion_}, {}, subregion_}, primitive_->color_space);

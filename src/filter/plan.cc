@@ -53,8 +53,9 @@ std::size_t padded(std::size_t quads) {
 struct FilterPlan::State {
   bool is_past_limit() const { return work + kQuadWork * quads.size() > static_cast<double>(max_work); }
 
-  Expression& lower(const FilterJob& job, std::size_t sources = std::numeric_limits<std::size_t>::max()) {
-    Expression& expression = lowering.lower(job, sources);
+  template <typename... Content>
+  Expression& lower(const FilterJob& job, const Content&... content) {
+    Expression& expression = lowering.lower(job, content...);
     work += planning_work(expression);
     return expression;
   }
@@ -81,7 +82,7 @@ struct FilterPlan::State {
 
   void add_job(const FilterJob& job) {
     if (is_past_limit()) return;
-    Expression& expression = lower(job, job.sources.size());
+    Expression& expression = lower(job);
     const auto add = [&](const PixelRect& area) { add_piece(job, expression, area); };
     if (for_each_piece(expression, job.output_area, 0, add)) return;
     end_wave();
@@ -180,33 +181,40 @@ FilterPlan::~FilterPlan() = default;
 FilterPlan::FilterPlan(FilterPlan&& other) noexcept = default;
 FilterPlan& FilterPlan::operator=(FilterPlan&& other) noexcept = default;
 
-PixelRect FilterPlan::source_area(const Filter& filter, const FilterSpace& space,
-                                  const PixelRect& output_area) {
-  Expression& expression = state_->lower({.filter = &filter, .space = space, .source_area = kAllPixels});
-  expression.demand(output_area);
-  PixelRect area;
+void FilterPlan::add_source_windows(const FilterJob& job, const std::optional<Rect>& content,
+                                    std::vector<SourceWindow>& windows) {
+  Expression& expression = state_->lower(job, content);
+  expression.demand(job.output_area);
+  const std::size_t first = windows.size();
   for (const Term& term : expression.terms) {
-    if (term.is<op::Source>()) area = area.united(term.needed);
+    if (!term.is<op::Source>() || term.needed.empty()) continue;
+    const std::span own = std::span(windows).subspan(first);
+    if (const auto window = std::ranges::find(own, term.grid, &SourceWindow::grid); window != own.end()) {
+      window->area = window->area.united(term.needed);
+    } else {
+      windows.push_back({term.grid, expression.grids[term.grid], term.needed});
+    }
   }
-  return area;
 }
 
-PixelRect FilterPlan::result_area(const Filter& filter, const FilterSpace& space, const PixelRect& content) {
-  const Expression& expression = state_->lower({.filter = &filter, .space = space, .source_area = content});
+PixelRect FilterPlan::result_area(const FilterJob& job, const Rect& content) {
+  const Expression& expression = state_->lower(job, std::optional(content));
   return expression.terms[expression.output].bounds;
 }
 
-bool FilterPlan::fits(const FilterJob& job) {
+bool FilterPlan::fits(const FilterJob& job, const std::optional<Rect>& content) {
   if (job.filter == nullptr) return true;
   // The pictures that one primitive stores add up to a few times the region.
   const PixelRect region = job.space.pixels(job.filter->region).inflated(2, 2);
   double pictures = 0;
   for (const fe::Primitive& primitive : job.filter->primitives)
     pictures += 8.0 + static_cast<double>(primitive.inputs.size());
-  if (pictures * region.width() * region.height() <= static_cast<double>(state_->max_scratch_pixels))
+  if (job.max_reach_px == 0 &&
+      pictures * region.width() * region.height() <= static_cast<double>(state_->max_scratch_pixels)) {
     return true;
+  }
 
-  Expression& expression = state_->lower(job);
+  Expression& expression = state_->lower(job, content);
   return state_->for_each_piece(expression, job.output_area, 0, [](const PixelRect& /*area*/) {});
 }
 

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "druse/result.h"
 #include "filter/job.h"
@@ -26,14 +28,16 @@ class FilterPlan {
   FilterPlan(FilterPlan&& other) noexcept;
   FilterPlan& operator=(FilterPlan&& other) noexcept;
 
-  /// The pixels of the sources that can reach `output_area`. It lies in the filter's region, need not
-  /// contain `output_area`, and is empty when no source shows there.
-  PixelRect source_area(const Filter& filter, const FilterSpace& space, const PixelRect& output_area);
-  /// The pixels that can be other than transparent, when the sources are transparent outside `content`.
-  PixelRect result_area(const Filter& filter, const FilterSpace& space, const PixelRect& content);
-  /// False when even a small part of the job needs more than the cap, so that its scale must be
-  /// lowered. Its slots are not looked at. It is quick for all but huge jobs.
-  bool fits(const FilterJob& job);
+  // These three do not look at the job's slots. Its sources are transparent outside `content`, which is in
+  // user space.
+
+  /// Appends the pixels of the sources that can reach the job's output, for each grid that has any.
+  void add_source_windows(const FilterJob& job, const std::optional<Rect>& content,
+                          std::vector<SourceWindow>& windows);
+  /// The pixels that can be other than transparent.
+  PixelRect result_area(const FilterJob& job, const Rect& content);
+  /// False when even a small part of the job needs more than the cap. It is quick for all but huge jobs.
+  bool fits(const FilterJob& job, const std::optional<Rect>& content = {});
 
   /// Planning and running both count as work, until clear(). Past the limit nothing fits and nothing is
   /// planned.

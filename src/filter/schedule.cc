@@ -41,8 +41,8 @@ void Schedule::choose_stored(const Expression& expression) {
     if (term.needed.empty()) continue;
     for (const TermId input : term.inputs) {
       ++entries_[input].readers;
-      entries_[input].stored |=
-          kernel_of(term) != Kernel::kProgram && !expression.terms[input].needed.empty();
+      entries_[input].stored |= (kernel_of(term) != Kernel::kProgram || term.is<op::Enlarge>()) &&
+                                !expression.terms[input].needed.empty();
     }
   }
   stored_.clear();
@@ -52,7 +52,7 @@ void Schedule::choose_stored(const Expression& expression) {
     Entry& entry = entries_[id];
     const Entry& first = entries_[term.inputs[0]];
     const Entry& second = entries_[term.inputs[1]];
-    const bool binary = term.is<op::Blend>() || term.is<op::Composite>();
+    const bool binary = term.is<op::Blend>() || term.is<op::Composite>() || term.is<op::Extreme>();
     entry.ready_level = std::max(first.ready_level, second.ready_level);
     entry.cost = (term.is<op::Enlarge>() ? kCheapCost : 1) +
                  (term.inputs[0] != Term::kTransparent ? first.cost : 0) + (binary ? second.cost : 0);

@@ -63,7 +63,7 @@ struct ProgramWriter {
 
   void operator()(const op::Source& source) const {
     const Slot& slot = step.job.sources[source.slot];
-    const PixelRect held = placed(step.job.source_area);
+    const PixelRect held = placed(source.held);
     step.quads.add_record(
         packed::SourceInstruction{.texture = slot.layer,
                                   .offset = {static_cast<std::int32_t>(slot.x) - held.left,
@@ -129,6 +129,11 @@ struct ProgramWriter {
   void operator()(const op::Blend& blend) const {
     step.quads.add_record(
         packed::BinaryInstruction{Opcode::kBlend, read_both(), std::to_underlying(blend.mode)});
+  }
+
+  void operator()(const op::Extreme& extreme) const {
+    read_both();
+    add(extreme.greater ? Opcode::kGreater : Opcode::kLesser);
   }
 
   void operator()(const op::Composite& composite) const {
@@ -225,7 +230,7 @@ struct KernelWriter {
   void operator()(const op::Lighting& operation) const {
     const fe::Lighting& lighting = *operation.lighting;
     const fe::Light& light = lighting.light;
-    const FilterSpace& space = step.job.space;
+    const FilterSpace& space = step.expression.grids[term.grid];
     const double depth_scale = std::hypot(space.scale.x, space.scale.y) / std::numbers::sqrt2;
     const auto placed = [&](const fe::Point3& point) {
       return fe::Point3{point.x * space.scale.x + space.offset.x - term.needed.left,
@@ -263,7 +268,7 @@ std::uint32_t StepWriter::write_stored(TermId id) const {
   if (const auto* turbulence = std::get_if<op::Turbulence>(&term.operation)) {
     const std::uint32_t lattice = lattices.find_or_add(turbulence->turbulence->seed, quads);
     const std::uint32_t start = quads.size();
-    add_turbulence(*turbulence, job.space, term.needed, lattice, quads);
+    add_turbulence(*turbulence, expression.grids[term.grid], term.needed, lattice, quads);
     return start;
   }
   const std::uint32_t start = quads.size();

@@ -29,6 +29,8 @@ class DrawTable {
   void set_filter_result(std::uint32_t draw, std::uint32_t node);
 
   const ResidentPaint& paint(std::uint32_t draw) const { return draws_[draw].paint; }
+  /// That of its encoding.
+  Point origin(std::uint32_t draw) const { return draws_[draw].origin; }
   const encoding::Complexity& complexity(std::uint32_t draw) const { return draws_[draw].complexity; }
   /// Starts to fetch what set_brush() touches into the CPU's cache.
   void prefetch(std::uint32_t draw) const {

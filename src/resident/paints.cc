@@ -24,6 +24,10 @@ PaintHeader make_header(Kind kind, Spread spread, const Transform& to_paint, Poi
 
 }  // namespace
 
+PaintHeader pattern_header(const Transform& to_picture, Point origin) {
+  return make_header(Kind::kResult, Spread::kRepeat, to_picture, origin);
+}
+
 void PaintWriter::resize(ResidentPaint& resident, std::size_t words) {
   if (resident.image != nullptr) images_.release(std::exchange(resident.image, nullptr));
   if (resident.words == words) return;
@@ -78,7 +82,7 @@ PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const display::Im
 PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const display::PatternFill& fill,
                                       Point origin) {
   resize(resident, kHeaderWords + kWordsOf<ResultRecord>);
-  records_.write(resident.address, make_header(Kind::kResult, Spread::kRepeat, fill.to_paint, origin));
+  records_.write(resident.address, pattern_header(fill.to_paint, origin));
   return {kWhite};
 }
 

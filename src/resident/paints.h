@@ -24,6 +24,9 @@ struct PaintSummary {
   bool opaque = false;
 };
 
+/// `to_picture` maps user space to a repeating unit square, and `origin` is that of the draw's encoding.
+PaintHeader pattern_header(const Transform& to_picture, Point origin);
+
 /// Turns paints into records.
 class PaintWriter {
  public:

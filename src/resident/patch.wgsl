@@ -1,5 +1,5 @@
 // For each patch: carries a frame's edit from its one buffer write to its place in a resident array.
-// In: upload.
+// In: table, upload.
 // Out: records, draws, geometry, jobs.
 // Invariant: patches that overlap hold the same data there, so their order does not matter.
 
@@ -10,12 +10,12 @@
 @group(0) @binding(2) var<storage, read_write> draws: array<vec2u>;
 @group(0) @binding(3) var<storage, read_write> geometry: array<vec2u>;
 @group(0) @binding(4) var<storage, read_write> jobs: array<vec2u>;
+@group(0) @binding(5) @dynamic_offset var<uniform> table: PatchTable;
 
 const THREADS = 64u;
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
-  let table = as_patch_table(upload[0]);
   for (var index = id.x; index < table.count; index += workgroups.x * THREADS) {
     let edit = as_patch(upload[table.address + index]);
     let first = edit.destination & ((1u << PATCH_ARENA_SHIFT) - 1u);

@@ -16,12 +16,13 @@ class Patcher {
 
   /// Call after Upload::send(). It creates nothing unless a buffer has been replaced.
   [[nodiscard]] Status bind(const Upload& upload, const Arenas& arenas);
-  void record(profile::StagedPass& staged, std::uint32_t patches) const;
+  void record(profile::StagedPass& staged, const Upload::Patches& patches) const;
 
   /// Whoever holds one keeps the device's pipeline compiled.
   struct Shader {
     explicit Shader(gpu::Context& context);
 
+    gpu::BindGroupLayout layout;
     Result<gpu::ComputePipeline> pipeline;
   };
 

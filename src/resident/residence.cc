@@ -40,6 +40,14 @@ std::uint32_t flags_of(const display::Compositing& compositing) {
          std::uint32_t{std::to_underlying(compositing.blend_mode)} << NodeHeader::kBlendModeShift;
 }
 
+/// From the unit square to the picture's place in the space of its offscreen.
+Transform placement_of(const display::Picture& picture) {
+  const filter::PixelRect& area = picture.area;
+  const auto [scale, offset] = picture.space;
+  return {area.width() / scale.x,         0, 0, area.height() / scale.y, (area.left - offset.x) / scale.x,
+          (area.top - offset.y) / scale.y};
+}
+
 }  // namespace
 
 Residence::Residence(gpu::Context& context, display::DisplayList& list, scene::Store& store, OutlineForm form)
@@ -214,36 +222,47 @@ void Residence::write_keys(const Item& item, const ItemRecords& records) {
   arenas_.records.write(records.node + kKeysWord, keys);
 }
 
-Status Residence::place_pictures(const display::PicturePlan& plan) {
-  for (const auto [use, index] : plan.bindings()) {
-    const bool is_filter = use->part == Part::kFilterResult;
-    const std::uint32_t address =
-        is_filter ? results_[use->filter].record
-                  : draws_.paint(items_[scene::index_of(use->node)].draws[std::to_underlying(use->part)])
-                        .result_address();
-    if (index == display::kNone) {
-      arenas_.records.write(address, ResultRecord{});
-      continue;
-    }
-    const display::Picture& picture = plan.picture(index);
-    const filter::PixelRect& area = picture.area;
-    const filter::Slot slot = *picture.slot;
-    ResultRecord result = {{slot.x, slot.y, slot.layer}, {area.width(), area.height()}};
-    if (is_filter) {
-      result.period = result.stored;
-      const auto [scale, offset] = picture.space;
-      arenas_.records.write(
-          results_[use->filter].node + kTransformWord,
-          Affine::from({area.width() / scale.x, 0, 0, area.height() / scale.y,
-                        (area.left - offset.x) / scale.x, (area.top - offset.y) / scale.y}));
-    } else {
-      result.period = {picture.period.right, picture.period.bottom};
-      result.first_stored = {area.left, area.top};
-    }
-    arenas_.records.write(address, result);
-  }
+Status Residence::place_surfaces(const display::PicturePlan& plan) {
   surfaces_.place(plan);
   return arenas_.check_size();
+}
+
+void Residence::bind_picture(const display::PictureBinding& binding, const display::Picture* picture,
+                             Upload& upload) {
+  const display::OffscreenUse& use = *binding.use;
+  Arena& records = arenas_.records;
+  const bool is_for_one_batch = binding.batch != display::kNone;
+  const auto write = [&](std::uint32_t address, const auto& record) {
+    if (is_for_one_batch) upload.keep_record(address, std::as_bytes(std::span(&record, 1)));
+    if (binding.is_last) records.write(address, record);
+  };
+  ResultRecord result = {};
+  if (picture != nullptr) {
+    const filter::Slot slot = picture->slot.value_or(filter::Slot{});
+    result = {.slot = {slot.x, slot.y, slot.layer}, .size = {picture->area.width(), picture->area.height()}};
+  }
+  if (use.part == Part::kFilterResult) {
+    const std::uint32_t transform = results_[use.filter].node + kTransformWord;
+    write(transform,
+          picture != nullptr ? Affine::from(placement_of(*picture)) : records.read<Affine>(transform));
+    return write(results_[use.filter].record, result);
+  }
+
+  const std::uint32_t draw = items_[scene::index_of(use.node)].draws[std::to_underlying(use.part)];
+  const ResidentPaint& paint = draws_.paint(draw);
+  result.is_anchored = picture != nullptr && !picture->repeats();
+  // The header is that of one whole cell, unless this or the last picture is something else.
+  if (result.is_anchored || is_for_one_batch ||
+      records.read<ResultRecord>(paint.result_address()).is_anchored) {
+    const Size cell = use.pattern.cell;
+    const Transform to_user =
+        use.pattern.transform *
+        (result.is_anchored ? placement_of(*picture) : Transform::scale(cell.width, cell.height));
+    const Point origin = draws_.origin(draw);
+    write(paint.address, pattern_header(to_user.inverse().value_or(Transform{}), origin));
+    if (result.is_anchored) result.anchor = to_double_float(to_user.apply({}) - origin);
+  }
+  write(paint.result_address(), result);
 }
 
 Status Residence::check_late_errors() const {

@@ -12,6 +12,7 @@
 #include "resident/image_heap.h"
 #include "resident/outline_encoder.h"
 #include "resident/surface_table.h"
+#include "resident/upload.h"
 
 namespace druse::resident {
 
@@ -40,8 +41,11 @@ class Residence {
   /// Call it after each update of the list. `stroke_view` maps the scene to the pixels of non-scaling
   /// strokes. It fails once an arena is past its limit, and the residence is then of no use.
   [[nodiscard]] Status update(const display::Changes& changes, const Transform& stroke_view);
-  /// Writes where one view's frame draws its filters and patterns, and where it finds their pictures.
-  [[nodiscard]] Status place_pictures(const display::PicturePlan& plan);
+  /// Writes where one view's frame draws its filters and patterns.
+  [[nodiscard]] Status place_surfaces(const display::PicturePlan& plan);
+  /// Writes where a use finds its picture, which may be null. The records of a binding for one batch are kept
+  /// in `upload`.
+  void bind_picture(const display::PictureBinding& binding, const display::Picture* picture, Upload& upload);
   /// Fails if WebGPU has reported an error late, since anything on the GPU may then be invalid.
   [[nodiscard]] Status check_late_errors() const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstring>
 #include <utility>
 
@@ -15,10 +16,18 @@ using Unit = Arena::Unit;
 
 constexpr std::size_t kLeastUploadBytes = 32U << 10U;
 
+Unit patch_of(PatchedArena arena, std::uint32_t first, std::size_t length, std::size_t source) {
+  assert(length != 0 && length <= Patch::kMostUnits);
+  return std::bit_cast<Unit>(
+      Patch{.destination = std::to_underlying(arena) << Patch::kArenaShift | first,
+            .source = static_cast<std::uint32_t>((length - 1) << Patch::kLengthShift | source)});
+}
+
 }  // namespace
 
 Upload::Upload() {
   units_.reserve(kLeastUploadBytes / sizeof(Unit));
+  kept_patches_.reserve(256);
   sent_uniforms_.reserve(kLeastUploadBytes / sizeof(Unit));
 }
 
@@ -35,6 +44,24 @@ std::uint32_t Upload::add(std::span<const std::byte> bytes) {
   units_.resize((offset + bytes.size() + sizeof(Unit) - 1) / sizeof(Unit));
   std::memcpy(&units_[offset / sizeof(Unit)], bytes.data(), bytes.size());
   return offset;
+}
+
+void Upload::keep_record(std::uint32_t address, std::span<const std::byte> record) {
+  constexpr std::uint32_t kUnitsInWord = kWordBytes / sizeof(Unit);
+  const std::size_t source = units_.size();
+  const std::size_t length = record.size() / sizeof(Unit);
+  kept_patches_.push_back(patch_of(PatchedArena::kRecords, address * kUnitsInWord, length, source));
+  units_.resize(source + length);
+  std::memcpy(&units_[source], record.data(), record.size());
+}
+
+Upload::Patches Upload::add_kept_records() {
+  const PatchTable table = {static_cast<std::uint32_t>(units_.size()),
+                            static_cast<std::uint32_t>(kept_patches_.size())};
+  if (table.count == 0) return {};
+  units_.insert(units_.end(), kept_patches_.begin(), kept_patches_.end());
+  kept_patches_.clear();
+  return {add(std::as_bytes(std::span(&table, 1))), table.count};
 }
 
 std::uint32_t Upload::add_patches(const Arenas& arenas) {
@@ -54,9 +81,7 @@ std::uint32_t Upload::add_patches(const Arenas& arenas) {
     for (const Arena::Range range : arena->changes()) {
       for (std::uint32_t first = range.first; first < range.end; first += Patch::kMostUnits) {
         const auto data = arena->contents().subspan(first, std::min(Patch::kMostUnits, range.end - first));
-        units_[entry++] = std::bit_cast<Unit>(Patch{
-            .destination = std::to_underlying(name) << Patch::kArenaShift | first,
-            .source = static_cast<std::uint32_t>((data.size() - 1) << Patch::kLengthShift | units_.size())});
+        units_[entry++] = patch_of(name, first, data.size(), units_.size());
         units_.insert(units_.end(), data.begin(), data.end());
       }
     }

@@ -37,18 +37,36 @@ Uploader::Uploader(Residence& residence, const RendererOptions& options, Deliver
       delivery_(delivery),
       shared_(context_.shared<Shared>()),
       pictures_(residence.list(), options, delivery == Delivery::kUnconfirmed),
-      patcher_(context_) {}
+      patcher_(context_) {
+  binding_patches_.reserve(16);
+}
 
 Status Uploader::begin(const View& view, std::uint32_t width_px, std::uint32_t height_px,
-                       std::optional<Point> part_origin) {
-  DRUSE_TRY(pictures_.plan(view, width_px, height_px, part_origin));
-  DRUSE_TRY(residence_.place_pictures(pictures_));
+                       std::optional<Point> part_origin, bool may_split) {
+  DRUSE_TRY(pictures_.plan(view, width_px, height_px, part_origin, may_split));
+  upload_.begin();
+  bind_pictures();
+  DRUSE_TRY(residence_.place_surfaces(pictures_));
   fit_texture(context_, atlas_, "filter and pattern results", pictures_.atlas_size(), kAtlasUsage,
               WGPUTextureViewDimension_2DArray);
   fit_texture(context_, canvas_, "filter and pattern canvas", pictures_.canvas_size(), kCanvasUsage,
               WGPUTextureViewDimension_2D);
-  upload_.begin();
   return {};
+}
+
+void Uploader::bind_pictures() {
+  const auto bind = [this](const display::PictureBinding& binding) {
+    const bool is_seen = binding.picture != display::kNone;
+    residence_.bind_picture(binding, is_seen ? &pictures_.picture(binding.picture) : nullptr, upload_);
+  };
+  const std::span<const display::PictureBinding> bindings = pictures_.bindings();
+  auto next = bindings.begin();
+  binding_patches_.clear();
+  for (std::uint32_t batch = 0; batch < pictures_.batches().size(); ++batch) {
+    for (; next != bindings.end() && next->batch == batch; ++next) bind(*next);
+    binding_patches_.push_back(upload_.add_kept_records());
+  }
+  for (; next != bindings.end(); ++next) bind(*next);
 }
 
 Status Uploader::send(gpu::Encoder& encoder) {
@@ -71,9 +89,9 @@ Status Uploader::record_filters(profile::StagedPass& staged, std::uint32_t batch
 }
 
 void Uploader::end() {
-  if (!pictures_.drop_oversized_atlas()) return;
-  ++context_.counters().pool_overflows;
-  atlas_ = {};
+  const bool drops_atlas = pictures_.drop_oversized_atlas();
+  if (drops_atlas || pictures_.is_split()) ++context_.counters().pool_overflows;
+  if (drops_atlas) atlas_ = {};
 }
 
 std::optional<Uploader::Receipt> Uploader::receipt() const {

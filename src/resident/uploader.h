@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "effects/filter_runner.h"
 #include "resident/patcher.h"
@@ -22,7 +23,8 @@ enum class Delivery : std::uint8_t { kCertain, kUnconfirmed };
 ///     upload().add()     for each of the back end's uniforms
 ///     send()             makes the frame's one buffer write
 ///     record_patches()
-///     record_filters()   after the back end has drawn each batch of pictures() on the canvas()
+///     record_bindings()  before the back end draws each batch of pictures() on the canvas()
+///     record_filters()   after it
 ///     end()              once the frame is recorded
 ///
 /// With Delivery::kUnconfirmed, each frame repeats the edits and the new pictures of those before it, until
@@ -38,11 +40,14 @@ class Uploader {
   Uploader(Residence& residence, const RendererOptions& options, Delivery delivery = Delivery::kCertain);
 
   [[nodiscard]] Status begin(const View& view, std::uint32_t width_px, std::uint32_t height_px,
-                             std::optional<Point> part_origin = {});
+                             std::optional<Point> part_origin = {}, bool may_split = true);
   Upload& upload() { return upload_; }
   /// Outside any pass. Buffers and textures may be replaced here, so bind them afterwards.
   [[nodiscard]] Status send(gpu::Encoder& encoder);
-  void record_patches(profile::StagedPass& staged) const { patcher_.record(staged, patches_); }
+  void record_patches(profile::StagedPass& staged) const { patcher_.record(staged, {0, patches_}); }
+  void record_bindings(profile::StagedPass& staged, std::uint32_t batch) const {
+    patcher_.record(staged, binding_patches_[batch]);
+  }
   [[nodiscard]] Status record_filters(profile::StagedPass& staged, std::uint32_t batch);
   void end();
 
@@ -74,6 +79,8 @@ class Uploader {
   };
 
  private:
+  void bind_pictures();
+
   gpu::Context& context_;
   Residence& residence_;
   Delivery delivery_;
@@ -84,6 +91,8 @@ class Uploader {
   Upload upload_;
   Patcher patcher_;
   std::uint32_t patches_ = 0;
+  /// For each batch, the records of the uses that show other pictures in other batches.
+  std::vector<Upload::Patches> binding_patches_;
 };
 
 }  // namespace druse::resident

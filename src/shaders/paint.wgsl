@@ -14,10 +14,8 @@ struct Paint {
   count: u32,
   // The end circle's centre from the focal one's, the focal radius, and its growth.
   cone: vec4f,
-  // A picture is `period` texels across. Of a result, `stored` texels from `first_stored` on are at `slot`.
+  // A picture is `period` texels across. A result's are at `slot`.
   period: vec2i,
-  first_stored: vec2i,
-  stored: vec2i,
   slot: vec2i,
   // Texels for each pixel. Zero picks the nearest texel.
   footprint: vec2f,
@@ -49,13 +47,9 @@ fn load_paint(address: u32, to_paint: mat3x2f) -> Paint {
       paint.period = (paint.period + 1) / 2;
     }
   } else {
-    let extent = result_extent(address + PAINT_HEADER_WORDS);
-    let first_stored = result_first_stored(address + PAINT_HEADER_WORDS);
     paint.slot = vec2i(details.xy);
     paint.address = details.z;
-    paint.stored = extent.stored;
-    paint.period = extent.period;
-    paint.first_stored = first_stored;
+    paint.period = result_extent(address + PAINT_HEADER_WORDS).size;
   }
   if !style.nearest { paint.footprint = min(pixel_size * vec2f(paint.period), vec2f(2.0)); }
   return paint;
@@ -112,8 +106,7 @@ fn load_texel(paint: Paint, position: vec2i) -> vec4f {
     let in_layer = vec2u(index & (IMAGE_ROW_TEXELS - 1u), (index >> IMAGE_ROW_SHIFT) & (IMAGE_LAYER_ROWS - 1u));
     return textureLoad(images, in_layer, index >> IMAGE_LAYER_SHIFT, 0);
   }
-  let stored = min(wrapped(texel - paint.first_stored, paint.period), paint.stored - 1);
-  return textureLoad(results, paint.slot + stored, paint.address, 0);
+  return textureLoad(results, paint.slot + texel, paint.address, 0);
 }
 
 // Along one axis, for the four texels around a point that is `fraction` past the second.

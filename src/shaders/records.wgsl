@@ -21,3 +21,11 @@ fn surface_in_pass(first: u32, id: u32) -> u32 {
   while surface != 0u && surface_pass_id(surface) != id { surface = surface_next(surface); }
   return surface;
 }
+
+// Whether the paint is a picture that the anchor of its ResultRecord places.
+fn is_anchored(paint: u32) -> bool {
+  if paint == 0u || paint_style(paint).kind != PAINT_RESULT { return false; }
+  return result_extent(paint + PAINT_HEADER_WORDS).is_anchored;
+}
+
+fn anchor_of(paint: u32) -> vec4f { return result_anchor(paint + PAINT_HEADER_WORDS); }

@@ -107,7 +107,9 @@ fn paths(hull: Hull) -> @location(0) vec4f {
   if hull.paint != 0u {
     let transform = paint_transform(hull.paint);
     let axes = mat2x2f(transform[0], transform[1]);
-    let here = axes * point + transform[2];
+    var here = axes * point + transform[2];
+    let is_affine = hull.per_x.z == 0.0 && hull.per_y.z == 0.0;
+    if is_anchored(hull.paint) && is_affine { here = axes * steps * (pixel - hull.anchor_px); }
     color *= paint_at(load_paint(hull.paint, mat3x2f(axes * steps[0], axes * steps[1], here)), vec2f());
   }
   return for_attachment(color);

@@ -75,9 +75,9 @@ std::uint64_t LayerStack::bytes() const {
   return levels_.empty() ? 0 : (levels_.size() - (base_ != nullptr ? 1 : 0)) * gpu::size_in_bytes(spec_);
 }
 
-void LayerStack::begin(const Recording& recording) {
+void LayerStack::begin(const Recording& recording, bool clears_base) {
   recording_ = &recording;
-  open_pass(0, true);
+  open_pass(0, clears_base);
 }
 
 void LayerStack::end() {

@@ -40,8 +40,8 @@ class LayerStack {
   /// For the programs that read the base.
   const gpu::BindGroup& base_group() const { return levels_.front().group; }
 
-  /// Clears the base. Then come any number of calls to paint(), and end().
-  void begin(const Recording& recording);
+  /// Then come any number of calls to paint(), and end().
+  void begin(const Recording& recording, bool clears_base);
   void paint(const Content& content, const WorkMeter& meter, const filter::PixelRect& box);
   void end();
 

@@ -42,33 +42,49 @@ Painter::Painter(resident::Residence& residence, const Plan& plan, const Rendere
 
 Status Painter::prepare(const Projection& projection, gpu::Encoder& encoder, profile::PassTimers* timers,
                         std::optional<Point> part_origin) {
+  const Content& content = plan_.content(display::kOnTarget);
+  const auto [view, pixels] = projection.flat_view(content.bounds);
+  // In perspective, a section of the flat view is no rectangle of the screen.
+  DRUSE_TRY(uploader_.begin(view, pixels.width(), pixels.height(), part_origin, projection.is_affine()));
   const auto pipeline = pipelines_->get(is_layered() ? Program::kPresent : Program::kPaths, format_);
   DRUSE_TRY(pipeline);
   final_pipeline_ = *pipeline;
-
-  const Content& content = plan_.content(display::kOnTarget);
-  const auto [view, pixels] = projection.flat_view(content.bounds);
-  DRUSE_TRY(uploader_.begin(view, pixels.width(), pixels.height(), part_origin));
   DRUSE_TRY(check_work(projection));
   add_uniforms(projection);
   DRUSE_TRY(uploader_.send(encoder));
   bind();
   DRUSE_TRY(context_.take_error());
 
+  if (is_layered()) {
+    DRUSE_TRY(view_layers_.fit(layer_size_[0], layer_size_[1], content.levels, uploader_.upload().buffer(),
+                               residence_.arenas().records.buffer()));
+  }
+
   profile::StagedPass staged(encoder, timers);
   uploader_.record_patches(staged);
   staged.end();
-  for (std::uint32_t batch = 0; batch < uploader_.pictures().batches().size(); ++batch) {
-    DRUSE_TRY(record_batch(encoder, timers, batch));
+  const display::PicturePlan& pictures = uploader_.pictures();
+  for (std::uint32_t index = 0; index < pictures.batches().size(); ++index) {
+    uploader_.record_bindings(staged, index);
+    staged.end();
+    if (const display::Batch& batch = pictures.batches()[index];
+        batch.kind == display::Batch::Kind::kSection) {
+      record_view(projection, encoder, timers, batch.area);
+    } else {
+      DRUSE_TRY(record_batch(encoder, timers, index));
+    }
   }
-  if (!is_layered()) return {};
-  DRUSE_TRY(view_layers_.fit(layer_size_[0], layer_size_[1], content.levels, uploader_.upload().buffer(),
-                             residence_.arenas().records.buffer()));
-  const LayerStack::Recording recording = {encoder, timers, "layers", plan_, scene_group_, layers_offset_};
-  view_layers_.begin(recording);
-  view_layers_.paint(content, meter_for(projection), projection.pixels());
-  view_layers_.end();
+  if (is_layered() && !pictures.is_split()) record_view(projection, encoder, timers, projection.pixels());
   return {};
+}
+
+void Painter::record_view(const Projection& projection, gpu::Encoder& encoder, profile::PassTimers* timers,
+                          const filter::PixelRect& box) {
+  const LayerStack::Recording recording = {encoder, timers, "layers", plan_, scene_group_, layers_offset_};
+  // The first section is the one at the corner.
+  view_layers_.begin(recording, box.left == 0 && box.top == 0);
+  view_layers_.paint(plan_.content(display::kOnTarget), meter_for(projection), box);
+  view_layers_.end();
 }
 
 WorkMeter Painter::meter_for(const Projection& projection) const {
@@ -177,8 +193,9 @@ Status Painter::record_batch(gpu::Encoder& encoder, profile::PassTimers* timers,
   const LayerStack::Recording recording = {
       encoder, timers,       "sources",
       plan_,   scene_group_, batches_offset_ + batch * resident::Upload::kAlignment};
-  canvas_layers_.begin(recording);
-  for_each_surface(uploader_.pictures().batches()[batch],
+  const display::Batch& drawn = uploader_.pictures().batches()[batch];
+  canvas_layers_.begin(recording, drawn.kind == display::Batch::Kind::kNewCanvas);
+  for_each_surface(drawn,
                    [this](const Content& content, const WorkMeter& meter, const filter::PixelRect& box) {
                      canvas_layers_.paint(content, meter, box);
                    });

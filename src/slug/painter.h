@@ -15,7 +15,7 @@ namespace druse::slug {
 ///
 /// A scene without layers goes straight into the final pass. One with layers is finished beforehand in the
 /// base of a LayerStack, and the pass gets that: since all of a scene lies in one plane, the depth test
-/// cannot tell.
+/// cannot tell. So is a frame that is drawn in sections.
 class Painter {
  public:
   /// `plan` is that of the residence, and is up to date whenever a frame is prepared.
@@ -36,7 +36,9 @@ class Painter {
   std::uint64_t bytes() const { return uploader_.bytes() + view_layers_.bytes() + canvas_layers_.bytes(); }
 
  private:
-  bool is_layered() const { return plan_.content(display::kOnTarget).levels != 0; }
+  bool is_layered() const {
+    return plan_.content(display::kOnTarget).levels != 0 || uploader_.pictures().is_split();
+  }
   void add_uniforms(const Projection& projection);
   void bind();
   void set_up(gpu::RenderPass& pass) const;
@@ -45,6 +47,9 @@ class Painter {
   /// Calls `use(content, meter, box)` for each surface that is drawn in the batch.
   template <typename Use>
   void for_each_surface(const display::Batch& batch, const Use& use) const;
+  /// Draws a part of the view in the base of its layers.
+  void record_view(const Projection& projection, gpu::Encoder& encoder, profile::PassTimers* timers,
+                   const filter::PixelRect& box);
   [[nodiscard]] Status record_batch(gpu::Encoder& encoder, profile::PassTimers* timers, std::uint32_t batch);
 
   gpu::Context& context_;

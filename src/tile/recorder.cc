@@ -20,6 +20,10 @@ Window window_around(const Rect& area_px) {
   return {first(area_px.x), first(area_px.y), past(area_px.right()), past(area_px.bottom())};
 }
 
+Window tiles_over(const filter::PixelRect& area) {
+  return window_around(Rect::from_edges(area.left, area.top, area.right, area.bottom));
+}
+
 Rect pixels_of(const Window& window) {
   return Transform::scale(kTileSize).map_bounds(Rect::from_edges(window[0], window[1], window[2], window[3]));
 }
@@ -37,7 +41,8 @@ Recorder::Recorder(BackEnd& back_end, resident::Residence& residence)
 
 bool Recorder::needs_check() const {
   // A scene that is new, or has just grown, is likely to overflow.
-  return pipeline_.is_near_cap() || residence_.bytes() != proven_bytes_;
+  // An overflow in a later section would leave the earlier ones drawn.
+  return pipeline_.is_near_cap() || residence_.bytes() != proven_bytes_ || uploader_.pictures().is_split();
 }
 
 bool Recorder::read_report(std::span<const std::byte> report) {
@@ -107,18 +112,25 @@ Status Recorder::add_passes(const Pass& target_pass) {
   const display::PicturePlan& pictures = uploader_.pictures();
   Pass pass = {.draw_count = target_pass.draw_count, .job_count = target_pass.job_count};
   for (const display::Batch& batch : pictures.batches()) {
+    ++pass.id;
+    if (batch.kind == display::Batch::Kind::kSection) {
+      Pass section = target_pass;
+      section.window =
+          window_around(pixels_of(tiles_over(batch.area)).intersected(pixels_of(target_pass.window)));
+      DRUSE_TRY(pipeline_.add_pass(section, uploader_.upload()));
+      continue;
+    }
     double radius_px = 0;
     for (const display::SurfaceDraw& draw : pictures.draws(batch)) {
       const double scale = std::max(draw.to_canvas.a, draw.to_canvas.d);
       radius_px = std::max(radius_px, residence_.radii().largest_px(draw.offscreen, scale, draw.pixel_ratio));
     }
-    ++pass.id;
-    pass.size = {batch.width, batch.height};
-    pass.window = {0, 0, tiles_for(batch.width), tiles_for(batch.height)};
+    pass.size = {static_cast<std::uint32_t>(batch.area.right), static_cast<std::uint32_t>(batch.area.bottom)};
+    pass.window = tiles_over(batch.area);
     pass.flags = pass_flags(radius_px);
     DRUSE_TRY(pipeline_.add_pass(pass, uploader_.upload()));
   }
-  return pipeline_.add_pass(target_pass, uploader_.upload());
+  return pipeline_.add_pass(pictures.is_split() ? Pass{} : target_pass, uploader_.upload());
 }
 
 Status Recorder::record_passes(gpu::Encoder& encoder, profile::PassTimers* timers) {
@@ -126,7 +138,9 @@ Status Recorder::record_passes(gpu::Encoder& encoder, profile::PassTimers* timer
   uploader_.record_patches(staged);
   const auto batches = static_cast<std::uint32_t>(uploader_.pictures().batches().size());
   for (std::uint32_t batch = 0; batch < batches; ++batch) {
-    pipeline_.record_pass(staged, batch, canvas_group_);
+    const bool is_section = uploader_.pictures().batches()[batch].kind == display::Batch::Kind::kSection;
+    uploader_.record_bindings(staged, batch);
+    pipeline_.record_pass(staged, batch, is_section ? target_group_ : canvas_group_);
     DRUSE_TRY(uploader_.record_filters(staged, batch));
   }
   pipeline_.record_pass(staged, batches, target_group_);

@@ -1,5 +1,7 @@
 #include "display/picture_plan.h"
 
+#include <algorithm>
+#include <limits>
 #include <vector>
 
 #include "display/list_rig.h"
@@ -22,6 +24,23 @@ class PicturePlanTest : public ListTest {
     return count;
   }
 
+  /// Filters that each fill a view of kLargeSidePx, and so an atlas page.
+  void add_large_filters(int count, Node parent = {}) {
+    for (int i = 0; i < count; ++i)
+      filtered(square({0, 0, 1, 1}, parent), {0, 0, kLargeSidePx, kLargeSidePx}, fe::Flood{});
+    list_.update();
+  }
+
+  /// The least scale among the pictures that are shown on the target.
+  static double least_scale(const PicturePlan& plan) {
+    double least = std::numeric_limits<double>::infinity();
+    for (const PictureBinding& binding : plan.bindings()) {
+      if (binding.host == kOnTarget) least = std::min(least, plan.picture(binding.picture).space.scale.x);
+    }
+    return least;
+  }
+
+  static constexpr int kLargeSidePx = 1040;
   PicturePlan plan_{list_, {}};
 };
 
@@ -89,7 +108,7 @@ TEST_F(PicturePlanTest, ShapesShareAPatternsCellAtThePixelsScale) {
   EXPECT_EQ(surfaces_drawn(plan_, {Transform::scale(3)}), 1);
   ASSERT_EQ(plan_.bindings().size(), 2);
   EXPECT_EQ(plan_.bindings()[0].picture, plan_.bindings()[1].picture);
-  EXPECT_EQ(plan_.picture(plan_.bindings()[0].picture).period.width(), 24);
+  EXPECT_EQ(plan_.picture(plan_.bindings()[0].picture).area.width(), 24);
 }
 
 TEST_F(PicturePlanTest, AFrameThatMayNeverRunIsRepeatedUntilOneIsConfirmed) {
@@ -99,6 +118,73 @@ TEST_F(PicturePlanTest, AFrameThatMayNeverRunIsRepeatedUntilOneIsConfirmed) {
   EXPECT_EQ(surfaces_drawn(doubting), 1);
   doubting.confirm(doubting.frame());
   EXPECT_EQ(surfaces_drawn(doubting), 0);
+}
+
+TEST_F(PicturePlanTest, PicturesThatOutgrowTheAtlasKeepTheirScaleInSectionsThatTileTheView) {
+  add_large_filters(300);
+  ASSERT_TRUE(plan_.plan({}, kLargeSidePx, kLargeSidePx));
+  EXPECT_EQ(least_scale(plan_), 1);
+  EXPECT_LE(plan_.atlas_size().bytes(), RendererOptions().max_cache_bytes);
+  std::vector<filter::PixelRect> sections;
+  int pixels = 0;
+  for (const Batch& batch : plan_.batches()) {
+    if (batch.kind != Batch::Kind::kSection) continue;
+    EXPECT_TRUE((filter::PixelRect{0, 0, kLargeSidePx, kLargeSidePx}.contains(batch.area)));
+    for (const filter::PixelRect& other : sections) EXPECT_TRUE(other.intersected(batch.area).empty());
+    sections.push_back(batch.area);
+    pixels += batch.area.width() * batch.area.height();
+  }
+  EXPECT_EQ(pixels, kLargeSidePx * kLargeSidePx);
+}
+
+TEST_F(PicturePlanTest, SectionsThatWouldEachDrawEveryPictureAreNotHalvedAgain) {
+  add_large_filters(40, filtered(group(), {0, 0, kLargeSidePx, kLargeSidePx}, fe::GaussianBlur{{300, 300}}));
+  ASSERT_TRUE(plan_.plan({}, kLargeSidePx, kLargeSidePx));
+  EXPECT_LE(std::ranges::count(plan_.batches(), Batch::Kind::kSection, &Batch::kind), 2);
+}
+
+TEST_F(PicturePlanTest, AWideBlurOfMorePicturesThanAnyAtlasHoldsReadsThemCoarsely) {
+  add_large_filters(100, filtered(group(), {0, 0, kLargeSidePx, kLargeSidePx}, fe::GaussianBlur{{300, 300}}));
+  ASSERT_TRUE(plan_.plan({}, kLargeSidePx, kLargeSidePx));
+  EXPECT_EQ(least_scale(plan_), 1);
+}
+
+TEST_F(PicturePlanTest, WithoutSectionsPicturesPastTheLargestAtlasAreSmaller) {
+  add_large_filters(100);
+  ASSERT_TRUE(plan_.plan({}, kLargeSidePx, kLargeSidePx, {}, false));
+  EXPECT_FALSE(plan_.is_split());
+  EXPECT_EQ(least_scale(plan_), 0.5);
+}
+
+TEST_F(PicturePlanTest, NestedShadowsKeepTheirScaleInBoundedRoomAtAnyZoom) {
+  Node parent;
+  for (int i = 0; i < 8; ++i)
+    parent = filtered(group(parent), {-50, -50, 100, 100},
+                      fe::DropShadow{{1.0 * i, 1}, {1 + 0.4 * i, 1 + 0.4 * i}});
+  square({-30, -30, 30, 60}, parent);
+  for (const double zoom : {400.0, 4000.0, 1e6}) {
+    surfaces_drawn(plan_, {Transform::scale(zoom)});
+    EXPECT_EQ(least_scale(plan_), zoom);
+    EXPECT_FALSE(plan_.is_split()) << zoom;
+  }
+}
+
+TEST_F(PicturePlanTest, NestedPatternsThatMultiplyTheirCropsShareWholeCellsInsideASharpOutermostOne) {
+  constexpr int kLevels = 40;
+  Node inner = scene_.add_pattern();
+  square({0, 0, 50, 50}, inner);
+  for (int i = 0; i < kLevels; ++i) {
+    const Node cell = scene_.add_pattern();
+    for (const PatternPaint& paint :
+         {PatternPaint{inner, {89, 89}}, PatternPaint{inner, {162, 162}, Transform::translate(-90, -90)}})
+      scene_.set_fill(square({0, 0, 99, 99}, cell), Fill{paint}).value();
+    inner = cell;
+  }
+  scene_.set_fill(square({0, 0, 99, 99}), Fill{PatternPaint{inner, {100, 100}}}).value();
+  list_.update();
+  ASSERT_TRUE(plan_.plan({Transform::scale(16)}, 1600, 1600));
+  EXPECT_EQ(least_scale(plan_), 16);
+  EXPECT_LT(plan_.batches().size(), 10 * kLevels);
 }
 
 TEST_F(PicturePlanTest, TooMuchFilteringIsAnError) {

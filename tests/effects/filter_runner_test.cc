@@ -293,7 +293,9 @@ TEST(Filters, APartOfTheOutputNeedsOnlyItsSourceAreaAndEqualsThatPartOfTheWhole)
     job.output_area = filter::PixelRect{0, 0, 16, 16}.moved(x, corner());
     job.result = {static_cast<std::uint32_t>(job.output_area.left),
                   static_cast<std::uint32_t>(job.output_area.top)};
-    job.source_area = plan.source_area(filter, job.space, job.output_area);
+    std::vector<filter::SourceWindow> windows;
+    plan.add_source_windows(job, {}, windows);
+    job.source_area = windows.empty() ? filter::PixelRect{} : windows.front().area;
     const filter::Slot source = {static_cast<std::uint32_t>(job.source_area.left),
                                  static_cast<std::uint32_t>(job.source_area.top)};
     job.sources = {&source, 1};

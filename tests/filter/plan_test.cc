@@ -29,6 +29,14 @@ FilterJob job_of(const Filter& filter) {
   return {&filter, {}, kAll, kSources, kAll};
 }
 
+/// What one grid reads for a part of the output.
+PixelRect source_area(const Filter& filter, const PixelRect& output_area, const FilterSpace& space = {}) {
+  std::vector<SourceWindow> windows;
+  FilterPlan().add_source_windows({.filter = &filter, .space = space, .output_area = output_area}, {},
+                                  windows);
+  return windows.empty() ? PixelRect{} : windows.front().area;
+}
+
 std::vector<Kernel> kernels_of(FilterPlan& plan, std::span<const FilterJob> jobs) {
   std::vector<Kernel> kernels;
   for (const FilterPlan::Dispatch& dispatch : plan.dispatches(plan.add_batch(jobs)))
@@ -44,26 +52,43 @@ std::vector<Kernel> kernels_of(const Filter& filter) {
 TEST(FilterPlan, AnOffsetReadsFromBehindAndWritesAhead) {
   const Filter filter = chain({fe::Offset{{5, -3}}});
   FilterPlan plan;
-  EXPECT_EQ(plan.source_area(filter, {}, kPart), kPart.moved(-5, 3));
-  EXPECT_EQ(plan.result_area(filter, {}, kPart), kPart.moved(5, -3));
-  EXPECT_EQ(plan.source_area(filter, {.scale = {2, 3}}, kPart), kPart.moved(-10, 9));
+  EXPECT_EQ(source_area(filter, kPart), kPart.moved(-5, 3));
+  // Content has a fringe of two pixels.
+  EXPECT_EQ(plan.result_area({&filter}, {92, 92, 16, 16}), kPart.moved(5, -3));
+  EXPECT_EQ(source_area(filter, kPart, {.scale = {2, 3}}), kPart.moved(-10, 9));
 }
 
 TEST(FilterPlan, ADilationReachesItsRadiusAndABlurAboutThreeDeviations) {
-  FilterPlan plan;
   const fe::Morphology dilation = {.radius = {4, 2}, .dilate = true};
-  EXPECT_EQ(plan.source_area(chain({dilation}), {}, kPart), kPart.inflated(4, 2));
-  const PixelRect read = plan.source_area(chain({fe::GaussianBlur{{2, 0}}}), {}, kPart);
+  EXPECT_EQ(source_area(chain({dilation}), kPart), kPart.inflated(4, 2));
+  const PixelRect read = source_area(chain({fe::GaussianBlur{{2, 0}}}), kPart);
   EXPECT_TRUE(read.contains(kPart.inflated(5, 0)));
   EXPECT_TRUE(kPart.inflated(8, 0).contains(read));
 }
 
 TEST(FilterPlan, NothingOutsideTheRegionIsReadAndAFloodReadsNothing) {
   FilterPlan plan;
-  EXPECT_EQ(plan.source_area(chain({fe::GaussianBlur{{9, 9}}}), {}, kAll), kAll);
+  EXPECT_EQ(source_area(chain({fe::GaussianBlur{{9, 9}}}), kAll), kAll);
   const Filter flood = chain({fe::Flood{}});
-  EXPECT_TRUE(plan.source_area(flood, {}, kPart).empty());
-  EXPECT_EQ(plan.result_area(flood, {}, kPart), kAll);
+  EXPECT_TRUE(source_area(flood, kPart).empty());
+  EXPECT_EQ(plan.result_area({&flood}, {92, 92, 16, 16}), kAll);
+}
+
+TEST(FilterPlan, AShadowReadsItsShapeFinelyAndItsBlurCoarselyAtAnyZoom) {
+  const Filter filter = chain({fe::DropShadow{{2, 2}, {4, 4}}});
+  for (const double zoom : {100.0, 10'000.0, 1e6}) {
+    const FilterSpace space = {{zoom, zoom}, {-50 * zoom, -50 * zoom}};
+    std::vector<SourceWindow> windows;
+    FilterPlan().add_source_windows(
+        {.filter = &filter, .space = space, .output_area = kPart, .max_reach_px = FilterSpace::kFarthest}, {},
+        windows);
+    ASSERT_EQ(windows.size(), 2) << zoom;
+    std::ranges::sort(windows, {}, &SourceWindow::grid);
+    EXPECT_EQ(windows[0].space, space);
+    EXPECT_EQ(windows[0].area, kPart);
+    EXPECT_GE(4 * windows[1].space.scale.x, 64) << zoom;
+    EXPECT_LT(windows[1].area.width(), 1200) << zoom;
+  }
 }
 
 TEST(FilterPlan, PerPixelPrimitivesFuseAndUnreadOnesAreDropped) {

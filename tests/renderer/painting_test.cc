@@ -201,8 +201,8 @@ TEST_F(PaintingTest, APatternIsSharpAtAnyZoom) {
     // The corner where four cells meet, so that a large cell's visible part wraps both ways.
     const Image image = draw({Transform::translate(32, 32) * Transform::scale(zoom)});
     for (const int y : {10, 32, 50}) {
-      EXPECT_LE(pixel(image, 31, y)[3], zoom > 1000 ? 10 : 1) << zoom;
-      EXPECT_GE(pixel(image, 32, y)[3], zoom > 1000 ? 245 : 254) << zoom;
+      EXPECT_LE(pixel(image, 31, y)[3], 1) << zoom;
+      EXPECT_GE(pixel(image, 32, y)[3], 254) << zoom;
     }
   }
 }

@@ -52,14 +52,15 @@ TEST_P(Snapshot, PartsJoinInEveryKindOfFilter) {
   }
 }
 
-TEST_P(Snapshot, AFilterThatIsTooLargeForOnePartIsAsCoarseInAll) {
+TEST_P(Snapshot, AFilterThatReadsPastOneTextureIsSharpInAllParts) {
   // Only the parts in the middle read more than 8,192 px across.
   const Node line = fill(Path::rect({0, 3, 9000, 1}), kRed);
   set_filter(line, {{fe::Morphology{{3500, 0}, true}, {{}}}}, {0, 0, 9000, 8});
   const Image image = Renderer(device(), {.backend = GetParam(), .max_part_side_px = 1800})
                           .snapshot(scene_, {}, 9000, 8)
                           .value();
-  EXPECT_GT(pixel(image, 4500, 3)[3], 64);
+  EXPECT_EQ(pixel(image, 4500, 3)[3], 255);
+  EXPECT_EQ(ink(image), 9000);
   for (int y = 0; y < 8; ++y) {
     for (const int x : {900, 2700, 6300, 8100})
       EXPECT_EQ(pixel(image, x, y), pixel(image, 4500, y)) << x << ", " << y;

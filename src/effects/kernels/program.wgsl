@@ -112,8 +112,11 @@ fn shade(pixel: vec2i, step: Step) -> vec4f {
         if k.y == 0.0 && k.w == 0.0 { top = saturate(top); }
       } else if opcode == OP_ARITHMETIC {
         top = clamp_premultiplied(k.x * front * back + k.y * front + k.z * back + k.w);
-      } else {
+      } else if opcode == OP_BLEND {
         top = blend(front, back, binary.blend_mode);
+        next = at;
+      } else {
+        top = select(min(front, back), max(front, back), opcode == OP_GREATER);
         next = at;
       }
     } else if opcode == OP_CLIP {

@@ -33,6 +33,8 @@ struct Hull {
   @location(7) @interpolate(flat) bands: vec4u,
   @location(8) @interpolate(flat) paint: u32,
   @location(9) @interpolate(flat) half_width: f32,
+  // The pixel where the corner of an anchored paint is.
+  @location(10) @interpolate(flat) anchor_px: vec2f,
 }
 
 fn bands_of(hull: Hull) -> u32 { return hull.bands.x; }
@@ -48,6 +50,18 @@ struct Placement {
 fn moved(place: Placement, by: Affine) -> Placement {
   return Placement(mat2x2f(by.x_axis.xy, by.y_axis.xy) * place.axes,
                    double_float_add(double_float_apply(by.x_axis, by.y_axis, place.origin), by.translation));
+}
+
+// Like the path's own origin, its paint's anchor goes up the tree as a double-float vector.
+fn anchor_pixel(draw: DrawRecord, surface: u32) -> vec2f {
+  if !is_anchored(draw.paint) { return vec2f(); }
+  var place = Placement(mat2x2f(), double_float_add(geometry_origin(draw.geometry), anchor_of(draw.paint)));
+  for (var node = draw.node; node != 0u; node = node_header(node).parent) {
+    if !has(node_header(node).flags, NODE_IDENTITY) { place = moved(place, node_transform(node)); }
+  }
+  if surface != 0u { place = moved(place, surface_transform(surface)); }
+  let pixel = config.camera * vec3f(double_float_add(place.origin, -config.anchor).xy, 1.0);
+  return pixel.xy / pixel.w;
 }
 
 fn clip_word(address: u32) -> vec4u { return vec4u(instances[2u * address], instances[2u * address + 1u]); }
@@ -106,7 +120,7 @@ fn vertex_main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inde
   let counts = vec2u(band_rows(bands), band_columns(bands));
   hull = Hull(hull.position, to_path[0], to_path[1], to_path[2], vec4f(in_clip.axes[0], in_clip.axes[1]), in_clip.origin.xy,
               unpack_color(draw.color), vec4f(bounds.xy, vec2f(counts.yx) / size), vec4u(bands, counts, draw.flags),
-              draw.paint, draw.half_width.x);
+              draw.paint, draw.half_width.x, anchor_pixel(draw, surface));
 
   // The vertices go clockwise from the left end of the top left cut, and the strip zigzags between them.
   let around = select(HULL_VERTICES - vertex / 2u, (vertex + 1u) / 2u, vertex % 2u == 1u) % HULL_VERTICES;

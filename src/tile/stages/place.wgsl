@@ -36,6 +36,10 @@ fn pixels_to_paint(to_pixels: Affine, paint: u32) -> mat3x2f {
   let inverse = mat2x2f(y.y, -x.y, -y.x, x.x) * (1.0 / (x.x * y.y - x.y * y.x));
   let transform = paint_transform(paint);
   let to_paint = mat2x2f(transform[0], transform[1]) * inverse;
+  if is_anchored(paint) {
+    let corner = double_float_add(double_float_apply(to_pixels.x_axis, to_pixels.y_axis, anchor_of(paint)), to_pixels.translation);
+    return mat3x2f(to_paint[0], to_paint[1], -(to_paint * corner.xy));
+  }
   return mat3x2f(to_paint[0], to_paint[1], transform[2] - to_paint * to_pixels.translation.xy);
 }
 
