@@ -79,6 +79,7 @@ std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
            {},
            {"light", "dark"}},
           {"--backend", "", &backend_, "How to draw; tile by default", {}, {"tile", "slug"}},
+          {"--seamless", "", &options_.seamless, "Let no background through between shapes that abut"},
           {"--time", "SECONDS", &options_.time_seconds, "The animation's state at that time", {{0, 1e9}}},
           {"--resources-dir", "DIR", &resources_dir_,
            "Where relative links start; the file's folder by default"},

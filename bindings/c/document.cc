@@ -50,6 +50,7 @@ LoadOptions c::to_load_options(const druse_load_options* options) {
   load.allowed_dirs = to_list<fs::path>(given.allowed_dirs);
   load.external_files = given.no_external_files == 0;
   load.color_scheme = given.dark != 0 ? ColorScheme::kDark : ColorScheme::kLight;
+  load.seamless = given.seamless != 0;
   return load;
 }
 

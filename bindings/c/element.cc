@@ -166,6 +166,17 @@ druse_status druse_element_set_class(druse_element element, const char* name, dr
                  [&] { take(present(element).set_class(required(name, "name"), is_present != 0)); });
 }
 
+druse_status druse_element_get_seamless(druse_element element, druse_bool* is_seamless) {
+  return guarded(__func__, [&] {
+    druse_bool& result = output(is_seamless, "is_seamless");
+    result = take(present(element).seamless());
+  });
+}
+
+druse_status druse_element_set_seamless(druse_element element, druse_bool is_seamless) {
+  return guarded(__func__, [&] { take(present(element).set_seamless(is_seamless != 0)); });
+}
+
 druse_status druse_element_get_text(druse_element element, druse_buffer* text) {
   return guarded(__func__, [&] {
     druse_buffer& result = output(text, "text");

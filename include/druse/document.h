@@ -48,6 +48,8 @@ struct LoadOptions {
   /// Ends the load. Later edits and seeks are not bound by it.
   Deadline deadline = {};
   LoadLimits limits = {};
+  /// Shapes that abut let no background through, in the whole document. See Scene::set_seamless().
+  bool seamless = false;
 };
 
 /// Any CSS colour, such as "crimson", "#f008" or "oklch(70% 0.1 200)".

@@ -89,6 +89,10 @@ class Scene {
   /// Null removes the filter.
   [[nodiscard]] Status set_filter(Node node, std::shared_ptr<const Filter> filter);
 
+  /// Shapes in the group, at any depth, let nothing behind them show along the edges where they abut. A renderer
+  /// takes the change as it would the group's removal and insertion.
+  [[nodiscard]] Status set_seamless(Node group, bool seamless);
+
   // Shapes.
 
   /// Changes this shape alone, even if its geometry was shared.
@@ -99,7 +103,8 @@ class Scene {
   [[nodiscard]] Status set_fill_color(Node shape, Color color);
   [[nodiscard]] Status set_stroke_color(Node shape, Color color);
   [[nodiscard]] Status set_paint_order(Node shape, PaintOrder order);
-  /// Without anti-aliasing each pixel is in or out, and a stroke is at least a pixel wide.
+  /// Without anti-aliasing a shape has the pixels whose centres it covers. A stroke thinner than a pixel is
+  /// drawn a pixel wide, and that much fainter.
   [[nodiscard]] Status set_antialias(Node shape, bool antialias);
   /// Without one, the shape is hit where it has a fill or a stroke.
   [[nodiscard]] Status set_hit_area(Node shape, std::optional<HitArea> area);
@@ -118,6 +123,8 @@ class Scene {
   Transform world_transform(Node node) const;
   float opacity(Node node) const;
   bool visible(Node node) const;
+  /// The node's own setting, whatever its ancestors' are.
+  bool seamless(Node node) const;
   std::shared_ptr<const Filter> filter(Node node) const;
   Geometry geometry(Node shape) const;
   const Path* path(Node shape) const;

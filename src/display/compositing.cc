@@ -37,7 +37,8 @@ Compositing compositing_of(const scene::Store& store, const ItemTable& items, co
   const Look look = item.in_clip ? Look{} : item.look;
   Compositing result = {.opacity = item.paints_with_opacity() ? 1 : look.opacity,
                         .blend_mode = look.blend_mode,
-                        .operation = operation_of(store, items, item)};
+                        .operation = operation_of(store, items, item),
+                        .is_seamless = item.is_seamless || item.in_clip};
   if (const scene::Attachments* attachments = store.attachments(item.node)) {
     result.mask_count = (attachments->mask ? 1 : 0) + (attachments->clip && !item.clip_shape ? 1 : 0);
   }

@@ -10,6 +10,9 @@ namespace druse::display {
 using scene::Change;
 using scene::Role;
 
+/// The changes that can reach all that lies in a node.
+constexpr unsigned kInheritedChanges = Change::kFilter | Change::kSeamless;
+
 const Changes& DisplayList::update() {
   assert(can_update());
   changes_.removed.clear();
@@ -57,18 +60,18 @@ void DisplayList::restructure(Cursor begin, Cursor end) {
   // Removals go first, since new nodes reuse the indices of old ones.
   for (Cursor cursor = begin; cursor != end; ++cursor) {
     const auto [node, kinds] = log.at(cursor);
-    const Item* item = (kinds & (Change::kRemoved | Change::kFilter)) != 0 ? items_.find(node) : nullptr;
+    const Item* item = (kinds & (Change::kRemoved | kInheritedChanges)) != 0 ? items_.find(node) : nullptr;
     if (item == nullptr) continue;
-    // Gaining or losing a surface moves the whole subtree, so it is built again.
-    if (store_->links(node) == nullptr || offscreens_[item->filter].surface_count != surfaces_wanted(*item))
+    // Gaining or losing a surface, or seamlessness, changes the whole subtree, so it is built again.
+    if (store_->links(node) == nullptr || offscreens_[item->filter].surface_count != surfaces_wanted(*item) || item->is_seamless != wants_seamless(*item))
       remove(node);
   }
   for (Cursor cursor = begin; cursor != end; ++cursor) {
     const auto [node, kinds] = log.at(cursor);
     // A pattern waits until something is painted with it.
     const scene::Links* links =
-        (kinds & (Change::kInserted | Change::kFilter)) != 0 ? store_->links(node) : nullptr;
-    if (links != nullptr && (links->role != Role::kPattern || (kinds & Change::kFilter) != 0)) insert(node);
+        (kinds & (Change::kInserted | kInheritedChanges)) != 0 ? store_->links(node) : nullptr;
+    if (links != nullptr && (links->role != Role::kPattern || (kinds & kInheritedChanges) != 0)) insert(node);
   }
   resolve_inserted();
 }
@@ -77,6 +80,11 @@ std::uint32_t DisplayList::surfaces_wanted(const Item& item) const {
   const scene::Attachments* attachments = store_->attachments(item.node);
   if (attachments == nullptr || !attachments->filter || item.in_clip) return 0;
   return 1 + static_cast<std::uint32_t>(attachments->filter_sources.size());
+}
+
+bool DisplayList::wants_seamless(const Item& item) const {
+  const Item* parent = items_.find(item.parent);
+  return store_->appearance(item.node)->seamless || (parent != nullptr && parent->is_seamless);
 }
 
 void DisplayList::remove(Node node) {
@@ -165,6 +173,7 @@ void DisplayList::add_item(Node node) {
   item.parent = links.parent;
   item.role = links.role;
   item.is_new = true;
+  item.is_seamless = wants_seamless(item);
 
   const Item* parent = items_.find(links.parent);
   if (parent != nullptr) item.depth = parent->depth + 1;

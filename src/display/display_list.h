@@ -100,6 +100,7 @@ class DisplayList {
   void follow(Cursor begin, Cursor end);
   void restructure(Cursor begin, Cursor end);
   std::uint32_t surfaces_wanted(const Item& item) const;
+  bool wants_seamless(const Item& item) const;
   void remove(Node node);
   void release(Item& item);
   void insert(Node node);

@@ -34,13 +34,15 @@ Outline outline_of(const scene::Store& store, const ItemTable& items, const Item
   Outline outline = {
       .geometry = shape.geometry,
       .antialias = shape.antialias,
-      .is_second = (shape.paint_order == PaintOrder::kStrokeThenFill) == (part == Part::kFill)};
+      .is_second = (shape.paint_order == PaintOrder::kStrokeThenFill) == (part == Part::kFill),
+      .is_seamless = item.is_seamless};
   if (part == Part::kStroke) {
     outline.stroke = &store.stroke(item.node)->style;
     return outline;
   }
   if (const Fill* fill = store.fill(item.node)) outline.fill_rule = fill->rule;
   outline.is_clip = is_clip_shape(items, item);
+  outline.is_seamless |= item.in_clip && !outline.is_clip;
   return outline;
 }
 

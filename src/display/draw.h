@@ -17,6 +17,7 @@ struct Outline {
   bool antialias = true;
   bool is_second = false;  ///< It goes over the item's other draw.
   bool is_clip = false;    ///< It is some item's `clip_shape`, and paints nothing.
+  bool is_seamless = false;  ///< It abuts other such draws without a seam, as the shapes of a clip do.
 };
 
 /// What it covers that area with.

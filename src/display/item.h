@@ -31,8 +31,9 @@ struct Compositing {
   LayerOperation operation = LayerOperation::kBlend;
   std::uint8_t mask_count = 0;  ///< The layers that mask it: a mask, and a clip of more than one shape.
   bool is_layer = false;        ///< Its content is composited by itself first.
-  bool is_only_clipped =
-      false;  ///< It is a layer for its `clip_shape` alone, so it need be none inside that.
+  /// It is a layer for its `clip_shape` alone, so it need be none inside that.
+  bool is_only_clipped = false;
+  bool is_seamless = false;  ///< Its layer abuts seamless draws as they do one another.
 };
 
 /// A node's Appearance without its transform.
@@ -62,6 +63,7 @@ struct Item {
   OffscreenId filter = kOnTarget;  ///< What its content is drawn into, if it is filtered.
   scene::Role role = scene::Role::kChild;
   bool in_clip = false;  ///< It is a clip or lies in one, so only its geometry counts.
+  bool is_seamless = false;  ///< By its own property or an ancestor's.
   bool has_fill = false;
   bool has_stroke = false;
   bool is_hidden = false;  ///< By its own properties, whatever its ancestors' are.

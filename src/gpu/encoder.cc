@@ -165,6 +165,7 @@ RenderPass Encoder::begin_render_pass(std::string_view label, const ColorAttachm
   const WGPURenderPassColorAttachment attachment = {
       .view = target.view,
       .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+      .resolveTarget = target.resolved,
       .loadOp = target.clear ? WGPULoadOp_Clear : WGPULoadOp_Load,
       .storeOp = WGPUStoreOp_Store,
       .clearValue = target.clear.value_or(WGPUColor{})};

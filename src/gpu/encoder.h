@@ -81,6 +81,7 @@ class RenderPass {
 struct ColorAttachment {
   WGPUTextureView view = nullptr;
   std::optional<WGPUColor> clear = std::nullopt;  ///< Without it the pass starts from the view's pixels.
+  WGPUTextureView resolved = nullptr;  ///< Gets the mean of each pixel's samples, if `view` has several.
 };
 
 /// Records one submit, or several pieces where the work is too much for one. It submits nothing itself.

@@ -20,7 +20,7 @@ std::uint64_t size_in_bytes(const TextureSpec& spec) {
   for (std::uint32_t level = 0; level < std::min(spec.mip_levels, 32U); ++level) {
     texels += std::uint64_t{std::max(spec.width >> level, 1U)} * std::max(spec.height >> level, 1U);
   }
-  return texels * spec.layers * bytes_per_texel(spec.format);
+  return texels * spec.layers * spec.sample_count * bytes_per_texel(spec.format);
 }
 
 }  // namespace druse::gpu

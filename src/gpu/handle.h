@@ -94,6 +94,7 @@ struct TextureSpec {
   WGPUTextureUsage usage = WGPUTextureUsage_TextureBinding;
   std::uint32_t layers = 1;
   std::uint32_t mip_levels = 1;
+  std::uint32_t sample_count = 1;
 
   bool operator==(const TextureSpec&) const = default;
 };

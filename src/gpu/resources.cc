@@ -35,7 +35,7 @@ Texture Context::create_texture(std::string_view label, const TextureSpec& spec)
       .size = {.width = spec.width, .height = spec.height, .depthOrArrayLayers = spec.layers},
       .format = spec.format,
       .mipLevelCount = spec.mip_levels,
-      .sampleCount = 1};
+      .sampleCount = spec.sample_count};
   return {own<Texture::Handle>(wgpuDeviceCreateTexture(device_, &descriptor)), spec, std::move(taken)};
 }
 

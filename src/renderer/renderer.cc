@@ -101,14 +101,17 @@ Result<std::vector<TileLoad>> Renderer::survey(const Scene& scene, const View& v
   if (*whole) return std::move(**whole);
 
   // It was too much to count at once, so the two halves are drawn apart.
-  const std::uint32_t rows = (height_px + TileLoad::kSidePx - 1) / TileLoad::kSidePx;
-  if (rows == 1) return fail(ErrorCode::kLimit, "one row of tiles needs more working memory than is allowed");
-  const std::uint32_t top_px = rows / 2 * TileLoad::kSidePx;
-  View lower = view;
-  lower.transform = Transform::translate(0, -static_cast<double>(top_px)) * view.transform;
-  Result<std::vector<TileLoad>> loads = survey(scene, view, width_px, top_px);
+  const bool is_one_row = height_px <= TileLoad::kSidePx;
+  const std::uint32_t tiles = ((is_one_row ? width_px : height_px) + TileLoad::kSidePx - 1) / TileLoad::kSidePx;
+  if (tiles == 1) return fail(ErrorCode::kLimit, "one tile needs more working memory than is allowed");
+  const std::uint32_t half_px = tiles / 2 * TileLoad::kSidePx;
+  const auto [left_px, top_px] = is_one_row ? std::pair(half_px, 0U) : std::pair(0U, half_px);
+  View shifted = view;
+  shifted.transform = Transform::translate(-1.0 * left_px, -1.0 * top_px) * view.transform;
+  Result<std::vector<TileLoad>> loads =
+      survey(scene, view, is_one_row ? half_px : width_px, is_one_row ? height_px : half_px);
   DRUSE_TRY(loads);
-  const Result<std::vector<TileLoad>> rest = survey(scene, lower, width_px, height_px - top_px);
+  const Result<std::vector<TileLoad>> rest = survey(scene, shifted, width_px - left_px, height_px - top_px);
   DRUSE_TRY(rest);
   loads->insert(loads->end(), rest->begin(), rest->end());
   return loads;

@@ -12,7 +12,7 @@ namespace {
 std::uint32_t flags_of(const display::Outline& outline) {
   return (outline.fill_rule == FillRule::kEvenOdd ? DrawRecord::kEvenOdd : 0) |
          (outline.antialias ? 0 : DrawRecord::kCrisp) | (outline.is_second ? DrawRecord::kSecond : 0) |
-         (outline.is_clip ? DrawRecord::kClip : 0);
+         (outline.is_clip ? DrawRecord::kClip : 0) | (outline.is_seamless ? DrawRecord::kSeamless : 0);
 }
 
 bool holds(const Arena& arena, std::uint32_t address, std::span<const std::span<const std::byte>> parts) {
@@ -42,6 +42,7 @@ void DrawTable::destroy(std::uint32_t draw) {
   const auto record = arenas_.draws.read<DrawRecord>(draw);
   release_dashes(record.dashes);
   stroke_count_ -= record.flags & DrawRecord::kStroke;
+  if ((record.flags & DrawRecord::kSeamless) != 0) --seamless_count_;
   paints_.release(draws_[draw].paint);
   arenas_.draws.write(draw, DrawRecord{});
   arenas_.draws.free(draw, 1);
@@ -156,6 +157,8 @@ void DrawTable::set_outline(std::uint32_t draw, const encoding::Encoding& encodi
   state.reach = style != nullptr && !style->non_scaling ? display::stroke_reach(*style) : 0;
   release_dashes(std::exchange(record.dashes, 0));
   stroke_count_ = stroke_count_ + (style != nullptr ? 1 : 0) - (record.flags & DrawRecord::kStroke);
+  if ((record.flags & DrawRecord::kSeamless) != 0) --seamless_count_;
+  if (outline.is_seamless) ++seamless_count_;
   record.flags = flags_of(outline) | (record.flags & DrawRecord::kOpaque);
   if (style != nullptr) {
     record.flags |= DrawRecord::kStroke |

@@ -40,6 +40,7 @@ class DrawTable {
   }
   bool has_strokes() const { return stroke_count_ != 0; }
   bool has_curves() const { return curved_count_ != 0; }
+  bool has_seamless() const { return seamless_count_ != 0; }
   bool has_paints() const { return paints_.record_count() != 0; }
   /// How far its stroke reaches from its path, in its node's space. 0 if it is non-scaling.
   double reach(std::uint32_t draw) const { return draws_[draw].reach; }
@@ -78,6 +79,7 @@ class DrawTable {
   std::vector<Draw> draws_;
   std::size_t stroke_count_ = 0;
   std::size_t curved_count_ = 0;
+  std::size_t seamless_count_ = 0;
   std::unordered_map<std::uint64_t, SharedEncoding> encodings_;
   std::uint64_t last_written_ = 0;  ///< A serial.
   /// The last that was released, so that replacing a path allocates nothing.

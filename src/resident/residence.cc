@@ -35,6 +35,7 @@ std::uint32_t placing_flags(const Item& item) {
 std::uint32_t flags_of(const display::Compositing& compositing) {
   return (compositing.is_layer ? NodeHeader::kIsolated : 0) |
          (compositing.is_only_clipped ? NodeHeader::kOnlyClipped : 0) |
+         (compositing.is_seamless ? NodeHeader::kSeamless : 0) |
          std::uint32_t{compositing.mask_count} << NodeHeader::kMaskCountShift |
          std::uint32_t{std::to_underlying(to_record(compositing.operation))} << NodeHeader::kOperationShift |
          std::uint32_t{std::to_underlying(compositing.blend_mode)} << NodeHeader::kBlendModeShift;

@@ -17,6 +17,7 @@ struct Change {
     kRemoved = 8,  ///< Logged for the top of the removed subtree alone.
     kFilter = 16,
     kPaint = 32,  ///< Its fill or stroke got a plain colour, and nothing else.
+    kSeamless = 64,
   };
 
   Node node;

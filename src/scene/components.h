@@ -22,13 +22,14 @@ struct Links {
   Role role = Role::kChild;
 };
 
-/// The properties that a renderer can change for a whole subtree by rewriting one record.
+/// The properties of any node. For all but `seamless`, a renderer changes a whole subtree by rewriting one record.
 struct Appearance {
   Transform transform;
   float opacity = 1;
   BlendMode blend_mode = BlendMode::kNormal;
   bool visible = true;
   bool isolated = false;
+  bool seamless = false;
 };
 
 /// Present only on nodes that have, or once had, one of these.

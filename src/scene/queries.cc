@@ -82,6 +82,11 @@ float Scene::opacity(Node node) const {
   return member_or_default(store_->appearance(node), &scene::Appearance::opacity);
 }
 
+bool Scene::seamless(Node node) const {
+  const scene::Appearance* appearance = store_->appearance(node);
+  return appearance != nullptr && appearance->seamless;
+}
+
 bool Scene::visible(Node node) const {
   const scene::Appearance* appearance = store_->appearance(node);
   return appearance != nullptr && appearance->visible;

@@ -56,6 +56,7 @@ void copy_values(Scene& scene, Node old, Node fresh) {
   std::ignore = scene.set_blend_mode(old, appearance.blend_mode);
   std::ignore = scene.set_visible(old, appearance.visible);
   std::ignore = scene.set_isolated(old, appearance.isolated);
+  std::ignore = scene.set_seamless(old, appearance.seamless);
   std::ignore = scene.set_filter(old, scene.filter(fresh));
   if (!scene.is_shape(fresh)) return;
 

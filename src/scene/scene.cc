@@ -187,6 +187,13 @@ Status Scene::set_blend_mode(Node node, BlendMode mode) {
   return set_appearance(*store_, node, &Appearance::blend_mode, mode);
 }
 
+Status Scene::set_seamless(Node node, bool seamless) {
+  Appearance* appearance = find(store_->registry().appearances, node);
+  if (appearance == nullptr) return not_a("node");
+  if (std::exchange(appearance->seamless, seamless) != seamless) store_->changes().record(node, Change::kSeamless);
+  return {};
+}
+
 Status Scene::set_isolated(Node node, bool isolated) {
   return set_appearance(*store_, node, &Appearance::isolated, isolated);
 }

@@ -1,15 +1,13 @@
-// For each pixel of a hull: its coverage from two rays, along the path's x and y, and then its paint. The method
-// is that of Eric Lengyel, "GPU-Centered Font Rendering Directly from Glyph Outlines", 2017:
-// https://jcgt.org/published/0006/02/02/
+// For each pixel of a hull: its coverage, and then its paint.
 // In: the hull, the bands in geometry, records, images, results.
-// Out: premultiplied colour.
-// Invariant: curves are monotonic, so the signs at their ends alone say whether a ray crosses one. Neighbours share
-// their end bit for bit, and so rounding can neither miss a crossing nor count it twice.
+// Out: premultiplied colour, or a shape's part in a clip.
+// Invariant: a pixel's coverage comes of its own rays alone, and of no neighbour's.
 
-#import "modules/bands.wgsl"
+#import "modules/clip_union.wgsl"
 #import "modules/hull.wgsl"
+#import "modules/ray.wgsl"
 #import "modules/slug_pass.wgsl"
-#import "shaders/encoding.layout"
+#import "pass.layout"
 #import "shaders/paint.wgsl"
 #import "shaders/records.layout"
 #import "shaders/records.wgsl"
@@ -17,58 +15,23 @@
 @group(0) @binding(6) var images: texture_2d_array<f32>;
 @group(0) @binding(7) var results: texture_2d_array<f32>;
 
-struct Ray {
-  // The winding number, averaged over the pixel's width along the ray.
-  winding: f32,
-  // The squared sine of the steepest angle at which a curve crosses the ray inside the pixel.
-  steepness: f32,
+// Sample points lie this far off round positions, since drawings put their edges exactly on those.
+const SAMPLE_OFFSET = vec2f(-4.5, -8.5) / 256.0;
+// Their size, in pixels.
+const SAMPLE_SIZE = 1.0 / 128.0;
+
+// A place on the screen, in the path's space.
+struct Spot {
+  point: vec2f,
+  steps: mat2x2f,
+  is_in_front: bool,
 }
 
-// `point` and `pixels_per_unit` have the ray's direction first.
-fn cast_ray(bands: u32, band: u32, point: vec2f, pixels_per_unit: vec2f, vertical: bool) -> Ray {
-  var ray = Ray();
-  let end = band_end(bands, band);
-  for (var entry = band_start(bands, band); entry < end; entry++) {
-    let address = curve_of_entry(bands, entry);
-    let curve = load_band_curve(address);
-    let next = band_curve_start(address + 1u);
-    let first = (select(curve.start, curve.start.yx, vertical) - point) * pixels_per_unit;
-    let last = (select(next, next.yx, vertical) - point) * pixels_per_unit;
-    // The list is sorted, so all the rest end behind the pixel too.
-    if max(first.x, last.x) < -0.5 { break; }
-    if (first.y > 0.0) == (last.y > 0.0) { continue; }
-
-    let direction = select(-1.0, 1.0, last.y > 0.0);
-    var crossing = 0.5;
-    if min(first.x, last.x) < 0.5 {
-      let control = (select(curve.control, curve.control.yx, vertical) - point) * pixels_per_unit;
-      let b = control - first;
-      let a = last - control - b;
-      // Both terms have the sign of `direction`, so nothing cancels, and a line needs no case of its own.
-      let divisor = b.y + direction * sqrt(max(b.y * b.y - a.y * first.y, 0.0));
-      let t = select(saturate(-first.y / divisor), 0.0, divisor == 0.0);
-      crossing = first.x + (2.0 * b.x + a.x * t) * t;
-      let tangent = b + a * t;
-      let speed = dot(tangent, tangent);
-      if abs(crossing) < 0.5 && speed > 0.0 { ray.steepness = max(ray.steepness, tangent.y * tangent.y / speed); }
-    }
-    ray.winding += direction * saturate(crossing + 0.5);
-  }
-  return ray;
-}
-
-fn coverage_at(hull: Hull, point: vec2f, pixel_size: vec2f) -> f32 {
-  let counts = columns_and_rows_of(hull);
-  let band = vec2u(clamp((point - hull.grid.xy) * hull.grid.zw, vec2f(), vec2f(counts - 1u)));
-  let across = cast_ray(bands_of(hull), band.y, point, 1.0 / pixel_size, false);
-  let down = cast_ray(bands_of(hull), counts.y + band.x, point.yx, 1.0 / pixel_size.yx, true);
-  let winding = abs(vec2f(across.winding, down.winding));
-  let covered = select(min(winding, vec2f(1.0)), 1.0 - abs(2.0 * fract(0.5 * winding) - 1.0), has(flags_of(hull), DRAW_EVEN_ODD));
-  // A ray is weighted by how squarely it meets an edge. One with a coverage of 0 or 1 has no weight: it met no
-  // edge, or only edges inside an overlap of the path with itself.
-  let weights = min(covered, 1.0 - covered) * vec2f(across.steepness, down.steepness);
-  let total = weights.x + weights.y;
-  return mix(covered.x, covered.y, select(0.5, weights.y / total, total > 0.0));
+fn spot_at(hull: Hull, offset: vec2f) -> Spot {
+  let pixel = hull.position.xy - config.corner + offset;
+  let projected = hull.per_x * pixel.x + hull.per_y * pixel.y + hull.at_corner;
+  let point = projected.xy / projected.z;
+  return Spot(point, steps_at(hull, point, 1.0 / projected.z), projected.z > 0.0);
 }
 
 // The extent of a pixel along each axis of a space, from the steps that x and y make there.
@@ -83,34 +46,82 @@ fn clip_coverage(hull: Hull, point: vec2f, steps: mat2x2f) -> f32 {
   return shares.x * shares.y;
 }
 
+// Opaque fills may overlap unseen, so those take a sample that they barely touch. That bridges the gap that rounding
+// can leave between two shapes.
+fn takes_sample(share: f32, flags: u32) -> bool {
+  return share > select(0.5, 0.05, (flags & (DRAW_OPAQUE | DRAW_STROKE)) == DRAW_OPAQUE);
+}
+
+fn pixel_coverage(hull: Hull) -> Coverage {
+  let flags = flags_of(hull);
+  let is_crisp = has(flags, DRAW_CRISP);
+  let spot = spot_at(hull, select(vec2f(), SAMPLE_OFFSET, is_crisp));
+  let unclipped = clip_coverage(hull, spot.point, spot.steps);
+  if !(unclipped > 0.0 && spot.is_in_front) { return Coverage(); }
+
+  let pixel_size = extent_of(spot.steps);
+  let width_px = 2.0 * hull.half_width / select(max(pixel_size.x, pixel_size.y), 1.0, has(flags, DRAW_NON_SCALING));
+  let is_hairline = has(flags, DRAW_STROKE) && width_px < 1.0;
+  let coverage = coverage_at(hull, spot.point, pixel_size * select(1.0, SAMPLE_SIZE, is_crisp && !is_hairline));
+  var share = coverage.share;
+  // A crisp hairline takes each pixel that holds half of its width, and keeps its ink.
+  if is_crisp { share = select(f32(takes_sample(share, flags)), max(share, width_px) * step(0.5 * width_px, share), is_hairline); }
+  return Coverage(share * unclipped, (coverage.facing / pixel_size) * spot.steps);
+}
+
+// The samples that a fill covers, of four on a rotated grid.
+fn sample_mask_of(hull: Hull) -> u32 {
+  var mask = 0u;
+  var offset = vec2f(0.125, 0.375);
+  for (var index = 0u; index < SEAMLESS_SAMPLES; index++) {
+    let spot = spot_at(hull, offset + SAMPLE_OFFSET);
+    let steps = spot.steps * SAMPLE_SIZE;
+    let share = coverage_at(hull, spot.point, extent_of(steps)).share * clip_coverage(hull, spot.point, steps);
+    mask |= u32(spot.is_in_front && takes_sample(share, flags_of(hull))) << index;
+    offset = vec2f(-offset.y, offset.x);
+  }
+  return mask;
+}
+
+fn color_of(hull: Hull) -> vec4f {
+  if hull.paint == 0u { return hull.color; }
+  let spot = spot_at(hull, vec2f());
+  let transform = paint_transform(hull.paint);
+  let axes = mat2x2f(transform[0], transform[1]);
+  var here = axes * spot.point + transform[2];
+  let is_affine = hull.per_x.z == 0.0 && hull.per_y.z == 0.0;
+  if is_anchored(hull.paint) && is_affine { here = axes * spot.steps * (hull.position.xy - config.corner - hull.anchor_px); }
+  return hull.color * paint_at(load_paint(hull.paint, mat3x2f(axes * spot.steps[0], axes * spot.steps[1], here)), vec2f());
+}
+
 @fragment
 fn paths(hull: Hull) -> @location(0) vec4f {
-  let flags = flags_of(hull);
-  // A crisp edge through the middle of a pixel must not leave both sides at exactly one half.
-  let pixel = hull.position.xy - config.corner - select(0.0, 0.02, has(flags, DRAW_CRISP));
-  let projected = hull.per_x * pixel.x + hull.per_y * pixel.y + hull.at_corner;
-  let point = projected.xy / projected.z;
-  let steps = steps_at(hull, point, 1.0 / projected.z);
-  let unclipped = clip_coverage(hull, point, steps);
-  if !(unclipped > 0.0 && projected.z > 0.0) { discard; }
+  let share = pixel_coverage(hull).share;
+  if share == 0.0 { discard; }
+  return for_attachment(color_of(hull) * share);
+}
 
-  let pixel_size = extent_of(steps);
-  var coverage = coverage_at(hull, point, pixel_size);
-  if has(flags, DRAW_CRISP) {
-    // A stroke thinner than a pixel takes each pixel that holds half of its width.
-    let half_width_px = hull.half_width / select(max(pixel_size.x, pixel_size.y), 1.0, has(flags, DRAW_NON_SCALING));
-    coverage = step(select(0.5, min(half_width_px, 0.5), has(flags, DRAW_STROKE)), coverage);
-  }
-  if coverage == 0.0 { discard; }
+struct SampledColor {
+  @location(0) color: vec4f,
+  @builtin(sample_mask) mask: u32,
+}
 
-  var color = hull.color * (coverage * unclipped);
-  if hull.paint != 0u {
-    let transform = paint_transform(hull.paint);
-    let axes = mat2x2f(transform[0], transform[1]);
-    var here = axes * point + transform[2];
-    let is_affine = hull.per_x.z == 0.0 && hull.per_y.z == 0.0;
-    if is_anchored(hull.paint) && is_affine { here = axes * steps * (pixel - hull.anchor_px); }
-    color *= paint_at(load_paint(hull.paint, mat3x2f(axes * steps[0], axes * steps[1], here)), vec2f());
+// For a multisampled layer. A sample lies in just one of two fills that abut, so nothing shows between seamless ones.
+@fragment
+fn sampled_paths(hull: Hull) -> SampledColor {
+  var share = 1.0;
+  var mask = ~0u;
+  if (flags_of(hull) & (DRAW_SEAMLESS | DRAW_STROKE | DRAW_CRISP)) == DRAW_SEAMLESS {
+    mask = sample_mask_of(hull);
+  } else {
+    share = pixel_coverage(hull).share;
   }
-  return for_attachment(color);
+  if share == 0.0 || mask == 0u { discard; }
+  return SampledColor(color_of(hull) * share, mask);
+}
+
+@fragment
+fn clip_paths(hull: Hull) -> @location(0) vec4f {
+  let coverage = pixel_coverage(hull);
+  return part_of_union(coverage.share, coverage.facing);
 }

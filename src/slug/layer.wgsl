@@ -3,6 +3,7 @@
 // Out: a colour for the blender.
 // Invariant: it never reads its attachment. What needs the pixels below is left to the blender, or reads the copy.
 
+#import "modules/clip_union.wgsl"
 #import "modules/slug_pass.wgsl"
 #import "shaders/blend.layout"
 #import "shaders/blend.wgsl"
@@ -43,6 +44,14 @@ fn mask(cover: Cover) -> @location(0) vec4f {
   let header = node_header(cover.node);
   return vec4f(mask_value(layer_at(cover) * header.opacity, operation_of(header.flags)));
 }
+
+// The layer is a part of a clip.
+@fragment
+fn unite(cover: Cover) -> @location(0) vec4f { return part_of_union(layer_at(cover).a, vec2f()); }
+
+// The layer is a clip.
+@fragment
+fn clip(cover: Cover) -> @location(0) vec4f { return vec4f(union_of(layer_at(cover))); }
 
 @fragment
 fn present(cover: Cover) -> @location(0) vec4f { return for_attachment(layer_at(cover)); }

@@ -33,7 +33,7 @@ class LayerStack {
   LayerStack(gpu::Context& context, Pipelines& pipelines) : context_(context), pipelines_(pipelines) {}
 
   /// Makes room for a base and `levels` above it. With `base` that is the caller's, and has this size.
-  [[nodiscard]] Status fit(std::uint32_t width, std::uint32_t height, std::uint32_t levels,
+  [[nodiscard]] Status fit(const Plan& plan, std::uint32_t width, std::uint32_t height, std::uint32_t levels,
                            const gpu::Buffer& uniforms, const gpu::Buffer& records,
                            const gpu::ViewedTexture* base = nullptr);
   std::uint64_t bytes() const;
@@ -49,24 +49,30 @@ class LayerStack {
   struct Level {
     gpu::ViewedTexture pixels;
     gpu::BindGroup group;  ///< It, and the level above as a backdrop.
+    /// If the plan has seamless fills, passes draw into this, and resolve it into `pixels`.
+    gpu::ViewedTexture samples;
   };
 
   const gpu::ViewedTexture& pixels(std::uint32_t level) const {
     return level == 0 && base_ != nullptr ? *base_ : levels_[level].pixels;
   }
+  [[nodiscard]] Status find_programs(const Plan& plan, bool has_layers);
+  gpu::ViewedTexture create_layer(const gpu::TextureSpec& spec);
   void add_work(double work);
   void open_pass(std::uint32_t level, bool clear);
   gpu::RenderPass& pass_for(Program program, std::uint32_t level, const filter::PixelRect& box);
   void paint(const Content& content, const WorkMeter& meter, const filter::PixelRect& box,
-             std::uint32_t level);
-  void composite(const Layer& layer, const filter::PixelRect& box, std::uint32_t level);
+             std::uint32_t level, Program paths);
+  void composite(const Layer& layer, const filter::PixelRect& box, std::uint32_t level, bool is_in_clip);
+  Program colored_paths() const { return sample_count_ > 1 ? Program::kSampledPaths : Program::kPaths; }
 
   gpu::Context& context_;
   Pipelines& pipelines_;
-  std::array<const gpu::RenderPipeline*, 3> programs_ = {};
+  std::array<const gpu::RenderPipeline*, kProgramCount> programs_ = {};
   std::vector<Level> levels_;
   const gpu::ViewedTexture* base_ = nullptr;
   gpu::TextureSpec spec_;
+  std::uint32_t sample_count_ = 1;
   std::array<std::uint64_t, 2> bound_ids_ = {};
 
   const Recording* recording_ = nullptr;

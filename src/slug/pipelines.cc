@@ -15,8 +15,24 @@ constexpr WGPUShaderStage kBothStages = WGPUShaderStage_Vertex | WGPUShaderStage
 constexpr WGPUBlendComponent kMultiply = {WGPUBlendOperation_Add, WGPUBlendFactor_Zero,
                                           WGPUBlendFactor_SrcAlpha};
 constexpr WGPUBlendState kMasking = {kMultiply, kMultiply};
-/// The fragment entry point of each Program.
-constexpr std::array<std::string_view, 4> kEntryPoints = {"paths", "composite", "mask", "present"};
+/// See clip_union.wgsl.
+constexpr WGPUBlendState kUniting = {{WGPUBlendOperation_Max, WGPUBlendFactor_One, WGPUBlendFactor_One},
+                                     {WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_One}};
+
+struct ProgramSpec {
+  std::string_view fragment_entry_point;
+  const WGPUBlendState* blend = nullptr;  ///< Null for source-over.
+};
+
+/// In the order of Program.
+constexpr std::array<ProgramSpec, kProgramCount> kPrograms = {{{"paths"},
+                                                               {"sampled_paths"},
+                                                               {"clip_paths", &kUniting},
+                                                               {"composite"},
+                                                               {"unite", &kUniting},
+                                                               {"mask", &kMasking},
+                                                               {"clip", &kMasking},
+                                                               {"present"}}};
 
 }  // namespace
 
@@ -29,9 +45,9 @@ Result<const gpu::RenderPipeline*> Pipelines::get(Program program, const PassFor
   for (const Compiled& compiled : compiled_) {
     if (compiled.program == program && compiled.format == format) return &compiled.pipeline;
   }
-  const bool paths = program == Program::kPaths;
+  const bool paths = draws_paths(program);
   const std::string_view text = (paths ? wgsl::kDualRay : wgsl::kLayer).text;
-  const std::string_view name = kEntryPoints[std::to_underlying(program)];
+  const auto [name, blend] = kPrograms[std::to_underlying(program)];
   auto pipeline =
       context_.create_render_pipeline(name, text,
                                       {.fragment_entry_point = name,
@@ -39,7 +55,7 @@ Result<const gpu::RenderPipeline*> Pipelines::get(Program program, const PassFor
                                        .format = format.color,
                                        .blend = true,
                                        .topology = WGPUPrimitiveTopology_TriangleStrip,
-                                       .other_blend = program == Program::kMask ? &kMasking : nullptr,
+                                       .other_blend = blend,
                                        .depth_format = format.depth,
                                        .depth_compare = format.depth_compare,
                                        .sample_count = format.sample_count});

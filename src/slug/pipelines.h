@@ -10,10 +10,18 @@ namespace druse::slug {
 
 enum class Program : std::uint8_t {
   kPaths,
-  kComposite,  ///< Puts a layer over the one below.
-  kMask,       ///< Multiplies the one below by it.
-  kPresent,    ///< Puts the lowest in the host's pass, at the depth of the scene's plane.
+  kSampledPaths,  ///< For multisampled layers, in which seamless fills have whole samples.
+  kClipPaths,     ///< Adds shapes to the union that is a clip's layer.
+  kComposite,     ///< Puts a layer over the one below.
+  kUnite,         ///< Adds it to a clip's layer.
+  kMask,          ///< Multiplies the one below by it.
+  kClip,          ///< The same for a clip's layer.
+  kPresent,       ///< Puts the lowest in the host's pass, at the depth of the scene's plane.
 };
+inline constexpr std::size_t kProgramCount = 8;
+
+/// Whether it draws instances. The others draw a layer.
+constexpr bool draws_paths(Program program) { return program <= Program::kClipPaths; }
 
 /// That of layers, and of the canvas of filters and patterns.
 inline constexpr PassFormat kLayerFormat = {};
@@ -27,7 +35,7 @@ class Pipelines {
   [[nodiscard]] Result<const gpu::RenderPipeline*> get(Program program,
                                                        const PassFormat& format = kLayerFormat);
 
-  /// The one bind group of kPaths, and that of the others.
+  /// The one bind group of the programs that draw paths, and that of the others.
   const gpu::BindGroupLayout& scene_layout() const { return scene_layout_; }
   const gpu::BindGroupLayout& layer_layout() const { return layer_layout_; }
 

@@ -60,6 +60,8 @@ void Plan::update() {
   instances_.clear();
   footprints_.clear();
   layers_.clear();
+  has_seamless_ = false;
+  has_clip_layers_ = false;
   clips_.assign(1, kClipsNothing);
   first_surfaces_.assign(1, 0);
   surfaces_.assign(1, list_surface(list_.root().node, false));
@@ -160,7 +162,8 @@ void Plan::leave() {
   if (visit.may_need_layer()) {
     if (visit.item->compositing.opacity < 1 || visit.masked || visit.holds_blends) kind = Layer::Kind::kOver;
     if (visit.item->compositing.blend_mode != BlendMode::kNormal) kind = Layer::Kind::kBlend;
-    if (visit.masks) kind = Layer::Kind::kMask;
+    if (visit.masks) kind = visit.item->role == Role::kClip ? Layer::Kind::kClip : Layer::Kind::kMask;
+    has_clip_layers_ |= kind == Layer::Kind::kClip;
     content.end_instance = static_cast<std::uint32_t>(instances_.size());
     content.end_layer = static_cast<std::uint32_t>(layers_.size());
     layers_[content.first_layer - 1] = {content, residence_.records_of(*visit.item).node, kind};
@@ -186,6 +189,7 @@ void Plan::add_content(const display::Item& item, Visit& visit) {
     visit.pending[0] = list_.store().links(item.node)->first_child;
     return;
   }
+  has_seamless_ |= item.is_seamless && item.has_fill;
   std::array draws = residence_.records_of(item).draws;
   if (shape->paint_order == PaintOrder::kStrokeThenFill) std::swap(draws[0], draws[1]);
   for (const std::uint32_t draw : draws) {

@@ -30,12 +30,16 @@ struct Layer {
     kUnneeded,  ///< Its content can be drawn in place after all.
     kOver,
     kBlend,  ///< It reads the backdrop.
-    kMask,   ///< A mask, or a clip that is no rectangle. It comes last in its owner.
+    kMask,
+    kClip,  ///< One that is no rectangle.
   };
 
   Content content;
   std::uint32_t node_record = 0;
   Kind kind = Kind::kUnneeded;
+
+  /// Such layers come last in their owner.
+  bool masks() const { return kind == Kind::kMask || kind == Kind::kClip; }
 };
 
 /// A scene in paint order: a list of instances, each a draw and its rectangular clip, and the layers over
@@ -64,6 +68,9 @@ class Plan {
   std::uint32_t depth() const { return list_.depth(); }
   /// The most levels that the content of any filter or pattern needs.
   std::uint32_t offscreen_levels() const { return offscreen_levels_; }
+  /// Whether some fill is seamless, so that all is drawn in multisampled layers.
+  bool has_seamless() const { return has_seamless_; }
+  bool has_clip_layers() const { return has_clip_layers_; }
   /// The element of `jobs` that holds the first instance.
   std::uint32_t instance_offset() const;
 
@@ -103,6 +110,8 @@ class Plan {
   std::vector<Content> surfaces_;
   std::vector<std::uint32_t> first_surfaces_;  ///< By offscreen.
   std::uint32_t offscreen_levels_ = 0;
+  bool has_seamless_ = false;
+  bool has_clip_layers_ = false;
   std::vector<Visit> stack_;
 };
 

@@ -52,7 +52,8 @@ double work_per_pixel(const resident::Arenas& arenas, std::uint32_t draw) {
     }
     return longest;
   };
-  return 1 + kCurveWork * (longest_list(0, header.rows) + longest_list(header.rows, header.columns));
+  const double samples = (record.flags & resident::DrawRecord::kSeamless) != 0 ? kSeamlessSamples : 1;
+  return 1 + samples * kCurveWork * (longest_list(0, header.rows) + longest_list(header.rows, header.columns));
 }
 
 WorkMeter::WorkMeter(const Plan& plan, const Content& surface, const Projection& projection,
@@ -65,7 +66,7 @@ WorkMeter::WorkMeter(const Plan& plan, const Content& surface, const Projection&
 
 PixelRect WorkMeter::pixels_of(const Layer& layer, const PixelRect& box) const {
   // A mask also acts where it is empty.
-  return layer.kind == Layer::Kind::kMask ? box
+  return layer.masks() ? box
                                           : box.intersected(projection_.pixels_under(layer.content.bounds));
 }
 
@@ -94,7 +95,7 @@ double WorkMeter::total(double texture_pixels) const {
     const Layer& layer = plan_.layers()[index++];
     if (layer.kind == Layer::Kind::kUnneeded) continue;
     const PixelRect box = box_.intersected(projection_.pixels_under(layer.content.bounds));
-    if (box.empty() && layer.kind != Layer::Kind::kMask) {
+    if (box.empty() && !layer.masks()) {
       index = layer.content.end_layer;
     } else {
       work += layer_work(box, texture_pixels);

@@ -191,6 +191,7 @@ Node move_node(Parcel& parcel, Node node, Scene& scene) {
   std::ignore = scene.set_opacity(fresh, appearance.opacity);
   std::ignore = scene.set_blend_mode(fresh, appearance.blend_mode);
   std::ignore = scene.set_isolated(fresh, appearance.isolated);
+  std::ignore = scene.set_seamless(fresh, appearance.seamless);
   std::ignore = scene.set_visible(fresh, appearance.visible && links.role != Role::kRoot);
   if (const Attachments* attachments = from.attachments(node))
     add_attachments(parcel, *attachments, scene, fresh);

@@ -22,6 +22,8 @@ Node pattern_content(Context holder, const Transform& transform, Size cell) {
   ++contents.made_count;
   Scene& scene = holder.scene();
   node = scene.add_pattern();
+  // It lies outside the tree, and so inherits nothing from the root.
+  std::ignore = scene.set_seamless(node, holder.converter.options().seamless);
   const Node content = scene.add_group(node);
   std::ignore = scene.set_transform(content, transform);
   holder.context_element = nullptr;  // The content is shared, so it cannot depend on who uses it.

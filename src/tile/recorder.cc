@@ -65,7 +65,7 @@ std::uint32_t Recorder::pass_flags(double largest_radius_px) const {
   return (list.has_blend_modes() ? Pass::kHasBlendModes : 0) | (list.has_layers() ? Pass::kHasLayers : 0) |
          (draws.has_paints() ? Pass::kHasPaints : 0) | (draws.has_strokes() ? Pass::kHasStrokes : 0) |
          (draws.has_strokes() && is_small ? Pass::kFlattensTogether : 0) |
-         (draws.has_curves() ? Pass::kHasCurves : 0) |
+         (draws.has_curves() ? Pass::kHasCurves : 0) | (draws.has_seamless() ? Pass::kHasSeamless : 0) |
          (largest_radius_px <= Pass::kMostFloatRadiusPx ? 0 : Pass::kHasDoubleFloatStage);
 }
 

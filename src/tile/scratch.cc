@@ -18,15 +18,16 @@ struct PoolSpec {
 };
 
 constexpr std::array<PoolSpec, kPoolCount> kPools = {{
-    {Resource::kPathTiles, sizeof(element::PackedPathTile), 0.10},
+    {Resource::kPathTiles, sizeof(element::PackedPathTile), 0.08},
     {Resource::kRows, sizeof(element::PackedRow), 0.02},
     {Resource::kFillSegments, sizeof(element::PackedSegment), 0.03},
     {Resource::kSegments, sizeof(element::PackedSegment), 0.03},
     {Resource::kLongLines, sizeof(element::LongLine), 0.02},
     {Resource::kLines, sizeof(element::PackedLine), 0.18},
-    {Resource::kEntries, sizeof(element::PackedEntry), 0.28},
+    {Resource::kEntries, sizeof(element::PackedEntry), 0.22},
     {Resource::kSpill, sizeof(element::SpillBlock), 0.07},
-    {Resource::kSlices, sizeof(element::PackedSlice), 0.19},
+    {Resource::kRasterJobs, sizeof(element::PackedRasterJob), 0.02},
+    {Resource::kSlices, sizeof(element::PackedSlice), 0.25},
     {Resource::kCells, sizeof(element::Cells), 0.08},
 }};
 

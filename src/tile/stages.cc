@@ -15,6 +15,7 @@
 #include "tile/stages/merge.wgsl.h"
 #include "tile/stages/place.wgsl.h"
 #include "tile/stages/rank.wgsl.h"
+#include "tile/stages/rasterize.wgsl.h"
 #include "tile/stages/reserve.wgsl.h"
 #include "tile/stages/scatter.wgsl.h"
 #include "tile/stages/shade.wgsl.h"
@@ -41,16 +42,19 @@ constexpr std::array<StageSource, kStageCount> kSources = {{
     {"rank", wgsl::kRank},
     {"merge", wgsl::kMerge},
     {"scatter", wgsl::kScatter},
+    {"rasterize", wgsl::kRasterize},
     {"bundle", wgsl::kBundleGeneral},
     {"bundle", wgsl::kBundlePlain},
     {"shade", wgsl::kShadeGeneral},
     {"shade", wgsl::kShadePlain},
+    {"shade", wgsl::kShadeSeamless},
 }};
 
 }  // namespace
 
 StageSet stages_for(const Pass& pass, bool live) {
-  const bool plain = (pass.flags & (Pass::kHasLayers | Pass::kHasPaints)) == 0;
+  const bool seamless = (pass.flags & Pass::kHasSeamless) != 0;
+  const bool plain = !seamless && (pass.flags & (Pass::kHasLayers | Pass::kHasPaints)) == 0;
   StageSet stages = StageSet().set();
   stages[std::to_underlying(Stage::kFlattenFills)] = (pass.flags & Pass::kFlattensTogether) == 0;
   stages[std::to_underlying(Stage::kFlattenDoubleFloat)] = (pass.flags & Pass::kHasDoubleFloatStage) != 0;
@@ -59,8 +63,9 @@ StageSet stages_for(const Pass& pass, bool live) {
   const bool bundles = live || pass.draw_count > kMostUnbundled;
   stages[std::to_underlying(Stage::kBundle)] = bundles && !plain;
   stages[std::to_underlying(Stage::kBundlePlain)] = bundles && plain;
-  stages[std::to_underlying(Stage::kShade)] = !plain;
+  stages[std::to_underlying(Stage::kShade)] = !plain && !seamless;
   stages[std::to_underlying(Stage::kShadePlain)] = plain;
+  stages[std::to_underlying(Stage::kShadeSeamless)] = seamless;
   return stages;
 }
 

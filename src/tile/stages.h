@@ -28,23 +28,25 @@ enum class Stage : std::uint8_t {
   kRank,
   kMerge,
   kScatter,
+  kRasterize,
   kBundle,
   kBundlePlain,
   kShade,
   kShadePlain,
+  kShadeSeamless,
 };
-inline constexpr std::size_t kStageCount = 17;
+inline constexpr std::size_t kStageCount = 19;
 
 using StageSet = std::bitset<kStageCount>;
 /// The stages that a pass runs. Unless it is `live`, those that would find nothing to do are left out, which
 /// saves compiling them.
 StageSet stages_for(const Pass& pass, bool live);
-/// All but the double-float stage, which few views need and which takes longest to compile.
+/// All but the double-float and seamless stages, which few views need and which take longest to compile.
 inline StageSet usual_stages() {
-  return StageSet().set().reset(std::to_underlying(Stage::kFlattenDoubleFloat));
+  return StageSet().set().reset(std::to_underlying(Stage::kFlattenDoubleFloat)).reset(std::to_underlying(Stage::kShadeSeamless));
 }
 
-constexpr bool writes_pixels(Stage stage) { return stage == Stage::kShade || stage == Stage::kShadePlain; }
+constexpr bool writes_pixels(Stage stage) { return stage >= Stage::kShade; }
 
 struct CompiledStage {
   std::string_view label;

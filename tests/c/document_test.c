@@ -21,6 +21,10 @@ static void load_options_change_the_picture(void) {
   CHECK(corner_of(themed, NULL) == RED);
   CHECK(corner_of(themed, SIZED(druse_load_options, .dark = 1)) == BLUE);
 
+  const char* abutting = SVG("<path d='M0 0h.5v9H0z' fill='red'/><path d='M.5 0H9v9H.5z' fill='red'/>");
+  CHECK(corner_of(abutting, NULL) != RED);
+  CHECK(corner_of(abutting, SIZED(druse_load_options, .seamless = 1)) == RED);
+
   const char* welsh = SVG("<rect systemLanguage='cy' width='9' height='9' fill='red'/>");
   CHECK(corner_of(welsh, NULL) == CLEAR);
   CHECK(corner_of(welsh, SIZED(druse_load_options, .languages = (const char*[]){"fr", "cy", NULL})) == RED);

@@ -34,6 +34,19 @@ static void attributes_styles_and_classes_are_set_read_and_removed(void) {
   druse_document_release(document);
 }
 
+static void a_seamless_group_lets_nothing_through(void) {
+  const druse_document document =
+      parse(SVG("<g fill='red'><path d='M0 0h.5v9H0z'/><path d='M.5 0H9v9H.5z'/></g>"), NULL);
+  const druse_element group = find(document, "g");
+  druse_bool is_seamless;
+  OK(druse_element_get_seamless(group, &is_seamless));
+  CHECK(!is_seamless && at(snapshot(document), 0, 0) != RED);
+  OK(druse_element_set_seamless(group, 1));
+  OK(druse_element_get_seamless(group, &is_seamless));
+  CHECK(is_seamless && at(snapshot(document), 0, 0) == RED);
+  druse_document_release(document);
+}
+
 static void typed_setters_move_and_paint(void) {
   const druse_document document = parse(HALVES, NULL);
   const druse_element left = find(document, "#left");
@@ -132,7 +145,8 @@ static void element_handles_end_with_their_release_or_their_documents(void) {
 }
 
 const Test element_tests[] = {TEST(attributes_styles_and_classes_are_set_read_and_removed),
-                              TEST(typed_setters_move_and_paint),
+                              TEST(a_seamless_group_lets_nothing_through),
+    TEST(typed_setters_move_and_paint),
                               TEST(the_tree_is_walked_and_changed),
                               TEST(text_stays_text),
                               TEST(finding_all_counts_past_the_capacity),

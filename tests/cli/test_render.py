@@ -33,6 +33,17 @@ def test_output_is_transparent_with_straight_alpha(picture, svg):
     assert (image.getpixel((19, 10)), image.getpixel((20, 10))) == ((255, 0, 0, 51), CLEAR)
 
 
+def test_seamless_lets_nothing_through_between_shapes_or_in_a_pattern(picture, svg):
+    cells = '<path d="M0 0h5.5v9H0z" fill="red"/><path d="M5.5 0H9v9H5.5z" fill="red"/>'
+    drawing = svg(
+        f'{cells}<pattern id="p" width="10" height="10" patternUnits="userSpaceOnUse">{cells}</pattern>'
+        '<rect x="20" width="10" height="10" fill="url(#p)"/>'
+    )
+    for flags, alpha in [([], 191), (["--seamless"], 255)]:
+        image = picture(drawing, *flags)
+        assert [image.getpixel((x, 5))[3] for x in (5, 25)] == [alpha, alpha]
+
+
 # The sizes that resvg 0.47 gives.
 @pytest.mark.parametrize(
     ("flags", "size"),

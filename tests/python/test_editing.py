@@ -36,6 +36,24 @@ def test_styles_and_classes_restyle_an_element():
     assert pixel(document.render(), 5, 5) == RED
 
 
+@pytest.mark.parametrize("selector", ["svg", "g", "use"])
+def test_a_seamless_group_lets_nothing_through_and_is_saved(selector, tmp_path):
+    document = parse(
+        '<symbol id="cells"><path d="M0 0h5.5v9H0z"/><path d="M5.5 0H9v9H5.5z"/></symbol>'
+        '<g fill="red"><use href="#cells"/></g>'
+    )
+    document.save(tmp_path / "plain.svg")
+    group = document.find(selector)
+    group.seamless = True
+    document.save(tmp_path / "seamless.svg")
+    assert group.seamless
+    assert pixel(document.render(), 5, 5) == RED
+    assert pixel(druse.load(tmp_path / "seamless.svg").render(), 5, 5) == RED
+    assert pixel(druse.load(tmp_path / "plain.svg", seamless=True).render(), 5, 5) == RED
+    group.seamless = False
+    assert pixel(document.render(), 5, 5) == (255, 0, 0, 191)
+
+
 def test_the_tree_can_be_walked_changed_and_saved(tmp_path):
     document = druse.parse(HALF)
     left = document.find("#left")

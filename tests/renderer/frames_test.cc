@@ -251,6 +251,8 @@ TEST_F(FramesTest, RandomEditsGiveThePictureOfANewRenderer) {
           nodes.push_back(scene_.add_shape(scene_.is_shape(node) ? scene_.parent(node) : node, small_path()));
           std::ignore = scene_.set_fill_color(nodes.back(), random.color());
       }
+      if (step % 7 == 0) std::ignore = scene_.set_seamless(scene_.parent(node), step % 3 != 0);
+      if (step % 11 == 0) std::ignore = scene_.set_antialias(node, false);
       std::erase_if(nodes, [&](Node held) { return !scene_.contains(held); });
       // A cached filter's pixels were rounded at another place in the atlas.
       if (random.below(3) == 0) {

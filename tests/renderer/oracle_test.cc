@@ -1,69 +1,49 @@
-// Seeded random paths against slow, obvious arithmetic that knows nothing of tiles.
+// Seeded random paths against the oracle.
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "geometry/flatten.h"
+#include "renderer/oracle.h"
 #include "renderer/rig.h"
 
 namespace druse::test {
 namespace {
 
-constexpr int kOracleSize = 64;
+/// What 15 samples may miss in a pixel that holds three winding numbers or more.
+constexpr double kSampledTolerance = 3.0 / 15;
 
-struct Edge {
-  Point from;
-  Point to;
-};
-
-std::vector<Edge> edges_of(const Path& path, bool close_all) {
-  std::vector<Edge> edges;
-  for (const geometry::Polyline& line : geometry::flatten(path, 0.01)) {
-    for (std::size_t i = 1; i < line.points.size(); ++i)
-      edges.push_back({line.points[i - 1], line.points[i]});
-    if (close_all || line.closed) edges.push_back({line.points.back(), line.points.front()});
-  }
-  return edges;
+std::vector<Point> random_polygon(Random& random) {
+  std::vector<Point> points(3 + random.below(3));
+  for (Point& point : points) point = random.point(kOracleSize);
+  return points;
 }
 
-/// The mean winding number of each pixel: exact across, and summed over many scan lines down.
-std::vector<double> mean_windings(const Path& path) {
-  constexpr int kLines = 256;
-  std::vector<double> means(kOracleSize * kOracleSize);
-  for (const auto [from, to] : edges_of(path, true)) {
-    const double top = std::clamp(std::min(from.y, to.y), 0.0, double{kOracleSize});
-    const double bottom = std::clamp(std::max(from.y, to.y), 0.0, double{kOracleSize});
-    const double share = (to.y > from.y ? 1.0 : -1.0) / kLines;
-    for (int line = static_cast<int>(std::ceil(top * kLines - 0.5)); line + 0.5 < bottom * kLines; ++line) {
-      const double x =
-          std::max(from.x + ((line + 0.5) / kLines - from.y) * (to.x - from.x) / (to.y - from.y), 0.0);
-      const int column = static_cast<int>(std::min(x, double{kOracleSize}));
-      if (column < kOracleSize) means[line / kLines * kOracleSize + column] += share * (column + 1 - x);
-      if (column + 1 < kOracleSize) means[line / kLines * kOracleSize + column + 1] += share * (x - column);
-    }
-  }
-  for (int i = 0; i < kOracleSize * kOracleSize; ++i) means[i] += i % kOracleSize != 0 ? means[i - 1] : 0;
-  return means;
+std::vector<Point> reversed(std::vector<Point> points) {
+  std::ranges::reverse(points);
+  return points;
 }
 
-double coverage(double winding, FillRule rule) {
-  return rule == FillRule::kNonZero ? std::min(std::abs(winding), 1.0) : std::abs(std::remainder(winding, 2));
+bool is_among_plain_pixels(const std::vector<TruePixel>& pixels, int x, int y) {
+  for (int row = std::max(y - 1, 0); row < std::min(y + 2, kOracleSize); ++row) {
+    for (int column = std::max(x - 1, 0); column < std::min(x + 2, kOracleSize); ++column)
+      if (!pixels[row * kOracleSize + column].is_plain()) return false;
+  }
+  return true;
 }
 
-double distance_to(const std::vector<Edge>& edges, Point point) {
-  double least = INFINITY;
-  for (const Edge& edge : edges) {
-    const double dx = edge.to.x - edge.from.x;
-    const double dy = edge.to.y - edge.from.y;
-    const double x = point.x - edge.from.x;
-    const double y = point.y - edge.from.y;
-    double t = (x * dx + y * dy) / (dx * dx + dy * dy + 1e-300);
-    t = t < 0 ? 0 : t > 1 ? 1 : t;
-    const double squared = (x - t * dx) * (x - t * dx) + (y - t * dy) * (y - t * dy);
-    if (squared < least) least = squared;
+/// `tolerance` is for plain edges. Of the other pixels one may stray: where coincident edges only clip the corner of a
+/// tile, no sample shows what they are.
+void expect_coverage(const Image& image, const std::vector<TruePixel>& expected, double tolerance) {
+  int strays = 0;
+  for (int i = 0; i < kOracleSize * kOracleSize; ++i) {
+    const double error = std::abs(image.pixels[4 * i + 3] / 255.0 - expected[i].coverage);
+    if (error <= tolerance) continue;
+    ASSERT_FALSE(is_among_plain_pixels(expected, i % kOracleSize, i / kOracleSize))
+        << error << " off at " << i % kOracleSize << ", " << i / kOracleSize;
+    strays += error > kSampledTolerance ? 1 : 0;
   }
-  return std::sqrt(least);
+  EXPECT_LE(strays, 1);
 }
 
 class OracleTest : public RenderTest {
@@ -71,12 +51,7 @@ class OracleTest : public RenderTest {
   void expect_fill(const Path& path, FillRule rule, double tolerance) {
     const Node shape = scene_.add_shape(scene_.root(), path);
     ASSERT_TRUE(scene_.set_fill(shape, Fill{.rule = rule}));
-    const Image image = draw();
-    const std::vector<double> windings = mean_windings(path);
-    for (int i = 0; i < kOracleSize * kOracleSize; ++i) {
-      ASSERT_NEAR(image.pixels[4 * i + 3] / 255.0, coverage(windings[i], rule), tolerance)
-          << "at " << i % kOracleSize << ", " << i / kOracleSize;
-    }
+    expect_coverage(draw(), true_pixels(path, rule), tolerance);
     ASSERT_TRUE(scene_.remove(shape));
   }
 };
@@ -94,6 +69,54 @@ TEST_F(OracleTest, RandomCurvesCoverTheirAreaWithinTheFlatteningTolerance) {
     // Two edges may cross one pixel diagonally, each 0.055 px from its curve.
     expect_fill(Random(seed).path(kOracleSize), static_cast<FillRule>(seed % 2), 0.16);
   }
+}
+
+TEST_F(OracleTest, RepeatedContoursCoverWhatTheFillRuleSays) {
+  for (std::uint32_t seed = 0; seed < 40; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const std::vector<Point> points = random_polygon(random);
+    Path path;
+    for (std::size_t copies = seed < 38 ? 2 + seed / 2 % 3 : 33; copies > 0; --copies) path.append(Path::polygon(points));
+    expect_fill(path, static_cast<FillRule>(seed % 2), 0.02);
+  }
+}
+
+TEST_F(OracleTest, AContourAndItsReverseCancel) {
+  for (std::uint32_t seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const std::vector<Point> points = random_polygon(random);
+    Path path = Path::polygon(points);
+    path.append(Path::polygon(random_polygon(random))).append(Path::polygon(reversed(points)));
+    expect_fill(path, static_cast<FillRule>(seed % 2), 0.02);
+  }
+}
+
+TEST_F(OracleTest, TrianglesThatRetraceAnEdgeInEitherDirectionHaveNoSeam) {
+  for (std::uint32_t seed = 0; seed < 40; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    std::vector<Point> triangle = {{}, random.point(kOracleSize), random.point(kOracleSize)};
+    Path strip;
+    for (int i = 0; i < 4; ++i) {
+      triangle = {triangle[1], triangle[2], random.point(kOracleSize)};
+      strip.append(Path::polygon(random.below(2) == 0 ? triangle : reversed(triangle)));
+    }
+    expect_fill(strip, static_cast<FillRule>(seed % 2), 0.02);
+  }
+}
+
+TEST_F(OracleTest, CrossingHairlinesCoverTheirUnion) {
+  Path star;
+  Path outlines;
+  for (int i = 0; i < 12; ++i) {
+    const Transform turn = Transform::translate(32.5, 32.5) * Transform::rotate(15 * i);
+    star.append(Path().move_to({-20, 0}).line_to({20, 0}).transformed(turn));
+    outlines.append(Path::rect({-20, -0.05, 40, 0.1}).transformed(turn));
+  }
+  stroke(star, {.width = 0.1});
+  expect_coverage(draw(), true_pixels(outlines, FillRule::kNonZero), 0.02);
 }
 
 TEST_F(OracleTest, TilesWithHundredsOfEdgesCoverTheirExactArea) {

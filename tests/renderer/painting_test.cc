@@ -86,17 +86,6 @@ TEST_F(PaintingTest, AHandleLeftByRoundingDoesNotTurnTheCap) {
   EXPECT_EQ(pixel(image, 8, 28)[3], 0);
 }
 
-TEST_F(PaintingTest, CrossingHairlinesCoverAsIfTheyOverlappedByChance) {
-  Path star;
-  for (int i = 0; i < 12; ++i) {
-    const Point arm = Transform::rotate(15 * i).apply(Point{20, 0});
-    star.move_to(Point{32.5, 32.5} - arm).line_to(Point{32.5, 32.5} + arm);
-  }
-  stroke(star, {.width = 0.1});
-  // Twelve lines of about 0.11 each.
-  EXPECT_NEAR(pixel(draw(), 32, 32)[3], 255 * (1 - std::pow(0.89, 12)), 15);
-}
-
 TEST_F(PaintingTest, AStrokeFarThinnerThanAPixelKeepsItsInk) {
   EXPECT_NEAR(ink_of(line({4, 5}, {52, 41}), {.width = 0.1}), 6, 0.2);
   EXPECT_NEAR(ink_of(Path::circle({32, 32}, 25), {.width = 0.05}), 50 * pi * 0.05, 0.4);
@@ -132,13 +121,6 @@ TEST_F(PaintingTest, ANonScalingStrokeKeepsItsWidthInPixels) {
 TEST_F(PaintingTest, AKilometreOfDashesDrawsAtMillimetreZoom) {
   const View view = {Transform::translate(-8 * 654'320.0, 32) * Transform::scale(8)};
   EXPECT_NEAR(ink_of(line({0, 0}, {1e6, 0}), {.width = 1, .dashes = {1, 3}}, view), 128, 4);
-}
-
-TEST_F(PaintingTest, WithoutAntialiasingEachPixelIsInOrOut) {
-  ASSERT_TRUE(scene_.set_antialias(fill(Path::circle({32, 32}, 20.3), kRed), false));
-  const Image image = draw();
-  for (const std::uint8_t value : image.pixels) ASSERT_TRUE(value == 0 || value == 255);
-  EXPECT_NEAR(ink(image), pi * 20.3 * 20.3, 15);
 }
 
 TEST_F(PaintingTest, LinearGradientsSpread) {

@@ -94,6 +94,16 @@ class Element(_NamedValues):
         self._edited()
 
     @property
+    def seamless(self) -> bool:
+        """Whether the shapes in this group let no background through where they abut."""
+        return self._document.seamless(self._handle)
+
+    @seamless.setter
+    def seamless(self, seamless: bool) -> None:
+        self._document.set_seamless(self._handle, bool(seamless))
+        self._edited()
+
+    @property
     def text(self) -> str:
         """All the text inside. Setting it replaces everything inside, and is never taken as markup."""
         return self._document.text(self._handle)

@@ -92,6 +92,8 @@ class LoadOptions(TypedDict, total=False):
     time: float | None
     #: Draw only the element with this id.
     only_id: str
+    #: Shapes that abut let no background through, in the whole document.
+    seamless: bool
     limits: Limits | None
     #: Seconds, or a Deadline.
     timeout: Timeout
@@ -111,6 +113,7 @@ def load_options(
     external_files: bool = True,
     time: float | None = None,
     only_id: str = "",
+    seamless: bool = False,
     limits: Limits | None = None,
     timeout: Timeout = None,
 ) -> _core.LoadOptions:
@@ -135,6 +138,7 @@ def load_options(
     if time is not None:
         options.time_seconds = _checks.finite("time", time, 0)
     options.only_id = only_id
+    options.seamless = bool(seamless)
     if limits is not None:
         for name, value in asdict(limits).items():
             setattr(options.limits, name, _checks.whole(f"the limit {name}", value))

@@ -58,6 +58,11 @@ DRUSE_API druse_status druse_element_has_class(druse_element element, const char
 DRUSE_API druse_status druse_element_set_class(druse_element element, const char* name,
                                                druse_bool is_present);
 
+/// Whether the shapes in this group let no background through where they abut. It is kept, and saved, as the
+/// attribute `data-druse-seamless="true"`.
+DRUSE_API druse_status druse_element_get_seamless(druse_element element, druse_bool* is_seamless);
+DRUSE_API druse_status druse_element_set_seamless(druse_element element, druse_bool is_seamless);
+
 /// All the text inside the element, that of its descendants included.
 DRUSE_API druse_status druse_element_get_text(druse_element element, druse_buffer* text);
 /// Replaces everything inside the element. `text` is not markup.

@@ -38,6 +38,7 @@ constexpr auto kKnownAttributes = std::to_array<KnownAttribute>({
     {"cx", AttributeId::kCx},
     {"cy", AttributeId::kCy},
     {"d", AttributeId::kD},
+    {"data-druse-seamless", AttributeId::kDataDruseSeamless},
     {"diffuseConstant", AttributeId::kDiffuseConstant},
     {"dir", AttributeId::kDir},
     {"direction", AttributeId::kDirection},

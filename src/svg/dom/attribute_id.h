@@ -34,6 +34,7 @@ enum class AttributeId : std::uint8_t {
   kCx,
   kCy,
   kD,
+  kDataDruseSeamless,
   kDiffuseConstant,
   kDir,
   kDirection,

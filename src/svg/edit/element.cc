@@ -285,6 +285,15 @@ Status Element::set_class(std::string_view name, bool present) {
   return self->set_list(AttributeId::kClass, classes);
 }
 
+Result<bool> Element::seamless() const {
+  return live().transform([](const Live& self) { return self.attribute(AttributeId::kDataDruseSeamless) == "true"; });
+}
+
+Status Element::set_seamless(bool seamless) {
+  const std::string_view name = svg::attribute_key(AttributeId::kDataDruseSeamless);
+  return seamless ? set_attribute(name, "true") : remove_attribute(name);
+}
+
 Result<std::string> Element::text() const {
   return live().transform([](const Live& self) {
     std::string text;

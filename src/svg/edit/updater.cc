@@ -43,6 +43,7 @@ Status Updater::load(std::string_view bytes, const std::string& name, const std:
     }
     converter_.draw_only(*only);
   }
+  std::ignore = scene_.set_seamless(scene_.root(), options.seamless);
   root_ = convert_root(converter_, file(), scene_.root());
   return report.status(name);
 }

@@ -1,4 +1,4 @@
-// Rectangles, as left, top, right and bottom.
+// Rectangles, as left, top, right and bottom, and how far maps stretch them.
 
 #import "shaders/records.layout"
 
@@ -17,4 +17,11 @@ fn map_bounds(map: Affine, bounds: vec4f, margin: f32) -> vec4f {
   let room = margin + 1e-6 * (max(abs(x.xy), abs(x.zw)) + max(abs(y.xy), abs(y.zw)));
   return vec4f(min(x.xy, x.zw) + min(y.xy, y.zw) - room, max(x.xy, x.zw) + max(y.xy, y.zw) + room) +
          map.translation.xyxy;
+}
+
+// The most and the least that the linear map with these columns stretches.
+fn singular_values(x: vec2f, y: vec2f) -> vec2f {
+  let turned = length(vec2f(x.x + y.y, x.y - y.x));
+  let mirrored = length(vec2f(x.x - y.y, x.y + y.x));
+  return 0.5 * vec2f(turned + mirrored, abs(turned - mirrored));
 }

@@ -1,6 +1,10 @@
 // What the stages hand to one another, and how each is packed into the vectors of elements.layout.
 
 #import "../elements.layout"
+#import "../pass.layout"
+#import "piece.wgsl"
+#import "shaders/records.layout"
+#import "shaders/records.wgsl"
 
 // Where a draw lands in this pass.
 struct Placement {
@@ -17,6 +21,8 @@ struct Placement {
   // How many pixels its stroke reaches beyond the centre line.
   reach: f32,
   pixel_ratio: f32,
+  // The first row of pixels that it can touch in the low half, and one past the last in the high.
+  pixel_rows: u32,
 }
 
 // Joins a draw's flags when it is too large on screen for 32-bit floats.
@@ -25,16 +31,17 @@ const PLACEMENT_DOUBLE_FLOAT = 0x10000u;
 const PLACEMENT_IN_ONE_LAYER = 0x40000u;
 // None of the layers around the draw is a mask.
 const PLACEMENT_IN_NO_MASK = 0x80000u;
-// The top byte of the flags: for a hairline, the most of a pixel that it covers without crossing itself.
-const HAIRLINE_SHIFT = 24u;
+// The top byte of the flags: how much fainter a crisp hairline is for being widened to a pixel, in 1/256.
+const FAINTNESS_SHIFT = 24u;
 
 fn pack_placement(it: Placement) -> PackedPlacement {
   return PackedPlacement(vec4u(it.tiles, it.first_path_tile, it.flags), vec4u(it.layer, it.key, it.surface),
-                         vec4u(it.points, bitcast<vec2u>(vec2f(it.reach, it.pixel_ratio)), 0u));
+                         vec4u(it.points, bitcast<vec2u>(vec2f(it.reach, it.pixel_ratio)), it.pixel_rows));
 }
 
 fn unpack_placement(it: PackedPlacement) -> Placement {
-  return Placement(it[0].xy, it[0].z, it[0].w, it[1].x, it[1].y, it[1].zw, it[2].x, bitcast<f32>(it[2].y), bitcast<f32>(it[2].z));
+  return Placement(it[0].xy, it[0].z, it[0].w, it[1].x, it[1].y, it[1].zw, it[2].x, bitcast<f32>(it[2].y),
+                   bitcast<f32>(it[2].z), it[2].w);
 }
 
 // One row of a draw's tiles.
@@ -83,6 +90,30 @@ fn pack_line(it: Line) -> PackedLine {
 
 fn unpack_line(it: PackedLine) -> Line { return Line(it.xy, vec2i(it.z << 16u, it.z) >> vec2u(16u), u32(it.w)); }
 
+// The rows of pixels in a tile that a draw's coverage is kept for. It is 0 in the others.
+struct RowRange {
+  first: u32,
+  count: u32,
+}
+
+fn pack_row_range(it: RowRange) -> u32 { return it.first | (it.count << 4u); }
+fn unpack_row_range(it: u32) -> RowRange { return RowRange(it & 0xfu, (it >> 4u) & 0x1fu); }
+
+fn rows_in_tile(placement: Placement, tile_y: u32) -> RowRange {
+  let top = tile_y * TILE_SIZE;
+  let rows = clamp(vec2u(placement.pixel_rows & 0xffffu, placement.pixel_rows >> 16u), vec2u(top), vec2u(top + TILE_SIZE)) - top;
+  return RowRange(rows.x, rows.y - rows.x);
+}
+
+// Coverage is stored four pixels to a slice's room, in these units. A seamless draw's masks of samples follow it.
+const FULL_COVERAGE = f32(FULL_AREA);
+const MASKS_OFFSET = THREADS_PER_TILE;
+
+fn room_for_coverage(rows: RowRange, flags: u32) -> u32 { return 4u * rows.count + select(0u, MASKS_OFFSET, has(flags, DRAW_SEAMLESS)); }
+
+fn pack_halves(it: vec4u) -> vec2u { return it.xz | (it.yw << vec2u(16u)); }
+fn unpack_halves(it: vec2u) -> vec4u { return (it.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu); }
+
 // A draw's part in one tile, as it is listed for that tile.
 struct Entry {
   draw: u32,
@@ -94,23 +125,43 @@ struct Entry {
   slice_count: u32,
   // The winding number at the tile's top left corner.
   backdrop: i32,
-  // Its first slice, or its block of cells.
-  coverage: u32,
+  first_slice: u32,
 }
 
 fn pack_entry(it: Entry) -> PackedEntry {
-  return PackedEntry(vec4u(it.draw, it.tile, it.slot, it.layer), vec4u(it.path_tile, it.slice_count, u32(it.backdrop), it.coverage));
+  return PackedEntry(vec4u(it.draw, it.tile, it.slot, it.layer), vec4u(it.path_tile, it.slice_count, u32(it.backdrop), it.first_slice));
 }
 
 fn unpack_entry(it: PackedEntry) -> Entry {
   return Entry(it[0].x, it[0].y, it[0].z, it[0].w, it[1].x, it[1].y, i32(it[1].z), it[1].w);
 }
 
+// An Entry that has slices, with all that the rasterize stage needs.
+struct RasterJob {
+  first_slice: u32,
+  // From SLICES_FOR_CELLS on, it has a block of cells in place of slices.
+  slice_count: u32,
+  block: u32,
+  rows: RowRange,
+  backdrop: i32,
+  flags: u32,
+}
+
+// The count of slices, or that for cells plus the block, takes the bits above the rows.
+fn pack_raster_job(it: RasterJob) -> PackedRasterJob {
+  let source = select(it.slice_count, SLICES_FOR_CELLS + it.block, it.slice_count >= SLICES_FOR_CELLS);
+  return PackedRasterJob(it.first_slice, pack_row_range(it.rows) | (source << 9u), u32(it.backdrop), it.flags);
+}
+
+fn unpack_raster_job(it: PackedRasterJob) -> RasterJob {
+  return RasterJob(it.x, it.y >> 9u, (it.y >> 9u) - SLICES_FOR_CELLS, unpack_row_range(it.y), i32(it.z), it.w);
+}
+
 // An Entry with all that shading needs.
 struct Command {
   slice_count: u32,
-  coverage: u32,
-  backdrop: i32,
+  first_slice: u32,
+  rows: RowRange,
   flags: u32,
   color: vec2u,
   layer: u32,
@@ -121,9 +172,10 @@ struct Command {
 const COMMAND_PAINTED = 0x20000u;
 
 fn pack_command(it: Command) -> PackedCommand {
-  return PackedCommand(vec4u(it.slice_count, it.coverage, u32(it.backdrop), it.flags), vec4u(it.color, it.layer, it.draw));
+  return PackedCommand(vec4u(it.slice_count, it.first_slice, pack_row_range(it.rows), it.flags),
+                       vec4u(it.color, it.layer, it.draw));
 }
 
 fn unpack_command(it: PackedCommand) -> Command {
-  return Command(it[0].x, it[0].y, i32(it[0].z), it[0].w, it[1].xy, it[1].z, it[1].w);
+  return Command(it[0].x, it[0].y, unpack_row_range(it[0].z), it[0].w, it[1].xy, it[1].z, it[1].w);
 }

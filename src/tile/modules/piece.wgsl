@@ -1,5 +1,5 @@
 // A piece is the part of a line in one tile, and a slice is the part of a piece in one row of pixels.
-// Coverage is the exact signed area between each slice and the right side of the tile, summed over the slices.
+// A pixel's mean winding number is the exact signed area in it right of each slice, summed over the slices.
 
 #import "../elements.layout"
 
@@ -12,7 +12,8 @@ struct Piece {
 }
 
 // Area is summed in integers, so that the order of slices cannot change a pixel.
-const FULL_AREA = 16384;
+const FULL_AREA_SHIFT = 14u;
+const FULL_AREA = 1i << FULL_AREA_SHIFT;
 
 // The first row of pixels that the piece has height in, and one past the last.
 fn rows_of(piece: Piece) -> vec2u {
@@ -20,6 +21,10 @@ fn rows_of(piece: Piece) -> vec2u {
 }
 
 fn slice_count_of(piece: Piece) -> u32 { return rows_of(piece).y - rows_of(piece).x; }
+
+// A line through the tile's left edge changes the winding number of the tile's whole width below that point. It has a
+// second piece, down that edge, whose first slice stands for all.
+fn is_left_edge(piece: Piece) -> bool { return piece.top.x < 0; }
 
 // A slice is stored as its whole piece and its row. An x may be -1.
 fn pack_slice(piece: Piece, row: u32) -> PackedSlice {

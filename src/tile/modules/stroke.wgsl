@@ -3,6 +3,7 @@
 // the stroke, and no thread depends on another's rounding.
 
 #import "../pass.layout"
+#import "boxes.wgsl"
 #import "curve.wgsl"
 #import "emit.wgsl"
 #import "shaders/encoding.layout"
@@ -24,8 +25,6 @@ struct Pen {
 
 var<private> pen: Pen;
 
-const HAIRLINE_RADIUS = 0.2;
-
 fn pen_offset(direction: Vector) -> Vector { return apply(pen.x_axis, pen.y_axis, direction); }
 
 fn in_stroke_space(vector: Vector) -> Vector {
@@ -36,13 +35,6 @@ fn in_stroke_space(vector: Vector) -> Vector {
 // A subpath of no length has caps along the x axis.
 fn tangent_of(vector: Vector) -> Vector {
   return unit(select(vector, from_float(vec2f(1.0, 0.0)), is_zero(vector)));
-}
-
-// The most and the least that the linear map with these columns stretches.
-fn singular_values(x: vec2f, y: vec2f) -> vec2f {
-  let turned = length(vec2f(x.x + y.y, x.y - y.x));
-  let mirrored = length(vec2f(x.x - y.y, x.y + y.x));
-  return 0.5 * vec2f(turned + mirrored, abs(turned - mirrored));
 }
 
 fn load_pen(draw: DrawRecord, pixel_ratio: f32, thinning: f32) {
@@ -155,8 +147,7 @@ fn close_end(center: Vector, tangent: Vector, end: u32) -> Corners {
   if is_trimmed && is_mitered { outer = add(center, miter); }
 
   var point = outer;
-  // A hairline gets no join: the two segments overlap inside the corner, which adds about as much coverage.
-  let needs_join = select(pen.radius > HAIRLINE_RADIUS, !is_mitered, is_trimmed);
+  let needs_join = !(is_trimmed && is_mitered);
   let draws_join = end == END_MEETS_NEXT && needs_join && pen.radius * distance(to_float(normal), to_float(onward_normal)) > 0.002;
   let cap = select(CAP_BUTT, cap_of(pen.flags), end == END_CAP);
   if draws_join || cap != CAP_BUTT {

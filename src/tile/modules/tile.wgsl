@@ -14,7 +14,7 @@ fn bundle_count(tile: Tile, commands: u32) -> u32 {
 
 // Layers that a pixel saves in registers before it spills.
 const STACK_DEPTH = 4u;
-const BLOCKS_PER_LAYER = 2u;
+const BLOCKS_PER_LAYER = 3u;
 
 // What the backdrop stage leaves in place of a clip path's slice counts.
 const CLIP_OUTSIDE = 0u;

@@ -49,12 +49,11 @@ fn walk(line: Line) {
 
     if all(tile >= limits.xy) && all(tile < limits.zw) {
       let piece = Piece(point - corner, next - corner, sign);
-      // A line through the left edge changes the winding of the whole width of the tile below that point.
       let side = i32(goes_across && step_x < 0) - i32(came_from_left);
       let y = select(select(TILE_SPAN, piece.bottom.y, side > 0), piece.top.y, side < 0);
       let edge = Piece(vec2i(-1, y), vec2i(-1, TILE_SPAN), side * sign);
-      let count = slice_count_of(piece) + slice_count_of(edge);
-      if count != 0u { visit_pieces(path_tile_index(first_path_tile, box, vec2u(tile)), piece, edge, count); }
+      let count = slice_count_of(piece) + u32(y != TILE_SPAN);
+      if count != 0u { visit_pieces(path_tile_index(first_path_tile, box, vec2u(tile)), piece, edge, count, placement.flags); }
     }
     if !any(more) { break; }
 

@@ -1,13 +1,14 @@
 // For each entry: drops it if an opaque draw hides it. Otherwise takes a slot in its tile's list, and room for
-// its coverage.
+// its slices and their coverage.
 // In: entries, placements, tiles.
-// Out: entries, tiles, keys, and path_tiles, which now tell the scatter stage where to write.
+// Out: entries, tiles, keys, raster_jobs, and path_tiles, which now tell the scatter stage where to write.
 // Invariant: the slots of a tile are filled without gaps, in no particular order.
 
 #import "../elements.layout"
 #import "../modules/atomic_tiles.wgsl"
 #import "../modules/counters.wgsl"
 #import "../modules/elements.wgsl"
+#import "../modules/pass.wgsl"
 #import "../modules/threads.wgsl"
 #import "../pass.layout"
 #import "shaders/records.layout"
@@ -18,13 +19,19 @@ const FIRST_OPEN_POOL = POOL_SPILL;
 @group(0) @binding(BINDING_PATH_TILES) var<storage, read_write> path_tiles: array<PackedPathTile>;
 @group(0) @binding(BINDING_ENTRIES) var<storage, read_write> entries: array<PackedEntry>;
 @group(0) @binding(BINDING_KEYS) var<storage, read_write> keys: array<SortKey>;
+@group(0) @binding(BINDING_RASTER_JOBS) var<storage, read_write> raster_jobs: array<PackedRasterJob>;
 
 fn admitted(listed: Entry) -> Entry {
   var entry = listed;
-  let key = unpack_placement(placements[entry.draw]).key;
-  let is_hidden = (entry.tile == NONE) | (key < atomicLoad(&tiles[select(entry.tile, 0u, entry.tile == NONE)].occluder));
+  let placement = unpack_placement(placements[entry.draw]);
+  let is_hidden = (entry.tile == NONE) | (placement.key < atomicLoad(&tiles[select(entry.tile, 0u, entry.tile == NONE)].occluder));
+  let has_job = !is_hidden & (entry.slice_count != 0u);
+  let has_cells = entry.slice_count >= SLICES_FOR_CELLS;
+  let rows = rows_in_tile(placement, window_position(entry.tile).y);
+  let room = max(select(entry.slice_count, 0u, has_cells), room_for_coverage(rows, placement.flags));
   // Every thread takes part, so that the driver can merge their atomic additions.
-  entry.coverage = allocate(POOL_SLICES, select(entry.slice_count, 0u, is_hidden | (entry.slice_count >= SLICES_FOR_CELLS)));
+  let job = allocate(POOL_RASTER_JOBS, u32(has_job));
+  entry.first_slice = allocate(POOL_SLICES, select(0u, room, has_job));
   if is_hidden {
     entry.tile = NONE;
     if entry.slice_count != 0u { path_tiles[entry.path_tile] = PackedPathTile(); }
@@ -32,9 +39,14 @@ fn admitted(listed: Entry) -> Entry {
   }
 
   entry.slot = atomicAdd(&tiles[entry.tile].command_count, 1u);
-  keys[tiles[entry.tile].first_slot + entry.slot] = key;
-  if entry.slice_count >= SLICES_FOR_CELLS { entry.coverage = allocate(POOL_CELLS, 1u); }
-  if entry.slice_count != 0u { path_tiles[entry.path_tile] = PackedPathTile(entry.coverage, entry.slice_count); }
+  keys[tiles[entry.tile].first_slot + entry.slot] = placement.key;
+  if !has_job { return entry; }
+  var destination = entry.first_slice;
+  if has_cells { destination = allocate(POOL_CELLS, 1u); }
+  path_tiles[entry.path_tile] = PackedPathTile(destination, entry.slice_count);
+  if job != NONE {
+    raster_jobs[job] = pack_raster_job(RasterJob(entry.first_slice, entry.slice_count, destination, rows, entry.backdrop, placement.flags));
+  }
   return entry;
 }
 

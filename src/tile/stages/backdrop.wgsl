@@ -13,6 +13,7 @@
 #import "../modules/threads.wgsl"
 #import "../modules/tile.wgsl"
 #import "../pass.layout"
+#import "shaders/fill_rule.wgsl"
 #import "shaders/records.layout"
 #import "shaders/records.wgsl"
 
@@ -22,11 +23,6 @@ const FIRST_OPEN_POOL = POOL_ENTRIES;
 @group(0) @binding(BINDING_ROWS) var<storage, read> rows: array<PackedRow>;
 @group(0) @binding(BINDING_PATH_TILES) var<storage, read_write> path_tiles: array<CountedPathTile>;
 @group(0) @binding(BINDING_ENTRIES) var<storage, read_write> entries: array<PackedEntry>;
-
-// The fill rule: https://www.w3.org/TR/SVG2/painting.html#FillRuleProperty
-fn is_inside(winding: i32, flags: u32) -> bool {
-  return select(winding, winding & 1, has(flags, DRAW_EVEN_ODD)) != 0;
-}
 
 fn sum_row(draw: u32, y: u32, lane: u32, shift: u32) {
   let placement = unpack_placement(placements[draw]);

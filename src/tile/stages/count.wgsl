@@ -13,7 +13,7 @@ const FIRST_OPEN_POOL = POOL_ENTRIES;
 
 @group(0) @binding(BINDING_PATH_TILES) var<storage, read_write> path_tiles: array<CountingPathTile>;
 
-fn visit_pieces(path_tile: u32, piece: Piece, edge: Piece, slice_count: u32) {
+fn visit_pieces(path_tile: u32, piece: Piece, edge: Piece, slice_count: u32, flags: u32) {
   atomicAdd(&path_tiles[path_tile].slice_count, slice_count);
 }
 

@@ -42,9 +42,11 @@ fn merge(entry: Entry) {
     }
   }
   let draw = draws[entry.draw];
-  let flags = unpack_placement(placements[entry.draw]).flags | select(0u, COMMAND_PAINTED, draw.paint != 0u);
+  let placement = unpack_placement(placements[entry.draw]);
+  let rows = rows_in_tile(placement, window_position(entry.tile).y);
+  let flags = placement.flags | select(0u, COMMAND_PAINTED, draw.paint != 0u);
   commands[tile.first_slot + slot] =
-      pack_command(Command(entry.slice_count, entry.coverage, entry.backdrop, flags, draw.color, entry.layer, entry.draw));
+      pack_command(Command(entry.slice_count, entry.first_slice, rows, flags, draw.color, entry.layer, entry.draw));
 }
 
 // Adds this pass to the frame's work. Past the limit nothing is shaded.

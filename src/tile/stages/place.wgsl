@@ -53,6 +53,12 @@ fn stroke_reach(draw: DrawRecord, scale: f32, pixel_ratio: f32) -> f32 {
   return radius * max(cap, join);
 }
 
+// A crisp stroke is widened to a pixel, and keeps its ink by being fainter.
+fn faintness(draw: DrawRecord, to_pixels: Affine, pixel_ratio: f32) -> u32 {
+  let stretch = select(singular_values(to_pixels.x_axis.xy, to_pixels.y_axis.xy).x, pixel_ratio, has(draw.flags, DRAW_NON_SCALING));
+  return min(u32(256.0 * saturate(1.0 - 2.0 * draw.half_width.x * stretch) + 0.5), 255u);
+}
+
 fn place(index: u32) -> Placement {
   let unseen = Placement();
   let draw = draws[index];
@@ -86,10 +92,6 @@ fn place(index: u32) -> Placement {
     node = header.parent;
   }
   map = compose(to_surface, map);
-  if has(draw.flags, DRAW_CRISP) {
-    // An edge through the middle of a pixel must not leave both sides at exactly one half.
-    map.translation = double_float_add(map.translation, vec4f(0.02, 0.02, 0.0, 0.0));
-  }
 
   let bounds = geometry_bounds(draw.geometry);
   let scale = length(vec4f(map.x_axis.xy, map.y_axis.xy));
@@ -117,12 +119,12 @@ fn place(index: u32) -> Placement {
   if radius > PASS_MOST_FLOAT_RADIUS_PX && has(config.flags, PASS_HAS_DOUBLE_FLOAT_STAGE) {
     flags |= PLACEMENT_DOUBLE_FLOAT;
   }
-  // `scale` is √2 for the identity, which allows for a line along a pixel's diagonal.
-  let width = 2.0 * draw.half_width.x * select(scale, 1.42 * pixel_ratio, has(flags, DRAW_NON_SCALING));
-  if (flags & (DRAW_STROKE | DRAW_CRISP)) == DRAW_STROKE && width < 0.99 { flags |= u32(width * 256.0 + 1.0) << HAIRLINE_SHIFT; }
+  if has(flags, DRAW_STROKE) && has(flags, DRAW_CRISP) { flags |= faintness(draw, map, pixel_ratio) << FAINTNESS_SHIFT; }
+  let pixel_rows = vec2u(clamp(vec2f(floor(box.y), ceil(box.w)), low.yy * f32(TILE_SIZE), high.yy * f32(TILE_SIZE)));
   let keys = node_keys(draw.node);
   let key = select(keys.first_key, keys.second_key, has(flags, DRAW_SECOND));
-  return Placement(pack_box(touched), first_path_tile, flags, layer, key, pack_box(surface_pixels), draw.points, reach, pixel_ratio);
+  return Placement(pack_box(touched), first_path_tile, flags, layer, key, pack_box(surface_pixels), draw.points, reach, pixel_ratio,
+                   pixel_rows.x | (pixel_rows.y << 16u));
 }
 
 @compute @workgroup_size(THREADS)

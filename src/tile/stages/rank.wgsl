@@ -47,6 +47,6 @@ fn rank(index: u32) {
 fn main(thread: Thread) {
   let count = input_count(POOL_ENTRIES);
   for (var index = thread.id.x; index < count; index += stride(thread)) { rank(index); }
-  let words = CELLS_PER_TILE / 4u * input_count(POOL_CELLS);
+  let words = WORDS_OF_CELLS / 4u * input_count(POOL_CELLS);
   for (var index = thread.id.x; index < words; index += stride(thread)) { cells[index] = vec4i(); }
 }

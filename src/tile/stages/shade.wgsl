@@ -1,16 +1,16 @@
 // For each four pixels in a row: runs the tile's commands and bundles, and writes the colour. Commands name their
 // layer, and layers open and close between them, so a layer costs nothing in tiles where it has no content.
-// In: tiles, commands, slices, cells, spill, records, mappings, images, results.
+// In: tiles, commands, slices, spill, records, mappings, images, results.
 // Out: the texture, and cleared counts.
 // Invariant: from an overflow until the CPU has seen it, no pixel is written.
 
 #import "../elements.layout"
 #import "../modules/command.wgsl"
 #import "../modules/counters.wgsl"
-#import "../modules/coverage.wgsl"
 #import "../modules/elements.wgsl"
 #import "../modules/pass.wgsl"
 #import "../modules/plain.wgsl"
+#import "../modules/sheet.wgsl"
 #import "../modules/tile.wgsl"
 #import "../pass.layout"
 #import "shaders/blend.layout"
@@ -30,6 +30,13 @@ struct SavedLayer {
   masks_applied: u32,
 }
 
+// Its sheet. `state` has each pixel's mask, and above that its coverage.
+struct SavedSheet {
+  backdrop: SavedColors,
+  state: vec4u,
+}
+const SAVED_FULL_COVERAGE = 8192.0;
+
 var<private> layer: u32;
 // The last key inside the layer. Of two nested layers, the inner ends first.
 var<private> layer_end: u32;
@@ -37,6 +44,7 @@ var<private> layer_end: u32;
 var<private> is_known_outermost: bool;
 var<private> masks_applied: u32;
 var<private> stack: array<SavedLayer, STACK_DEPTH>;
+var<private> sheet_stack: array<SavedSheet, STACK_DEPTH>;
 var<private> stack_depth: u32;
 var<private> first_spill: u32;
 var<private> own_thread: u32;
@@ -69,9 +77,33 @@ fn saved_layer(depth: u32) -> SavedLayer {
   return read_layer(spill_block(depth));
 }
 
+fn save_sheet(depth: u32) {
+  let coverage = vec4u(sheet.coverage * SAVED_FULL_COVERAGE + 0.5);
+  let saved = SavedSheet(saved_colors(sheet.backdrop), sheet.masks | (coverage << vec4u(SHEET_MASK_BITS)));
+  if depth < STACK_DEPTH {
+    sheet_stack[depth] = saved;
+    return;
+  }
+  spill[spill_block(depth) + 1u].blue_alpha[own_thread] = saved.state;
+  write_block(spill_block(depth) + 2u, own_thread, saved.backdrop);
+}
+
+fn saved_sheet(depth: u32) -> Sheet {
+  var saved = sheet_stack[min(depth, STACK_DEPTH - 1u)];
+  if depth >= STACK_DEPTH {
+    saved = SavedSheet(read_block(spill_block(depth) + 2u, own_thread), spill[spill_block(depth) + 1u].blue_alpha[own_thread]);
+  }
+  return Sheet(colors_of(saved.backdrop), vec4f(saved.state >> vec4u(SHEET_MASK_BITS)) / SAVED_FULL_COVERAGE,
+               saved.state & vec4u((1u << SHEET_MASK_BITS) - 1u));
+}
+
 // Layers between the present one and the command's are still empty, so they take no place on the stack.
 fn open_layer(command: Command) {
-  save_layer(stack_depth, SavedLayer(saved_colors(), layer, masks_applied));
+  save_layer(stack_depth, SavedLayer(saved_colors(colors), layer, masks_applied));
+  if HAS_SHEETS {
+    save_sheet(stack_depth);
+    sheet = Sheet();
+  }
   stack_depth++;
   colors = mat4x4f();
   masks_applied = 0u;
@@ -91,6 +123,11 @@ fn close_layer() {
 
   let top = stack_depth - 1u;
   var saved = saved_layer(top);
+  let shape = shape_of(sheet);
+  if HAS_SHEETS {
+    sheet = Sheet();
+    if saved.layer == layer { sheet = saved_sheet(top); }
+  }
   if saved.layer == layer { stack_depth = top; } else { saved = SavedLayer(); }
   colors = colors_of(saved.colors);
   masks_applied = saved.masks_applied;
@@ -98,9 +135,10 @@ fn close_layer() {
   let operation = operation_of(header.flags);
   let blend_mode = blend_mode_of(header.flags);
   if operation == LAYER_BLEND && blend_mode == BLEND_NORMAL {
-    colors = over(source, colors);
+    composite(source, shape, select(0u, DRAW_SEAMLESS, has(header.flags, NODE_SEAMLESS)));
     return;
   }
+  if operation == LAYER_BLEND { close_sheet(source); }
   masks_applied += u32(operation != LAYER_BLEND);
   for (var i = 0u; i < 4u; i++) {
     var color: vec4f;
@@ -156,32 +194,23 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
   layer_end = NONE;
   let shift = bundle_shift(tile);
   let has_bundles = bundle_count(tile, tile.command_count) != 0u;
-  let count = broadcast(select(tile.command_count, NONE, counters.peaks.overflowed != 0u), thread);
-  if count == NONE { return; }
+  let count = tile.command_count;
+  if counters.peaks.overflowed != 0u { return; }
 
   // One round past the last command closes the last layers.
-  for (var start = 0u; start < count + u32(!IS_PLAIN);) {
-    let number = start >> shift;
-    let bundle = tile.first_bundle + number;
-    let limit = select(count, min((number + 1u) << shift, count), has_bundles);
-    var is_drawn = has_bundles && start == number << shift && start < count;
-    if !IS_PLAIN && is_drawn { is_drawn = broadcast(spill[bundle].is_drawn, thread) != 0u; }
-    var end = start + 1u;
-    if !is_drawn && start < count {
-      end = min(start + BATCH, limit);
-      sum_batch(tile.first_slot + start, tile.first_slot + end, thread);
+  for (var index = 0u; index < count + u32(!IS_PLAIN);) {
+    var command = Command();
+    if IS_PLAIN || index < count { command = unpack_command(commands[tile.first_slot + index]); }
+    let bundle = tile.first_bundle + (index >> shift);
+    var is_drawn = has_bundles && index % (1u << shift) == 0u && index < count;
+    if !IS_PLAIN && is_drawn { is_drawn = spill[bundle].is_drawn != 0u; }
+    let has_entered = enter_layer(command);
+    if has_entered && is_drawn {
+      composite(colors_of(read_block(bundle, thread)), Shape(), 0u);
+    } else if has_entered && index < count {
+      run(command, pixel, thread);
     }
-    for (var index = start; index < end; index++) {
-      var command = Command();
-      if IS_PLAIN || index < count { command = unpack_command(commands[tile.first_slot + index]); }
-      let has_entered = enter_layer(command);
-      if has_entered && is_drawn {
-        colors = over(colors_of(read_block(bundle, thread)), colors);
-      } else if has_entered && index < count {
-        run(command, coverage_of(command, index - start, thread), pixel);
-      }
-    }
-    start = select(end, limit, is_drawn);
+    index = select(index + 1u, min(index + (1u << shift), count), is_drawn);
   }
 
   colors = over(colors, mat4x4f(config.background, config.background, config.background, config.background));

@@ -1,0 +1,200 @@
+// For each entry that has edges, a workgroup: finds how much of each pixel the draw's region covers.
+// In: raster_jobs, slices, cells.
+// Out: slices, where each entry's coverage takes the place of its slices. A thread overwrites only those that it read.
+// Invariant: coverage is a function of the entry's set of slices, and neither their order nor the window changes it.
+
+#import "../elements.layout"
+#import "../modules/accumulate.wgsl"
+#import "../modules/counters.wgsl"
+#import "../modules/elements.wgsl"
+#import "../modules/piece.wgsl"
+#import "../modules/resolve.wgsl"
+#import "../pass.layout"
+#import "shaders/records.layout"
+#import "shaders/records.wgsl"
+
+const FIRST_OPEN_POOL = POOL_COUNT;
+
+@group(0) @binding(BINDING_RASTER_JOBS) var<storage, read> raster_jobs: array<PackedRasterJob>;
+@group(0) @binding(BINDING_SLICES) var<storage, read_write> slices: array<PackedSlice>;
+@group(0) @binding(BINDING_CELLS) var<storage, read> cells: array<vec4i>;
+
+var<workgroup> job_count: u32;
+
+// Tangled pixels are few and costly, so they are queued, and then take a thread each. A pixel is 4 * thread + index.
+var<workgroup> tangled_count: atomic<u32>;
+var<workgroup> tangled_pixels: array<u32, CELLS_PER_TILE>;
+// A tangled pixel's area, and then the verdict on it. Its winding numbers wait in `steps`.
+var<workgroup> tangled_values: array<u32, CELLS_PER_TILE>;
+
+fn store_coverage(job: RasterJob, thread: u32, coverage: vec4u, verdicts: vec4u) {
+  slices[job.first_slice + thread] = pack_halves(coverage);
+  if has(job.flags, DRAW_SEAMLESS) { slices[job.first_slice + MASKS_OFFSET + thread] = pack_halves(masks_of(verdicts)); }
+}
+
+fn store_crisp(job: RasterJob, thread: u32, verdicts: vec4u) {
+  store_coverage(job, thread, (verdicts & vec4u(0xffffu)) * (256u - (job.flags >> FAINTNESS_SHIFT)) / 256u, verdicts);
+}
+
+fn add_slices(job: RasterJob, thread: u32) {
+  if thread >= job.slice_count { return; }
+  var slice = slices[job.first_slice + thread];
+  for (var index = thread; index < job.slice_count;) {
+    let own = slice;
+    index += THREADS_PER_TILE;
+    slice = slices[job.first_slice + select(thread, index, index < job.slice_count)];
+    add_slice(own, job.rows.first, job.rows.count, has(job.flags, DRAW_CRISP));
+  }
+}
+
+fn queue_pixel(thread: u32, index: u32, area: i32, a: i32, b: i32, c: i32, d: i32, e: i32) {
+  tangled_pixels[atomicAdd(&tangled_count, 1u)] = 4u * thread + index;
+  tangled_values[4u * thread + index] = u32(area);
+  let first = first_step_of(thread) + index * COLUMN_WORDS;
+  atomicStore(&steps[first], a);
+  atomicStore(&steps[first + PLANE_WORDS], b);
+  atomicStore(&steps[first + 2u * PLANE_WORDS], c);
+  atomicStore(&steps[first + 3u * PLANE_WORDS], d);
+  atomicStore(&steps[first + 4u * PLANE_WORDS], e);
+}
+
+fn queue_tangled(thread: u32, areas: vec4i, w: PackedWindings) {
+  let tangled = are_tangled(w);
+  if tangled.x { queue_pixel(thread, 0u, areas.x, w[0].x, w[1].x, w[2].x, w[3].x, w[4].x); }
+  if tangled.y { queue_pixel(thread, 1u, areas.y, w[0].y, w[1].y, w[2].y, w[3].y, w[4].y); }
+  if tangled.z { queue_pixel(thread, 2u, areas.z, w[0].z, w[1].z, w[2].z, w[3].z, w[4].z); }
+  if tangled.w { queue_pixel(thread, 3u, areas.w, w[0].w, w[1].w, w[2].w, w[3].w, w[4].w); }
+}
+
+fn judge_queued(pixel: u32, flags: u32) {
+  let first = pixel % TILE_SIZE * COLUMN_WORDS + pixel / TILE_SIZE;
+  let windings = Windings(unpack_lanes(take_step(first)), unpack_lanes(take_step(first + PLANE_WORDS)),
+                          unpack_lanes(take_step(first + 2u * PLANE_WORDS)), unpack_lanes(take_step(first + 3u * PLANE_WORDS)),
+                          unpack_lanes(take_step(first + 4u * PLANE_WORDS)));
+  tangled_values[pixel] = judge(pixel, windings, i32(tangled_values[pixel]), flags);
+}
+
+fn rasterize_slices(job: RasterJob, thread: u32) {
+  let has_pixels = thread < 4u * job.rows.count;
+  let is_crisp = has(job.flags, DRAW_CRISP);
+  add_slices(job, thread);
+  workgroupBarrier();
+
+  var backdrop = job.backdrop;
+  var areas = vec4i();
+  var words = PackedWindings();
+  if has_pixels {
+    backdrop += row_winding(job.rows.first + thread / 4u);
+    areas = take_areas(thread) + backdrop * FULL_AREA;
+    words = scan_steps(thread);
+  }
+  if thread == 0u { atomicStore(&tangled_count, 0u); }
+  clear_tile_slopes(thread);
+  workgroupBarrier();
+
+  clear_row_windings(thread);
+  if has_pixels {
+    words = carry_steps(words, backdrop - (areas >> vec4u(FULL_AREA_SHIFT)), thread);
+    if !is_crisp && any(are_tangled(words)) { queue_tangled(thread, areas, words); }
+  }
+  workgroupBarrier();
+
+  let count = atomicLoad(&tangled_count);
+  let tangled = are_tangled(words);
+  var verdicts = vec4u();
+  if has_pixels && is_crisp {
+    verdicts = vec4u(judge_crisp(unpack_lanes(words[0].x) + backdrop, job.flags), judge_crisp(unpack_lanes(words[0].y) + backdrop, job.flags),
+                     judge_crisp(unpack_lanes(words[0].z) + backdrop, job.flags), judge_crisp(unpack_lanes(words[0].w) + backdrop, job.flags));
+  } else if has_pixels && (count != 0u || has(job.flags, DRAW_SEAMLESS)) {
+    verdicts = judge_plain(words, areas, job.flags);
+  }
+  for (var index = thread; index < count; index += THREADS_PER_TILE) { judge_queued(tangled_pixels[index], job.flags); }
+  workgroupBarrier();
+
+  if !has_pixels { return; }
+  if is_crisp {
+    store_crisp(job, thread, verdicts);
+  } else if count == 0u {
+    store_coverage(job, thread, plain_coverage(areas, job.flags), verdicts);
+  } else {
+    let first = 4u * thread;
+    let queued = vec4u(tangled_values[first], tangled_values[first + 1u], tangled_values[first + 2u], tangled_values[first + 3u]);
+    verdicts = select(verdicts, queued, tangled);
+    store_coverage(job, thread, final_coverage(thread, verdicts, areas, job.flags), verdicts);
+  }
+}
+
+struct Cell {
+  a: vec4i,
+  b: vec4i,
+  c: vec4i,
+  d: vec4i,
+}
+
+fn with_cell(sum: Cell, first: u32) -> Cell {
+  return Cell(sum.a + cells[first], sum.b + cells[first + 1u], sum.c + cells[first + 2u], sum.d + cells[first + 3u]);
+}
+
+fn rasterize_cells(job: RasterJob, thread: u32) {
+  workgroupBarrier();
+  clear_tile_slopes(thread);
+  workgroupBarrier();
+
+  let has_pixels = thread < 4u * job.rows.count;
+  var areas = vec4i();
+  var verdicts = vec4u();
+  if has_pixels {
+    let block = job.block * (WORDS_OF_CELLS / 4u);
+    let row = job.rows.first + thread / 4u;
+    var backdrop = job.backdrop;
+    for (var index = 0u; index < 4u; index++) {
+      let is_above = 4u * index + vec4u(0u, 1u, 2u, 3u) < vec4u(row);
+      backdrop += dot(cells[block + FIRST_ROW_CELL / 4u + index], vec4i(is_above));
+    }
+    let size = CELL_WORDS / 4u;
+    var sum = Cell();
+    var next = block + row * TILE_SIZE * size;
+    for (var quarter = 0u; quarter < thread % 4u; quarter++) {
+      sum = with_cell(with_cell(with_cell(with_cell(sum, next), next + size), next + 2u * size), next + 3u * size);
+      next += 4u * size;
+    }
+    for (var index = 0u; index < 4u; index++) {
+      sum = with_cell(sum, next + index * size);
+      let area = sum.a.x + backdrop * FULL_AREA;
+      let offset = backdrop - (area >> FULL_AREA_SHIFT);
+      let windings = Windings(sum.a.yzw + offset, sum.b.xyz + offset, vec3i(sum.b.w, sum.c.xy) + offset,
+                              vec3i(sum.c.zw, sum.d.x) + offset, sum.d.yzw + offset);
+      var verdict = judge_crisp(sum.a.yzw + backdrop, job.flags);
+      if !has(job.flags, DRAW_CRISP) { verdict = judge(4u * thread + index, windings, area, job.flags); }
+      areas = vec4i(areas.yzw, area);
+      verdicts = vec4u(verdicts.yzw, verdict);
+    }
+  }
+  workgroupBarrier();
+
+  if !has_pixels { return; }
+  if has(job.flags, DRAW_CRISP) {
+    store_crisp(job, thread, verdicts);
+  } else {
+    store_coverage(job, thread, final_coverage(thread, verdicts, areas, job.flags), verdicts);
+  }
+}
+
+@compute @workgroup_size(THREADS_PER_TILE)
+fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(num_workgroups) workgroups: vec3u,
+        @builtin(local_invocation_index) local_index: u32) {
+  // The remainder tells the compiler that indices need no checks.
+  let thread = local_index % THREADS_PER_TILE;
+  clear_sums(thread);
+  // A barrier needs uniform control flow, so what decides whether one is reached must come from here or from a
+  // read-only buffer: https://www.w3.org/TR/WGSL/#uniformity
+  if thread == 0u { job_count = input_count(POOL_RASTER_JOBS); }
+  var next = raster_jobs[workgroup.x];
+  let count = workgroupUniformLoad(&job_count);
+  for (var index = workgroup.x; index < count;) {
+    let job = unpack_raster_job(next);
+    index += workgroups.x;
+    next = raster_jobs[min(index, count - 1u)];
+    if job.slice_count < SLICES_FOR_CELLS { rasterize_slices(job, thread); } else { rasterize_cells(job, thread); }
+  }
+}
