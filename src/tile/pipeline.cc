@@ -19,6 +19,7 @@ namespace {
 constexpr std::uint32_t kMostWorkgroups = 8192;
 constexpr std::uint32_t kBusyThreadsOnGpu = 1U << 18U;
 constexpr std::uint32_t kBusyThreadsOnCpu = 256;
+constexpr std::uint32_t kWorkgroupsForAnyCpu = 256;
 
 // Work, where shading one pixel of one draw is 1. The stages add what these cannot show: see count_work().
 constexpr double kStripWork = 1'000'000;
@@ -227,7 +228,8 @@ std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {
     case Stage::kBackdrop: return covering(with_lanes(expected(Pool::kRows), 4 * pass.busy_threads));
     case Stage::kReserve: return covering(tile_count(pass.window));
     case Stage::kRank: return covering(std::max(expected(Pool::kEntries), element::kWordsOfCells / 16 * expected(Pool::kCells)));
-    case Stage::kRasterize: return workgroups_for(expected(Pool::kRasterJobs), 1);
+    case Stage::kRasterize: // Each workgroup first clears its sums, so it should then have several jobs.
+      return workgroups_for(std::min<std::uint64_t>(expected(Pool::kRasterJobs), std::max(kWorkgroupsForAnyCpu, pass.busy_threads / element::kThreadsPerTile)), 1);
     case Stage::kBundle:
     case Stage::kBundlePlain: return workgroups_for(expected(Pool::kSpill), 1);
     default: return covering(expected(Pool::kEntries));

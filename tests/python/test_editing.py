@@ -51,7 +51,7 @@ def test_a_seamless_group_lets_nothing_through_and_is_saved(selector, tmp_path):
     assert pixel(druse.load(tmp_path / "seamless.svg").render(), 5, 5) == RED
     assert pixel(druse.load(tmp_path / "plain.svg", seamless=True).render(), 5, 5) == RED
     group.seamless = False
-    assert pixel(document.render(), 5, 5) == (255, 0, 0, 191)
+    assert pixel(document.render(), 5, 5) == [255, 0, 0, 191]
 
 
 def test_the_tree_can_be_walked_changed_and_saved(tmp_path):

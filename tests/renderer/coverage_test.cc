@@ -91,6 +91,17 @@ TEST_P(CoverageTest, ARetracedStrokeHasTheInkOfOne) {
   }
 }
 
+TEST_F(RenderTest, MovingTheViewByWholePixelsChangesNoTangledPixel) {
+  Random random(6);
+  Path scribble = Path().move_to({32, 32});
+  for (int i = 0; i < 400; ++i) scribble.line_to({random.between(24, 40), random.between(24, 40)});
+  stroke(scribble, {.width = 0.1});
+  const Image near = draw();
+  const Image far = renderer_.snapshot(scene_, {Transform::translate(4096, 0)}, 4096 + kSize, kSize).value();
+  for (int i = 0; i < kSize * kSize; ++i)
+    ASSERT_EQ(pixel(near, i % kSize, i / kSize), pixel(far, 4096 + i % kSize, i / kSize)) << i;
+}
+
 TEST_P(CoverageTest, TheShapesOfAClipAbutWithoutASeam) {
   const Node clip = scene_.add_clip(fill(kAll, kRed));
   scene_.add_shape(clip, Path::polygon(std::vector<Point>{{0, 0}, {20.3, 0}, {41.7, 64}, {0, 64}}));

@@ -1,13 +1,15 @@
 // Sums the slices of one draw in one tile, in the workgroup's memory: for each pixel the signed area, and the winding
 // number at each sample. A slice touches few pixels, so a thread takes a slice, and then reads four pixels in a row.
 // All is in integers, so the order of the slices cannot change a pixel. Whoever reads a sum last clears it.
+// The size of this memory sets how many workgroups a GPU runs at once, and so the stage's speed.
 
 #import "../elements.layout"
 #import "../pass.layout"
 #import "piece.wgsl"
 #import "samples.wgsl"
 
-// Five planes with a word for each thread: one for each of its pixels, and one that counts for all four.
+// Five planes with a word for each thread: one for each of its pixels, and one that counts for all four. Once a thread
+// has read its words, they hold the sums of its steps instead.
 var<workgroup> areas: array<array<atomic<i32>, THREADS_PER_TILE>, 5>;
 
 // What lines through the tile's left edge add to the winding number of each row, and then of each four rows.
@@ -25,25 +27,17 @@ fn unpack_lanes(word: i32) -> vec3i {
   return ((vec3i(word + LANE_BIAS * ONE_IN_EACH_LANE) >> LANE_SHIFTS) & vec3i(2 * LANE_BIAS - 1)) - LANE_BIAS;
 }
 
-// A plane for each group, column by column, with the change from the pixel on the left. The padding puts the threads
-// that read at one time in different banks. A last column, which nobody reads, takes what falls right of the tile.
-const COLUMN_WORDS = TILE_SIZE + 2u;
-const PLANE_WORDS = (TILE_SIZE + 1u) * COLUMN_WORDS;
+// A plane for each group, with the change from the pixel on the left. A last column, which nobody reads, takes what
+// falls right of the tile, and puts the rows in different banks.
+const ROW_WORDS = TILE_SIZE + 1u;
+const PLANE_WORDS = TILE_SIZE * ROW_WORDS;
 var<workgroup> steps: array<atomic<i32>, GROUP_COUNT * PLANE_WORDS>;
-// For each group, the sum of each thread's steps.
-var<workgroup> step_totals: array<array<i32, THREADS_PER_TILE>, GROUP_COUNT>;
 
-fn first_step_of(thread: u32) -> u32 { return thread % 4u * (4u * COLUMN_WORDS) + thread / 4u; }
+fn step_of(pixel: u32) -> u32 { return pixel + pixel / TILE_SIZE; }
 
 fn take_step(word: u32) -> i32 {
   let value = atomicLoad(&steps[word]);
   atomicStore(&steps[word], 0);
-  return value;
-}
-
-fn take_area(plane: u32, thread: u32) -> i32 {
-  let value = atomicLoad(&areas[plane][thread]);
-  atomicStore(&areas[plane][thread], 0);
   return value;
 }
 
@@ -64,12 +58,12 @@ fn add_area(crossing: vec3f, first_thread: u32) {
 }
 
 fn add_step(line: RowLine, position: vec2f, first_word: u32, change: i32) {
-  let word = first_word + first_pixel_right_of(line, position) * COLUMN_WORDS;
+  let word = first_word + first_pixel_right_of(line, position);
   if crosses_scan_line(line, position) { atomicAdd(&steps[word], change); }
 }
 
-fn add_steps(line: RowLine, group: u32, place: u32, sign: i32) {
-  let first_word = place + group * PLANE_WORDS;
+fn add_steps(line: RowLine, group: u32, row_word: u32, sign: i32) {
+  let first_word = row_word + group * PLANE_WORDS;
   add_step(line, sample_position(3u * group), first_word, sign);
   add_step(line, sample_position(3u * group + 1u), first_word, sign << LANE_SHIFTS.y);
   add_step(line, sample_position(3u * group + 2u), first_word, sign << LANE_SHIFTS.z);
@@ -93,18 +87,19 @@ fn add_slice(slice: PackedSlice, first_row: u32, row_count: u32, is_crisp: bool)
   let place = row - first_row;
   if place >= row_count { return; }
   let line = row_line(piece, row);
+  let row_word = place * ROW_WORDS;
   if is_crisp {
-    add_step(line, crisp_sample_position(0u), place, piece.sign);
-    add_step(line, crisp_sample_position(1u), place, piece.sign << LANE_SHIFTS.y);
-    add_step(line, crisp_sample_position(2u), place, piece.sign << LANE_SHIFTS.z);
+    add_step(line, crisp_sample_position(0u), row_word, piece.sign);
+    add_step(line, crisp_sample_position(1u), row_word, piece.sign << LANE_SHIFTS.y);
+    add_step(line, crisp_sample_position(2u), row_word, piece.sign << LANE_SHIFTS.z);
     return;
   }
   add_area(row_crossing(piece, row), 4u * place);
-  add_steps(line, 0u, place, piece.sign);
-  add_steps(line, 1u, place, piece.sign);
-  add_steps(line, 2u, place, piece.sign);
-  add_steps(line, 3u, place, piece.sign);
-  add_steps(line, 4u, place, piece.sign);
+  add_steps(line, 0u, row_word, piece.sign);
+  add_steps(line, 1u, row_word, piece.sign);
+  add_steps(line, 2u, row_word, piece.sign);
+  add_steps(line, 3u, row_word, piece.sign);
+  add_steps(line, 4u, row_word, piece.sign);
 }
 
 fn row_winding(row: u32) -> i32 { return atomicLoad(&row_windings[row]) + atomicLoad(&row_windings[TILE_SIZE + row / 4u]); }
@@ -113,20 +108,29 @@ fn clear_row_windings(thread: u32) {
   if thread < ROW_WINDING_WORDS { atomicStore(&row_windings[thread], 0); }
 }
 
-fn take_areas(thread: u32) -> vec4i {
-  return vec4i(take_area(0u, thread), take_area(1u, thread), take_area(2u, thread), take_area(3u, thread)) + take_area(4u, thread);
+fn areas_of(thread: u32) -> vec4i {
+  return vec4i(atomicLoad(&areas[0][thread]), atomicLoad(&areas[1][thread]), atomicLoad(&areas[2][thread]),
+               atomicLoad(&areas[3][thread])) + atomicLoad(&areas[4][thread]);
+}
+
+fn clear_areas(thread: u32) {
+  atomicStore(&areas[0][thread], 0);
+  atomicStore(&areas[1][thread], 0);
+  atomicStore(&areas[2][thread], 0);
+  atomicStore(&areas[3][thread], 0);
+  atomicStore(&areas[4][thread], 0);
 }
 
 // For each group, the words of a thread's four pixels.
 alias PackedWindings = array<vec4i, GROUP_COUNT>;
 
 fn scan_group(group: u32, thread: u32) -> vec4i {
-  let first = group * PLANE_WORDS + first_step_of(thread);
+  let first = group * PLANE_WORDS + step_of(4u * thread);
   let a = take_step(first);
-  let b = take_step(first + COLUMN_WORDS) + a;
-  let c = take_step(first + 2u * COLUMN_WORDS) + b;
-  let d = take_step(first + 3u * COLUMN_WORDS) + c;
-  step_totals[group][thread] = d;
+  let b = take_step(first + 1u) + a;
+  let c = take_step(first + 2u) + b;
+  let d = take_step(first + 3u) + c;
+  atomicStore(&areas[group][thread], d);
   return vec4i(a, b, c, d);
 }
 
@@ -138,7 +142,7 @@ fn scan_steps(thread: u32) -> PackedWindings {
 
 fn carry_of(group: u32, thread: u32) -> i32 {
   let first = thread & 0x3cu;
-  let totals = vec3i(step_totals[group][first], step_totals[group][first + 1u], step_totals[group][first + 2u]);
+  let totals = vec3i(atomicLoad(&areas[group][first]), atomicLoad(&areas[group][first + 1u]), atomicLoad(&areas[group][first + 2u]));
   return dot(totals, vec3i(vec3u(0u, 1u, 2u) < vec3u(thread % 4u)));
 }
 
@@ -152,7 +156,7 @@ fn carry_steps(own: PackedWindings, offsets: vec4i, thread: u32) -> PackedWindin
 
 // Lavapipe does not clear a workgroup's memory, though WebGPU promises it.
 fn clear_sums(thread: u32) {
-  _ = take_areas(thread);
   _ = scan_steps(thread);
+  clear_areas(thread);
   clear_row_windings(thread);
 }

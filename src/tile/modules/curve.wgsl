@@ -32,7 +32,7 @@ var<private> curve: Curve;
 var<private> x_axis: Vector;
 var<private> y_axis: Vector;
 var<private> translation: Vector;
-// Left, top, right and bottom of the draw's surface.
+// Left, top, right and bottom of the draw's surface, from the same origin as its points.
 var<private> surface: vec4f;
 
 fn scaled(vector: Vector, factor: f32) -> Vector { return multiply(vector, from_float(vec2f(factor))); }

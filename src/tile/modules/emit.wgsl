@@ -13,6 +13,8 @@
 var<private> draw_index: u32;
 // The draw's tiles in pixels, and a pixel more.
 var<private> window: vec4f;
+// The whole pixel that the draw's points count from, so that moving the view by whole pixels cannot round them differently.
+var<private> origin: vec2f;
 var<private> next_line: u32;
 var<private> reserved_end: u32;
 
@@ -46,7 +48,14 @@ fn store_line(line: PackedLine) {
   next_line++;
 }
 
-fn emit(start: Vector, end: Vector) {
+fn on_surface(point: Vector) -> Vector {
+  if IS_DOUBLE_FLOAT { return point; }
+  return from_float(round(to_float(point) * SUBPIXELS) / SUBPIXELS + origin);
+}
+
+fn emit(own_start: Vector, own_end: Vector) {
+  let start = on_surface(own_start);
+  let end = on_surface(own_end);
   let low = min(to_float(start), to_float(end));
   let high = max(to_float(start), to_float(end));
   if high.y < window.y || low.y > window.w || low.x > window.z { return; }

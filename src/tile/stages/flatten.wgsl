@@ -199,7 +199,8 @@ fn flatten(segment: Segment, placement: Placement) {
   let map = mappings[segment.draw].to_pixels;
   x_axis = from_double_float(map.x_axis);
   y_axis = from_double_float(map.y_axis);
-  translation = from_double_float(map.translation);
+  origin = select(floor(map.translation.xy), vec2f(), IS_DOUBLE_FLOAT);
+  translation = difference(map.translation, vec4f(origin, 0.0, 0.0));
 
   let is_stroke = SEGMENT_POOL == POOL_SEGMENTS && has(placement.flags, DRAW_STROKE);
   let is_line = segment.chord_end != 0u || segment_degree(segment_tag(segment.point)) == SEGMENT_LINE;
@@ -211,7 +212,7 @@ fn flatten(segment: Segment, placement: Placement) {
     return;
   }
 
-  surface = vec4f(unpack_box(placement.surface));
+  surface = vec4f(unpack_box(placement.surface)) - origin.xyxy;
   load_curve(segment.point);
   var whole = Part(vec2f(f32(segment.range & 0xffffu), f32(segment.range >> 16u)) / f32(RANGE_END), vec2u(END_CUT));
   if whole.range.x == 0.0 { whole.ends.x = select(END_CAP, END_MEETS_PREVIOUS, has(curve.tag, SEGMENT_HAS_PREVIOUS)); }

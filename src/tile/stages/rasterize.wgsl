@@ -23,9 +23,9 @@ var<workgroup> job_count: u32;
 
 // Tangled pixels are few and costly, so they are queued, and then take a thread each. A pixel is 4 * thread + index.
 var<workgroup> tangled_count: atomic<u32>;
-var<workgroup> tangled_pixels: array<u32, CELLS_PER_TILE>;
-// A tangled pixel's area, and then the verdict on it. Its winding numbers wait in `steps`.
-var<workgroup> tangled_values: array<u32, CELLS_PER_TILE>;
+// A pixel in the low byte and its area above, and then the verdict on it. Its winding numbers wait in `steps`.
+var<workgroup> queue: array<u32, CELLS_PER_TILE>;
+const MOST_QUEUED_AREA = (1i << 23u) - 1;
 
 fn store_coverage(job: RasterJob, thread: u32, coverage: vec4u, verdicts: vec4u) {
   slices[job.first_slice + thread] = pack_halves(coverage);
@@ -47,10 +47,9 @@ fn add_slices(job: RasterJob, thread: u32) {
   }
 }
 
-fn queue_pixel(thread: u32, index: u32, area: i32, a: i32, b: i32, c: i32, d: i32, e: i32) {
-  tangled_pixels[atomicAdd(&tangled_count, 1u)] = 4u * thread + index;
-  tangled_values[4u * thread + index] = u32(area);
-  let first = first_step_of(thread) + index * COLUMN_WORDS;
+fn queue_pixel(slot: u32, pixel: u32, area: i32, a: i32, b: i32, c: i32, d: i32, e: i32) {
+  queue[slot] = pixel | (u32(area) << 8u);
+  let first = step_of(pixel);
   atomicStore(&steps[first], a);
   atomicStore(&steps[first + PLANE_WORDS], b);
   atomicStore(&steps[first + 2u * PLANE_WORDS], c);
@@ -58,20 +57,28 @@ fn queue_pixel(thread: u32, index: u32, area: i32, a: i32, b: i32, c: i32, d: i3
   atomicStore(&steps[first + 4u * PLANE_WORDS], e);
 }
 
-fn queue_tangled(thread: u32, areas: vec4i, w: PackedWindings) {
+// Returns the pixels' slots.
+fn queue_tangled(thread: u32, areas: vec4i, w: PackedWindings) -> vec4u {
   let tangled = are_tangled(w);
-  if tangled.x { queue_pixel(thread, 0u, areas.x, w[0].x, w[1].x, w[2].x, w[3].x, w[4].x); }
-  if tangled.y { queue_pixel(thread, 1u, areas.y, w[0].y, w[1].y, w[2].y, w[3].y, w[4].y); }
-  if tangled.z { queue_pixel(thread, 2u, areas.z, w[0].z, w[1].z, w[2].z, w[3].z, w[4].z); }
-  if tangled.w { queue_pixel(thread, 3u, areas.w, w[0].w, w[1].w, w[2].w, w[3].w, w[4].w); }
+  let own = vec4u(tangled);
+  let slots = atomicAdd(&tangled_count, dot(own, vec4u(1u))) + vec4u(0u, own.x, own.x + own.y, own.x + own.y + own.z);
+  // Of a winding number this far from 0, only the parity matters.
+  let low_bits = vec4i(2 * FULL_AREA - 1);
+  let kept = (clamp(areas, vec4i(-MOST_QUEUED_AREA), vec4i(MOST_QUEUED_AREA)) & ~low_bits) | (areas & low_bits);
+  if tangled.x { queue_pixel(slots.x, 4u * thread, kept.x, w[0].x, w[1].x, w[2].x, w[3].x, w[4].x); }
+  if tangled.y { queue_pixel(slots.y, 4u * thread + 1u, kept.y, w[0].y, w[1].y, w[2].y, w[3].y, w[4].y); }
+  if tangled.z { queue_pixel(slots.z, 4u * thread + 2u, kept.z, w[0].z, w[1].z, w[2].z, w[3].z, w[4].z); }
+  if tangled.w { queue_pixel(slots.w, 4u * thread + 3u, kept.w, w[0].w, w[1].w, w[2].w, w[3].w, w[4].w); }
+  return slots % CELLS_PER_TILE;
 }
 
-fn judge_queued(pixel: u32, flags: u32) {
-  let first = pixel % TILE_SIZE * COLUMN_WORDS + pixel / TILE_SIZE;
+fn judge_queued(queued: u32, flags: u32) -> u32 {
+  let pixel = queued & 0xffu;
+  let first = step_of(pixel);
   let windings = Windings(unpack_lanes(take_step(first)), unpack_lanes(take_step(first + PLANE_WORDS)),
                           unpack_lanes(take_step(first + 2u * PLANE_WORDS)), unpack_lanes(take_step(first + 3u * PLANE_WORDS)),
                           unpack_lanes(take_step(first + 4u * PLANE_WORDS)));
-  tangled_values[pixel] = judge(pixel, windings, i32(tangled_values[pixel]), flags);
+  return judge(pixel, windings, i32(queued) >> 8u, flags);
 }
 
 fn rasterize_slices(job: RasterJob, thread: u32) {
@@ -85,7 +92,7 @@ fn rasterize_slices(job: RasterJob, thread: u32) {
   var words = PackedWindings();
   if has_pixels {
     backdrop += row_winding(job.rows.first + thread / 4u);
-    areas = take_areas(thread) + backdrop * FULL_AREA;
+    areas = areas_of(thread) + backdrop * FULL_AREA;
     words = scan_steps(thread);
   }
   if thread == 0u { atomicStore(&tangled_count, 0u); }
@@ -93,12 +100,14 @@ fn rasterize_slices(job: RasterJob, thread: u32) {
   workgroupBarrier();
 
   clear_row_windings(thread);
+  var slots = vec4u();
   if has_pixels {
     words = carry_steps(words, backdrop - (areas >> vec4u(FULL_AREA_SHIFT)), thread);
-    if !is_crisp && any(are_tangled(words)) { queue_tangled(thread, areas, words); }
+    if !is_crisp && any(are_tangled(words)) { slots = queue_tangled(thread, areas, words); }
   }
   workgroupBarrier();
 
+  clear_areas(thread);
   let count = atomicLoad(&tangled_count);
   let tangled = are_tangled(words);
   var verdicts = vec4u();
@@ -108,7 +117,7 @@ fn rasterize_slices(job: RasterJob, thread: u32) {
   } else if has_pixels && (count != 0u || has(job.flags, DRAW_SEAMLESS)) {
     verdicts = judge_plain(words, areas, job.flags);
   }
-  for (var index = thread; index < count; index += THREADS_PER_TILE) { judge_queued(tangled_pixels[index], job.flags); }
+  for (var index = thread; index < count; index += THREADS_PER_TILE) { queue[index] = judge_queued(queue[index], job.flags); }
   workgroupBarrier();
 
   if !has_pixels { return; }
@@ -117,9 +126,7 @@ fn rasterize_slices(job: RasterJob, thread: u32) {
   } else if count == 0u {
     store_coverage(job, thread, plain_coverage(areas, job.flags), verdicts);
   } else {
-    let first = 4u * thread;
-    let queued = vec4u(tangled_values[first], tangled_values[first + 1u], tangled_values[first + 2u], tangled_values[first + 3u]);
-    verdicts = select(verdicts, queued, tangled);
+    verdicts = select(verdicts, vec4u(queue[slots.x], queue[slots.y], queue[slots.z], queue[slots.w]), tangled);
     store_coverage(job, thread, final_coverage(thread, verdicts, areas, job.flags), verdicts);
   }
 }
