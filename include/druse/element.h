@@ -64,8 +64,8 @@ class Element {
   [[nodiscard]] Result<bool> has_class(std::string_view name) const;
   [[nodiscard]] Status set_class(std::string_view name, bool present = true);
 
-  /// Whether the shapes in this group abut without seams: see Scene::set_seamless(). It is kept, and saved, as the
-  /// attribute `data-druse-seamless="true"`.
+  /// Whether the shapes in this group abut without seams: see Scene::set_seamless(). It is kept, and saved,
+  /// as the attribute `data-druse-seamless="true"`.
   [[nodiscard]] Result<bool> seamless() const;
   [[nodiscard]] Status set_seamless(bool seamless);
 

@@ -89,8 +89,8 @@ class Scene {
   /// Null removes the filter.
   [[nodiscard]] Status set_filter(Node node, std::shared_ptr<const Filter> filter);
 
-  /// Shapes in the group, at any depth, let nothing behind them show along the edges where they abut. A renderer
-  /// takes the change as it would the group's removal and insertion.
+  /// Shapes in the group, at any depth, let nothing behind them show along the edges where they abut. A
+  /// renderer takes the change as it would the group's removal and insertion.
   [[nodiscard]] Status set_seamless(Node group, bool seamless);
 
   // Shapes.

@@ -63,7 +63,8 @@ void DisplayList::restructure(Cursor begin, Cursor end) {
     const Item* item = (kinds & (Change::kRemoved | kInheritedChanges)) != 0 ? items_.find(node) : nullptr;
     if (item == nullptr) continue;
     // Gaining or losing a surface, or seamlessness, changes the whole subtree, so it is built again.
-    if (store_->links(node) == nullptr || offscreens_[item->filter].surface_count != surfaces_wanted(*item) || item->is_seamless != wants_seamless(*item))
+    if (store_->links(node) == nullptr || offscreens_[item->filter].surface_count != surfaces_wanted(*item) ||
+        item->is_seamless != wants_seamless(*item))
       remove(node);
   }
   for (Cursor cursor = begin; cursor != end; ++cursor) {

@@ -31,11 +31,10 @@ double stroke_reach(const StrokeStyle& style) {
 Outline outline_of(const scene::Store& store, const ItemTable& items, const Item& item, Part part) {
   assert(part != Part::kFilterResult && item.has(part));
   const scene::Shape& shape = *store.shape(item.node);
-  Outline outline = {
-      .geometry = shape.geometry,
-      .antialias = shape.antialias,
-      .is_second = (shape.paint_order == PaintOrder::kStrokeThenFill) == (part == Part::kFill),
-      .is_seamless = item.is_seamless};
+  Outline outline = {.geometry = shape.geometry,
+                     .antialias = shape.antialias,
+                     .is_second = (shape.paint_order == PaintOrder::kStrokeThenFill) == (part == Part::kFill),
+                     .is_seamless = item.is_seamless};
   if (part == Part::kStroke) {
     outline.stroke = &store.stroke(item.node)->style;
     return outline;

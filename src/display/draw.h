@@ -15,8 +15,8 @@ struct Outline {
   const StrokeStyle* stroke = nullptr;  ///< Null for a fill.
   FillRule fill_rule = FillRule::kNonZero;
   bool antialias = true;
-  bool is_second = false;  ///< It goes over the item's other draw.
-  bool is_clip = false;    ///< It is some item's `clip_shape`, and paints nothing.
+  bool is_second = false;    ///< It goes over the item's other draw.
+  bool is_clip = false;      ///< It is some item's `clip_shape`, and paints nothing.
   bool is_seamless = false;  ///< It abuts other such draws without a seam, as the shapes of a clip do.
 };
 

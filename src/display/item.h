@@ -62,7 +62,7 @@ struct Item {
   OffscreenId host = kOnTarget;    ///< What it is drawn into.
   OffscreenId filter = kOnTarget;  ///< What its content is drawn into, if it is filtered.
   scene::Role role = scene::Role::kChild;
-  bool in_clip = false;  ///< It is a clip or lies in one, so only its geometry counts.
+  bool in_clip = false;      ///< It is a clip or lies in one, so only its geometry counts.
   bool is_seamless = false;  ///< By its own property or an ancestor's.
   bool has_fill = false;
   bool has_stroke = false;

@@ -65,7 +65,8 @@ Result<Framing> framing_for(const Area& area, const SizeRequest& request) {
             "a side of the picture would be longer than {:.0f} px (choose a size with --width and --height)",
             kLongest));
   }
-  const Transform scale = Transform::scale(size.width / area.size_px.width, size.height / area.size_px.height);
+  const Transform scale =
+      Transform::scale(size.width / area.size_px.width, size.height / area.size_px.height);
   return Framing{static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height),
                  scale * area.from_scene};
 }

@@ -102,7 +102,8 @@ Result<std::vector<TileLoad>> Renderer::survey(const Scene& scene, const View& v
 
   // It was too much to count at once, so the two halves are drawn apart.
   const bool is_one_row = height_px <= TileLoad::kSidePx;
-  const std::uint32_t tiles = ((is_one_row ? width_px : height_px) + TileLoad::kSidePx - 1) / TileLoad::kSidePx;
+  const std::uint32_t tiles =
+      ((is_one_row ? width_px : height_px) + TileLoad::kSidePx - 1) / TileLoad::kSidePx;
   if (tiles == 1) return fail(ErrorCode::kLimit, "one tile needs more working memory than is allowed");
   const std::uint32_t half_px = tiles / 2 * TileLoad::kSidePx;
   const auto [left_px, top_px] = is_one_row ? std::pair(half_px, 0U) : std::pair(0U, half_px);

@@ -22,7 +22,8 @@ struct Links {
   Role role = Role::kChild;
 };
 
-/// The properties of any node. For all but `seamless`, a renderer changes a whole subtree by rewriting one record.
+/// The properties of any node. For all but `seamless`, a renderer changes a whole subtree by rewriting one
+/// record.
 struct Appearance {
   Transform transform;
   float opacity = 1;

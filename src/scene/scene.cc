@@ -190,7 +190,8 @@ Status Scene::set_blend_mode(Node node, BlendMode mode) {
 Status Scene::set_seamless(Node node, bool seamless) {
   Appearance* appearance = find(store_->registry().appearances, node);
   if (appearance == nullptr) return not_a("node");
-  if (std::exchange(appearance->seamless, seamless) != seamless) store_->changes().record(node, Change::kSeamless);
+  if (std::exchange(appearance->seamless, seamless) != seamless)
+    store_->changes().record(node, Change::kSeamless);
   return {};
 }
 

@@ -76,8 +76,10 @@ Status LayerStack::fit(const Plan& plan, std::uint32_t width, std::uint32_t heig
   levels_.resize(std::max<std::size_t>(levels_.size(), levels + 1));
   for (Level& level : levels_) {
     if (sample_count == 1 || level.samples.texture) continue;
-    level.samples = create_layer(
-        {.width = width, .height = height, .usage = WGPUTextureUsage_RenderAttachment, .sample_count = sample_count});
+    level.samples = create_layer({.width = width,
+                                  .height = height,
+                                  .usage = WGPUTextureUsage_RenderAttachment,
+                                  .sample_count = sample_count});
   }
   for (std::size_t level = levels_.size(); level-- > (base != nullptr ? 1 : 0);) {
     auto& [own, group, samples] = levels_[level];
@@ -114,8 +116,7 @@ void LayerStack::open_pass(std::uint32_t level, bool clear) {
   gpu::ColorAttachment target = {pixels(level).view.get(), clear ? std::optional(WGPUColor{}) : std::nullopt};
   if (sample_count_ > 1) target.resolved = std::exchange(target.view, levels_[level].samples.view.get());
   pass_.emplace(recording_->encoder.begin_render_pass(
-      recording_->label, target,
-      profile::timestamps_for(recording_->timers, recording_->label)));
+      recording_->label, target, profile::timestamps_for(recording_->timers, recording_->label)));
   pass_level_ = level;
 }
 
@@ -144,8 +145,7 @@ void LayerStack::paint(const Content& content, const WorkMeter& meter, const Pix
     while (next < end) {
       const WorkMeter::Run run = meter.next_run(next, end);
       add_work(run.work);
-      draw_instances(pass_for(paths, level, box), recording_->plan, std::exchange(next, run.end),
-                     run.end);
+      draw_instances(pass_for(paths, level, box), recording_->plan, std::exchange(next, run.end), run.end);
     }
   };
   for (std::uint32_t index = content.first_layer; index < content.end_layer;) {
@@ -160,7 +160,8 @@ void LayerStack::paint(const Content& content, const WorkMeter& meter, const Pix
     if (inner.empty()) continue;
     add_work(WorkMeter::layer_work(inner, 1.0 * spec_.width * spec_.height));
     open_pass(level + 1, true);
-    paint(layer.content, meter, inner, level + 1, layer.kind == Layer::Kind::kClip ? Program::kClipPaths : colored_paths());
+    paint(layer.content, meter, inner, level + 1,
+          layer.kind == Layer::Kind::kClip ? Program::kClipPaths : colored_paths());
     composite(layer, inner, level, paths == Program::kClipPaths);
   }
   draw_until(content.end_instance);
@@ -175,8 +176,7 @@ void LayerStack::composite(const Layer& layer, const PixelRect& box, std::uint32
   Program program = is_in_clip ? Program::kUnite : Program::kComposite;
   if (layer.masks()) program = layer.kind == Layer::Kind::kClip ? Program::kClip : Program::kMask;
   // The instance's index carries the node's address.
-  pass_for(program, level, box)
-      .draw(4, 1, 0, layer.node_record);
+  pass_for(program, level, box).draw(4, 1, 0, layer.node_record);
 }
 
 }  // namespace druse::slug

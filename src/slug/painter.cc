@@ -56,8 +56,8 @@ Status Painter::prepare(const Projection& projection, gpu::Encoder& encoder, pro
   DRUSE_TRY(context_.take_error());
 
   if (is_layered()) {
-    DRUSE_TRY(view_layers_.fit(plan_, layer_size_[0], layer_size_[1], content.levels, uploader_.upload().buffer(),
-                               residence_.arenas().records.buffer()));
+    DRUSE_TRY(view_layers_.fit(plan_, layer_size_[0], layer_size_[1], content.levels,
+                               uploader_.upload().buffer(), residence_.arenas().records.buffer()));
   }
 
   profile::StagedPass staged(encoder, timers);
@@ -188,8 +188,9 @@ Status Painter::paint(const View& view, const resident::TextureSurface& target, 
 Status Painter::record_batch(gpu::Encoder& encoder, profile::PassTimers* timers, std::uint32_t batch) {
   const gpu::ViewedTexture& canvas = uploader_.canvas();
   const resident::Arena& records = residence_.arenas().records;
-  DRUSE_TRY(canvas_layers_.fit(plan_, canvas.texture.width(), canvas.texture.height(), plan_.offscreen_levels(),
-                               uploader_.upload().buffer(), records.buffer(), &canvas));
+  DRUSE_TRY(canvas_layers_.fit(plan_, canvas.texture.width(), canvas.texture.height(),
+                               plan_.offscreen_levels(), uploader_.upload().buffer(), records.buffer(),
+                               &canvas));
   const LayerStack::Recording recording = {
       encoder, timers,       "sources",
       plan_,   scene_group_, batches_offset_ + batch * resident::Upload::kAlignment};

@@ -37,7 +37,8 @@ class Painter {
 
  private:
   bool is_layered() const {
-    return plan_.content(display::kOnTarget).levels != 0 || plan_.has_seamless() || uploader_.pictures().is_split();
+    return plan_.content(display::kOnTarget).levels != 0 || plan_.has_seamless() ||
+           uploader_.pictures().is_split();
   }
   void add_uniforms(const Projection& projection);
   void bind();

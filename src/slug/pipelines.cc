@@ -48,17 +48,16 @@ Result<const gpu::RenderPipeline*> Pipelines::get(Program program, const PassFor
   const bool paths = draws_paths(program);
   const std::string_view text = (paths ? wgsl::kDualRay : wgsl::kLayer).text;
   const auto [name, blend] = kPrograms[std::to_underlying(program)];
-  auto pipeline =
-      context_.create_render_pipeline(name, text,
-                                      {.fragment_entry_point = name,
-                                       .layouts = {(paths ? scene_layout_ : layer_layout_).get()},
-                                       .format = format.color,
-                                       .blend = true,
-                                       .topology = WGPUPrimitiveTopology_TriangleStrip,
-                                       .other_blend = blend,
-                                       .depth_format = format.depth,
-                                       .depth_compare = format.depth_compare,
-                                       .sample_count = format.sample_count});
+  auto pipeline = context_.create_render_pipeline(name, text,
+                                                  {.fragment_entry_point = name,
+                                                   .layouts = {(paths ? scene_layout_ : layer_layout_).get()},
+                                                   .format = format.color,
+                                                   .blend = true,
+                                                   .topology = WGPUPrimitiveTopology_TriangleStrip,
+                                                   .other_blend = blend,
+                                                   .depth_format = format.depth,
+                                                   .depth_compare = format.depth_compare,
+                                                   .sample_count = format.sample_count});
   DRUSE_TRY(pipeline);
   return &compiled_.emplace_back(program, format, std::move(*pipeline)).pipeline;
 }

@@ -53,7 +53,8 @@ double work_per_pixel(const resident::Arenas& arenas, std::uint32_t draw) {
     return longest;
   };
   const double samples = (record.flags & resident::DrawRecord::kSeamless) != 0 ? kSeamlessSamples : 1;
-  return 1 + samples * kCurveWork * (longest_list(0, header.rows) + longest_list(header.rows, header.columns));
+  return 1 +
+         samples * kCurveWork * (longest_list(0, header.rows) + longest_list(header.rows, header.columns));
 }
 
 WorkMeter::WorkMeter(const Plan& plan, const Content& surface, const Projection& projection,
@@ -66,8 +67,7 @@ WorkMeter::WorkMeter(const Plan& plan, const Content& surface, const Projection&
 
 PixelRect WorkMeter::pixels_of(const Layer& layer, const PixelRect& box) const {
   // A mask also acts where it is empty.
-  return layer.masks() ? box
-                                          : box.intersected(projection_.pixels_under(layer.content.bounds));
+  return layer.masks() ? box : box.intersected(projection_.pixels_under(layer.content.bounds));
 }
 
 WorkMeter::Run WorkMeter::next_run(std::uint32_t first, std::uint32_t end) const {

@@ -44,7 +44,8 @@ void apply_effects(const Context& context, Node node) {
   if (style.mix_blend_mode != BlendMode::kNormal)
     std::ignore = scene.set_blend_mode(node, style.mix_blend_mode);
   if (style.isolation == Isolation::kIsolate) std::ignore = scene.set_isolated(node, true);
-  std::ignore = scene.set_seamless(node, context.element.own_attribute(AttributeId::kDataDruseSeamless) == "true");
+  std::ignore =
+      scene.set_seamless(node, context.element.own_attribute(AttributeId::kDataDruseSeamless) == "true");
 }
 
 void clip_to_rect(Scene& scene, Node node, const Rect& rect) {

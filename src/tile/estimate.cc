@@ -56,8 +56,9 @@ class Estimator {
     // Each row of pixels that a line enters is a slice, and so is each left edge of a tile.
     const double slices =
         lines + 0.75 * std::min(outline_px, lines * kTileSize * std::sqrt(2 * window_tiles_));
-    const double coverage_room = edge_tiles * 4 * (std::min<double>(seen.height + 1, kTileSize) +
-                                 ((record.flags & resident::DrawRecord::kSeamless) != 0 ? kTileSize : 0));
+    const double coverage_room = edge_tiles * 4 *
+                                 (std::min<double>(seen.height + 1, kTileSize) +
+                                  ((record.flags & resident::DrawRecord::kSeamless) != 0 ? kTileSize : 0));
     need(Pool::kRasterJobs) += edge_tiles;
     need(Pool::kSlices) += std::max(coverage_room, std::min(slices, edge_tiles * kSlicesForCells / 3));
     const double density = slices / (edge_tiles * kSlicesForCells);

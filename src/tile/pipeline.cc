@@ -28,7 +28,8 @@ constexpr double kAncestorWork = 8;
 constexpr double kJobWork = 8;
 constexpr float kTileWork = kTileSize * kTileSize;
 /// In the order of the pools.
-constexpr decltype(Pass::element_work) kElementWork = {8, 16, 128, 256, 256, 64, kTileWork, 0, kTileWork, kTileSize, element::kCellWords * kTileWork};
+constexpr decltype(Pass::element_work) kElementWork = {
+    8, 16, 128, 256, 256, 64, kTileWork, 0, kTileWork, kTileSize, element::kCellWords* kTileWork};
 
 std::uint32_t workgroups_for(std::uint64_t threads, std::uint32_t size) {
   return static_cast<std::uint32_t>(
@@ -227,9 +228,14 @@ std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {
       return covering(expected(Pool::kLines) + with_lanes(expected(Pool::kLongLines), pass.busy_threads));
     case Stage::kBackdrop: return covering(with_lanes(expected(Pool::kRows), 4 * pass.busy_threads));
     case Stage::kReserve: return covering(tile_count(pass.window));
-    case Stage::kRank: return covering(std::max(expected(Pool::kEntries), element::kWordsOfCells / 16 * expected(Pool::kCells)));
-    case Stage::kRasterize: // Each workgroup first clears its sums, so it should then have several jobs.
-      return workgroups_for(std::min<std::uint64_t>(expected(Pool::kRasterJobs), std::max(kWorkgroupsForAnyCpu, pass.busy_threads / element::kThreadsPerTile)), 1);
+    case Stage::kRank:
+      return covering(
+          std::max(expected(Pool::kEntries), element::kWordsOfCells / 16 * expected(Pool::kCells)));
+    case Stage::kRasterize:  // Each workgroup first clears its sums, so it should then have several jobs.
+      return workgroups_for(std::min<std::uint64_t>(
+                                expected(Pool::kRasterJobs),
+                                std::max(kWorkgroupsForAnyCpu, pass.busy_threads / element::kThreadsPerTile)),
+                            1);
     case Stage::kBundle:
     case Stage::kBundlePlain: return workgroups_for(expected(Pool::kSpill), 1);
     default: return covering(expected(Pool::kEntries));

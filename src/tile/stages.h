@@ -43,7 +43,10 @@ using StageSet = std::bitset<kStageCount>;
 StageSet stages_for(const Pass& pass, bool live);
 /// All but the double-float and seamless stages, which few views need and which take longest to compile.
 inline StageSet usual_stages() {
-  return StageSet().set().reset(std::to_underlying(Stage::kFlattenDoubleFloat)).reset(std::to_underlying(Stage::kShadeSeamless));
+  return StageSet()
+      .set()
+      .reset(std::to_underlying(Stage::kFlattenDoubleFloat))
+      .reset(std::to_underlying(Stage::kShadeSeamless));
 }
 
 constexpr bool writes_pixels(Stage stage) { return stage >= Stage::kShade; }

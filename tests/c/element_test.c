@@ -146,7 +146,7 @@ static void element_handles_end_with_their_release_or_their_documents(void) {
 
 const Test element_tests[] = {TEST(attributes_styles_and_classes_are_set_read_and_removed),
                               TEST(a_seamless_group_lets_nothing_through),
-    TEST(typed_setters_move_and_paint),
+                              TEST(typed_setters_move_and_paint),
                               TEST(the_tree_is_walked_and_changed),
                               TEST(text_stays_text),
                               TEST(finding_all_counts_past_the_capacity),

@@ -41,8 +41,8 @@ std::pair<int, int> alpha_range(const Image& image) {
 }
 
 View about_centre(double zoom, double degrees) {
-  return {Transform::translate(kSize / 2.0, kSize / 2.0) * Transform::rotate(degrees) * Transform::scale(zoom) *
-          Transform::translate(-kSize / 2.0, -kSize / 2.0)};
+  return {Transform::translate(kSize / 2.0, kSize / 2.0) * Transform::rotate(degrees) *
+          Transform::scale(zoom) * Transform::translate(-kSize / 2.0, -kSize / 2.0)};
 }
 
 class CoverageTest : public RenderTest, public testing::WithParamInterface<Backend> {
@@ -128,7 +128,8 @@ TEST_P(CoverageTest, ACrispShapeHasThePixelsWhoseCentresItCovers) {
 
 TEST_P(CoverageTest, CrispShapesThatTileThePlaneLeaveNoHole) {
   for (const Path& triangle : mesh(30, 2)) crisp(fill(triangle, kRed));
-  for (const double zoom : {1.0, 1.7, 40.0}) EXPECT_EQ(ink(draw(about_centre(zoom, 11))), kSize * kSize) << zoom;
+  for (const double zoom : {1.0, 1.7, 40.0})
+    EXPECT_EQ(ink(draw(about_centre(zoom, 11))), kSize * kSize) << zoom;
 }
 
 TEST_P(CoverageTest, TranslucentCrispCellsTakeEachPixelOnce) {

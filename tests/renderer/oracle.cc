@@ -21,7 +21,8 @@ std::vector<std::vector<std::pair<double, int>>> crossings_of(const Path& path) 
       return static_cast<int>(std::ceil(std::clamp<double>(y, 0, kOracleSize) * kLinesPerPixel - 0.5));
     };
     for (int line = line_at(top.y); line < line_at(bottom.y); ++line) {
-      const double x = top.x + ((line + 0.5) / kLinesPerPixel - top.y) * (bottom.x - top.x) / (bottom.y - top.y);
+      const double x =
+          top.x + ((line + 0.5) / kLinesPerPixel - top.y) * (bottom.x - top.x) / (bottom.y - top.y);
       lines[line].emplace_back(std::clamp<double>(x, 0, kOracleSize), from.y < to.y ? 1 : -1);
     }
   }

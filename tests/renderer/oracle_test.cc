@@ -32,8 +32,8 @@ bool is_among_plain_pixels(const std::vector<TruePixel>& pixels, int x, int y) {
   return true;
 }
 
-/// `tolerance` is for plain edges. Of the other pixels one may stray: where coincident edges only clip the corner of a
-/// tile, no sample shows what they are.
+/// `tolerance` is for plain edges. Of the other pixels one may stray: where coincident edges only clip the
+/// corner of a tile, no sample shows what they are.
 void expect_coverage(const Image& image, const std::vector<TruePixel>& expected, double tolerance) {
   int strays = 0;
   for (int i = 0; i < kOracleSize * kOracleSize; ++i) {
@@ -77,7 +77,8 @@ TEST_F(OracleTest, RepeatedContoursCoverWhatTheFillRuleSays) {
     Random random(seed);
     const std::vector<Point> points = random_polygon(random);
     Path path;
-    for (std::size_t copies = seed < 38 ? 2 + seed / 2 % 3 : 33; copies > 0; --copies) path.append(Path::polygon(points));
+    for (std::size_t copies = seed < 38 ? 2 + seed / 2 % 3 : 33; copies > 0; --copies)
+      path.append(Path::polygon(points));
     expect_fill(path, static_cast<FillRule>(seed % 2), 0.02);
   }
 }

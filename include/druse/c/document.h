@@ -62,7 +62,7 @@ typedef struct druse_load_options {
   const char* const* allowed_dirs;  ///< Further folders that links may read. Links never use the network.
   druse_bool no_external_files;     ///< Links read no files at all.
   druse_bool dark;                  ///< For `prefers-color-scheme`.
-  druse_bool seamless;  ///< Shapes that abut let no background through, in the whole document.
+  druse_bool seamless;              ///< Shapes that abut let no background through, in the whole document.
   uint32_t reserved;  ///< 0. It fills the padding, so that a later member changes `struct_size`.
 } druse_load_options;
 

@@ -286,7 +286,8 @@ Status Element::set_class(std::string_view name, bool present) {
 }
 
 Result<bool> Element::seamless() const {
-  return live().transform([](const Live& self) { return self.attribute(AttributeId::kDataDruseSeamless) == "true"; });
+  return live().transform(
+      [](const Live& self) { return self.attribute(AttributeId::kDataDruseSeamless) == "true"; });
 }
 
 Status Element::set_seamless(bool seamless) {

@@ -20,12 +20,7 @@ const FIRST_OPEN_POOL = POOL_COUNT;
 @group(0) @binding(BINDING_CELLS) var<storage, read> cells: array<vec4i>;
 
 var<workgroup> job_count: u32;
-
-// Tangled pixels are few and costly, so they are queued, and then take a thread each. A pixel is 4 * thread + index.
-var<workgroup> tangled_count: atomic<u32>;
-// A pixel in the low byte and its area above, and then the verdict on it. Its winding numbers wait in `steps`.
-var<workgroup> queue: array<u32, CELLS_PER_TILE>;
-const MOST_QUEUED_AREA = (1i << 23u) - 1;
+var<workgroup> has_tangles: atomic<u32>;
 
 fn store_coverage(job: RasterJob, thread: u32, coverage: vec4u, verdicts: vec4u) {
   slices[job.first_slice + thread] = pack_halves(coverage);
@@ -47,38 +42,23 @@ fn add_slices(job: RasterJob, thread: u32) {
   }
 }
 
-fn queue_pixel(slot: u32, pixel: u32, area: i32, a: i32, b: i32, c: i32, d: i32, e: i32) {
-  queue[slot] = pixel | (u32(area) << 8u);
-  let first = step_of(pixel);
-  atomicStore(&steps[first], a);
-  atomicStore(&steps[first + PLANE_WORDS], b);
-  atomicStore(&steps[first + 2u * PLANE_WORDS], c);
-  atomicStore(&steps[first + 3u * PLANE_WORDS], d);
-  atomicStore(&steps[first + 4u * PLANE_WORDS], e);
+fn picked(values: vec4i, index: u32) -> i32 {
+  let pair = select(values.xy, values.zw, index >= 2u);
+  return select(pair.x, pair.y, index % 2u == 1u);
 }
 
-// Returns the pixels' slots.
-fn queue_tangled(thread: u32, areas: vec4i, w: PackedWindings) -> vec4u {
-  let tangled = are_tangled(w);
-  let own = vec4u(tangled);
-  let slots = atomicAdd(&tangled_count, dot(own, vec4u(1u))) + vec4u(0u, own.x, own.x + own.y, own.x + own.y + own.z);
-  // Of a winding number this far from 0, only the parity matters.
-  let low_bits = vec4i(2 * FULL_AREA - 1);
-  let kept = (clamp(areas, vec4i(-MOST_QUEUED_AREA), vec4i(MOST_QUEUED_AREA)) & ~low_bits) | (areas & low_bits);
-  if tangled.x { queue_pixel(slots.x, 4u * thread, kept.x, w[0].x, w[1].x, w[2].x, w[3].x, w[4].x); }
-  if tangled.y { queue_pixel(slots.y, 4u * thread + 1u, kept.y, w[0].y, w[1].y, w[2].y, w[3].y, w[4].y); }
-  if tangled.z { queue_pixel(slots.z, 4u * thread + 2u, kept.z, w[0].z, w[1].z, w[2].z, w[3].z, w[4].z); }
-  if tangled.w { queue_pixel(slots.w, 4u * thread + 3u, kept.w, w[0].w, w[1].w, w[2].w, w[3].w, w[4].w); }
-  return slots % CELLS_PER_TILE;
-}
-
-fn judge_queued(queued: u32, flags: u32) -> u32 {
-  let pixel = queued & 0xffu;
-  let first = step_of(pixel);
-  let windings = Windings(unpack_lanes(take_step(first)), unpack_lanes(take_step(first + PLANE_WORDS)),
-                          unpack_lanes(take_step(first + 2u * PLANE_WORDS)), unpack_lanes(take_step(first + 3u * PLANE_WORDS)),
-                          unpack_lanes(take_step(first + 4u * PLANE_WORDS)));
-  return judge(pixel, windings, i32(queued) >> 8u, flags);
+// Tangled pixels are few and costly, so a thread goes through only those of its own.
+fn judge_pixels(thread: u32, words: PackedWindings, areas: vec4i, flags: u32) -> vec4u {
+  var verdicts = judge_plain(words, areas, flags);
+  for (var left = dot(vec4u(are_tangled(words)), vec4u(1u, 2u, 4u, 8u)); left != 0u; left &= left - 1u) {
+    let index = firstTrailingBit(left);
+    let windings = Windings(unpack_lanes(picked(words[0], index)), unpack_lanes(picked(words[1], index)),
+                            unpack_lanes(picked(words[2], index)), unpack_lanes(picked(words[3], index)),
+                            unpack_lanes(picked(words[4], index)));
+    let verdict = judge(4u * thread + index, windings, picked(areas, index), flags);
+    verdicts = select(verdicts, vec4u(verdict), vec4u(index) == vec4u(0u, 1u, 2u, 3u));
+  }
+  return verdicts;
 }
 
 fn rasterize_slices(job: RasterJob, thread: u32) {
@@ -95,39 +75,35 @@ fn rasterize_slices(job: RasterJob, thread: u32) {
     areas = areas_of(thread) + backdrop * FULL_AREA;
     words = scan_steps(thread);
   }
-  if thread == 0u { atomicStore(&tangled_count, 0u); }
+  if thread == 0u { atomicStore(&has_tangles, 0u); }
   clear_tile_slopes(thread);
   workgroupBarrier();
 
   clear_row_windings(thread);
-  var slots = vec4u();
   if has_pixels {
     words = carry_steps(words, backdrop - (areas >> vec4u(FULL_AREA_SHIFT)), thread);
-    if !is_crisp && any(are_tangled(words)) { slots = queue_tangled(thread, areas, words); }
+    if any(are_tangled(words)) { atomicStore(&has_tangles, 1u); }
   }
   workgroupBarrier();
 
   clear_areas(thread);
-  let count = atomicLoad(&tangled_count);
-  let tangled = are_tangled(words);
+  let is_tangled = atomicLoad(&has_tangles) != 0u;
   var verdicts = vec4u();
   if has_pixels && is_crisp {
     verdicts = vec4u(judge_crisp(unpack_lanes(words[0].x) + backdrop, job.flags), judge_crisp(unpack_lanes(words[0].y) + backdrop, job.flags),
                      judge_crisp(unpack_lanes(words[0].z) + backdrop, job.flags), judge_crisp(unpack_lanes(words[0].w) + backdrop, job.flags));
-  } else if has_pixels && (count != 0u || has(job.flags, DRAW_SEAMLESS)) {
-    verdicts = judge_plain(words, areas, job.flags);
+  } else if has_pixels && (is_tangled || has(job.flags, DRAW_SEAMLESS)) {
+    verdicts = judge_pixels(thread, words, areas, job.flags);
   }
-  for (var index = thread; index < count; index += THREADS_PER_TILE) { queue[index] = judge_queued(queue[index], job.flags); }
   workgroupBarrier();
 
   if !has_pixels { return; }
   if is_crisp {
     store_crisp(job, thread, verdicts);
-  } else if count == 0u {
-    store_coverage(job, thread, plain_coverage(areas, job.flags), verdicts);
-  } else {
-    verdicts = select(verdicts, vec4u(queue[slots.x], queue[slots.y], queue[slots.z], queue[slots.w]), tangled);
+  } else if is_tangled {
     store_coverage(job, thread, final_coverage(thread, verdicts, areas, job.flags), verdicts);
+  } else {
+    store_coverage(job, thread, plain_coverage(areas, job.flags), verdicts);
   }
 }
 
