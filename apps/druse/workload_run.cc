@@ -70,8 +70,13 @@ Result<PicturePair> WorkloadRun::pictures(const Device& device, const RendererOp
   if (workload_.kind() == WorkloadKind::kZoom) workload_.seek(Workload::kPeriodFrames / 2);
   Result<Image> warm = finish_frame().and_then([this](const Frame&) { return target_.read(); });
   if (!warm) return std::unexpected(warm.error());
+  Renderer renderer(device, options);
   Result<Image> fresh =
-      Renderer(device, options).snapshot(scene_, workload_.view(), target_.width(), target_.height());
+      Target::create(device, target_.width(), target_.height()).and_then([&](Target&& target) {
+        return renderer.render_and_wait(scene_, workload_.view(), target).and_then([&](const Frame&) {
+          return target.read();
+        });
+      });
   if (!fresh) return std::unexpected(fresh.error());
   return PicturePair{std::move(*warm), std::move(*fresh)};
 }

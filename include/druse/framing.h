@@ -13,7 +13,8 @@ struct Area {
   Size size_px;          ///< The picture's size when none is asked for.
   Transform from_scene;  ///< Maps that part to the rectangle from (0, 0) to `size_px`.
 
-  /// A document's page. As in resvg, its size is rounded to whole pixels before any scaling.
+  /// A document's page. As in resvg, its size is rounded to whole pixels before any scaling. It is stretched
+  /// to that.
   static Area page(Size size);
   /// Exactly this rectangle of the scene.
   static Area around(const Rect& rect);
@@ -38,8 +39,7 @@ struct Framing {
 };
 
 /// Sizes are rounded as resvg does: a side that follows from the aspect ratio goes up, and a zoomed one to
-/// the nearest pixel. The area is stretched by that much, so that it fills the picture exactly. Fails when a
-/// side overflows.
+/// the nearest pixel. A page fills a Renderer::snapshot() of that size. Fails when a side overflows.
 [[nodiscard]] Result<Framing> framing_for(const Area& area, const SizeRequest& request);
 
 }  // namespace druse

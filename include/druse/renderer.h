@@ -116,6 +116,8 @@ class Renderer {
   [[nodiscard]] Result<Frame> render_and_wait(const Scene& scene, const View& view, Target& target,
                                               const Deadline& deadline = {});
   /// Draws a whole picture and reads it back, with straight alpha. It can be 1,000,000 px a side.
+  /// If it is of a document's page, with one side rounded up, the page fills the last row or column too.
+  /// In a Target it ends part of the way into that.
   [[nodiscard]] Result<Image> snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
                                        std::uint32_t height_px, const Deadline& deadline = {});
   /// The same without waiting. The first part is drawn in this call. If the picture has more, or has to be

@@ -65,8 +65,11 @@ Result<Framing> framing_for(const Area& area, const SizeRequest& request) {
             "a side of the picture would be longer than {:.0f} px (choose a size with --width and --height)",
             kLongest));
   }
+  const double x = size.width / area.size_px.width;
+  const double y = size.height / area.size_px.height;
+  // The drawing keeps its aspect ratio. A snapshot completes the side that was rounded up: see PageEdge.
   const Transform scale =
-      Transform::scale(size.width / area.size_px.width, size.height / area.size_px.height);
+      request.width_px || request.height_px ? Transform::scale(std::min(x, y)) : Transform::scale(x, y);
   return Framing{static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height),
                  scale * area.from_scene};
 }

@@ -56,8 +56,15 @@ Snapshot::Snapshot(std::shared_ptr<Engine> engine, scene::Store& store, const Vi
       view_(view),
       deadline_(std::move(deadline)),
       sink_(sink),
-      image_{width_px, height_px} {
+      image_{width_px, height_px},
+      edge_(PageEdge::of(store.page(), view.transform, width_px, height_px)) {
   store.add_follower(scene_);
+  if (edge_) {
+    View of_edge = view;
+    of_edge.transform = edge_->transform;
+    edge_snapshot_ =
+        std::make_unique<Snapshot>(engine_, store, of_edge, edge_->width_px, edge_->height_px, deadline_);
+  }
   const double affordable_px = std::sqrt(static_cast<double>(engine_->back_end().memory().limit_bytes()) /
                                          (kMemoryShares * kPartBytesPerPixel));
   side_px_ = static_cast<std::uint32_t>(
@@ -153,7 +160,17 @@ Result<bool> Snapshot::advance_band() {
   return true;
 }
 
+Status Snapshot::advance_edge() {
+  if (!edge_snapshot_) return {};
+  return edge_snapshot_->advance().transform([this](std::optional<Image>&& pixels) {
+    if (!pixels) return;
+    edge_pixels_ = std::move(*pixels);
+    edge_snapshot_.reset();
+  });
+}
+
 Status Snapshot::hand_over_band() {
+  if (edge_) edge_->paste(edge_pixels_, band_, top_px_);
   top_px_ += band_.height;
   left_px_ = 0;
   if (sink_ != nullptr) return (*sink_)(band_);
@@ -187,7 +204,8 @@ Result<std::optional<Image>> Snapshot::advance() {
     Result<bool> is_whole = advance_band();
     if (!is_whole && lacked_memory(is_whole.error(), memory, failures) && shrink_parts()) continue;
     DRUSE_TRY(is_whole);
-    if (!*is_whole) return std::nullopt;
+    DRUSE_TRY(advance_edge());
+    if (!*is_whole || edge_snapshot_) return std::nullopt;
     DRUSE_TRY(hand_over_band());
   }
   return std::move(image_);
@@ -195,6 +213,7 @@ Result<std::optional<Image>> Snapshot::advance() {
 
 void Snapshot::wait() {
   assert(part_);
+  if (left_px_ >= image_.width) return edge_snapshot_->wait();
   if (stage_ == Stage::kReading) return part_->wait();
   engine_->wait(*part_->surface());
 }

@@ -6,6 +6,7 @@
 
 #include "druse/pending.h"
 #include "render/engine.h"
+#include "render/page_edge.h"
 
 namespace druse::render {
 
@@ -32,6 +33,7 @@ class Snapshot final : public detail::Task<Image> {
   /// Goes on with the parts of the present band, and returns whether it is whole.
   [[nodiscard]] Result<bool> advance_band();
   [[nodiscard]] Result<bool> draw_part();
+  [[nodiscard]] Status advance_edge();
   [[nodiscard]] Status hand_over_band();
   /// False if the parts are as small as they get.
   bool shrink_parts();
@@ -50,6 +52,10 @@ class Snapshot final : public detail::Task<Image> {
   Stage stage_ = Stage::kUnasked;
   Image band_;
   Charge band_charge_;
+
+  std::optional<PageEdge> edge_;
+  std::unique_ptr<Snapshot> edge_snapshot_;  ///< Until it has given `edge_pixels_`.
+  Image edge_pixels_;
 };
 
 }  // namespace druse::render

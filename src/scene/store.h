@@ -32,6 +32,9 @@ class Store {
   Node root() const { return root_; }
   /// Above the index of every node.
   std::size_t index_count() const;
+  /// That of the document which the scene was made from, if any.
+  Size page() const { return page_; }
+  void set_page(Size page) { page_ = page; }
   ChangeLog& changes() { return changes_; }
   void add_follower(std::weak_ptr<Follower> follower);
 
@@ -55,6 +58,7 @@ class Store {
   ChangeLog changes_;
   std::vector<std::weak_ptr<Follower>> followers_;
   Node root_;
+  Size page_;
   std::uint64_t serial_;
 };
 

@@ -249,9 +249,21 @@ def test_batch_shows_progress_only_on_a_terminal(druse, svg):
         ((30.6, 20.6), "", (31, 21)),
         ((30.6, 20.4), "-z 3.3", (102, 66)),
         ((30.6, 20.6), "-w 100", (100, 68)),
+        ((300, 2), "-w 20", (20, 1)),
     ],
 )
-def test_a_drawing_that_fills_its_page_fills_its_picture(picture, svg, backend, page, flags, size):
+@pytest.mark.parametrize("style", ["", "filter: saturate(1)"])
+def test_a_drawing_that_fills_its_page_fills_its_picture(picture, svg, backend, page, flags, size, style):
     sides = 'width="{}" height="{}"'.format(*page)
-    image = picture(svg(f'<rect {sides} fill="red"/>', sides), "--backend", backend, *flags.split())
+    image = picture(
+        svg(f'<rect {sides} fill="red" style="{style}"/>', sides), "--backend", backend, *flags.split()
+    )
     assert (image.size, image.getcolors()) == (size, [(size[0] * size[1], RED)])
+
+
+def test_width_alone_scales_both_axes_alike(picture, svg):
+    stripes = '<rect width="30" height="10"/><rect y="19" width="30" height="1"/>'
+    image = picture(svg(stripes, 'width="30" height="20"'), "-w", 20)
+    assert image.size == (20, 14)
+    # The first stripe ends two thirds of the way into its row, and the second is two thirds of a pixel high.
+    assert [image.getpixel((10, y))[3] for y in (6, 13)] == pytest.approx([170, 170], abs=1)

@@ -4,6 +4,7 @@
 
 #include "druse/filter.h"
 #include "renderer/rig.h"
+#include "scene/store.h"
 
 namespace druse::test {
 namespace {
@@ -25,6 +26,17 @@ class Snapshot : public RenderTest, public testing::WithParamInterface<Backend> 
 
 INSTANTIATE_TEST_SUITE_P(Backend, Snapshot, testing::Values(Backend::kTile, Backend::kSlug),
                          [](const auto& each) { return each.param == Backend::kTile ? "Tile" : "Slug"; });
+
+TEST_P(Snapshot, APageFillsTheSideThatWasRoundedUpInEveryBand) {
+  for (const Size page : {Size{149.25, 150}, Size{150, 149.25}}) {
+    const Node shape = fill(Path::rect({0, 0, page.width, page.height}), kRed);
+    scene_.store().set_page(page);
+    EXPECT_EQ(ink(in_parts()), kPictureSidePx * kPictureSidePx);
+    // This is not a picture of the page.
+    EXPECT_NEAR(ink(whole({Transform::translate(0.25, 0.25)})), 149.25 * 149.75, 1);
+    ASSERT_TRUE(scene_.remove(shape));
+  }
+}
 
 TEST_P(Snapshot, PartsJoinInShapesGradientsAndPatterns) {
   const Node cell = scene_.add_pattern();

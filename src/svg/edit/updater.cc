@@ -10,6 +10,7 @@
 #include "base/format.h"
 #include "base/try.h"
 #include "scene/revision.h"
+#include "scene/store.h"
 #include "svg/bounds.h"
 #include "svg/cache.h"
 #include "svg/effects.h"
@@ -45,6 +46,7 @@ Status Updater::load(std::string_view bytes, const std::string& name, const std:
   }
   std::ignore = scene_.set_seamless(scene_.root(), options.seamless);
   root_ = convert_root(converter_, file(), scene_.root());
+  scene_.store().set_page(root_.size);
   return report.status(name);
 }
 
@@ -206,6 +208,7 @@ Node Updater::node_after(const Element& element) const {
 void Updater::rebuild_root() {
   unplace(file().dom.root());
   const Root old = std::exchange(root_, convert_root(converter_, file(), scene_.root()));
+  scene_.store().set_page(root_.size);
   root_.node = replace(old.node, root_.node);
   scene::place_before(scene_, root_.background, root_.node);
   root_.background = replace(old.background, root_.background);
