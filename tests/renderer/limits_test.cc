@@ -155,6 +155,15 @@ TEST_F(TileLimits, DashesCountThoughTheyAreOutOfSight) {
   EXPECT_TRUE(is_refused(draw_with({.max_drawing_work = 30'000'000}), "--max-drawing-work"));
 }
 
+TEST_F(TileLimits, EdgesThatCrowdOneTileCountForEachRowOfPixels) {
+  Path zigzag;
+  for (int i = 0; i < 10'000; ++i) zigzag.line_to({1 + i * 1e-3, i % 2 * 1.0});
+  fill(zigzag, kRed);
+  EXPECT_TRUE(draw_with({.max_drawing_work = 4'000'000}));
+  ASSERT_TRUE(scene_.set_transform(scene_.root(), Transform::scale(1, 15)));
+  EXPECT_TRUE(is_refused(draw_with({.max_drawing_work = 4'000'000}), "--max-drawing-work"));
+}
+
 TEST_F(TileLimits, LayersCountByTheirDepth) {
   Node group = scene_.root();
   for (int level = 0; level < 200; ++level) {

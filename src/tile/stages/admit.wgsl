@@ -42,7 +42,11 @@ fn admitted(listed: Entry) -> Entry {
   keys[tiles[entry.tile].first_slot + entry.slot] = placement.key;
   if !has_job { return entry; }
   var destination = entry.first_slice;
-  if has_cells { destination = allocate(POOL_CELLS, 1u); }
+  if has_cells {
+    destination = allocate(POOL_CELLS, 1u);
+    // No pool counts these slices, and each adds to every word of a cell.
+    count_work(f32(CELL_WORDS) * f32(entry.slice_count));
+  }
   path_tiles[entry.path_tile] = PackedPathTile(destination, entry.slice_count);
   if job != NONE {
     raster_jobs[job] = pack_raster_job(RasterJob(entry.first_slice, entry.slice_count, destination, rows, entry.backdrop, placement.flags));
