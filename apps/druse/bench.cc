@@ -135,7 +135,9 @@ Result<SceneResult> BenchCommand::measure_file(const std::string& file, const De
       .document_size = document->size(), .framing = *framing, .parse_ms = stopwatch.lap_ms()};
 
   Scene& scene = document->scene();
-  const View view = {framing->transform};
+  // The report gives one scale, for other renderers to draw the same picture.
+  View view = {framing->transform};
+  view.transform.d = view.transform.a;
   Result<Target> target = Target::create(device, framing->width_px, framing->height_px);
   if (!target) return std::unexpected(target.error());
   const Result<Frame> first = renderer.render_and_wait(scene, view, *target);

@@ -65,8 +65,8 @@ bool Pipeline::read_peaks(std::span<const std::byte> report) {
 Status Pipeline::adapt() {
   const bool had_strips = uses_strips();
   DRUSE_TRY(make_room());
-  has_used_strips_ = has_used_strips_ || uses_strips();
-  is_near_cap_ = had_strips || uses_strips() || (has_used_strips_ && !scratch_.has_room_for_twice(peaks_));
+  is_near_cap_ =
+      had_strips || uses_strips() || (scratch_.has_met_cap() && !scratch_.has_room_for_twice(peaks_));
   clear_counters_ = !peaks_known_ || is_near_cap_;
   return {};
 }

@@ -33,7 +33,7 @@ class Pipeline {
   /// Fails if the last peaks were past the limit of work.
   [[nodiscard]] Status check_work() const;
   bool uses_strips() const { return strips_ > 1; }
-  /// Whether it uses strips, or has done so and could soon need them again. In strips an overflow could leave
+  /// Whether it uses strips, or has met the cap and could soon need them. In strips an overflow could leave
   /// half of a frame on show, and near them the pools have no room to grow ahead of a zoom.
   bool is_near_cap() const { return is_near_cap_; }
   /// Whether adapt() has resized the pools since the last frame was recorded.
@@ -85,7 +85,6 @@ class Pipeline {
   bool peaks_known_ = false;
   bool clear_counters_ = false;
   std::uint32_t strips_ = 1;
-  bool has_used_strips_ = false;
   bool is_near_cap_ = false;
 
   std::vector<Strip> frame_;

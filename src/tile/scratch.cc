@@ -66,12 +66,14 @@ bool Scratch::fit(const Peaks& peaks, bool past_cap) {
   for (std::size_t pool = 0; pool < kPoolCount; ++pool) {
     const std::uint64_t most = most_elements(context_, kPools[pool]);
     const std::uint64_t need = peaks.sizes[pool];
+    has_met_cap_ = has_met_cap_ || need > most;
     if (need > most) return false;
     if (need + need / 4 > capacity_[pool]) roomy[pool] = static_cast<std::uint32_t>(std::min(2 * need, most));
     tight[pool] = static_cast<std::uint32_t>(std::min(need + need / 16 + 1, most));
     roomy_bytes += roomy[pool] * cost_of(kPools[pool]);
     tight_bytes += tight[pool] * cost_of(kPools[pool]);
   }
+  has_met_cap_ = has_met_cap_ || roomy_bytes > cap_bytes_;
   if (roomy_bytes <= cap_bytes_) {
     capacity_ = roomy;
   } else if (peaks.overflowed != 0) {

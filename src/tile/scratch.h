@@ -21,6 +21,8 @@ class Scratch {
   bool fit(const Peaks& peaks, bool past_cap = false);
   /// Makes room for a guess at what a pass will need, if that is well within the cap.
   void reserve(const PoolSizes& expected);
+  /// Whether the pools have ever been unable to grow ahead of the need.
+  bool has_met_cap() const { return has_met_cap_; }
   /// Whether passes that need twice these peaks would fit as things are.
   bool has_room_for_twice(const Peaks& peaks) const;
   /// Makes the buffers, and sizes those that follow the number of draws and of a window's tiles.
@@ -37,6 +39,7 @@ class Scratch {
 
   gpu::Context& context_;
   std::uint64_t cap_bytes_;
+  bool has_met_cap_ = false;
   PoolSizes capacity_ = {};
   std::array<gpu::Buffer, kResourceCount> buffers_;
   std::uint64_t generation_ = 0;

@@ -316,6 +316,20 @@ TEST_F(FramesTest, AZoomThatGoesInAndOutOfStripsLosesNoFrame) {
   EXPECT_GE(*dispatches.rbegin(), 2 * *dispatches.begin());
 }
 
+TEST_F(FramesTest, AZoomLosesNoFrameWhereTheCapLeavesNoRoomToGrowAhead) {
+  Random random(2);
+  for (int i = 0; i < 1500; ++i)
+    fill(Path::circle({random.between(0, 24), random.between(0, 24)}, 0.5), kRed.with_alpha(0.1F));
+  for (const std::uint64_t cap_bytes : {1'200'000U, 1'500'000U, 1'900'000U}) {
+    renderer_ = Renderer(device(), {.max_scratch_bytes = cap_bytes});
+    for (int step = 0; step < 15; ++step) {
+      view_.transform = Transform::scale(std::pow(1.1, step));
+      EXPECT_EQ(frame().incomplete_frames, 0) << cap_bytes << " bytes, step " << step;
+      ASSERT_TRUE(target_.read_pixel(0, 0));
+    }
+  }
+}
+
 TEST_F(FramesTest, MarkersOfOneShapeShareTheirOutlineUntilEachIsEdited) {
   const auto outline = [](int index, double side) {
     const int row = index / 32;
