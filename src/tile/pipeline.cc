@@ -20,6 +20,8 @@ constexpr std::uint32_t kMostWorkgroups = 8192;
 constexpr std::uint32_t kBusyThreadsOnGpu = 1U << 18U;
 constexpr std::uint32_t kBusyThreadsOnCpu = 256;
 constexpr std::uint32_t kWorkgroupsForAnyCpu = 256;
+/// A view that has just left what fills the pools can be back there before an unchecked frame's report is.
+constexpr std::uint32_t kFramesToLeaveCap = 64;
 
 // Work, where shading one pixel of one draw is 1. The stages add what these cannot show: see count_work().
 constexpr double kStripWork = 1'000'000;
@@ -65,9 +67,12 @@ bool Pipeline::read_peaks(std::span<const std::byte> report) {
 Status Pipeline::adapt() {
   const bool had_strips = uses_strips();
   DRUSE_TRY(make_room());
-  is_near_cap_ =
-      had_strips || uses_strips() || (scratch_.has_met_cap() && !scratch_.has_room_for_twice(peaks_));
-  clear_counters_ = !peaks_known_ || is_near_cap_;
+  if (had_strips || uses_strips() || (scratch_.has_met_cap() && !scratch_.has_room_for_twice(peaks_))) {
+    frames_near_cap_ = kFramesToLeaveCap;
+  } else if (is_near_cap()) {
+    --frames_near_cap_;
+  }
+  clear_counters_ = !peaks_known_ || is_near_cap();
   return {};
 }
 

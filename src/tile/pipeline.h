@@ -35,7 +35,7 @@ class Pipeline {
   bool uses_strips() const { return strips_ > 1; }
   /// Whether it uses strips, or has met the cap and could soon need them. In strips an overflow could leave
   /// half of a frame on show, and near them the pools have no room to grow ahead of a zoom.
-  bool is_near_cap() const { return is_near_cap_; }
+  bool is_near_cap() const { return frames_near_cap_ != 0; }
   /// Whether adapt() has resized the pools since the last frame was recorded.
   bool has_new_pools() const {
     return !frame_.empty() && frame_.front().uniform.capacity != scratch_.capacity();
@@ -85,7 +85,7 @@ class Pipeline {
   bool peaks_known_ = false;
   bool clear_counters_ = false;
   std::uint32_t strips_ = 1;
-  bool is_near_cap_ = false;
+  std::uint32_t frames_near_cap_ = 0;  ///< Counts down while there is room.
 
   std::vector<Strip> frame_;
   std::uint32_t pass_count_ = 0;

@@ -330,6 +330,17 @@ TEST_F(FramesTest, AZoomLosesNoFrameWhereTheCapLeavesNoRoomToGrowAhead) {
   }
 }
 
+TEST_F(FramesTest, AViewThatSoonComesBackToWhatNeededStripsLosesNoFrame) {
+  add_shapes(scene_.root(), 600);
+  renderer_ = Renderer(device(), {.max_scratch_bytes = 150'000});
+  for (int step = 0; step <= 20; ++step) {
+    view_.transform = Transform::translate(step % 20 == 0 ? 0 : 1e4 + step, 0);
+    EXPECT_EQ(frame().incomplete_frames, 0) << step;
+  }
+  ASSERT_TRUE(target_.read_pixel(0, 0));
+  EXPECT_EQ(frame().incomplete_frames, 0);
+}
+
 TEST_F(FramesTest, MarkersOfOneShapeShareTheirOutlineUntilEachIsEdited) {
   const auto outline = [](int index, double side) {
     const int row = index / 32;
