@@ -33,8 +33,6 @@ constexpr double kAncestorWork = 32;
 constexpr double kPatternSearchWork = 64;
 constexpr double kFilterSearchWork = 1024;
 
-Rect to_rect(const PixelRect& area) { return Rect::from_edges(area.left, area.top, area.right, area.bottom); }
-
 /// The grid that a map puts user space on, if the pixels turn with it. After a quarter turn or a flip, the
 /// two grids agree. Nothing if the map is singular.
 std::optional<FilterSpace> space_of(const Transform& map) {
@@ -228,7 +226,7 @@ std::uint32_t PictureCache::show_filter(const OffscreenUse& use, const Host& hos
   const std::optional<Transform> to_user = to_pixels.inverse();
   const std::optional<FilterSpace> space = space_of(to_pixels);
   if (!to_user || !space || filter.primitives.empty()) return kNone;
-  const Rect seen = to_user->map_bounds(to_rect(host.area));
+  const Rect seen = to_user->map_bounds(host.area.to_rect());
 
   const Content& known = content_of(use, filter);
   const auto can_move = [&](const Picture& held) {
@@ -267,12 +265,12 @@ std::uint32_t PictureCache::show_pattern(const OffscreenUse& use, const Host& ho
   const std::optional<Transform> to_cell = (to_pixels * paint.transform).inverse();
   const std::optional<FilterSpace> space = space_of(to_pixels * paint.transform);
   const bool in_sight =
-      !to_pixels.map_bounds(use.bounds).inflated(1, 1).intersected(to_rect(host.area)).empty();
+      !to_pixels.map_bounds(use.bounds).inflated(1, 1).intersected(host.area.to_rect()).empty();
   if (id == kOnTarget || states_[id].open || !to_cell || !space || !in_sight) return kNone;
   if (!std::isfinite(paint.cell.width * space->scale.x + paint.cell.height * space->scale.y)) return kNone;
 
   // All of the host counts as seen, so that every shape with this paint can share the picture.
-  const Rect seen = to_cell->map_bounds(to_rect(host.area));
+  const Rect seen = to_cell->map_bounds(host.area.to_rect());
   has_nested_patterns_ = has_nested_patterns_ || host.is_in_pattern;
   Picture picture =
       host.is_in_pattern && options_.largest_nested_cell_px != 0

@@ -38,6 +38,7 @@ struct PixelRect {
   constexpr bool contains(const PixelRect& other) const {
     return other.empty() || intersected(other) == other;
   }
+  Rect to_rect() const { return Rect::from_edges(left, top, right, bottom); }
   bool operator==(const PixelRect&) const = default;
 };
 

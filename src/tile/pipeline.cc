@@ -236,11 +236,11 @@ std::uint32_t Pipeline::workgroups_of(Stage stage, const Pass& pass) const {
     case Stage::kRank:
       return covering(
           std::max(expected(Pool::kEntries), element::kWordsOfCells / 16 * expected(Pool::kCells)));
-    case Stage::kRasterize:  // Each workgroup first clears its sums, so it should then have several jobs.
-      return workgroups_for(std::min<std::uint64_t>(
-                                expected(Pool::kRasterJobs),
-                                std::max(kWorkgroupsForAnyCpu, pass.busy_threads / element::kThreadsPerTile)),
-                            1);
+    case Stage::kRasterize: {
+      // Each workgroup first clears its sums, so it should then have several jobs.
+      const std::uint32_t most = std::max(kWorkgroupsForAnyCpu, pass.busy_threads / element::kThreadsPerTile);
+      return std::min(workgroups_for(expected(Pool::kRasterJobs), 1), most);
+    }
     case Stage::kBundle:
     case Stage::kBundlePlain: return workgroups_for(expected(Pool::kSpill), 1);
     default: return covering(expected(Pool::kEntries));

@@ -20,10 +20,6 @@ Window window_around(const Rect& area_px) {
   return {first(area_px.x), first(area_px.y), past(area_px.right()), past(area_px.bottom())};
 }
 
-Window tiles_over(const filter::PixelRect& area) {
-  return window_around(Rect::from_edges(area.left, area.top, area.right, area.bottom));
-}
-
 Rect pixels_of(const Window& window) {
   return Transform::scale(kTileSize).map_bounds(Rect::from_edges(window[0], window[1], window[2], window[3]));
 }
@@ -113,10 +109,10 @@ Status Recorder::add_passes(const Pass& target_pass) {
   Pass pass = {.draw_count = target_pass.draw_count, .job_count = target_pass.job_count};
   for (const display::Batch& batch : pictures.batches()) {
     ++pass.id;
+    const Window window = window_around(batch.area.to_rect());
     if (batch.kind == display::Batch::Kind::kSection) {
       Pass section = target_pass;
-      section.window =
-          window_around(pixels_of(tiles_over(batch.area)).intersected(pixels_of(target_pass.window)));
+      section.window = window_around(pixels_of(window).intersected(pixels_of(target_pass.window)));
       DRUSE_TRY(pipeline_.add_pass(section, uploader_.upload()));
       continue;
     }
@@ -126,7 +122,7 @@ Status Recorder::add_passes(const Pass& target_pass) {
       radius_px = std::max(radius_px, residence_.radii().largest_px(draw.offscreen, scale, draw.pixel_ratio));
     }
     pass.size = {static_cast<std::uint32_t>(batch.area.right), static_cast<std::uint32_t>(batch.area.bottom)};
-    pass.window = tiles_over(batch.area);
+    pass.window = window;
     pass.flags = pass_flags(radius_px);
     DRUSE_TRY(pipeline_.add_pass(pass, uploader_.upload()));
   }
