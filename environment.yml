@@ -23,6 +23,8 @@ dependencies:
   - libjpeg-turbo
   - libwebp
   - giflib
+  - libavif
+  - lcms2
   - libdeflate
   - harfbuzz
   - fribidi

@@ -33,6 +33,13 @@ std::optional<Alignment> alignment(Reader& reader, const ValueContext& context) 
                  "space-around">(reader, context);
 }
 
+constexpr auto kDisplay = keyword<
+    Display,
+    "inline none block|list-item|flow-root inline-block flex|inline-flex table|inline-table table-cell "
+    "contents "
+    "grid|inline-grid|run-in|compact|marker|table-row|table-row-group|table-header-group|table-footer-group|"
+    "table-column|table-column-group|table-caption">;
+constexpr auto kOverflowWrap = keyword<OverflowWrap, "normal break-word anywhere">;
 constexpr auto kBorderStyle = keyword<bool, "none|hidden solid|inset|outset">;
 
 template <auto kMember, auto kRead>
@@ -50,6 +57,19 @@ constexpr Property unsupported(std::string_view name) {
 }
 
 constexpr std::array kBoxProperties = {
+    property<&Style::display, kDisplay>("display"),
+    property<
+        &Style::text_align,
+        keyword<TextAlign, "start|justify end left|-webkit-left right|-webkit-right center|-webkit-center">>(
+        "text-align", Written::kInCssOnly),
+    property<&Style::overflow_wrap, kOverflowWrap>("overflow-wrap", Written::kInCssOfHtml),
+    property<&Style::overflow_wrap, kOverflowWrap>("word-wrap", Written::kInCssOfHtml),
+    property<&Style::word_break, keyword<WordBreak, "normal|keep-all break-word break-all">>(
+        "word-break", Written::kInCssOfHtml),
+    property<&Style::list_style, keyword<ListStyle, "none disc circle square decimal">>(
+        "list-style-type", Written::kInCssOfHtml),
+    property<&Style::list_style, keyword<ListStyle, "none disc circle square decimal">>(
+        "list-style", Written::kInCssOfHtml),
     box<&BoxStyle::margin_top, optional_length>("margin-top"),
     box<&BoxStyle::margin_right, optional_length>("margin-right"),
     box<&BoxStyle::margin_bottom, optional_length>("margin-bottom"),
@@ -89,9 +109,7 @@ constexpr std::array kBoxProperties = {
     unsupported("border-right"),
     unsupported("border-bottom"),
     unsupported("border-left"),
-    unsupported("background-image"),
     unsupported("box-shadow"),
-    unsupported("text-shadow"),
     unsupported("text-indent"),
     unsupported("text-overflow"),
 };

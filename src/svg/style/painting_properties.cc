@@ -93,12 +93,6 @@ std::optional<std::string> filter_text(Reader& reader, const ValueContext& conte
   return std::string(text);
 }
 
-constexpr auto kDisplay = keyword<
-    Display,
-    "inline none block|list-item|flow-root inline-block flex|inline-flex table|inline-table table-cell "
-    "contents "
-    "grid|inline-grid|run-in|compact|marker|table-row|table-row-group|table-header-group|table-footer-group|"
-    "table-column|table-column-group|table-caption">;
 constexpr auto kBlendMode = keyword<
     BlendMode,
     "normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference "
@@ -138,7 +132,6 @@ constexpr std::array kPaintingProperties = {
     property<&Style::stop_opacity, values::opacity>("stop-opacity"),
     property<&Style::background_color, values::color>("background-color"),
 
-    property<&Style::display, kDisplay>("display"),
     property<&Style::visibility, keyword<Visibility, "visible hidden|collapse">>("visibility"),
     property<&Style::pointer_events, keyword<PointerEvents,
                                              "auto|visiblepainted visiblefill visiblestroke visible painted "

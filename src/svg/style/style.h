@@ -11,6 +11,7 @@
 #include "css/numeric.h"
 #include "druse/color.h"
 #include "druse/paint.h"
+#include "svg/style/layout_style.h"
 #include "svg/style/text_style.h"
 #include "svg/syntax/basic_shape.h"
 #include "svg/syntax/transform.h"
@@ -54,17 +55,6 @@ enum class PointerEvents : std::uint8_t {
 enum class Visibility : std::uint8_t { kVisible, kHidden };
 enum class ShapeRendering : std::uint8_t { kSmooth, kCrisp };
 enum class ColorInterpolation : std::uint8_t { kSrgb, kLinearRgb };
-enum class Display : std::uint8_t {
-  kInline,
-  kNone,
-  kBlock,
-  kInlineBlock,
-  kFlex,
-  kTable,
-  kTableCell,
-  kContents,
-  kOther
-};
 enum class Overflow : std::uint8_t { kVisible, kHidden };
 enum class Isolation : std::uint8_t { kAuto, kIsolate };
 enum class VectorEffect : std::uint8_t { kNone, kNonScalingStroke };
@@ -79,7 +69,7 @@ struct ClipPathValue {
 };
 
 /// The properties that an element takes from its parent unless it sets them.
-struct InheritedStyle : InheritedTextStyle {
+struct InheritedStyle : InheritedTextStyle, InheritedLayoutStyle {
   css::Units units;  ///< Holds the computed `font-size`.
   Shared<css::Variables> variables;
   /// In a copy that a `use` makes, the element that it names. Selectors see nothing outside that.
@@ -121,8 +111,7 @@ struct ColorValue {
 };
 
 /// The properties that start afresh on each element.
-struct ResetStyle : ResetTextStyle {
-  Display display = Display::kInline;
+struct ResetStyle : ResetTextStyle, ResetLayoutStyle {
   Overflow overflow = Overflow::kVisible;
   float opacity = 1;
   BlendMode mix_blend_mode = BlendMode::kNormal;

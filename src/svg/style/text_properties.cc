@@ -64,8 +64,6 @@ std::optional<Baseline> dominant_baseline(Reader& reader, const ValueContext& co
                                                     : kBaseline(reader, context);
 }
 
-constexpr auto kOverflowWrap = keyword<OverflowWrap, "normal break-word anywhere">;
-
 constexpr std::array kTextProperties = {
     property<&Style::letter_spacing, spacing>("letter-spacing"),
     property<&Style::word_spacing, spacing>("word-spacing"),
@@ -92,18 +90,6 @@ constexpr std::array kTextProperties = {
         "text-transform", Written::kInCssOnly),
     property<&Style::white_space, keyword<WhiteSpace, "normal nowrap pre-line pre pre-wrap|break-spaces">>(
         "white-space"),
-    property<
-        &Style::text_align,
-        keyword<TextAlign, "start|justify end left|-webkit-left right|-webkit-right center|-webkit-center">>(
-        "text-align", Written::kInCssOnly),
-    property<&Style::overflow_wrap, kOverflowWrap>("overflow-wrap", Written::kInCssOfHtml),
-    property<&Style::overflow_wrap, kOverflowWrap>("word-wrap", Written::kInCssOfHtml),
-    property<&Style::word_break, keyword<WordBreak, "normal|keep-all break-word break-all">>(
-        "word-break", Written::kInCssOfHtml),
-    property<&Style::list_style, keyword<ListStyle, "none disc circle square decimal">>(
-        "list-style-type", Written::kInCssOfHtml),
-    property<&Style::list_style, keyword<ListStyle, "none disc circle square decimal">>(
-        "list-style", Written::kInCssOfHtml),
 };
 
 }  // namespace

@@ -19,11 +19,7 @@ enum class WritingMode : std::uint8_t { kHorizontal, kVertical };
 enum class UnicodeBidi : std::uint8_t { kNormal, kEmbed, kIsolate, kOverride, kIsolateOverride, kPlaintext };
 enum class TextRendering : std::uint8_t { kSmooth, kCrisp };
 enum class TextTransform : std::uint8_t { kNone, kUppercase, kLowercase, kCapitalize };
-enum class TextAlign : std::uint8_t { kStart, kEnd, kLeft, kRight, kCenter };
 enum class WhiteSpace : std::uint8_t { kNormal, kNowrap, kPreLine, kPre, kPreWrap };
-enum class OverflowWrap : std::uint8_t { kNormal, kBreakWord, kAnywhere };
-enum class WordBreak : std::uint8_t { kNormal, kBreakWord, kBreakAll };
-enum class ListStyle : std::uint8_t { kNone, kDisc, kCircle, kSquare, kDecimal };
 enum class Baseline : std::uint8_t {
   kAuto,
   kAlphabetic,
@@ -89,22 +85,13 @@ struct InheritedTextStyle {
   TextTransform text_transform = TextTransform::kNone;
   WhiteSpace white_space = WhiteSpace::kNormal;
   Decorations decorations_in_effect = 0;  ///< The element's own and all its ancestors'.
-
-  // For HTML alone.
-  TextAlign text_align = TextAlign::kStart;
-  OverflowWrap overflow_wrap = OverflowWrap::kNormal;
-  WordBreak word_break = WordBreak::kNormal;
-  ListStyle list_style = ListStyle::kDisc;
 };
-
-struct BoxStyle;
 
 struct ResetTextStyle {
   UnicodeBidi unicode_bidi = UnicodeBidi::kNormal;
   Baseline alignment_baseline = Baseline::kAuto;
   Decorations decorations = 0;
   BaselineShift baseline_shift;
-  std::shared_ptr<const BoxStyle> box;  ///< Null: all initial.
 };
 
 }  // namespace druse::svg
