@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -55,14 +56,25 @@ FontMetrics read_metrics(hb_font_t* font, double scale) {
           .superscript_height = metric(HB_OT_METRICS_TAG_SUPERSCRIPT_EM_Y_OFFSET)};
 }
 
-/// Old fonts record no x-height.
-double x_height_units(hb_font_t* font) {
+/// The x-height or the cap height. Old fonts record neither, so theirs is the top of `letter`.
+std::optional<double> letter_height(hb_font_t* font, hb_ot_metrics_tag_t metric, char32_t letter) {
   hb_position_t height = 0;
-  if (hb_ot_metrics_get_position(font, HB_OT_METRICS_TAG_X_HEIGHT, &height) != 0 && height > 0) return height;
+  if (hb_ot_metrics_get_position(font, metric, &height) != 0 && height > 0) return height;
   hb_codepoint_t glyph = 0;
   hb_glyph_extents_t extents = {};
-  if (hb_font_get_nominal_glyph(font, 'x', &glyph) != 0) hb_font_get_glyph_extents(font, glyph, &extents);
-  return extents.y_bearing > 0 ? extents.y_bearing : hb_face_get_upem(hb_font_get_face(font)) / 2.0;
+  if (hb_font_get_nominal_glyph(font, letter, &glyph) != 0) hb_font_get_glyph_extents(font, glyph, &extents);
+  return extents.y_bearing > 0 ? std::optional<double>(extents.y_bearing) : std::nullopt;
+}
+
+double x_height_units(hb_font_t* font) {
+  return letter_height(font, HB_OT_METRICS_TAG_X_HEIGHT, U'x')
+      .value_or(hb_face_get_upem(hb_font_get_face(font)) / 2.0);
+}
+
+std::optional<double> advance_units(hb_font_t* font, char32_t character) {
+  hb_codepoint_t glyph = 0;
+  if (hb_font_get_nominal_glyph(font, character, &glyph) == 0) return std::nullopt;
+  return hb_font_get_glyph_h_advance(font, glyph);
 }
 
 }  // namespace
@@ -82,7 +94,8 @@ Font::Font(Face face, const FaceTraits& traits, const FontRequest& request)
   }
 
   const double x_height = x_height_units(handle());
-  if (request.size_adjust) size_ *= *request.size_adjust * units_per_em_ / x_height;
+  if (request.size_adjust) adjustment_ = *request.size_adjust * units_per_em_ / x_height;
+  size_ *= adjustment_;
   metrics_ = read_metrics(handle(), size_ / units_per_em_);
   metrics_.x_height = x_height * size_ / units_per_em_;
   if (!(metrics_.line_thickness > 0)) metrics_.line_thickness = size_ / 12;
@@ -102,6 +115,17 @@ Font::Font(Face face, const FaceTraits& traits, const FontRequest& request)
   }
   hb_font_make_immutable(handle());
   design_id_ = std::hash<std::string>()(design);
+}
+
+UnitMetrics Font::unit_metrics() const {
+  const double scale = adjustment_ / units_per_em_;
+  const FontMetrics units = read_metrics(handle(), 1);
+  return {.x_height = scale * x_height_units(handle()),
+          .cap_height =
+              scale * letter_height(handle(), HB_OT_METRICS_TAG_CAP_HEIGHT, U'H').value_or(units.ascent),
+          .zero_advance = scale * advance_units(handle(), U'0').value_or(units_per_em_ / 2),
+          .ideograph_advance = scale * advance_units(handle(), U'\u6C34').value_or(units_per_em_),
+          .line_height = scale * (units.ascent + units.descent + units.line_gap)};
 }
 
 }  // namespace druse::text

@@ -24,6 +24,15 @@ struct FontMetrics {
   double central() const { return (ascent - descent) / 2; }
 };
 
+/// What CSS's font-relative units measure, in ems: https://www.w3.org/TR/css-values-4/#font-relative-lengths
+struct UnitMetrics {
+  double x_height = 0;           ///< `ex`
+  double cap_height = 0;         ///< `cap`
+  double zero_advance = 0;       ///< `ch`
+  double ideograph_advance = 0;  ///< `ic`
+  double line_height = 0;        ///< `lh`, where `line-height` is `normal`
+};
+
 /// A face at one size, with its variable axes set and a missing bold or slant made up.
 class Font {
  public:
@@ -34,6 +43,8 @@ class Font {
   /// The em in user units, after `font-size-adjust`.
   double size() const { return size_; }
   const FontMetrics& metrics() const { return metrics_; }
+  /// In ems of the size that was asked for, so `font-size-adjust` scales them.
+  UnitMetrics unit_metrics() const;
   /// Equal for fonts whose glyphs have the same shapes, whatever their sizes.
   std::uint64_t design_id() const { return design_id_; }
   /// Measures in font units.
@@ -44,6 +55,7 @@ class Font {
   Face face_;
   std::shared_ptr<hb_font_t> font_;
   double units_per_em_;
+  double adjustment_ = 1;  ///< The factor by which `font-size-adjust` has changed the size.
   double size_;
   FontMetrics metrics_;
   std::uint64_t design_id_ = 0;

@@ -50,6 +50,22 @@ void warn_of_substitute(const Context& context, const text::FontList& fonts) {
                          names.empty() ? "another" : excerpt(names.front())));
 }
 
+FontListCache::Entry& find_or_add_font_list(Converter& converter, const Element& element, const Style& style,
+                                            std::string_view language) {
+  text::FontDatabase& database = font_database(converter);
+  FontListCache& fonts = converter.cache().font_lists;
+  const auto [file, is_new_file] = fonts.by_file.try_emplace(&element.dom());
+  auto& [declared, lists] = file->second;
+  if (is_new_file) declared = declared_faces(converter, converter.file_of(element), database);
+  text::FontRequest request = font_request(style, fonts.admit_language(language));
+  std::uint64_t items = request.features.size() + request.variations.size();
+  for (const std::string& family : request.families) items += 1 + family.size() / 8;
+  if (!lists.contains(request))
+    items += kItemsPerFontList + (1 + request.families.size()) * (kItemsPerElement + declared.size());
+  if (!converter.report().spend_items(element, items)) request = {};
+  return lists.try_emplace(request, database, declared, request).first->second;
+}
+
 }  // namespace
 
 std::string_view FontListCache::admit_language(std::string_view language) {
@@ -64,21 +80,15 @@ text::FontDatabase& font_database(Converter& converter) {
 }
 
 text::FontList& fonts_for(const Context& context, std::string_view language) {
-  Converter& converter = context.converter;
-  text::FontDatabase& database = font_database(converter);
-  FontListCache& fonts = converter.cache().font_lists;
-  const auto [file, is_new_file] = fonts.by_file.try_emplace(&context.element.dom());
-  auto& [declared, lists] = file->second;
-  if (is_new_file) declared = declared_faces(converter, converter.file_of(context.element), database);
-  text::FontRequest request = font_request(context.style, fonts.admit_language(language));
-  std::uint64_t items = request.features.size() + request.variations.size();
-  for (const std::string& family : request.families) items += 1 + family.size() / 8;
-  if (!lists.contains(request))
-    items += kItemsPerFontList + (1 + request.families.size()) * (kItemsPerElement + declared.size());
-  if (!converter.report().spend_items(context.element, items)) request = {};
-  const auto [entry, is_new] = lists.try_emplace(request, database, declared, request);
-  if (is_new && entry->second.is_substitute()) warn_of_substitute(context, entry->second);
-  return entry->second;
+  FontListCache::Entry& entry =
+      find_or_add_font_list(context.converter, context.element, context.style, language);
+  if (!std::exchange(entry.has_drawn, true) && entry.fonts.is_substitute())
+    warn_of_substitute(context, entry.fonts);
+  return entry.fonts;
+}
+
+text::UnitMetrics font_unit_metrics(Converter& converter, const Element& element, const Style& style) {
+  return find_or_add_font_list(converter, element, style, {}).fonts.primary().unit_metrics();
 }
 
 void report_font_problems(Converter& converter) {

@@ -3,8 +3,10 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "svg/context.h"
@@ -14,9 +16,17 @@ namespace druse::svg {
 
 /// The results of font matching: https://www.w3.org/TR/css-fonts-4/#font-matching-algorithm
 struct FontListCache {
+  struct Entry {
+    text::FontList fonts;
+    bool has_drawn = false;  ///< Whether text has asked for it, and so has been warned of a substitute.
+
+    Entry(text::FontDatabase& database, std::span<const text::DeclaredFace> declared,
+          text::FontRequest request)
+        : fonts(database, declared, std::move(request)) {}
+  };
   struct FileFonts {
     std::vector<text::DeclaredFace> declared;  ///< By the file's `@font-face` rules.
-    std::map<text::FontRequest, text::FontList> lists;
+    std::map<text::FontRequest, Entry> lists;
   };
 
   /// Gives the language to shape with. Those past the first few hundred are taken as unknown.
@@ -30,6 +40,9 @@ text::FontDatabase& font_database(Converter& converter);
 /// The fonts for the element's style. Elements of one file that ask for the same get the same list, which
 /// lives as long as the converter. Warns if the families that it names are missing.
 text::FontList& fonts_for(const Context& context, std::string_view language);
+/// What the font-relative units measure in the style's first available font. It reads only the style's font
+/// properties, so a style that is still being computed will do. Missing families get no warning.
+text::UnitMetrics font_unit_metrics(Converter& converter, const Element& element, const Style& style);
 /// Warns of the installed font files that have turned out to be unusable.
 void report_font_problems(Converter& converter);
 
