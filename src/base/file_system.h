@@ -11,7 +11,7 @@
 
 namespace druse {
 
-/// A file that is being written. Destroying it before commit() leaves an earlier file of its name whole.
+/// A file that is being written, with the guarantees that druse/atomic_file.h lists.
 class OutputFile {
  public:
   virtual ~OutputFile() = default;
@@ -19,6 +19,8 @@ class OutputFile {
   /// Call neither after an error, nor after commit().
   [[nodiscard]] virtual Status write(std::string_view bytes) = 0;
   [[nodiscard]] virtual Status commit() = 0;
+  /// Where the bytes lie until commit(). Empty on a platform where no other program can reach them.
+  virtual std::filesystem::path staging_path() const { return {}; }
 };
 
 /// The contents of a file, which may be read in only as they are touched.

@@ -1,13 +1,18 @@
 // The FileSystem of native builds.
 
+#include <fcntl.h>
+#include <linux/limits.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cassert>
 #include <cerrno>
 #include <cstdio>
+#include <cstring>
 #include <memory>
 #include <random>
 #include <system_error>
@@ -56,13 +61,59 @@ Result<std::string> read_to_end(const Stream& stream, const fs::path& file, std:
   return bytes;
 }
 
-/// Replaces a file atomically: it writes under a temporary name and renames
-/// (https://pubs.opengroup.org/onlinepubs/9799919799/functions/rename.html). The old file's permissions are
-/// kept. A symbolic link is written through, and a device or pipe is written in place.
+/// Root may write to any file, so the mode is asked as well as the kernel.
+Status refuse_read_only(const fs::path& file) {
+  struct stat status = {};
+  if (stat(file.c_str(), &status) != 0) return {};
+  if ((status.st_mode & S_IWUSR) == 0)
+    return fail(ErrorCode::kIo, "cannot write the file: it is read-only", {file.string()});
+  if (faccessat(AT_FDCWD, file.c_str(), W_OK, AT_EACCESS) != 0)
+    return io_failure("write", file, last_error());
+  return {};
+}
+
+/// Unlike weakly_canonical(), this follows a link to a file that does not exist yet.
+fs::path link_target(fs::path file) {
+  constexpr int kMaxLinks = 40;
+  std::error_code not_a_link;
+  for (int links = 0; links < kMaxLinks; ++links) {
+    const fs::path next = fs::read_symlink(file, not_a_link);
+    if (not_a_link) break;
+    file = file.parent_path() / next;
+  }
+  return file;
+}
+
+/// These include the access control list, without which the mode's group bits would mean something else.
+bool copy_extended_attributes(const fs::path& from, int to) {
+  fremovexattr(to, "system.posix_acl_access");  // What the folder handed down.
+  if (listxattr(from.c_str(), nullptr, 0) <= 0) return true;
+  std::string names(XATTR_LIST_MAX, '\0');
+  std::string value(XATTR_SIZE_MAX, '\0');
+  const ssize_t length = listxattr(from.c_str(), names.data(), names.size());
+  for (const char* name = names.data(); name < names.data() + length; name += std::strlen(name) + 1) {
+    const ssize_t size = getxattr(from.c_str(), name, value.data(), value.size());
+    if (size < 0 || fsetxattr(to, name, value.data(), size, 0) != 0) return false;
+  }
+  return length >= 0;
+}
+
+/// Makes `to` the old file in all but its bytes, if this user can.
+bool take_identity(const fs::path& file, const struct stat& old, int to) {
+  struct stat fresh = {};
+  if (old.st_nlink != 1 || fstat(to, &fresh) != 0) return false;
+  if ((fresh.st_uid != old.st_uid || fresh.st_gid != old.st_gid) && fchown(to, old.st_uid, old.st_gid) != 0)
+    return false;
+  return copy_extended_attributes(file, to) &&
+         (fresh.st_mode == old.st_mode || fchmod(to, old.st_mode & ACCESSPERMS) == 0);
+}
+
+/// Writes under a temporary name, and renames, which is atomic
+/// (https://pubs.opengroup.org/onlinepubs/9799919799/functions/rename.html).
 class PosixOutputFile final : public OutputFile {
  public:
   PosixOutputFile() = default;
-  /// Removes what was written, unless commit() succeeded.
+  /// Removes the temporary file.
   ~PosixOutputFile() override;
   PosixOutputFile(const PosixOutputFile&) = delete;
   PosixOutputFile& operator=(const PosixOutputFile&) = delete;
@@ -70,33 +121,46 @@ class PosixOutputFile final : public OutputFile {
   Status open(const fs::path& file);
   Status write(std::string_view bytes) override;
   Status commit() override;
+  fs::path staging_path() const override { return temporary_.empty() ? file_ : temporary_; }
 
  private:
+  Status copy_over_old_file();
+
   fs::path file_;
   fs::path target_;     ///< `file_` with its links followed.
-  fs::path temporary_;  ///< Empty when writing in place.
+  fs::path temporary_;  ///< Empty for a device or a pipe.
   Stream stream_;       ///< Open from open() to commit().
   bool replaces_ = false;
+  bool renames_ = true;  ///< False if the old file's inode has to stay.
 };
 
 Status PosixOutputFile::open(const fs::path& file) {
   assert(!stream_);
   file_ = file;
-  std::error_code error;
-  const fs::file_status old = fs::status(file, error);
-  if (fs::is_other(old)) {
-    stream_.reset(std::fopen(file.c_str(), "wb"));
+  struct stat old = {};
+  replaces_ = stat(file.c_str(), &old) == 0;
+  if (!replaces_ && errno != ENOENT) return io_failure("write", file_, last_error());
+  if (replaces_ && !S_ISREG(old.st_mode)) {
+    replaces_ = false;
+    stream_.reset(std::fopen(file.c_str(), "wbe"));
     return stream_ ? Status() : io_failure("write", file_, last_error());
   }
-  target_ = fs::weakly_canonical(file, error);
+  DRUSE_TRY(refuse_read_only(file));
+  std::error_code error;
+  target_ = fs::absolute(link_target(file), error);
   if (error) return io_failure("write", file_, error);
   fs::path temporary = target_.parent_path() / formatted(".druse-{:08x}.tmp", std::random_device()());
-  stream_.reset(std::fopen(temporary.c_str(), "wbxe"));
-  if (!stream_) return io_failure("write", file_, last_error());
+  // The old file may be private, so its successor starts so.
+  const int descriptor =
+      ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces_ ? 0600 : 0666);
+  if (descriptor < 0) return io_failure("write", file_, last_error());
   temporary_ = std::move(temporary);
-  replaces_ = fs::is_regular_file(old);
-  // A file system that has no permissions refuses this, and then there are none to keep.
-  if (replaces_) fs::permissions(temporary_, old.permissions() & fs::perms::all, error);
+  stream_.reset(fdopen(descriptor, "wb"));
+  if (!stream_) {
+    close(descriptor);
+    return io_failure("write", file_, std::make_error_code(std::errc::not_enough_memory));
+  }
+  renames_ = !replaces_ || take_identity(file, old, descriptor);
   return {};
 }
 
@@ -118,11 +182,36 @@ Status PosixOutputFile::commit() {
       std::fclose(stream_.release()) != 0) {
     return io_failure("write", file_, last_error());
   }
-  std::error_code error;
-  if (!temporary_.empty()) fs::rename(temporary_, target_, error);
-  if (error) return io_failure("write", file_, error);
+  if (temporary_.empty()) return {};
+  DRUSE_TRY(refuse_read_only(file_));
+  if (!renames_) return copy_over_old_file();
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+    // A file that is mounted by itself, as into a container, cannot be renamed over.
+    return errno == EBUSY ? copy_over_old_file() : io_failure("write", file_, last_error());
+  }
   temporary_.clear();
   return {};
+}
+
+Status PosixOutputFile::copy_over_old_file() {
+  const Stream from(std::fopen(temporary_.c_str(), "rbe"));
+  const Stream to(from ? std::fopen(file_.c_str(), "r+be") : nullptr);
+  struct stat staged = {};
+  if (!to || fstat(fileno(from.get()), &staged) != 0) return io_failure("write", file_, last_error());
+  const int descriptor = fileno(to.get());
+  // A full disk should show before the first old byte is gone.
+  if (staged.st_size != 0 && fallocate(descriptor, FALLOC_FL_KEEP_SIZE, 0, staged.st_size) != 0 &&
+      (errno == ENOSPC || errno == EDQUOT)) {
+    return io_failure("write", file_, last_error());
+  }
+  off_t copied = 0;
+  while (copied < staged.st_size &&
+         sendfile(descriptor, fileno(from.get()), &copied, staged.st_size - copied) > 0) {
+  }
+  if (copied == staged.st_size && ftruncate(descriptor, copied) == 0 && fsync(descriptor) == 0) return {};
+  Error error = io_failure("write", file_, last_error()).error();
+  error.message += formatted(" (its new contents are whole in {})", std::exchange(temporary_, {}).string());
+  return std::unexpected(std::move(error));
 }
 
 class PosixFileSystem final : public FileSystem {
