@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,6 +32,8 @@ class Element {
   virtual std::string_view class_names() const = 0;
   /// Any attribute, by its attribute_key().
   virtual std::optional<std::string_view> attribute_by_key(std::string_view key) const = 0;
+  /// Lists its attributes' keys, perhaps with repeats. Nothing past the last.
+  virtual std::optional<std::string_view> attribute_key_at(std::size_t index) const = 0;
   /// True when it holds no elements and no text.
   virtual bool is_empty() const = 0;
 

@@ -54,6 +54,7 @@ Context Context::resource(const Element& target) const {
 }
 
 double Context::resolve(const css::Length& length, Axis axis) const {
+  if (length.has_percentage()) converter.note_viewport_read();
   if (axis == Axis::kX || !length.has_percentage()) return length.resolve(viewport.width);
   if (axis == Axis::kY) return length.resolve(viewport.height);
   return length.resolve(std::hypot(viewport.width, viewport.height) / std::numbers::sqrt2);

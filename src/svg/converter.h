@@ -84,6 +84,8 @@ class Converter {
   void record(Node node, const Context& context) {
     placements_.add({node, &context.element, context.instanced});
   }
+  /// Call when what is being converted depends on the size of its viewport.
+  void note_viewport_read() { ++viewport_reads_; }
   Placements& placements() { return placements_; }
   const Placements& placements() const { return placements_; }
 
@@ -121,6 +123,7 @@ class Converter {
   std::vector<Reference*> open_references_;
   const Element* only_ = nullptr;
   std::uint32_t depth_ = 0;
+  std::uint64_t viewport_reads_ = 0;
 };
 
 /// Marks an element as in use while its content is converted for something that refers to it.

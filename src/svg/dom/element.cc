@@ -33,6 +33,13 @@ std::optional<std::string_view> Element::attribute_by_key(std::string_view key) 
   return overridden ? overridden : find_in(attributes_);
 }
 
+std::optional<std::string_view> Element::attribute_key_at(std::size_t index) const {
+  if (index < attributes_.size()) return attributes_[index].name->key;
+  index -= attributes_.size();
+  if (overrides_ && index < overrides_->attributes.size()) return overrides_->attributes[index].name->key;
+  return std::nullopt;
+}
+
 std::optional<std::string_view> Element::own_attribute(const Name& attribute_name) const {
   for (const auto& [name, value] : attributes_) {
     if (name->is_same_attribute(attribute_name)) return value;

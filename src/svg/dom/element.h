@@ -123,6 +123,7 @@ class Element final : public css::Element {
   }
   /// The same, for a name that a style sheet or an animation chose, which may have no AttributeId.
   std::optional<std::string_view> attribute_by_key(std::string_view key) const override;
+  std::optional<std::string_view> attribute_key_at(std::size_t index) const override;
   /// Passes over overrides.
   std::optional<std::string_view> own_attribute(AttributeId attribute_id) const {
     return value_in(attributes_, attribute_id);

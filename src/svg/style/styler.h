@@ -30,6 +30,7 @@ class Styler {
   bool declares(const Element& element, std::string_view property);
   /// Whether any element so far has asked to `inherit` a property that is not inherited otherwise.
   bool inherits_reset_properties() const { return inherits_reset_properties_; }
+  css::Cascade& cascade() { return cascade_; }
   /// Call after the file has changed.
   void restart() { cascade_.restart(); }
 
