@@ -31,6 +31,11 @@ constexpr std::array<Generic, 5> kGenerics = {{
 constexpr auto kTwins = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"helvetica", "arial"}, {"times", "timesnewroman"}, {"courier", "couriernew"}});
 
+/// What `math` stands for, in order. With none of them it is `serif`.
+constexpr auto kMathFamilies =
+    std::to_array<std::string_view>({"Latin Modern Math", "STIX Two Math", "Cambria Math", "Libertinus Math",
+                                     "Noto Sans Math", "DejaVu Math TeX Gyre"});
+
 std::string twin_of(const std::string& family) {
   const std::string key = family_key(family);
   for (const auto& [one, other] : kTwins) {
@@ -79,6 +84,11 @@ FontDatabase::FontDatabase(FontOptions options, FileSystem& files, std::unique_p
 std::optional<Match> FontDatabase::match(const std::string& family, const FaceStyle& style) {
   const std::scoped_lock lock(mutex_);
   scan();
+  if (family_key(family) == "math") {
+    for (const std::string_view name : kMathFamilies) {
+      if (auto found = match_named(std::string(name), style)) return found;
+    }
+  }
   const auto* generic = std::ranges::find(kGenerics, generic_family(family), &Generic::name);
   if (generic == kGenerics.end())
     return match_named(family, style).or_else([&] { return match_named(twin_of(family), style); });
