@@ -61,6 +61,11 @@ const Result<DecodedImage>& load_image(const Context& context, std::string_view 
   return *known;
 }
 
+void warn_of_missing_image(const Context& context, std::string_view url, const Error& error) {
+  context.not_drawn(url_scheme(url) == "data" ? "embedded image" : formatted("image {}", excerpt(url)),
+                    to_string(error));
+}
+
 }  // namespace
 
 void ImageCache::collect_garbage() {
@@ -73,14 +78,24 @@ void ImageCache::collect_garbage() {
   kept_count = by_source.size();
 }
 
+std::optional<NaturalSize> natural_size(const Context& context, std::string_view url) {
+  const Result<DecodedImage>& decoded = load_image(context, url);
+  if (!decoded) {
+    warn_of_missing_image(context, url, decoded.error());
+    return std::nullopt;
+  }
+  if (const std::shared_ptr<const Image>& raster = decoded->raster)
+    return NaturalSize{{static_cast<double>(raster->width), static_cast<double>(raster->height)}};
+  const Element& root = decoded->vector->dom.root();
+  return NaturalSize{root_size(root, context.converter.document_style(root)).viewport(), true};
+}
+
 Node add_image(const Context& context, std::string_view url, Point origin, std::optional<double> width,
                std::optional<double> height) {
   if (width == 0 || height == 0) return {};
   const Result<DecodedImage>& decoded = load_image(context, url);
   if (!decoded) {
-    const std::string what =
-        url_scheme(url) == "data" ? "embedded image" : formatted("image {}", excerpt(url));
-    context.not_drawn(what, to_string(decoded.error()));
+    warn_of_missing_image(context, url, decoded.error());
     return {};
   }
   assert((decoded->raster != nullptr) != (decoded->vector != nullptr));
@@ -105,7 +120,7 @@ Node add_image(const Context& context, std::string_view url, Point origin, std::
     return node;
   }
 
-  const bool overflows = context.style.overflow == Overflow::kVisible && context.element.tag() == Tag::kImage;
+  const bool overflows = context.style.overflow != Overflow::kHidden && context.element.tag() == Tag::kImage;
   const Rect shown = overflows ? fit.map_bounds(whole) : fit.map_bounds(whole).intersected(port);
   if (content) {
     std::ignore = scene.set_transform(content, fit);

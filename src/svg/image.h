@@ -32,6 +32,14 @@ struct ImageCache {
   std::size_t kept_count = 0;  ///< By the last collection.
 };
 
+struct NaturalSize {
+  Size size;
+  bool is_vector = false;
+};
+
+/// The size of the image at `url`, for laying it out before it is shown. Warns and gives nothing if it cannot
+/// be shown.
+std::optional<NaturalSize> natural_size(const Context& context, std::string_view url);
 /// Shows the raster or SVG image at `url` under `context.parent`, fitted by the element's
 /// `preserveAspectRatio` into the box at `origin`. A missing side follows from the image's own size.
 /// Warns and gives an empty Node if it cannot. Each image is decoded once, however often it is shown.

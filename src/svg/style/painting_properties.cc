@@ -136,7 +136,7 @@ constexpr std::array kPaintingProperties = {
     property<&Style::pointer_events, keyword<PointerEvents,
                                              "auto|visiblepainted visiblefill visiblestroke visible painted "
                                              "fill stroke all bounding-box none">>("pointer-events"),
-    property<&Style::overflow, keyword<Overflow, "visible|auto hidden|scroll|clip">>("overflow"),
+    property<&Style::overflow, keyword<Overflow, "visible hidden|scroll|clip auto|overlay">>("overflow"),
     property<&Style::opacity, values::opacity>("opacity"),
     property<&Style::mix_blend_mode, kBlendMode>("mix-blend-mode", Written::kInCssOnly),
     property<&Style::isolation, keyword<Isolation, "auto isolate">>("isolation", Written::kInCssOnly),

@@ -55,7 +55,8 @@ enum class PointerEvents : std::uint8_t {
 enum class Visibility : std::uint8_t { kVisible, kHidden };
 enum class ShapeRendering : std::uint8_t { kSmooth, kCrisp };
 enum class ColorInterpolation : std::uint8_t { kSrgb, kLinearRgb };
-enum class Overflow : std::uint8_t { kVisible, kHidden };
+/// `auto` clips an HTML box, and nothing in SVG.
+enum class Overflow : std::uint8_t { kVisible, kHidden, kAuto };
 enum class Isolation : std::uint8_t { kAuto, kIsolate };
 enum class VectorEffect : std::uint8_t { kNone, kNonScalingStroke };
 enum class MaskType : std::uint8_t { kLuminance, kAlpha, kMatchSource };

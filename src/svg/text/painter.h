@@ -28,6 +28,9 @@ class TextPainter {
 
   /// The group that holds what a span draws. Only a span with an id or an effect has one of its own.
   Node group_of(const Span& span);
+  /// Puts what the span draws from now on into `group`, for a caller that orders groups and gives them their
+  /// effects itself, and so does not call finish().
+  void set_group(const Span& span, Node group) { groups_[span.index] = group; }
   /// Draws clusters that stand in the order of their characters.
   void paint(std::span<const PlacedCluster> clusters);
   /// Call it once, when everything is drawn.
