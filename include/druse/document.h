@@ -20,6 +20,8 @@
 
 namespace druse {
 
+class InputFiles;
+
 enum class ColorScheme : std::uint8_t { kLight, kDark };
 
 struct LoadOptions {
@@ -50,6 +52,8 @@ struct LoadOptions {
   LoadLimits limits = {};
   /// Shapes that abut let no background through, in the whole document. See Scene::set_seamless().
   bool seamless = false;
+  /// Is told of the document's file and of those that it links to, whether or not they are drawn.
+  std::shared_ptr<InputFiles> input_files = nullptr;
 };
 
 /// Any CSS colour, such as "crimson", "#f008" or "oklch(70% 0.1 200)".
