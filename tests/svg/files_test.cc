@@ -33,6 +33,10 @@ TEST(Files, EveryWayOfSavingGivesTheSameScene) {
       {"UTF-16BE", utf16("<?xml version='1.0' encoding='UTF-16'?>" + accented, true)},
       {"Windows-1252", "<?xml version='1.0' encoding='windows-1252'?>" + accented},
       {"gzip", gzip(clean)},
+      {"gzip of several members", gzip(clean.substr(0, 9)) + gzip("") + gzip(clean.substr(9)) + "\0\0"s},
+      {"UTF-8 that declares UTF-16", "<?xml version='1.0' encoding='utf-16'?>" + clean},
+      {"a mark that overrules the declaration",
+       "\xEF\xBB\xBF<?xml version='1.0' encoding='utf-16'?>" + clean},
       {"CRLF", svg_text("<circle\r\nr='1'\r\nstyle='fill:\r\nlime'/>")},
       {"entities",
        "<!DOCTYPE svg SYSTEM 'svg11.dtd' [<!ENTITY ns 'http://www.w3.org/2000/svg'><!ENTITY c 'lime'>"
@@ -69,10 +73,38 @@ TEST(Files, ErrorsNameTheFileTheLineAndTheCause) {
       {"<html/>", "a.svg:1:", "the root element is \"html\""},
       {"<svg xmlns='https://www.w3.org/2000/svg'/>", "a.svg:1:", "namespace"},
       {gzip(svg_text(kDot)).substr(0, 30), "a.svg:", "gzip"},
+      {gzip(svg_text(kDot)) + gzip("\n").substr(0, 14), "a.svg:", "gzip"},
+      {"<?xml version='1.0' encoding='klingon'?><svg/>", "a.svg:1:", "klingon"},
   };
   for (const auto& [bytes, place, cause] : cases) {
     const std::string message = load_error(bytes, ErrorCode::kParse);
     EXPECT_TRUE(message.starts_with(place) && message.contains(cause)) << message;
+  }
+}
+
+/// The right values are those of Chromium's TextDecoder.
+TEST(Files, EncodingLabelsMeanWhatTheyDoInBrowsers) {
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"ISO-8859-1", "\x80\x93\xE9", "€“é"},
+      {"us-ascii", "\xE9", "é"},
+      {"latin5", "\x80\xFD", "€ı"},
+      {"tis-620", "\x80\xA1", "€ก"},
+      {"windows-1251", "\xDF", "Я"},
+      {"koi8-u", "\xAE", "ў"},
+      {"macintosh", "\xDB", "€"},
+      {"gb2312", "\xE9\x46\xD6\xD0", "镕中"},
+      {"Shift_JIS", "\x87\x40\x81\x60\\~", "①～\\~"},
+      {"EUC-JP", "\xAD\xA1\xA1\xC1", "①～"},
+      {"euc-kr", "\x8C\x63", "똠"},
+      {"Big5", "\xA3\xE1\xF9\xD6\x87\x40", "€碁䏰"},
+  };
+  for (const auto& [label, bytes, text] : cases) {
+    // It is long enough for characters to straddle the parser's buffers.
+    const Result<Document> document =
+        Document::parse(formatted("<?xml version='1.0' encoding='{}'?><svg><title>{}</title></svg>", label,
+                                  repeated(bytes + ".", 9000)));
+    ASSERT_TRUE(document) << label << ": " << document.error().message;
+    EXPECT_TRUE(document->to_svg().contains(repeated(text + ".", 9000))) << label;
   }
 }
 
@@ -145,7 +177,9 @@ TEST_F(Links, ExternalEntitiesAreNotRead) {
   write("site/dot.xml", kDot);
   write("site/a.svg", formatted("<!DOCTYPE svg [<!ENTITY e SYSTEM '{}'>]><svg>&e;</svg>",
                                 (top() / "site/dot.xml").string()));
-  EXPECT_TRUE(Loaded(Document::load(top() / "site/a.svg")).shapes().empty());
+  const Loaded loaded(Document::load(top() / "site/a.svg"));
+  EXPECT_TRUE(loaded.shapes().empty());
+  EXPECT_TRUE(loaded.warned("a.svg:1: entity \"&e;\" not drawn")) << loaded.warnings();
 }
 
 TEST_F(Links, AnImageIsDecodedOnceAndSizedByItsProportions) {

@@ -5,6 +5,7 @@
 #include <cassert>
 #include <utility>
 
+#include "css/ascii.h"
 #include "svg/style/property.h"
 
 namespace druse::svg {
@@ -64,6 +65,12 @@ Tag svg_tag(std::string_view local) {
 
 }  // namespace
 
+std::string without_entity_references(std::string_view marked) {
+  std::string text;
+  for (; !marked.empty(); css::take_until(marked, kEntityMark)) text += css::take_until(marked, kEntityMark);
+  return text;
+}
+
 const Element* Dom::find(std::string_view id) const {
   const auto found = ids_.find(id);
   if (found == ids_.end()) return nullptr;
@@ -92,6 +99,13 @@ bool Dom::precedes(const Element& first, const Element& second) const {
       positions_[element->index_] = count++;
   }
   return positions_[first.index_] < positions_[second.index_];
+}
+
+std::string_view Dom::marked_value(const Element& element, const Attribute& attribute) const {
+  const auto marked = marked_values_.find({element.serial_, attribute.name});
+  const bool holds =
+      marked != marked_values_.end() && without_entity_references(marked->second) == attribute.value;
+  return holds ? marked->second : attribute.value;
 }
 
 const Name& Dom::add_name(std::string_view prefix, std::string_view local, std::string_view namespace_uri) {
@@ -131,6 +145,19 @@ void Dom::add_comment(Element* parent, std::string_view text, std::uint32_t line
 void Dom::add_instruction(Element* parent, std::string_view target, std::string_view text,
                           std::uint32_t line) {
   link(create(add_name("", target, ""), Tag::kProcessingInstruction, line), parent).data_ = text;
+}
+
+void Dom::add_entity_reference(Element& parent, std::string_view name, std::uint32_t line) {
+  link(create(no_name_, Tag::kEntityReference, line), &parent).data_ = name;
+}
+
+void Dom::set_aside_entity_references(Element& element) {
+  remove_id(element);
+  for (auto& [name, value] : element.attributes_) {
+    if (value.contains(kEntityMark))
+      marked_values_[{element.serial_, name}] = std::exchange(value, without_entity_references(value));
+  }
+  add_id(element, true);
 }
 
 void Dom::set_attribute(const Element& element, const Name& name, std::optional<std::string_view> value) {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "svg/dom/element.h"
@@ -22,6 +23,11 @@ struct StringHash {
 /// Looks up a string_view without copying it.
 template <typename T>
 using StringMap = std::unordered_map<std::string, T, StringHash, std::equal_to<>>;
+
+/// Stands on both sides of the name of an entity that was not read. XML cannot hold this character.
+inline constexpr char kEntityMark = '\x01';
+/// The text without its marked names.
+std::string without_entity_references(std::string_view marked);
 
 /// The tree of one file, with unknown content intact. Its nodes and names never move, and a node's storage
 /// is used again after it is destroyed. Namespace declarations are kept as attributes with the prefix
@@ -47,6 +53,11 @@ class Dom {
   /// One more than any Element::index().
   std::size_t capacity() const { return nodes_.size(); }
 
+  /// The markup of the DOCTYPE if it has to be saved, for the sake of entities that were not read.
+  const std::string& doctype() const { return doctype_; }
+  /// The attribute's value, with the unread entities that the file had in it marked, unless it has changed.
+  std::string_view marked_value(const Element& element, const Attribute& attribute) const;
+
   const Name& add_name(std::string_view prefix, std::string_view local, std::string_view namespace_uri);
   /// The name of an attribute that is in no namespace.
   const Name& add_name(AttributeId attribute);
@@ -56,6 +67,10 @@ class Dom {
   void add_characters(Element& parent, std::string_view text, std::uint32_t line);
   void add_comment(Element* parent, std::string_view text, std::uint32_t line);
   void add_instruction(Element* parent, std::string_view target, std::string_view text, std::uint32_t line);
+  void add_entity_reference(Element& parent, std::string_view name, std::uint32_t line);
+  /// Takes the marked names out of an element's attributes, and remembers them for marked_value().
+  void set_aside_entity_references(Element& element);
+  void set_doctype(std::string markup) { doctype_ = std::move(markup); }
 
   // Editing. A loose node is one that is in no tree.
 
@@ -87,6 +102,8 @@ class Dom {
   std::string file_name_;
   std::map<std::tuple<std::string, std::string, std::string>, Name, std::less<>> names_;
   Name no_name_;
+  std::string doctype_;
+  std::map<std::pair<std::uint64_t, const Name*>, std::string> marked_values_;  ///< By serial and attribute.
   std::deque<Element> nodes_;
   std::vector<Element*> destroyed_;
   std::uint64_t serial_ = 0;

@@ -26,6 +26,7 @@ enum class Tag : std::uint8_t {
   kCharacters,
   kComment,
   kProcessingInstruction,
+  kEntityReference,  ///< To an entity that was not read. Its data is the name.
 
   kForeign,      ///< In a namespace other than SVG's.
   kUnknown,      ///< In SVG's namespace, but not in the specification.
@@ -92,8 +93,8 @@ struct Overrides {
   std::string style;  ///< Declarations that come after those of the `style` attribute.
 };
 
-/// An element of any namespace, with all that the file said of it. Text, comments and processing
-/// instructions are kept among the elements as nodes with tags of their own, which only
+/// An element of any namespace, with all that the file said of it. Text, comments, processing
+/// instructions and unread entities are kept among the elements as nodes with tags of their own, which only
 /// first_node() and next_node() reach.
 class Element final : public css::Element {
  public:

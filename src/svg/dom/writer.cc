@@ -1,10 +1,13 @@
 #include "svg/dom/writer.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
 #include "base/format.h"
+#include "css/ascii.h"
+#include "svg/dom/gzip.h"
 
 namespace druse::svg {
 namespace {
@@ -33,6 +36,7 @@ void append_name(std::string& xml, const Name& name) {
 class Writer {
  public:
   std::string write(const Dom& dom) && {
+    if (!dom.doctype().empty()) xml_ += dom.doctype() + '\n';
     for (const Element* node = dom.first_node(); node != nullptr; node = node->next_node()) {
       write_node(*node);
       xml_ += '\n';
@@ -50,6 +54,7 @@ class Writer {
     switch (node.tag()) {
       case Tag::kCharacters: return append_escaped(xml_, node.data(), "&<>\r");
       case Tag::kComment: xml_ += formatted("<!--{}-->", node.data()); return;
+      case Tag::kEntityReference: xml_ += formatted("&{};", node.data()); return;
       case Tag::kProcessingInstruction:
         xml_ += formatted("<?{} {}?>", node.local_name(), node.data());
         return;
@@ -60,9 +65,9 @@ class Writer {
   void write_element(const Element& element) {
     const std::size_t outer_bindings = bindings_.size();
     append_name(xml_ += '<', element.name());
-    for (const auto& [name, value] : element.attributes()) {
-      append_attribute(xml_, *name, value);
-      if (name->is_declaration()) bindings_.push_back({name->local, value});
+    for (const Attribute& attribute : element.attributes()) {
+      append_attribute(xml_, *attribute.name, element.dom().marked_value(element, attribute));
+      if (attribute.name->is_declaration()) bindings_.push_back({attribute.name->local, attribute.value});
     }
     declare(element.name());
     for (const Attribute& attribute : element.attributes()) {
@@ -93,9 +98,29 @@ class Writer {
 
 std::string write_xml(const Dom& dom) { return Writer().write(dom); }
 
+Result<std::string> encode_for_file(std::string xml, const std::filesystem::path& file) {
+  constexpr auto kOtherFormats = std::to_array<std::string_view>(
+      {".ai",   ".apng", ".avi", ".avif", ".bmp",  ".dxf",  ".emf", ".eps", ".exr",  ".gif",
+       ".heic", ".heif", ".htm", ".html", ".ico",  ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg",
+       ".json", ".jxl",  ".mkv", ".mov",  ".mp4",  ".pdf",  ".png", ".ppm", ".ps",   ".psd",
+       ".qoi",  ".tga",  ".tif", ".tiff", ".webm", ".webp", ".wmf", ".zip"});
+  const std::string extension = file.extension().string();
+  const auto is_named = [&](std::string_view format) { return css::equals_ignoring_case(extension, format); };
+  if (std::ranges::any_of(kOtherFormats, is_named)) {
+    return fail(
+        ErrorCode::kInvalidArgument,
+        formatted("a document is saved as SVG, and {} names another format (use .svg or .svgz)", extension),
+        {file.string()});
+  }
+  return is_named(".svgz") || is_named(".gz") ? gzip_compress(xml) : std::move(xml);
+}
+
 void append_attribute(std::string& xml, const Name& name, std::string_view value) {
   append_name(xml += ' ', name);
-  append_escaped(xml += "=\"", value, "&<\"\t\n\r");
+  for (xml += "=\""; !value.empty();) {
+    append_escaped(xml, css::take_until(value, kEntityMark), "&<\"\t\n\r");
+    if (!value.empty()) xml += formatted("&{};", css::take_until(value, kEntityMark));
+  }
   xml += '"';
 }
 

@@ -17,6 +17,8 @@
 #include "base/format.h"
 #include "base/try.h"
 #include "css/ascii.h"
+#include "svg/dom/encoding.h"
+#include "svg/dom/entities.h"
 #include "svg/dom/gzip.h"
 #include "svg/dom/html_names.h"
 #include "svg/dom/writer.h"
@@ -37,16 +39,7 @@ const char* chars(const xmlChar* text) { return reinterpret_cast<const char*>(te
 const xmlChar* html_uri() { return reinterpret_cast<const xmlChar*>(kHtmlNamespace.data()); }
 std::string_view view(const xmlChar* text) { return text != nullptr ? chars(text) : ""; }
 
-/// A browser writes `&nbsp;` into copied markup, and no other entity that XML lacks.
-xmlEntity* find_entity(void* parser, const xmlChar* name) {
-  xmlEntity* const declared = xmlSAX2GetEntity(parser, name);
-  if (declared != nullptr || view(name) != "nbsp") return declared;
-  // libxml2 only reads an entity of the predefined kind.
-  static std::array<xmlChar, 3> text = {0xC2, 0xA0, 0};
-  static xmlEntity entity = {
-      .type = XML_ENTITY_DECL, .content = text.data(), .length = 2, .etype = XML_INTERNAL_PREDEFINED_ENTITY};
-  return &entity;
-}
+bool is_marked(std::string_view text) { return text.contains(kEntityMark); }
 
 /// Builds a Dom from libxml2's events. libxml2's own handlers stay in place for the DOCTYPE.
 class Builder {
@@ -62,8 +55,8 @@ class Builder {
     handler.comment = call<&Builder::comment>;
     handler.processingInstruction = call<&Builder::instruction>;
     handler.reference = nullptr;
-    handler.getEntity = expand<find_entity>;
-    handler.getParameterEntity = expand<xmlSAX2GetParameterEntity>;
+    handler.getEntity = expand<&EntityResolver::find_general>;
+    handler.getParameterEntity = expand<&EntityResolver::find_parameter>;
 
     const std::unique_ptr<xmlParserCtxt, decltype(&xmlFreeParserCtxt)> parser(
         xmlNewSAXParserCtxt(&handler, nullptr), xmlFreeParserCtxt);
@@ -76,9 +69,12 @@ class Builder {
     // libxml2's own bound on entities is a ratio, which files with a long style in each of them pass.
     xmlCtxtSetMaxAmplification(parser_, std::numeric_limits<unsigned>::max());
     unread_ = bytes;
-    xmlFreeDoc(xmlCtxtReadIO(parser_, read, nullptr, this, nullptr, nullptr, kOptions));
+    const std::unique_ptr<xmlDoc, decltype(&xmlFreeDoc)> document(
+        xmlCtxtReadIO(parser_, read, nullptr, this, nullptr, decoder_for_declaration(bytes), kOptions),
+        xmlFreeDoc);
     if (error_) return std::unexpected(std::move(*error_));
     if (!has_root_) return fail(ErrorCode::kParse, "there is no <svg> element", {dom_.file_name()});
+    if (document) dom_.set_doctype(entities_.doctype(*document));
     return {};
   }
 
@@ -97,9 +93,11 @@ class Builder {
   /// libxml2 looks an entity up each time that it replaces it, at any depth.
   template <auto kFind>
   static xmlEntity* expand(void* parser, const xmlChar* name) {
-    xmlEntity* const entity = kFind(parser, name);
-    if (entity == nullptr) return nullptr;
     Builder& builder = of(parser);
+    xmlEntity* const entity = (builder.entities_.*kFind)(static_cast<xmlParserCtxt*>(parser), name);
+    if (entity == nullptr) return nullptr;
+    if (entity->etype == XML_EXTERNAL_PARAMETER_ENTITY)
+      builder.warn_of_unread('%', view(name), builder.advance());
     if (builder.spend(Limit::kEntityBytes,
                       std::max(kLeastEntityBytes, static_cast<std::uint64_t>(entity->length))))
       return entity;
@@ -133,12 +131,29 @@ class Builder {
     return open_.empty() ? line_ : start;  // Whitespace outside the root makes no event.
   }
 
+  void warn_of_unread(char sign, std::string_view name, std::uint32_t line) {
+    report_.warn(
+        {formatted("entity {} not drawn: its text is not in this file, and external entities are never read",
+                   excerpt(formatted("{}{};", sign, name))),
+         {dom_.file_name(), line},
+         true});
+  }
+
+  /// Warns of the entities that are marked in `text`. False if there are none.
+  bool warn_of_marked(std::string_view text, std::uint32_t line) {
+    if (!entities_.has_marked() || !is_marked(text)) return false;
+    for (css::take_until(text, kEntityMark); !text.empty(); css::take_until(text, kEntityMark))
+      warn_of_unread('&', css::take_until(text, kEntityMark), line);
+    return true;
+  }
+
   Element* parent() const { return open_.empty() ? nullptr : open_.back(); }
 
   /// libxml2 interns these strings for as long as the parser lives, so their addresses identify them.
   const Name& intern(const xmlChar* local, const xmlChar* prefix, const xmlChar* uri, bool of_element) {
     const Name*& name = (of_element ? element_names_ : attribute_names_)[{local, prefix, uri}];
     if (name != nullptr) return *name;
+    if (is_marked(view(uri))) uri = nullptr;
     std::string_view namespace_uri = view(uri);
     if (uri == nullptr && prefix != nullptr) {
       namespace_uri = view(prefix) == "xlink" ? kXlinkNamespace : view(prefix);
@@ -181,7 +196,9 @@ class Builder {
     std::vector<Attribute> attributes;
     attributes.reserve(count);
     for (const xmlChar** fields = namespaces; namespace_count-- > 0; fields += 2) {
-      attributes.push_back({&declaration_name(fields[0]), std::string(view(fields[1]))});
+      // A namespace whose name is unknown is as good as undeclared.
+      if (!warn_of_marked(view(fields[1]), line))
+        attributes.push_back({&declaration_name(fields[0]), std::string(view(fields[1]))});
     }
     for (const xmlChar** fields = attribute_fields; attribute_count-- > 0 && !error_; fields += 5) {
       attributes.push_back(
@@ -189,15 +206,18 @@ class Builder {
     }
     // Default values from the DOCTYPE are repeated as entities are. Those of namespaces are not marked.
     std::uint64_t repeated_bytes = 0;
+    bool has_unread = false;
     for (std::size_t index = 0; index < attributes.size(); ++index) {
       const auto& [attribute, value] = attributes[index];
-      if (index + defaulted_count >= count ||
+      has_unread |= warn_of_marked(value, line);
+      if (index + defaulted_count >= attributes.size() ||
           (attribute->is_declaration() && value.size() > kLongestUsualUri))
         repeated_bytes += value.size();
     }
     if (!spend(Limit::kEntityBytes, repeated_bytes)) return;
     has_root_ = true;
     open_.push_back(&dom_.add_element(parent(), name, std::move(attributes), line));
+    if (has_unread) dom_.set_aside_entity_references(*open_.back());
   }
 
   void admit(const Name& name, std::uint32_t line) {
@@ -220,8 +240,12 @@ class Builder {
 
   void characters(const xmlChar* text, int size) {
     const std::uint32_t line = advance();
-    if (!open_.empty())
-      dom_.add_characters(*open_.back(), {chars(text), static_cast<std::size_t>(size)}, line);
+    const std::string_view data(chars(text), static_cast<std::size_t>(size));
+    if (open_.empty()) return;
+    if (!warn_of_marked(data, line)) return dom_.add_characters(*open_.back(), data, line);
+    // Each entity is an event of its own.
+    if (spend(Limit::kParsedItems, kItemsPerElement))
+      dom_.add_entity_reference(*open_.back(), data.substr(1, data.size() - 2), line);
   }
 
   void comment(const xmlChar* text) {
@@ -240,7 +264,8 @@ class Builder {
     std::ranges::replace(message, '\n', ' ');
     const SourceLocation location = {dom_.file_name(), static_cast<std::uint32_t>(error->line),
                                      static_cast<std::uint32_t>(error->int2)};
-    if (error->level != XML_ERR_FATAL) return report_.warn({std::move(message), location});
+    if (error->level != XML_ERR_FATAL)
+      return report_.warn({std::move(message), location, error->code == XML_WAR_UNDECLARED_ENTITY});
     if (error->code == XML_ERR_RESOURCE_LIMIT) {
       error_ =
           Error{ErrorCode::kLimit, "XML is past a limit: " + message.substr(0, message.find(", ")), location};
@@ -254,6 +279,7 @@ class Builder {
   Dom& dom_;
   Report& report_;
   xmlParserCtxt* parser_ = nullptr;
+  EntityResolver entities_;
   NameTable element_names_;
   NameTable attribute_names_;
   std::vector<Element*> open_;
