@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <span>
 #include <utility>
 
 #include "base/bytes.h"
@@ -45,11 +46,21 @@ bool tables_fit(Bytes file, unsigned index) {
   return true;
 }
 
-void add_name(std::vector<std::string>& names, hb_face_t* face, hb_ot_name_id_t id) {
-  std::array<char, 256> text = {};
-  unsigned size = text.size();
-  hb_ot_name_get_utf8(face, id, HB_LANGUAGE_INVALID, &size, text.data());
-  if (size != 0) names.emplace_back(text.data(), size);
+/// Adds the name in every language that the font has it in, English first.
+void add_names(std::vector<std::string>& names, hb_face_t* face, hb_ot_name_id_t id) {
+  const auto add = [&](hb_language_t language) {
+    std::array<char, 256> text = {};
+    unsigned size = text.size();
+    hb_ot_name_get_utf8(face, id, language, &size, text.data());
+    const std::string_view name(text.data(), size);
+    if (!name.empty() && !std::ranges::contains(names, name)) names.emplace_back(name);
+  };
+  add(HB_LANGUAGE_INVALID);
+  unsigned count = 0;
+  const hb_ot_name_entry_t* entries = hb_ot_name_list_names(face, &count);
+  for (const hb_ot_name_entry_t& entry : std::span(entries, count)) {
+    if (entry.name_id == id) add(entry.language);
+  }
 }
 
 }  // namespace
@@ -113,13 +124,14 @@ Result<Face> Face::load(const FontFile& file, unsigned index) {
 FaceNames Face::names() const {
   hb_face_t* face = hb_font_get_face(handle());
   FaceNames names;
-  add_name(names.families, face, HB_OT_NAME_ID_TYPOGRAPHIC_FAMILY);
-  add_name(names.families, face, HB_OT_NAME_ID_FONT_FAMILY);
-  add_name(names.unique, face, HB_OT_NAME_ID_FULL_NAME);
-  add_name(names.unique, face, HB_OT_NAME_ID_POSTSCRIPT_NAME);
+  add_names(names.families, face, HB_OT_NAME_ID_TYPOGRAPHIC_FAMILY);
+  add_names(names.families, face, HB_OT_NAME_ID_FONT_FAMILY);
+  add_names(names.families, face, HB_OT_NAME_ID_WWS_FAMILY);
+  add_names(names.unique, face, HB_OT_NAME_ID_FULL_NAME);
+  add_names(names.unique, face, HB_OT_NAME_ID_POSTSCRIPT_NAME);
   std::vector<std::string> styles;
-  add_name(styles, face, HB_OT_NAME_ID_TYPOGRAPHIC_SUBFAMILY);
-  add_name(styles, face, HB_OT_NAME_ID_FONT_SUBFAMILY);
+  add_names(styles, face, HB_OT_NAME_ID_TYPOGRAPHIC_SUBFAMILY);
+  add_names(styles, face, HB_OT_NAME_ID_FONT_SUBFAMILY);
   if (!styles.empty()) names.style = styles.front();
   return names;
 }

@@ -38,7 +38,7 @@ class FontFile {
 };
 
 struct FaceNames {
-  std::vector<std::string> families;  ///< The preferred one first.
+  std::vector<std::string> families;  ///< In all languages, the preferred one first.
   std::string style;
   std::vector<std::string> unique;  ///< The full and PostScript names, which name this face alone.
 };

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 struct Generic {
   std::string_view name;
   std::string FontOptions::* option;
-  /// What browsers use. Documents are laid out for its metrics, so it beats the system's preference.
+  /// What browsers use. Documents are laid out for its metrics, so it beats the system's stock choice.
   std::string_view customary;
 };
 
@@ -42,6 +42,13 @@ std::string twin_of(const std::string& family) {
     if (key == one || key == other) return std::string(key == one ? other : one);
   }
   return {};
+}
+
+/// Whether it is one of the families that Fontconfig and the distributions prefer out of the box. A family
+/// that is preferred to these has been chosen by somebody.
+bool is_stock_family(std::string_view family) {
+  return family.starts_with("Noto ") || family.starts_with("DejaVu ") ||
+         family.starts_with("Bitstream Vera ");
 }
 
 /// Documents choose the languages, so the rankings kept for them need a cap.
@@ -93,9 +100,17 @@ std::optional<Match> FontDatabase::match(const std::string& family, const FaceSt
   if (generic == kGenerics.end())
     return match_named(family, style).or_else([&] { return match_named(twin_of(family), style); });
   if (auto chosen = match_named(options_.*generic->option, style)) return chosen;
-  if (auto customary = match_named(std::string(generic->customary), style)) return customary;
-  return system_ ? first_installed(system_->preferences(std::string(generic->name), {}), style)
-                 : std::nullopt;
+  if (!system_) return match_named(std::string(generic->customary), style);
+
+  // This means the system's own choice, stock or not.
+  if (const std::string key = family_key(family); key == "system-ui") {
+    if (auto match = first_installed(system_->preferences(key, {}), style)) return match;
+  }
+  const std::vector<std::string> preferred = system_->preferences(std::string(generic->name), {});
+  const auto stock = std::ranges::find_if(preferred, is_stock_family);
+  return first_installed({preferred.begin(), stock}, style)
+      .or_else([&] { return match_named(std::string(generic->customary), style); })
+      .or_else([&] { return first_installed({stock, preferred.end()}, style); });
 }
 
 std::optional<Match> FontDatabase::match_unique(const std::string& name) {
@@ -241,7 +256,7 @@ std::optional<Match> FontDatabase::best_named(const Index& index, const std::str
   return std::nullopt;
 }
 
-std::optional<Match> FontDatabase::first_installed(const std::vector<std::string>& families,
+std::optional<Match> FontDatabase::first_installed(std::span<const std::string> families,
                                                    const FaceStyle& style) {
   for (const std::string& family : families) {
     if (auto match = best_named(by_family_, family, style)) return match;
@@ -251,10 +266,16 @@ std::optional<Match> FontDatabase::first_installed(const std::vector<std::string
 
 std::optional<Match> FontDatabase::match_named(const std::string& family, const FaceStyle& style) {
   if (family.empty()) return std::nullopt;
+  // The user's own fonts come first among the entries, and the system has no say about them.
+  const auto named = by_family_.find(family_key(family));
+  const Entry* first = named != by_family_.end() ? named->second.front() : nullptr;
+  const bool is_own = first != nullptr && first->system == nullptr && first != &entries_.back();
+  if (system_ && !is_own) {
+    if (auto match = first_installed(system_->substitutes(family), style)) return match;
+  }
   if (auto match = best_named(by_family_, family, style)) return match;
   // Illustrator and PDF converters write a PostScript name where the family belongs.
-  if (auto match = best_named(by_unique_name_, family, style)) return match;
-  return system_ ? first_installed(system_->equivalents(family), style) : std::nullopt;
+  return best_named(by_unique_name_, family, style);
 }
 
 const FontDatabase::Ranking& FontDatabase::ranking(const std::string& generic, const std::string& language) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -42,7 +43,7 @@ class FontDatabase {
   explicit FontDatabase(FontOptions options, FileSystem& files = host_file_system(),
                         std::unique_ptr<SystemFonts> system = create_host_system_fonts());
 
-  /// The best face of a family, generic or not. A family that is absent may have an equivalent.
+  /// The best face of a family, generic or not. The system's rules may put another in its place.
   std::optional<Match> match(const std::string& family, const FaceStyle& style);
   /// The face with this full or PostScript name.
   std::optional<Match> match_unique(const std::string& name);
@@ -79,7 +80,7 @@ class FontDatabase {
 
   std::optional<Match> open(Entry& entry);
   std::optional<Match> best_named(const Index& index, const std::string& name, const FaceStyle& style);
-  std::optional<Match> first_installed(const std::vector<std::string>& families, const FaceStyle& style);
+  std::optional<Match> first_installed(std::span<const std::string> families, const FaceStyle& style);
   std::optional<Match> match_named(const std::string& family, const FaceStyle& style);
   const Ranking& ranking(const std::string& generic, const std::string& language);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "text/unicode.h"
+
 namespace druse::text {
 namespace {
 
@@ -41,10 +43,8 @@ StyleDistance style_distance(const FaceTraits& traits, const FaceStyle& wanted) 
 }
 
 std::string family_key(std::string_view name) {
-  std::string key;
-  for (const char letter : name) {
-    if (letter != ' ') key += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  }
+  std::string key = fold_case(name);
+  std::erase(key, ' ');
   return key;
 }
 

@@ -24,7 +24,8 @@ struct FaceTraits {
 using StyleDistance = std::array<float, 3>;
 StyleDistance style_distance(const FaceTraits& traits, const FaceStyle& wanted);
 
-/// The form in which family names are compared: in lower case, without spaces.
+/// The form in which family names are compared: case-folded, and without spaces.
+/// https://www.w3.org/TR/css-fonts-4/#localized-name-matching
 std::string family_key(std::string_view name);
 
 }  // namespace druse::text

@@ -40,8 +40,10 @@ class SystemFonts {
 
   // The lists that these two give last until the next call of either.
 
-  /// Families with the same metrics as `family`, such as Liberation Sans for Arial.
-  virtual const std::vector<std::string>& equivalents(const std::string& family) = 0;
+  /// The families that the system's rules give for a name, the best first, and no mere fallback. The name
+  /// itself is among them unless a rule replaces it. Arial gives itself and then Liberation Sans, for
+  /// example.
+  virtual const std::vector<std::string>& substitutes(const std::string& family) = 0;
   /// The families that the system prefers for a generic name and a language, the best first.
   virtual const std::vector<std::string>& preferences(const std::string& generic,
                                                       const std::string& language) = 0;

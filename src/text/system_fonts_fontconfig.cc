@@ -3,9 +3,14 @@
 
 #include <fontconfig/fontconfig.h>
 
+#include <algorithm>
+#include <array>
 #include <cassert>
+#include <cstdlib>
+#include <filesystem>
 #include <map>
 #include <span>
+#include <string_view>
 #include <tuple>
 
 #include "base/file_system.h"
@@ -103,23 +108,51 @@ class FontconfigFace final : public SystemFace {
   const FcPattern* pattern_;  ///< Owned by the FcConfig.
 };
 
+/// A Fontconfig from an environment or a wheel reads its own folder of settings, and never the host's. Its
+/// relative includes look there too, so the host's files are named one by one. Earlier preferences win, and
+/// no file is read twice.
+constexpr const char* kWithHostSettings = R"(<fontconfig>
+  <include ignore_missing="yes">/etc/fonts/conf.d/50-user.conf</include>
+  <include ignore_missing="yes">/etc/fonts/local.conf</include>
+  <include ignore_missing="yes">/etc/fonts/conf.d</include>
+  <include ignore_missing="yes">fonts.conf</include>
+  <include>/etc/fonts/fonts.conf</include>
+</fontconfig>)";
+
+Handle<FcConfig, FcConfigDestroy> load_config() {
+  constexpr std::string_view kHostFile = "/etc/fonts/fonts.conf";
+  const auto is_set = [](const char* variable) { return std::getenv(variable) != nullptr; };
+  if (std::ranges::none_of(std::array{"FONTCONFIG_FILE", "FONTCONFIG_PATH", "FONTCONFIG_SYSROOT"}, is_set)) {
+    Handle<FcConfig, FcConfigDestroy> config(FcConfigCreate());
+    const Handle<FcChar8, FcStrFree> own_file(FcConfigGetFilename(config.get(), nullptr));
+    std::error_code ignored;
+    if ((!own_file || reinterpret_cast<const char*>(own_file.get()) != kHostFile) &&
+        std::filesystem::exists(kHostFile, ignored) &&
+        FcConfigParseAndLoadFromMemory(config.get(), to_fontconfig(kWithHostSettings), FcTrue) != FcFalse &&
+        FcConfigBuildFonts(config.get()) != FcFalse) {
+      return config;
+    }
+  }
+  return Handle<FcConfig, FcConfigDestroy>(FcInitLoadConfigAndFonts());
+}
+
 class FontconfigFonts final : public SystemFonts {
  public:
   std::vector<const SystemFace*> scan() override;
 
-  const std::vector<std::string>& equivalents(const std::string& family) override {
-    return substitute(family, {}, true);
+  const std::vector<std::string>& substitutes(const std::string& family) override {
+    return substitute(family, {}, false);
   }
 
   const std::vector<std::string>& preferences(const std::string& generic,
                                               const std::string& language) override {
-    return substitute(generic, language, false);
+    return substitute(generic, language, true);
   }
 
  private:
-  /// The families that the configuration's rules put in place of `family`. A strong binding marks an alias.
+  /// The families that the configuration's rules put in place of `family`.
   const std::vector<std::string>& substitute(const std::string& family, const std::string& language,
-                                             bool strong_only);
+                                             bool with_defaults);
 
   Handle<FcConfig, FcConfigDestroy> config_;  ///< Null before scan(), and if Fontconfig cannot start.
   std::vector<FontconfigFace> faces_;
@@ -129,7 +162,7 @@ class FontconfigFonts final : public SystemFonts {
 
 std::vector<const SystemFace*> FontconfigFonts::scan() {
   assert(!config_);  // A second scan would free the faces of the first.
-  config_.reset(FcInitLoadConfigAndFonts());
+  config_ = load_config();
   const FcFontSet* set = config_ ? FcConfigGetFonts(config_.get(), FcSetSystem) : nullptr;
   if (set == nullptr) return {};
   for (const FcPattern* pattern : std::span(set->fonts, static_cast<std::size_t>(set->nfont))) {
@@ -145,25 +178,39 @@ std::vector<const SystemFace*> FontconfigFonts::scan() {
 }
 
 const std::vector<std::string>& FontconfigFonts::substitute(const std::string& family,
-                                                            const std::string& language, bool strong_only) {
+                                                            const std::string& language, bool with_defaults) {
   constexpr std::size_t kMaxSubstitutions = 256;
   if (substitutions_.size() >= kMaxSubstitutions) substitutions_.clear();
-  const auto [entry, is_new] = substitutions_.try_emplace({family, language, strong_only});
+  const auto [entry, is_new] = substitutions_.try_emplace({family, language, with_defaults});
   std::vector<std::string>& families = entry->second;
   if (!is_new || !config_) return families;
   const Handle<FcPattern, FcPatternDestroy> pattern(FcPatternCreate());
   FcPatternAddString(pattern.get(), FC_FAMILY, to_fontconfig(family));
+  // `prefer` and `accept` put their families beside the one that they match, and `default` puts its own at
+  // the end of the list. This name parts the two kinds.
+  const std::string boundary = "<end of aliases>";
+  FcPatternAddString(pattern.get(), FC_FAMILY, to_fontconfig(boundary));
   if (!language.empty()) FcPatternAddString(pattern.get(), FC_LANG, to_fontconfig(language));
   FcConfigSubstitute(config_.get(), pattern.get(), FcMatchPattern);
 
+  // As in Fontconfig's own matching, a strong binding beats any weak one.
+  std::vector<std::string> weak;
+  bool is_default = false;
   FcValue value = {};
   FcValueBinding binding = FcValueBindingWeak;
   for (int index = 0;
        FcPatternGetWithBinding(pattern.get(), FC_FAMILY, index, &value, &binding) == FcResultMatch; ++index) {
-    if (value.type == FcTypeString && (!strong_only || binding != FcValueBindingWeak)) {
-      families.emplace_back(reinterpret_cast<const char*>(value.u.s));
+    if (value.type != FcTypeString) continue;
+    const std::string_view name = reinterpret_cast<const char*>(value.u.s);
+    if (name == boundary) {
+      is_default = true;
+    } else if (binding != FcValueBindingWeak) {
+      families.emplace_back(name);
+    } else if (with_defaults || !is_default) {
+      weak.emplace_back(name);
     }
   }
+  families.insert(families.end(), weak.begin(), weak.end());
   return families;
 }
 

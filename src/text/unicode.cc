@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <utility>
+
+#include "text/handle.h"
 
 namespace druse::text {
 namespace {
@@ -89,6 +92,20 @@ char32_t to_upper(char32_t character) {
 
 char32_t to_lower(char32_t character) {
   return static_cast<char32_t>(utf8proc_tolower(static_cast<std::int32_t>(character)));
+}
+
+std::string fold_case(std::string_view text) {
+  std::string folded(text);
+  for (char& letter : folded) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return folded;
+  std::uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const std::uint8_t*>(text.data()),
+                   static_cast<utf8proc_ssize_t>(text.size()), &mapped, UTF8PROC_CASEFOLD);
+  const Handle<std::uint8_t, std::free> owner(mapped);
+  return size < 0 ? folded : std::string(mapped, mapped + size);
 }
 
 bool allows_line_break(char32_t before, char32_t after) {

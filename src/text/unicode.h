@@ -22,6 +22,8 @@ bool is_word_separator(char32_t character);
 bool is_alphanumeric(char32_t character);
 char32_t to_upper(char32_t character);
 char32_t to_lower(char32_t character);
+/// Unicode's full case folding of UTF-8. In text that is not valid, only ASCII is folded.
+std::string fold_case(std::string_view text);
 
 /// Whether a line may end between two graphemes, given their first characters: after spaces and dashes,
 /// and around ideographs and emoji, but never before closing or after opening punctuation.

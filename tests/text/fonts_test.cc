@@ -37,6 +37,15 @@ TEST(FontMatching, FollowsTheOrderOfCss) {
   for (const auto& [style, width] : cases) EXPECT_EQ(widths(style), Numbers{width}) << style;
 }
 
+TEST(FontMatching, TakesANameInAnyLanguageAndCase) {
+  for (const char* name : {"箱ゴシック", "Ящики", "яЩИКИ", "GROSSE KÄSTEN", "ящики обычный"})
+    EXPECT_EQ(widths(formatted("font-family: '{}'", name)), Numbers{11}) << name;
+  EXPECT_EQ(Typeset("<style>@font-face {font-family: Σοφός; src: local(Ящики Обычный)}</style>"
+                    "<text font-family='ΣΟΦΌΣ'>a</text>")
+                .widths(),
+            Numbers{11});
+}
+
 TEST(FontMatching, MakesUpABoldOrSlantThatIsMissing) {
   EXPECT_GT(widths("font: bold 10px World", "א").at(0), 3.2);
   EXPECT_NEAR(widths("font: oblique 45deg 10px World", "א").at(0), 8, 0.01);

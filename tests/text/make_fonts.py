@@ -140,6 +140,17 @@ def bitmap() -> FontBuilder:
     return builder
 
 
+def localized() -> FontBuilder:
+    """It has no English name."""
+    builder = font("Localized", {"a": (1100, 500)})
+    names = builder.font["name"]
+    names.removeNames(nameID=1)
+    for language, family in (0x411, "箱ゴシック"), (0x419, "Ящики"), (0x407, "Große Kästen"):
+        names.setName(family, 1, 3, 1, language)
+    names.setName("Ящики Обычный", 4, 3, 1, 0x419)
+    return builder
+
+
 def main(folder: Path) -> None:
     installed = {
         "boxes": regular(),
@@ -147,7 +158,7 @@ def main(folder: Path) -> None:
         "boxes-bold": font("Boxes", {**LATIN, "a": (700, 500)}, weight=700),
         "arial": font("Arial", {"a": (900, 500)}),
         "boxes-italic": font("Boxes", {"a": (400, 500)}, italic=True),
-        **{make.__name__: make() for make in (world, variable, layered, drawn, bitmap)},
+        **{make.__name__: make() for make in (world, variable, layered, drawn, bitmap, localized)},
     }
     (folder / "installed").mkdir(exist_ok=True)
     for name, builder in installed.items():

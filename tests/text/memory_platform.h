@@ -121,7 +121,7 @@ class MemorySystemFonts final : public text::SystemFonts, private text::SystemFa
     return {this};
   }
 
-  const std::vector<std::string>& equivalents(const std::string& family) override {
+  const std::vector<std::string>& substitutes(const std::string& family) override {
     return family == "Memory Alias" ? families_ : none_;
   }
 
