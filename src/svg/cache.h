@@ -8,6 +8,7 @@
 #include "svg/shapes.h"
 #include "svg/text/fonts.h"
 #include "svg/text/glyphs.h"
+#include "svg/text/text_path.h"
 
 namespace druse::svg {
 
@@ -21,6 +22,7 @@ struct Cache {
   ObjectBoundsCache object_bounds;
   FontListCache font_lists;
   GlyphGeometryCache glyphs;
+  TextPathCache text_paths;
   animation::TimelineCache animation;
 
   /// The element, something inside it, or something that it inherits or refers to has changed.

@@ -1,5 +1,7 @@
 #include "text/glyph_cache.h"
 
+#include <iterator>
+
 namespace druse::text {
 
 std::shared_ptr<const Glyph> GlyphCache::get(const Font& font, std::uint32_t glyph_id) {
@@ -18,11 +20,21 @@ std::shared_ptr<const Glyph> GlyphCache::get(const Font& font, std::uint32_t gly
   counters_.glyph_bytes += glyph->size_bytes();
   while (counters_.glyph_bytes > max_bytes_) {
     ++counters_.glyph_evictions;
-    counters_.glyph_bytes -= entries_.back().glyph->size_bytes();
-    index_.erase(entries_.back().key);
-    entries_.pop_back();
+    erase(std::prev(entries_.end()));
   }
   return glyph;
+}
+
+void GlyphCache::discard(const GlyphKey& key) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = index_.find(key);
+  if (found != index_.end() && found->second->glyph.use_count() == 1) erase(found->second);
+}
+
+void GlyphCache::erase(std::list<Entry>::iterator entry) {
+  counters_.glyph_bytes -= entry->glyph->size_bytes();
+  index_.erase(entry->key);
+  entries_.erase(entry);
 }
 
 FontCounters GlyphCache::counters() const {

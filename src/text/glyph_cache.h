@@ -31,6 +31,8 @@ class GlyphCache {
   explicit GlyphCache(std::size_t max_bytes) : max_bytes_(max_bytes) {}
 
   std::shared_ptr<const Glyph> get(const Font& font, std::uint32_t glyph_id);
+  /// For a glyph that edits have left behind. It is dropped unless somebody still holds it.
+  void discard(const GlyphKey& key);
   FontCounters counters() const;
 
  private:
@@ -38,6 +40,8 @@ class GlyphCache {
     GlyphKey key;
     std::shared_ptr<const Glyph> glyph;
   };
+
+  void erase(std::list<Entry>::iterator entry);
 
   const std::size_t max_bytes_;
   mutable std::mutex mutex_;

@@ -32,5 +32,23 @@ TEST(Residence, APageEncodesEachDistinctGlyphOnce) {
   EXPECT_EQ(target.read_pixel(22, 2).value(), kBlack);
 }
 
+TEST(Residence, TheGlyphsOfEarlierWeightsLeaveTheRenderer) {
+  Document document = Document::parse(svg_text("<text y='10' font-family='Variable'>a</text>"),
+                                      {.font_size = 10, .fonts = std::make_shared<Fonts>(box_fonts())})
+                          .value();
+  druse::Element label = document.find("text").value();
+  const Device device = Device::create().value();
+  Renderer renderer(device);
+  Target target = Target::create(device, 16, 16).value();
+  std::uint64_t settled_bytes = 0;
+  for (int step = 1; step <= 2000; ++step) {
+    ASSERT_TRUE(label.set_attribute("font-weight", formatted("{}", 400 + step / 4.0)));
+    ASSERT_TRUE(renderer.render(document.scene(), {}, target));
+    if (step == 500) settled_bytes = renderer.memory().resident_bytes;
+  }
+  EXPECT_EQ(renderer.memory().resident_bytes, settled_bytes);
+  EXPECT_EQ(target.read_pixel(9, 7).value(), kBlack);
+}
+
 }  // namespace
 }  // namespace druse::svg

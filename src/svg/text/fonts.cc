@@ -63,7 +63,10 @@ FontListCache::Entry& find_or_add_font_list(Converter& converter, const Element&
   if (!lists.contains(request))
     items += kItemsPerFontList + (1 + request.families.size()) * (kItemsPerElement + declared.size());
   if (!converter.report().spend_items(element, items)) request = {};
-  return lists.try_emplace(request, database, declared, request).first->second;
+  const auto [entry, is_new] = lists.try_emplace(request, database, declared, request);
+  fonts.list_count += is_new ? 1 : 0;
+  entry->second.last_edit = fonts.edit;
+  return entry->second;
 }
 
 }  // namespace
@@ -72,6 +75,22 @@ std::string_view FontListCache::admit_language(std::string_view language) {
   language = language.substr(0, kLongestLanguage);
   if (languages.contains(language)) return language;
   return languages.size() < kMostLanguages ? *languages.emplace(language).first : std::string_view();
+}
+
+void FontListCache::collect_garbage() {
+  constexpr std::size_t kSpareLists = 64;
+  if (list_count >= 2 * kept_count + kSpareLists) {
+    for (auto& [dom, file] : by_file)
+      list_count -=
+          std::erase_if(file.lists, [this](const auto& entry) { return entry.second.last_edit != edit; });
+    kept_count = list_count;
+  }
+  ++edit;
+}
+
+void FontListCache::clear() {
+  by_file.clear();
+  list_count = kept_count = 0;
 }
 
 text::FontDatabase& font_database(Converter& converter) {

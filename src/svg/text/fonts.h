@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <set>
@@ -18,7 +20,8 @@ namespace druse::svg {
 struct FontListCache {
   struct Entry {
     text::FontList fonts;
-    bool has_drawn = false;  ///< Whether text has asked for it, and so has been warned of a substitute.
+    bool has_drawn = false;       ///< Whether text has asked for it, and so has been warned of a substitute.
+    std::uint64_t last_edit = 0;  ///< That asked for it.
 
     Entry(text::FontDatabase& database, std::span<const text::DeclaredFace> declared,
           text::FontRequest request)
@@ -31,14 +34,20 @@ struct FontListCache {
 
   /// Gives the language to shape with. Those past the first few hundred are taken as unknown.
   std::string_view admit_language(std::string_view language);
+  /// Ends an edit. Once the lists have doubled in number, drops those that it did not ask for.
+  void collect_garbage();
+  void clear();
 
   std::map<const Dom*, FileFonts> by_file;
+  std::size_t list_count = 0;
+  std::size_t kept_count = 0;  ///< By the last collection.
+  std::uint64_t edit = 0;
   std::set<std::string, std::less<>> languages;
 };
 
 text::FontDatabase& font_database(Converter& converter);
 /// The fonts for the element's style. Elements of one file that ask for the same get the same list, which
-/// lives as long as the converter. Warns if the families that it names are missing.
+/// lasts until the end of the edit. Warns if the families that it names are missing.
 text::FontList& fonts_for(const Context& context, std::string_view language);
 /// What the font-relative units measure in the style's first available font. It reads only the style's font
 /// properties, so a style that is still being computed will do. Missing families get no warning.

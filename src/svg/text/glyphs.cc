@@ -3,6 +3,7 @@
 #include <array>
 #include <cassert>
 #include <cmath>
+#include <iterator>
 #include <memory>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "druse/filter.h"
 #include "druse/image.h"
 #include "image/codecs.h"
+#include "scene/revision.h"
 #include "svg/cache.h"
 #include "svg/converter.h"
 #include "svg/paint_server.h"
@@ -31,19 +33,23 @@ Status decode_glyph_image(Converter& converter, std::uint32_t glyph_id, GlyphGeo
         [&](Image& decoded) { cached.bitmap = std::make_shared<const Image>(std::move(decoded)); });
   }
   const auto [file, is_new] = converter.cache().glyphs.svg_files.try_emplace(embedded.file);
-  if (is_new) file->second = converter.open(embedded.file, "<SVG glyph>", {.is_image = true});
-  if (!file->second) return std::unexpected(file->second.error());
-  cached.artwork = (*file->second)->dom.find(formatted("glyph{}", glyph_id));
+  if (is_new)
+    file->second = {embedded.owner, converter.open(embedded.file, "<SVG glyph>", {.is_image = true})};
+  const Result<const SourceFile*>& parsed = file->second.parsed;
+  if (!parsed) return std::unexpected(parsed.error());
+  cached.artwork = (*parsed)->dom.find(formatted("glyph{}", glyph_id));
   if (cached.artwork == nullptr) return fail(ErrorCode::kParse, "its SVG file does not hold it");
   return {};
 }
 
 GlyphGeometry& glyph_geometry(const Context& context, const text::Font& font, std::uint32_t glyph_id) {
   Converter& converter = context.converter;
-  const auto [entry, is_new] = converter.cache().glyphs.by_key.try_emplace({font.design_id(), glyph_id});
+  GlyphGeometryCache& glyphs = converter.cache().glyphs;
+  const auto [entry, is_new] = glyphs.by_key.try_emplace({font.design_id(), glyph_id});
   GlyphGeometry& cached = entry->second;
   if (!is_new) return cached;
-  cached.glyph = font_database(converter).glyphs().get(font, glyph_id);
+  glyphs.source = &font_database(converter).glyphs();
+  cached.glyph = glyphs.source->get(font, glyph_id);
   cached.geometries.resize(cached.glyph->paths.size());
   if (cached.glyph->image) {
     if (const Status decoded = decode_glyph_image(converter, glyph_id, cached); !decoded)
@@ -171,8 +177,28 @@ bool is_uniform(const Transform& transform) {
 
 Node GlyphGeometry::add_shape(Scene& scene, Node parent, std::uint32_t path) {
   assert(path < geometries.size() && geometries.size() == glyph->paths.size());
-  if (!geometries[path]) geometries[path] = scene.add_geometry(glyph->paths[path]);
+  if (scene::path_of(scene, geometries[path]) == nullptr)
+    geometries[path] = scene.add_geometry(glyph->paths[path]);
   return scene.add_shape(parent, geometries[path]);
+}
+
+void GlyphGeometryCache::collect_garbage(Scene& scene) {
+  // Enough for the glyphs of a label that changes, which would otherwise be encoded again and again.
+  constexpr std::size_t kSpareGlyphs = 256;
+  if (by_key.size() < 2 * kept_count + kSpareGlyphs) return;
+  for (auto entry = by_key.begin(); entry != by_key.end();) {
+    const GlyphGeometry& cached = entry->second;
+    bool is_used = cached.bitmap.use_count() > 1;
+    for (const Geometry geometry : cached.geometries) {
+      if (scene::path_of(scene, geometry) == nullptr) continue;
+      std::ignore = scene.release(geometry);
+      is_used |= scene::path_of(scene, geometry) != nullptr;
+    }
+    const text::GlyphKey key = entry->first;
+    entry = is_used ? std::next(entry) : by_key.erase(entry);
+    if (!is_used) source->discard(key);
+  }
+  kept_count = by_key.size();
 }
 
 void add_glyph(const Context& context, const text::Font& font, std::uint32_t glyph_id,

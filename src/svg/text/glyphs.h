@@ -16,7 +16,8 @@ namespace druse::svg {
 
 struct SourceFile;
 
-/// A glyph as one document holds it. Its geometries stay in the scene for as long as the document lasts.
+/// A glyph as one document holds it. The scene holds its geometries until the next collection, and from
+/// then on for as long as shapes use them.
 struct GlyphGeometry {
   /// Adds an instance of one of the glyph's paths.
   Node add_shape(Scene& scene, Node parent, std::uint32_t path);
@@ -29,9 +30,18 @@ struct GlyphGeometry {
 };
 
 struct GlyphGeometryCache {
+  struct SvgFile {
+    std::shared_ptr<const void> owner;  ///< Of the bytes that its key views.
+    Result<const SourceFile*> parsed;
+  };
+
+  /// Once the glyphs have doubled in number, drops those that no shape uses, here and in `source`.
+  void collect_garbage(Scene& scene);
+
   std::unordered_map<text::GlyphKey, GlyphGeometry, text::GlyphKey::Hash> by_key;
-  /// The keys view files that the glyphs above keep alive.
-  std::map<std::string_view, Result<const SourceFile*>> svg_files;
+  std::map<std::string_view, SvgFile> svg_files;
+  text::GlyphCache* source = nullptr;  ///< Null until there is a glyph.
+  std::size_t kept_count = 0;          ///< By the last collection.
 };
 
 /// Adds one layer of a glyph under `context.parent`. `transform` maps its em square to the user's space.
