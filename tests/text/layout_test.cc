@@ -44,6 +44,8 @@ TEST(Text, InnerPositionListsOverrideOuterOnes) {
   EXPECT_EQ(text.bottoms(), (Numbers{50, 51, 53, 56}));
   // The second value belongs to the accent, which cannot leave its letter.
   expect_lefts({{"<text x='10 40 60'>q&#x301;b</text>", {10, 60}}});
+  // The third belongs to a member of an emoji sequence, which can.
+  expect_lefts({{"<text x='10 40 60' font-family='World'>😀&#x200D;😀</text>", {10, 60}}});
 }
 
 TEST(Text, TheLastRotationRepeats) {
@@ -96,6 +98,9 @@ TEST(Text, BaselinesAndShiftsComeFromTheFont) {
       {"<text><tspan baseline-shift='super'>a<tspan baseline-shift='20%'>b</tspan></tspan>c"
        "<tspan baseline-shift='sub'>d</tspan></text>",
        {-4, -6, 0, 1}},
+      {"<text baseline-shift='super'>a<tspan y='0'>b</tspan><tspan baseline-shift='1'>c</tspan></text>",
+       {-4, -4, -5}},
+      {"<g baseline-shift='super'><text>a</text><text baseline-shift='inherit'>b</text></g>", {0, -4}},
   });
 }
 

@@ -88,16 +88,33 @@ class Layout {
     return apart;
   }
 
+  /// Where each chunk ends: at an `x` or a `y`, or where the path changes.
+  std::vector<std::uint32_t> chunk_ends() const {
+    const std::u32string_view characters = passage_.text();
+    std::vector<std::uint32_t> ends;
+    for (std::uint32_t start = 0, end = 0; start < characters.size(); start = end) {
+      end = static_cast<std::uint32_t>(text::grapheme_end(characters, start));
+      // An accent stays on its letter, as SVG 2 says. The members of an emoji sequence are pictures by
+      // themselves, and can be placed apart as in Chromium.
+      const bool is_sequence = end - start > 1 && text::is_emoji(characters.substr(start, end - start));
+      for (std::uint32_t index = std::max(start, 1U); index < (is_sequence ? end : start + 1); ++index) {
+        const CharacterPosition& position = positions_[index];
+        if (position.x || position.y || position.path != positions_[ends.empty() ? 0 : ends.back()].path)
+          ends.push_back(index);
+      }
+    }
+    ends.push_back(passage_.size());
+    return ends;
+  }
+
   void shape_chunks() {
     const std::vector<bool> apart = separate_characters();
-    for (std::uint32_t start = 0, end = 0; start < passage_.size(); start = end) {
-      do {
-        end = static_cast<std::uint32_t>(text::grapheme_end(passage_.text(), end));
-      } while (end < passage_.size() && !positions_[end].x && !positions_[end].y &&
-               positions_[end].path == positions_[start].path);
+    std::uint32_t start = 0;
+    for (const std::uint32_t end : chunk_ends()) {
       const std::size_t first = shaped_.clusters.size();
       passage_.shape(start, end, passage_.root(), shaped_, apart);
       chunks_.push_back({start, first, shaped_.clusters.size() - first});
+      start = end;
     }
   }
 
@@ -124,11 +141,13 @@ class Layout {
 
   Alignment alignment_of(const Span& span) const {
     const Style& style = span.style;
-    Alignment alignment = {style.dominant_baseline};
+    // SVG gives `text` itself no `baseline-shift`, but Chromium does, and Graphviz relies on that.
+    Alignment alignment = {style.dominant_baseline, own_rise(span)};
     if (span.parent != nullptr) {
       const Alignment& outer = alignments_[span.parent->index];
-      if (style.dominant_baseline == span.parent->style.dominant_baseline) alignment = outer;
-      alignment.rise = outer.rise + own_rise(span);
+      if (style.dominant_baseline == span.parent->style.dominant_baseline)
+        alignment.baseline = outer.baseline;
+      alignment.rise += outer.rise;
     }
     if (style.alignment_baseline != Baseline::kAuto) alignment.baseline = style.alignment_baseline;
     return alignment;
