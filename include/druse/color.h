@@ -40,6 +40,7 @@ enum class BlendMode : std::uint8_t {
   kSaturation,
   kColor,
   kLuminosity,
+  kPlusLighter,  ///< Adds the premultiplied colours, and their alphas.
 };
 
 }  // namespace druse

@@ -49,6 +49,19 @@ struct RadialGradient {
   bool operator==(const RadialGradient&) const = default;
 };
 
+/// A gradient around a point. Angles run clockwise from the x axis, from 0 up to 360 degrees, and those that
+/// are not between the start (offset 0) and the end (offset 1) follow `spread`.
+struct ConicGradient {
+  Point center;
+  double start_degrees = 0;
+  double end_degrees = 360;
+  std::vector<GradientStop> stops;
+  Spread spread = Spread::kPad;
+  Transform transform = {};  ///< From the gradient's space to the shape's.
+
+  bool operator==(const ConicGradient&) const = default;
+};
+
 enum class ImageSampling : std::uint8_t {
   kSmooth,   ///< Bicubic when enlarged, mipmapped when reduced.
   kNearest,  ///< Square pixels.
@@ -73,7 +86,7 @@ struct PatternPaint {
   bool operator==(const PatternPaint&) const = default;
 };
 
-using Paint = std::variant<Color, LinearGradient, RadialGradient, ImagePaint, PatternPaint>;
+using Paint = std::variant<Color, LinearGradient, RadialGradient, ImagePaint, PatternPaint, ConicGradient>;
 
 enum class FillRule : std::uint8_t { kNonZero, kEvenOdd };
 

@@ -40,10 +40,25 @@ ResolvedPaint resolved(const RadialGradient& gradient) {
                   .spread = gradient.spread,
                   .stops = gradient.stops,
                   .is_opaque = fills_plane && all_opaque(gradient.stops),
-                  .is_radial = true,
+                  .kind = Gradient::Kind::kRadial,
                   .end_center = center,
                   .focal_radius = gradient.focal_radius / unit,
                   .radius_growth = growth};
+}
+
+ResolvedPaint resolved(const ConicGradient& gradient) {
+  const double sweep_degrees = gradient.end_degrees - gradient.start_degrees;
+  const std::optional<Transform> to_paint =
+      (gradient.transform * Transform::translate(gradient.center.x, gradient.center.y)).inverse();
+  if (!to_paint || gradient.stops.size() < 2 || !std::isnormal(sweep_degrees))
+    return last_color(gradient.stops);
+  return Gradient{.to_paint = *to_paint,
+                  .spread = gradient.spread,
+                  .stops = gradient.stops,
+                  .is_opaque = all_opaque(gradient.stops),
+                  .kind = Gradient::Kind::kConic,
+                  .start_offset = -gradient.start_degrees / sweep_degrees,
+                  .offset_per_turn = 360 / sweep_degrees};
 }
 
 ResolvedPaint resolved(const ImagePaint& paint) {

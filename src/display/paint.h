@@ -3,6 +3,7 @@
 // Paints with their degenerate cases settled, so that no back end has to.
 
 #include <algorithm>
+#include <cstdint>
 #include <span>
 #include <variant>
 
@@ -12,17 +13,23 @@ namespace druse::display {
 
 /// Each `to_paint` maps the shape's space to the paint's.
 struct Gradient {
+  enum class Kind : std::uint8_t { kLinear, kRadial, kConic };
+
   /// A linear gradient's offset is then x. A radial one's focus is the origin, and its larger radius 1.
+  /// A conic one's centre is the origin.
   Transform to_paint;
   Spread spread = Spread::kPad;
   std::span<const GradientStop> stops;  ///< At least two.
   bool is_opaque = false;               ///< At every point.
-  bool is_radial = false;
+  Kind kind = Kind::kLinear;
   /// A radial gradient is the two-point conical one of HTML's createRadialGradient(): the circle at offset t
   /// has the centre t * end_center, and the radius focal_radius + t * radius_growth.
   Point end_center = {};
   double focal_radius = 0;
   double radius_growth = 0;
+  /// A conic gradient's offset on the x axis, and what a whole turn adds to it.
+  double start_offset = 0;
+  double offset_per_turn = 0;
 };
 
 struct ImageFill {

@@ -15,11 +15,19 @@ constexpr std::uint32_t kHeaderWords = kWordsOf<PaintHeader>;
 PaintHeader make_header(Kind kind, Spread spread, const Transform& to_paint, Point origin) {
   Point start = to_paint.apply(origin);
   // Whole repeats would only use up the precision of a float.
-  if (spread != Spread::kPad && kind != Kind::kRadial) start = {std::fmod(start.x, 2), std::fmod(start.y, 2)};
+  if (spread != Spread::kPad && kind != Kind::kRadial && kind != Kind::kConic)
+    start = {std::fmod(start.x, 2), std::fmod(start.y, 2)};
   PaintHeader header = {.kind = kind, .spread = std::to_underlying(spread)};
   std::ranges::transform(std::array{to_paint.a, to_paint.b, to_paint.c, to_paint.d, start.x, start.y},
                          header.transform.begin(), [](double value) { return static_cast<float>(value); });
   return header;
+}
+
+ConeRecord cone_of(const display::Gradient& gradient) {
+  if (gradient.kind == display::Gradient::Kind::kConic)
+    return {static_cast<float>(gradient.start_offset), static_cast<float>(gradient.offset_per_turn)};
+  return {static_cast<float>(gradient.end_center.x), static_cast<float>(gradient.end_center.y),
+          static_cast<float>(gradient.focal_radius), static_cast<float>(gradient.radius_growth)};
 }
 
 }  // namespace
@@ -48,15 +56,13 @@ PaintSummary PaintWriter::write_paint(ResidentPaint& resident, Color color, Poin
 PaintSummary PaintWriter::write_paint(ResidentPaint& resident, const display::Gradient& gradient,
                                       Point origin) {
   resize(resident, kHeaderWords + 1 + gradient.stops.size());
-  PaintHeader header = make_header(gradient.is_radial ? Kind::kRadial : Kind::kLinear, gradient.spread,
-                                   gradient.to_paint, origin);
+  constexpr std::array kKinds = {Kind::kLinear, Kind::kRadial, Kind::kConic};
+  PaintHeader header =
+      make_header(kKinds[std::to_underlying(gradient.kind)], gradient.spread, gradient.to_paint, origin);
   header.stop_count = static_cast<std::uint32_t>(gradient.stops.size());
   records_.write(resident.address, header);
   std::uint32_t address = resident.address + kHeaderWords;
-  records_.write(
-      address,
-      ConeRecord{static_cast<float>(gradient.end_center.x), static_cast<float>(gradient.end_center.y),
-                 static_cast<float>(gradient.focal_radius), static_cast<float>(gradient.radius_growth)});
+  records_.write(address, cone_of(gradient));
   float offset = 0;
   for (const GradientStop& stop : gradient.stops) {
     offset = std::max(offset, display::saturated(stop.offset));

@@ -23,7 +23,7 @@ fn hard_light(source: vec3f, backdrop: vec3f) -> vec3f {
   return select(1.0 - 2.0 * (1.0 - source) * (1.0 - backdrop), 2.0 * source * backdrop, source <= vec3f(0.5));
 }
 
-// The specification's B(Cb, Cs), on straight colours, for any mode but normal.
+// The specification's B(Cb, Cs), on straight colours, for any mode but normal and plus-lighter.
 fn blend_function(source: vec3f, backdrop: vec3f, mode: u32) -> vec3f {
   switch mode {
     case BLEND_MULTIPLY: { return source * backdrop; }
@@ -52,6 +52,8 @@ fn blend_function(source: vec3f, backdrop: vec3f, mode: u32) -> vec3f {
 
 // Blends, and composites with source-over.
 fn blend(source: vec4f, backdrop: vec4f, mode: u32) -> vec4f {
+  // https://drafts.fxtf.org/compositing-2/#porterduffcompositingoperators_plus_lighter
+  if mode == BLEND_PLUS_LIGHTER { return min(source + backdrop, vec4f(1.0)); }
   let both = vec4f(blend_function(straight(source), straight(backdrop), mode), 1.0) * (source.a * backdrop.a);
   return source * (1.0 - backdrop.a) + backdrop * (1.0 - source.a) + both;
 }

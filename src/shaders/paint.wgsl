@@ -12,7 +12,7 @@ struct Paint {
   // A gradient's first stop and its number of stops. For an image, its first texel; for a result, its layer.
   address: u32,
   count: u32,
-  // The end circle's centre from the focal one's, the focal radius, and its growth.
+  // A ConeRecord.
   cone: vec4f,
   // A picture is `period` texels across. A result's are at `slot`.
   period: vec2i,
@@ -94,6 +94,16 @@ fn radial_offset(cone: vec4f, point: vec2f) -> vec2f {
   return vec2f(offset, f32((discriminant >= 0.0 || a < -1e-6) && cone.z + offset * cone.w >= -1e-6));
 }
 
+// The angle of the point in turns, from 0 to 1. WGSL promises atan2() no accuracy on the y axis, nor atan() a
+// result for an infinity, so this takes the arc tangent within the point's octant.
+fn turns_of(point: vec2f) -> f32 {
+  let size = abs(point);
+  var turns = atan(min(size.x, size.y) / max(max(size.x, size.y), 1e-30)) / radians(360.0);
+  if size.y > size.x { turns = 0.25 - turns; }
+  if point.x < 0.0 { turns = 0.5 - turns; }
+  return select(turns, 1.0 - turns, point.y < 0.0);
+}
+
 fn wrapped(texel: vec2i, period: vec2i) -> vec2i {
   return texel + select(vec2i(), period, texel < vec2i()) - select(vec2i(), period, texel >= period);
 }
@@ -149,5 +159,6 @@ fn paint_at(paint: Paint, pixel: vec2f) -> vec4f {
   if paint.kind >= PAINT_IMAGE { return sample_picture(paint, point); }
   var offset = vec2f(point.x, 1.0);
   if paint.kind == PAINT_RADIAL { offset = radial_offset(paint.cone, point); }
+  if paint.kind == PAINT_CONIC { offset.x = paint.cone.x + paint.cone.y * turns_of(point); }
   return gradient_color(paint, offset.x) * offset.y;
 }

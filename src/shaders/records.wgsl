@@ -7,7 +7,7 @@ fn has(flags: u32, wanted: u32) -> bool { return (flags & wanted) != 0u; }
 
 fn mask_count_of(flags: u32) -> u32 { return (flags >> NODE_MASK_COUNT_SHIFT) & 3u; }
 fn operation_of(flags: u32) -> u32 { return (flags >> NODE_OPERATION_SHIFT) & 3u; }
-fn blend_mode_of(flags: u32) -> u32 { return (flags >> NODE_BLEND_MODE_SHIFT) & 15u; }
+fn blend_mode_of(flags: u32) -> u32 { return (flags >> NODE_BLEND_MODE_SHIFT) & 31u; }
 
 fn cap_of(flags: u32) -> u32 { return (flags >> DRAW_CAP_SHIFT) & 3u; }
 fn join_of(flags: u32) -> u32 { return (flags >> DRAW_JOIN_SHIFT) & 3u; }

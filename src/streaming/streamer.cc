@@ -106,6 +106,8 @@ class Packer {
       return kDrawBytes + kStopBytes * linear->stops.size();
     if (const auto* radial = std::get_if<RadialGradient>(&paint))
       return kDrawBytes + kStopBytes * radial->stops.size();
+    if (const auto* conic = std::get_if<ConicGradient>(&paint))
+      return kDrawBytes + kStopBytes * conic->stops.size();
     if (const auto* image = std::get_if<ImagePaint>(&paint); image != nullptr && image->image) {
       // With its mipmaps.
       return kDrawBytes +
