@@ -148,6 +148,8 @@ struct Lighting {
   float surface_scale = 1;
   float constant = 1;
   float specular_exponent = 1;
+  /// `surface_scale` is in the picture's pixels and not in user units, so enlarging flattens the relief.
+  bool height_in_pixels = false;
 
   bool operator==(const Lighting&) const = default;
 };

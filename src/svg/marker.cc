@@ -22,14 +22,15 @@ struct Vertex {
   std::optional<Point> incoming = std::nullopt;
   std::optional<Point> outgoing = std::nullopt;
 
-  /// Halfway through the turn.
+  /// Halfway through the turn. A path that turns back on itself turns anticlockwise, as in Chromium.
   double degrees() const {
     const auto angle = [](Point direction) {
       return std::atan2(direction.y, direction.x) * 180 / std::numbers::pi;
     };
+    constexpr double kRoundingDegrees = 1e-9;
     const double before = angle(incoming.value_or(outgoing.value_or(Point{1, 0})));
-    const double after = outgoing ? angle(*outgoing) : before;
-    return (before + after) / 2 + (std::abs(before - after) > 180 ? 180 : 0);
+    const double turn = outgoing ? std::remainder(angle(*outgoing) - before, 360) : 0;
+    return before + (turn > 180 - kRoundingDegrees ? -180 : turn) / 2;
   }
 };
 

@@ -164,6 +164,8 @@ ParsedPath shape_outline(const Context& context) {
 Node convert_shape(const Context& context) {
   Scene& scene = context.scene();
   const Style& style = context.style;
+  // A scene's clip takes a shape whatever its paint.
+  if (context.clipping && style.visibility != Visibility::kVisible) return {};
   const bool marked = (style.marker_start || style.marker_mid || style.marker_end) && !context.clipping &&
                       style.visibility == Visibility::kVisible;
   const Context inner = marked ? context.under(scene.add_group(context.parent)) : context;

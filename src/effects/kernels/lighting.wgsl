@@ -7,6 +7,8 @@
 #import "shaders/filter_steps.layout"
 
 const WRITES_RESULTS = false;
+// The specification asks for a smooth edge on a spot light's cone. This is how wide it is in Chromium.
+const CONE_EDGE_COSINES = 0.016;
 
 // The Sobel slope. At an edge the missing neighbours are left out and the rest weighted to match,
 // which gives all nine of the specification's kernels.
@@ -42,7 +44,8 @@ fn shade(pixel: vec2i, step: Step) -> vec4f {
   if options.light_type == LIGHT_SPOT {
     let spot = lighting_spot(step.parameters);
     let cosine = -dot(to_light, direction(spot.axis));
-    color *= select(0.0, power(cosine, spot.focus), cosine > max(lighting_cone_cosine(step.parameters), 0.0));
+    let inside = saturate((cosine - max(lighting_cone_cosine(step.parameters), 0.0)) / CONE_EDGE_COSINES);
+    color *= power(max(cosine, 0.0), spot.focus) * inside;
   }
 
   if !options.specular { return vec4f(saturate(color * dot(normal, to_light)), 1.0); }

@@ -238,7 +238,7 @@ bool has_primitives(const Context& filter) {
 std::string_view add_element(Chain& chain, std::string_view url, bool in_list) {
   const Context& subject = chain.subject;
   const Element* element = subject.find(url, Tag::kFilter, "filter");
-  if (element == nullptr) return "its filter does not exist";
+  if (element == nullptr) return {};
   const Reference reference(subject, *element);
   if (!reference) return {};
   const Templates templates(subject, *element);

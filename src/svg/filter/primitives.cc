@@ -167,8 +167,8 @@ fe::Operation convolve_matrix(const Attributes& attributes) {
   }
   // Decimal weights that should cancel leave a rounding error, which must not become the divisor.
   const double sum = std::accumulate(kernel.begin(), kernel.end(), 0.0);
-  const float divisor = attributes.real(AttributeId::kDivisor, std::abs(sum) < 1e-6 ? 1 : sum);
-  if (divisor == 0) return refuse("its divisor is zero");
+  float divisor = attributes.real(AttributeId::kDivisor, 0);
+  if (divisor == 0) divisor = std::abs(sum) < 1e-6 ? 1 : static_cast<float>(sum);
   return fe::ConvolveMatrix{
       .columns = static_cast<std::uint32_t>(columns),
       .rows = static_cast<std::uint32_t>(rows),
@@ -222,6 +222,13 @@ std::optional<fe::Light> light(const Attributes& attributes) {
                    .cone_degrees = attributes.real(AttributeId::kLimitingConeAngle, 90)};
 }
 
+/// Filter Effects leaves the unit of a surface's slope open. Chromium takes user units and resvg pixels,
+/// which Druse keeps to only for a file that leaves its size to the picture.
+bool states_size(const Element& root) {
+  return root.attribute(AttributeId::kWidth) || root.attribute(AttributeId::kHeight) ||
+         !root.attribute(AttributeId::kViewBox);
+}
+
 fe::Operation lighting(const Attributes& attributes) {
   const Context& context = attributes.context;
   std::optional<fe::Light> source;
@@ -247,7 +254,8 @@ fe::Operation lighting(const Attributes& attributes) {
       .constant = std::max(
           attributes.real(specular ? AttributeId::kSpecularConstant : AttributeId::kDiffuseConstant, 1),
           0.0F),
-      .specular_exponent = exponent};
+      .specular_exponent = exponent,
+      .height_in_pixels = !states_size(context.element.dom().root())};
 }
 
 fe::Operation morphology(const Attributes& attributes) {
