@@ -141,8 +141,6 @@ std::optional<Specified> read_channels(Reader& reader, const ColorFunction& func
   return color;
 }
 
-enum class HueArc : std::uint8_t { kShorter, kLonger, kIncreasing, kDecreasing };
-
 /// The turn from one hue to another, in degrees.
 double hue_turn(double from, double to, HueArc arc) {
   const double upward = std::fmod(std::fmod(to - from, 360) + 360, 360);
@@ -173,6 +171,14 @@ Specified interpolate(const Specified& first, const Specified& second, double sh
                                                         : start + weighted_share * (end - start);
   }
   return mixed;
+}
+
+Color clipped_to_srgb(const Specified& color) {
+  const auto clipped = [](double value) {
+    return static_cast<float>(std::clamp(or_else(value, 0), 0.0, 1.0));
+  };
+  const auto [red, green, blue] = channels_in(ColorSpace::kSrgb, color);
+  return {clipped(red), clipped(green), clipped(blue), clipped(color.alpha)};
 }
 
 class ColorParser {
@@ -230,18 +236,9 @@ class ColorParser {
   }
 
   std::optional<Specified> read_mix(Reader& reader) {
-    ColorSpace space = ColorSpace::kOklab;
-    HueArc arc = HueArc::kShorter;
-    if (reader.take_keyword("in")) {
-      const std::optional<std::size_t> named_space = reader.take_one_of(kColorSpaceNames);
-      if (!named_space) return std::nullopt;
-      space = static_cast<ColorSpace>(*named_space);
-      if (const auto named_arc = reader.take_one_of("shorter longer increasing decreasing")) {
-        if (!hue_channel(space) || !reader.take_keyword("hue")) return std::nullopt;
-        arc = static_cast<HueArc>(*named_arc);
-      }
-      if (!reader.take_delimiter(',')) return std::nullopt;
-    }
+    const std::optional<InterpolationMethod> method = read_interpolation_method(reader);
+    if (method && !reader.take_delimiter(',')) return std::nullopt;
+    const auto [space, arc] = method.value_or(InterpolationMethod{});
     const std::optional<Ingredient> first = read_ingredient(reader);
     const std::optional<Ingredient> second =
         reader.take_delimiter(',') ? read_ingredient(reader) : std::nullopt;
@@ -266,11 +263,25 @@ std::optional<Color> read_color(Reader& reader, const ColorContext& context) {
   const std::optional<Specified> color = ColorParser(context).read(ahead);
   if (!color) return std::nullopt;
   reader = ahead;
-  const auto clipped = [](double value) {
-    return static_cast<float>(std::clamp(or_else(value, 0), 0.0, 1.0));
-  };
-  const auto [red, green, blue] = channels_in(ColorSpace::kSrgb, *color);
-  return Color{clipped(red), clipped(green), clipped(blue), clipped(color->alpha)};
+  return clipped_to_srgb(*color);
+}
+
+std::optional<InterpolationMethod> read_interpolation_method(Reader& reader) {
+  Reader ahead = reader;
+  const auto space = ahead.take_keyword("in") ? ahead.take_one_of(kColorSpaceNames) : std::nullopt;
+  if (!space) return std::nullopt;
+  InterpolationMethod method = {static_cast<ColorSpace>(*space)};
+  if (const auto arc = ahead.take_one_of("shorter longer increasing decreasing")) {
+    if (!hue_channel(method.space) || !ahead.take_keyword("hue")) return std::nullopt;
+    method.arc = static_cast<HueArc>(*arc);
+  }
+  reader = ahead;
+  return method;
+}
+
+Color mix(Color from, Color to, double share, InterpolationMethod method) {
+  return clipped_to_srgb(
+      interpolate(Specified::from(from), Specified::from(to), share, method.space, method.arc));
 }
 
 }  // namespace druse::css

@@ -70,6 +70,11 @@ std::optional<double> read_angle(Reader& reader) {
   return read_quantity(reader, evaluator, kAngle);
 }
 
+std::optional<double> read_turns(Reader& reader) {
+  Evaluator evaluator({}, Quantity{360, kAngle});
+  return read_quantity(reader, evaluator, kAngle).transform([](double degrees) { return degrees / 360; });
+}
+
 std::optional<Length> read_length(Reader& reader, const Units& units) {
   const Reader start = reader;
   Evaluator evaluator(units, Quantity{100, kLength});

@@ -53,6 +53,8 @@ std::optional<double> read_percentage(Reader& reader);
 std::optional<double> read_number_or_percentage(Reader& reader, double full = 1);
 /// In degrees, which a bare number means too.
 std::optional<double> read_angle(Reader& reader);
+/// In turns: an angle, a percentage of a turn, or zero.
+std::optional<double> read_turns(Reader& reader);
 /// A bare number means pixels, as everywhere in SVG.
 std::optional<Length> read_length(Reader& reader, const Units& units);
 

@@ -40,7 +40,7 @@ void apply_clip_path(const Context& context, Node node, Node subject) {
     return;
   }
   Scene& scene = context.scene();
-  const Rect box = reference_box(context, subject, value.box);
+  const Rect box = effect_box(context, subject, value.box);
   if (!value.shape) return clip_to_rect(scene, node, box);
   Path outline = value.shape->outline(box);
   context.converter.report().spend(Limit::kSegments, context.element, outline.size());

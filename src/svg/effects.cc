@@ -4,28 +4,43 @@
 #include "svg/clip_path.h"
 #include "svg/filter/filter.h"
 #include "svg/mask.h"
+#include "svg/motion_path.h"
+#include "svg/style/image_layers.h"
 
 namespace druse::svg {
+namespace {
 
-Transform style_transform(const Style& style, const Rect& box) {
+Point transform_origin_in(const Style& style, const Rect& box) {
+  return style.transform_origin ? style.transform_origin->resolve(box) : Point{box.x, box.y};
+}
+
+/// https://www.w3.org/TR/css-transforms-2/#ctm
+Transform composed_transform(const Style& style, const Rect& box, const Transform& offset) {
   Transform transform;
-  for (const TransformList* list : {style.translate.get(), style.rotate.get(), style.scale.get(),
-                                    style.transform ? &*style.transform : nullptr}) {
+  for (const TransformList* list : {style.translate.get(), style.rotate.get(), style.scale.get()}) {
     if (list != nullptr) transform = transform * list->resolve({box.width, box.height});
   }
-  const Point origin = style.transform_origin ? style.transform_origin->resolve(box) : Point{box.x, box.y};
+  transform = transform * offset;
+  if (style.transform) transform = transform * style.transform->resolve({box.width, box.height});
+  const Point origin = transform_origin_in(style, box);
   return (style.motion ? *style.motion : Transform{}) * Transform::translate(origin.x, origin.y) * transform *
          Transform::translate(-origin.x, -origin.y);
 }
 
+}  // namespace
+
+Transform style_transform(const Style& style, const Rect& box) { return composed_transform(style, box, {}); }
+
 void apply_transform(const Context& context, Node node) {
   const Style& style = context.style;
-  if (!style.transform && !style.translate && !style.rotate && !style.scale && !style.motion) return;
+  if (!style.transform && !style.translate && !style.rotate && !style.scale && !style.offset && !style.motion)
+    return;
   Scene& scene = context.scene();
   const Transform inner = scene.transform(node);
   Rect box = reference_box(context, node, style.transform_box);
   if (style.transform_box != ReferenceBox::kViewBox) box = inner.map_bounds(box);
-  const Transform transform = style_transform(style, box) * inner;
+  const Transform offset = offset_transform(context, box, transform_origin_in(style, box));
+  const Transform transform = composed_transform(style, box, offset) * inner;
   if (transform.inverse()) {
     std::ignore = scene.set_transform(node, transform);
   } else {
@@ -38,7 +53,7 @@ void apply_effects(const Context& context, Node node) {
   if (style.clip_path) apply_clip_path(context, node, node);
   if (context.clipping) return;
   if (style.filter) apply_filter(context, node);
-  if (style.mask_image) apply_mask(context, node, node);
+  if (has_image(style.mask)) apply_mask(context, node, node);
   Scene& scene = context.scene();
   if (style.opacity < 1) std::ignore = scene.set_opacity(node, style.opacity);
   if (style.mix_blend_mode != BlendMode::kNormal)
@@ -46,6 +61,14 @@ void apply_effects(const Context& context, Node node) {
   if (style.isolation == Isolation::kIsolate) std::ignore = scene.set_isolated(node, true);
   std::ignore =
       scene.set_seamless(node, context.element.own_attribute(AttributeId::kDataDruseSeamless) == "true");
+}
+
+bool has_filter_clip_or_mask(const Style& style) {
+  return style.filter || style.clip_path || has_image(style.mask);
+}
+
+Rect effect_box(const Context& context, Node node, ReferenceBox box) {
+  return reference_box(context, node, context.element.parent() != nullptr ? box : ReferenceBox::kViewBox);
 }
 
 void clip_to_rect(Scene& scene, Node node, const Rect& rect) {

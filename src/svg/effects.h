@@ -4,17 +4,23 @@
 
 namespace druse::svg {
 
-/// What the style's transform properties come to, for an element whose reference box is `box`.
+/// What the style's transform properties come to, for an element whose reference box is `box`. A motion path
+/// is left out.
 Transform style_transform(const Style& style, const Rect& box);
 /// Whether more than `transform` goes into it.
 inline bool has_transform_origin(const Style& style) {
   return style.transform_origin || style.transform_box != ReferenceBox::kViewBox || style.translate ||
-         style.rotate || style.scale || style.motion;
+         style.rotate || style.scale || style.offset || style.motion;
 }
 /// Puts the element's transform outside whatever transform `node` has already.
 void apply_transform(const Context& context, Node node);
 /// Gives `node` the element's filter, clip, mask, opacity and blending. Its content must be complete.
 void apply_effects(const Context& context, Node node);
+/// Whether the style asks for a filter, a clip or a mask.
+bool has_filter_clip_or_mask(const Style& style);
+/// The box that a clip or a mask refers to. For the outermost `svg`, which is a CSS box, that is its
+/// viewport.
+Rect effect_box(const Context& context, Node node, ReferenceBox box);
 /// Clips `node` to a rectangle in its own space.
 void clip_to_rect(Scene& scene, Node node, const Rect& rect);
 

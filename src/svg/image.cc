@@ -15,7 +15,7 @@
 #include "svg/dom/gzip.h"
 #include "svg/effects.h"
 #include "svg/links/url.h"
-#include "svg/structure.h"
+#include "svg/root.h"
 
 namespace druse::svg {
 namespace {
@@ -46,8 +46,13 @@ Result<DecodedImage> decode(const Context& context, const Resource& resource) {
 const Result<DecodedImage>& load_image(const Context& context, std::string_view url) {
   Converter& converter = context.converter;
   ImageCache& cache = converter.cache().images;
-  const Result<DecodedImage>*& known = cache.by_element[&context.element];
+  // An element's style may name other images than its `href` does.
+  const bool is_href = context.element.href().value_or("").data() == url.data();
+  const Result<DecodedImage>* unkept = nullptr;
+  const Result<DecodedImage>*& known = is_href ? cache.by_element[&context.element] : unkept;
   if (known != nullptr) return *known;
+  constexpr std::size_t kHashedBytesPerItem = 128;
+  converter.report().spend_items(context.element, is_href ? 0 : url.size() / kHashedBytesPerItem);
   // What is not a file goes by its URL.
   const auto* file = url_scheme(url) != "data" ? &converter.locate(context.element, url) : nullptr;
   const auto [entry, added] =

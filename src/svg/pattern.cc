@@ -33,6 +33,11 @@ Node pattern_content(Context holder, const Transform& transform, Size cell) {
 
 }  // namespace
 
+Node PatternCache::add_unshared(Scene& scene) {
+  ++made_count;
+  return unshared.emplace_back(scene.add_pattern());
+}
+
 void PatternCache::invalidate(Scene& scene, const Element& element) {
   const auto found = by_element.find(&element);
   if (found == by_element.end()) return;
@@ -46,11 +51,10 @@ void PatternCache::collect_garbage(Scene& scene) {
   if (made_count < kept_count + kLeastGarbage) return;
   std::unordered_set<std::uint64_t> used;
   for (const Node content : scene::patterns_in_use(scene)) used.insert(content.id);
-  for (auto& [element, nodes] : by_element) {
-    std::erase_if(nodes, [&](const auto& entry) {
-      return !used.contains(entry.second.id) && scene.remove(entry.second);
-    });
-  }
+  const auto sweep = [&](Node content) { return !used.contains(content.id) && scene.remove(content); };
+  for (auto& [element, nodes] : by_element)
+    std::erase_if(nodes, [&](const auto& entry) { return sweep(entry.second); });
+  std::erase_if(unshared, sweep);
   made_count = 0;
   kept_count = used.size();
 }

@@ -216,7 +216,8 @@ std::map<std::string, KeyframeEffect> KeyframeEffect::read(const Context& contex
     const Easing easing = easing_of(context, keyframe, playback.easing);
     for (const css::Declaration& declaration : keyframe.declarations) {
       std::string name = css::to_lower(declaration.name);
-      if (name == "background") name = "background-color";
+      if (name == "background" && is_valid_declaration({"background-color", declaration.value}))
+        name = "background-color";
       if (declaration.important || name.starts_with("animation") ||
           (name.starts_with('-') && !declaration.is_custom()))
         continue;

@@ -40,6 +40,7 @@ std::string_view initial_value(std::string_view property) {
       {"stroke-width", "1"},
       {"stroke-miterlimit", "4"},
       {"stroke-dashoffset", "0"},
+      {"offset-distance", "0%"},
       {"spacing", "0"},
       {"font-weight", "400"},
       {"visibility", "visible"},

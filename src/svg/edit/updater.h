@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "svg/converter.h"
-#include "svg/structure.h"
+#include "svg/root.h"
 
 namespace druse::svg {
 

@@ -1,8 +1,9 @@
-// The properties of SVG's painting, masking, compositing and filter chapters.
+// The properties of SVG's painting, clipping, compositing and filter chapters, and CSS's outlines.
 
 #include <array>
 
 #include "svg/filter/filter_list.h"
+#include "svg/style/grouped_property.h"
 #include "svg/style/values.h"
 
 namespace druse::svg {
@@ -93,13 +94,21 @@ std::optional<std::string> filter_text(Reader& reader, const ValueContext& conte
   return std::string(text);
 }
 
-constexpr auto kBlendMode = keyword<
-    BlendMode,
-    "normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference "
-    "exclusion hue saturation color luminosity">;
+std::optional<double> outline_width(Reader& reader, const ValueContext& context) {
+  if (const auto named = reader.take_one_of("thin medium thick")) return 1 + 2 * static_cast<double>(*named);
+  const std::optional<double> width = values::pixels(reader, context);
+  return width >= 0 ? width : std::nullopt;
+}
+
+template <auto kMember, auto kRead>
+constexpr Property outline_property(std::string_view name) {
+  return grouped_property<&Style::outline, kMember, kRead>(name, Written::kInCssOnly);
+}
+
+constexpr auto kOutlineStyle =
+    keyword<Outline::Line, "none solid|auto|inset|outset|groove|ridge double dashed dotted">;
 constexpr auto kFillRule = keyword<FillRule, "nonzero evenodd">;
 constexpr auto kInterpolation = keyword<ColorInterpolation, "srgb|auto linearrgb">;
-constexpr auto kMaskMode = keyword<MaskType, "luminance alpha match-source">;
 constexpr auto kUrl = shared<values::url>;
 
 constexpr std::array kPaintingProperties = {
@@ -130,7 +139,6 @@ constexpr std::array kPaintingProperties = {
     property<&Style::color_interpolation, kInterpolation>("color-interpolation"),
     property<&Style::stop_color, values::color>("stop-color"),
     property<&Style::stop_opacity, values::opacity>("stop-opacity"),
-    property<&Style::background_color, values::color>("background-color"),
 
     property<&Style::visibility, keyword<Visibility, "visible hidden|collapse">>("visibility"),
     property<&Style::pointer_events, keyword<PointerEvents,
@@ -138,14 +146,15 @@ constexpr std::array kPaintingProperties = {
                                              "fill stroke all bounding-box none">>("pointer-events"),
     property<&Style::overflow, keyword<Overflow, "visible hidden|scroll|clip auto|overlay">>("overflow"),
     property<&Style::opacity, values::opacity>("opacity"),
-    property<&Style::mix_blend_mode, kBlendMode>("mix-blend-mode", Written::kInCssOnly),
+    property<&Style::mix_blend_mode, values::blend_mode>("mix-blend-mode", Written::kInCssOnly),
     property<&Style::isolation, keyword<Isolation, "auto isolate">>("isolation", Written::kInCssOnly),
     property<&Style::clip_path, shared<clip_path>>("clip-path"),
     property<&Style::clip_rule, kFillRule>("clip-rule"),
-    property<&Style::mask_image, kUrl>("mask-image", Written::kInCssOnly),
-    property<&Style::mask_image, kUrl>("mask"),
-    property<&Style::mask_mode, kMaskMode>("mask-mode", Written::kInCssOnly),
-    property<&Style::mask_type, keyword<MaskType, "luminance alpha">>("mask-type"),
+
+    outline_property<&Outline::width, outline_width>("outline-width"),
+    outline_property<&Outline::line, kOutlineStyle>("outline-style"),
+    outline_property<&Outline::color, values::color>("outline-color"),
+    outline_property<&Outline::offset, values::pixels>("outline-offset"),
 
     property<&Style::filter, shared<filter_text>>("filter"),
     property<&Style::color_interpolation_filters, kInterpolation>("color-interpolation-filters"),
@@ -160,31 +169,13 @@ bool split_marker(Reader& reader, const ValueContext& context, std::span<std::st
   return url.has_value();
 }
 
-bool split_mask(Reader& reader, const ValueContext& context, std::span<std::string_view> parts) {
-  const std::optional<std::string_view> leading_mode = values::text_of(reader, context, kMaskMode);
-  const std::optional<std::string_view> url = values::text_of(reader, context, kUrl);
-  parts[0] = url.value_or(parts[0]);
-  parts[1] = values::text_of(reader, context, kMaskMode).value_or(leading_mode.value_or(parts[1]));
-  return url.has_value();
-}
-
-/// Only a background's colour is drawn.
-bool split_background(Reader& reader, const ValueContext& context, std::span<std::string_view> parts) {
-  while (!reader.at_end()) {
-    if (const std::optional<std::string_view> color = values::text_of(reader, context, values::color)) {
-      parts[0] = *color;
-    } else if (const css::Token other = reader.next();
-               other.has_contents() || other.kind == css::TokenKind::kUrl) {
-      return false;
-    }
-  }
-  return true;
+bool split_outline(Reader& reader, const ValueContext& context, std::span<std::string_view> parts) {
+  return values::split_any_order(reader, context, parts, outline_width, kOutlineStyle, values::color);
 }
 
 constexpr std::array kPaintingShorthands = {
     Shorthand{"marker", "marker-start marker-mid marker-end", split_marker},
-    Shorthand{"mask", "mask-image mask-mode", split_mask},
-    Shorthand{"background", "background-color", split_background},
+    Shorthand{"outline", "outline-width outline-style outline-color", split_outline},
 };
 
 }  // namespace

@@ -34,13 +34,15 @@ class Index {
 }  // namespace
 
 const Property* find_property(std::string_view name) {
-  static const Index<Property> kIndex = {painting_properties(), geometry_properties(), font_properties(),
-                                         text_properties(), box_properties()};
+  static const Index<Property> kIndex = {painting_properties(), layer_properties(), geometry_properties(),
+                                         motion_properties(),   font_properties(),  text_properties(),
+                                         box_properties()};
   return kIndex.find(name);
 }
 
 const Shorthand* find_shorthand(std::string_view name) {
-  static const Index<Shorthand> kIndex = {painting_shorthands(), font_shorthands(), box_shorthands()};
+  static const Index<Shorthand> kIndex = {painting_shorthands(), motion_shorthands(), font_shorthands(),
+                                          box_shorthands()};
   return kIndex.find(name);
 }
 

@@ -63,11 +63,14 @@ struct Shorthand {
 };
 
 std::span<const Property> painting_properties();
+std::span<const Property> layer_properties();
 std::span<const Property> geometry_properties();
+std::span<const Property> motion_properties();
 std::span<const Property> font_properties();
 std::span<const Property> text_properties();
 std::span<const Property> box_properties();
 std::span<const Shorthand> painting_shorthands();
+std::span<const Shorthand> motion_shorthands();
 std::span<const Shorthand> font_shorthands();
 std::span<const Shorthand> box_shorthands();
 

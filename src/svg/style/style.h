@@ -111,6 +111,32 @@ struct ColorValue {
   Color resolve(const InheritedStyle& style) const { return is_current ? style.color : color; }
 };
 
+struct Outline {
+  enum class Line : std::uint8_t { kNone, kSolid, kDouble, kDashed, kDotted };
+
+  Line line = Line::kNone;
+  double width = 3;
+  double offset = 0;
+  ColorValue color = {.is_current = true};
+};
+
+struct TextShadow {
+  Point offset;
+  double blur_radius = 0;
+  ColorValue color = {.is_current = true};
+};
+
+struct DecorationStyle {
+  enum class Line : std::uint8_t { kSolid, kDouble, kDotted, kDashed, kWavy };
+
+  Line line = Line::kSolid;
+  std::optional<double> thickness;  ///< Nothing: the font's.
+  ColorValue color = {.is_current = true};
+};
+
+struct ImageLayers;
+struct MotionPath;
+
 /// The properties that start afresh on each element.
 struct ResetStyle : ResetTextStyle, ResetLayoutStyle {
   Overflow overflow = Overflow::kVisible;
@@ -119,12 +145,13 @@ struct ResetStyle : ResetTextStyle, ResetLayoutStyle {
   Isolation isolation = Isolation::kAuto;
   VectorEffect vector_effect = VectorEffect::kNone;
   Shared<ClipPathValue> clip_path;
-  Url mask_image;
-  MaskType mask_mode = MaskType::kMatchSource;
+  Shared<ImageLayers> mask;
   MaskType mask_type = MaskType::kLuminance;
   Shared<std::string> filter;  ///< As written.
 
   ColorValue background_color = {Color::transparent()};
+  Shared<ImageLayers> background;
+  Shared<Outline> outline;
   ColorValue stop_color;
   float stop_opacity = 1;
   ColorValue flood_color;
@@ -135,6 +162,7 @@ struct ResetStyle : ResetTextStyle, ResetLayoutStyle {
   Shared<TransformList> translate;
   Shared<TransformList> rotate;
   Shared<TransformList> scale;
+  Shared<MotionPath> offset;
   Shared<Transform> motion;  ///< From `animateMotion`. It lies outside all the others.
   Shared<Position> transform_origin;
   ReferenceBox transform_box = ReferenceBox::kViewBox;

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "css/ascii.h"
 #include "svg/style/html_defaults.h"
+#include "svg/style/undrawn_properties.h"
 
 namespace druse::svg {
 namespace {
@@ -38,11 +40,6 @@ std::optional<Parts> split(const Shorthand& shorthand, std::string_view value, c
 bool is_transform_attribute(AttributeId id) {
   return id == AttributeId::kTransform || id == AttributeId::kGradientTransform ||
          id == AttributeId::kPatternTransform;
-}
-
-bool clips_by_default(Tag tag) {
-  return tag == Tag::kSvg || tag == Tag::kSymbol || tag == Tag::kMarker || tag == Tag::kPattern ||
-         tag == Tag::kImage || tag == Tag::kForeignObject;
 }
 
 }  // namespace
@@ -77,6 +74,7 @@ Style Styler::compute(const Element& element, const Style& parent) {
   element_ = &element;
   specified_.clear();
   substitutions_.clear();
+  rejected_.clear();
   collect_declarations(element, parent.shadow_root);
 
   Style style = {static_cast<const InheritedStyle&>(parent), {}};
@@ -94,6 +92,9 @@ Style Styler::compute(const Element& element, const Style& parent) {
     }
     if (element.parent() == nullptr) style.units.root_font_size = style.units.font_size;
   }
+  if (style.display != Display::kNone) warn_of_ignored_values(style);
+  style.decorations_in_effect |= style.decorations;
+  if (style.decorations != 0) style.decoration_style_in_effect = style.decoration_style;
   std::uint64_t byte_count = 0;
   for (const css::Declaration* declaration : declarations_)
     byte_count += kBytesPerItem + declaration->name.size() + declaration->value.size();
@@ -132,7 +133,6 @@ bool Styler::applies(const Property& property) const {
 void Styler::add_declaration(const css::Declaration& declaration, const ValueContext& context) {
   const Shorthand* shorthand = find_shorthand(declaration.name);
   if (shorthand == nullptr) {
-    // Browsers and editors have many properties that do not affect a picture, so these get no warning.
     if (const Property* property = find_property(declaration.name); property != nullptr && applies(*property))
       add(*property, declaration.value, false, context.style);
     return;
@@ -143,7 +143,7 @@ void Styler::add_declaration(const css::Declaration& declaration, const ValueCon
   std::optional<Parts> parts = split(
       *shorthand, substituted ? substitute(declaration.value, context.style) : declaration.value, context);
   if (!parts) {
-    warn_invalid(shorthand->name, declaration.value);
+    rejected_.push_back({shorthand->name, declaration.value});
     if (!substituted) return;
     parts.emplace().fill("unset");
   }
@@ -177,7 +177,7 @@ void Styler::apply(const Specified& specified, const Style& parent, Style& style
   }
   if (!keyword) {
     if (property.apply(specified.value, {style, parent, initial_, specified.in_attribute}, style)) return;
-    warn_invalid(property.name, specified.value);
+    rejected_.push_back({property.name, specified.value});
     if (!specified.substituted) return;
   }
   const bool inherits =
@@ -186,17 +186,61 @@ void Styler::apply(const Specified& specified, const Style& parent, Style& style
   property.copy(inherits ? parent : initial_, style);
 }
 
-void Styler::warn_invalid(std::string_view name, std::string_view value) {
-  if (css::trimmed(value).empty()) return;  // Tools write an empty value to mean none.
-  report_.warn(
-      {formatted("{} {} is invalid or not supported, and is ignored", name, excerpt(css::trimmed(value))),
-       element_->location()});
+/// Whether a stronger declaration sets the same property, as one does after a prefixed fallback.
+bool Styler::is_overridden(std::string_view name, std::string_view value) const {
+  constexpr std::size_t kMostCompared = 64;
+  const auto unprefixed = [](std::string_view text) {
+    constexpr std::string_view kPrefix = "-webkit-";
+    return text.substr(text.starts_with(kPrefix) ? kPrefix.size() : 0);
+  };
+  for (const css::Declaration* stronger :
+       declarations_ | std::views::reverse | std::views::take(kMostCompared)) {
+    if (css::equals_ignoring_case(unprefixed(stronger->name), unprefixed(name)))
+      return stronger->value.data() != value.data() && !css::mentions_variable(stronger->value);
+  }
+  return false;
+}
+
+void Styler::warn_of_ignored_values(const Style& style) {
+  const auto not_drawn = [&](std::string_view name, std::string_view value) {
+    report_.warn(
+        {formatted("{} {} not drawn: it is not supported", css::to_lower(name), excerpt(css::trimmed(value))),
+         element_->location(), true});
+  };
+  for (const css::Declaration* declaration : declarations_) {
+    if (!may_be_undrawn(declaration->name)) continue;
+    const bool has_variable = css::mentions_variable(declaration->value);
+    const std::string expanded = has_variable ? expand(declaration->value, style) : "";
+    const std::string_view value = has_variable ? expanded : declaration->value;
+    if (is_undrawn(*element_, declaration->name, value) &&
+        !is_overridden(declaration->name, declaration->value))
+      not_drawn(declaration->name, value);
+  }
+  if (const auto clip = clips_by_default(element_->tag()) ? element_->attribute_by_key("clip") : std::nullopt;
+      clip && is_undrawn(*element_, "clip", *clip)) {
+    not_drawn("clip", *clip);
+  }
+  for (const auto& [name, value] : rejected_) {
+    if (css::trimmed(value).empty()) continue;  // Tools write an empty value to mean none.
+    if (!is_undrawn(*element_, name, value) && !holds_undrawn_syntax(value)) {
+      report_.warn(
+          {formatted("{} {} is invalid or not supported, and is ignored", name, excerpt(css::trimmed(value))),
+           element_->location()});
+    } else if (!is_overridden(name, value)) {
+      not_drawn(name, value);
+    }
+  }
 }
 
 void Styler::check_limits() {
   for (const Limit limit : {Limit::kSelectorSteps, Limit::kVariableBytes}) {
     if (report_.allowance(limit).exhausted()) report_.refuse(limit, element_->location());
   }
+}
+
+bool clips_by_default(Tag tag) {
+  return tag == Tag::kSvg || tag == Tag::kSymbol || tag == Tag::kMarker || tag == Tag::kPattern ||
+         tag == Tag::kImage || tag == Tag::kForeignObject;
 }
 
 AttributeId transform_attribute(Tag tag) {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "css/cascade.h"
@@ -51,7 +52,8 @@ class Styler {
   void add(const Property& property, std::string_view value, bool in_attribute, const Style& style);
   std::string_view substitute(std::string_view value, const Style& style);
   void apply(const Specified& specified, const Style& parent, Style& style);
-  void warn_invalid(std::string_view name, std::string_view value);
+  bool is_overridden(std::string_view name, std::string_view value) const;
+  void warn_of_ignored_values(const Style& style);
   void check_limits();
 
   css::Cascade cascade_;
@@ -65,9 +67,12 @@ class Styler {
   std::vector<css::Declaration> inline_style_;
   std::vector<const css::Declaration*> declarations_;
   std::vector<Specified> specified_;
+  std::vector<std::pair<std::string_view, std::string_view>> rejected_;  ///< Names and values.
   std::deque<std::string> substitutions_;
 };
 
+/// Whether such an element, other than the root, has `overflow: hidden` unless it says otherwise.
+bool clips_by_default(Tag tag);
 /// The presentation attribute of `transform` on such an element.
 AttributeId transform_attribute(Tag tag);
 /// For `@supports`.

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "svg/style/grouped_property.h"
 #include "svg/style/values.h"
 
 namespace druse::svg {
@@ -30,29 +31,68 @@ std::optional<text::Orientation> glyph_orientation(Reader& reader, const ValueCo
   return degrees == 90 ? std::optional(text::Orientation::kSideways) : std::nullopt;
 }
 
-/// A line's style, colour and thickness are read past: it is solid, and painted like its text.
-std::optional<Decorations> decorations(Reader& reader, const ValueContext& context) {
+std::optional<Decorations> decoration_lines(Reader& reader, const ValueContext& /*context*/) {
+  if (reader.take_keyword("none")) return 0;
   std::optional<Decorations> lines;
-  while (!reader.at_end()) {
-    const std::optional<std::size_t> line = reader.take_one_of("underline overline line-through");
-    if (!line && !reader.take_one_of("none|blink|auto|from-font|solid|double|dotted|dashed|wavy") &&
-        !values::color(reader, context) && !values::length(reader, context)) {
-      return std::nullopt;
-    }
-    lines = lines.value_or(0) | (line ? 1U << *line : 0);
-  }
+  // Browsers take `blink`, and do not.
+  while (const std::optional<std::size_t> line = reader.take_one_of("underline overline line-through blink"))
+    lines = lines.value_or(0) | (1U << *line) % 8;
   return lines;
 }
 
-bool apply_decorations(std::string_view text, const ValueContext& context, Style& style) {
-  const std::optional<Decorations> lines = css::parse_whole(text, decorations, context);
-  if (!lines) return false;
-  style.decorations = *lines;
-  style.decorations_in_effect = context.parent.decorations_in_effect | *lines;
+std::optional<std::optional<double>> decoration_thickness(Reader& reader, const ValueContext& context) {
+  if (reader.take_keyword("auto|from-font")) return std::optional<double>();
+  return values::length(reader, context).transform([&](const css::Length& length) {
+    return std::optional(length.resolve(context.style.units.font_size));
+  });
+}
+
+std::optional<std::optional<css::Length>> underline_offset(Reader& reader, const ValueContext& context) {
+  if (reader.take_keyword("auto")) return std::optional<css::Length>();
+  return values::length(reader, context).transform([](css::Length length) {
+    return std::optional(std::move(length));
+  });
+}
+
+constexpr auto kDecorationLine = keyword<DecorationStyle::Line, "solid double dotted dashed wavy">;
+
+template <auto kMember, auto kRead>
+constexpr Property decoration_property(std::string_view name) {
+  return grouped_property<&Style::decoration_style, kMember, kRead>(name, Written::kInCssOnly);
+}
+
+/// The shorthand is also a presentation attribute, so it is one Property.
+bool apply_decoration(std::string_view text, const ValueContext& context, Style& style) {
+  std::array<std::string_view, 4> parts = {"none", "solid", "auto", "currentcolor"};
+  Reader reader(text);
+  if (!values::split_any_order(reader, context, parts, decoration_lines, kDecorationLine,
+                               decoration_thickness, values::color) ||
+      !reader.at_end()) {
+    return false;
+  }
+  const DecorationStyle initial;
+  style.decorations = css::parse_whole(parts[0], decoration_lines, context).value_or(0);
+  style.decoration_style = std::make_shared<const DecorationStyle>(
+      css::parse_whole(parts[1], kDecorationLine, context).value_or(initial.line),
+      css::parse_whole(parts[2], decoration_thickness, context).value_or(initial.thickness),
+      css::parse_whole(parts[3], values::color, context).value_or(initial.color));
   return true;
 }
 
-void copy_decorations(const Style& from, Style& to) { to.decorations = from.decorations; }
+void copy_decoration(const Style& from, Style& to) {
+  to.decorations = from.decorations;
+  to.decoration_style = from.decoration_style;
+}
+
+std::optional<TextShadow> text_shadow(Reader& reader, const ValueContext& context) {
+  std::optional<ColorValue> color = values::color(reader, context);
+  const std::optional<double> x = values::pixels(reader, context);
+  const std::optional<double> y = values::pixels(reader, context);
+  const double radius = values::pixels(reader, context).value_or(0);
+  if (!color) color = values::color(reader, context);
+  if (!x || !y || radius < 0) return std::nullopt;
+  return TextShadow{{*x, *y}, radius, color.value_or(TextShadow{}.color)};
+}
 
 constexpr auto kBaseline =
     keyword<Baseline,
@@ -81,8 +121,14 @@ constexpr std::array kTextProperties = {
     property<&Style::dominant_baseline, dominant_baseline>("dominant-baseline"),
     property<&Style::alignment_baseline, kBaseline>("alignment-baseline"),
     property<&Style::baseline_shift, baseline_shift>("baseline-shift"),
-    Property{"text-decoration", apply_decorations, copy_decorations},
-    Property{"text-decoration-line", apply_decorations, copy_decorations, false, Written::kInCssOnly},
+    Property{"text-decoration", apply_decoration, copy_decoration},
+    property<&Style::decorations, decoration_lines>("text-decoration-line", Written::kInCssOnly),
+    decoration_property<&DecorationStyle::line, kDecorationLine>("text-decoration-style"),
+    decoration_property<&DecorationStyle::thickness, decoration_thickness>("text-decoration-thickness"),
+    decoration_property<&DecorationStyle::color, values::color>("text-decoration-color"),
+    property<&Style::underline_offset, underline_offset>("text-underline-offset", Written::kInCssOnly),
+    property<&Style::text_shadows, values::shared<values::list<text_shadow>>>("text-shadow",
+                                                                              Written::kInCssOnly),
     property<&Style::text_rendering,
              keyword<TextRendering, "auto|optimizelegibility|geometricprecision optimizespeed">>(
         "text-rendering"),

@@ -67,6 +67,9 @@ struct BaselineShift {
 /// The lines of `text-decoration`. From the lowest bit: underline, overline, line-through.
 using Decorations = std::uint8_t;
 
+struct DecorationStyle;
+struct TextShadow;
+
 struct InheritedTextStyle {
   std::shared_ptr<const std::vector<std::string>> font_family;  ///< Null: the default family.
   std::shared_ptr<const FontDetails> font_details;              ///< Null: all initial.
@@ -85,12 +88,17 @@ struct InheritedTextStyle {
   TextTransform text_transform = TextTransform::kNone;
   WhiteSpace white_space = WhiteSpace::kNormal;
   Decorations decorations_in_effect = 0;  ///< The element's own and all its ancestors'.
+  /// That of the nearest element, from this one up, that asks for a line. Null: all initial.
+  std::shared_ptr<const DecorationStyle> decoration_style_in_effect;
+  std::optional<css::Length> underline_offset;                  ///< Nothing: the font's.
+  std::shared_ptr<const std::vector<TextShadow>> text_shadows;  ///< From the top one down.
 };
 
 struct ResetTextStyle {
   UnicodeBidi unicode_bidi = UnicodeBidi::kNormal;
   Baseline alignment_baseline = Baseline::kAuto;
   Decorations decorations = 0;
+  std::shared_ptr<const DecorationStyle> decoration_style;  ///< Null: all initial.
   BaselineShift baseline_shift;
 };
 

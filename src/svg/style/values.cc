@@ -2,6 +2,20 @@
 
 namespace druse::svg::values {
 
+std::optional<BlendMode> blend_mode(css::Reader& reader, const ValueContext& context) {
+  return keyword<BlendMode,
+                 "normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light "
+                 "difference exclusion hue saturation color luminosity plus-lighter">(reader, context);
+}
+
+std::optional<double> pixels(css::Reader& reader, const ValueContext& context) {
+  css::Reader ahead = reader;
+  const std::optional<css::Length> value = length(ahead, context);
+  if (!value || value->has_percentage()) return std::nullopt;
+  reader = ahead;
+  return value->resolve(0);
+}
+
 std::optional<css::Length> length(css::Reader& reader, const ValueContext& context) {
   return css::read_length(reader, context.style.units);
 }

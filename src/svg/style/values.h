@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "css/reader.h"
 #include "svg/style/property.h"
@@ -37,6 +39,22 @@ auto shared(css::Reader& reader, const ValueContext& context) {
   });
 }
 
+/// One or more of what `kRead` gives, with commas between them.
+template <auto kRead>
+auto list(css::Reader& reader, const ValueContext& context) {
+  using Items = std::vector<typename decltype(kRead(reader, context))::value_type>;
+  Items items;
+  do {
+    auto item = kRead(reader, context);
+    if (!item) return std::optional<Items>();
+    items.push_back(std::move(*item));
+  } while (reader.take_delimiter(','));
+  return std::optional(std::move(items));
+}
+
+std::optional<BlendMode> blend_mode(css::Reader& reader, const ValueContext& context);
+/// A length with no percentage.
+std::optional<double> pixels(css::Reader& reader, const ValueContext& context);
 std::optional<css::Length> length(css::Reader& reader, const ValueContext& context);
 std::optional<css::Length> non_negative_length(css::Reader& reader, const ValueContext& context);
 /// A number or a percentage, clamped to between 0 and 1.
@@ -52,6 +70,21 @@ std::optional<std::string_view> text_of(css::Reader& reader, const ValueContext&
   const std::string_view text = css::text_before(reader.rest(), ahead.rest());
   reader = ahead;
   return text;
+}
+
+/// Splits a shorthand whose parts may come in any order, each at most once: CSS's `||`.
+template <typename... Reads>
+bool split_any_order(css::Reader& reader, const ValueContext& context, std::span<std::string_view> parts,
+                     Reads... reads) {
+  std::array<bool, sizeof...(Reads)> taken = {};
+  const auto take = [&](std::size_t part, auto read) {
+    const std::optional<std::string_view> text = taken[part] ? std::nullopt : text_of(reader, context, read);
+    if (text) parts[part] = *text;
+    taken[part] = taken[part] || text;
+    return text.has_value();
+  };
+  for (std::size_t part = 0; (take(part++, reads) || ...);) part = 0;
+  return std::ranges::contains(taken, true);
 }
 
 }  // namespace druse::svg::values

@@ -35,22 +35,6 @@ std::optional<Coordinate> read_coordinate(Reader& reader, const Units& units) {
   });
 }
 
-/// Also takes the form "right 10px top 20px".
-std::optional<Position> read_position(Reader& reader, const Units& units) {
-  Reader ahead = reader;
-  Position position;
-  std::array<bool, 2> seen = {};
-  while (const auto side = ahead.take_one_of("left right top bottom")) {
-    const std::optional<Length> offset = read_length(ahead, units);
-    if (!offset || std::exchange(seen[*side / 2], true)) break;
-    (*side < 2 ? position.x : position.y) = *offset;
-    (*side < 2 ? position.from_right : position.from_bottom) = *side % 2 == 1;
-  }
-  if (!seen[0] || !seen[1]) return read_short_position(reader, units);
-  reader = ahead;
-  return position;
-}
-
 std::optional<Sides> read_sides(Reader& reader, const Units& units) {
   Sides sides;
   for (std::size_t index = 0; index < sides.size(); ++index) {
@@ -148,9 +132,8 @@ std::optional<BasicShape> read_ellipse(Reader& reader, const Units& units, bool 
   const Radius down = circle ? across : read_radius(reader, units);
   const bool one_radius = across.kind != Radius::Kind::kAbsent && down.kind == Radius::Kind::kAbsent;
   if (one_radius || across.length.is_negative() || down.length.is_negative()) return std::nullopt;
-  const std::optional<Position> position = reader.take_keyword("at")
-                                               ? read_position(reader, units)
-                                               : Position{Length::percent(50), Length::percent(50)};
+  const std::optional<Position> position =
+      reader.take_keyword("at") ? read_position(reader, units) : Position::center();
   if (!position) return std::nullopt;
   return BasicShape{[across, down, position = *position, circle](const Rect& box) {
     const Point center = position.resolve(box);
@@ -211,14 +194,35 @@ Point Position::resolve(const Rect& box) const {
 }
 
 std::optional<Position> read_short_position(Reader& reader, const Units& units) {
-  const std::optional<Coordinate> first = read_coordinate(reader, units);
+  Reader ahead = reader;
+  const std::optional<Coordinate> first = read_coordinate(ahead, units);
   if (!first) return std::nullopt;
   Coordinate x = *first;
-  Coordinate y = read_coordinate(reader, units).value_or(Coordinate{Length::percent(50)});
+  Coordinate y = read_coordinate(ahead, units).value_or(Coordinate{Length::percent(50)});
   // Only keywords may come in the other order.
   if ((x.vertical || y.horizontal) && !x.is_length && !y.is_length) std::swap(x, y);
   if (x.vertical || y.horizontal) return std::nullopt;
+  reader = ahead;
   return Position{x.offset, y.offset};
+}
+
+std::optional<Position> read_position(Reader& reader, const Units& units) {
+  Reader ahead = reader;
+  Position position = Position::center();
+  std::array<bool, 2> seen = {};
+  bool has_offset = false;
+  for (int count = 0; count < 2; ++count) {
+    if (ahead.take_keyword("center")) continue;
+    const std::optional<std::size_t> side = ahead.take_one_of("left right top bottom");
+    if (!side || std::exchange(seen[*side / 2], true)) return read_short_position(reader, units);
+    const std::optional<Length> offset = read_length(ahead, units);
+    has_offset = has_offset || offset;
+    (*side < 2 ? position.x : position.y) = offset.value_or(Length{});
+    (*side < 2 ? position.from_right : position.from_bottom) = *side % 2 == 1;
+  }
+  if (!has_offset) return read_short_position(reader, units);
+  reader = ahead;
+  return position;
 }
 
 std::optional<BasicShape> read_basic_shape(Reader& reader, const Units& units) {

@@ -16,6 +16,7 @@ struct Position {
   bool from_right = false;
   bool from_bottom = false;
 
+  static Position center() { return {css::Length::percent(50), css::Length::percent(50)}; }
   Point resolve(const Rect& box) const;
 };
 
@@ -27,6 +28,8 @@ struct BasicShape {
 
 /// The forms with one or two values.
 std::optional<Position> read_short_position(css::Reader& reader, const css::Units& units);
+/// Also those with offsets from edges, such as "right 10px top 20px".
+std::optional<Position> read_position(css::Reader& reader, const css::Units& units);
 /// inset(), rect(), xywh(), circle(), ellipse(), polygon() or path().
 std::optional<BasicShape> read_basic_shape(css::Reader& reader, const css::Units& units);
 

@@ -1,53 +1,27 @@
 #include "svg/text/painter.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
+#include <memory>
 #include <ranges>
+#include <utility>
 
+#include "druse/filter.h"
 #include "svg/bounds.h"
 #include "svg/converter.h"
 #include "svg/effects.h"
+#include "svg/style/grouped_property.h"
+#include "svg/text/decoration.h"
 #include "svg/text/fonts.h"
 #include "svg/text/glyphs.h"
 
 namespace druse::svg {
 namespace {
 
-constexpr std::size_t kUnderlineIndex = 0;
-constexpr std::size_t kOverlineIndex = 1;
-constexpr std::size_t kLineThroughIndex = 2;
-
 bool needs_group(const Span& span) {
   const Style& style = span.style;
-  return span.element.id() || style.opacity < 1 || style.clip_path || style.mask_image || style.filter ||
+  return span.element.id() || style.opacity < 1 || has_filter_clip_or_mask(style) ||
          style.overflow == Overflow::kHidden || style.mix_blend_mode != BlendMode::kNormal;
 }
-
-/// The height of the middle of a decoration line above the baseline.
-double line_height(const text::FontMetrics& metrics, std::size_t line, bool is_vertical) {
-  const std::array horizontal = {metrics.underline_height, metrics.ascent, metrics.strikeout_height};
-  const std::array vertical = {-metrics.descent, metrics.ascent, metrics.central()};
-  return (is_vertical ? vertical : horizontal)[line];
-}
-
-/// A stretch of one straight baseline.
-struct Rule {
-  Transform transform;
-  double left = 0;
-  double right = 0;
-
-  /// Takes in a cluster that continues it at either end.
-  bool extend(const PlacedCluster& next, double tolerance) {
-    const Transform relative = transform.inverse().value_or(Transform{}) * next.transform;
-    const bool adjoins =
-        std::abs(relative.e - right) <= tolerance || std::abs(relative.e + next.advance - left) <= tolerance;
-    if (!adjoins || std::abs(relative.f) > tolerance || std::abs(relative.b) > 1e-9) return false;
-    left = std::min(left, relative.e);
-    right = std::max(right, relative.e + next.advance);
-    return true;
-  }
-};
 
 /// From the em square of a glyph to the user's space.
 Transform glyph_transform(const PlacedCluster& placed, const text::ShapedGlyph& glyph) {
@@ -92,18 +66,66 @@ void TextPainter::paint(std::span<const PlacedCluster> clusters) {
 }
 
 void TextPainter::paint_piece(const Span& span, std::span<const PlacedCluster> clusters) {
-  decorate(span, clusters, kUnderlineIndex);
-  decorate(span, clusters, kOverlineIndex);
-  // Each layer is whole before the next begins, or a halo would cover the glyph before it.
-  for (const PaintLayer layer : span.style.paint_order) {
-    if (painter_of(span).paints(layer)) paint_glyphs(span, clusters, layer);
+  if (span.style.text_shadows && !passage_.context_of(span).clipping) {
+    for (const TextShadow& shadow : std::views::reverse(*span.style.text_shadows))
+      paint_shadow(span, clusters, shadow);
   }
-  decorate(span, clusters, kLineThroughIndex);
+  paint_ink(span, clusters, passage_.context_of(span).under(group_of(span)), nullptr);
 }
 
-void TextPainter::paint_glyphs(const Span& span, std::span<const PlacedCluster> clusters, PaintLayer layer) {
-  const Context context = passage_.context_of(span).under(group_of(span));
-  const ShapePainter& painter = painter_of(span);
+void TextPainter::paint_shadow(const Span& span, std::span<const PlacedCluster> clusters,
+                               const TextShadow& shadow) {
+  const Color color = shadow.color.resolve(span.style);
+  if (color.alpha <= 0 ||
+      !passage_.report().spend_items(span.element, kItemsPerElement * (2 + clusters.size())))
+    return;
+  // It has the shape of the fill and the stroke, however faint they are.
+  Style style = span.style;
+  for (PaintValue* paint : {&style.fill, &style.stroke}) {
+    if (paint->server || paint->kind != PaintValue::Kind::kNone) *paint = {PaintValue::Kind::kColor, color};
+  }
+  style.fill_opacity = style.stroke_opacity = 1;
+  style.pointer_events = PointerEvents::kNone;
+  Scene& scene = passage_.context_of(span).scene();
+  const Node group = scene.add_group(group_of(span));
+  const Context context = passage_.context_of(span).at(span.element, style).under(group);
+  const ShapePainter painter(context, bounds_);
+  paint_ink(span, clusters, context, &painter);
+  std::ignore = scene.set_transform(group, Transform::translate(shadow.offset.x, shadow.offset.y));
+
+  Filter filter;
+  // Only a colour glyph is a group, and it keeps its own colours.
+  for (Node child = scene.first_child(group); child; child = scene.next_sibling(child)) {
+    if (scene.is_shape(child)) continue;
+    filter.primitives = {{fe::ColorMatrix{{0, 0, 0, 0, color.red,  0, 0, 0, 0,           color.green,
+                                           0, 0, 0, 0, color.blue, 0, 0, 0, color.alpha, 0}},
+                          {fe::Input{}}}};
+  }
+  // https://www.w3.org/TR/css-backgrounds-3/#shadow-blur
+  const double deviation = shadow.blur_radius / 2;
+  if (deviation > 0) {
+    filter.primitives.push_back({fe::GaussianBlur{{deviation, deviation}},
+                                 {filter.primitives.empty() ? fe::Input{} : fe::Input::result(0)}});
+  }
+  if (filter.primitives.empty()) return;
+  filter.region = stroke_bounds(context, group).value_or(Rect{}).inflated(3 * deviation, 3 * deviation);
+  std::ignore = scene.set_filter(group, std::make_shared<const Filter>(std::move(filter)));
+}
+
+void TextPainter::paint_ink(const Span& span, std::span<const PlacedCluster> clusters, const Context& context,
+                            const ShapePainter* shadow) {
+  decorate(span, clusters, kUnderlineIndex, context.parent, shadow);
+  decorate(span, clusters, kOverlineIndex, context.parent, shadow);
+  const ShapePainter& painter = shadow != nullptr ? *shadow : painter_of(span);
+  // Each layer is whole before the next begins, or a halo would cover the glyph before it.
+  for (const PaintLayer layer : span.style.paint_order) {
+    if (painter.paints(layer)) paint_glyphs(context, clusters, painter, layer);
+  }
+  decorate(span, clusters, kLineThroughIndex, context.parent, shadow);
+}
+
+void TextPainter::paint_glyphs(const Context& context, std::span<const PlacedCluster> clusters,
+                               const ShapePainter& painter, PaintLayer layer) const {
   for (const PlacedCluster& placed : clusters) {
     for (const text::ShapedGlyph& glyph : shaped_.glyphs_of(*placed.cluster)) {
       if (context.converter.report().failed()) return;
@@ -112,27 +134,21 @@ void TextPainter::paint_glyphs(const Span& span, std::span<const PlacedCluster> 
   }
 }
 
-void TextPainter::decorate(const Span& span, std::span<const PlacedCluster> clusters, std::size_t line) {
+void TextPainter::decorate(const Span& span, std::span<const PlacedCluster> clusters, std::size_t line,
+                           Node parent, const ShapePainter* shadow) {
   const Span* decorator = span.decorators[line];
   if (decorator == nullptr) return;
-  const text::FontMetrics& metrics = passage_.fonts(*decorator).primary().metrics();
-  const double thickness = metrics.line_thickness;
-  const bool is_vertical = passage_.root().style.writing_mode == WritingMode::kVertical;
-  const double top = -line_height(metrics, line, is_vertical) - thickness / 2;
-
-  std::vector<Rule> rules;
-  for (const PlacedCluster& placed : clusters) {
-    if (rules.empty() || !rules.back().extend(placed, thickness * 1e-6))
-      rules.push_back({placed.transform, 0, placed.advance});
-  }
-  Path path;
-  for (const Rule& rule : rules) {
-    const Rect rect = {rule.left, top, rule.right - rule.left, thickness};
-    if (!rect.empty()) path.append(Path::rect(rect), rule.transform);
-  }
-  if (!path.empty())
-    painter_of(*decorator)
-        .paint(passage_.context_of(span).scene().add_shape(group_of(span), std::move(path)));
+  Path path = decoration_outline(passage_, *decorator, clusters, line);
+  if (path.empty()) return;
+  Scene& scene = passage_.context_of(span).scene();
+  const Node shape = scene.add_shape(parent, std::move(path));
+  if (shadow != nullptr) return shadow->paint(shape);
+  painter_of(*decorator).paint(shape);
+  // As in Chromium, a line in SVG's own text has that text's paint whatever its colour.
+  if (passage_.root().element.tag() != Tag::kForeignObject) return;
+  const Style& style = decorator->style;
+  std::ignore =
+      scene.set_fill_color(shape, group_or_initial(style.decoration_style_in_effect).color.resolve(style));
 }
 
 void TextPainter::finish() {

@@ -19,7 +19,7 @@ struct PlacedCluster {
   double stretch = 1;   ///< Of its glyphs along the line.
 };
 
-/// Turns placed clusters into shapes, with their decorations, and gives spans their effects.
+/// Turns placed clusters into shapes, with their decorations and shadows, and gives spans their effects.
 class TextPainter {
  public:
   /// `node` is the group of the passage's root. `bounds` is its object bounding box, which spans share.
@@ -39,8 +39,14 @@ class TextPainter {
  private:
   const ShapePainter& painter_of(const Span& span);
   void paint_piece(const Span& span, std::span<const PlacedCluster> clusters);
-  void paint_glyphs(const Span& span, std::span<const PlacedCluster> clusters, PaintLayer layer);
-  void decorate(const Span& span, std::span<const PlacedCluster> clusters, std::size_t line);
+  void paint_shadow(const Span& span, std::span<const PlacedCluster> clusters, const TextShadow& shadow);
+  /// Draws glyphs and decorations under `context.parent`, in their own paints unless `shadow` is given.
+  void paint_ink(const Span& span, std::span<const PlacedCluster> clusters, const Context& context,
+                 const ShapePainter* shadow);
+  void paint_glyphs(const Context& context, std::span<const PlacedCluster> clusters,
+                    const ShapePainter& painter, PaintLayer layer) const;
+  void decorate(const Span& span, std::span<const PlacedCluster> clusters, std::size_t line, Node parent,
+                const ShapePainter* shadow);
 
   const Passage& passage_;
   const text::ShapedText& shaped_;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "svg/context.h"
+
+/// CSS's `outline`: https://www.w3.org/TR/css-ui-4/#outline-props
+namespace druse::svg {
+
+bool has_outline(const Style& style);
+/// Draws the style's outline around `box`, under `context.parent`. It is never hit.
+void add_outline(const Context& context, const Rect& box);
+
+}  // namespace druse::svg
