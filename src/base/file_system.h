@@ -38,8 +38,8 @@ class FileSystem {
                                                  std::uint64_t max_bytes) = 0;
   /// For a large file of which little is used, such as a font.
   [[nodiscard]] virtual Result<MappedFile> map(const std::filesystem::path& file) = 0;
-  /// Appends all that lies under a folder, at any depth and in any order. After an error, whose message is
-  /// the bare cause, `entries` keeps what was found until then.
+  /// Appends all that lies under a folder, at any depth, through links and in any order. After an error,
+  /// whose message is the bare cause, `entries` keeps what was found until then.
   [[nodiscard]] virtual Status list(const std::filesystem::path& folder,
                                     std::vector<std::filesystem::path>& entries) = 0;
   [[nodiscard]] virtual Result<std::unique_ptr<OutputFile>> create(const std::filesystem::path& file) = 0;

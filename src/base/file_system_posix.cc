@@ -15,6 +15,7 @@
 #include <cstring>
 #include <memory>
 #include <random>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -241,11 +242,17 @@ class PosixFileSystem final : public FileSystem {
   }
 
   Status list(const fs::path& folder, std::vector<fs::path>& entries) override {
+    constexpr auto kOptions =
+        fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
     std::error_code error;
-    for (fs::recursive_directory_iterator item(folder, fs::directory_options::skip_permission_denied, error),
-         end;
-         !error && item != end; item.increment(error)) {
+    std::error_code ignored;
+    // Links may lead to one folder twice, or in a circle.
+    std::set<fs::path> entered = {fs::canonical(folder, ignored)};
+    for (fs::recursive_directory_iterator item(folder, kOptions, error), end; !error && item != end;
+         item.increment(error)) {
       entries.push_back(item->path());
+      if (!item->is_directory(ignored) || !entered.insert(fs::canonical(item->path(), ignored)).second)
+        item.disable_recursion_pending();
     }
     if (error) return fail(ErrorCode::kIo, error.message(), {folder.string()});
     return {};

@@ -50,6 +50,18 @@ std::string alias(std::string_view family, std::string_view kind, std::string_vi
   return formatted("<alias><family>{0}</family><{1}><family>{2}</family></{1}></alias>", family, kind, other);
 }
 
+TEST_F(HostFonts, AreFoundThroughLinkedFoldersOnceEach) {
+  fs::create_directory_symlink(test_file("installed"), folder() / "linked");
+  fs::create_directory_symlink(test_file("installed"), folder() / "again");
+  fs::create_directory_symlink(folder(), folder() / "circle");
+  fs::create_symlink("loop", folder() / "loop");
+  const auto fonts = std::make_shared<Fonts>(FontOptions{.system_fonts = false, .dirs = {folder()}});
+  const Typeset text("<text font-family='Arial'>a</text>", fonts);
+  EXPECT_EQ(text.widths(), Numbers{9});
+  EXPECT_EQ(text.warnings(), "");
+  EXPECT_EQ(fonts->list().size(), Fonts(box_fonts()).list().size());
+}
+
 TEST_F(HostFonts, AnAliasStandsInForAMissingFamilyButADefaultDoesNot) {
   EXPECT_EQ(width("Brand, Boxes", alias("Brand", "prefer", "Arial")), 9);
   EXPECT_EQ(width("Brand, Boxes", alias("Brand", "accept", "Arial")), 9);
