@@ -119,7 +119,8 @@ class Document {
 
   /// The document as it is now, as UTF-8, with comments and unknown elements and attributes intact.
   std::string to_svg() const;
-  /// Writes under a temporary name and renames, so a failure leaves an existing file whole.
+  /// Writes SVG, with gzip if the name ends in .svgz or .gz, and refuses the extension of another format.
+  /// It writes under a temporary name and renames, so a failure leaves an existing file whole.
   [[nodiscard]] Status save(const std::filesystem::path& file) const;
 
  private:

@@ -134,7 +134,9 @@ Element Document::element(Node node) {
 std::string Document::to_svg() const { return svg::write_xml(editor_->dom()); }
 
 Status Document::save(const std::filesystem::path& file) const {
-  return editor_->converter().platform().files.write(file, to_svg());
+  return svg::encode_for_file(to_svg(), file).and_then([&](const std::string& bytes) {
+    return editor_->converter().platform().files.write(file, bytes);
+  });
 }
 
 }  // namespace druse

@@ -87,5 +87,25 @@ TEST(Saving, EditingAPropertyLeavesTheRestOfTheStyleAsItWas) {
             " /* a */ stroke: blue");
 }
 
+TEST(Saving, WritesTheFormatThatTheNameSaysOrNothing) {
+  const std::filesystem::path folder =
+      std::filesystem::path(testing::TempDir()) / formatted("druse-saving-{}", getpid());
+  std::filesystem::create_directories(folder);
+  const Document document = Document::parse(svg_text("<circle r='1'/>")).value();
+  for (const std::string_view name : {"a.svg", "a.xml", "a", "a.svgz", "a.SVGZ", "a.svg.gz"}) {
+    ASSERT_TRUE(document.save(folder / name)) << name;
+    const bool is_compressed = name.ends_with('z') || name.ends_with('Z');
+    EXPECT_TRUE(read_file(folder / name).value().starts_with(is_compressed ? "\x1F\x8B" : "<?xml")) << name;
+    EXPECT_EQ(Document::load(folder / name).value().to_svg(), document.to_svg()) << name;
+  }
+  for (const std::string_view name : {"a.png", "a.PDF", "a.svg.jpg"}) {
+    const Status saved = document.save(folder / name);
+    ASSERT_FALSE(saved) << name;
+    EXPECT_TRUE(saved.error().message.contains("names another format")) << name;
+    EXPECT_FALSE(std::filesystem::exists(folder / name)) << name;
+  }
+  std::filesystem::remove_all(folder);
+}
+
 }  // namespace
 }  // namespace druse::svg
