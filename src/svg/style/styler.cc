@@ -127,7 +127,10 @@ void Styler::add_html_defaults(const Element& element, const ValueContext& conte
 }
 
 bool Styler::applies(const Property& property) const {
-  return property.written != Written::kInCssOfHtml || element_->tag() == Tag::kForeign;
+  if (property.written != Written::kInCssOfHtml || element_->tag() == Tag::kForeign) return true;
+  // An `svg` in a label is one of its boxes.
+  const Element* parent = element_->tag() == Tag::kSvg ? element_->parent() : nullptr;
+  return parent != nullptr && (parent->tag() == Tag::kForeign || parent->tag() == Tag::kForeignObject);
 }
 
 void Styler::add_declaration(const css::Declaration& declaration, const ValueContext& context) {

@@ -134,7 +134,7 @@ constexpr std::array kTextProperties = {
         "text-rendering"),
     property<&Style::text_transform, keyword<TextTransform, "none uppercase lowercase capitalize">>(
         "text-transform", Written::kInCssOnly),
-    property<&Style::white_space, keyword<WhiteSpace, "normal nowrap pre-line pre pre-wrap|break-spaces">>(
+    property<&Style::white_space, keyword<WhiteSpace, "normal nowrap pre-line pre pre-wrap break-spaces">>(
         "white-space"),
 };
 

@@ -19,7 +19,7 @@ enum class WritingMode : std::uint8_t { kHorizontal, kVertical };
 enum class UnicodeBidi : std::uint8_t { kNormal, kEmbed, kIsolate, kOverride, kIsolateOverride, kPlaintext };
 enum class TextRendering : std::uint8_t { kSmooth, kCrisp };
 enum class TextTransform : std::uint8_t { kNone, kUppercase, kLowercase, kCapitalize };
-enum class WhiteSpace : std::uint8_t { kNormal, kNowrap, kPreLine, kPre, kPreWrap };
+enum class WhiteSpace : std::uint8_t { kNormal, kNowrap, kPreLine, kPre, kPreWrap, kBreakSpaces };
 enum class Baseline : std::uint8_t {
   kAuto,
   kAlphabetic,
