@@ -1,1 +1,1 @@
-druse_layer(effects DEPENDS filter gpu profile)
+druse_layer(effects DEPENDS filter gpu profile shader_source)

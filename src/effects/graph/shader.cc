@@ -7,6 +7,7 @@
 
 #include "base/format.h"
 #include "effects/graph/shaders/prelude.wgsl.h"
+#include "shader_source/guarantees.h"
 
 namespace druse::effects::graph {
 namespace {
@@ -32,11 +33,11 @@ Status Shader::compile(gpu::Context& context, Format format) {
   Compiled& compiled = compiled_[std::to_underlying(format)];
   if (compiled.compute || compiled.render) return {};
 
-  std::string text = code_.text + '\n' + std::string(wgsl::kPrelude.text);
+  std::string prelude = '\n' + std::string(wgsl::kPrelude.text);
   std::vector entries(wgsl::kPrelude.groups[0].begin(), wgsl::kPrelude.groups[0].end());
   const auto declare = [&](const gpu::slot::Entry& entry, std::string_view variable) {
     entries.push_back(entry);
-    text += formatted("@group(0) @binding({}) {};\n", entry.binding, variable);
+    prelude += formatted("@group(0) @binding({}) {};\n", entry.binding, variable);
   };
   if (!interface_.fields.empty()) {
     declare(gpu::slot::uniform(kParametersBinding), "var<uniform> parameters: Parameters");
@@ -53,8 +54,22 @@ Status Shader::compile(gpu::Context& context, Format format) {
   compiled.layout = context.create_bind_group_layout(
       code_.name, entries, interface_.compute ? WGPUShaderStage_Compute : WGPUShaderStage_Fragment);
 
-  const auto keep = [this](auto created, auto& pipeline) -> Status {
-    if (!created) return std::unexpected(located(std::move(created.error())));
+  Result<std::string> rewritten = shader_source::with_wgsl_guarantees(code_.text);
+  // A fault of the shader's own comes first, and is told with its own text and columns.
+  const auto refuse = [&](Error error) {
+    if (rewritten != code_.text) {
+      const auto as_written =
+          context.create_shader(code_.name, code_.text + prelude, [](const Error& /*late*/) {});
+      if (!as_written) return std::unexpected(located(as_written.error()));
+    }
+    if (!rewritten) error.location.file = code_.name;
+    return std::unexpected(located(std::move(error)));
+  };
+  if (!rewritten) return refuse(rewritten.error());
+  const std::string text = *rewritten + prelude;
+
+  const auto keep = [&](auto created, auto& pipeline) -> Status {
+    if (!created) return refuse(std::move(created.error()));
     pipeline = std::move(*created);
     return {};
   };

@@ -9,55 +9,14 @@
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "base/try.h"
+#include "shader_source/tokens.h"
 
 namespace druse::effects::graph {
 namespace {
 
+using shader_source::Token;
+
 constexpr std::string_view kSpaces = " \t\r\n";
-
-struct Token {
-  std::string_view text;  ///< A word or one other character; empty at the end.
-  std::uint32_t line = 0;
-  std::string_view comment = {};  ///< The line comment that follows it on its line.
-};
-
-bool in_word(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         static_cast<unsigned char>(c) >= 0x80;
-}
-
-/// Block comments nest.
-std::size_t block_comment_length(std::string_view text) {
-  std::size_t length = 2;
-  for (int depth = 1; depth > 0 && length < text.size();) {
-    const std::string_view pair = text.substr(length, 2);
-    const int change = (pair == "/*" ? 1 : 0) - (pair == "*/" ? 1 : 0);
-    depth += change;
-    length += change != 0 ? 2 : 1;
-  }
-  return length;
-}
-
-std::vector<Token> tokens_of(std::string_view text) {
-  std::vector<Token> tokens;
-  std::uint32_t line = 1;
-  while (!text.empty()) {
-    std::size_t length = 1;
-    if (text.starts_with("//")) {
-      length = std::min(text.find('\n'), text.size());
-      if (!tokens.empty() && tokens.back().line == line) tokens.back().comment = text.substr(2, length - 2);
-    } else if (text.starts_with("/*")) {
-      length = block_comment_length(text);
-    } else if (!kSpaces.contains(text.front())) {
-      length = std::max<std::size_t>(std::ranges::find_if_not(text, in_word) - text.begin(), 1);
-      tokens.push_back({text.substr(0, length), line});
-    }
-    line += static_cast<std::uint32_t>(std::ranges::count(text.substr(0, length), '\n'));
-    text.remove_prefix(length);
-  }
-  tokens.push_back({{}, line});
-  return tokens;
-}
 
 void skip(std::string_view& text, std::string_view characters) {
   text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
@@ -93,7 +52,8 @@ bool read_initial(std::string_view comment, Field& field) {
 
 class InterfaceReader {
  public:
-  explicit InterfaceReader(const ShaderCode& code) : code_(code), tokens_(tokens_of(code.text)) {}
+  explicit InterfaceReader(const ShaderCode& code)
+      : code_(code), tokens_(shader_source::tokens_of(code.text)) {}
 
   Result<ShaderInterface> read() {
     while (!peek().text.empty()) {

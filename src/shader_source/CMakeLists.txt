@@ -1,0 +1,1 @@
+druse_layer(shader_source DEPENDS base)

@@ -1,0 +1,1 @@
+druse_tests(shader_source DEPENDS druse_shader_source)
