@@ -72,6 +72,8 @@ struct GraphOptions {
   /// For a host that must not block. Where render() would wait, for the first compilation or for a scene, it
   /// returns with FrameReport::is_pending set.
   bool never_wait = false;
+  /// Frames are read back with 16 bits a channel, for collect_deep(). Give the output Format::kRgba16Float.
+  bool deep_read_back = false;
 };
 
 struct FrameOptions {
@@ -124,6 +126,8 @@ class Graph {
   NodeId add_image(const Image& image);
   /// Frames that set_pixels() supplies. It is transparent until the first.
   NodeId add_video(std::uint32_t width_px, std::uint32_t height_px);
+  /// The same with 16 bits a channel, from set_deep_pixels(). At least 11 of them are kept.
+  NodeId add_deep_video(std::uint32_t width_px, std::uint32_t height_px);
   /// A host's 2D texture of premultiplied sRGB with TextureBinding usage, read anew in every frame.
   /// The graph takes a reference to it.
   NodeId add_texture(WGPUTexture texture);
@@ -170,6 +174,8 @@ class Graph {
   [[nodiscard]] Status set(NodeId node, const fe::Operation& operation);
   /// For an image or a video: pixels as in Image, of the node's size.
   [[nodiscard]] Status set_pixels(NodeId node, std::span<const std::uint8_t> pixels);
+  /// For a deep video: RGBA from 0 to 65,535, with straight alpha.
+  [[nodiscard]] Status set_deep_pixels(NodeId node, std::span<const std::uint16_t> pixels);
   /// Another texture of the same size. The last four stay bound, so taking turns between them is free.
   [[nodiscard]] Status set_texture(NodeId node, WGPUTexture texture);
   /// Makes a feedback target transparent again.
@@ -195,6 +201,8 @@ class Graph {
   [[nodiscard]] Status collect(Image& image);
   /// The same without waiting. False while that frame is on its way.
   [[nodiscard]] Result<bool> try_collect(Image& image);
+  /// In place of those two with GraphOptions::deep_read_back. The pixels are as for set_deep_pixels().
+  [[nodiscard]] Status collect_deep(std::vector<std::uint16_t>& pixels);
 
   /// Held in textures between passes, whether in use or pooled.
   std::uint64_t texture_bytes() const;

@@ -6,6 +6,7 @@
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "base/try.h"
+#include "effects/graph/half_float.h"
 #include "effects/graph/state.h"
 #include "effects/graph/wiring.h"
 
@@ -66,25 +67,29 @@ NodeId insert(State& state, Node node, std::string_view name, const Prepare& pre
 
 Status as_it_is(Node& /*node*/) { return {}; }
 
-Status create_pixels(State& state, Node& node, std::uint32_t width, std::uint32_t height) {
+Status create_pixels(State& state, Node& node, std::uint32_t width, std::uint32_t height,
+                     Format format = Format::kRgba8) {
   gpu::Context& context = state.context;
   DRUSE_TRY(graph::check_size(context, width, height));
   constexpr WGPUTextureUsage kUsage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst;
   node.surface = Surface::readable(
-      context,
-      context.create_texture(node.options.label, {.width = width, .height = height, .usage = kUsage}));
+      context, context.create_texture(
+                   node.options.label,
+                   {.width = width, .height = height, .format = graph::to_wgpu(format), .usage = kUsage}));
   return {};
 }
 
-Status write_pixels(State& state, Node& node, std::span<const std::uint8_t> pixels) {
+Status write_pixels(State& state, Node& node, std::span<const std::byte> pixels,
+                    Format format = Format::kRgba8) {
   const gpu::Texture& texture = node.surface.texture();
+  if (texture.spec().format != graph::to_wgpu(format))
+    return refuse("a deep video takes set_deep_pixels(), and any other set_pixels()");
   const std::uint64_t bytes = gpu::size_in_bytes(texture.spec());
   if (pixels.size() != bytes) {
     return refuse(formatted("{} x {} px take {} bytes, not {}", texture.width(), texture.height(), bytes,
                             pixels.size()));
   }
-  state.context.write_texture(texture, {.width = texture.width(), .height = texture.height()},
-                              std::as_bytes(pixels));
+  state.context.write_texture(texture, {.width = texture.width(), .height = texture.height()}, pixels);
   node.changed = state.uploaded = true;
   return {};
 }
@@ -123,13 +128,19 @@ Status give_shader(Node& node, ShaderCode code) {
 NodeId Graph::add_image(const Image& image) {
   return insert(*state_, {Kind::kImage}, "image", [&](Node& node) -> Status {
     DRUSE_TRY(create_pixels(*state_, node, image.width, image.height));
-    return write_pixels(*state_, node, image.pixels);
+    return write_pixels(*state_, node, std::as_bytes(std::span(image.pixels)));
   });
 }
 
 NodeId Graph::add_video(std::uint32_t width_px, std::uint32_t height_px) {
   return insert(*state_, {Kind::kVideo}, "video",
                 [&](Node& node) { return create_pixels(*state_, node, width_px, height_px); });
+}
+
+NodeId Graph::add_deep_video(std::uint32_t width_px, std::uint32_t height_px) {
+  return insert(*state_, {Kind::kVideo}, "video", [&](Node& node) {
+    return create_pixels(*state_, node, width_px, height_px, Format::kRgba16Float);
+  });
 }
 
 NodeId Graph::add_texture(WGPUTexture texture) {
@@ -261,7 +272,16 @@ Status Graph::set(NodeId node, const fe::Operation& operation) {
 
 Status Graph::set_pixels(NodeId node, std::span<const std::uint8_t> pixels) {
   return find_whole(*state_, node, {Kind::kImage, Kind::kVideo}, "an image or a video")
-      .and_then([&](Node* found) { return write_pixels(*state_, *found, pixels); });
+      .and_then([&](Node* found) { return write_pixels(*state_, *found, std::as_bytes(pixels)); });
+}
+
+Status Graph::set_deep_pixels(NodeId node, std::span<const std::uint16_t> pixels) {
+  return find_whole(*state_, node, {Kind::kVideo}, "a video").and_then([&](Node* found) {
+    std::vector<std::uint16_t>& halves = state_->deep_upload;
+    halves.assign(pixels.begin(), pixels.end());
+    graph::unorm_to_half(halves);
+    return write_pixels(*state_, *found, std::as_bytes(std::span(halves)), Format::kRgba16Float);
+  });
 }
 
 Status Graph::set_texture(NodeId node, WGPUTexture texture) {

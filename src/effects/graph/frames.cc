@@ -21,16 +21,20 @@ std::shared_ptr<graph::Shader> conversion(std::string name, std::string_view tex
   return std::make_shared<graph::Shader>(std::move(code), std::move(interface));
 }
 
-Status prepare_reading(State& state) {
-  if (state.reader_pipeline) return {};
-  return graph::compile_reader(state.context).transform([&](gpu::ComputePipeline pipeline) {
-    state.reader_pipeline = std::move(pipeline);
+Result<const gpu::ComputePipeline*> reader_pipeline(State& state, Format format) {
+  gpu::ComputePipeline& kept = state.reader_pipelines[std::to_underlying(format)];
+  if (kept) return &kept;
+  return graph::compile_reader(state.context, format).transform([&](gpu::ComputePipeline pipeline) {
+    return &(kept = std::move(pipeline));
   });
 }
 
 std::size_t uncollected_of(const State& state) { return state.reader ? state.reader->in_flight() : 0; }
 
-Status check_uncollected(const State& state) {
+Status check_uncollected(const State& state, bool deep = false) {
+  if (deep != state.options.deep_read_back)
+    return fail(ErrorCode::kInvalidArgument,
+                "collect_deep() goes with GraphOptions::deep_read_back, and only that");
   if (uncollected_of(state) != 0) return {};
   return fail(ErrorCode::kInvalidArgument, "no frame was rendered with read_back");
 }
@@ -143,8 +147,10 @@ Result<FrameReport> render_frame(State& state, const FrameOptions& options) {
                 formatted("{} frames wait to be read back: collect() one first", uncollected_of(state)));
   }
   if (options.read_back && !state.reader) {
-    DRUSE_TRY(prepare_reading(state));
-    state.reader.emplace(state.context, state.reader_pipeline, state.player.output(), Graph::kMaxUncollected);
+    const Format format = state.options.deep_read_back ? Format::kRgba16Float : Format::kRgba8;
+    const auto pipeline = reader_pipeline(state, format);
+    DRUSE_TRY(pipeline);
+    state.reader.emplace(state.context, **pipeline, state.player.output(), format, Graph::kMaxUncollected);
     Status made = state.context.take_creation_error();
     if (!made) state.reader.reset();
     DRUSE_TRY(made);
@@ -177,8 +183,9 @@ Result<FrameReport> render_frame(State& state, const FrameOptions& options) {
 Result<Image> read_surface(State& state, const graph::Surface& surface) {
   if (state.failure) return std::unexpected(*state.failure);
   DRUSE_TRY(finish_last_frame(state));
-  DRUSE_TRY(prepare_reading(state));
-  graph::Reader reader(state.context, state.reader_pipeline, surface, 1);
+  const auto pipeline = reader_pipeline(state, Format::kRgba8);
+  DRUSE_TRY(pipeline);
+  graph::Reader reader(state.context, **pipeline, surface, Format::kRgba8, 1);
   gpu::Encoder encoder(state.context);
   profile::StagedPass passes(encoder, nullptr);
   reader.record(encoder, passes);
@@ -253,6 +260,10 @@ Status Graph::collect(Image& image) {
 
 Result<bool> Graph::try_collect(Image& image) {
   return check_uncollected(*state_).and_then([&] { return state_->reader->try_collect(image); });
+}
+
+Status Graph::collect_deep(std::vector<std::uint16_t>& pixels) {
+  return check_uncollected(*state_, true).and_then([&] { return state_->reader->collect_deep(pixels); });
 }
 
 std::uint64_t Graph::texture_bytes() const { return state_->player.texture_bytes(); }

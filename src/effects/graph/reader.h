@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "effects/graph/surface.h"
 #include "gpu/encoder.h"
@@ -12,13 +13,13 @@ class StagedPass;
 
 namespace druse::effects::graph {
 
-[[nodiscard]] Result<gpu::ComputePipeline> compile_reader(gpu::Context& context);
+[[nodiscard]] Result<gpu::ComputePipeline> compile_reader(gpu::Context& context, Format format);
 
 /// Brings one surface back to the CPU with straight alpha, several frames at a time.
 class Reader {
  public:
-  /// The pipeline is compile_reader()'s, and outlives the reader.
-  Reader(gpu::Context& context, const gpu::ComputePipeline& pipeline, const Surface& surface,
+  /// The pipeline is compile_reader()'s for the format, and outlives the reader.
+  Reader(gpu::Context& context, const gpu::ComputePipeline& pipeline, const Surface& surface, Format format,
          std::uint32_t frames);
 
   /// There must be room for another frame. It ends the open pass.
@@ -29,8 +30,13 @@ class Reader {
   [[nodiscard]] Result<bool> try_collect(Image& image);
   /// The same, but waits for it.
   [[nodiscard]] Status collect(Image& image);
+  /// The same for Format::kRgba16Float, as numbers from 0 to 65,535.
+  [[nodiscard]] Status collect_deep(std::vector<std::uint16_t>& pixels);
 
  private:
+  template <typename Channel>
+  Result<bool> try_copy(std::vector<Channel>& pixels);
+
   const gpu::ComputePipeline& pipeline_;
   Surface straight_;
   gpu::BindGroup group_;

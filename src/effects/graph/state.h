@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -43,7 +44,8 @@ struct State {
   Clock last_clock;
   std::uint32_t frames = 0;
   std::uint64_t late_errors = context.errors().late_count();  ///< When they were last dealt with.
-  gpu::ComputePipeline reader_pipeline;
+  std::vector<std::uint16_t> deep_upload;                     ///< Kept so that frames allocate nothing.
+  std::array<gpu::ComputePipeline, 2> reader_pipelines;       ///< By format.
   std::optional<Reader> reader;
 
   // What the compilation writes, and nothing else touches meanwhile.
