@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iterator>
-#include <sstream>
+#include <numeric>
 
 #include "command.h"
 #include "console.h"
@@ -12,7 +11,7 @@
 #include "interrupt.h"
 #include "json.h"
 #include "output.h"
-#include "video.h"
+#include "video/writer.h"
 
 namespace druse::cli {
 namespace {
@@ -48,7 +47,9 @@ class AnimateCommand : public Command {
   Color background_;
   Framing framing_;
   std::uint64_t frame_count_ = 0;
-  VideoWriter video_;
+  Container container_;
+  Ratio rate_;
+  std::unique_ptr<VideoWriter> video_;
 };
 
 std::vector<Flag> AnimateCommand::flags() {
@@ -79,6 +80,19 @@ Status AnimateCommand::prepare() {
   if (!output_.empty() &&
       std::ranges::contains(std::array{"", ".png", ".svg", ".svgz"}, extension_of(output_)))
     return refuse("-o takes a video such as out.mp4; use --out-dir for PNG frames");
+  const Result<Container> container = Container::of(output_, EncoderOptions(encoder_options_));
+  if (!container) return std::unexpected(container.error());
+  container_ = *container;
+  // Drawing at the highest rate that plays is smoother than dropping frames.
+  if (frames_per_second_ * container_.min_delay_ms > 1000) {
+    frames_per_second_ = std::floor(1000.0 / container_.min_delay_ms);
+    if (!input_.quiet()) {
+      warn({"it has " + shortest(frames_per_second_) +
+                " frames a second: browsers slow down frames of under " +
+                std::to_string(container_.min_delay_ms) + " ms",
+            {output_}});
+    }
+  }
   if (background_text_.empty()) background_text_ = output_.empty() ? "transparent" : "white";
   const std::optional<Color> color = parse_color(background_text_);
   if (!color) return refuse("--background: \"" + background_text_ + "\" is not a CSS colour");
@@ -110,7 +124,7 @@ Status AnimateCommand::plan(Document& document) {
   if (std::uint64_t{framing_.width_px} * framing_.height_px > kMaxPixels)
     return fail(ErrorCode::kLimit, "a frame has more than " + std::to_string(kMaxPixels) +
                                        " pixels (make it smaller with --width)");
-  if (!output_.empty() && needs_even_size(output_)) {
+  if (container_.kind == Container::Kind::kMovie) {
     framing_.width_px += framing_.width_px % 2;
     framing_.height_px += framing_.height_px % 2;
   }
@@ -119,16 +133,22 @@ Status AnimateCommand::plan(Document& document) {
 
 Status AnimateCommand::open_output() {
   if (output_.empty()) return create_folder(output_dir_);
+  Result<VideoJob> job = VideoJob::create(ffmpeg_, output_, encoder_options_);
+  if (!job) return std::unexpected(job.error());
+  const auto scaled = static_cast<std::uint32_t>(std::lround(frames_per_second_ * kRateDenominator));
+  const std::uint32_t common = std::gcd(scaled, kRateDenominator);
+  rate_ = {scaled / common, kRateDenominator / common};
+  job->video = {.width_px = framing_.width_px,
+                .height_px = framing_.height_px,
+                .pixel_aspect = {1, 1},
+                .timing = Timing::constant(rate_, frame_count_)};
   stop_gently_on_signals();
-  std::istringstream words(encoder_options_);
-  const Ratio rate = {static_cast<std::uint32_t>(std::lround(frames_per_second_ * kRateDenominator)),
-                      kRateDenominator};
-  return video_.open({ffmpeg_, "", framing_.width_px, framing_.height_px, rate, {1, 1}}, output_,
-                     {std::istream_iterator<std::string>(words), {}});
+  return VideoWriter::create(std::move(*job)).transform([this](auto writer) { video_ = std::move(writer); });
 }
 
 Status AnimateCommand::write(const Image& image, std::uint64_t index) {
-  if (!output_.empty()) return video_.write(image);
+  if (!output_.empty())
+    return video_->write(image.pixels, to_microseconds(static_cast<double>(index) / rate_.value()));
   const std::size_t digits = std::max<std::size_t>(4, std::to_string(frame_count_ - 1).size());
   std::string number = std::to_string(index);
   number.insert(0, digits - number.size(), '0');
@@ -154,7 +174,10 @@ Status AnimateCommand::export_frames(Document& document, Renderer& renderer) {
     if (Status going = check_interrupt(); !going) return going;
     if (!done) return done;
   }
-  return output_.empty() ? Status() : video_.finish();
+  if (output_.empty()) return {};
+  return video_->finish().transform([this](const std::vector<Warning>& losses) {
+    if (!input_.quiet()) std::ranges::for_each(losses, warn);
+  });
 }
 
 ExitStatus AnimateCommand::run(const CommonOptions& common) {

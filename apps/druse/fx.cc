@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iterator>
-#include <sstream>
+#include <deque>
 #include <utility>
 
 #include "command.h"
@@ -15,7 +14,8 @@
 #include "interrupt.h"
 #include "json.h"
 #include "output.h"
-#include "video.h"
+#include "video/reader.h"
+#include "video/writer.h"
 
 namespace druse::cli {
 namespace {
@@ -27,10 +27,7 @@ constexpr auto kStillExtensions =
 /// A bar on a terminal, and else a line now and then.
 class VideoProgress {
  public:
-  explicit VideoProgress(const Video& video)
-      : total_(
-            static_cast<std::size_t>(std::round(video.duration_seconds * video.frames_per_second.value()))),
-        bar_(total_) {}
+  explicit VideoProgress(const Video& video) : total_(video.timing.times_us.size()), bar_(total_) {}
 
   void count_frame() {
     if (++frames_ <= total_ && on_terminal_) {
@@ -60,7 +57,7 @@ class FxCommand : public Command {
   bool reads_svg() const { return extension_of(file_).starts_with(".svg"); }
   Status check_usage(bool json) const;
   /// Makes the graph, whose source takes pixels of this size.
-  Status build(const Device& device, std::uint32_t width_px, std::uint32_t height_px);
+  Status build(const Device& device, std::uint32_t width_px, std::uint32_t height_px, bool deep = false);
   /// These build the graph as soon as they know the size, which it may refuse.
   Result<Image> load_image(const Device& device);
   Result<Image> load_svg(const Device& device);
@@ -79,6 +76,8 @@ class FxCommand : public Command {
 
   std::optional<effects::Graph> graph_;
   effects::NodeId source_;
+  std::uint32_t width_px_ = 0;
+  std::uint32_t height_px_ = 0;
   Image result_;
   std::uint64_t frames_ = 0;
   std::optional<double> frame_rate_;
@@ -111,7 +110,10 @@ Status FxCommand::check_usage(bool json) const {
   }
   const bool still_input =
       file_ == kStandardStream || std::ranges::contains(kStillExtensions, extension_of(file_));
-  if (!writes_png() && (still_input || std::ranges::contains(kStillExtensions, extension_of(output_)))) {
+  // WebP holds either.
+  const bool still_output =
+      std::ranges::contains(kStillExtensions, extension_of(output_)) && extension_of(output_) != ".webp";
+  if (!writes_png() && (still_input || still_output)) {
     return refuse("-o " + output_ + ": a picture is written as .png, and only a video as a video");
   }
   if (!reads_svg() && (size_.width_px || size_.height_px || size_.zoom != 1 || input_.has_view_box())) {
@@ -120,15 +122,18 @@ Status FxCommand::check_usage(bool json) const {
   return {};
 }
 
-Status FxCommand::build(const Device& device, std::uint32_t width_px, std::uint32_t height_px) {
+Status FxCommand::build(const Device& device, std::uint32_t width_px, std::uint32_t height_px, bool deep) {
+  width_px_ = width_px;
+  height_px_ = height_px;
   // Eight bits of premultiplied colour would lose the hue of faint pixels.
   Result<effects::Graph> graph =
       effects::Graph::create(device, width_px, height_px,
                              {.format = effects::Format::kRgba16Float,
-                              .max_filter_work = input_.renderer_options().max_filter_work});
+                              .max_filter_work = input_.renderer_options().max_filter_work,
+                              .deep_read_back = deep});
   if (!graph) return std::unexpected(in_file(graph.error(), file_));
   graph_ = std::move(*graph);
-  source_ = graph_->add_video(width_px, height_px);
+  source_ = deep ? graph_->add_deep_video(width_px, height_px) : graph_->add_video(width_px, height_px);
   return build_chain(*graph_, source_, width_px, height_px, chain_, input_.options());
 }
 
@@ -170,23 +175,32 @@ Status FxCommand::run_still(const Device& device) {
 /// While this thread reads one frame and writes another, the GPU works on those between.
 Status FxCommand::pump(const Video& video, VideoReader& reader, VideoWriter& writer) {
   VideoProgress progress(video);
-  Image frame;
-  for (bool more = true; more || graph_->uncollected() != 0;) {
+  const bool deep = video.is_deep();
+  std::vector<std::uint16_t> storage(video.frame_bytes() / 2);
+  const std::span<std::uint8_t> frame(reinterpret_cast<std::uint8_t*>(storage.data()), video.frame_bytes());
+  std::deque<std::int64_t> times_us;  // Of the frames in the graph.
+  for (bool more = true; more || !times_us.empty();) {
     if (Status in_time = deadline_.check(); !in_time) return in_time;
     if (Status going = check_interrupt(); !going) return going;
-    if (more && graph_->uncollected() < effects::Graph::kMaxUncollected) {
-      const Result<bool> read = reader.next(frame);
-      if (!read) return std::unexpected(read.error());
-      more = *read;
+    if (more && times_us.size() < effects::Graph::kMaxUncollected) {
+      const Result<std::optional<std::int64_t>> time_us = reader.next(frame);
+      if (!time_us) return std::unexpected(time_us.error());
+      more = time_us->has_value();
       if (!more) continue;
-      const double time_seconds = static_cast<double>(frames_++) / video.frames_per_second.value();
-      const auto rendered = graph_->set_pixels(source_, frame.pixels).and_then([&] {
-        return graph_->render({.time_seconds = time_seconds, .read_back = true});
-      });
+      ++frames_;
+      times_us.push_back(**time_us);
+      const auto rendered =
+          (deep ? graph_->set_deep_pixels(source_, storage) : graph_->set_pixels(source_, frame))
+              .and_then([&] {
+                return graph_->render({.time_seconds = to_seconds(times_us.back()), .read_back = true});
+              });
       if (!rendered) return std::unexpected(rendered.error());
     } else {
-      Status written = graph_->collect(result_).and_then([&] { return writer.write(result_); });
+      Status written = (deep ? graph_->collect_deep(storage) : graph_->collect(result_)).and_then([&] {
+        return writer.write(deep ? frame : std::span(result_.pixels), times_us.front());
+      });
       if (!written) return written;
+      times_us.pop_front();
       progress.count_frame();
     }
   }
@@ -194,19 +208,24 @@ Status FxCommand::pump(const Video& video, VideoReader& reader, VideoWriter& wri
 }
 
 Status FxCommand::run_video(const Device& device) {
-  const Result<Video> video = Video::probe(ffmpeg_, file_);
+  Result<VideoJob> job = VideoJob::create(ffmpeg_, output_, encoder_options_);
+  if (!job) return std::unexpected(job.error());
+  const Ffmpeg ffmpeg = job->ffmpeg;
+  const Result<Video> video = Video::probe(ffmpeg, file_);
   if (!video) return std::unexpected(video.error());
-  frame_rate_ = video->frames_per_second.value();
-  std::istringstream words(encoder_options_);
-  VideoWriter writer;
-  Status status = build(device, video->width_px, video->height_px)
-                      .and_then([&] {
-                        stop_gently_on_signals();
-                        return writer.open(*video, output_, {std::istream_iterator<std::string>(words), {}});
-                      })
-                      .and_then([&] { return VideoReader::open(*video); })
-                      .and_then([&](VideoReader reader) { return pump(*video, reader, writer); })
-                      .and_then([&] { return writer.finish(); });
+  job->video = *video;
+  frame_rate_ = video->timing.frames_per_second.value();
+  if (Status built = build(device, video->width_px, video->height_px, video->is_deep()); !built) return built;
+
+  stop_gently_on_signals();
+  const Result<std::unique_ptr<VideoWriter>> writer = VideoWriter::create(std::move(*job));
+  if (!writer) return std::unexpected(writer.error());
+  Status status = VideoReader::open(ffmpeg, *video)
+                      .and_then([&](VideoReader reader) { return pump(*video, reader, **writer); })
+                      .and_then([&] { return (*writer)->finish(); })
+                      .transform([this](const std::vector<Warning>& losses) {
+                        if (!input_.quiet()) std::ranges::for_each(losses, warn);
+                      });
   // The signal reaches ffmpeg too, whose complaint is then beside the point.
   return status ? status : check_interrupt().and_then([&] { return status; });
 }
@@ -229,8 +248,8 @@ ExitStatus FxCommand::run(const CommonOptions& common) {
   if (common.json) {
     print_json(device->adapter().name, {{"file", file_},
                                         {"output", output_},
-                                        {"width", result_.width},
-                                        {"height", result_.height},
+                                        {"width", width_px_},
+                                        {"height", height_px_},
                                         {"frames", frames_},
                                         {"frame_rate", frame_rate_},
                                         {"elapsed_ms", elapsed_ms}});

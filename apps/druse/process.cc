@@ -30,18 +30,29 @@ Result<std::unique_ptr<Process>> Process::start(std::vector<std::string> argumen
   const auto [ours, theirs] = writes ? std::pair(ends[1], ends[0]) : std::pair(ends[0], ends[1]);
   fcntl(ours, F_SETPIPE_SZ, kPipeBytes);
   process->pipe_.reset(fdopen(ours, writes ? "wb" : "rb"));
+  std::array<int, 2> second = {-1, -1};
+  if (direction == Pipe::kTwoFromIt) {
+    if (pipe2(second.data(), O_CLOEXEC) != 0) {
+      close(theirs);
+      return refuse(errno);
+    }
+    fcntl(second[0], F_SETPIPE_SZ, kPipeBytes);
+    process->second_pipe_.reset(fdopen(second[0], "rb"));
+  }
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, theirs, writes ? STDIN_FILENO : STDOUT_FILENO);
   posix_spawn_file_actions_addopen(&actions, writes ? STDOUT_FILENO : STDIN_FILENO, "/dev/null", O_RDWR, 0);
   posix_spawn_file_actions_adddup2(&actions, fileno(process->log_.get()), STDERR_FILENO);
+  if (second[1] >= 0) posix_spawn_file_actions_adddup2(&actions, second[1], STDERR_FILENO + 1);
   std::vector<char*> pointers(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
   pid_t id = 0;
   const int cause = posix_spawnp(&id, pointers.front(), &actions, nullptr, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(theirs);
+  if (second[1] >= 0) close(second[1]);
   if (cause != 0) return refuse(cause);
   process->id_ = id;
   return process;
@@ -57,12 +68,19 @@ std::size_t Process::read(std::span<std::uint8_t> bytes) {
   return std::fread(bytes.data(), 1, bytes.size(), pipe_.get());
 }
 
+std::string Process::read_line() {
+  std::string line;
+  for (int c = 0; (c = std::fgetc(second_pipe_.get())) != EOF && c != '\n';) line += static_cast<char>(c);
+  return line;
+}
+
 bool Process::write(std::span<const std::uint8_t> bytes) {
   return std::fwrite(bytes.data(), 1, bytes.size(), pipe_.get()) == bytes.size();
 }
 
 Process::Exit Process::finish() {
   pipe_.reset();
+  second_pipe_.reset();
   int status = -1;
   while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
   }

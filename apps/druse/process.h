@@ -17,7 +17,11 @@ namespace druse::cli {
 /// Another program, started with no shell, with a pipe to its standard input or from its standard output.
 class Process {
  public:
-  enum class Pipe : std::uint8_t { kToIt, kFromIt };
+  enum class Pipe : std::uint8_t {
+    kToIt,
+    kFromIt,
+    kTwoFromIt,  ///< The second is its file descriptor 3.
+  };
   struct Exit {
     bool succeeded = false;
     std::string messages;  ///< Its standard error.
@@ -32,6 +36,8 @@ class Process {
 
   /// Returns how many bytes came, which is fewer only at the end.
   std::size_t read(std::span<std::uint8_t> bytes);
+  /// From the second pipe, without its line break. It is empty at the end.
+  std::string read_line();
   /// False when the program takes no more.
   bool write(std::span<const std::uint8_t> bytes);
   /// Closes the pipe and waits. Call it once.
@@ -47,7 +53,8 @@ class Process {
 
   pid_t id_ = 0;
   Stream pipe_;
-  Stream log_;  ///< A file, since a second pipe could fill up while the first is waited on.
+  Stream second_pipe_;
+  Stream log_;  ///< A file, since a pipe could fill up while another is waited on.
 };
 
 }  // namespace druse::cli

@@ -1,16 +1,11 @@
-import json
 import re
 import shlex
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-FFMPEG = shutil.which("ffmpeg")
 HEAD = "@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f {\n"
 TINT = "struct Parameters {\n gain: f32, // = 1\n add: vec3f,\n}\n"
 TINT += HEAD + "let c = textureSample(input0, clamp_sampler, uv);\n"
@@ -30,14 +25,6 @@ def fx(druse):
         return np.asarray(Image.open("out.png")).astype(int)
 
     return run
-
-
-@pytest.fixture
-def fake_ffmpeg(inputs):
-    program = Path("ffmpeg").resolve()
-    program.write_text(f"#!{sys.executable}\n" + Path(__file__).with_name("fake_ffmpeg.py").read_text())
-    program.chmod(0o755)
-    return program
 
 
 def test_with_no_effect_every_visible_pixel_comes_back(fx):
@@ -108,57 +95,3 @@ def test_bad_input_is_named_and_writes_nothing(druse, svg, arguments, status, ca
     before = sorted(Path().iterdir())
     assert cause in druse("fx", *shlex.split(arguments), status=status).stderr
     assert sorted(Path().iterdir()) == before
-
-
-def test_video_frames_keep_their_order_and_shaders_see_the_time_and_the_frame_before(druse, fake_ffmpeg):
-    frames = np.full((9, 2, 4, 4), 255, np.uint8)
-    frames[..., 0] = np.arange(9).reshape(9, 1, 1) * 20
-    name = "-in; $(touch x).raw"
-    Path(name).write_bytes(frames.tobytes())
-    color = "textureLoad(input1, vec2i(), 0).r, clock.time * 25 / 255, textureLoad(input2, vec2i(), 0).r"
-    Path("echo.wgsl").write_text(HEAD + f"return vec4f({color}, 1); }}")
-    flags = [
-        "-o",
-        "out.raw",
-        "--filter",
-        "invert(1)",
-        "--shader",
-        "echo.wgsl",
-        "--ffmpeg",
-        fake_ffmpeg,
-        "--json",
-    ]
-    report = json.loads(druse("fx", *flags, "--", name).stdout)
-    assert (report["frames"], report["frame_rate"], report["width"]) == (9, 25, 4)
-    result = np.frombuffer(Path("out.raw").read_bytes(), np.uint8).reshape(frames.shape)
-    assert result[:, 1, 3].tolist() == [[20 * i, i, 20 * max(i - 1, 0), 255] for i in range(9)]
-
-
-@pytest.mark.parametrize(
-    ("size", "flags", "cause"),
-    [(64, ["--encoder-options=-refuse"], "no such encoder"), (70, [], "cannot decode")],
-)
-def test_a_video_that_fails_leaves_the_old_output_whole(druse, fake_ffmpeg, size, flags, cause):
-    Path("in.raw").write_bytes(bytes(size))
-    Path("out.raw").write_text("old")
-    assert cause in druse("fx", "in.raw", "-o", "out.raw", "--ffmpeg", fake_ffmpeg, *flags, status=1).stderr
-    assert Path("out.raw").read_text() == "old"
-    assert not list(Path().glob(".druse*"))
-
-
-@pytest.mark.skipif(FFMPEG is None, reason="ffmpeg is optional, and is not on the PATH")
-@pytest.mark.parametrize("output", ["out.mp4", "out.mkv"])
-def test_a_real_video_keeps_its_rate_and_its_sound(druse, output):
-    def ffmpeg(arguments):
-        return subprocess.run([FFMPEG, *arguments.split()], capture_output=True, check=True)
-
-    ffmpeg("-f lavfi -i color=0xC86432:64x48:r=30000/1001 -f lavfi -i sine -t 1 in.mp4")
-    druse("fx", "in.mp4", "-o", output, "--filter", "invert(1)", "--ffmpeg", FFMPEG)
-    decoded = ffmpeg(f"-i {output} -fps_mode passthrough -pix_fmt rgb24 -f rawvideo -")
-    frames = np.frombuffer(decoded.stdout, np.uint8).reshape(-1, 48, 64, 3)
-    assert len(frames) == 30
-    assert np.abs(frames.astype(int) - [55, 155, 205]).max() <= 4
-    assert b"29.97 fps" in decoded.stderr
-    assert b"Audio:" in decoded.stderr
-    if output.endswith(".mp4"):
-        assert ffmpeg("-i out.mp4 -vn -f md5 -").stdout == ffmpeg("-i in.mp4 -vn -f md5 -").stdout

@@ -39,21 +39,19 @@ def build(program):
 @pytest.fixture
 def run(build, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for folder in ("fonts", "icons", "drawings", "tools"):
+    for folder in ("fonts", "icons", "drawings"):
         Path(folder).mkdir()
     for name in ("map", "icon", "upload", "diagram", "icons/a", "drawings/a"):
         Path(f"{name}.svg").write_text(MAP)
     Path("spinner.svg").write_text(SPINNER)
-    Path("clip.mp4").write_bytes(bytes(4 * 2 * 4))
+    shutil.copy(ROOT / "tests/cli/clips/hlg.mp4", "clip.mp4")
     Path("warm.wgsl").write_text(samples("wgsl")[0].code)
     Path("dev").write_text(DEV)
-    Path("tools/ffmpeg").write_text(f"#!{sys.executable}\n" + (ROOT / "tests/cli/fake_ffmpeg.py").read_text())
-    for tool in ("dev", "tools/ffmpeg"):
-        Path(tool).chmod(0o755)
+    Path("dev").chmod(0o755)
     for folder in (ROOT / "assets", ROOT / "examples"):
         shutil.copytree(folder, folder.name)
     Path("build").symlink_to(build)
-    monkeypatch.setenv("PATH", f"{tmp_path / 'tools'}:{build / 'bin'}", prepend=os.pathsep)
+    monkeypatch.setenv("PATH", str(build / "bin"), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONPATH", str(build / "python"))
 
     def output_of(*command):
@@ -98,6 +96,8 @@ def test_json_has_the_keys_of_the_real_output(run, sample):
 
 @each("sh")
 def test_commands_run(run, sample):
+    if re.search(r"\.(apng|gif|mkv|mov|mp4|webm)\b", sample.code) and not shutil.which("ffmpeg"):
+        pytest.skip("ffmpeg is optional, and is not on the PATH")
     run("bash", "-euo", "pipefail", "-c", sample.code)
 
 
