@@ -80,6 +80,11 @@ Status Pipeline::check_work() const {
   return peaks_.past_limit != 0 ? resident::too_much_drawing(max_work_) : Status();
 }
 
+bool Pipeline::may_be_past_limit() const {
+  const double path_tiles = 1.0 * strips_ * peaks_.sizes[std::to_underlying(Pool::kPathTiles)];
+  return peaks_.overflowed != 0 && path_tiles * kTileWork > static_cast<double>(max_work_);
+}
+
 Status Pipeline::make_room() {
   guess_.reset();
   peaks_known_ = peaks_.overflowed == 0;
@@ -88,14 +93,23 @@ Status Pipeline::make_room() {
     if (peaks_known_ && uses_strips() && scratch_.has_room_for_twice(peaks_)) strips_ /= 2;
     return {};
   }
-  if (largest_window_ > 1 && 2 * fixed_work_ <= static_cast<double>(max_work_)) {
-    strips_ *= 2;
-    return {};
-  }
+  if (add_strips()) return {};
   ++context_.counters().pool_overflows;
   if (scratch_.fit(peaks_, true)) return {};
   if (largest_window_ > 1) return resident::too_much_drawing(max_work_);
   return fail(ErrorCode::kLimit, "one tile of 16 x 16 px needs more working memory than the GPU can bind");
+}
+
+/// The busier half of a strip needs at least half as much, so this skips the numbers that cannot be enough.
+bool Pipeline::add_strips() {
+  const double excess = scratch_.excess(peaks_);
+  std::uint32_t factor = 1;
+  while ((factor == 1 || factor < excess) && factor < largest_window_ &&
+         2.0 * factor * fixed_work_ <= static_cast<double>(max_work_)) {
+    factor *= 2;
+  }
+  strips_ *= factor;
+  return factor > 1;
 }
 
 void Pipeline::begin(std::uint32_t depth) {

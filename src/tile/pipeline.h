@@ -32,6 +32,8 @@ class Pipeline {
   [[nodiscard]] Status adapt();
   /// Fails if the last peaks were past the limit of work.
   [[nodiscard]] Status check_work() const;
+  /// Whether the last frame overflowed, and the tiles under its draws could take it past the limit of work.
+  bool may_be_past_limit() const;
   bool uses_strips() const { return strips_ > 1; }
   /// Whether it uses strips, or has met the cap and could soon need them. In strips an overflow could leave
   /// half of a frame on show, and near them the pools have no room to grow ahead of a zoom.
@@ -70,6 +72,7 @@ class Pipeline {
   };
 
   [[nodiscard]] Status make_room();
+  bool add_strips();
   std::uint64_t expected_work(const Pass& pass) const;
   void bind_stage(Stage stage);
   std::uint32_t workgroups_of(Stage stage, const Pass& pass) const;

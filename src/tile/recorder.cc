@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "base/try.h"
+#include "resident/drawing_work.h"
+#include "tile/covered_area.h"
 #include "tile/estimate.h"
 
 namespace druse::tile {
@@ -77,6 +79,13 @@ Result<Rect> Recorder::record(const Input& input) {
       window_around(std::exchange(drawn_flags_, flags) == flags ? damage_px : surface.area());
   if (residence_.is_new())
     pipeline_.expect(estimate_needs(residence_, view, window, (flags & Pass::kFlattensTogether) != 0));
+  // Counting the work of such a frame on the GPU takes many tries, in ever more strips.
+  if (const std::uint64_t limit = back_end_.options().max_drawing_work;
+      pipeline_.may_be_past_limit() &&
+      fills_cover_more(residence_, view.transform, pixels_of(window).intersected(surface.area()),
+                       static_cast<double>(limit))) {
+    return resident::too_much_drawing(limit);
+  }
   DRUSE_TRY(add_passes({.view = resident::Affine::from(view.transform),
                         .window = window,
                         .background = resident::premultiplied(view.background),

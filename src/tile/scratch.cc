@@ -83,6 +83,13 @@ bool Scratch::fit(const Peaks& peaks, bool past_cap) {
   return true;
 }
 
+double Scratch::excess(const Peaks& peaks) const {
+  double factor = 0;
+  for (std::size_t pool = 0; pool < kPoolCount; ++pool)
+    factor = std::max(factor, peaks.sizes[pool] / static_cast<double>(most_elements(context_, kPools[pool])));
+  return factor;
+}
+
 void Scratch::reserve(const PoolSizes& expected) {
   PoolSizes larger = capacity_;
   std::uint64_t bytes = 0;

@@ -19,6 +19,8 @@ class Scratch {
   /// Makes room for what passes have needed, with some to spare if the cap allows. False when even the
   /// need alone is past the cap, unless `past_cap`; then only when it is past the device's limit.
   bool fit(const Peaks& peaks, bool past_cap = false);
+  /// By what factor the largest need is past the device's limit for its pool.
+  double excess(const Peaks& peaks) const;
   /// Makes room for a guess at what a pass will need, if that is well within the cap.
   void reserve(const PoolSizes& expected);
   /// Whether the pools have ever been unable to grow ahead of the need.
