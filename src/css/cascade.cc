@@ -1,51 +1,13 @@
 #include "css/cascade.h"
 
 #include <algorithm>
-
-#include "css/ascii.h"
+#include <limits>
+#include <tuple>
 
 namespace druse::css {
 namespace {
 
-using Kind = SimpleSelector::Kind;
-
-/// Later layers are stronger, and a layer's own rules are stronger than those of the layers inside it.
-bool is_weaker(const LayerPath& a, const LayerPath& b) {
-  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
-  return in_a != a.end() && (in_b == b.end() || *in_a < *in_b);
-}
-
-const SimpleSelector* find_test(const CompoundSelector& compound, Kind kind) {
-  const auto found = std::ranges::find(compound.tests, kind, &SimpleSelector::kind);
-  return found != compound.tests.end() ? &*found : nullptr;
-}
-
-/// The nearest id or class that the selector asks of an ancestor.
-const SimpleSelector* ancestor_test(const Selector& selector) {
-  for (std::size_t index = selector.compounds.size() - 1; index > 0; --index) {
-    const Combinator combinator = selector.compounds[index].combinator;
-    if (combinator != Combinator::kDescendant && combinator != Combinator::kChild) continue;
-    for (const Kind kind : {Kind::kId, Kind::kClass}) {
-      if (const SimpleSelector* test = find_test(selector.compounds[index - 1], kind)) return test;
-    }
-  }
-  return nullptr;
-}
-
-/// Visits what `by_id` and `by_class` hold for the element.
-template <typename Map, typename Visit>
-void visit_named(const Element& element, const Map& by_id, const Map& by_class, Allowance& steps,
-                 const Visit& visit) {
-  const auto look_up = [&](const Map& map, std::string_view name) {
-    if (!steps.spend(1 + name.size() / kBytesPerStep)) return;
-    if (const auto found = map.find(name); found != map.end()) visit(found->second);
-  };
-  if (!by_id.empty()) look_up(by_id, element.id().value_or(""));
-  if (by_class.empty()) return;
-  for (std::string_view classes = element.class_names(); !classes.empty() && !steps.exhausted();) {
-    look_up(by_class, take_word(classes));
-  }
-}
+constexpr std::uint32_t kUnscopedProximity = std::numeric_limits<std::uint32_t>::max();
 
 void append(std::span<const Declaration> block, bool important,
             std::vector<const Declaration*>& declarations) {
@@ -57,37 +19,13 @@ void append(std::span<const Declaration> block, bool important,
 }  // namespace
 
 Cascade::Cascade(const Stylesheet& sheet, Allowance& steps)
-    : steps_(steps), matcher_(steps), first_rule_(sheet.rules().data()), strongest_(sheet.rules().size()) {
-  for (const StyleRule& rule : sheet.rules()) {
-    for (const Selector& selector : *rule.selectors) entries_.push_back({&rule, &selector});
-  }
-  std::ranges::stable_sort(entries_, [](const Entry& a, const Entry& b) {
-    if (a.rule->layer != b.rule->layer) return is_weaker(a.rule->layer, b.rule->layer);
-    return a.selector->specificity < b.selector->specificity;
-  });
-  for (std::uint32_t index = 0; index < entries_.size(); ++index) {
-    const Selector& selector = *entries_[index].selector;
-    Bucket& bucket = bucket_for(selector.compounds.back());
-    if (const SimpleSelector* test = ancestor_test(selector)) {
-      (test->kind == Kind::kId ? bucket.under_id : bucket.under_class)[test->name].push_back(index);
-    } else {
-      bucket.anywhere.push_back(index);
-    }
-  }
-}
-
-Cascade::Bucket& Cascade::bucket_for(const CompoundSelector& subject) {
-  if (const SimpleSelector* test = find_test(subject, Kind::kId)) return by_id_[test->name];
-  if (const SimpleSelector* test = find_test(subject, Kind::kClass)) return by_class_[test->name];
-  for (const SimpleSelector& test : subject.tests) {
-    if (test.kind == Kind::kAttribute && test.comparison == '=' && !test.ignores_case &&
-        !test.any_namespace) {
-      return by_attribute_[test.name][test.value];
-    }
-  }
-  if (const SimpleSelector* test = find_test(subject, Kind::kType)) return by_type_[test->name];
-  return universal_;
-}
+    : entries_(sheet.selectors()),
+      rule_index_(entries_),
+      tree_index_(sheet.relative_lists()),
+      steps_(steps),
+      matcher_(steps, tree_index_),
+      first_rule_(sheet.rules().data()),
+      strongest_(sheet.rules().size()) {}
 
 void Cascade::collect(const Element& element, const Element* tree_root,
                       std::span<const Declaration> inline_style,
@@ -95,7 +33,7 @@ void Cascade::collect(const Element& element, const Element* tree_root,
   matched_.clear();
   matcher_.set_tree_root(tree_root);
   if (!entries_.empty()) gather(element);
-  for (const std::uint32_t index : matched_) append(entries_[index].rule->declarations, false, declarations);
+  for (const Match& match : matched_) append(match.entry->rule->declarations, false, declarations);
   append(inline_style, false, declarations);
   append_important(false, declarations);
   append(inline_style, true, declarations);
@@ -105,11 +43,11 @@ void Cascade::collect(const Element& element, const Element* tree_root,
 /// Among important declarations the order of layers is reversed.
 void Cascade::append_important(bool from_user, std::vector<const Declaration*>& declarations) const {
   for (std::size_t end = matched_.size(); end > 0;) {
-    const LayerPath& layer = entries_[matched_[end - 1]].rule->layer;
+    const LayerPath& layer = matched_[end - 1].entry->rule->layer;
     std::size_t start = end - 1;
-    while (start > 0 && entries_[matched_[start - 1]].rule->layer == layer) --start;
-    for (const std::uint32_t index : std::span(matched_).subspan(start, end - start)) {
-      const StyleRule& rule = *entries_[index].rule;
+    while (start > 0 && matched_[start - 1].entry->rule->layer == layer) --start;
+    for (const Match& match : std::span(matched_).subspan(start, end - start)) {
+      const StyleRule& rule = *match.entry->rule;
       if (rule.from_user == from_user) append(rule.declarations, true, declarations);
     }
     end = start;
@@ -117,42 +55,33 @@ void Cascade::append_important(bool from_user, std::vector<const Declaration*>& 
 }
 
 void Cascade::gather(const Element& element) {
-  gather_from(universal_, element);
-  visit_named(element, by_id_, by_class_, steps_,
-              [&](const Bucket& bucket) { gather_from(bucket, element); });
-  if (const auto found = by_type_.find(element.local_name()); found != by_type_.end()) {
-    gather_from(found->second, element);
+  candidates_.clear();
+  rule_index_.find(element, matcher_, steps_, candidates_);
+  std::ranges::sort(candidates_);
+  candidates_.erase(std::ranges::unique(candidates_).begin(), candidates_.end());
+  for (const std::uint32_t index : candidates_) {
+    const RuleSelector& entry = entries_[index];
+    const StyleRule& rule = *entry.rule;
+    std::optional<std::uint32_t> proximity;
+    if (rule.scope != nullptr) {
+      proximity = matcher_.proximity(*entry.selector, *rule.scope, element);
+    } else if (matcher_.matches(*entry.selector, element)) {
+      proximity = kUnscopedProximity;
+    }
+    if (proximity && rule.unapplied == nullptr) matched_.push_back({&entry, *proximity});
+    if (proximity && rule.unapplied != nullptr && warn_) warn_(*rule.unapplied);
   }
-  steps_.spend(by_attribute_.size());
-  for (const auto& [name, by_value] : by_attribute_) {
-    const std::optional<std::string_view> value = element.attribute_by_key(name);
-    if (!value) continue;
-    if (const auto found = by_value.find(*value); found != by_value.end())
-      gather_from(found->second, element);
-  }
-  std::ranges::sort(matched_);
-  matched_.erase(std::ranges::unique(matched_).begin(), matched_.end());
-  std::erase_if(matched_,
-                [&](std::uint32_t index) { return !matcher_.matches(*entries_[index].selector, element); });
+  // https://www.w3.org/TR/css-cascade-6/#cascade-sort
+  std::ranges::sort(matched_, [](const Match& a, const Match& b) {
+    return std::tie(a.entry->rank, b.proximity, a.entry) < std::tie(b.entry->rank, a.proximity, b.entry);
+  });
 
   // A rule applies once, however many of its selectors match.
-  const auto strongest = [&](std::uint32_t index) -> std::uint32_t& {
-    return strongest_[static_cast<std::size_t>(entries_[index].rule - first_rule_)];
+  const auto strongest = [&](const Match& match) -> const RuleSelector*& {
+    return strongest_[static_cast<std::size_t>(match.entry->rule - first_rule_)];
   };
-  for (const std::uint32_t index : matched_) strongest(index) = index;
-  std::erase_if(matched_, [&](std::uint32_t index) { return strongest(index) != index; });
-}
-
-void Cascade::gather_from(const Bucket& bucket, const Element& element) {
-  const auto add = [&](const Entries& entries) {
-    if (steps_.spend(entries.size())) matched_.insert(matched_.end(), entries.begin(), entries.end());
-  };
-  add(bucket.anywhere);
-  if (bucket.under_id.empty() && bucket.under_class.empty()) return;
-  for (const Element* ancestor = element.parent(); ancestor != nullptr && steps_.spend(1);
-       ancestor = ancestor->parent()) {
-    visit_named(*ancestor, bucket.under_id, bucket.under_class, steps_, add);
-  }
+  for (const Match& match : matched_) strongest(match) = match.entry;
+  std::erase_if(matched_, [&](const Match& match) { return strongest(match) != match.entry; });
 }
 
 }  // namespace druse::css

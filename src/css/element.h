@@ -7,6 +7,11 @@
 
 namespace druse::css {
 
+/// Reading this much of an attribute is a step of matching.
+inline constexpr std::size_t kBytesPerStep = 32;
+/// Remembering a result takes memory, so it costs more than a test.
+inline constexpr std::size_t kStepsPerMemory = 16;
+
 /// The name that an attribute is looked up by. It does not depend on the prefix that a file chose:
 /// XLink's are always "xlink:href" and the like, and XML's "xml:lang".
 inline std::string attribute_key(std::string_view namespace_uri, std::string_view local_name) {
@@ -45,5 +50,13 @@ class Element {
  protected:
   ~Element() = default;
 };
+
+/// The element after `element` in document order, inside `within`.
+inline const Element* following(const Element& element, const Element& within) {
+  const Element* next = element.first_child();
+  for (const Element* done = &element; next == nullptr && done != &within; done = done->parent())
+    next = done->next_sibling();
+  return next;
+}
 
 }  // namespace druse::css

@@ -1,6 +1,8 @@
 #include "css/matcher.h"
 
 #include <algorithm>
+#include <limits>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -13,8 +15,6 @@ using Kind = SimpleSelector::Kind;
 
 /// Bounds the stack where long selectors nest inside each other.
 constexpr int kMaxDepth = 256;
-/// Remembering a result takes memory, so it costs more than a test.
-constexpr std::uint64_t kStepsPerMemory = 16;
 
 bool has_word(std::string_view words, std::string_view wanted) {
   while (!words.empty()) {
@@ -41,17 +41,13 @@ bool is_position(std::int64_t position, const SimpleSelector& test) {
   return distance % test.step == 0 && distance / test.step >= 0;
 }
 
-bool is_sibling(Combinator combinator) {
-  return combinator == Combinator::kNextSibling || combinator == Combinator::kLaterSibling;
-}
-
 }  // namespace
 
-bool Matcher::matches(const Selector& selector, const Element& element) {
+bool Matcher::matches_up_to(const Selector& selector, std::size_t index, const Element& element) {
   if (depth_ > kMaxDepth) return false;
   const int compounds = static_cast<int>(selector.compounds.size());
   depth_ += compounds;
-  const Outcome outcome = match(selector, selector.compounds.size() - 1, element);
+  const Outcome outcome = match(selector, index, element);
   depth_ -= compounds;
   return outcome == Outcome::kMatches;
 }
@@ -91,7 +87,7 @@ Matcher::Outcome Matcher::match_earlier_sibling(const Selector& selector, std::s
     return Outcome::kFailsForSiblings;
   }
   const SimpleSelector any_child = {Kind::kNthChild};
-  const Key key = {element.parent(), &selector.compounds[index], tree_root_};
+  const Question key = question(element.parent(), &selector.compounds[index]);
   if (!first_matches_.contains(key)) {
     if (!steps_->spend(kStepsPerMemory)) return Outcome::kFailsForAncestors;
     const Element* first = first_sibling(element);
@@ -151,6 +147,7 @@ bool Matcher::passes(const SimpleSelector& test, const Element& element) {
     }
     case Kind::kAttribute: return attribute_passes(test, element);
     case Kind::kRoot: return element.parent() == nullptr;
+    case Kind::kScope: return scope_root_ != nullptr ? &element == scope_root_ : element.parent() == nullptr;
     case Kind::kEmpty: return element.is_empty();
     case Kind::kLink:
       return element.local_name() == "a" &&
@@ -160,10 +157,7 @@ bool Matcher::passes(const SimpleSelector& test, const Element& element) {
     case Kind::kNot: return !matches_any(*test.arguments, element);
     case Kind::kHas: return has(test, element);
     case Kind::kNthChild:
-    case Kind::kNthOfType: {
-      const Position found = position(test, element);
-      return found.from_start != 0 && is_position(test.from_end ? found.from_end : found.from_start, test);
-    }
+    case Kind::kNthOfType: return position_passes(test, element);
     case Kind::kAnchor: return &element == anchor_;
     case Kind::kNever: return false;
   }
@@ -171,7 +165,7 @@ bool Matcher::passes(const SimpleSelector& test, const Element& element) {
 }
 
 bool Matcher::has(const SimpleSelector& test, const Element& element) {
-  const Key key = {&element, &test, tree_root_};
+  const Question key = question(&element, &test);
   if (const auto known = has_results_.find(key); known != has_results_.end()) return known->second;
   const Element* const outer_anchor = std::exchange(anchor_, &element);
   const bool found = std::ranges::any_of(
@@ -182,7 +176,21 @@ bool Matcher::has(const SimpleSelector& test, const Element& element) {
   return found;
 }
 
+/// Goes through the element's relatives, or through the elements that have the subject's name, whichever
+/// are fewer.
 bool Matcher::has_relative(const Selector& selector, const Element& element) {
+  if ((is_sibling(selector.compounds[1].combinator) ? next(element) : element.first_child()) == nullptr)
+    return false;
+  const TreeIndex::Elements* named = index_->candidates(selector.compounds.back(), element, *steps_);
+  const std::size_t most = named != nullptr ? named->size() : std::numeric_limits<std::size_t>::max();
+  if (const std::optional<bool> found = scan_relatives(selector, element, most)) return *found;
+  return named != nullptr &&
+         std::ranges::any_of(*named, [&](const Element* other) { return matches(selector, *other); });
+}
+
+/// Nothing if `most` of them do not settle it.
+std::optional<bool> Matcher::scan_relatives(const Selector& selector, const Element& element,
+                                            std::size_t most) {
   const auto steps = std::span(selector.compounds).subspan(1);
   const bool beside = is_sibling(steps.front().combinator);
   const bool descends =
@@ -190,49 +198,106 @@ bool Matcher::has_relative(const Selector& selector, const Element& element) {
   const bool unbounded =
       !beside || std::ranges::contains(steps, Combinator::kLaterSibling, &CompoundSelector::combinator);
   std::size_t reach = steps.size();
-  for (const Element* other = beside ? next(element) : element.first_child();
-       other != nullptr && !steps_->exhausted() && (unbounded || reach-- > 0);
-       other = other->next_sibling()) {
-    if (descends ? subtree_matches(selector, *other) : matches(selector, *other)) return true;
+  for (const Element* top = beside ? next(element) : element.first_child();
+       top != nullptr && (unbounded || reach-- > 0); top = top->next_sibling()) {
+    for (const Element* other = top; other != nullptr; other = descends ? following(*other, *top) : nullptr) {
+      if (steps_->exhausted()) return false;
+      if (most-- == 0) return std::nullopt;
+      if (matches(selector, *other)) return true;
+    }
   }
   return false;
 }
 
-bool Matcher::subtree_matches(const Selector& selector, const Element& top) {
-  for (const Element* element = &top; !steps_->exhausted();) {
-    if (matches(selector, *element)) return true;
-    if (element->first_child() != nullptr) {
-      element = element->first_child();
-      continue;
-    }
-    while (element != &top && element->next_sibling() == nullptr) element = element->parent();
-    if (element == &top) break;
-    element = element->next_sibling();
+bool Matcher::position_passes(const SimpleSelector& test, const Element& element) {
+  if (test.kind == Kind::kNthChild && !test.arguments && test.step <= 0 &&
+      test.offset <= kMostWalkedSiblings) {
+    std::int64_t walked = 0;
+    for (const Element* other = &element; other != nullptr && walked <= test.offset; ++walked)
+      other = test.from_end ? next(*other) : previous(*other);
+    return walked != 0 && is_position(walked, test);
   }
-  return false;
+  const SiblingPosition found = position(test, element);
+  return found.from_start != 0 && is_position(test.from_end ? found.from_end : found.from_start, test);
 }
 
 /// Numbers all of the element's siblings at once.
-Matcher::Position Matcher::position(const SimpleSelector& test, const Element& element) {
-  static constexpr char kByType = 0;
-  const bool by_type = test.kind == Kind::kNthOfType;
-  const void* const counting = by_type ? static_cast<const void*>(&kByType) : test.arguments.get();
-  if (const auto known = positions_.find({&element, counting, tree_root_}); known != positions_.end())
+SiblingPosition Matcher::position(const SimpleSelector& test, const Element& element) {
+  if (!test.arguments) {
+    if (&element == tree_root_) return {1, 1};
+    return index_->position(element, test.kind == Kind::kNthOfType, *steps_);
+  }
+  const SelectorList& counted = *test.arguments;
+  if (const auto known = positions_.find(question(&element, &counted)); known != positions_.end())
     return known->second;
 
-  std::unordered_map<std::string_view, std::int64_t> counts;
-  std::vector<std::pair<Position*, const std::int64_t*>> numbered;
+  std::vector<SiblingPosition*> numbered;
   for (const Element* sibling = first_sibling(element); sibling != nullptr; sibling = next(*sibling)) {
     if (!steps_->spend(kStepsPerMemory)) return {};
-    const bool counted = !test.arguments || matches_any(*test.arguments, *sibling);
-    Position& entry = positions_[{sibling, counting, tree_root_}];
-    if (!counted) continue;
-    std::int64_t& count = counts[by_type ? sibling->local_name() : ""];
-    entry.from_start = ++count;
-    numbered.emplace_back(&entry, &count);
+    const bool counts = matches_any(counted, *sibling);
+    SiblingPosition& entry = positions_[question(sibling, &counted)];
+    if (!counts) continue;
+    numbered.push_back(&entry);
+    entry.from_start = std::ssize(numbered);
   }
-  for (const auto& [entry, count] : numbered) entry->from_end = *count + 1 - entry->from_start;
-  return positions_[{&element, counting, tree_root_}];
+  for (SiblingPosition* entry : numbered) entry->from_end = std::ssize(numbered) + 1 - entry->from_start;
+  return positions_[question(&element, &counted)];
+}
+
+std::optional<std::uint32_t> Matcher::proximity(const Selector& selector, const ScopeRule& scope,
+                                                const Element& element) {
+  for (const Activation& activation : std::views::reverse(activations(scope, element))) {
+    scope_root_ = activation.root;
+    const bool found = matches(selector, element);
+    scope_root_ = nullptr;
+    if (found) return activation.generations;
+  }
+  return std::nullopt;
+}
+
+/// An element's activations follow from its parent's, so this starts from the nearest that are known.
+const Matcher::Activations& Matcher::activations(const ScopeRule& scope, const Element& element) {
+  static const Activations kNone;
+  const Activations* known = &kNone;
+  std::vector<const Element*> pending;
+  for (const Element* ancestor = &element; ancestor != nullptr; ancestor = parent(*ancestor)) {
+    if (const auto found = activations_.find(question(ancestor, &scope)); found != activations_.end()) {
+      known = &found->second;
+      break;
+    }
+    pending.push_back(ancestor);
+  }
+  for (const Element* inner : std::views::reverse(pending)) {
+    if (!steps_->spend(2 * kStepsPerMemory + 4 * known->size())) return kNone;
+    Activations found = *known;
+    activate(scope, *inner, found);
+    known = &(activations_[question(inner, &scope)] = std::move(found));
+  }
+  return *known;
+}
+
+/// Turns the parent's activations into the element's. https://www.w3.org/TR/css-cascade-6/#scoped-styles
+void Matcher::activate(const ScopeRule& scope, const Element& element, Activations& found) {
+  static const Activations kUnscoped = {{nullptr, 0}};
+  const Activations& outer = scope.outer != nullptr ? activations(*scope.outer, element) : kUnscoped;
+  if (outer.empty()) return found.clear();
+  for (Activation& activation : found) ++activation.generations;
+  const auto starts = [&](const Activation& around) {
+    // A copy is not the parent of the style sheet, though its original may be.
+    return scope.start ? matches_under(around.root, *scope.start, element)
+                       : &element == scope.implicit_root && tree_root_ == nullptr;
+  };
+  if (std::ranges::any_of(outer, starts)) found.push_back({&element, 0});
+  if (!scope.end) return;
+  std::erase_if(found, [&](const Activation& own) { return matches_under(own.root, *scope.end, element); });
+}
+
+bool Matcher::matches_under(const Element* scope_root, const SelectorList& selectors,
+                            const Element& element) {
+  scope_root_ = scope_root;
+  const bool found = matches_any(selectors, element);
+  scope_root_ = nullptr;
+  return found;
 }
 
 }  // namespace druse::css

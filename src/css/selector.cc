@@ -99,13 +99,11 @@ class SelectorParser {
     kStrict,
     kForgiving,  ///< Invalid selectors are left out.
     kRelative,   ///< The arguments of :has().
-    kNested,     ///< Those of a nested rule, which are relative to its parent unless they hold `&`.
+    kNested,     ///< Those in a rule or `@scope`, which are relative to it unless they refer to it.
   };
 
-  SelectorParser(const Namespaces& namespaces, std::shared_ptr<const SelectorList> parent)
-      : namespaces_(namespaces),
-        parent_(std::move(parent)),
-        parent_specificity_(parent_ ? highest_specificity(*parent_) : 0) {}
+  explicit SelectorParser(const SelectorContext& context)
+      : context_(context), parent_specificity_(context.parent ? highest_specificity(*context.parent) : 0) {}
 
   std::optional<SelectorList> parse_list(std::string_view text, Mode mode) {
     if (depth_ >= kMaxNesting) return std::nullopt;
@@ -114,7 +112,10 @@ class SelectorParser {
     bool valid = !trimmed(text).ends_with(',');
     Reader reader(text);
     do {
-      std::optional<Selector> selector = parse_complex(reader.take_until(','), mode);
+      const std::string_view part = reader.take_until(',');
+      std::optional<Selector> selector = parse_complex(part, mode);
+      if (selector && depth_ == 1 && context_.pool != nullptr)
+        selector->identity = context_.pool->identify(context_.identity, trimmed(part));
       if (selector) list.push_back(std::move(*selector));
       valid = valid && selector;
     } while (!reader.at_end());
@@ -129,30 +130,43 @@ class SelectorParser {
     selector.specificity += weight;
   }
 
-  void add_parent(Selector& selector) const {
-    if (!parent_) return add(selector, {Kind::kRoot}, 0);
-    add(selector, {.kind = Kind::kIs, .arguments = parent_}, parent_specificity_);
+  /// Adds `&`.
+  void add_parent(Selector& selector) {
+    ++anchor_count_;
+    if (!context_.parent) return add(selector, {Kind::kScope}, 0);
+    add(selector, {.kind = Kind::kIs, .arguments = context_.parent}, parent_specificity_);
   }
 
   std::optional<Selector> parse_complex(std::string_view text, Mode mode) {
     Reader reader(text);
     Selector selector;
     std::optional<Combinator> combinator = take_combinator(reader);
+    const bool has_combinator = combinator.has_value();
+    const bool is_nested = mode == Mode::kNested;
     if (mode == Mode::kRelative) {
       selector.compounds.push_back({.tests = {{Kind::kAnchor}}});
-    } else if (mode == Mode::kNested && (combinator || !text.contains('&'))) {
-      selector.compounds.emplace_back();
-      add_parent(selector);
-    } else if (combinator) {
+    } else if (has_combinator && !is_nested) {
       return std::nullopt;
     }
-    while (selector.compounds.size() < kMaxCompounds) {
+    const std::size_t earlier_anchors = anchor_count_;
+    do {
       selector.compounds.push_back({combinator.value_or(Combinator::kDescendant)});
-      if (!read_compound(reader, selector)) break;
-      if (reader.at_end()) return selector;
+      if (selector.compounds.size() > kMaxCompounds || !read_compound(reader, selector)) return std::nullopt;
       combinator = take_combinator(reader);
-    }
-    return std::nullopt;
+    } while (combinator || !reader.at_end());
+    if (!is_nested || (!has_combinator && anchor_count_ != earlier_anchors)) return selector;
+
+    if (selector.compounds.size() == kMaxCompounds) return std::nullopt;
+    selector.compounds.emplace_back();
+    add_parent(selector);
+    std::ranges::rotate(selector.compounds, selector.compounds.end() - 1);
+    return selector;
+  }
+
+  const std::string* find_namespace(std::string_view prefix) const {
+    if (context_.namespaces == nullptr) return nullptr;
+    const auto declared = context_.namespaces->find(prefix);
+    return declared != context_.namespaces->end() ? &declared->second : nullptr;
   }
 
   static void skip_whitespace(Reader& reader) {
@@ -181,9 +195,9 @@ class SelectorParser {
       add(selector, {Kind::kNamespace}, 0);
       return true;
     }
-    const auto declared = namespaces_.find(name.prefix.value_or(""));
-    if (declared == namespaces_.end()) return !name.prefix;
-    add(selector, {Kind::kNamespace, declared->second}, 0);
+    const std::string* uri = find_namespace(name.prefix.value_or(""));
+    if (uri == nullptr) return !name.prefix;
+    add(selector, {Kind::kNamespace, *uri}, 0);
     return true;
   }
 
@@ -210,9 +224,9 @@ class SelectorParser {
     SimpleSelector test = {
         .kind = Kind::kAttribute, .name = name->local, .any_namespace = name->prefix == "*"};
     if (name->prefix && !name->prefix->empty() && !test.any_namespace) {
-      const auto declared = namespaces_.find(*name->prefix);
-      if (declared == namespaces_.end()) return false;
-      test.name = attribute_key(declared->second, name->local);
+      const std::string* uri = find_namespace(*name->prefix);
+      if (uri == nullptr) return false;
+      test.name = attribute_key(*uri, name->local);
     }
     if (const Token comparison = reader.next()) {
       if (comparison.kind != TokenKind::kDelimiter) return false;
@@ -231,16 +245,17 @@ class SelectorParser {
   bool read_pseudo(Reader& reader, Selector& selector) {
     const Token token = reader.next_with_whitespace();
     if (token.is_delimiter(':')) {
-      const TokenKind kind = reader.next_with_whitespace().kind;
-      add(selector, {Kind::kNever}, kTypeWeight);
-      return kind == TokenKind::kIdentifier || kind == TokenKind::kFunction;
+      const Token name = reader.next_with_whitespace();
+      add(selector, {Kind::kNever, to_lower(name.value())}, kTypeWeight);
+      return name.kind == TokenKind::kIdentifier || name.kind == TokenKind::kFunction;
     }
     if (token.kind == TokenKind::kFunction) return add_function(selector, token);
     if (token.kind != TokenKind::kIdentifier) return false;
 
     Reader name(token.source);
-    if (const auto index = name.take_one_of("root|scope empty link|any-link")) {
-      constexpr std::array kKinds = {Kind::kRoot, Kind::kEmpty, Kind::kLink};
+    if (const auto index = name.take_one_of("root scope empty link|any-link")) {
+      constexpr std::array kKinds = {Kind::kRoot, Kind::kScope, Kind::kEmpty, Kind::kLink};
+      if (kKinds[*index] == Kind::kScope && !context_.parent) ++anchor_count_;
       add(selector, {kKinds[*index]}, kClassWeight);
     } else if (const auto end = name.take_one_of(
                    "first-child|first-of-type last-child|last-of-type only-child|only-of-type")) {
@@ -248,7 +263,7 @@ class SelectorParser {
       add(selector, {.kind = kind, .from_end = end == 1}, kClassWeight);
       if (end == 2) add(selector, {.kind = kind, .from_end = true}, 0);
     } else {
-      add(selector, {Kind::kNever}, kClassWeight);
+      add(selector, {Kind::kNever, to_lower(token.value())}, kClassWeight);
       return name.take_one_of(kInactiveStates).has_value();
     }
     return true;
@@ -291,22 +306,28 @@ class SelectorParser {
     if (!list) return false;
     const Specificity weight = highest_specificity(*list);
     test.arguments = std::make_shared<SelectorList>(std::move(*list));
+    if (SelectorPool* pool = context_.pool; pool != nullptr && test.kind == Kind::kNthChild) {
+      // Siblings are counted once for each list.
+      test.arguments = pool->share(pool->identify(context_.identity, trimmed(arguments)), test.arguments);
+    } else if (pool != nullptr && test.kind == Kind::kHas) {
+      pool->relative_lists.push_back(test.arguments);
+    }
     add(selector, std::move(test), weight);
     return true;
   }
 
-  const Namespaces& namespaces_;
-  std::shared_ptr<const SelectorList> parent_;
+  const SelectorContext& context_;
   Specificity parent_specificity_;
+  std::size_t anchor_count_ = 0;  ///< How often `&`, or the `:scope` that it stands for, has been met.
   int depth_ = 0;
 };
 
 }  // namespace
 
-std::optional<SelectorList> parse_selectors(std::string_view text, const Namespaces& namespaces,
-                                            const std::shared_ptr<const SelectorList>& parent) {
-  return SelectorParser(namespaces, parent)
-      .parse_list(text, parent ? SelectorParser::Mode::kNested : SelectorParser::Mode::kStrict);
+std::optional<SelectorList> parse_selectors(std::string_view text, const SelectorContext& context) {
+  using Mode = SelectorParser::Mode;
+  return SelectorParser(context).parse_list(
+      text, context.parent || context.is_scoped ? Mode::kNested : Mode::kStrict);
 }
 
 }  // namespace druse::css

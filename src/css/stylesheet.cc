@@ -1,6 +1,7 @@
 #include "css/stylesheet.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "base/excerpt.h"
@@ -15,6 +16,9 @@ constexpr std::uint32_t kMaxImports = 256;
 constexpr std::size_t kLongestNamespace = 256;
 /// A test in a selector takes as much memory as this many declarations.
 constexpr std::uint64_t kPartsPerTest = 8;
+/// Those that a browser's picture may depend on. Others, such as @page, are passed over without a warning.
+constexpr std::string_view kUnsupportedRules =
+    "counter-style font-feature-values font-palette-values function position-try";
 
 /// At least the number of tests in a selector, or of names in a list.
 std::uint64_t name_count(std::string_view text) {
@@ -28,13 +32,38 @@ bool starts_custom_property(Reader reader) {
 }
 
 /// What the rules around a block pass down to it.
-struct Scope {
-  std::shared_ptr<const SelectorList> selectors = nullptr;
+struct Nesting {
+  std::shared_ptr<const SelectorList> selectors =
+      nullptr;                  ///< Of the declarations in it, if it may have any.
+  bool is_scope_block = false;  ///< Its rules are relative to the scoping root, and not to `selectors`.
   LayerPath layer = {};
+  const ScopeRule* scope = nullptr;
+  const Warning* unapplied = nullptr;
+  std::uint32_t identity = 0;  ///< In the SelectorPool: all that selectors in it depend on, but namespaces.
   int depth = 0;
 
-  Scope inner() const { return {selectors, layer, depth + 1}; }
+  Nesting inner() const {
+    Nesting copy = *this;
+    if (std::exchange(copy.is_scope_block, false)) copy.selectors = nullptr;
+    ++copy.depth;
+    return copy;
+  }
 };
+
+/// The test for a pseudo-element that a browser would draw with these declarations, if there is one.
+const SimpleSelector* drawn_pseudo_element(const Selector& selector,
+                                           std::span<const Declaration> declarations) {
+  const auto has_content = [](const Declaration& declaration) {
+    return equals_ignoring_case(declaration.name, "content") &&
+           !Reader(declaration.value).take_keyword("none normal");
+  };
+  for (const SimpleSelector& test : selector.compounds.back().tests) {
+    if (test.kind != SimpleSelector::Kind::kNever) continue;
+    const auto which = Reader(test.name).take_one_of("before|after marker|first-letter|first-line");
+    if (which == 1 || (which == 0 && std::ranges::any_of(declarations, has_content))) return &test;
+  }
+  return nullptr;
+}
 
 /// A rule before it is understood.
 struct RawRule {
@@ -68,34 +97,34 @@ class Stylesheet::Parser {
         host_(host),
         importer_(importer) {}
 
-  void parse(const Scope& scope) {
+  void parse(const Nesting& nesting) {
     std::string_view text = source_.text;
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    parse_block(text, scope);
+    parse_block(text, nesting);
   }
 
  private:
-  void parse_block(std::string_view text, const Scope& scope) {
-    if (scope.depth > kMaxNesting) return warn(text, "CSS rules are nested too deeply, and are ignored");
+  void parse_block(std::string_view text, const Nesting& nesting) {
+    if (nesting.depth > kMaxNesting)
+      return warn_of_loss(text, "CSS rules are nested too deeply, and are ignored");
     Reader reader(text);
     while (!reader.at_end()) {
-      if (scope.selectors && !read_declarations(reader, scope)) return;
+      if (nesting.selectors && !read_declarations(reader, nesting)) return;
       if (reader.take(TokenKind::kHtmlCommentMark) || reader.at_end()) continue;
-      if (scope.selectors && starts_custom_property(reader)) {
-        const std::string_view invalid = trimmed(reader.take_until(';'));
-        warn(invalid, formatted("invalid CSS {} is ignored", excerpt(invalid)));
+      if (nesting.selectors && starts_custom_property(reader)) {
+        warn_invalid(trimmed(reader.take_until(';')));
         continue;
       }
       const std::optional<Token> keyword = reader.take(TokenKind::kAtKeyword);
-      const RawRule rule = take_rule(reader, keyword || scope.selectors);
-      const std::size_t outer_count = scope.selectors ? scope.selectors->size() : 0;
+      const RawRule rule = take_rule(reader, keyword || nesting.selectors);
+      const std::size_t outer_count = nesting.selectors ? nesting.selectors->size() : 0;
       if (!host_.spend(kPartsPerTest * name_count(rule.prelude) + outer_count)) return;
-      keyword ? add_at_rule(*keyword, rule, scope) : add_style_rule(rule, scope);
+      keyword ? add_at_rule(*keyword, rule, nesting) : add_style_rule(rule, nesting);
     }
   }
 
   /// False if the host will pay for no more.
-  bool read_declarations(Reader& reader, const Scope& scope) {
+  bool read_declarations(Reader& reader, const Nesting& nesting) {
     std::vector<Declaration> declarations;
     while (true) {
       if (const std::optional<Declaration> declaration = read_declaration(reader)) {
@@ -106,33 +135,124 @@ class Stylesheet::Parser {
       }
     }
     if (declarations.empty()) return true;
-    if (!host_.spend(scope.selectors->size())) return false;
-    sheet_.rules_.push_back({scope.selectors, std::move(declarations), scope.layer, source_.from_user});
+    if (!host_.spend(nesting.selectors->size())) return false;
+    const StyleRule& rule =
+        sheet_.rules_.emplace_back(nesting.selectors, std::move(declarations), nesting.layer, nesting.scope,
+                                   nesting.unapplied, source_.from_user);
+    return add_pseudo_elements(rule);
+  }
+
+  /// Pseudo-elements are not drawn. Browsers give them to HTML alone, so this adds a rule that warns of that.
+  bool add_pseudo_elements(const StyleRule& rule) {
+    SelectorList hosts;
+    for (const Selector& selector : *rule.selectors) {
+      const SimpleSelector* pseudo = drawn_pseudo_element(selector, rule.declarations);
+      if (pseudo == nullptr) continue;
+      for (const CompoundSelector& compound : selector.compounds) {
+        if (!host_.spend(kPartsPerTest * compound.tests.size())) return false;
+      }
+      const auto index = static_cast<std::size_t>(pseudo - selector.compounds.back().tests.data());
+      hosts.emplace_back(selector).compounds.back().tests[index] = {SimpleSelector::Kind::kNamespace,
+                                                                    "http://www.w3.org/1999/xhtml"};
+    }
+    if (hosts.empty()) return true;
+    const Declaration first = rule.declarations.front();
+    const Warning& warning = sheet_.unapplied_.emplace_back(
+        "CSS pseudo-elements such as ::before are not supported, and are not drawn", locate(first.name),
+        true);
+    StyleRule stand_in = {
+        std::make_shared<SelectorList>(std::move(hosts)), {first}, {}, rule.scope, &warning};
+    sheet_.rules_.push_back(std::move(stand_in));
     return true;
   }
 
-  void add_style_rule(const RawRule& rule, const Scope& scope) {
-    std::optional<SelectorList> selectors;
-    if (rule.block) selectors = parse_selectors(rule.prelude, namespaces_, scope.selectors);
-    if (!rule.block || !selectors) {
-      return warn(rule.prelude, formatted("invalid CSS {} is ignored", excerpt(rule.prelude)));
-    }
+  /// Null if they are invalid.
+  std::shared_ptr<const SelectorList> read_selectors(std::string_view text, const Nesting& nesting) {
+    std::optional<SelectorList> selectors =
+        parse_selectors(text, {&namespaces_, nesting.is_scope_block ? nullptr : nesting.selectors,
+                               nesting.scope != nullptr, &sheet_.pool_, identity_inside(nesting)});
+    return selectors ? std::make_shared<SelectorList>(std::move(*selectors)) : nullptr;
+  }
+
+  std::uint32_t identity_inside(const Nesting& nesting) {
+    return sheet_.pool_.join(nesting.identity, namespaces_identity_);
+  }
+
+  /// For the block of a rule that changes what selectors mean. `text` tells it from others.
+  Nesting enter(const Nesting& nesting, std::string_view text) {
+    Nesting inner = nesting.inner();
+    inner.identity = sheet_.pool_.identify(identity_inside(nesting), text);
     imports_allowed_ = false;
-    Scope inner = scope.inner();
-    inner.selectors = std::make_shared<SelectorList>(std::move(*selectors));
+    return inner;
+  }
+
+  void add_style_rule(const RawRule& rule, const Nesting& nesting) {
+    std::shared_ptr<const SelectorList> selectors =
+        rule.block ? read_selectors(rule.prelude, nesting) : nullptr;
+    if (!rule.block || !selectors) return warn_invalid(rule.prelude);
+    Nesting inner = enter(nesting, rule.prelude);
+    inner.selectors = std::move(selectors);
     parse_block(*rule.block, inner);
   }
 
-  void add_at_rule(const Token& keyword, const RawRule& rule, const Scope& scope) {
-    if (keyword.named("layer")) return add_layer(rule, scope);
+  /// `heading` is the rule up to its block.
+  void add_scope(std::string_view heading, Reader prelude, std::string_view block, const Nesting& nesting) {
+    ScopeRule& scope = sheet_.scopes_.emplace_back(nullptr, nullptr, source_.scope_root, nesting.scope);
+    Nesting inner = enter(nesting, heading);
+    inner.scope = &scope;
+    inner.is_scope_block = true;
+    if (const std::optional<Token> start = prelude.take(TokenKind::kParentheses)) {
+      scope.start = read_selectors(start->contents, nesting);
+      if (!scope.start) return warn_invalid(heading);
+    } else {
+      inner.identity = sheet_.pool_.unique_identity();
+    }
+    if (prelude.take_keyword("to")) {
+      const std::optional<Token> end = prelude.take(TokenKind::kParentheses);
+      scope.end = end ? read_selectors(end->contents, inner) : nullptr;
+      if (!scope.end) return warn_invalid(heading);
+    }
+    if (!prelude.at_end()) return warn_invalid(heading);
+    inner.selectors = read_selectors("&", inner);
+    parse_block(block, inner);
+  }
+
+  void add_container(std::string_view heading, std::string_view block, const Nesting& nesting) {
+    Nesting inner = enter(nesting, heading);
+    inner.unapplied = &sheet_.unapplied_.emplace_back(
+        "CSS @container rules are not supported, and are ignored", locate(heading), true);
+    // The declarations directly inside must not pass for those of the rule around it.
+    if (inner.selectors) inner.selectors = read_selectors("&", inner);
+    parse_block(block, inner);
+  }
+
+  void add_property(std::string_view heading, Reader prelude, std::string_view block,
+                    const LayerPath& layer) {
+    if (!host_.spend(kPartsPerTest * name_count(block) + block.size() / 2)) return;
+    const Token name = prelude.next();
+    std::vector<Declaration> descriptors;
+    parse_declarations(block, descriptors);
+    std::optional<RegisteredProperty> property =
+        RegisteredProperty::parse(descriptors, host_.media.units, host_.supports);
+    if (!property || name.kind != TokenKind::kIdentifier || !name.text.starts_with("--") || !prelude.at_end())
+      return warn_invalid(heading);
+    const auto [known, added] = sheet_.property_layers_.try_emplace(std::string(name.text), layer);
+    if (!added && is_weaker(layer, known->second)) return;
+    known->second = layer;
+    sheet_.properties_.insert_or_assign(known->first, std::move(*property));
+  }
+
+  void add_at_rule(const Token& keyword, const RawRule& rule, const Nesting& nesting) {
+    if (keyword.named("layer")) return add_layer(rule, nesting);
     if (!rule.block) {
-      if (keyword.named("import")) add_import(rule.prelude, scope);
-      if (keyword.named("namespace")) add_namespace(Reader(rule.prelude));
+      if (keyword.named("import")) add_import(rule.prelude, nesting);
+      if (keyword.named("namespace")) add_namespace(rule.prelude);
       return;
     }
+    const std::string_view heading(keyword.source.data(), rule.prelude.data() + rule.prelude.size());
     if ((keyword.named("media") && media_matches(rule.prelude, host_.media)) ||
         (keyword.named("supports") && is_supported(rule.prelude, host_.supports))) {
-      parse_block(*rule.block, scope.inner());
+      parse_block(*rule.block, nesting.inner());
     } else if (keyword.named("font-face")) {
       if (!host_.spend(name_count(*rule.block))) return;
       FontFaceRule& face =
@@ -140,8 +260,14 @@ class Stylesheet::Parser {
       parse_declarations(*rule.block, face.descriptors);
     } else if (keyword.named("keyframes")) {
       add_keyframes(Reader(rule.prelude).next().value(), Reader(*rule.block), locate(keyword.source));
-    } else if (keyword.named("container") || keyword.named("scope")) {
-      warn(keyword.source, formatted("CSS @{} rules are not supported, and are ignored", keyword.text));
+    } else if (keyword.named("scope")) {
+      add_scope(heading, Reader(rule.prelude), *rule.block, nesting);
+    } else if (keyword.named("property")) {
+      add_property(heading, Reader(rule.prelude), *rule.block, nesting.layer);
+    } else if (keyword.named("container")) {
+      add_container(heading, *rule.block, nesting);
+    } else if (Reader(keyword.text).take_keyword(kUnsupportedRules)) {
+      warn_of_loss(heading, formatted("CSS @{} rules are not supported, and are ignored", keyword.text));
     }
   }
 
@@ -166,7 +292,10 @@ class Stylesheet::Parser {
     }
   }
 
-  void add_namespace(Reader reader) {
+  void add_namespace(std::string_view prelude) {
+    namespaces_identity_ =
+        sheet_.pool_.identify(sheet_.pool_.identify(namespaces_identity_, "@namespace"), prelude);
+    Reader reader(prelude);
     const std::optional<Token> prefix = reader.take(TokenKind::kIdentifier);
     if (std::optional<std::string> uri = take_url_or_string(reader);
         uri && uri->size() <= kLongestNamespace) {
@@ -185,29 +314,30 @@ class Stylesheet::Parser {
     return path;
   }
 
-  void add_layer(const RawRule& rule, const Scope& scope) {
+  void add_layer(const RawRule& rule, const Nesting& nesting) {
     if (rule.block) {
-      return parse_block(*rule.block,
-                         {scope.selectors, declare_layer(scope.layer, rule.prelude), scope.depth + 1});
+      Nesting inner = nesting.inner();
+      inner.layer = declare_layer(nesting.layer, rule.prelude);
+      return parse_block(*rule.block, inner);
     }
     for (std::string_view names = rule.prelude; !names.empty();)
-      declare_layer(scope.layer, take_until(names, ','));
+      declare_layer(nesting.layer, take_until(names, ','));
   }
 
-  void add_import(std::string_view prelude, const Scope& scope) {
+  void add_import(std::string_view prelude, const Nesting& nesting) {
     Reader reader(prelude);
     const std::optional<std::string> url = take_url_or_string(reader);
     if (!url || !imports_allowed_)
       return warn(prelude, "@import needs a URL, and must come before other rules");
-    Scope inner = scope.inner();
-    if (reader.take_keyword("layer")) inner.layer = declare_layer(scope.layer, "");
+    Nesting inner = nesting.inner();
+    if (reader.take_keyword("layer")) inner.layer = declare_layer(nesting.layer, "");
     if (const auto name = reader.take_function("layer"))
-      inner.layer = declare_layer(scope.layer, name->rest());
+      inner.layer = declare_layer(nesting.layer, name->rest());
     const std::optional<Reader> condition = reader.take_function("supports");
     if (condition && !is_supported(formatted("({})", condition->rest()), host_.supports)) return;
     if (!media_matches(reader.rest(), host_.media)) return;
     if (++sheet_.import_count_ > kMaxImports) {
-      return warn(prelude, formatted("@import rules past the first {} are ignored", kMaxImports));
+      return warn_of_loss(prelude, formatted("@import rules past the first {} are ignored", kMaxImports));
     }
 
     std::optional<SheetSource> imported = host_.import(*url, source_, locate(prelude));
@@ -217,6 +347,7 @@ class Stylesheet::Parser {
       return warn(prelude, formatted("@import of {} is ignored: the sheet imports itself", excerpt(*url)));
     }
     imported->from_user = source_.from_user;
+    imported->scope_root = source_.scope_root;
     Parser(sheet_, std::move(*imported), host_, this).parse(inner);
   }
 
@@ -228,19 +359,32 @@ class Stylesheet::Parser {
   }
 
   void warn(std::string_view place, std::string message) { host_.warn({std::move(message), locate(place)}); }
+  void warn_invalid(std::string_view text) {
+    warn(text, formatted("invalid CSS {} is ignored", excerpt(text)));
+  }
+  /// For what a browser would have applied.
+  void warn_of_loss(std::string_view place, std::string message) {
+    host_.warn({std::move(message), locate(place), true});
+  }
 
   Stylesheet& sheet_;
   const SheetSource& source_;
   const SheetHost& host_;
   const Parser* importer_;
   Namespaces namespaces_;
+  std::uint32_t namespaces_identity_ = 0;
   bool imports_allowed_ = true;
   const char* counted_to_ = source_.text.data();
   std::uint32_t line_ = source_.location.line;
 };
 
 void Stylesheet::add(SheetSource source, const SheetHost& host) {
-  Parser(*this, std::move(source), host, nullptr).parse({});
+  const std::uint32_t origin = source.from_user ? pool_.unique_identity() : 0;
+  Parser(*this, std::move(source), host, nullptr).parse({.identity = origin});
+}
+
+void Stylesheet::finish(const SupportTest& supports, Allowance& steps) {
+  selectors_ = order_selectors(rules_, pool_.size(), supports, steps);
 }
 
 }  // namespace druse::css

@@ -11,7 +11,9 @@
 
 #include "css/condition.h"
 #include "css/declaration.h"
+#include "css/registered_property.h"
 #include "css/selector.h"
+#include "css/style_rule.h"
 #include "druse/result.h"
 
 namespace druse::css {
@@ -22,6 +24,7 @@ struct SheetSource {
   SourceLocation location = {};  ///< Where the text begins.
   std::string folder = {};       ///< Where its relative URLs start. Empty: where the document's do.
   bool from_user = false;
+  const Element* scope_root = nullptr;  ///< That of a `@scope` which names none.
 };
 
 /// What a style sheet needs from the document that holds it.
@@ -35,16 +38,6 @@ struct SheetHost {
   std::function<void(Warning)> warn;
   /// Pays for selectors, declarations and other such parts before they are kept. False ends the reading.
   std::function<bool(std::uint64_t parts)> spend;
-};
-
-/// The positions of a cascade layer and its ancestors among their siblings, outermost first.
-using LayerPath = std::vector<std::uint32_t>;
-
-struct StyleRule {
-  std::shared_ptr<const SelectorList> selectors;
-  std::vector<Declaration> declarations;
-  LayerPath layer;
-  bool from_user = false;
 };
 
 struct FontFaceRule {
@@ -73,8 +66,17 @@ class Stylesheet {
 
   /// Broken rules are skipped, with a warning, as CSS Syntax prescribes.
   void add(SheetSource source, const SheetHost& host);
+  /// Call it after the last add().
+  void finish(const SupportTest& supports, Allowance& steps);
 
   const std::vector<StyleRule>& rules() const { return rules_; }
+  /// See order_selectors().
+  const std::vector<RuleSelector>& selectors() const { return selectors_; }
+  /// The arguments of every :has().
+  const std::vector<std::shared_ptr<const SelectorList>>& relative_lists() const {
+    return pool_.relative_lists;
+  }
+  const PropertyRegistry& properties() const { return properties_; }
   const std::vector<FontFaceRule>& font_faces() const { return font_faces_; }
   /// By name. The last rule of a name replaces those before it.
   const std::map<std::string, KeyframesRule>& keyframes() const { return keyframes_; }
@@ -84,6 +86,12 @@ class Stylesheet {
 
   std::deque<SheetSource> sources_;
   std::vector<StyleRule> rules_;
+  std::vector<RuleSelector> selectors_;
+  SelectorPool pool_;
+  std::deque<ScopeRule> scopes_;
+  std::deque<Warning> unapplied_;
+  PropertyRegistry properties_;
+  std::map<std::string, LayerPath> property_layers_;
   std::vector<FontFaceRule> font_faces_;
   std::map<std::string, KeyframesRule> keyframes_;
   std::map<std::pair<LayerPath, std::string>, std::uint32_t> layer_positions_;

@@ -1,5 +1,6 @@
 #include "css/variables.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "css/ascii.h"
@@ -23,18 +24,18 @@ bool mentions_variable(std::string_view value) {
 }
 
 std::shared_ptr<const Variables> VariableExpander::declare(std::shared_ptr<const Variables> inherited,
-                                                           std::span<const Declaration* const> declarations) {
+                                                           std::span<const Declaration* const> declarations,
+                                                           const Units* units) {
+  needs_units_ = false;
   for (const Declaration* declaration : declarations) {
     if (declaration->is_custom()) pending_[declaration->name] = {declaration->value};
   }
-  if (pending_.empty()) return inherited;
-  std::erase_if(pending_, [](const auto& entry) {
-    return Reader(entry.second.value).take_one_of("inherit unset revert revert-layer").has_value();
-  });
+  if (pending_.empty() && !(inherited && inherited->has_uninherited)) return inherited;
 
   auto variables = std::make_shared<Variables>(std::move(inherited));
   declaring_ = variables.get();
-  while (!pending_.empty()) look_up(pending_.begin()->first, declaring_, 0);
+  units_ = units;
+  while (!pending_.empty()) resolve(pending_.begin()->first, pending_.begin()->second, 0);
   declaring_ = nullptr;
   return variables;
 }
@@ -47,7 +48,6 @@ std::optional<std::string> VariableExpander::substitute(std::string_view value, 
 
 const std::string* VariableExpander::look_up(std::string_view name, const Variables* variables, int depth) {
   if (const auto found = pending_.find(name); found != pending_.end()) {
-    const std::string_view declared_name = found->first;
     Pending& pending = found->second;
     if (pending.open) {  // Every variable on the way here is part of the cycle.
       for (auto member = open_.rbegin();; ++member) {
@@ -56,24 +56,61 @@ const std::string* VariableExpander::look_up(std::string_view name, const Variab
       }
       return nullptr;
     }
+    resolve(found->first, pending, depth);
+  }
+  return find(name, variables);
+}
+
+/// Moves a declaration from `pending_` to `declaring_`, where one that is unset has no entry.
+void VariableExpander::resolve(std::string_view name, Pending& pending, int depth) {
+  const RegisteredProperty* registered = registration(name);
+  const bool inherits = registered == nullptr || registered->inherits();
+  const auto keyword = parse_whole(pending.value, [](Reader& reader) {
+    return reader.take_one_of("initial inherit unset|revert|revert-layer");
+  });
+  std::optional<std::string> text;
+  bool is_unset = false;
+  if (keyword == 0) {
+    if (registered != nullptr && registered->initial()) append(*registered->initial(), text.emplace());
+  } else if (keyword == 1 && !inherits) {
+    if (const std::string* above = find(name, declaring_->inherited.get())) append(*above, text.emplace());
+  } else if (keyword) {
+    is_unset = true;
+  } else {
     pending.open = true;
     open_.push_back(&pending);
-    std::string text;
-    const bool valid =
-        !Reader(pending.value).take_keyword("initial") && expand(pending.value, variables, depth, text);
+    if (!expand(pending.value, declaring_, depth, text.emplace()) || pending.cyclic) text.reset();
     open_.pop_back();
-    declaring_->values[std::string(declared_name)] =
-        valid && !pending.cyclic ? std::optional(std::move(text)) : std::nullopt;
-    pending_.erase(declared_name);
+    if (registered != nullptr && !registered->is_universal()) {
+      const bool is_paid = text && bytes_.spend(text->size() * registered->reading_count());
+      text = is_paid ? registered->compute(*text, units_) : std::nullopt;
+      is_unset = !text;
+      needs_units_ = needs_units_ || (text && units_ == nullptr && std::ranges::any_of(*text, is_digit));
+    }
   }
+  if (!is_unset) {
+    declaring_->values[std::string(name)] = std::move(text);
+    declaring_->has_uninherited = declaring_->has_uninherited || !inherits;
+  }
+  pending_.erase(name);
+}
+
+const std::string* VariableExpander::find(std::string_view name, const Variables* variables) {
+  const RegisteredProperty* registered = registration(name);
+  const auto address = [](const std::optional<std::string>& value) { return value ? &*value : nullptr; };
   for (std::size_t reads = 1; variables != nullptr; variables = variables->inherited.get(), ++reads) {
     if (reads % kReadsPerByte == 0 && !bytes_.spend(1)) break;
-    const auto found = variables->values.find(name);
-    if (found == variables->values.end()) continue;
-    const std::optional<std::string>& value = found->second;
-    return value ? &*value : nullptr;
+    if (const auto found = variables->values.find(name); found != variables->values.end())
+      return address(found->second);
+    if (registered != nullptr && !registered->inherits()) break;
   }
-  return nullptr;
+  return registered != nullptr ? address(registered->initial()) : nullptr;
+}
+
+const RegisteredProperty* VariableExpander::registration(std::string_view name) const {
+  if (registry_ == nullptr) return nullptr;
+  const auto found = registry_->find(name);
+  return found != registry_->end() ? &found->second : nullptr;
 }
 
 bool VariableExpander::expand(std::string_view value, const Variables* variables, int depth,

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cassert>
+#include <iterator>
 
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "css/ascii.h"
 #include "svg/cache.h"
-#include "svg/copies.h"
 #include "svg/effects.h"
 #include "svg/image.h"
 #include "svg/links/url.h"
@@ -24,13 +24,6 @@ namespace {
 constexpr std::size_t kUrlBytesPerItem = 32;
 constexpr std::uint64_t kItemsPerLocation = 8 * kItemsPerElement;
 constexpr std::uint64_t kItemsPerLinkedFile = 64 * kItemsPerElement;
-
-/// Whether an element may draw where it stands. Others are passed over without computing a style.
-bool is_drawn_in_place(Tag tag) {
-  return is_shape(tag) || tag == Tag::kG || tag == Tag::kA || tag == Tag::kSvg || tag == Tag::kSwitch ||
-         tag == Tag::kUse || tag == Tag::kImage || tag == Tag::kText || tag == Tag::kForeignObject ||
-         tag == Tag::kUnknown;
-}
 
 /// What it costs to read an element's attributes and to look through its children, past the first few.
 /// Outlines and embedded images are kept from one copy to the next.
@@ -50,7 +43,33 @@ std::uint64_t reading_items(const Element& element) {
   return items - std::min(items, kFreeItems);
 }
 
+/// Whether an element may depend on its viewport other than through Context::resolve(), or through what
+/// the cache holds.
+bool content_may_read_viewport(const Context& context) {
+  const Element& element = context.element;
+  if (element.tag() == Tag::kG || element.tag() == Tag::kA) return false;
+  if (element.tag() == Tag::kSvg)
+    return !context.length(AttributeId::kWidth) || !context.length(AttributeId::kHeight);
+  for (const Element* part = &element; element.tag() == Tag::kText && part != nullptr;
+       part = part->following(&element)) {
+    if (part->tag() == Tag::kTextPath) return true;
+  }
+  return element.tag() == Tag::kForeignObject || context.style.fill.server || context.style.stroke.server;
+}
+
+bool effects_may_read_viewport(const Style& style) {
+  const bool has_percentage =
+      style.transform && (style.transform->per_width != Point{} || style.transform->per_height != Point{});
+  return has_percentage || has_transform_origin(style) || has_filter_clip_or_mask(style);
+}
+
 }  // namespace
+
+bool is_drawn_in_place(Tag tag) {
+  return is_shape(tag) || tag == Tag::kG || tag == Tag::kA || tag == Tag::kSvg || tag == Tag::kSwitch ||
+         tag == Tag::kUse || tag == Tag::kImage || tag == Tag::kText || tag == Tag::kForeignObject ||
+         tag == Tag::kUnknown;
+}
 
 Converter::Converter(Scene& scene, const Platform& platform, LoadOptions options,
                      const std::filesystem::path& folder)
@@ -128,10 +147,27 @@ const Element* Converter::find_by_id(const Element& from, const Dom& dom, std::s
   return dom.find(id);
 }
 
-std::unordered_set<const Element*> Converter::take_referrers(std::string_view id) {
+std::vector<const Element*> Converter::take_referrers(std::string_view id, const Element* kept) {
+  std::vector<const Element*> taken;
   const auto found = referrers_.find(id);
-  if (found == referrers_.end()) return {};
-  return std::move(referrers_.extract(found).mapped());
+  if (found == referrers_.end()) return taken;
+  std::erase_if(found->second, [&](const Element* referrer) {
+    if (kept != nullptr && placements_.copy_target(*referrer) == kept) return false;
+    taken.push_back(referrer);
+    return true;
+  });
+  if (found->second.empty()) referrers_.erase(found);
+  return taken;
+}
+
+std::vector<const Element*> Converter::copiers(const Element& target) const {
+  std::vector<const Element*> uses;
+  if (const auto found = referrers_.find(target.id().value_or("")); found != referrers_.end()) {
+    std::ranges::copy_if(found->second, std::back_inserter(uses), [&](const Element* referrer) {
+      return placements_.copy_target(*referrer) == &target;
+    });
+  }
+  return uses;
 }
 
 void Converter::reload_sheets() {
@@ -140,6 +176,7 @@ void Converter::reload_sheets() {
 }
 
 void Converter::restart() {
+  is_edited_ = true;
   report_.restart();
   located_.clear();
   for (const auto& [dom, file] : files_) file->styler->restart();
@@ -191,11 +228,14 @@ Node Converter::convert(const Element& element, const Context& outer) {
   const bool unboxed = own_style.display == Display::kContents;
   if (unboxed && tag != Tag::kG && tag != Tag::kSvg && tag != Tag::kUse) return {};
   const Context context = outer.at(element, own_style);
-  if (!context.instanced) placements_.of(element).viewport = context.viewport;
+  const std::uint64_t earlier_reads = viewport_reads_;
+  if (content_may_read_viewport(context)) note_viewport_read();
   ++depth_;
   const Node node = unboxed && tag == Tag::kSvg ? convert_group(context) : convert_content(context);
   if (node && !unboxed) apply_transform_and_effects(context, node, true);
   if (node) record(node, context);
+  if (const std::optional<Site> site = viewport_reads_ != earlier_reads ? site_of(context) : std::nullopt)
+    viewport_readers_.add(site->use != nullptr ? *site->use : element, true);
   --depth_;
   return node;
 }
@@ -205,9 +245,15 @@ void Converter::apply_transform_and_effects(const Context& context, Node node, b
   const std::uint64_t earlier_reads = cache_->object_bounds.read_count;
   apply_transform(context, node);
   if (with_effects) apply_effects(context, node);
-  if (context.instanced) return;
   const Style& style = context.style;
-  Placement& placement = placements_.of(context.element);
+  if (effects_may_read_viewport(style)) note_viewport_read();
+  const std::optional<Site> site = site_of(context);
+  if (!site) return;
+  if (effects_may_read_viewport(style)) {
+    const Element& reader = site->use != nullptr ? *site->use : context.element;
+    viewport_readers_.add(reader, reader.tag() == Tag::kG || reader.tag() == Tag::kA);
+  }
+  Placement& placement = placements_.of(*site);
   placement.offset = {inner.e, inner.f};
   placement.updates_in_place = inner == Transform::translate(inner.e, inner.f);
   placement.has_origin = has_transform_origin(style);
@@ -215,13 +261,34 @@ void Converter::apply_transform_and_effects(const Context& context, Node node, b
                            cache_->object_bounds.read_count != earlier_reads;
 }
 
+std::optional<Site> Converter::site_of(const Context& context) const {
+  if (!context.instanced) return Site{&context.element};
+  // A resource inherits from where it stands, so only the copy itself has a shadow root.
+  if (copying_ == nullptr || context.style.shadow_root == nullptr) return std::nullopt;
+  return Site{&context.element, copying_};
+}
+
+void Converter::record(Node node, const Context& context) {
+  placements_.add({node, &context.element, context.instanced, site_of(context).value_or(Site{}).use});
+}
+
 void Converter::convert_children(const Context& context) {
-  if (!context.instanced) {
+  if (const std::optional<Site> site = site_of(context)) {
     record(context.parent, context);
-    Placement& placement = placements_.of(context.element);
+    Placement& placement = placements_.of(*site);
     placement.content = context.parent;
     placement.viewport = context.viewport;
   }
+  const Tag tag = context.element.tag();
+  const bool is_resource =
+      tag == Tag::kMask || tag == Tag::kClipPath || tag == Tag::kMarker || tag == Tag::kPattern;
+  const std::uint64_t earlier_reads = viewport_reads_;
+  is_resource ? forecast_.convert(context) : convert_each_child(context);
+  // The document's own elements each answer for themselves.
+  if (!context.instanced) viewport_reads_ = earlier_reads;
+}
+
+void Converter::convert_each_child(const Context& context) {
   for (const Element* child = context.element.first_child(); child != nullptr && !report_.failed();
        child = child->next_sibling()) {
     convert(*child, context);
@@ -257,6 +324,7 @@ Reference::Reference(const Context& from, const Element& target)
           const Dom& dom = a->target_.dom();
           return &dom == &b->target_.dom() && dom.precedes(a->target_, b->target_);
         });
+    converter_.forecast_.note_irregular_cost();
     if (first != repeated) (*first)->cuts_cycle_ = true;
     from.warn(formatted("a reference to <{}> {} is ignored: it leads back to itself", target.local_name(),
                         excerpt(target.id().value_or(""))));

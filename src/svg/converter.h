@@ -15,11 +15,13 @@
 #include "druse/document.h"
 #include "druse/scene.h"
 #include "svg/context.h"
+#include "svg/copies.h"
 #include "svg/links/links.h"
 #include "svg/placement.h"
 #include "svg/platform.h"
 #include "svg/report.h"
 #include "svg/source_file.h"
+#include "svg/viewport_readers.h"
 
 namespace druse::svg {
 
@@ -81,18 +83,24 @@ class Converter {
   void draw_only(const Element& element) { only_ = &element; }
   /// Gives a node whose content is complete the element's transform, and perhaps its effects.
   void apply_transform_and_effects(const Context& context, Node node, bool with_effects);
-  void record(Node node, const Context& context) {
-    placements_.add({node, &context.element, context.instanced});
-  }
+  void record(Node node, const Context& context);
   /// Call when what is being converted depends on the size of its viewport.
   void note_viewport_read() { ++viewport_reads_; }
+  std::uint64_t viewport_reads() const { return viewport_reads_; }
+  ViewportReaders& viewport_readers() { return viewport_readers_; }
+  /// Whether to keep placements in a copy of this container. Loading does for its first copy alone, which
+  /// bounds the memory by the document's size. The others start when an edit converts them again.
+  bool wants_tracked_copy(const Element& target) { return is_edited_ || copied_.insert(&target).second; }
   Placements& placements() { return placements_; }
   const Placements& placements() const { return placements_; }
 
   // After an edit.
 
   /// The elements that have looked for this id since the last call. They may have been destroyed since.
-  std::unordered_set<const Element*> take_referrers(std::string_view id);
+  /// It leaves those that track a copy of `kept`.
+  std::vector<const Element*> take_referrers(std::string_view id, const Element* kept = nullptr);
+  /// The referrers that track a copy of the element.
+  std::vector<const Element*> copiers(const Element& target) const;
   bool is_referenced(std::string_view id) const { return referrers_.contains(id); }
   void forget_style(const Element& element) { document_styles_.erase(&element); }
   void reload_sheets();
@@ -100,9 +108,14 @@ class Converter {
   void restart();
 
  private:
+  friend class CopyForecast;
+  friend class Copying;
   friend class Reference;
+  /// Nothing for an element in a copy that is not tracked, or in a resource.
+  std::optional<Site> site_of(const Context& context) const;
   /// Also records `from` as a referrer of the id.
   const Element* find_by_id(const Element& from, const Dom& dom, std::string_view id);
+  void convert_each_child(const Context& context);
   Node convert_content(const Context& context);
   [[nodiscard]] Result<const SourceFile*> open_linked(const Element& from, std::string_view url);
 
@@ -119,12 +132,35 @@ class Converter {
   std::unique_ptr<Cache> cache_;  ///< It points into `files_`, so it is destroyed first.
   SourceFile* document_ = nullptr;
   Placements placements_;
+  CopyForecast forecast_;
+  ViewportReaders viewport_readers_;
   StringMap<std::unordered_set<const Element*>> referrers_;  ///< By the id that they looked for.
   std::vector<Reference*> open_references_;
+  const Element* copying_ = nullptr;  ///< The `use` whose tracked copy is being converted.
+  std::unordered_set<const Element*> copied_;
+  bool is_edited_ = false;
   const Element* only_ = nullptr;
   std::uint32_t depth_ = 0;
   std::uint64_t viewport_reads_ = 0;
 };
+
+/// While it lives, what is converted under a `use` belongs to the tracked copy of `use`, or if that is null
+/// to none.
+class Copying {
+ public:
+  Copying(Converter& converter, const Element* use)
+      : converter_(converter), outer_(std::exchange(converter.copying_, use)) {}
+  ~Copying() { converter_.copying_ = outer_; }
+  Copying(const Copying&) = delete;
+  Copying& operator=(const Copying&) = delete;
+
+ private:
+  Converter& converter_;
+  const Element* outer_;
+};
+
+/// Whether an element may draw where it stands. Others are passed over without computing a style.
+bool is_drawn_in_place(Tag tag);
 
 /// Marks an element as in use while its content is converted for something that refers to it.
 /// It is false if that would close a cycle, which it warns of, or if the load has failed.

@@ -1,6 +1,9 @@
 #include "svg/copies.h"
 
-#include <unordered_map>
+#include <tuple>
+#include <utility>
+
+#include "svg/converter.h"
 
 namespace druse::svg {
 namespace {
@@ -47,6 +50,55 @@ class CopyCounter {
 
 void check_copies(const Dom& dom, Report& report) {
   if (dom.may_contain(Tag::kUse)) CopyCounter(report).count_inside(dom.root(), 0);
+}
+
+void CopyForecast::convert(const Context& resource) {
+  if (resource.element.tag() != Tag::kPattern)
+    return run_ != nullptr ? convert_nested(resource) : convert_outermost(resource);
+  // A pattern's content is kept, so it must be whole.
+  note_irregular_cost();
+  Run* const outer = std::exchange(run_, nullptr);
+  resource.converter.convert_each_child(resource);
+  run_ = outer;
+}
+
+void CopyForecast::convert_outermost(const Context& resource) {
+  constexpr std::uint64_t kWetShare = 32;
+  Converter& converter = resource.converter;
+  Report& report = converter.report();
+  Scene& scene = resource.scene();
+  const bool is_first_content = !scene.first_child(resource.parent);
+  const Report::Spending start = report.spending();
+  const std::uint64_t left = report.allowance(Limit::kItems).left();
+  Run run = {is_first_content ? left - left / kWetShare : 0};
+  run_ = &run;
+  converter.convert_each_child(resource);
+  if (run.skipped_items > 2 * static_cast<double>(left))
+    report.refuse(Limit::kItems, resource.element.location());
+  if (run.skipped_items > 0 && !report.failed()) {
+    while (const Node child = scene.first_child(resource.parent)) std::ignore = scene.remove(child);
+    report.refund(start);
+    run.dry_below = 0;
+    converter.convert_each_child(resource);
+  }
+  run_ = nullptr;
+}
+
+void CopyForecast::convert_nested(const Context& resource) {
+  const Allowance& items = resource.converter.report().allowance(Limit::kItems);
+  Cost& cost = run_->costs[&resource.element];
+  if (cost.viewport != resource.viewport) cost = {resource.viewport};
+  if (cost.conversions > 1 && items.left() < run_->dry_below) {
+    run_->skipped_items += cost.items;
+    return;
+  }
+  const std::uint64_t left = items.left();
+  const double skipped_items = run_->skipped_items;
+  const std::uint64_t irregular_count = irregular_count_;
+  resource.converter.convert_each_child(resource);
+  if (irregular_count_ != irregular_count) return;
+  cost.items = static_cast<double>(left - items.left()) + (run_->skipped_items - skipped_items);
+  ++cost.conversions;
 }
 
 }  // namespace druse::svg

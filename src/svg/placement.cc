@@ -1,9 +1,18 @@
 #include "svg/placement.h"
 
+#include <algorithm>
+
 #include "scene/components.h"
 #include "svg/dom/dom.h"
 
 namespace druse::svg {
+namespace {
+
+constexpr Placement kNowhere;
+
+bool has_site(const Origin& origin) { return !origin.instanced || origin.use != nullptr; }
+
+}  // namespace
 
 Placement& Placements::of(const Element& element) {
   if (element.index() >= by_element_.size()) by_element_.resize(element.dom().capacity());
@@ -11,8 +20,33 @@ Placement& Placements::of(const Element& element) {
 }
 
 const Placement& Placements::of(const Element& element) const {
-  static constexpr Placement kNowhere;
   return element.index() < by_element_.size() ? by_element_[element.index()] : kNowhere;
+}
+
+Placement& Placements::of(Site site) {
+  return site.use != nullptr ? copies_.at(site.use).placements[site.element] : of(*site.element);
+}
+
+const Placement& Placements::of(Site site) const {
+  if (site.use == nullptr) return of(*site.element);
+  const auto copy = copies_.find(site.use);
+  if (copy == copies_.end()) return kNowhere;
+  const auto found = copy->second.placements.find(site.element);
+  return found != copy->second.placements.end() ? found->second : kNowhere;
+}
+
+void Placements::erase(Site site) {
+  if (site.use != nullptr) {
+    copies_.at(site.use).placements.erase(site.element);
+    return;
+  }
+  of(*site.element) = {};
+  if (site.element->tag() == Tag::kUse) copies_.erase(site.element);
+}
+
+const Element* Placements::copy_target(const Element& use) const {
+  const auto found = copies_.find(&use);
+  return found != copies_.end() ? found->second.target : nullptr;
 }
 
 const Origin* Placements::origin(Node node) const {
@@ -24,7 +58,7 @@ void Placements::add(const Origin& origin) {
   const std::size_t index = scene::index_of(origin.node);
   if (index >= by_node_.size()) by_node_.resize(index + 1);
   by_node_[index] = origin;
-  if (!origin.instanced) of(*origin.element).node = origin.node;
+  if (has_site(origin)) of(Site{origin.element, origin.use}).node = origin.node;
 }
 
 void Placements::replace(Node old, Node fresh) {
@@ -33,12 +67,15 @@ void Placements::replace(Node old, Node fresh) {
     if (origin(old) != nullptr) by_node_[scene::index_of(old)] = {};
     return;
   }
-  const Origin made = *known;
-  if (!made.instanced && of(*made.element).content == fresh) of(*made.element).content = old;
-  const Node own = made.instanced ? Node{} : of(*made.element).node;
-  add({old, made.element, made.instanced});
+  Origin made = *known;
+  made.node = old;
+  by_node_.resize(std::max<std::size_t>(by_node_.size(), scene::index_of(old) + 1));
+  by_node_[scene::index_of(old)] = made;
+  if (!has_site(made)) return;
   // A viewport's content is a node beside the element's own.
-  if (!made.instanced && own != fresh) of(*made.element).node = own;
+  Placement& placement = of(Site{made.element, made.use});
+  if (placement.content == fresh) placement.content = old;
+  if (placement.node == fresh) placement.node = old;
 }
 
 }  // namespace druse::svg

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 #include "base/format.h"
@@ -11,6 +12,9 @@ namespace druse::svg {
 namespace {
 
 constexpr std::size_t kMaxWarnings = 200;
+
+constexpr std::array kSpentByCopies = {Limit::kVariableBytes, Limit::kItems,   Limit::kSegments,
+                                       Limit::kDashes,        Limit::kMarkers, Limit::kSelectorSteps};
 
 const LoadLimitField& field_of(Limit limit) {
   return kLoadLimitFields[std::to_underlying(limit == Limit::kParsedItems ? Limit::kItems : limit)];
@@ -68,6 +72,17 @@ void Report::restart() {
     }
     allowances_[index] = Allowance(size, deadline_);
   }
+}
+
+Report::Spending Report::spending() const {
+  return std::apply(
+      [this](auto... limit) { return Spending{allowances_[std::to_underlying(limit)].left()...}; },
+      kSpentByCopies);
+}
+
+void Report::refund(const Spending& earlier) {
+  for (std::size_t index = 0; index < earlier.size(); ++index)
+    allowance(kSpentByCopies[index]) = Allowance(earlier[index], deadline_);
 }
 
 Status Report::finish_load(const std::string& file) {

@@ -63,6 +63,11 @@ class Report {
   const Deadline& deadline() const { return deadline_; }
   /// For the layers that spend it themselves. Call refuse() once it is exhausted.
   Allowance& allowance(Limit limit) { return allowances_[static_cast<std::size_t>(limit)]; }
+  /// What is left of the limits that each copy of an element spends anew.
+  using Spending = std::array<std::uint64_t, 6>;
+  Spending spending() const;
+  /// Gives back what was spent since then, for copies that are taken back.
+  void refund(const Spending& earlier);
   /// Fails for the deadline if that has ended, and otherwise for `limit`. Gives the load's error.
   const Error& refuse(Limit limit, SourceLocation location = {});
 

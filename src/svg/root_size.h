@@ -19,8 +19,13 @@ struct RootSize {
   std::optional<double> width;
   std::optional<double> height;
 
-  /// What percentages refer to. It falls back on CSS's default size for an image.
+  /// What percentages refer to while content is measured. It falls back on CSS's default size for an image.
   Size viewport() const { return {width.value_or(300), height.value_or(150)}; }
+  /// The size for content whose right and bottom edges are at `corner`. Percentages refer to it in the end.
+  Size reaching(Point corner) const {
+    if (!(corner.x > 0 && corner.y > 0)) return viewport();
+    return {width.value_or(finite_side(corner.x)), height.value_or(finite_side(corner.y))};
+  }
 };
 
 RootSize root_size(const Element& root, const Style& style);

@@ -33,7 +33,11 @@ class SheetLoader {
              [this](std::uint64_t parts) { return spend(parts); }};
   }
 
-  void add(css::SheetSource source) { file_.sheet.add(std::move(source), host_); }
+  /// `owner` is the element that holds the sheet or links to it, if one does.
+  void add(css::SheetSource source, const Element* owner = nullptr) {
+    source.scope_root = owner != nullptr && owner->parent() != nullptr ? owner->parent() : &file_.dom.root();
+    file_.sheet.add(std::move(source), host_);
+  }
 
   void add_instruction(const Element& node) {
     if (node.tag() != Tag::kProcessingInstruction || node.local_name() != "xml-stylesheet") return;
@@ -53,7 +57,7 @@ class SheetLoader {
       return;
     if (linked) return add_linked(element.href().value_or(""), element);
     const Element* first = element.first_node();
-    if (first != nullptr) add({element.child_text(), first->location()});
+    if (first != nullptr) add({element.child_text(), first->location()}, &element);
   }
 
  private:
@@ -70,7 +74,8 @@ class SheetLoader {
   }
 
   void add_linked(std::string_view url, const Element& node) {
-    if (std::optional<css::SheetSource> source = read(url, "", node.location())) add(std::move(*source));
+    if (std::optional<css::SheetSource> source = read(url, "", node.location()))
+      add(std::move(*source), &node);
   }
 
   std::optional<css::SheetSource> read(std::string_view url, const std::string& folder,
@@ -80,7 +85,7 @@ class SheetLoader {
     Result<Resource> resource = links_.load(url, folder.empty() ? file_.base : LinkBase{folder});
     if (!resource) {
       report_.warn(
-          {formatted("style sheet {} not read: {}", excerpt(url), resource.error().message), location});
+          {formatted("style sheet {} not read: {}", excerpt(url), resource.error().message), location, true});
       return std::nullopt;
     }
     const std::string name = resource->file.empty() ? excerpt(url) : resource->file.string();
@@ -149,8 +154,10 @@ void load_sheets(SourceFile& file, const LoadOptions& options, Links& links, Rep
     if (element->tag() == Tag::kAnimation) warn_of_animation(element->location());
   }
   for (const auto& [name, rule] : file.sheet.keyframes()) warn_of_animation(rule.location);
-  file.reach.emplace(file.sheet);
+  file.sheet.finish(is_valid_declaration, report.allowance(Limit::kSelectorSteps));
+  file.dependencies.emplace(file.sheet);
   file.styler = std::make_unique<Styler>(file.sheet, std::move(initial), report);
+  file.styler->cascade().on_unapplied([&report](const Warning& warning) { report.warn(warning); });
 }
 
 bool names_style_sheet(const Element& node) {

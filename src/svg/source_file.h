@@ -6,7 +6,7 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "css/reach.h"
+#include "css/dependencies.h"
 #include "css/stylesheet.h"
 #include "druse/document.h"
 #include "svg/dom/dom.h"
@@ -23,7 +23,7 @@ struct SourceFile {
   Dom dom;
   LinkBase base;
   css::Stylesheet sheet;
-  std::optional<css::SheetReach> reach;
+  std::optional<css::Dependencies> dependencies;
   std::unique_ptr<Styler> styler;
   std::unordered_set<const Element*> used_elements;  ///< Those that a `use` copies, descendants included.
 };

@@ -3,7 +3,6 @@
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "svg/converter.h"
-#include "svg/effects.h"
 #include "svg/painting.h"
 #include "svg/structure.h"
 #include "svg/switch.h"
@@ -19,12 +18,22 @@ void instantiate_viewport(const Context& use, const Element& target) {
   const bool hidden = target.tag() != Tag::kSymbol && style->display == Display::kNone;
   if (hidden || !passes_conditions(target, converter.options())) return;
   const Context context = use.at(target, *style);
-  const Node node = convert_viewport(context, use.size(AttributeId::kWidth, Axis::kX),
-                                     use.size(AttributeId::kHeight, Axis::kY));
+  const std::optional<double> width = use.size(AttributeId::kWidth, Axis::kX);
+  const std::optional<double> height = use.size(AttributeId::kHeight, Axis::kY);
+  if (!width || !height) converter.note_viewport_read();
+  const Node node = convert_viewport(context, width, height);
   if (!node) return;
-  apply_transform(context, node);
-  apply_effects(context, node);
+  converter.apply_transform_and_effects(context, node, true);
   converter.record(node, context);
+}
+
+/// Whether parts of the copy can be converted again by themselves.
+bool can_track_copy(const Context& use, const Element& target) {
+  const Tag tag = target.tag();
+  const bool is_container = tag == Tag::kG || tag == Tag::kA || tag == Tag::kSvg || tag == Tag::kSymbol;
+  // A gradient or pattern that the content borrows depends on the bounds of all of it.
+  return is_container && !use.instanced && &target.dom() == &use.element.dom() && !use.style.fill.server &&
+         !use.style.stroke.server && use.converter.placements().of(*use.element.parent()).content;
 }
 
 }  // namespace
@@ -57,6 +66,9 @@ Node convert_use(const Context& context) {
   Context inner = context.under(group).at(context.element, *host);
   inner.context_element = &context_element;
   inner.instanced = true;
+  const bool is_tracked = can_track_copy(context, target) && context.converter.wants_tracked_copy(target);
+  if (is_tracked) context.converter.placements().track_copy(context.element, target);
+  const Copying copying(context.converter, is_tracked ? &context.element : nullptr);
   if ((target.tag() == Tag::kSvg || target.tag() == Tag::kSymbol) && !context.clipping) {
     instantiate_viewport(inner, target);
   } else {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/format.h"
 #include "druse/document.h"
 #include "renderer/rig.h"
 
@@ -35,6 +36,10 @@ const Words kPieces = {
      "height='50%' fill='gold'/></svg>"),
     ("<switch><g systemLanguage='xx'><circle r='20'/></g><g clip-path='circle()'><rect x='24' y='24' "
      "width='12' height='12' fill='url(#ramp)'/></g></switch>"),
+    ("<defs><g id='once'><g class='a'><circle cx='9' cy='9' r='5' fill='context-stroke'/><g/></g><rect "
+     "x='20%' "
+     "width='9' height='9'/></g></defs>"),
+    "<use href='#once' x='30' y='9' stroke='tan'/>",
     "<text x='4' y='40' font-size='14'>ab<tspan fill='orange'>c</tspan></text>",
     ("<image x='50' width='12' "
      "href='data:image/gif;base64,R0lGODlhAgABAIAAAAAAAP///ywAAAAAAgABAAACAgQKADs='/>"),
@@ -54,9 +59,21 @@ const Words kSheets = {
     ".a + * {fill: olive} g > :nth-child(2) {stroke: lime} [r='5'] {fill: pink}",
     "g:has(.b) {--ink: brown; transform: translate(2px)} g:empty ~ path {fill: gray !important}",
     "g > * {opacity: inherit} rect {transform-box: fill-box; transform-origin: center}",
+    ":first-child {fill: coral} :last-of-type {stroke: gray} .a ~ :nth-last-child(2n) {fill: navy} .a + * + "
+    "* {opacity: .5}",
+    ":has(+ .a) {fill: red} g:not(:has(> circle ~ *, :empty)) rect {fill: blue} :nth-child(2 of .a, .b) "
+    "{stroke: red}",
+    "@scope (.a) to (.b, g > :nth-child(2)) {* {fill: lime}} g {.b > & {opacity: .5; :is(circle, "
+    ".a):only-child {fill: red}}}",
+    ("@property --ink {syntax: '*'; inherits: false; initial-value: red} [data-n='1'] > * {--ink: blue; "
+     "fill: var(--ink)}"
+     ":root:has(#dot.a, [data-n]) {background: wheat; opacity: .8} #pair > :not(.b *) {stroke: green}"),
 };
 
-const Words kIds = {"ramp", "glow", "cut", "veil", "tip", "icon", "pair", "dot", "grid", "soft"};
+const Words kSizes = {"width='64' height='64'", "", "width='64' height='64'", "width='64'",
+                      "viewBox='0 0 64 64'"};
+
+const Words kIds = {"ramp", "glow", "cut", "veil", "tip", "icon", "pair", "dot", "once", "grid", "soft"};
 
 const std::vector<std::pair<std::string, Words>> kProperties = {
     {"fill", {"red", "none", "url(#ramp)", "url(#glow) lime", "url(#grid)", "currentColor", "context-fill"}},
@@ -85,7 +102,9 @@ const std::vector<std::pair<std::string, Words>> kAttributes = {
     {"d", {"M4 4L40 9 20 30z"}},
     {"offset", {".4"}},
     {"viewBox", {"0 0 40 50"}},
-    {"href", {"#pair", "#dot", "#icon", "#ramp"}},
+    {"data-n", {"1", "2"}},
+    {"y", {"70", "90%"}},
+    {"href", {"#once", "#pair", "#dot", "#icon", "#ramp"}},
     {"systemLanguage", {"en", "xx"}},
     {"id", kIds},
 };
@@ -124,8 +143,8 @@ class RandomEditor {
     property_count_ = kProperties.size() - (with_caches ? 0 : 1);
   }
 
-  std::string first_document(const std::string& sheet) const {
-    std::string text = "<svg width='64' height='64'><style>" + sheet + "</style>";
+  std::string first_document(const std::string& size, const std::string& sheet) const {
+    std::string text = "<svg " + size + "><style><![CDATA[" + sheet + "]]></style>";
     for (const std::string& piece : pieces_) text += piece;
     return text + "</svg>";
   }
@@ -146,8 +165,9 @@ class RandomEditor {
       case 2:
       case 3: return element.set_style(property, pick(property_values));
       case 4:
-        return element.parent() ? element.set_attribute(attribute, pick(attribute_values))
-                                : element.set_attribute("viewBox", "0 0 70 70");
+        return element.parent() || attribute == "data-n"
+                   ? element.set_attribute(attribute, pick(attribute_values))
+                   : element.set_attribute("viewBox", "0 0 70 70");
       case 5: return element.remove_attribute(pick(Words{"style", "transform", "fill", "id", "display"}));
       case 6: return element.set_class(pick(Words{"a", "b"}), random_.below(3) > 0);
       case 7: return holder.insert(pick(pieces_), before).transform([](const Element&) {});
@@ -177,10 +197,62 @@ class RandomEditor {
   std::size_t property_count_;
 };
 
+/// The shapes of the main tree with their places and plain colours, and the opacities above them.
+void describe(const Scene& scene, Node node, std::string& text) {
+  if (!scene.visible(node)) return;
+  if (scene.opacity(node) < 1) text += formatted("opacity {:.3f}\n", scene.opacity(node));
+  if (scene.is_shape(node)) {
+    const Rect box = scene.stroke_bounds(node, scene.world_transform(node)).value_or(Rect{});
+    text += formatted("{:.3f} {:.3f} {:.3f} {:.3f}", box.x + 1e-7, box.y + 1e-7, box.width + 1e-7,
+                      box.height + 1e-7);
+    const auto add = [&](const auto* painting) {
+      const Color* color = painting != nullptr ? std::get_if<Color>(&painting->paint) : nullptr;
+      text += color != nullptr ? formatted(" ({:.3f} {:.3f} {:.3f})", color->red, color->green, color->blue)
+                               : " -";
+    };
+    add(scene.fill(node));
+    add(scene.stroke(node));
+    text += '\n';
+  }
+  for (Node child = scene.first_child(node); child; child = scene.next_sibling(child))
+    describe(scene, child, text);
+}
+
+std::string describe(const Document& document) {
+  std::string text =
+      formatted("{:.3f} x {:.3f}\n", document.size().width + 1e-7, document.size().height + 1e-7);
+  describe(document.scene(), document.scene().root(), text);
+  return text;
+}
+
+std::uint32_t seed_count(std::uint32_t usual) {
+  const char* const wanted = std::getenv("DRUSE_EDIT_SEEDS");
+  return wanted != nullptr ? static_cast<std::uint32_t>(std::stoul(wanted)) : usual;
+}
+
+/// With nothing to draw, this can try every sheet under every kind of root.
+TEST(RandomEdits, GiveTheShapesAndSizeOfTheSavedDocument) {
+  const LoadOptions options = {.fonts = std::make_shared<Fonts>(FontOptions{.system_fonts = false})};
+  const std::uint32_t seeds = seed_count(kSizes.size() * kSheets.size());
+  for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+    RandomEditor editor(1000 + seed, seed % 2 == 1);
+    std::string saved = editor.first_document(kSizes[seed % kSizes.size()], kSheets[seed % kSheets.size()]);
+    Document document = Document::parse(saved, options).value();
+    for (int step = 0; step < 40; ++step) {
+      const Status edited = editor.edit(document);
+      ASSERT_TRUE(edited || edited.error().code == ErrorCode::kInvalidArgument) << edited.error().message;
+      const std::string earlier = std::exchange(saved, document.to_svg());
+      ASSERT_EQ(describe(document), describe(Document::parse(saved, options).value()))
+          << "seed " << seed << ", step " << step << ", from\n"
+          << earlier << "to\n"
+          << saved;
+    }
+  }
+}
+
 /// Set DRUSE_EDIT_SEEDS for a longer run.
 TEST(RandomEdits, GiveThePictureOfTheSavedDocument) {
-  const char* const wanted = std::getenv("DRUSE_EDIT_SEEDS");
-  const auto seeds = static_cast<std::uint32_t>(wanted != nullptr ? std::stoul(wanted) : 10);
+  const std::uint32_t seeds = seed_count(10);
   const LoadOptions options = {.fonts = std::make_shared<Fonts>(FontOptions{.system_fonts = false})};
   Renderer renderer(device());
   Renderer other(device());
@@ -189,7 +261,7 @@ TEST(RandomEdits, GiveThePictureOfTheSavedDocument) {
   for (std::uint32_t seed = 0; seed < seeds; ++seed) {
     const bool with_caches = seed % 2 == 1;
     RandomEditor editor(seed, with_caches);
-    std::string saved = editor.first_document(kSheets[seed % kSheets.size()]);
+    std::string saved = editor.first_document(kSizes[seed % kSizes.size()], kSheets[seed % kSheets.size()]);
     Document document = Document::parse(saved, options).value();
     Image shown;
     for (int step = 0; step < 40; ++step) {

@@ -99,10 +99,11 @@ TEST(Hostile, WhatTakesManyTimesItsTextInMemoryCountsBeforeItIsKept) {
 TEST(Hostile, SelectorsPayForAllThatTheyLookAt) {
   for (const std::string& body : {
            "<style>g" + repeated(":not(a)", 200) + "{fill:red}</style>" + repeated("<g/>", 400),
-           "<style>" + numbered("[a{0}='1'],", 300) + "a {fill:red}</style>" + repeated("<g/>", 400),
-           "<style>.a g {fill:red}</style><g class='" + repeated("b ", 400) + "'>" + repeated("<g/>", 400) +
-               "</g>",
-           "<style>" + repeated(":nth-child(1 of g),", 20) + "a {fill:red}</style>" + repeated("<g/>", 400),
+           "<style>" + numbered("[*|a{0}='1'],", 300) + "a {fill:red}</style>" + repeated("<g/>", 400),
+           "<style>.a g, .c g {fill:red}</style><g class='" + repeated("b ", 400) + "'>" +
+               repeated("<g/>", 400) + "</g>",
+           "<style>" + numbered(":nth-child(1 of g, a{0}),", 20) + "a {fill:red}</style>" +
+               repeated("<g/>", 400),
        }) {
     EXPECT_EQ(refusal(svg_text(body)), "--max-selector-steps") << body.substr(0, 100);
   }

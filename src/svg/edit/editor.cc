@@ -22,8 +22,9 @@ Staleness staleness_of(std::string_view property) {
   if (property == kMotionProperty ||
       is_one_of(property, "transform opacity translate rotate scale transform-origin transform-box"))
     return Staleness::kAppearance;
-  return is_one_of(property, "filter clip-path mask mix-blend-mode isolation") ? Staleness::kOwn
-                                                                               : Staleness::kDescendants;
+  return is_one_of(property, "filter clip-path mask mix-blend-mode isolation background background-color")
+             ? Staleness::kOwn
+             : Staleness::kDescendants;
 }
 
 /// Goes by the declarations that differ.
@@ -45,7 +46,71 @@ Staleness staleness_of_style(std::string_view before, std::string_view after) {
   return Staleness::kAppearance;
 }
 
+/// Null is any rule.
+Staleness staleness_of_rule(const css::StyleRule* rule) {
+  if (rule == nullptr) return Staleness::kDescendants;
+  Staleness staleness = Staleness::kAppearance;
+  for (const css::Declaration& declaration : rule->declarations) {
+    staleness = std::max(staleness, staleness_of(declaration.name));
+    if (staleness == Staleness::kDescendants) break;
+  }
+  return staleness;
+}
+
 }  // namespace
+
+template <typename Expect, typename Apply>
+void Editor::invalidate(const Element& place, const Expect& expect, const Apply& apply) {
+  // Past this it is cheaper to restyle everything.
+  constexpr std::uint64_t kStepsPerElement = 128;
+  const std::uint64_t budget = kStepsPerElement * (dom().capacity() + kStepsPerElement);
+  Allowance steps(budget);
+  css::Invalidation invalidation(dependencies(), tree_index(), steps, updater_.is_referenced(place));
+  expect(invalidation);
+  apply();
+  const std::vector<css::Invalidation::Restyle> restyles = invalidation.finish();
+  invalidation_steps_ += budget - steps.left();
+  if (steps.exhausted()) return updater_.mark(dom().root(), Staleness::kDescendants);
+  for (const auto& [element, rule] : restyles) {
+    // The tree holds no other kind of element.
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-static-cast-downcast)
+    updater_.mark(static_cast<const Element&>(*element), staleness_of_rule(rule));
+  }
+}
+
+template <typename Apply>
+void Editor::change_attribute(const Element& element, const Name& name, Value before, Value after,
+                              const Apply& apply) {
+  invalidate(
+      element,
+      [&](css::Invalidation& invalidation) {
+        invalidation.expect_attribute(element, name.key, before.value_or(""), after.value_or(""));
+      },
+      [&] {
+        note_attribute(element, name, before, after);
+        tree_index().forget_attributes(element);
+        apply();
+        tree_index().learn_attributes(element);
+      });
+}
+
+/// `next` is the node that comes after `node` in `parent`.
+template <typename Apply>
+void Editor::change_structure(const Element& node, const Element& parent, const Element* next,
+                              const Apply& apply) {
+  ++revision_;
+  if (names_style_sheet(parent)) updater_.mark_sheets();
+  for (const Element* inner = &node; inner != nullptr; inner = inner->following(&node)) {
+    if (names_style_sheet(*inner)) updater_.mark_sheets();
+  }
+  css::Invalidation::Move move = {nullptr, &parent, nullptr, nullptr};
+  if (node.is_element()) {
+    const Element* previous = next != nullptr ? next->previous_sibling() : parent.last_child();
+    move = {&node, &parent, previous == &node ? node.previous_sibling() : previous,
+            next == nullptr || next->is_element() ? next : next->next_sibling()};
+  }
+  invalidate(parent, [&](css::Invalidation& invalidation) { invalidation.expect_move(move); }, apply);
+}
 
 Status Editor::load(std::string_view bytes, const std::string& name, const std::filesystem::path& folder) {
   DRUSE_TRY(updater_.load(bytes, name, folder));
@@ -77,8 +142,7 @@ void Editor::set_attribute(const Element& element, const Name& name, Value value
   Dom& tree = dom();
   const Value before = element.own_attribute(name);
   if (before == value) return;
-  note_attribute(element, name, before, value);
-  tree.set_attribute(element, name, value);
+  change_attribute(element, name, before, value, [&] { tree.set_attribute(element, name, value); });
   ++revision_;
 }
 
@@ -88,8 +152,11 @@ void Editor::note_attribute(const Element& element, const Name& name, Value befo
       element.parent() == nullptr &&
       (id == AttributeId::kWidth || id == AttributeId::kHeight || id == AttributeId::kViewBox);
   if (sizes_window || names_style_sheet(element)) updater_.mark_sheets();
+  if (id == AttributeId::kId && before) updater_.mark_referrers(*before);
   if (id == AttributeId::kId && after) updater_.mark_referrers(*after);
-  mark_reach(element, reach().of_attribute(name.key, before.value_or(""), after.value_or("")));
+  // Only selectors read these. HTML has attributes of its own.
+  const bool is_inert = id == AttributeId::kUnknown || id == AttributeId::kClass || id == AttributeId::kId;
+  if (is_inert && element.tag() != Tag::kForeign) return;
 
   Staleness staleness = Staleness::kOwn;
   if (id == AttributeId::kStyle) {
@@ -102,37 +169,24 @@ void Editor::note_attribute(const Element& element, const Name& name, Value befo
   updater_.mark(element, staleness);
 }
 
-void Editor::mark_reach(const Element& element, css::Reach reach) {
-  if (reach == css::Reach::kNone) return;
-  const Element* top = &element;
-  if (reach == css::Reach::kSiblings && element.parent() != nullptr) top = element.parent();
-  if (reach == css::Reach::kDocument) top = &dom().root();
-  updater_.mark(*top, Staleness::kDescendants);
-}
-
-void Editor::note_structure(const Element& node) {
-  ++revision_;
-  if (names_style_sheet(*node.parent())) updater_.mark_sheets();
-  for (const Element* inner = &node; inner != nullptr; inner = inner->following(&node)) {
-    if (names_style_sheet(*inner)) updater_.mark_sheets();
-  }
-  if (node.is_element() || reach().of_structure() == css::Reach::kDocument)
-    mark_reach(node, reach().of_structure());
-}
-
 void Editor::attach(const Element& node, const Element& parent, const Element* before) {
-  dom().attach(node, parent, before);
-  unwritten_.resize(dom().capacity());
-  note_structure(node);
-  updater_.mark(node.is_element() ? node : parent,
-                node.is_element() ? Staleness::kDescendants : Staleness::kContent);
+  Dom& tree = dom();
+  change_structure(node, parent, before, [&] {
+    tree.attach(node, parent, before);
+    unwritten_.resize(tree.capacity());
+    if (!node.is_element()) return updater_.mark(parent, Staleness::kContent);
+    tree_index().learn_subtree(node);
+    updater_.mark(node, Staleness::kDescendants);
+  });
 }
 
 void Editor::detach(const Element& node) {
   Dom& tree = dom();
-  note_structure(node);
-  updater_.withdraw(node);
-  tree.detach(node);
+  change_structure(node, *node.parent(), node.next_node(), [&] {
+    if (node.is_element()) tree_index().forget_subtree(node);
+    updater_.withdraw(node);
+    tree.detach(node);
+  });
 }
 
 Status Editor::override_attribute(const Element& element, std::string_view qualified, Value value) {
@@ -146,8 +200,8 @@ Status Editor::override_attribute(const Element& element, std::string_view quali
   if (value) overrides->attributes.push_back({*name, std::string(*value)});
   const Value before = element.attribute_by_key((*name)->key);
   const Value after = value ? value : element.own_attribute(**name);
-  if (before != after) note_attribute(element, **name, before, after);
-  dom().set_overrides(element, std::move(overrides));
+  const auto apply = [&] { dom().set_overrides(element, std::move(overrides)); };
+  before != after ? change_attribute(element, **name, before, after, apply) : apply();
   return {};
 }
 

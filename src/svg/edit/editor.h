@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "css/reach.h"
+#include "css/invalidation.h"
 #include "svg/edit/updater.h"
 
 namespace druse::svg {
@@ -32,6 +32,8 @@ class Editor {
   Dom& dom();
   /// Grows with every change but an override.
   std::uint64_t revision() const { return revision_; }
+  /// The steps that all changes so far have taken to find the elements whose rules they change.
+  std::uint64_t invalidation_steps() const { return invalidation_steps_; }
 
   /// A name with a prefix that is declared on `element` or around it.
   [[nodiscard]] Result<const Name*> attribute_name(const Element& element, std::string_view qualified);
@@ -65,15 +67,23 @@ class Editor {
 
   bool can_set_directly(const Element& element, Typed property);
   void write_typed_values();
+  /// Each of these calls `apply` to make a change, and marks all that it reaches.
+  template <typename Apply>
+  void change_attribute(const Element& element, const Name& name, Value before, Value after,
+                        const Apply& apply);
+  template <typename Apply>
+  void change_structure(const Element& node, const Element& parent, const Element* next, const Apply& apply);
+  template <typename Expect, typename Apply>
+  void invalidate(const Element& place, const Expect& expect, const Apply& apply);
   void note_attribute(const Element& element, const Name& name, Value before, Value after);
-  void note_structure(const Element& node);
-  void mark_reach(const Element& element, css::Reach reach);
-  const css::SheetReach& reach() { return *updater_.file().reach; }
+  const css::Dependencies& dependencies() { return *updater_.file().dependencies; }
+  css::TreeIndex& tree_index() { return updater_.file().styler->cascade().tree_index(); }
 
   Updater updater_;
   std::vector<Unwritten> unwritten_;
   const Element* first_unwritten_ = nullptr;
   std::uint64_t revision_ = 0;
+  std::uint64_t invalidation_steps_ = 0;
 };
 
 }  // namespace druse::svg

@@ -60,9 +60,9 @@ bool Editor::can_set_directly(const Element& element, Typed property) {
   const Placement& placed = placements.of(element);
   const std::string_view name = attribute_key(attribute_of(property));
   if (!placed.updates_in_place || element.overrides() != nullptr || !scene.visible(placed.node)) return false;
-  if (updater_.file().styler->inherits_reset_properties() || reach().has_important(name) ||
-      reach().of_attribute(name, "", "") != css::Reach::kNone ||
-      reach().of_attribute(attribute_key(AttributeId::kStyle), "", "") != css::Reach::kNone) {
+  if (updater_.file().styler->inherits_reset_properties() || dependencies().has_important(name) ||
+      !dependencies().of_attribute(name).empty() ||
+      !dependencies().of_attribute(attribute_key(AttributeId::kStyle)).empty()) {
     return false;
   }
   for (const Element* outer = &element; outer != nullptr; outer = outer->parent()) {
@@ -70,7 +70,7 @@ bool Editor::can_set_directly(const Element& element, Typed property) {
     if (property == Typed::kTransform && outer != &element && placements.of(*outer).fits_content)
       return false;
   }
-  if (property == Typed::kTransform) return !placed.has_origin;
+  if (property == Typed::kTransform) return !placed.has_origin && !updater_.root().is_fitted();
   if (property == Typed::kOpacity) return true;
   // A filter may read the paint.
   if (!is_shape(element.tag()) || scene.filter(placed.node)) return false;
@@ -126,7 +126,7 @@ std::pair<AttributeId, std::string> Editor::typed_attribute(const Element& eleme
     return {property == Typed::kTransform ? transform_attribute(element.tag()) : attribute_of(property),
             std::move(text)};
   }
-  if (reach().has_important(name)) text += " !important";
+  if (dependencies().has_important(name)) text += " !important";
   return {AttributeId::kStyle,
           with_declaration(element.own_attribute(AttributeId::kStyle).value_or(""), name, text)};
 }
