@@ -46,7 +46,7 @@ bool is_transform_attribute(AttributeId id) {
 
 Styler::Styler(const css::Stylesheet& sheet, Style initial, Report& report)
     : cascade_(sheet, report.allowance(Limit::kSelectorSteps)),
-      expander_(report.allowance(Limit::kVariableBytes)),
+      expander_(report.allowance(Limit::kVariableBytes), &sheet.properties()),
       initial_(std::move(initial)),
       report_(report) {}
 
@@ -92,6 +92,7 @@ Style Styler::compute(const Element& element, const Style& parent) {
     }
     if (element.parent() == nullptr) style.units.root_font_size = style.units.font_size;
   }
+  if (expander_.needs_units()) style.variables = expander_.declare(parent.variables, declarations_, &style.units);
   if (style.display != Display::kNone) warn_of_ignored_values(style);
   style.decorations_in_effect |= style.decorations;
   if (style.decorations != 0) style.decoration_style_in_effect = style.decoration_style;
