@@ -11,6 +11,7 @@ void css(std::string_view input);
 void attribute_values(std::string_view input);
 void document(std::string_view input);
 void stroker(std::string_view input);
+void wgsl(std::string_view input);
 
 struct Target {
   std::string_view name;  ///< Also that of its folder in fuzz/findings.
@@ -23,6 +24,7 @@ inline constexpr auto kTargets = std::to_array<Target>({
     {"attribute_values", attribute_values},
     {"document", document},
     {"stroker", stroker},
+    {"wgsl", wgsl},
 });
 
 }  // namespace druse::fuzz

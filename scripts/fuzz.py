@@ -5,6 +5,7 @@ import hashlib
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -15,7 +16,14 @@ ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "out" / "fuzz"
 PROGRAM = ROOT / "build" / "fuzz" / "bin" / "druse_fuzz"
 # The longest input of each target, in bytes.
-TARGETS = {"path_data": 256, "css": 512, "attribute_values": 128, "document": 2048, "stroker": 160}
+TARGETS = {
+    "path_data": 256,
+    "css": 512,
+    "attribute_values": 128,
+    "document": 2048,
+    "stroker": 160,
+    "wgsl": 1024,
+}
 SEED_COUNT = 400
 LARGEST_SEED_FILE = 100_000
 STROKE_STYLES = [b"2 0 0 4", b"9 1 2 4 0 3 1", b"30 2 1 1.5 -2 0 20", b".1 1 3"]
@@ -44,6 +52,9 @@ def seeds_in(svg: bytes, target: str) -> Iterator[bytes]:
 
 
 def write_seeds(target: str, folders: list[Path], corpus: Path) -> None:
+    if target == "wgsl":
+        shutil.copytree(ROOT / "fuzz" / "findings" / target, corpus, dirs_exist_ok=True)
+        return
     files = [
         file
         for folder in folders
@@ -60,7 +71,9 @@ def write_seeds(target: str, folders: list[Path], corpus: Path) -> None:
 def write_dictionary(file: Path) -> None:
     """List the words that the parsers know, and numbers at the edges of their types."""
     sources = [
-        source.read_text() for layer in ("css", "svg") for source in (ROOT / "src" / layer).rglob("*.cc")
+        source.read_text()
+        for layer in ("css", "shader_source", "svg")
+        for source in (ROOT / "src" / layer).rglob("*.cc")
     ]
     words = {word for text in TOKEN.findall("".join(sources)) for word in re.split("[ |]+", text.strip())}
     numbers = [
