@@ -36,7 +36,10 @@ fn composite(cover: Cover) -> @location(0) vec4f {
   if mode == BLEND_NORMAL { return source; }
   // The blender adds back the share of the backdrop that the source leaves uncovered.
   let below = textureLoad(backdrop, vec2u(cover.position.xy), 0);
-  return blend(source, below, mode) - below * (1.0 - source.a);
+  let blended = blend(source, below, mode);
+  // Plus-lighter adds alphas, which source-over does too for a source that covers this much.
+  let covered = select(source.a, saturate(source.a / max(1.0 - below.a, 1e-4)), mode == BLEND_PLUS_LIGHTER);
+  return vec4f(blended.rgb - below.rgb * (1.0 - covered), covered);
 }
 
 @fragment

@@ -15,7 +15,6 @@ namespace {
 /// A font's paint graph can name the same part many times over, so a small file can describe a huge glyph.
 constexpr std::size_t kMaxPaths = 4096;
 constexpr unsigned kMaxStops = 256;
-constexpr int kMaxSweeps = 32;
 
 Color to_color(hb_color_t color) {
   const auto channel = [](std::uint8_t value) { return static_cast<float>(value) / 255; };
@@ -98,10 +97,7 @@ class Painter {
   }
 
   void sweep(hb_color_line_t* line, float x, float y, float start_radians, float end_radians) {
-    if (clips_.empty() || ++sweeps_ > kMaxSweeps) return;
-    const Rect area = glyph_.paths[clips_.back().path].bounds().value_or(Rect{});
-    if (!area.empty())
-      fill(sweep_gradient(read_line(line), {x, y}, start_radians, end_radians, transforms_.back(), area));
+    fill(sweep_gradient(read_line(line), {x, y}, start_radians, end_radians, transforms_.back()));
   }
 
   hb_bool_t image(hb_blob_t* blob, unsigned /*width*/, unsigned /*height*/, hb_tag_t format, float /*slant*/,
@@ -175,7 +171,6 @@ class Painter {
   std::vector<ColorLayer> groups_ = std::vector<ColorLayer>(1);
   std::vector<std::uint32_t> text_color_stops_;  ///< Of the paint being read.
   std::size_t fills_ = 0;
-  int sweeps_ = 0;
 };
 
 /// A HarfBuzz callback that calls a method of Painter.

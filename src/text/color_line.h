@@ -21,8 +21,7 @@ struct ColorLine {
 LinearGradient linear_gradient(const ColorLine& line, Point start, Point end, const Transform& transform);
 RadialGradient radial_gradient(const ColorLine& line, Point start, double start_radius, Point end,
                                double end_radius, const Transform& transform);
-/// Scenes have no sweep gradient, so this is a picture of one that covers `area` of the glyph.
-ImagePaint sweep_gradient(const ColorLine& line, Point center, double start_radians, double end_radians,
-                          const Transform& transform, const Rect& area);
+ConicGradient sweep_gradient(const ColorLine& line, Point center, double start_radians, double end_radians,
+                             const Transform& transform);
 
 }  // namespace druse::text
