@@ -21,13 +21,10 @@ void read_as_properties(std::string_view input) {
   const svg::Style initial;
   svg::Style style;
   const svg::ValueContext context = {style, initial, initial, input.size() % 2 == 0};
-  for (const auto table : {svg::painting_properties, svg::geometry_properties, svg::font_properties,
-                           svg::text_properties, svg::box_properties}) {
-    for (const svg::Property& property : table()) property.apply(input, context, style);
-  }
-  for (const auto table : {svg::painting_shorthands, svg::font_shorthands, svg::box_shorthands}) {
-    for (const svg::Shorthand& shorthand : table()) svg::is_valid_declaration({shorthand.name, input});
-  }
+  static const std::vector<const svg::Property*> kProperties = svg::all_properties();
+  static const std::vector<const svg::Shorthand*> kShorthands = svg::all_shorthands();
+  for (const svg::Property* property : kProperties) property->apply(input, context, style);
+  for (const svg::Shorthand* shorthand : kShorthands) svg::is_valid_declaration({shorthand->name, input});
   if (style.clip_path && style.clip_path->shape) style.clip_path->shape->outline({1, 2, 3, 4});
   if (style.transform) style.transform->resolve({3, 4});
   style.stroke_width.resolve(3);

@@ -9,6 +9,7 @@ namespace druse::fuzz {
 void path_data(std::string_view input);
 void css(std::string_view input);
 void attribute_values(std::string_view input);
+void declarations(std::string_view input);
 void document(std::string_view input);
 void stroker(std::string_view input);
 void wgsl(std::string_view input);
@@ -22,6 +23,7 @@ inline constexpr auto kTargets = std::to_array<Target>({
     {"path_data", path_data},
     {"css", css},
     {"attribute_values", attribute_values},
+    {"declarations", declarations},
     {"document", document},
     {"stroker", stroker},
     {"wgsl", wgsl},

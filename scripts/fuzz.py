@@ -20,6 +20,7 @@ TARGETS = {
     "path_data": 256,
     "css": 512,
     "attribute_values": 128,
+    "declarations": 256,
     "document": 2048,
     "stroker": 160,
     "wgsl": 1024,
@@ -42,6 +43,8 @@ def seeds_in(svg: bytes, target: str) -> Iterator[bytes]:
         yield from paths
     elif target == "stroker":
         yield from (style + b";" + path for path in paths for style in STROKE_STYLES)
+    elif target == "declarations":
+        yield from (value for name, value in attributes if name == b"style")
     elif target == "css":
         yield from re.findall(rb"<style[^>]*>(.*?)</style>", svg, re.DOTALL)
     else:
@@ -52,8 +55,8 @@ def seeds_in(svg: bytes, target: str) -> Iterator[bytes]:
 
 
 def write_seeds(target: str, folders: list[Path], corpus: Path) -> None:
+    shutil.copytree(ROOT / "fuzz" / "findings" / target, corpus, dirs_exist_ok=True)
     if target == "wgsl":
-        shutil.copytree(ROOT / "fuzz" / "findings" / target, corpus, dirs_exist_ok=True)
         return
     files = [
         file

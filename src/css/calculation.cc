@@ -15,6 +15,23 @@ namespace {
 
 constexpr double kDegreesPerRadian = 180 / std::numbers::pi;
 
+std::optional<double> font_unit_size(std::string_view name, const Units& units) {
+  constexpr auto kRatios =
+      std::to_array<std::pair<std::string_view, double FontRatios::*>>({{"ex", &FontRatios::ex},
+                                                                        {"ch", &FontRatios::ch},
+                                                                        {"cap", &FontRatios::cap},
+                                                                        {"ic", &FontRatios::ic},
+                                                                        {"lh", &FontRatios::lh}});
+  const bool of_root = name.starts_with('r');
+  for (const auto& [unit, ratio] : kRatios) {
+    if (unit != name.substr(of_root ? 1 : 0)) continue;
+    const FontRatios ratios =
+        units.font ? (of_root ? units.font->root() : *units.font).ratios() : FontRatios{};
+    return ratios.*ratio * (of_root ? units.root_font_size : units.font_size);
+  }
+  return std::nullopt;
+}
+
 std::optional<Quantity> unit_size(const Token& token, const Units& units) {
   if (token.named("px")) return Quantity{1, kLength};
   const std::string spelling = to_lower(token.value());
@@ -24,20 +41,9 @@ std::optional<Quantity> unit_size(const Token& token, const Units& units) {
 
   const double view_width = units.viewport.width / 100;
   const double view_height = units.viewport.height / 100;
-  // Font metrics take the values that CSS prescribes for when the font is not at hand.
   const auto lengths = std::to_array<std::pair<std::string_view, double>>({
       {"em", units.font_size},
-      {"ex", units.font_size / 2},
-      {"ch", units.font_size / 2},
-      {"cap", units.font_size * 0.7},
-      {"ic", units.font_size},
-      {"lh", units.font_size * 1.2},
       {"rem", units.root_font_size},
-      {"rex", units.root_font_size / 2},
-      {"rch", units.root_font_size / 2},
-      {"rcap", units.root_font_size * 0.7},
-      {"ric", units.root_font_size},
-      {"rlh", units.root_font_size * 1.2},
       {"in", units.dpi},
       {"cm", units.dpi / 2.54},
       {"mm", units.dpi / 25.4},
@@ -54,6 +60,7 @@ std::optional<Quantity> unit_size(const Token& token, const Units& units) {
   for (const auto& [unit, pixels] : lengths) {
     if (unit == name) return Quantity{pixels, kLength};
   }
+  if (const std::optional<double> pixels = font_unit_size(name, units)) return Quantity{*pixels, kLength};
   constexpr auto kAngles = std::to_array<std::pair<std::string_view, double>>(
       {{"deg", 1}, {"grad", 0.9}, {"rad", kDegreesPerRadian}, {"turn", 360}});
   for (const auto& [unit, degrees] : kAngles) {

@@ -32,10 +32,13 @@ struct NamedNumber {
   double value = 0;
 };
 
+/// For values that hold no lengths.
+inline const Units kNoUnits;
+
 /// Evaluates numbers, dimensions and the math functions of CSS Values 4.
 class Evaluator {
  public:
-  /// `full` is what 100% stands for. Without it a percentage is invalid.
+  /// `full` is what 100% stands for. Without it a percentage is invalid. `units` outlives it.
   Evaluator(const Units& units, std::optional<Quantity> full, std::span<const NamedNumber> names = {})
       : units_(units), full_(full), names_(names) {}
 
@@ -48,7 +51,7 @@ class Evaluator {
   std::optional<Quantity> product(Reader& reader);
   std::optional<Quantity> operand(const Token& token);
 
-  Units units_;
+  const Units& units_;
   std::optional<Quantity> full_;
   std::span<const NamedNumber> names_;
   bool met_percentage_ = false;

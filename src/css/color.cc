@@ -107,7 +107,7 @@ std::optional<double> read_channel(Reader& reader, const ChannelSyntax& syntax,
   if (reader.take_keyword("none")) return kMissing;
   const bool is_hue = syntax.full == 0;
   const std::optional<Quantity> value =
-      Evaluator({}, is_hue ? std::nullopt : std::optional(Quantity{syntax.full, kNumber}), names)
+      Evaluator(kNoUnits, is_hue ? std::nullopt : std::optional(Quantity{syntax.full, kNumber}), names)
           .evaluate(reader.next());
   if (!value || !std::isfinite(value->value)) return std::nullopt;
   if (value->dimension != kNumber && (!is_hue || value->dimension != kAngle)) return std::nullopt;

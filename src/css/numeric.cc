@@ -47,13 +47,13 @@ double Length::calculate(double base) const {
 }
 
 std::optional<double> read_number(Reader& reader) {
-  Evaluator evaluator({}, std::nullopt);
+  Evaluator evaluator(kNoUnits, std::nullopt);
   return read_quantity(reader, evaluator, kNumber);
 }
 
 std::optional<double> read_percentage(Reader& reader) {
   Reader ahead = reader;
-  Evaluator evaluator({}, Quantity{1, kNumber});
+  Evaluator evaluator(kNoUnits, Quantity{1, kNumber});
   const std::optional<double> value = read_quantity(ahead, evaluator, kNumber);
   if (!value || !evaluator.met_percentage()) return std::nullopt;
   reader = ahead;
@@ -61,17 +61,17 @@ std::optional<double> read_percentage(Reader& reader) {
 }
 
 std::optional<double> read_number_or_percentage(Reader& reader, double full) {
-  Evaluator evaluator({}, Quantity{full, kNumber});
+  Evaluator evaluator(kNoUnits, Quantity{full, kNumber});
   return read_quantity(reader, evaluator, kNumber);
 }
 
 std::optional<double> read_angle(Reader& reader) {
-  Evaluator evaluator({}, std::nullopt);
+  Evaluator evaluator(kNoUnits, std::nullopt);
   return read_quantity(reader, evaluator, kAngle);
 }
 
 std::optional<double> read_turns(Reader& reader) {
-  Evaluator evaluator({}, Quantity{360, kAngle});
+  Evaluator evaluator(kNoUnits, Quantity{360, kAngle});
   return read_quantity(reader, evaluator, kAngle).transform([](double degrees) { return degrees / 360; });
 }
 

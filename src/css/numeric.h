@@ -8,12 +8,32 @@
 
 namespace druse::css {
 
+/// What the font-relative units measure, in ems. The defaults are CSS's, for a font that is not at hand.
+/// https://www.w3.org/TR/css-values-4/#font-relative-lengths
+struct FontRatios {
+  double ex = 0.5;
+  double ch = 0.5;
+  double cap = 0.7;
+  double ic = 1;
+  double lh = 1.2;
+};
+
+/// An element's font, which is opened only if a unit asks for it.
+class UnitFont {
+ public:
+  virtual ~UnitFont() = default;
+
+  virtual FontRatios ratios() const = 0;
+  virtual const UnitFont& root() const = 0;
+};
+
 /// What relative and physical units stand for, in pixels.
 struct Units {
   double font_size = 16;
   double root_font_size = 16;
   double dpi = 96;
   Size viewport = {};
+  std::shared_ptr<const UnitFont> font = nullptr;
 };
 
 /// A computed length: pixels, a percentage, or a calculation that waits for its percentages' base.

@@ -24,6 +24,7 @@ struct Cache {
   GlyphGeometryCache glyphs;
   TextPathCache text_paths;
   animation::TimelineCache animation;
+  bool has_non_scaling_markers = false;  ///< Whether any has ever been placed.
 
   /// The element, something inside it, or something that it inherits or refers to has changed.
   void invalidate(Scene& scene, const Element& element);

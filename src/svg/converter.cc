@@ -7,10 +7,12 @@
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "css/ascii.h"
+#include "svg/animation/settling.h"
 #include "svg/cache.h"
 #include "svg/effects.h"
 #include "svg/image.h"
 #include "svg/links/url.h"
+#include "svg/outline.h"
 #include "svg/shapes.h"
 #include "svg/structure.h"
 #include "svg/switch.h"
@@ -95,7 +97,10 @@ Result<const SourceFile*> Converter::open(std::string_view bytes, std::string na
     document_ = file->get();
     check_copies(*dom, report_);
   }
-  return (files_[dom] = std::move(*file)).get();
+  SourceFile& opened = *(files_[dom] = std::move(*file));
+  opened.styler->measure_fonts(*this, *dom);
+  if (&opened != document_ || !options_.time_seconds) animation::settle(*this, opened);
+  return &opened;
 }
 
 const SourceFile& Converter::file_of(const Element& element) const { return *files_.at(&element.dom()); }
@@ -173,6 +178,7 @@ std::vector<const Element*> Converter::copiers(const Element& target) const {
 void Converter::reload_sheets() {
   cache_->invalidate_style_sheets();
   load_sheets(*document_, options_, links_, report_);
+  document_->styler->measure_fonts(*this, document_->dom);
 }
 
 void Converter::restart() {
@@ -231,7 +237,10 @@ Node Converter::convert(const Element& element, const Context& outer) {
   const std::uint64_t earlier_reads = viewport_reads_;
   if (content_may_read_viewport(context)) note_viewport_read();
   ++depth_;
-  const Node node = unboxed && tag == Tag::kSvg ? convert_group(context) : convert_content(context);
+  const bool is_outlined = has_outline(own_style) && !unboxed;
+  const Context inner = is_outlined ? context.under(scene_.add_group(context.parent)) : context;
+  Node node = unboxed && tag == Tag::kSvg ? convert_group(inner) : convert_content(inner);
+  if (is_outlined) node = inner.parent;
   if (node && !unboxed) apply_transform_and_effects(context, node, true);
   if (node) record(node, context);
   if (const std::optional<Site> site = viewport_reads_ != earlier_reads ? site_of(context) : std::nullopt)
@@ -243,9 +252,11 @@ Node Converter::convert(const Element& element, const Context& outer) {
 void Converter::apply_transform_and_effects(const Context& context, Node node, bool with_effects) {
   const Transform inner = scene_.transform(node);
   const std::uint64_t earlier_reads = cache_->object_bounds.read_count;
+  const Style& style = context.style;
+  const bool is_outlined = has_outline(style);
+  if (with_effects && is_outlined) renew_outline(context, node);
   apply_transform(context, node);
   if (with_effects) apply_effects(context, node);
-  const Style& style = context.style;
   if (effects_may_read_viewport(style)) note_viewport_read();
   const std::optional<Site> site = site_of(context);
   if (!site) return;
@@ -256,6 +267,7 @@ void Converter::apply_transform_and_effects(const Context& context, Node node, b
   Placement& placement = placements_.of(*site);
   placement.offset = {inner.e, inner.f};
   placement.updates_in_place = inner == Transform::translate(inner.e, inner.f);
+  placement.has_outline = is_outlined;
   placement.has_origin = has_transform_origin(style);
   placement.fits_content = (placement.fits_content && !with_effects) || style.filter ||
                            cache_->object_bounds.read_count != earlier_reads;

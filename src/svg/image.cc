@@ -92,7 +92,8 @@ std::optional<NaturalSize> natural_size(const Context& context, std::string_view
   if (const std::shared_ptr<const Image>& raster = decoded->raster)
     return NaturalSize{{static_cast<double>(raster->width), static_cast<double>(raster->height)}};
   const Element& root = decoded->vector->dom.root();
-  return NaturalSize{root_size(root, context.converter.document_style(root)).viewport(), true};
+  return NaturalSize{root_size(root, context.converter.document_style(root)).viewport(), true,
+                     !states_size(root)};
 }
 
 Node add_image(const Context& context, std::string_view url, Point origin, std::optional<double> width,

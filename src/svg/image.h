@@ -35,6 +35,7 @@ struct ImageCache {
 struct NaturalSize {
   Size size;
   bool is_vector = false;
+  bool is_ratio_only = false;  ///< An SVG file that has a viewBox and states no size.
 };
 
 /// The size of the image at `url`, for laying it out before it is shown. Warns and gives nothing if it cannot

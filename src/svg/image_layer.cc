@@ -14,11 +14,11 @@ namespace druse::svg {
 namespace {
 
 /// `natural` is nothing for a gradient.
-Size tile_size(const ImageLayer& layer, const std::optional<Size>& natural, Size area) {
+Size tile_size(const ImageLayer& layer, const std::optional<NaturalSize>& natural, Size area) {
   const auto [fit, stated_width, stated_height] = layer.size;
-  Size size = natural.value_or(area);
+  Size size = natural ? natural->size : area;
   const double ratio = size.width / size.height;
-  if (fit != LayerSize::Fit::kStated) {
+  if (fit != LayerSize::Fit::kStated || (natural && natural->is_ratio_only)) {
     const auto [least, most] = std::minmax({area.width / size.width, area.height / size.height});
     const double scale = fit == LayerSize::Fit::kCover ? most : least;
     size = {size.width * scale, size.height * scale};
@@ -103,8 +103,7 @@ void add_image_layer(const Context& context, const ImageLayer& layer, const Rect
   const std::optional<NaturalSize> natural = image.url ? natural_size(context, *image.url) : std::nullopt;
   if (image.url && !natural) return;
   const Rect& room = positioning_area;
-  const Size size = tile_size(layer, natural.transform([](const NaturalSize& own) { return own.size; }),
-                              {room.width, room.height});
+  const Size size = tile_size(layer, natural, {room.width, room.height});
   if (!std::isnormal(size.width) || !std::isnormal(size.height) || size.width < 0 || size.height < 0) return;
 
   const Rect& area = painting_area.rect;

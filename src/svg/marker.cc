@@ -8,6 +8,7 @@
 
 #include "geometry/curve.h"
 #include "svg/bounds.h"
+#include "svg/cache.h"
 #include "svg/converter.h"
 #include "svg/effects.h"
 #include "svg/painting.h"
@@ -85,6 +86,7 @@ void place_marker(const Context& shape, const Url& url, std::span<const Vertex> 
                      marker.length(AttributeId::kMarkerHeight, Axis::kY).value_or(3)};
   const Rect view = marker.view_box().value_or(port);
   const bool in_user_space = marker.keyword(AttributeId::kMarkerUnits, "strokeWidth userSpaceOnUse") == 1;
+  const bool is_non_scaling = !in_user_space && shape.style.vector_effect == VectorEffect::kNonScalingStroke;
   const double scale = in_user_space ? 1 : shape.resolve(shape.style.stroke_width, Axis::kDiagonal);
   const Transform fit = marker.aspect_ratio().value_or(AspectRatio{}).fit(view, port);
   const std::optional<Transform> unfit = fit.inverse();
@@ -103,10 +105,19 @@ void place_marker(const Context& shape, const Url& url, std::span<const Vertex> 
   shape.converter.report().spend(Limit::kMarkers, shape.element, vertices.size());
   for (const Vertex& vertex : vertices) {
     if (!shape.converter.spend_element(*element)) return;
-    const Node node = scene.add_group(shape.parent);
     const double degrees = automatic ? vertex.degrees() + reversal : fixed.value_or(0);
-    std::ignore = scene.set_transform(
-        node, Transform::translate(vertex.point.x, vertex.point.y) * Transform::rotate(degrees) * content);
+    const Transform placed =
+        Transform::translate(vertex.point.x, vertex.point.y) * Transform::rotate(degrees);
+    Node node = scene.add_group(shape.parent);
+    std::ignore = scene.set_transform(node, is_non_scaling ? placed : placed * content);
+    if (is_non_scaling) {
+      // No other node has a marker as its origin, which is how rescale_non_scaling_markers() finds this one.
+      const Node scaler = scene.add_group(node);
+      shape.converter.record(scaler, marker);
+      shape.converter.cache().has_non_scaling_markers = true;
+      node = scene.add_group(scaler);
+      std::ignore = scene.set_transform(node, content);
+    }
     if (marker.style.overflow == Overflow::kHidden) clip_to_rect(scene, node, unfit->map_bounds(port));
     shape.converter.convert_children(marker.under(node));
     std::ignore = scene.set_opacity(node, marker.style.opacity);
@@ -114,6 +125,20 @@ void place_marker(const Context& shape, const Url& url, std::span<const Vertex> 
 }
 
 }  // namespace
+
+void rescale_non_scaling_markers(Converter& converter, Node node, double page_scale) {
+  Scene& scene = converter.scene();
+  if (const Origin* origin = converter.placements().origin(node);
+      origin != nullptr && origin->element->tag() == Tag::kMarker) {
+    // As in Chromium, an uneven scale counts as the root of its mean square.
+    const Transform outer = scene.world_transform(scene.parent(node));
+    const double scale = page_scale * std::hypot(std::hypot(outer.a, outer.b), std::hypot(outer.c, outer.d)) /
+                         std::numbers::sqrt2;
+    if (std::isnormal(scale)) std::ignore = scene.set_transform(node, Transform::scale(1 / scale));
+  }
+  for (Node child = scene.first_child(node); child; child = scene.next_sibling(child))
+    rescale_non_scaling_markers(converter, child, page_scale);
+}
 
 void add_markers(const Context& shape, Node group) {
   set_object_bounds(shape, group, std::nullopt);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "svg/bounds.h"
 #include "svg/converter.h"
 
 namespace druse::svg {
@@ -28,6 +29,17 @@ void add_outline(const Context& context, const Rect& box) {
   const Node shape = scene.add_shape(context.parent, std::move(path));
   std::ignore = scene.set_fill(shape, Fill{outline.color.resolve(context.style), 1, FillRule::kEvenOdd});
   std::ignore = scene.set_hit_area(shape, HitArea{});
+}
+
+void renew_outline(const Context& context, Node group) {
+  Scene& scene = context.scene();
+  const Node content = scene.first_child(group);
+  if (const Node old = scene.next_sibling(content)) std::ignore = scene.remove(old);
+  if (!object_bounds(context, content)) return;
+  const Node outline = scene.add_group(group);
+  set_object_bounds(context, outline, std::nullopt);
+  add_outline(context.under(outline),
+              scene.transform(content).map_bounds(reference_box(context, content, ReferenceBox::kStrokeBox)));
 }
 
 }  // namespace druse::svg

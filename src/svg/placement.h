@@ -42,6 +42,7 @@ struct Placement {
   Point offset;                   ///< The node's transform but for the element's own: a `use`'s position.
   bool updates_in_place = false;  ///< The node carries the element's transform and effects.
   bool fits_content = false;      ///< Those depend on the bounds of its content.
+  bool has_outline = false;       ///< The node is a group of its content and its outline.
   bool has_origin = false;        ///< More than `transform` goes into its transform.
 };
 

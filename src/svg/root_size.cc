@@ -16,6 +16,11 @@ std::optional<double> side(std::optional<std::string_view> attribute, const Shar
 
 }  // namespace
 
+bool states_size(const Element& root) {
+  return side(root.attribute(AttributeId::kWidth), nullptr, {}) ||
+         side(root.attribute(AttributeId::kHeight), nullptr, {}) || !root.attribute(AttributeId::kViewBox);
+}
+
 RootSize root_size(const Element& root, const Style& style) {
   RootSize size = {side(root.attribute(AttributeId::kWidth), style.width, style.units),
                    side(root.attribute(AttributeId::kHeight), style.height, style.units)};

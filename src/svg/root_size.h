@@ -28,6 +28,8 @@ struct RootSize {
   }
 };
 
+/// False for a root that has a viewBox, and neither a width nor a height.
+bool states_size(const Element& root);
 RootSize root_size(const Element& root, const Style& style);
 /// What media queries and viewport units see, given LoadOptions::window. They are needed before there are
 /// styles, so only the root's attributes count.

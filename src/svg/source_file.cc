@@ -135,13 +135,6 @@ void load_sheets(SourceFile& file, const LoadOptions& options, Links& links, Rep
   initial.dark = options.color_scheme == ColorScheme::kDark;
   initial.units.viewport = window_size(dom.root(), initial, file.base.is_image ? Size{} : options.window);
 
-  const auto warn_of_animation = [&](SourceLocation location) {
-    if (file.base.is_image) {
-      report.warn({"the animation of an image is not played", std::move(location)});
-    } else if (!options.time_seconds) {
-      report.warn({"animation is not played (choose a moment with --time)", std::move(location)});
-    }
-  };
   file.sheet = {};
   SheetLoader loader(file, {initial.units, initial.dark}, links, report);
   if (!file.base.is_image) loader.add({options.stylesheet, {"<user style sheet>", 1}, "", true});
@@ -151,9 +144,7 @@ void load_sheets(SourceFile& file, const LoadOptions& options, Links& links, Rep
   for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
     loader.add_element(*element);
     warn_of_dynamic_content(*element, report);
-    if (element->tag() == Tag::kAnimation) warn_of_animation(element->location());
   }
-  for (const auto& [name, rule] : file.sheet.keyframes()) warn_of_animation(rule.location);
   file.sheet.finish(is_valid_declaration, report.allowance(Limit::kSelectorSteps));
   file.dependencies.emplace(file.sheet);
   file.styler = std::make_unique<Styler>(file.sheet, std::move(initial), report);

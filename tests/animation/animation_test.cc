@@ -85,7 +85,7 @@ TEST(Animation, WhatCannotPlayIsAWarning) {
       {mover("dur='1s' keyTimes='0;0.5'"), "<animate> is ignored: its keyTimes"},
       {mover("dur='1s' begin='click'"), "begin \"click\" never comes"},
       {mover("dur='soon'"), "dur \"soon\" is invalid"},
-      {"<style>@keyframes k {to {offset-distance: 5%} 120% {}}</style><g style='animation: k 1s'/>",
+      {"<style>@keyframes k {to {marker: none} 120% {}}</style><g style='animation: k 1s'/>",
        "cannot be animated"},
       {"<style>@keyframes k {120% {}}</style>", "invalid keyframe \"120%\""},
   };

@@ -14,10 +14,10 @@ def left_of(pixels):
     return int(np.argmax((row[:, 0] > 200) & (row[:, 1] < 100)))
 
 
-def test_render_draws_the_time_asked_for_or_warns(druse, svg):
+def test_render_draws_the_time_asked_for_or_else_the_end(druse, svg):
     assert druse("render", svg(MOVER), "--time", 1.5, "-o", "out.png").stderr == ""
     assert left_of(Image.open("out.png")) == 15
-    assert "animation is not played" in druse("render", "in.svg", "-o", "out.png").stderr
+    assert druse("render", "in.svg", "-o", "out.png").stderr == ""
     assert left_of(Image.open("out.png")) == 0
 
 

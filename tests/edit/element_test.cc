@@ -195,7 +195,7 @@ TEST(Save, KeepsUnknownContentAndDeclaresWhatWasImplied) {
 }
 
 TEST(Overrides, AreDrawnButNotSaved) {
-  svg::Editor editor(svg::host_platform(), {}, {});
+  svg::Editor editor(svg::host_platform(), {.time_seconds = 0}, {});
   ASSERT_TRUE(
       editor.load("<svg width='9' height='9'><circle id='c' r='1' style='fill: red'/></svg>", "a.svg", {}));
   const svg::Element& circle = *editor.dom().find("c");

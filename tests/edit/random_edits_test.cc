@@ -39,6 +39,8 @@ const Words kPieces = {
     ("<defs><g id='once'><g class='a'><circle cx='9' cy='9' r='5' fill='context-stroke'/><g/></g><rect "
      "x='20%' "
      "width='9' height='9'/></g></defs>"),
+    "<circle cx='9' cy='50' r='2'><animate attributeName='r' by='3' dur='1s' fill='freeze'/></circle>",
+    "<set href='#dot' attributeName='stroke' to='lime'/>",
     "<use href='#once' x='30' y='9' stroke='tan'/>",
     "<text x='4' y='40' font-size='14'>ab<tspan fill='orange'>c</tspan></text>",
     ("<image x='50' width='12' "
@@ -58,6 +60,7 @@ const Words kSheets = {
     ".a {fill: green} .b * {stroke: purple} #dot {opacity: .6}",
     ".a + * {fill: olive} g > :nth-child(2) {stroke: lime} [r='5'] {fill: pink}",
     "g:has(.b) {--ink: brown; transform: translate(2px)} g:empty ~ path {fill: gray !important}",
+    "@keyframes in {to {fill: lime; scale: .7}} .a, g > :first-child {animation: in 1s both}",
     "g > * {opacity: inherit} rect {transform-box: fill-box; transform-origin: center}",
     ":first-child {fill: coral} :last-of-type {stroke: gray} .a ~ :nth-last-child(2n) {fill: navy} .a + * + "
     "* {opacity: .5}",
@@ -88,7 +91,12 @@ const std::vector<std::pair<std::string, Words>> kProperties = {
     {"visibility", {"hidden", "visible"}},
     {"transform", {"translate(3px, 2px)", "rotate(10deg)", "scale(0)", "scale(.8)"}},
     {"clip-path", {"url(#cut)", "inset(20%)"}},
-    {"mask", {"url(#veil)"}},
+    {"mask", {"url(#veil)", "linear-gradient(red, #0000)"}},
+    {"background", {"conic-gradient(red, blue)"}},
+    {"outline", {"2px solid red", "none"}},
+    {"offset", {"url(#dot) 30%"}},
+    {"text-shadow", {"2px 2px red"}},
+    {"vector-effect", {"non-scaling-stroke"}},
     {"marker-start", {"url(#tip)"}},
     {"mix-blend-mode", {"multiply"}},
     {"--ink", {"salmon"}},

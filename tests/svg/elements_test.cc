@@ -274,8 +274,6 @@ TEST(ContextPaint, AGradientSpansTheWholeUse) {
 
 TEST(Document, WarnsThatItIsStatic) {
   EXPECT_TRUE(Loaded("<defs><script/></defs>").warned("scripts are not run"));
-  EXPECT_TRUE(Loaded("<circle r='1'><animate/></circle>").warned("animation is not played"));
-  EXPECT_TRUE(Loaded("<style>@keyframes spin {}</style>").warned("animation is not played"));
 }
 
 TEST(Document, NamesTheElementBehindEachNode) {

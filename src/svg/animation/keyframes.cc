@@ -10,6 +10,7 @@
 #include "css/ascii.h"
 #include "svg/animation/schedule.h"
 #include "svg/converter.h"
+#include "svg/style/undrawn_properties.h"
 
 namespace druse::svg::animation {
 namespace {
@@ -150,6 +151,8 @@ std::optional<double> Playback::progress_at(double time) const {
   return alternates != starts_reversed ? 1 - (cycles - iteration) : cycles - iteration;
 }
 
+bool Playback::is_endless() const { return !is_paused && iterations == kForever && duration > 0; }
+
 double Playback::first_round() const {
   if (is_paused) return 0;
   if (iterations < kForever) return delay + duration * iterations;
@@ -222,7 +225,12 @@ std::map<std::string, KeyframeEffect> KeyframeEffect::read(const Context& contex
           (name.starts_with('-') && !declaration.is_custom()))
         continue;
       if (find_property(name) == nullptr) {
-        context.warn(formatted("{} cannot be animated", excerpt(name)));
+        if (declaration.is_custom() || find_shorthand(name) != nullptr ||
+            is_undrawn(context.element, name, declaration.value)) {
+          context.not_drawn(formatted("the animation of {}", excerpt(name)), "it cannot be animated");
+        } else {
+          context.warn(formatted("{} cannot be animated", excerpt(name)));
+        }
         continue;
       }
       const auto [entry, is_new] = effects.try_emplace(name);

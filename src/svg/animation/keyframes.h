@@ -33,6 +33,7 @@ struct Playback {
 
   /// The place among the keyframes, or nothing while it has no effect.
   std::optional<double> progress_at(double time) const;
+  bool is_endless() const;
   /// When it ends, or if it never does, when it first comes back to its start.
   double first_round() const;
 };

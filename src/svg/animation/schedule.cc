@@ -17,6 +17,33 @@ double rounded(double time) { return std::abs(time) < 1e6 ? std::round(time * 1e
 
 }  // namespace
 
+std::vector<bool> find_endless(const std::vector<Timing>& timings) {
+  // Kahn's algorithm, which never reaches a cycle or what follows one.
+  std::vector<std::vector<std::size_t>> dependents(timings.size());
+  std::vector<std::size_t> waits(timings.size());
+  std::vector<std::size_t> ready;
+  for (std::size_t index = 0; index < timings.size(); ++index) {
+    for (const Condition& begin : timings[index].begins) {
+      if (begin.base != Condition::Base::kBegin && begin.base != Condition::Base::kEnd) continue;
+      dependents[begin.animation].push_back(index);
+      ++waits[index];
+    }
+    if (waits[index] == 0) ready.push_back(index);
+  }
+  std::vector<bool> endless(timings.size(), true);
+  for (std::size_t next = 0; next < ready.size(); ++next) {
+    const Timing& timing = timings[ready[next]];
+    const bool stops = std::ranges::any_of(
+        timing.ends, [](const Condition& end) { return end.base != Condition::Base::kNever; });
+    endless[ready[next]] = !stops && timing.simple_duration < kForever &&
+                           std::min(timing.repeat_duration, timing.most_duration) == kForever;
+    for (const std::size_t dependent : dependents[ready[next]]) {
+      if (--waits[dependent] == 0) ready.push_back(dependent);
+    }
+  }
+  return endless;
+}
+
 Schedule::Schedule(std::vector<Timing> timings) {
   for (Timing& timing : timings) tracks_.push_back({std::move(timing)});
   for (std::size_t index = 0; index < tracks_.size(); ++index) {

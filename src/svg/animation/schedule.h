@@ -12,6 +12,8 @@
 namespace druse::svg::animation {
 
 inline constexpr double kForever = std::numeric_limits<double>::infinity();
+/// A time by which all that ends has ended.
+inline constexpr double kSettledTime = std::numeric_limits<double>::max();
 
 /// One item of a `begin` or `end` list.
 struct Condition {
@@ -42,6 +44,9 @@ struct Phase {
   double iteration = 0;
   double progress = 0;
 };
+
+/// Whether each animation may go on changing for ever: it repeats without end, or waits for a loop of others.
+std::vector<bool> find_endless(const std::vector<Timing>& timings);
 
 /// Works out the intervals of animations that begin and end with each other, by playing their ends in order.
 /// It goes on from where it was, and starts over to go back, so its state is a function of the time alone.

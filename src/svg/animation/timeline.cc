@@ -23,7 +23,7 @@ constexpr std::size_t kMostLayers = 256;
 constexpr std::uint64_t kItemsPerValueByte = 2;
 
 std::uint64_t items_of(const Element& animation) {
-  std::uint64_t items = 2 * kItemsPerElement;
+  std::uint64_t items = kItemsPerElement;
   for (const auto& [name, value] : animation.attributes())
     items += kItemsPerValueByte * value.size() + kItemsPerElement / 4 * std::ranges::count(value, ';');
   return items;
@@ -56,47 +56,103 @@ std::string_view initial_value(std::string_view property) {
   return found != kValues.end() ? found->second : "unset";
 }
 
+Context context_of(Converter& converter, const Element& element) {
+  // An animation element has no style of its own: its `fill` is no paint.
+  const Element& styled = element.tag() == Tag::kAnimation ? *element.parent() : element;
+  return {converter,
+          element,
+          converter.document_style(styled),
+          {},
+          converter.file_of(element).styler->initial().units.viewport};
+}
+
+const Element* subject_of(const Context& animation) {
+  const Element& element = animation.element;
+  const Element* subject = element.href() ? animation.find(*element.href()) : element.parent();
+  return subject != nullptr && &subject->dom() == &element.dom() ? subject : nullptr;
+}
+
+/// A file's SMIL animations, in document order.
+struct SmilTimings {
+  std::vector<const Element*> elements;
+  std::vector<Timing> timings;
+};
+
+SmilTimings read_timings(Converter& converter, const Dom& dom) {
+  SmilTimings smil;
+  std::unordered_map<const Element*, std::size_t> indices;
+  for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
+    if (element->tag() != Tag::kAnimation || !passes_conditions(*element, converter.options())) continue;
+    indices[element] = smil.elements.size();
+    smil.elements.push_back(element);
+  }
+  for (const Element* element : smil.elements) {
+    const std::size_t bytes = element->attribute(AttributeId::kBegin).value_or("").size() +
+                              element->attribute(AttributeId::kEnd).value_or("").size();
+    if (!converter.report().spend_items(*element, kItemsPerElement + 4 * bytes)) return {};
+    smil.timings.push_back(read_timing(context_of(converter, *element), indices));
+  }
+  return smil;
+}
+
+void warn_of_endless(const Context& context) {
+  const bool has_clock = &context.element.dom() == &context.converter.document().dom;
+  context.warn(formatted("an animation that never ends is not played{}",
+                         has_clock ? " (choose a moment with --time)" : " in a linked file"));
+}
+
 }  // namespace
+
+HeldAnimations find_held_animations(Converter& converter, const SourceFile& file) {
+  auto [elements, timings] = read_timings(converter, file.dom);
+  const std::vector<bool> endless = find_endless(timings);
+  for (std::size_t index = 0; index < elements.size(); ++index) {
+    if (!endless[index]) continue;
+    warn_of_endless(context_of(converter, *elements[index]));
+    timings[index].begins.clear();
+  }
+  Schedule schedule(std::move(timings));
+  if (!schedule.seek(kSettledTime)) {
+    converter.report().warn(
+        {"animations are not played: they restart too often", {file.dom.file_name()}, true});
+    return {};
+  }
+  HeldAnimations held;
+  for (std::size_t index = 0; index < elements.size(); ++index) {
+    const std::optional<Phase> phase = schedule.phase(index);
+    if (const Element* subject = phase ? subject_of(context_of(converter, *elements[index])) : nullptr)
+      held[subject].push_back({elements[index], *phase});
+  }
+  return held;
+}
 
 /// Fills a timeline from its file.
 class Timeline::Reader {
  public:
   Reader(Timeline& timeline, Converter& converter, const SourceFile& file)
-      : timeline_(timeline),
-        converter_(converter),
-        file_(file),
-        cascade_(file.sheet, converter.report().allowance(Limit::kSelectorSteps)) {}
+      : timeline_(timeline), converter_(converter), file_(file) {}
 
-  void read() {
-    std::vector<const Element*> animations;
-    std::unordered_map<const Element*, std::size_t> indices;
-    for (const Element* element = &file_.dom.root(); element != nullptr && !converter_.report().failed();
+  void read_all() {
+    for (const Element* element = &file_.dom.root();
+         element != nullptr && !file_.sheet.keyframes().empty() && !converter_.report().failed();
          element = element->following()) {
-      if (element->tag() == Tag::kAnimation && passes_conditions(*element, converter_.options())) {
-        indices[element] = animations.size();
-        animations.push_back(element);
-      } else if (!file_.sheet.keyframes().empty()) {
-        add_css(*element);
-      }
+      add_css(*element, false);
     }
-    std::vector<Timing> timings;
-    for (const Element* element : animations) {
-      if (!converter_.report().spend_items(*element, items_of(*element))) return;
-      add_smil(context_of(*element), timings.size());
-      timings.push_back(read_timing(context_of(*element), indices));
-    }
+    auto [elements, timings] = read_timings(converter_, file_.dom);
+    for (std::size_t index = 0; index < elements.size(); ++index) add_smil(*elements[index], index);
     timeline_.schedule_ = Schedule(std::move(timings));
     timeline_.duration_ = std::max(timeline_.duration_, timeline_.schedule_.first_round());
   }
 
- private:
-  Context context_of(const Element& element) const {
-    // An animation element has no style of its own: its `fill` is no paint.
-    const Element& styled = element.tag() == Tag::kAnimation ? *element.parent() : element;
-    return {
-        converter_, element, converter_.document_style(styled), {}, file_.styler->initial().units.viewport};
+  void read_settled(const Element& element, std::span<const HeldAnimation> held) {
+    if (!file_.sheet.keyframes().empty()) add_css(element, true);
+    for (const auto& [animation, phase] : held) {
+      add_smil(*animation, timeline_.held_phases_.size());
+      timeline_.held_phases_.push_back(phase);
+    }
   }
 
+ private:
   /// From the weakest to the strongest. They last until the next call.
   const std::vector<const css::Declaration*>& declarations_of(const Element& element) {
     inline_style_.clear();
@@ -105,7 +161,7 @@ class Timeline::Reader {
     if (converter_.report().admit_value(element, style) &&
         converter_.report().spend_items(element, 1 + style.size() / 8))
       css::parse_declarations(style, inline_style_);
-    cascade_.collect(element, nullptr, inline_style_, declarations_);
+    file_.styler->cascade().collect(element, nullptr, inline_style_, declarations_);
     converter_.report().spend(Limit::kSelectorSteps, element, declarations_.size());
     return declarations_;
   }
@@ -162,30 +218,34 @@ class Timeline::Reader {
     return channel;
   }
 
-  void add_css(const Element& element) {
+  void add_css(const Element& element, bool is_settled) {
+    if (element.tag() == Tag::kAnimation) return;
     const std::vector<const css::Declaration*>& declarations = declarations_of(element);
     const auto animates = [](const css::Declaration* declaration) {
       return css::starts_with_ignoring_case(declaration->name, "animation");
     };
     if (std::ranges::none_of(declarations, animates)) return;
-    const Context context = context_of(element);
+    const Context context = context_of(converter_, element);
     for (const Playback& playback : read_playbacks(context, declarations)) {
       const auto rule = file_.sheet.keyframes().find(playback.name);
       if (rule == file_.sheet.keyframes().end()) continue;
+      if (is_settled && playback.is_endless()) warn_of_endless(context);
+      if (is_settled && (playback.is_endless() || !playback.progress_at(kSettledTime))) continue;
       timeline_.duration_ = std::max(timeline_.duration_, playback.first_round());
       for (auto& [name, effect] : KeyframeEffect::read(context, rule->second, playback))
         channel_of({&element, name, true}).css.push_back(std::move(effect));
     }
   }
 
-  void add_smil(const Context& context, std::size_t index) {
-    const Element& element = context.element;
-    const Element* subject = element.href() ? context.find(*element.href()) : element.parent();
+  void add_smil(const Element& element, std::size_t index) {
+    if (!converter_.report().spend_items(element, items_of(element))) return;
+    const Context context = context_of(converter_, element);
+    const Element* subject = subject_of(context);
     const std::string_view tag = element.local_name();
     std::string_view name = tag == "animateMotion"
                                 ? kMotionProperty
                                 : css::trimmed(element.attribute(AttributeId::kAttributeName).value_or(""));
-    if (subject == nullptr || &subject->dom() != &file_.dom || name.empty()) return;
+    if (subject == nullptr || name.empty()) return;
     const AttributeId id = find_attribute_id(name);
     if (id == AttributeId::kXlinkHref) name = attribute_key(AttributeId::kHref);
     const bool is_transform = id == AttributeId::kTransform || name.ends_with("Transform");
@@ -208,21 +268,26 @@ class Timeline::Reader {
   Timeline& timeline_;
   Converter& converter_;
   const SourceFile& file_;
-  css::Cascade cascade_;
   std::unordered_map<const Element*, std::size_t> attribute_counts_;
   std::vector<css::Declaration> inline_style_;
   std::vector<const css::Declaration*> declarations_;
 };
 
 Timeline::Timeline(Converter& converter, const SourceFile& file) : file_name_(file.dom.file_name()) {
-  Reader(*this, converter, file).read();
+  Reader(*this, converter, file).read_all();
+}
+
+Timeline::Timeline(Converter& converter, const Element& element, std::span<const HeldAnimation> held)
+    : file_name_(element.dom().file_name()) {
+  Reader(*this, converter, converter.file_of(element)).read_settled(element, held);
 }
 
 std::optional<std::string> Timeline::text_at(double seconds, const Target& target,
                                              const Channel& channel) const {
   std::vector<std::pair<Phase, const SmilEffect*>> layers;
   for (const auto& [index, effect] : channel.smil) {
-    if (const std::optional<Phase> phase = schedule_.phase(index)) layers.emplace_back(*phase, &effect);
+    const std::optional<Phase> phase = held_phases_.empty() ? schedule_.phase(index) : held_phases_[index];
+    if (phase) layers.emplace_back(*phase, &effect);
   }
   std::ranges::stable_sort(layers, {}, [](const auto& layer) { return layer.first.begin; });
   const bool css_plays = std::ranges::any_of(

@@ -4,7 +4,9 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "svg/animation/keyframes.h"
@@ -23,6 +25,17 @@ struct Target {
   auto operator<=>(const Target&) const = default;
 };
 
+/// A SMIL animation that still has an effect once all that ends has ended.
+struct HeldAnimation {
+  const Element* element = nullptr;
+  Phase phase;
+};
+/// By the element that they animate.
+using HeldAnimations = std::unordered_map<const Element*, std::vector<HeldAnimation>>;
+
+/// Warns of those that never end.
+HeldAnimations find_held_animations(Converter& converter, const SourceFile& file);
+
 /// All the animations of one file. It reads the file as it is written, and is stale after any edit.
 class Timeline {
  public:
@@ -30,6 +43,9 @@ class Timeline {
   using Setter = std::function<void(const Target& target, const std::optional<std::string>& text)>;
 
   Timeline(Converter& converter, const SourceFile& file);
+  /// Of one element alone, and for kSettledTime alone. It leaves out animations that never end, with a
+  /// warning.
+  Timeline(Converter& converter, const Element& element, std::span<const HeldAnimation> held);
 
   /// In seconds. See Document::animation_duration().
   double duration() const { return duration_; }
@@ -53,6 +69,7 @@ class Timeline {
 
   std::map<Target, Channel> channels_;
   Schedule schedule_;
+  std::vector<Phase> held_phases_;  ///< In place of the schedule, for one element.
   double duration_ = 0;
   std::string file_name_;
 };
@@ -61,7 +78,8 @@ class Timeline {
 struct TimelineCache {
   std::optional<Timeline> timeline;
   std::uint64_t revision = 0;     ///< Editor::revision() when the timeline was read.
-  std::optional<double> seconds;  ///< Of the last seek.
+  std::optional<double> seconds;  ///< Of the last seek. Until the first, the document is settled.
+  HeldAnimations held;            ///< Of a settled document.
 };
 
 }  // namespace druse::svg::animation

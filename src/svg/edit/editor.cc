@@ -8,6 +8,7 @@
 #include "base/format.h"
 #include "base/try.h"
 #include "css/ascii.h"
+#include "svg/animation/settling.h"
 #include "svg/dom/xml.h"
 #include "svg/edit/inline_style.h"
 
@@ -19,8 +20,9 @@ bool is_one_of(std::string_view name, std::string_view names) {
 }
 
 Staleness staleness_of(std::string_view property) {
-  if (property == kMotionProperty ||
-      is_one_of(property, "transform opacity translate rotate scale transform-origin transform-box"))
+  if (property == kMotionProperty || is_one_of(property,
+                                               "transform opacity translate rotate scale transform-origin "
+                                               "transform-box offset-distance offset-rotate"))
     return Staleness::kAppearance;
   return is_one_of(property, "filter clip-path mask mix-blend-mode isolation background background-color")
              ? Staleness::kOwn
@@ -118,6 +120,11 @@ Status Editor::load(std::string_view bytes, const std::string& name, const std::
   return {};
 }
 
+Status Editor::refresh() {
+  DRUSE_TRY(updater_.refresh());
+  return animation::settle_edits(*this);
+}
+
 Dom& Editor::dom() {
   if (first_unwritten_ != nullptr) write_typed_values();
   return updater_.file().dom;
@@ -213,6 +220,10 @@ void Editor::override_property(const Element& element, std::string_view property
     return;
   overrides->style = with_declaration(overrides->style, property, value);
   dom().set_overrides(element, std::move(overrides));
+  mark_property(element, property);
+}
+
+void Editor::mark_property(const Element& element, std::string_view property) {
   updater_.mark(element, staleness_of(property));
 }
 

@@ -24,7 +24,7 @@ class Editor {
 
   [[nodiscard]] Status load(std::string_view bytes, const std::string& name,
                             const std::filesystem::path& folder);
-  [[nodiscard]] Status refresh() { return updater_.refresh(); }
+  [[nodiscard]] Status refresh();
 
   Updater& updater() { return updater_; }
   Converter& converter() { return updater_.converter(); }
@@ -48,6 +48,8 @@ class Editor {
   [[nodiscard]] Status override_attribute(const Element& element, std::string_view qualified, Value value);
   /// It beats every declaration but the important ones.
   void override_property(const Element& element, std::string_view property, Value value);
+  /// Marks what a change to this property of the element reaches.
+  void mark_property(const Element& element, std::string_view property);
 
   /// What the typed setters set.
   enum class Typed : std::uint8_t { kTransform, kOpacity, kFill, kStroke };

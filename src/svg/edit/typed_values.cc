@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "svg/cache.h"
 #include "svg/edit/editor.h"
 #include "svg/edit/inline_style.h"
 #include "svg/shapes.h"
@@ -70,7 +71,8 @@ bool Editor::can_set_directly(const Element& element, Typed property) {
     if (property == Typed::kTransform && outer != &element && placements.of(*outer).fits_content)
       return false;
   }
-  if (property == Typed::kTransform) return !placed.has_origin && !updater_.root().is_fitted();
+  if (property == Typed::kTransform)
+    return !placed.has_origin && !updater_.root().is_fitted() && !converter().cache().has_non_scaling_markers;
   if (property == Typed::kOpacity) return true;
   // A filter may read the paint.
   if (!is_shape(element.tag()) || scene.filter(placed.node)) return false;

@@ -13,6 +13,7 @@
 #include "svg/bounds.h"
 #include "svg/cache.h"
 #include "svg/effects.h"
+#include "svg/outline.h"
 #include "svg/painting.h"
 #include "svg/switch.h"
 
@@ -53,6 +54,7 @@ Status Updater::load(std::string_view bytes, const std::string& name, const std:
   std::ignore = scene_.set_seamless(scene_.root(), options.seamless);
   const Report::Spending start = report.spending();
   rebuild_root();
+  rescale_markers();
   settle(start);
   return report.status(name);
 }
@@ -100,15 +102,26 @@ void Updater::spread_marks() {
         if (changed_uses.insert(use).second) spreading_.emplace_back(use, Staleness::kContent);
       }
     }
-    if (staleness != Staleness::kContent) converter_.forget_style(*element);
+    if (staleness != Staleness::kContent) restyle(*element);
     if (staleness != Staleness::kDescendants) continue;
     for (const Element* inner = element->following(element); inner != nullptr;
          inner = inner->following(element)) {
       converter_.cache().invalidate(scene_, *inner);
-      converter_.forget_style(*inner);
+      restyle(*inner);
       if (const std::optional<std::string_view> id = inner->id()) queue_referrers(*id);
     }
   }
+}
+
+void Updater::restyle(const Element& element) {
+  converter_.forget_style(element);
+  if (converter_.options().time_seconds || converter_.cache().animation.seconds) return;
+  // An `mpath` is the child of its animation.
+  const Element* parent = element.parent();
+  restyled_.has_smil = restyled_.has_smil || element.tag() == Tag::kAnimation ||
+                       (parent != nullptr && parent->tag() == Tag::kAnimation);
+  if (element.overrides() != nullptr || !file().sheet.keyframes().empty())
+    restyled_.elements.insert(&element);
 }
 
 void Updater::note(Site site, Staleness staleness) {
@@ -156,6 +169,8 @@ void Updater::withdraw(const Element& element) {
   }
   withdraw_at({&element});
   extent_.forget(element);
+  for (const Element* inner = &element; inner != nullptr; inner = inner->following(&element))
+    restyled_.elements.erase(inner);
 }
 
 void Updater::withdraw_at(Site site) {
@@ -203,6 +218,7 @@ void Updater::update_marked() {
     if (const auto found = stale_.find(unit); found != stale_.end() && exists(unit))
       update(unit, found->second);
   }
+  rescale_markers();
   refit(holders);
   // Unlike clear(), this does not take time in proportion to the most that they ever held.
   stale_ = decltype(stale_)();
@@ -228,6 +244,7 @@ bool Updater::stays_a_group(Site site) {
   const Element& element = *site.element;
   if ((element.tag() != Tag::kG && element.tag() != Tag::kA) || !placement(site).updates_in_place)
     return false;
+  if (has_outline(style_of(site)) != placement(site).has_outline) return false;
   const Display display = style_of(site).display;
   return display != Display::kNone && display != Display::kContents &&
          passes_conditions(element, converter_.options());

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "svg/converter.h"
@@ -54,10 +55,18 @@ class Updater {
   /// Brings all that is marked up to date. After a failure the scene is incomplete until the next call.
   [[nodiscard]] Status refresh();
 
+  /// What marks have reached that may be animated, in a document that has no time.
+  struct Restyled {
+    std::unordered_set<const Element*> elements;
+    bool has_smil = false;  ///< An animation element was among them.
+  };
+  Restyled take_restyled() { return std::exchange(restyled_, {}); }
+
  private:
   using Mark = std::pair<const Element*, Staleness>;
 
   void spread_marks();
+  void restyle(const Element& element);
   /// Notes that the unit of the site is out of date.
   void note(Site site, Staleness staleness);
   void queue_referrers(std::string_view id, const Element* kept = nullptr);
@@ -92,6 +101,8 @@ class Updater {
   void fit_root(const Report::Spending& start);
   void note_old_readers(const Element& top);
   void set_root_viewport(Size size);
+  /// Of the elements that have moved.
+  void rescale_markers();
 
   /// The one that the children of the site's element see.
   Size viewport_in(Site site) const;
@@ -106,6 +117,7 @@ class Updater {
   Converter converter_;
   Root root_;
   std::vector<Mark> spreading_;
+  Restyled restyled_;
   std::unordered_map<Site, Staleness, SiteHash> stale_;    ///< By unit.
   std::unordered_map<Site, Style, SiteHash> copy_styles_;  ///< During a refresh().
   ContentExtent extent_;                                   ///< Of a fitted root.

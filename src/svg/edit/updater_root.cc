@@ -1,12 +1,15 @@
 // The part of Updater that sees to the root, and to a size that follows from the content.
 
+#include <algorithm>
 #include <tuple>
 #include <unordered_set>
 #include <utility>
 
 #include "scene/revision.h"
 #include "scene/store.h"
+#include "svg/cache.h"
 #include "svg/edit/updater.h"
+#include "svg/marker.h"
 
 namespace druse::svg {
 
@@ -44,6 +47,16 @@ void Updater::settle(const Report::Spending& start) {
   // A new root goes on top of the scene, so the old background is still under it.
   root_.background = replace(old_background, root_.background);
   scene_.store().set_page(root_.size);
+}
+
+void Updater::rescale_markers() {
+  if (!converter_.cache().has_non_scaling_markers) return;
+  const Size window = converter_.options().window;
+  const Size page = root_.stated.viewport();
+  const auto [least, most] = std::minmax({window.width / page.width, window.height / page.height});
+  const double page_scale = root_.is_fitted() || most <= 0 ? 1 : (least > 0 ? least : most);
+  for (const Element* element : moved_)
+    rescale_non_scaling_markers(converter_, placement({element}).node, page_scale);
 }
 
 void Updater::set_root_viewport(Size size) { converter_.placements().of(file().dom.root()).viewport = size; }

@@ -11,6 +11,7 @@
 
 #include "base/format.h"
 #include "svg/converter.h"
+#include "svg/root_size.h"
 #include "svg/syntax/number_list.h"
 
 namespace druse::svg {
@@ -222,13 +223,6 @@ std::optional<fe::Light> light(const Attributes& attributes) {
                    .cone_degrees = attributes.real(AttributeId::kLimitingConeAngle, 90)};
 }
 
-/// Filter Effects leaves the unit of a surface's slope open. Chromium takes user units and resvg pixels,
-/// which Druse keeps to only for a file that leaves its size to the picture.
-bool states_size(const Element& root) {
-  return root.attribute(AttributeId::kWidth) || root.attribute(AttributeId::kHeight) ||
-         !root.attribute(AttributeId::kViewBox);
-}
-
 fe::Operation lighting(const Attributes& attributes) {
   const Context& context = attributes.context;
   std::optional<fe::Light> source;
@@ -255,6 +249,8 @@ fe::Operation lighting(const Attributes& attributes) {
           attributes.real(specular ? AttributeId::kSpecularConstant : AttributeId::kDiffuseConstant, 1),
           0.0F),
       .specular_exponent = exponent,
+      // Filter Effects leaves the unit of a slope open. Chromium takes user units, and resvg pixels, which
+      // Druse keeps to for a file that leaves its size to the picture.
       .height_in_pixels = !states_size(context.element.dom().root())};
 }
 

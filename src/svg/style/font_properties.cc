@@ -220,20 +220,26 @@ constexpr Property detail(std::string_view name, Written written = Written::kInC
   return grouped_property<&Style::font_details, kMember, kRead>(name, written);
 }
 
+/// The font-relative units depend on these.
+constexpr Property choosing_font(Property property) {
+  property.phase = Phase::kFont;
+  return property;
+}
+
 constexpr std::array kFontProperties = {
     Property{"font-size", apply_font_size, copy_font_size, true, Written::kAnywhere,
              Phase::kFontSizeAndScheme},
-    property<&Style::font_family, values::shared<font_family, "">>("font-family"),
-    property<&Style::font_style, font_style>("font-style"),
-    property<&Style::font_weight, font_weight>("font-weight"),
-    property<&Style::font_stretch, font_stretch>("font-stretch"),
-    property<&Style::font_stretch, font_stretch>("font-width", Written::kInCssOnly),
-    property<&Style::line_height, line_height>("line-height", Written::kInCssOnly),
-    detail<&FontDetails::size_adjust, size_adjust>("font-size-adjust", Written::kAnywhere),
+    choosing_font(property<&Style::font_family, values::shared<font_family, "">>("font-family")),
+    choosing_font(property<&Style::font_style, font_style>("font-style")),
+    choosing_font(property<&Style::font_weight, font_weight>("font-weight")),
+    choosing_font(property<&Style::font_stretch, font_stretch>("font-stretch")),
+    choosing_font(property<&Style::font_stretch, font_stretch>("font-width", Written::kInCssOnly)),
+    property<&Style::line_height, line_height>("line-height", Written::kInCssOnly, Phase::kLineHeight),
+    choosing_font(detail<&FontDetails::size_adjust, size_adjust>("font-size-adjust", Written::kAnywhere)),
     detail<&FontDetails::features, settings>("font-feature-settings"),
-    detail<&FontDetails::variations, settings>("font-variation-settings"),
+    choosing_font(detail<&FontDetails::variations, settings>("font-variation-settings")),
     detail<&FontDetails::kerning, unless_none>("font-kerning"),
-    detail<&FontDetails::optical_sizing, unless_none>("font-optical-sizing"),
+    choosing_font(detail<&FontDetails::optical_sizing, unless_none>("font-optical-sizing")),
     detail<&FontDetails::synthesis, synthesis>("font-synthesis"),
     variant_property<"font-variant">(Written::kAnywhere),
     variant_property<"font-variant-caps">(),

@@ -10,12 +10,19 @@ namespace druse::svg {
 namespace {
 
 template <typename Entry>
+std::vector<const Entry*> entries_of(std::initializer_list<std::span<const Entry>> tables) {
+  std::vector<const Entry*> entries;
+  for (const std::span<const Entry> table : tables) {
+    for (const Entry& entry : table) entries.push_back(&entry);
+  }
+  return entries;
+}
+
+template <typename Entry>
 class Index {
  public:
-  Index(std::initializer_list<std::span<const Entry>> tables) {
-    for (const std::span<const Entry> table : tables) {
-      for (const Entry& entry : table) entries_[entry.name] = &entry;
-    }
+  explicit Index(const std::vector<const Entry*>& entries) {
+    for (const Entry* entry : entries) entries_[entry->name] = entry;
   }
 
   const Entry* find(std::string_view name) const {
@@ -33,16 +40,22 @@ class Index {
 
 }  // namespace
 
+std::vector<const Property*> all_properties() {
+  return entries_of({painting_properties(), layer_properties(), geometry_properties(), motion_properties(),
+                     font_properties(), text_properties(), box_properties()});
+}
+
+std::vector<const Shorthand*> all_shorthands() {
+  return entries_of({painting_shorthands(), motion_shorthands(), font_shorthands(), box_shorthands()});
+}
+
 const Property* find_property(std::string_view name) {
-  static const Index<Property> kIndex = {painting_properties(), layer_properties(), geometry_properties(),
-                                         motion_properties(),   font_properties(),  text_properties(),
-                                         box_properties()};
+  static const Index kIndex(all_properties());
   return kIndex.find(name);
 }
 
 const Shorthand* find_shorthand(std::string_view name) {
-  static const Index<Shorthand> kIndex = {painting_shorthands(), motion_shorthands(), font_shorthands(),
-                                          box_shorthands()};
+  static const Index kIndex(all_shorthands());
   return kIndex.find(name);
 }
 

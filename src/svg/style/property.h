@@ -5,6 +5,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "css/reader.h"
 #include "svg/dom/attribute_id.h"
@@ -26,7 +27,7 @@ struct ValueContext {
 };
 
 /// Properties are computed in this order, because later ones may refer to earlier ones.
-enum class Phase : std::uint8_t { kFontSizeAndScheme, kColor, kRest };
+enum class Phase : std::uint8_t { kFontSizeAndScheme, kFont, kLineHeight, kColor, kRest };
 enum class Written : std::uint8_t { kAnywhere, kInCssOnly, kInCssOfHtml };
 
 struct Property {
@@ -73,6 +74,8 @@ std::span<const Shorthand> painting_shorthands();
 std::span<const Shorthand> motion_shorthands();
 std::span<const Shorthand> font_shorthands();
 std::span<const Shorthand> box_shorthands();
+std::vector<const Property*> all_properties();
+std::vector<const Shorthand*> all_shorthands();
 
 /// These two ignore ASCII case.
 const Property* find_property(std::string_view name);

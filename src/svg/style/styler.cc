@@ -10,6 +10,7 @@
 #include "css/ascii.h"
 #include "svg/style/html_defaults.h"
 #include "svg/style/undrawn_properties.h"
+#include "svg/style/unit_font.h"
 
 namespace druse::svg {
 namespace {
@@ -86,13 +87,23 @@ Style Styler::compute(const Element& element, const Style& parent) {
   for (const css::Declaration* declaration : declarations_) add_declaration(*declaration, context);
 
   // Values are applied from the weakest up, so an invalid one leaves the strongest valid one in force.
-  for (const Phase phase : {Phase::kFontSizeAndScheme, Phase::kColor, Phase::kRest}) {
+  const auto apply_phase = [&](Phase phase) {
+    bool is_specified = false;
     for (const Specified& specified : specified_) {
-      if (specified.property->phase == phase) apply(specified, parent, style);
+      if (specified.property->phase != phase) continue;
+      apply(specified, parent, style);
+      is_specified = true;
     }
-    if (element.parent() == nullptr) style.units.root_font_size = style.units.font_size;
-  }
-  if (expander_.needs_units()) style.variables = expander_.declare(parent.variables, declarations_, &style.units);
+    return is_specified;
+  };
+  const bool is_resized = apply_phase(Phase::kFontSizeAndScheme);
+  if (element.parent() == nullptr) style.units.root_font_size = style.units.font_size;
+  if (apply_phase(Phase::kFont) || is_resized) renew_unit_font(style);
+  if (apply_phase(Phase::kLineHeight)) renew_unit_font(style);
+  apply_phase(Phase::kColor);
+  apply_phase(Phase::kRest);
+  if (expander_.needs_units())
+    style.variables = expander_.declare(parent.variables, declarations_, &style.units);
   if (style.display != Display::kNone) warn_of_ignored_values(style);
   style.decorations_in_effect |= style.decorations;
   if (style.decorations != 0) style.decoration_style_in_effect = style.decoration_style;
@@ -106,6 +117,19 @@ Style Styler::compute(const Element& element, const Style& parent) {
                       byte_count / kBytesPerItem + kItemsPerValue * (values - std::min(values, kFreeValues)));
   check_limits();
   return style;
+}
+
+void Styler::measure_fonts(Converter& converter, const Dom& dom) {
+  converter_ = &converter;
+  initial_.units.font = make_unit_font(converter, dom, initial_, nullptr);
+}
+
+void Styler::renew_unit_font(Style& style) const {
+  std::shared_ptr<const css::UnitFont>& font = style.units.font;
+  if (converter_ == nullptr || !font) return;
+  // The root's font lives as long as the one that names it.
+  std::shared_ptr<const css::UnitFont> root(font, &font->root());
+  font = make_unit_font(*converter_, element_->dom(), style, element_->parent() != nullptr ? root : nullptr);
 }
 
 void Styler::add_attributes(const Element& element, const ValueContext& context) {

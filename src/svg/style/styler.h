@@ -14,12 +14,17 @@
 
 namespace druse::svg {
 
+class Converter;
+
 /// Computes the styles of one file's elements. A style is a pure function of the element, its place in the
 /// file, the sheet and the parent's style.
 class Styler {
  public:
   /// `sheet` and `report` outlive it. `initial` is what the root inherits from.
   Styler(const css::Stylesheet& sheet, Style initial, Report& report);
+
+  /// Has units such as `ex` measured in the converter's fonts from now on. It and `dom` outlive this.
+  void measure_fonts(Converter& converter, const Dom& dom);
 
   const Style& initial() const { return initial_; }
   Style compute(const Element& element, const Style& parent);
@@ -45,6 +50,7 @@ class Styler {
   };
 
   void collect_declarations(const Element& element, const css::Element* shadow_root);
+  void renew_unit_font(Style& style) const;
   void add_attributes(const Element& element, const ValueContext& context);
   void add_html_defaults(const Element& element, const ValueContext& context);
   bool applies(const Property& property) const;
@@ -60,6 +66,7 @@ class Styler {
   css::VariableExpander expander_;
   Style initial_;
   Report& report_;
+  Converter* converter_ = nullptr;
   bool inherits_reset_properties_ = false;
 
   // Of the element being computed. The lists keep their storage from one element to the next.

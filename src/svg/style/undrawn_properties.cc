@@ -44,6 +44,7 @@ constexpr std::array kUndrawnProperties = {
                    "clear|copy|source-atop|destination-over|destination-out|destination-atop|plus-lighter"),
 
     // Text.
+    UndrawnProperty{"outline outline-style", Where::kSpan, When::kUnlessAny, "none|zero"},
     undrawn(Where::kAnywhere,
             "font-palette font-variant-alternates font-variant-emoji font-language-override", "normal"),
     undrawn(Where::kAnywhere, "font-synthesis-weight font-synthesis-style font-synthesis-small-caps", "auto"),
@@ -113,6 +114,7 @@ bool is_in(Where where, const Element& element) {
     case Where::kHtml: return tag == Tag::kForeign;
     case Where::kSvgBox: return is_svg_box;
     case Where::kAnyBox: return is_svg_box || tag == Tag::kForeign;
+    case Where::kSpan: return tag == Tag::kTspan || tag == Tag::kTextPath;
     case Where::kViewport: break;
   }
   return element.parent() != nullptr && clips_by_default(tag);

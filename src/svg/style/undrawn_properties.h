@@ -17,6 +17,7 @@ struct UndrawnProperty {
     kHtml,      ///< In a foreignObject.
     kSvgBox,    ///< The outermost `svg`, and a foreignObject.
     kAnyBox,    ///< All those.
+    kSpan,      ///< A part of a `text` element.
     kViewport,  ///< An inner `svg`, and the other elements that clip their content.
   };
   /// Which values are not drawn. Keywords, functions and units are all words, and so are the numbers `zero`
