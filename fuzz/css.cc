@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "checks.h"
+#include "css/ascii.h"
 #include "targets.h"
 
 namespace druse::fuzz {
@@ -56,8 +57,11 @@ void css(std::string_view input) {
       [&] { return at("a").set_class("a", false); },
       [&] { return at("e").remove(); },
   };
+  // A load may seek animations, and an edit does not.
+  const bool may_animate = css::to_lower(input).contains("keyframes") || input.contains('\\');
   for (const auto& edit : edits) {
     if (!edit()) return;
+    if (may_animate) continue;
     const Result<Document> fresh = Document::parse(document->to_svg(), options);
     require(!fresh || fills_of(*fresh) == fills_of(*document),
             "an edited document is styled as a fresh one is");

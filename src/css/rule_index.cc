@@ -62,7 +62,8 @@ class ClueFinder {
     for (std::size_t index = selector.compounds.size(); index-- > 0;) {
       const CompoundSelector& compound = selector.compounds[index];
       for (const SimpleSelector& test : compound.tests) {
-        if (--tests_left_ < 0) return;
+        tests_left_ -= static_cast<std::int64_t>(1 + (test.name.size() + test.value.size()) / kBytesPerStep);
+        if (tests_left_ < 0) return;
         add(test, relation);
       }
       const bool is_next = compound.combinator == Combinator::kNextSibling && relation == Relation::kSelf;
@@ -86,7 +87,7 @@ class ClueFinder {
   }
 
   std::vector<Clue> clues_;
-  int tests_left_ = 0;
+  std::int64_t tests_left_ = 0;
   bool is_scoped_ = false;
 };
 

@@ -97,8 +97,8 @@ class SelectorPool {
   std::uint32_t size() const { return count_; }
   /// The first list that was offered with this identity.
   std::shared_ptr<const SelectorList> share(std::uint32_t identity,
-                                            std::shared_ptr<const SelectorList> list) {
-    return lists_.try_emplace(identity, std::move(list)).first->second;
+                                            const std::shared_ptr<const SelectorList>& list) {
+    return lists_.try_emplace(identity, list).first->second;
   }
 
   /// The arguments of every :has().

@@ -30,7 +30,8 @@ class OverrideTracker {
   bool add(const RuleSelector& entry) {
     bool counts = false;
     for (const Declaration& declaration : std::views::reverse(entry.rule->declarations)) {
-      if (!steps_.spend(2)) return true;
+      if (!steps_.spend(2 + (declaration.name.size() + declaration.value.size()) / kBytesPerStep))
+        return true;
       // Among important declarations, a later layer is the weaker.
       const std::uint32_t rank = declaration.important ? entry.rank + 1 : 0;
       Setting& setting = settings_[{entry.selector->identity, rank, declaration.name}];

@@ -1,12 +1,12 @@
 #include "css/stylesheet.h"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "css/ascii.h"
+#include "css/pseudo_elements.h"
 
 namespace druse::css {
 namespace {
@@ -49,21 +49,6 @@ struct Nesting {
     return copy;
   }
 };
-
-/// The test for a pseudo-element that a browser would draw with these declarations, if there is one.
-const SimpleSelector* drawn_pseudo_element(const Selector& selector,
-                                           std::span<const Declaration> declarations) {
-  const auto has_content = [](const Declaration& declaration) {
-    return equals_ignoring_case(declaration.name, "content") &&
-           !Reader(declaration.value).take_keyword("none normal");
-  };
-  for (const SimpleSelector& test : selector.compounds.back().tests) {
-    if (test.kind != SimpleSelector::Kind::kNever) continue;
-    const auto which = Reader(test.name).take_one_of("before|after marker|first-letter|first-line");
-    if (which == 1 || (which == 0 && std::ranges::any_of(declarations, has_content))) return &test;
-  }
-  return nullptr;
-}
 
 /// A rule before it is understood.
 struct RawRule {
@@ -135,27 +120,24 @@ class Stylesheet::Parser {
       }
     }
     if (declarations.empty()) return true;
-    if (!host_.spend(nesting.selectors->size())) return false;
+    std::uint64_t test_count = 0;
+    for (const Selector& selector : *nesting.selectors) {
+      for (const CompoundSelector& compound : selector.compounds) test_count += compound.tests.size();
+    }
+    if (!host_.spend(nesting.selectors->size() + test_count / 64)) return false;
     const StyleRule& rule =
         sheet_.rules_.emplace_back(nesting.selectors, std::move(declarations), nesting.layer, nesting.scope,
                                    nesting.unapplied, source_.from_user);
-    return add_pseudo_elements(rule);
+    add_pseudo_elements(rule);
+    return true;
   }
 
-  /// Pseudo-elements are not drawn. Browsers give them to HTML alone, so this adds a rule that warns of that.
-  bool add_pseudo_elements(const StyleRule& rule) {
-    SelectorList hosts;
-    for (const Selector& selector : *rule.selectors) {
-      const SimpleSelector* pseudo = drawn_pseudo_element(selector, rule.declarations);
-      if (pseudo == nullptr) continue;
-      for (const CompoundSelector& compound : selector.compounds) {
-        if (!host_.spend(kPartsPerTest * compound.tests.size())) return false;
-      }
-      const auto index = static_cast<std::size_t>(pseudo - selector.compounds.back().tests.data());
-      hosts.emplace_back(selector).compounds.back().tests[index] = {SimpleSelector::Kind::kNamespace,
-                                                                    "http://www.w3.org/1999/xhtml"};
-    }
-    if (hosts.empty()) return true;
+  /// Pseudo-elements are not drawn, so this adds a rule that warns where a browser would draw one.
+  void add_pseudo_elements(const StyleRule& rule) {
+    constexpr std::uint64_t kBytesPerPart = 16;
+    SelectorList hosts = pseudo_element_hosts(
+        rule, [this](std::uint64_t bytes) { return host_.spend(bytes / kBytesPerPart); });
+    if (hosts.empty()) return;
     const Declaration first = rule.declarations.front();
     const Warning& warning = sheet_.unapplied_.emplace_back(
         "CSS pseudo-elements such as ::before are not supported, and are not drawn", locate(first.name),
@@ -163,7 +145,6 @@ class Stylesheet::Parser {
     StyleRule stand_in = {
         std::make_shared<SelectorList>(std::move(hosts)), {first}, {}, rule.scope, &warning};
     sheet_.rules_.push_back(std::move(stand_in));
-    return true;
   }
 
   /// Null if they are invalid.
@@ -228,7 +209,9 @@ class Stylesheet::Parser {
 
   void add_property(std::string_view heading, Reader prelude, std::string_view block,
                     const LayerPath& layer) {
-    if (!host_.spend(kPartsPerTest * name_count(block) + block.size() / 2)) return;
+    // The initial value is read for each alternative of the syntax.
+    const auto alternatives = static_cast<std::uint64_t>(1 + std::ranges::count(block, '|'));
+    if (!host_.spend(kPartsPerTest * name_count(block) + alternatives * block.size() / 8)) return;
     const Token name = prelude.next();
     std::vector<Declaration> descriptors;
     parse_declarations(block, descriptors);
@@ -249,7 +232,7 @@ class Stylesheet::Parser {
       if (keyword.named("namespace")) add_namespace(rule.prelude);
       return;
     }
-    const std::string_view heading(keyword.source.data(), rule.prelude.data() + rule.prelude.size());
+    const std::string_view heading(keyword.source.begin(), rule.prelude.end());
     if ((keyword.named("media") && media_matches(rule.prelude, host_.media)) ||
         (keyword.named("supports") && is_supported(rule.prelude, host_.supports))) {
       parse_block(*rule.block, nesting.inner());
