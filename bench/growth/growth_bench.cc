@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <ctime>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -47,9 +48,10 @@ druse::LoadOptions with_fonts() {
 }
 
 /// The median of seven runs, in processor time.
-Result<double> median_seconds(const std::function<Status()>& run) {
+Result<double> median_seconds(const std::function<Status()>& run, const std::function<void()>& prepare = {}) {
   std::array<double, 7> times = {};
   for (double& elapsed : times) {
+    if (prepare) prepare();
     const std::clock_t start = std::clock();
     DRUSE_TRY(run());
     elapsed = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
@@ -62,9 +64,17 @@ Kind load(std::string_view name, int size, const std::function<std::string(int)>
   return {formatted("Load: {}", name), "ms", size, [body](int count) {
             const std::string text = "<svg width='1000' height='1000'>" + body(count) + "</svg>";
             const druse::LoadOptions options = with_fonts();
-            return median_seconds(
-                       [&] { return Document::parse(text, options).transform([](const Document&) {}); })
-                .transform([](double seconds) { return 1e3 * seconds; });
+            std::optional<Result<Document>> document;
+            const auto run = [&] {
+              return document.emplace(Document::parse(text, options)).transform([](const Document&) {});
+            };
+            const auto prepare = [&] {
+              document.reset();
+              // Otherwise a small load would use the pages of the one before, and only a large one pay for
+              // new ones.
+              malloc_trim(0);
+            };
+            return median_seconds(run, prepare).transform([](double seconds) { return 1e3 * seconds; });
           }};
 }
 

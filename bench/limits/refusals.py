@@ -85,7 +85,7 @@ LOADED: dict[str, Callable[[], bytes]] = {
     "many dashes": lambda: svg('<path d="M0 0h99" stroke="red" stroke-dasharray=".001"/>' * 1000),
     "many markers": lambda: svg(MARKER + f'<path marker-mid="url(#m)" d="M0 0{"h1" * 1000}"/>' * 2000),
     "many selectors": lambda: packed("<style>" + "a," * 20 * MILLION + "a{fill:red}</style>"),
-    "slow selectors": lambda: svg("<style>g:has(~ a){fill:red}</style>" + "<g/>" * 100_000),
+    "slow selectors": lambda: svg("<style>g:has(~ :not(g)){fill:red}</style>" + "<g/>" * 100_000),
     "many images": lambda: svg("".join(image(4096, note) for note in range(20))),
     "a million circles": lambda: svg(each('<circle cx="{0}" cy="{1}" r="1" fill="#1f77b4"/>\n', MILLION)),
     "750,000 uses": lambda: svg(
