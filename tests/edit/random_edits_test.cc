@@ -62,12 +62,12 @@ const Words kSheets = {
     "g:has(.b) {--ink: brown; transform: translate(2px)} g:empty ~ path {fill: gray !important}",
     "@keyframes in {to {fill: lime; scale: .7}} .a, g > :first-child {animation: in 1s both}",
     "g > * {opacity: inherit} rect {transform-box: fill-box; transform-origin: center}",
-    ":first-child {fill: coral} :last-of-type {stroke: gray} .a ~ :nth-last-child(2n) {fill: navy} .a + * + "
-    "* {opacity: .5}",
-    ":has(+ .a) {fill: red} g:not(:has(> circle ~ *, :empty)) rect {fill: blue} :nth-child(2 of .a, .b) "
-    "{stroke: red}",
-    "@scope (.a) to (.b, g > :nth-child(2)) {* {fill: lime}} g {.b > & {opacity: .5; :is(circle, "
-    ".a):only-child {fill: red}}}",
+    (":first-child {fill: coral} :last-of-type {stroke: gray} .a ~ :nth-last-child(2n) {fill: navy} .a + * + "
+     "* {opacity: .5}"),
+    (":has(+ .a) {fill: red} g:not(:has(> circle ~ *, :empty)) rect {fill: blue} :nth-child(2 of .a, .b) "
+     "{stroke: red}"),
+    ("@scope (.a) to (.b, g > :nth-child(2)) {* {fill: lime}} g {.b > & {opacity: .5; :is(circle, "
+     ".a):only-child {fill: red}}}"),
     ("@property --ink {syntax: '*'; inherits: false; initial-value: red} [data-n='1'] > * {--ink: blue; "
      "fill: var(--ink)}"
      ":root:has(#dot.a, [data-n]) {background: wheat; opacity: .8} #pair > :not(.b *) {stroke: green}"),

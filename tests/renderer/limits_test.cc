@@ -138,6 +138,34 @@ TEST_F(TileLimits, ShapesBesideALayerAreAllDrawnHoweverFullThePoolsAre) {
   }
 }
 
+TEST_F(TileLimits, FillsThatAreSureToCoverTooMuchAreRefusedAfterOneTry) {
+  const std::vector<Point> notched = {{0, 0}, {256, 0}, {128, 128}, {256, 256}, {0, 256}};
+  for (int i = 0; i < 1000; ++i) {
+    fill(Path::circle({128, 128}, 128), kRed.with_alpha(0.5));
+    fill(Path::polyline(notched), kRed.with_alpha(0.5));
+  }
+  // They cover 100 million pixels, and neither kind is enough alone.
+  const std::uint64_t submits = device().counters().submits;
+  EXPECT_TRUE(is_refused(draw_with({.max_scratch_bytes = 1U << 20U, .max_drawing_work = 80'000'000}, 256),
+                         "--max-drawing-work"));
+  EXPECT_EQ(device().counters().submits, submits + 1);
+}
+
+TEST_F(TileLimits, HolesAndWhatLiesOutOfViewDoNotCountAsCovered) {
+  // Twice round the view, which the even-odd rule leaves empty.
+  const std::vector<Point> twice = {{-8, -8}, {600, -8}, {600, 600}, {-8, 600},
+                                    {-8, -8}, {600, -8}, {600, 600}, {-8, 600}};
+  const std::vector<Point> corner = {{-900, -900}, {908, -900}, {-900, 908}};
+  for (int i = 0; i < 1000; ++i) {
+    scene_.set_fill(fill(Path::polyline(twice), kRed), Fill{kRed, 1, FillRule::kEvenOdd}).value();
+    fill(Path::polyline(corner), kBlue);
+  }
+  const Result<Image> image = draw_with({.max_drawing_work = 30'000'000}, 256);
+  ASSERT_TRUE(image);
+  EXPECT_EQ(pixel(*image, 1, 1), (Rgba{0, 0, 255, 255}));
+  EXPECT_EQ(pixel(*image, 99, 99)[3], 0);
+}
+
 TEST_F(TileLimits, StripsShareOneLimit) {
   add_veils(200);
   EXPECT_TRUE(draw_with({.max_scratch_bytes = 1U << 20U, .max_drawing_work = 60'000'000}, 256));
