@@ -1,4 +1,5 @@
-pkg_check_modules(druse_codecs REQUIRED IMPORTED_TARGET libpng libturbojpeg libwebpdemux libwebp libdeflate zlib)
+pkg_check_modules(druse_codecs REQUIRED IMPORTED_TARGET libpng>=1.6.47 libjpeg libwebpdemux libwebpmux libwebp
+                  libavif>=1.2 lcms2 libdeflate zlib)
 find_package(GIF REQUIRED)
 druse_layer(image DEPENDS base LIBRARIES PkgConfig::druse_codecs GIF::GIF)
 # The row filter is worth vectorising, which -O2 alone does not do.

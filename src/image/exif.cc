@@ -1,6 +1,7 @@
 #include "image/exif.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/file.h"
 
@@ -24,8 +25,9 @@ std::uint32_t orientation_of(Bytes exif) {
 
 }  // namespace
 
-Image upright(Image image, Bytes exif) {
-  const std::uint32_t orientation = orientation_of(exif);
+Image upright(Image image, Bytes exif) { return upright(std::move(image), orientation_of(exif)); }
+
+Image upright(Image image, std::uint32_t orientation) {
   if (orientation < 2 || orientation > 8) return image;
 
   // Each orientation mirrors the stored columns, the stored rows, or both, and the last four transpose.

@@ -37,10 +37,11 @@ Result<DecodedImage> decode(const Context& context, const Resource& resource) {
         .transform([](const SourceFile* file) { return DecodedImage{.vector = file}; });
   }
   Allowance& pixels = converter.report().allowance(Limit::kImagePixels);
-  Result<Image> raster = image::decode(as_bytes(resource.bytes), pixels);
+  std::vector<Warning> warnings;
+  Result<Image> raster = image::decode(as_bytes(resource.bytes), pixels, &warnings);
   if (pixels.exhausted()) converter.report().refuse(Limit::kImagePixels, context.element.location());
   if (!raster) return std::unexpected(raster.error());
-  return DecodedImage{std::make_shared<const Image>(std::move(*raster))};
+  return DecodedImage{std::make_shared<const Image>(std::move(*raster)), nullptr, std::move(warnings)};
 }
 
 const Result<DecodedImage>& load_image(const Context& context, std::string_view url) {
@@ -66,9 +67,22 @@ const Result<DecodedImage>& load_image(const Context& context, std::string_view 
   return *known;
 }
 
+std::string link_name(std::string_view url) {
+  return url_scheme(url) == "data" ? "embedded image" : formatted("image {}", excerpt(url));
+}
+
 void warn_of_missing_image(const Context& context, std::string_view url, const Error& error) {
-  context.not_drawn(url_scheme(url) == "data" ? "embedded image" : formatted("image {}", excerpt(url)),
-                    to_string(error));
+  context.not_drawn(link_name(url), to_string(error));
+}
+
+void warn_of_flaws(const Context& context, std::string_view url, const DecodedImage& decoded) {
+  for (const Warning& flaw : decoded.warnings) {
+    if (flaw.not_drawn) {
+      context.not_drawn("part of " + link_name(url), flaw.message);
+    } else {
+      context.warn(formatted("{}: {}", link_name(url), flaw.message));
+    }
+  }
 }
 
 }  // namespace
@@ -104,6 +118,7 @@ Node add_image(const Context& context, std::string_view url, Point origin, std::
     warn_of_missing_image(context, url, decoded.error());
     return {};
   }
+  warn_of_flaws(context, url, *decoded);
   assert((decoded->raster != nullptr) != (decoded->vector != nullptr));
   if (decoded->vector != nullptr && !context.converter.spend_element(decoded->vector->dom.root())) return {};
   Scene& scene = context.scene();

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "druse/image.h"
 #include "svg/context.h"
@@ -19,6 +20,7 @@ struct SourceFile;
 struct DecodedImage {
   std::shared_ptr<const Image> raster = nullptr;
   const SourceFile* vector = nullptr;  ///< Owned by the Converter.
+  std::vector<Warning> warnings = {};  ///< Each finishes a sentence about the link.
 };
 
 /// Each linked image, or the reason that it cannot be shown.

@@ -15,9 +15,10 @@ namespace {
 /// The files of make_images.py, by name.
 std::map<std::string, std::string> files() {
   std::map<std::string, std::string> found;
-  for (const auto& entry : std::filesystem::directory_iterator(DRUSE_TEST_FILES))
-    found[entry.path().filename().string()] = read_file(entry.path(), 1U << 20U).value();
-  EXPECT_EQ(found.size(), 30U);
+  for (const auto& entry : std::filesystem::directory_iterator(DRUSE_TEST_FILES)) {
+    if (entry.is_regular_file()) found[entry.path().filename().string()] = read_file(entry.path()).value();
+  }
+  EXPECT_EQ(found.size(), 32U);
   return found;
 }
 
@@ -28,7 +29,7 @@ TEST(DecodeImage, EveryFormatGivesTheUprightFirstFrame) {
     const Result<Image> image = decode_image(as_bytes(bytes));
     ASSERT_TRUE(image) << name;
     ASSERT_EQ(std::pair(image->width, image->height), std::pair(64U, 32U)) << name;
-    const int tolerance = name.ends_with("png") || name.ends_with("gif") ? 0 : 3;
+    const int tolerance = name.ends_with("jpg") || name.ends_with("webp") ? 3 : 0;
     for (std::size_t quarter = 0; quarter < 4; ++quarter) {
       const std::size_t pixel = (quarter / 2 * 16 + 7) * 64 + quarter % 2 * 32 + 16;
       for (std::size_t channel = 0; channel < 4; ++channel)
@@ -57,7 +58,7 @@ TEST(DecodeImage, DamageGivesAnErrorOrAWholeImage) {
           << name;
     }
   }
-  EXPECT_EQ(decode_image(as_bytes("BM")).error().code, ErrorCode::kUnsupported);
+  EXPECT_EQ(decode_image(as_bytes("II*")).error().code, ErrorCode::kUnsupported);
 }
 
 TEST(EncodePng, KeepsEveryByte) {

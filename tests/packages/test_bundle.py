@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from using import ENVIRONMENT, ROOT, assert_draws_the_map, loaded_libraries, run
 
 # The driver is the host's, and the environment's lavapipe stands in for it.
@@ -35,6 +36,16 @@ def test_the_bundle_draws_with_no_library_of_the_environment(bundle):
     assert bundle / "lib/libwgpu_native.so" in libraries
     assert not [path for path in libraries if path.is_relative_to(ENVIRONMENT) or path.is_relative_to(ROOT)]
     assert_draws_the_map(program, *RENDER, **DRIVERS)
+
+
+def test_the_bundle_decodes_avif_without_the_av1_encoders(bundle):
+    libraries = {path.name.split(".")[0] for path in loaded_libraries(bundle / "bin/druse")}
+    assert "libdav1d" in libraries
+    assert not libraries & {"libaom", "librav1e", "libSvtAv1Enc"}
+    assert all((bundle / "licenses" / name / "SPDX").is_file() for name in ("libavif16", "dav1d", "lcms2"))
+    image = ROOT / "fuzz/findings/image/seed-alpha.avif"
+    subprocess.run([bundle / "bin/druse", "fx", image, "-o", "avif.png"], env=DRIVERS, check=True)
+    assert Image.open("avif.png").getpixel((0, 0)) == pytest.approx((200, 80, 70, 128), abs=2)
 
 
 def test_font_rules_are_the_bundles_and_the_hosts(bundle):
