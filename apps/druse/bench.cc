@@ -119,8 +119,11 @@ Result<WorkloadResult> BenchCommand::measure(WorkloadRun& run, Renderer& rendere
 
 Status BenchCommand::dump(const PicturePair& pictures, const std::string& name) const {
   const std::filesystem::path folder = dump_dir_;
-  return save_png(pictures.warm, folder / (name + ".png")).and_then([&] {
-    return save_png(pictures.fresh, folder / (name + ".fresh.png"));
+  const auto save = [&](const Image& image, const std::filesystem::path& file) {
+    return input_.check_output(file.string()).and_then([&] { return save_png(image, file); });
+  };
+  return save(pictures.warm, folder / (name + ".png")).and_then([&] {
+    return save(pictures.fresh, folder / (name + ".fresh.png"));
   });
 }
 
@@ -178,6 +181,12 @@ ExitStatus BenchCommand::run(const CommonOptions& common) {
     if (const Status usable = require_distinct_stems(files_); !usable)
       return wrong_usage(usable.error().message);
     if (const Status created = create_folder(dump_dir_); !created) return failed(created.error());
+    // A picture must not replace what a later file links to. Errors come with the load that is measured.
+    for (const std::string& file : files_) {
+      if (std::error_code ignored;
+          &file != &files_.front() && std::filesystem::is_regular_file(file, ignored))
+        std::ignore = input_.load_quietly(file, input_.start_deadline());
+    }
   }
 
   const Stopwatch stopwatch;

@@ -149,7 +149,24 @@ Status SvgInput::prepare() {
   fonts_.files.assign(font_files_.begin(), font_files_.end());
   fonts_.dirs.assign(font_dirs_.begin(), font_dirs_.end());
   options_.fonts = std::make_shared<Fonts>(fonts_);
+  options_.input_files = input_files_;
+  protect(stylesheet_file_);
+  for (const std::string& file : font_files_) protect(file);
   return {};
+}
+
+void SvgInput::protect(const std::string& file) const {
+  if (!file.empty()) input_files_->add(file == kStandardStream ? "/dev/stdin" : file);
+}
+
+Status SvgInput::check_output(const std::string& output) const {
+  if (std::error_code ignored; output == kStandardStream || !std::filesystem::exists(output, ignored))
+    return {};
+  if (!has_noted_fonts_ && options_.fonts && options_.fonts->counters().scans != 0) {
+    for (const FontInfo& font : options_.fonts->list()) protect(font.file.string());
+    has_noted_fonts_ = true;
+  }
+  return input_files_->check_output(output);
 }
 
 void SvgInput::set_window(const SizeRequest& size) {
@@ -164,6 +181,7 @@ Deadline SvgInput::start_deadline() const {
 Result<Document> SvgInput::load_quietly(const std::string& file, const Deadline& deadline) const {
   LoadOptions options = options_;
   options.deadline = deadline;
+  protect(file);
   if (file != kStandardStream) return Document::load(file, options);
   return Document::parse(read_stream(std::cin, options.limits.bytes), options, kStandardInputName);
 }

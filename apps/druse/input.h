@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "druse/document.h"
 #include "druse/fonts.h"
 #include "druse/framing.h"
+#include "druse/input_files.h"
 #include "druse/renderer.h"
 
 namespace druse::cli {
@@ -25,6 +27,13 @@ class SvgInput {
   Status prepare();
   /// For documents that state no size of their own.
   void set_window(const SizeRequest& size);
+
+  /// Notes a file that the command reads. Loads note their own, and what they link to. Takes kStandardStream
+  /// too.
+  void protect(const std::string& file) const;
+  /// Fails if writing there would replace a file that was noted so far, or a font. Ask on the main thread,
+  /// after loading.
+  Status check_output(const std::string& output) const;
 
   /// Starts the clock of --timeout, for one file.
   Deadline start_deadline() const;
@@ -50,6 +59,8 @@ class SvgInput {
   FontOptions fonts_;
   std::optional<Rect> view_box_;
   std::optional<double> timeout_seconds_;
+  std::shared_ptr<InputFiles> input_files_ = std::make_shared<InputFiles>();
+  mutable bool has_noted_fonts_ = false;
 
   // Flags in the form that they are typed in.
   std::string view_box_text_;

@@ -10,7 +10,7 @@ namespace druse::cli {
 namespace {
 
 constexpr auto kCommands = std::to_array<CommandEntry>({
-    {"render", "Draw SVG files as PNG pictures", render_command},
+    {"render", "Draw SVG files as PNG, JPEG or WebP pictures", render_command},
     {"animate", "Draw an animated SVG file as a video or as PNG frames", animate_command},
     {"view", "Show an SVG file in a window, with its frame times", view_command},
     {"bench", "Time the frames of SVG files, and count their work", bench_command},

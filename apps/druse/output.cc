@@ -7,19 +7,44 @@
 
 namespace druse::cli {
 
-Result<PngWriter> start_png(const std::string& output, std::uint32_t width_px, std::uint32_t height_px) {
-  if (output != kStandardStream) return PngWriter::create(output, width_px, height_px);
-  const auto to_standard_output = [](std::span<const std::uint8_t> bytes) {
-    print({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    return Status();
-  };
-  return PngWriter::create(to_standard_output, width_px, height_px);
+std::vector<Flag> PictureFlags::flags_after(std::vector<Flag> own) {
+  own.push_back({"--format",
+                 "",
+                 &format_,
+                 "For pictures whose name does not say; png by default",
+                 {},
+                 {"png", "jpeg", "jpg", "webp"}});
+  own.push_back({"--quality",
+                 "N",
+                 &quality_,
+                 "From 1 to 100; by default JPEG has 90 and WebP is lossless",
+                 {{1, 100}}});
+  return own;
+}
+
+Result<EncodeOptions> PictureFlags::encoding_for(const std::string& output) const {
+  return image_format_of("picture." + format_).and_then([&](std::optional<ImageFormat> format) {
+    return EncodeOptions{format, quality_}.for_file(output);
+  });
+}
+
+std::string extension_for(const EncodeOptions& encoding) {
+  if (encoding.format == ImageFormat::kJpeg) return ".jpg";
+  return encoding.format == ImageFormat::kWebp ? ".webp" : ".png";
+}
+
+Status write_to_standard_output(std::span<const std::uint8_t> bytes) {
+  print({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  return {};
+}
+
+Status write_picture(const Image& image, const std::string& output, const EncodeOptions& encoding) {
+  if (output != kStandardStream) return save_image(image, output, encoding);
+  return encode_image(image, encoding).and_then(write_to_standard_output);
 }
 
 Status write_png(const Image& image, const std::string& output) {
-  return start_png(output, image.width, image.height).and_then([&](PngWriter png) {
-    return png.write(image).and_then([&] { return png.finish(); });
-  });
+  return write_picture(image, output, {ImageFormat::kPng});
 }
 
 std::string stem_of(const std::string& file) {

@@ -2,16 +2,36 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
+#include "command.h"
 #include "druse/image.h"
 
 namespace druse::cli {
 
-/// Both take kStandardStream too.
-Result<PngWriter> start_png(const std::string& output, std::uint32_t width_px, std::uint32_t height_px);
+/// `--format` and `--quality`.
+class PictureFlags {
+ public:
+  std::vector<Flag> flags_after(std::vector<Flag> own);
+  /// How to encode a file of this name. kStandardStream and an empty name say nothing. An error is wrong
+  /// usage.
+  Result<EncodeOptions> encoding_for(const std::string& output) const;
+  bool is_given() const { return !format_.empty() || quality_; }
+
+ private:
+  std::string format_;
+  std::optional<std::uint32_t> quality_;
+};
+
+/// With its dot, for files that Druse names.
+std::string extension_for(const EncodeOptions& encoding);
+/// Takes kStandardStream too.
+Status write_picture(const Image& image, const std::string& output, const EncodeOptions& encoding);
 Status write_png(const Image& image, const std::string& output);
+Status write_to_standard_output(std::span<const std::uint8_t> bytes);
 
 /// The input's name without its folder and extension, which output files are named after.
 std::string stem_of(const std::string& file);

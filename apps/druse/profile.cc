@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "console.h"
+#include "druse/image.h"
 #include "druse/inspect.h"
 #include "input.h"
 #include "workload_run.h"
@@ -35,6 +36,13 @@ bool announce(const profile::Comparison& comparison, const std::string& prefix) 
   for (const std::string& note : comparison.notes) message(prefix + note);
   for (const std::string& regression : comparison.regressions) message(failure + regression);
   return comparison.regressions.empty();
+}
+
+bool names_other_format(const std::filesystem::path& file, std::string_view own_extension) {
+  const std::string extension = file.extension().string();
+  if (extension == own_extension || (extension == ".htm" && own_extension == ".html")) return false;
+  const Result<std::optional<ImageFormat>> named = image_format_of(file);
+  return !named || named->has_value();
 }
 
 class ProfileCommand : public Command {
@@ -98,12 +106,16 @@ Status ProfileCommand::check_outputs() const {
     std::error_code ignored;
     return !one.empty() && (one == other || std::filesystem::equivalent(one, other, ignored));
   };
-  for (const std::string& output : {html_file_, trace_file_}) {
+  input_.protect(file_);
+  input_.protect(baseline_file_);
+  for (const auto& [output, own] : {std::pair(html_file_, ".html"), std::pair(trace_file_, ".json")}) {
     if (output == kStandardStream)
       return fail(ErrorCode::kInvalidArgument, "--html and --trace need a file's name");
-    if (same(output, file_) || same(output, baseline_file_)) {
-      return fail(ErrorCode::kInvalidArgument, output + " is an input, and would be overwritten");
-    }
+    if (const Status allowed = input_.check_output(output); !allowed)
+      return fail(ErrorCode::kInvalidArgument, to_string(allowed.error()));
+    if (names_other_format(output, own))
+      return fail(ErrorCode::kInvalidArgument,
+                  output + ": its name says another format (name it " + own + ")");
   }
   if (same(html_file_, trace_file_))
     return fail(ErrorCode::kInvalidArgument, "--html and --trace name the same file");
@@ -113,6 +125,9 @@ Status ProfileCommand::check_outputs() const {
 Result<Inspection> ProfileCommand::inspect(const CommonOptions& common) const {
   Result<Document> document = input_.load(file_);
   if (!document) return std::unexpected(document.error());
+  for (const std::string& output : {html_file_, trace_file_}) {
+    if (const Status allowed = input_.check_output(output); !allowed) return std::unexpected(allowed.error());
+  }
   const Result<Framing> framing = input_.frame_in_square(*document, size_px_);
   if (!framing) return std::unexpected(framing.error());
   const Result<Device> device = Device::create({common.adapter});

@@ -26,8 +26,9 @@ LoadLimits to_limits(const druse_limits& given) {
   return limits;
 }
 
-druse_document add_document(Result<Document> loaded) {
-  return kDocuments.add(std::make_shared<OpenDocument>(take(std::move(loaded))));
+druse_document add_document(Result<Document>&& loaded, const LoadOptions& options) {
+  if (!loaded) throw Error(std::move(loaded).error());
+  return kDocuments.add(std::make_shared<OpenDocument>(*std::move(loaded), options.input_files));
 }
 
 }  // namespace
@@ -51,6 +52,7 @@ LoadOptions c::to_load_options(const druse_load_options* options) {
   load.external_files = given.no_external_files == 0;
   load.color_scheme = given.dark != 0 ? ColorScheme::kDark : ColorScheme::kLight;
   load.seamless = given.seamless != 0;
+  load.input_files = std::make_shared<InputFiles>();
   return load;
 }
 
@@ -77,7 +79,8 @@ druse_status druse_document_load(const char* file, const druse_load_options* opt
                                  druse_document* document) {
   return guarded(__func__, [&] {
     druse_document& result = output(document, "document");
-    result = add_document(Document::load(required(file, "file"), to_load_options(options)));
+    const LoadOptions load = to_load_options(options);
+    result = add_document(Document::load(required(file, "file"), load), load);
   });
 }
 
@@ -87,7 +90,8 @@ druse_status druse_document_parse(const void* bytes, size_t size, const char* na
     druse_document& result = output(document, "document");
     const std::string_view text(static_cast<const char*>(size != 0 ? required(bytes, "bytes") : ""), size);
     const LoadOptions load = to_load_options(options);
-    result = add_document(name != nullptr ? Document::parse(text, load, name) : Document::parse(text, load));
+    result =
+        add_document(name != nullptr ? Document::parse(text, load, name) : Document::parse(text, load), load);
   });
 }
 

@@ -9,6 +9,7 @@
 #include "druse/deadline.h"
 #include "druse/document.h"
 #include "druse/hit_tester.h"
+#include "druse/input_files.h"
 #include "druse/profile/pass_timers.h"
 #include "druse/renderer.h"
 #include "errors.h"
@@ -17,9 +18,11 @@
 namespace druse::c {
 
 struct OpenDocument {
-  explicit OpenDocument(Document loaded) : document(std::move(loaded)) {}
+  OpenDocument(Document loaded, std::shared_ptr<InputFiles> files)
+      : document(std::move(loaded)), input_files(std::move(files)) {}
 
   Document document;
+  std::shared_ptr<InputFiles> input_files;
   std::optional<HitTester> hit_tester;  ///< Made by the first test.
   Diagnostic warning;
 };

@@ -17,6 +17,20 @@ Framing framing_of(Size page, std::uint32_t width_px, std::uint32_t height_px) {
   return take(framing_for(Area::page(page), request));
 }
 
+EncodeOptions to_encode_options(const druse_encode_options* options) {
+  const druse_encode_options given = read(options, "encoding");
+  EncodeOptions encoding;
+  switch (given.format) {
+    case DRUSE_IMAGE_FORMAT_DEFAULT: break;
+    case DRUSE_IMAGE_FORMAT_PNG: encoding.format = ImageFormat::kPng; break;
+    case DRUSE_IMAGE_FORMAT_JPEG: encoding.format = ImageFormat::kJpeg; break;
+    case DRUSE_IMAGE_FORMAT_WEBP: encoding.format = ImageFormat::kWebp; break;
+    default: throw Misuse{"format is not a druse_image_format"};
+  }
+  if (given.quality != 0) encoding.quality = given.quality;
+  return encoding;
+}
+
 class Snapshot {
  public:
   Snapshot(druse_document document, const druse_snapshot_options* options)
@@ -33,12 +47,27 @@ class Snapshot {
                                                           height(), sink, to_deadline(given_.deadline)));
   }
 
-  void draw(druse_renderer renderer, PngWriter png) const {
-    draw(renderer, [&](const Image& rows) { return png.write(rows); });
-    take(png.finish());
+  druse_buffer encode(druse_renderer renderer, const EncodeOptions& encoding) const {
+    std::string encoded;
+    const auto keep = [&](std::span<const std::uint8_t> bytes) {
+      encoded.append(bytes.begin(), bytes.end());
+      return Status();
+    };
+    write(renderer, take(ImageWriter::create(keep, width(), height(), encoding)));
+    return to_buffer(encoded);
+  }
+
+  void save(druse_renderer renderer, const std::filesystem::path& file, const EncodeOptions& encoding) const {
+    take(open_->input_files->check_output(file));
+    write(renderer, take(ImageWriter::create(file, width(), height(), encoding)));
   }
 
  private:
+  void write(druse_renderer renderer, ImageWriter writer) const {
+    draw(renderer, [&](const Image& rows) { return writer.write(rows); });
+    take(writer.finish());
+  }
+
   std::shared_ptr<OpenDocument> open_;
   druse_snapshot_options given_;
   Framing framing_;
@@ -69,26 +98,34 @@ druse_status druse_snapshot_to_pixels(druse_renderer renderer, druse_document do
   });
 }
 
+druse_status druse_snapshot_encode(druse_renderer renderer, druse_document document,
+                                   const druse_snapshot_options* options,
+                                   const druse_encode_options* encoding, druse_buffer* image) {
+  return guarded(__func__, [&] {
+    druse_buffer& result = output(image, "image");
+    result = Snapshot(document, options).encode(renderer, to_encode_options(encoding));
+  });
+}
+
+druse_status druse_snapshot_save(druse_renderer renderer, druse_document document,
+                                 const druse_snapshot_options* options, const druse_encode_options* encoding,
+                                 const char* file) {
+  return guarded(__func__, [&] {
+    Snapshot(document, options).save(renderer, required(file, "file"), to_encode_options(encoding));
+  });
+}
+
 druse_status druse_snapshot_to_png(druse_renderer renderer, druse_document document,
                                    const druse_snapshot_options* options, druse_buffer* png) {
   return guarded(__func__, [&] {
     druse_buffer& result = output(png, "png");
-    const Snapshot snapshot(document, options);
-    std::string encoded;
-    const auto keep = [&](std::span<const std::uint8_t> bytes) {
-      encoded.append(bytes.begin(), bytes.end());
-      return Status();
-    };
-    snapshot.draw(renderer, take(PngWriter::create(keep, snapshot.width(), snapshot.height())));
-    result = to_buffer(encoded);
+    result = Snapshot(document, options).encode(renderer, {ImageFormat::kPng});
   });
 }
 
 druse_status druse_snapshot_save_png(druse_renderer renderer, druse_document document,
                                      const druse_snapshot_options* options, const char* file) {
   return guarded(__func__, [&] {
-    const Snapshot snapshot(document, options);
-    const std::filesystem::path path = required(file, "file");
-    snapshot.draw(renderer, take(PngWriter::create(path, snapshot.width(), snapshot.height())));
+    Snapshot(document, options).save(renderer, required(file, "file"), {ImageFormat::kPng});
   });
 }

@@ -35,8 +35,8 @@ def types_of(definition):
 
 
 def agree(declared, real):
-    # A list or dictionary that the module builds by hand has no type of item.
-    return declared == real or (real in ("list", "dict") and declared.startswith(f"{real}["))
+    # A list, tuple or dictionary that the module builds by hand has no type of item.
+    return declared == real or (real in ("list", "tuple", "dict") and declared.startswith(f"{real}["))
 
 
 def check_members(body, owner):

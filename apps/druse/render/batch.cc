@@ -1,6 +1,7 @@
 #include "render/batch.h"
 
 #include <utility>
+#include <vector>
 
 #include "console.h"
 #include "interrupt.h"
@@ -36,20 +37,35 @@ std::future<RenderJob> Batch::start_loading(const std::string& file) const {
 
 void Batch::run(Renderer& renderer, const std::function<void(const Outcome&)>& report) && {
   Progress progress(files_.size());
+  Spool spool(settings_.output_dir);
+  std::vector<RenderJob> waiting;
   std::future<RenderJob> writing;
   const auto finish_writing = [&] {
-    if (writing.valid()) report(writing.get().outcome());
+    if (!writing.valid()) return;
+    RenderJob job = writing.get();
+    if (waiting.empty() && !job.is_spooled()) {
+      report(job.outcome());
+    } else {
+      waiting.push_back(std::move(job));
+    }
   };
   for (std::size_t index = 0; index < files_.size() && check_interrupt(); ++index) {
     if (settings_.max_memory_mib) finish_writing();
     progress.start(files_[index]);
     RenderJob job = loading_.get();
-    if (index + 1 < files_.size()) loading_ = start_loading(files_[index + 1]);
-    job.draw(renderer);
+    const bool is_last = index + 1 == files_.size();
+    if (!is_last) loading_ = start_loading(files_[index + 1]);
+    job.draw(renderer, is_last ? nullptr : &spool);
     finish_writing();
     writing = start_writing(std::move(job));
   }
   finish_writing();
+  if (!waiting.empty()) stop_gently_on_signals();
+  for (RenderJob& job : waiting) {
+    if (job.is_spooled()) job.unspool();
+    // The command says once that it was interrupted.
+    if (check_interrupt()) report(job.outcome());
+  }
 }
 
 }  // namespace druse::cli

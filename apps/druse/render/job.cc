@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "console.h"
@@ -44,7 +45,7 @@ void RenderJob::run(double& elapsed_ms, const Step& step) {
   if (outcome_.error) return;
   const Stopwatch stopwatch;
   if (const Status done = step(); !done) outcome_.error = in_file(done.error(), outcome_.file);
-  elapsed_ms = stopwatch.elapsed_ms();
+  elapsed_ms += stopwatch.elapsed_ms();
 }
 
 void RenderJob::load() {
@@ -60,15 +61,25 @@ void RenderJob::query() {
   }
 }
 
-void RenderJob::draw(Renderer& renderer) {
-  run(outcome_.render_ms, [&] { return draw_picture(renderer); });
+void RenderJob::draw(Renderer& renderer, Spool* spool) {
+  run(outcome_.render_ms, [&] { return draw_picture(renderer, spool); });
   document_.reset();
 }
 
 void RenderJob::write() {
-  run(outcome_.write_ms, [&] { return write_picture(); });
-  png_.reset();
+  run(outcome_.write_ms, [&] { return finish_picture(); });
+  writer_.reset();
   last_rows_ = {};
+  if (outcome_.error || !is_spooled()) destination_.reset();
+}
+
+void RenderJob::unspool() {
+  run(outcome_.write_ms, [&] {
+    return check_interrupt().and_then([&] { return settings_.input.check_output(output()); }).and_then([&] {
+      return commit();
+    });
+  });
+  destination_.reset();
 }
 
 Status RenderJob::load_document() {
@@ -107,13 +118,36 @@ Result<Framing> RenderJob::choose_framing() const {
 
 std::string RenderJob::output() const {
   if (settings_.output_dir.empty()) return settings_.output;
-  return (std::filesystem::path(settings_.output_dir) / (stem_of(outcome_.file) + ".png")).string();
+  return (std::filesystem::path(settings_.output_dir) / stem_of(outcome_.file)).string() +
+         extension_for(settings_.encoding);
 }
 
-Status RenderJob::draw_picture(Renderer& renderer) {
+Result<ImageWriter> RenderJob::start_writer(Spool* spool) {
+  if (const Status allowed = settings_.input.check_output(output()); !allowed)
+    return std::unexpected(allowed.error());
+  const Framing& framing = outcome_.framing;
+  // libwebp's lossless encoder takes several times the picture's own four bytes a pixel.
+  constexpr double kWebpMibPerPixel = 30.0 / (1 << 20);
+  const double webp_mib = std::ceil(kWebpMibPerPixel * framing.width_px * framing.height_px);
+  if (settings_.encoding.format == ImageFormat::kWebp &&
+      webp_mib > settings_.max_memory_mib.value_or(webp_mib)) {
+    return fail(ErrorCode::kLimit, "WebP is encoded all at once, in about " + shortest(webp_mib) +
+                                       " MiB (raise --max-memory, or write PNG or JPEG)");
+  }
+  std::error_code ignored;
+  const bool replaces = std::filesystem::is_regular_file(output(), ignored);
+  destination_ = std::make_unique<Destination>(output(), replaces ? spool : nullptr);
+  return ImageWriter::create(std::bind_front(&Destination::write, destination_.get()), framing.width_px,
+                             framing.height_px, settings_.encoding);
+}
+
+Status RenderJob::draw_picture(Renderer& renderer, Spool* spool) {
   const Result<Framing> framing = choose_framing();
   if (!framing) return std::unexpected(framing.error());
   outcome_.framing = *framing;
+  Result<ImageWriter> started = start_writer(spool);
+  if (!started) return std::unexpected(started.error());
+  ImageWriter& writer = writer_.emplace(*std::move(started));
 
   bool blank = true;
   std::uint32_t rows_left = framing->height_px;
@@ -122,9 +156,9 @@ Status RenderJob::draw_picture(Renderer& renderer) {
     rows_left -= rows.height;
     if (rows_left != 0) {
       stop_gently_on_signals();
-      return write_rows(rows).and_then(check_interrupt);
+      return writer.write(rows).and_then(check_interrupt);
     }
-    if (settings_.max_memory_mib) return write_rows(rows);
+    if (settings_.max_memory_mib) return writer.write(rows);
     last_rows_ = rows;
     return {};
   };
@@ -137,18 +171,15 @@ Status RenderJob::draw_picture(Renderer& renderer) {
       });
 }
 
-Status RenderJob::write_rows(const Image& rows) {
-  if (!png_) {
-    Result<PngWriter> started = start_png(output(), outcome_.framing.width_px, outcome_.framing.height_px);
-    if (!started) return std::unexpected(started.error());
-    png_ = *std::move(started);
-  }
-  return png_->write(rows);
+Status RenderJob::finish_picture() {
+  const Status written = last_rows_.height == 0 ? Status() : writer_->write(last_rows_);
+  return written.and_then([&] { return writer_->finish(); }).and_then([&] {
+    return is_spooled() ? Status() : commit();
+  });
 }
 
-Status RenderJob::write_picture() {
-  const Status written = last_rows_.height == 0 ? Status() : write_rows(last_rows_);
-  return written.and_then([&] { return png_->finish(); }).transform([&] { outcome_.output = output(); });
+Status RenderJob::commit() {
+  return destination_->commit().transform([&] { outcome_.output = output(); });
 }
 
 }  // namespace druse::cli

@@ -37,7 +37,7 @@ class RenderCommand : public Command {
 
  private:
   Status prepare();
-  Status check_destination() const;
+  Status check_destination();
   void report(const Outcome& outcome);
   void query_files();
   /// Gives the name of the adapter that drew them.
@@ -45,6 +45,7 @@ class RenderCommand : public Command {
 
   std::vector<std::string> files_;
   RenderSettings settings_;
+  PictureFlags picture_;
   std::string background_text_;
   bool query_all_ = false;
   bool list_fonts_ = false;
@@ -56,16 +57,23 @@ class RenderCommand : public Command {
 
 std::vector<Flag> RenderCommand::flags() {
   constexpr Flag::Range kLength = {1, 1e9};
-  std::vector<Flag> all = settings_.input.flags_after({
+  std::vector<Flag> all = settings_.input.flags_after(picture_.flags_after({
       {.names = "FILE", .value = &files_, .help = "SVG or SVGZ files; - is standard input", .optional = true},
-      {"-o,--output", "OUT.png", &settings_.output, "Where to write the picture; - is standard output"},
-      {"--out-dir", "DIR", &settings_.output_dir, "Write DIR/<stem>.png for each file", {}, {}, {"--output"}},
+      {"-o,--output", "OUT.png", &settings_.output,
+       "A .png, .jpg or .webp file to write; - is standard output"},
+      {"--out-dir",
+       "DIR",
+       &settings_.output_dir,
+       "Write DIR/<stem>.png, or the --format's, for each file",
+       {},
+       {},
+       {"--output"}},
       {"-w,--width", "PX", &settings_.size.width_px,
        "The picture's width; with --height, a box to fit inside", kLength},
       {"-h,--height", "PX", &settings_.size.height_px, "The picture's height", kLength},
       {"-z,--zoom", "FACTOR", &settings_.size.zoom, "Scale the document's own size", {{1e-6, 1e9}}},
-      {"--background", "COLOR", &background_text_, "A CSS colour; transparent by default"},
-  });
+      {"--background", "COLOR", &background_text_, "A CSS colour; transparent by default, or white in JPEG"},
+  }));
   all.insert(
       all.end(),
       {
@@ -92,20 +100,22 @@ std::vector<Flag> RenderCommand::flags() {
   return all;
 }
 
-Status RenderCommand::check_destination() const {
+Status RenderCommand::check_destination() {
   const auto refuse = [](std::string reason) { return fail(ErrorCode::kInvalidArgument, std::move(reason)); };
   if (files_.empty()) return refuse("render needs a FILE (see --help)");
   if (query_all_) return {};
+  const std::string& output = settings_.output;
+  for (const std::string& file : files_) settings_.input.protect(file);
+  const Result<EncodeOptions> encoding =
+      settings_.input.check_output(output).and_then([&] { return picture_.encoding_for(output); });
+  if (!encoding) return refuse(to_string(encoding.error()));
+  settings_.encoding = *encoding;
   if (!settings_.output_dir.empty()) return require_distinct_stems(files_);
-  if (settings_.output.empty()) return refuse("say where the picture goes, with -o OUT.png or --out-dir DIR");
+  if (output.empty()) return refuse("say where the picture goes, with -o OUT.png or --out-dir DIR");
   if (files_.size() > 1) return refuse("-o takes one file; use --out-dir for several");
-  if (settings_.output == kStandardStream) {
-    if (json_) return refuse("--json and -o - cannot both use standard output");
-    if (isatty(STDOUT_FILENO) != 0) return refuse("-o - would write a PNG to the terminal; redirect it");
-  } else if (std::error_code ignored;
-             std::filesystem::equivalent(files_.front(), settings_.output, ignored)) {
-    return refuse("-o " + settings_.output + " would replace the input");
-  }
+  if (output != kStandardStream) return {};
+  if (json_) return refuse("--json and -o - cannot both use standard output");
+  if (isatty(STDOUT_FILENO) != 0) return refuse("-o - would write a picture to the terminal; redirect it");
   return {};
 }
 

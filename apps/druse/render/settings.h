@@ -5,6 +5,7 @@
 
 #include "druse/color.h"
 #include "druse/framing.h"
+#include "druse/image.h"
 #include "input.h"
 
 namespace druse::cli {
@@ -14,6 +15,7 @@ struct RenderSettings {
   SvgInput input;
   std::string output;
   std::string output_dir;
+  EncodeOptions encoding;
 
   SizeRequest size;
   Color background = Color::transparent();

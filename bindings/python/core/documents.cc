@@ -56,10 +56,11 @@ void bind_options(nb::module_& module) {
            [](LoadOptions& options, double width, double height) { options.window = {width, height}; });
 }
 
-std::unique_ptr<SharedDocument> opened(const LoadOptions& options,
-                                       const std::function<Result<Document>()>& read) {
+std::unique_ptr<SharedDocument> opened(LoadOptions options,
+                                       const std::function<Result<Document>(const LoadOptions&)>& read) {
   auto shared = std::make_unique<SharedDocument>();
-  shared->document.set(run(Pace::kLong, options.deadline, {}, read));
+  options.input_files = shared->input_files;
+  shared->document.set(run(Pace::kLong, options.deadline, {}, [&] { return read(options); }));
   return shared;
 }
 
@@ -139,12 +140,13 @@ void bind_documents(nb::module_& module) {
   nb::class_<SharedDocument>(module, "Document")
       .def_static("load",
                   [](const path& file, const LoadOptions& options) {
-                    return opened(options, [&] { return Document::load(file, options); });
+                    return opened(options, [&](const LoadOptions& own) { return Document::load(file, own); });
                   })
       .def_static("parse",
                   [](const nb::bytes& data, const LoadOptions& options, Text name) {
                     const Text bytes(data.c_str(), data.size());
-                    return opened(options, [&] { return Document::parse(bytes, options, name); });
+                    return opened(options,
+                                  [&](const LoadOptions& own) { return Document::parse(bytes, own, name); });
                   })
       .def("new_warnings", &new_warnings)
       .def("size", of_document([](const Document& document) {

@@ -26,15 +26,26 @@ Color color_of(std::string_view css) {
 void bind_images(nb::module_& module) {
   module.def("decode_image", [](const nb::bytes& file, std::uint64_t max_pixels) {
     const std::span bytes(static_cast<const std::uint8_t*>(file.data()), file.size());
-    return to_array(run(Pace::kBrief, {}, {}, [&] { return decode_image(bytes, max_pixels); }));
+    std::vector<Warning> warnings;
+    Image image = run(Pace::kBrief, {}, {}, [&] { return decode_image(bytes, max_pixels, &warnings); });
+    return nb::tuple(nb::make_tuple(to_array(std::move(image)), to_python(warnings)));
   });
-  module.def("encode_png", [](const PixelsIn& pixels) {
-    const auto png = run(Pace::kBrief, {}, {}, [&] { return encode_png(to_image(pixels)); });
-    return nb::bytes(png.data(), png.size());
-  });
-  module.def("save_png", [](const PixelsIn& pixels, const std::filesystem::path& file) {
-    run(Pace::kBrief, {}, {}, [&] { return save_png(to_image(pixels), file); });
-  });
+  const nb::arg given;
+  module.def(
+      "encode_image",
+      [](const PixelsIn& pixels, const std::string& extension, std::optional<std::uint32_t> quality) {
+        const std::optional<ImageFormat> format = unwrap(image_format_of("picture" + extension));
+        const auto bytes =
+            run(Pace::kBrief, {}, {}, [&] { return encode_image(to_image(pixels), {format, quality}); });
+        return nb::bytes(bytes.data(), bytes.size());
+      },
+      given, given, nb::arg().none());
+  module.def(
+      "save_image",
+      [](const PixelsIn& pixels, const std::filesystem::path& file, std::optional<std::uint32_t> quality) {
+        run(Pace::kBrief, {}, {}, [&] { return save_image(to_image(pixels), file, {.quality = quality}); });
+      },
+      given, given, nb::arg().none());
 }
 
 }  // namespace druse::python

@@ -12,6 +12,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "druse/document.h"
+#include "druse/input_files.h"
 #include "druse/renderer.h"
 #include "turns.h"
 
@@ -29,6 +30,7 @@ Color color_of(std::string_view css);
 struct SharedDocument {
   Resource resource;
   GpuOwned<Document> document;
+  std::shared_ptr<InputFiles> input_files = std::make_shared<InputFiles>();
   std::size_t reported_warnings = 0;
 };
 

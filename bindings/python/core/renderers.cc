@@ -53,10 +53,14 @@ PixelsOut snapshot(SharedRenderer& renderer, SharedDocument& shared, const Shot&
   }));
 }
 
-void stream_png(SharedRenderer& renderer, SharedDocument& shared, const Shot& shot, const Deadline& deadline,
-                const std::filesystem::path& file) {
+void stream_image(SharedRenderer& renderer, SharedDocument& shared, const Shot& shot,
+                  const Deadline& deadline, const std::filesystem::path& file,
+                  std::optional<std::uint32_t> quality) {
+  const auto create = [&] {
+    return ImageWriter::create(file, shot.width_px, shot.height_px, {.quality = quality});
+  };
   run(Pace::kLong, deadline, {&shared.resource, renderer.parts.resource()}, [&] {
-    return PngWriter::create(file, shot.width_px, shot.height_px).and_then([&](PngWriter writer) {
+    return shared.input_files->check_output(file).and_then(create).and_then([&](ImageWriter writer) {
       return renderer.parts->renderer
           .snapshot_rows(
               shared.document->scene(), shot.view, shot.width_px, shot.height_px,
@@ -117,7 +121,7 @@ void bind_renderers(nb::module_& module) {
                                  [](const auto& parts) { return parts.renderer.memory().resident_bytes; });
            })
       .def("snapshot", &snapshot)
-      .def("stream_png", &stream_png);
+      .def("stream_image", &stream_image, given, given, given, given, optional);
 }
 
 }  // namespace druse::python

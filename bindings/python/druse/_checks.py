@@ -27,6 +27,10 @@ def side(name: str, value: int) -> int:
     return whole(name, value, 1, 2**32 - 1)
 
 
+def quality(value: int | None) -> int | None:
+    return None if value is None else whole("quality", value, 1, 100)
+
+
 def finite(name: str, value: float, least: float = -math.inf) -> float:
     if not math.isfinite(value) or value < least:
         bound = "" if least == -math.inf else f" of {least} or more"

@@ -79,18 +79,20 @@ class Document:
         zoom: float = 1,
         area: Area | None = None,
         background: str = "transparent",
+        quality: int | None = None,
         max_pixels: int = 2**31,
         timeout: Timeout = None,
         renderer: Renderer | None = None,
     ) -> None:
-        """Draw as render() does, into a PNG file and in bands, so that the picture is never all in memory.
+        """Draw as render() does, into a file that is written as by Image.save().
 
-        A failure leaves an existing file whole.
+        A PNG or JPEG is written in bands, so that the picture is never all in memory. A file that the
+        document links to is never replaced.
         """
         deadline = deadline_of(timeout)
         with in_file(self._name):
             shot = self._shot(width, height, zoom, area, background, max_pixels)
-            renderer_of(renderer).stream_png(self._core, shot, deadline, path)
+            renderer_of(renderer).stream_image(self._core, shot, deadline, path, _checks.quality(quality))
 
     def profile(
         self,

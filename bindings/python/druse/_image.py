@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from druse import _checks, _core
 from druse._checks import StrPath
-from druse._errors import ArgumentError, in_file
+from druse._errors import ArgumentError, in_file, warn_of
 
 MAX_PIXELS = 2**28
 
@@ -30,12 +30,18 @@ class Image:
 
     @classmethod
     def load(cls, source: StrPath | bytes, *, max_pixels: int = MAX_PIXELS) -> Self:
-        """Decode a PNG, JPEG, WebP or GIF (its first frame), from a file or from bytes."""
+        """Decode a PNG, JPEG, WebP, AVIF, GIF or BMP (its first frame) to sRGB, from a file or from bytes.
+
+        One that is cut short gives the pixels that it has, with a NotDrawnWarning.
+        """
         most = _checks.whole("max_pixels", max_pixels)
-        if isinstance(source, bytes):
-            return cls(_core.decode_image(source, most))
-        with in_file(os.fspath(source)):
-            return cls(_core.decode_image(_checks.read(source), most))
+        name = "" if isinstance(source, bytes) else os.fspath(source)
+        with in_file(name):
+            pixels, found = _core.decode_image(
+                source if isinstance(source, bytes) else _checks.read(name), most
+            )
+        warn_of((message, name, 0, 0, not_drawn) for message, *_, not_drawn in found)
+        return cls(pixels)
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
@@ -51,11 +57,19 @@ class Image:
         return int(self._pixels.shape[0])
 
     def to_png(self) -> bytes:
-        return _core.encode_png(self._pixels)
+        return _core.encode_image(self._pixels, ".png", None)
 
-    def save(self, path: StrPath) -> None:
-        """Write a PNG file. A failure leaves an existing file whole."""
-        _core.save_png(self._pixels, path)
+    def to_jpeg(self, *, quality: int | None = None) -> bytes:
+        """JPEG has no alpha, so the picture is put on white. `quality` is 1 to 100, and 90 by default."""
+        return _core.encode_image(self._pixels, ".jpg", _checks.quality(quality))
+
+    def to_webp(self, *, quality: int | None = None) -> bytes:
+        """It is lossless unless it has a `quality`, from 1 to 100."""
+        return _core.encode_image(self._pixels, ".webp", _checks.quality(quality))
+
+    def save(self, path: StrPath, *, quality: int | None = None) -> None:
+        """Write a PNG, JPEG or WebP file, as its name says. A failure leaves an existing file whole."""
+        _core.save_image(self._pixels, path, _checks.quality(quality))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[np.generic]:
         return np.asarray(self._pixels, dtype, copy=copy)

@@ -1,4 +1,5 @@
-/// Drawing documents: to pixels or PNG, into a target that stays on the GPU, or in a host's encoder.
+/// Drawing documents: to pixels or an image file, into a target that stays on the GPU, or in a host's
+/// encoder.
 ///
 /// Pixels are 8-bit sRGB with straight alpha: red, green, blue and alpha, in unpadded rows from the top.
 #pragma once
@@ -63,9 +64,34 @@ DRUSE_API druse_status druse_snapshot_get_size(druse_document document, const dr
 DRUSE_API druse_status druse_snapshot_to_pixels(druse_renderer renderer, druse_document document,
                                                 const druse_snapshot_options* options, uint8_t* pixels,
                                                 size_t size);
+
+/// druse/image.h has their limits.
+typedef uint32_t druse_image_format;
+enum {
+  DRUSE_IMAGE_FORMAT_DEFAULT = 0,  ///< What a file's name says, or else PNG.
+  DRUSE_IMAGE_FORMAT_PNG = 1,
+  DRUSE_IMAGE_FORMAT_JPEG = 2,  ///< It has no alpha, so the picture is put on white.
+  DRUSE_IMAGE_FORMAT_WEBP = 3,
+};
+
+typedef struct druse_encode_options {
+  size_t struct_size;
+  druse_image_format format;
+  uint32_t quality;  ///< From 1 to 100. By default JPEG has 90, and WebP is lossless.
+} druse_encode_options;
+
+DRUSE_API druse_status druse_snapshot_encode(druse_renderer renderer, druse_document document,
+                                             const druse_snapshot_options* options,
+                                             const druse_encode_options* encoding, druse_buffer* image);
+/// Streams a PNG or JPEG, so the picture is never all in memory. A failure leaves an existing file whole. It
+/// refuses a name that says another format, a read-only file, and one that the document links to or came
+/// from.
+DRUSE_API druse_status druse_snapshot_save(druse_renderer renderer, druse_document document,
+                                           const druse_snapshot_options* options,
+                                           const druse_encode_options* encoding, const char* file);
+/// The same two with DRUSE_IMAGE_FORMAT_PNG.
 DRUSE_API druse_status druse_snapshot_to_png(druse_renderer renderer, druse_document document,
                                              const druse_snapshot_options* options, druse_buffer* png);
-/// Streams the picture to a file, so it is never all in memory. A failure leaves an existing file whole.
 DRUSE_API druse_status druse_snapshot_save_png(druse_renderer renderer, druse_document document,
                                                const druse_snapshot_options* options, const char* file);
 

@@ -4,6 +4,7 @@
 #include <cassert>
 #include <utility>
 
+#include "druse/input_files.h"
 #include "svg/links/url.h"
 
 namespace druse::svg {
@@ -38,7 +39,10 @@ Result<fs::path> local_path(std::string_view url) {
 
 Links::Links(LinkProvider& provider, const LoadOptions& options, const fs::path& document_folder,
              Report& report)
-    : provider_(provider), reads_files_(options.external_files), report_(report) {
+    : provider_(provider),
+      reads_files_(options.external_files),
+      input_files_(options.input_files),
+      report_(report) {
   std::vector<fs::path> folders = options.allowed_dirs;
   folders.insert(folders.end(), {document_folder, options.resources_dir});
   for (const fs::path& folder : folders) {
@@ -47,7 +51,14 @@ Links::Links(LinkProvider& provider, const LoadOptions& options, const fs::path&
   }
 }
 
+void Links::note_input(std::string_view url, const LinkBase& base) const {
+  if (!input_files_ || url.starts_with('#')) return;
+  // Without a folder, the likeliest is the working one.
+  if (const Result<fs::path> path = local_path(url)) input_files_->add(base.folder / *path);
+}
+
 Result<fs::path> Links::locate(std::string_view url, const LinkBase& base) const {
+  note_input(url, base);
   Result<fs::path> path = local_path(url);
   if (!path) return path;
   if (!reads_files_) return fail(ErrorCode::kIo, "reading linked files is turned off (--no-external)");
@@ -63,6 +74,8 @@ Result<fs::path> Links::locate(std::string_view url, const LinkBase& base) const
     return fail(ErrorCode::kIo, "it is outside the document's folder (allow it with --allow-dir)");
   }
   if (!target.is_regular_file) return fail(ErrorCode::kIo, "there is no such file");
+  // The system cannot follow every link that leads here, such as "missing/../file".
+  if (input_files_) input_files_->add(target.real_path);
   return std::move(target.real_path);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,12 +35,16 @@ class Links {
 
   /// The real path of the file that a URL names, without its query and fragment.
   [[nodiscard]] Result<std::filesystem::path> locate(std::string_view url, const LinkBase& base) const;
+  /// Tells LoadOptions::input_files of the file that a URL names, even if it may not be read. locate() does
+  /// this too.
+  void note_input(std::string_view url, const LinkBase& base) const;
   /// Reads a file or a data URL. Going past the limit on bytes also fails the whole load.
   [[nodiscard]] Result<Resource> load(std::string_view url, const LinkBase& base);
 
  private:
   LinkProvider& provider_;
   bool reads_files_;
+  std::shared_ptr<InputFiles> input_files_;
   std::vector<std::filesystem::path> allowed_;  ///< Real paths.
   Report& report_;
 };
