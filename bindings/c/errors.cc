@@ -3,6 +3,8 @@
 #include <exception>
 #include <new>
 
+#include "../advice.h"
+
 namespace druse::c {
 namespace {
 
@@ -43,7 +45,8 @@ const druse_diagnostic* hold_exception(const std::string& function) {
 const druse_diagnostic* Diagnostic::hold(const Warning& warning) {
   hold("", DRUSE_OK);  // A copy that fails must leave no pointer to freed text.
   held_ = warning;
-  text_ = to_string(warning);
+  held_.message = bindings::in_terms_of(&bindings::Advice::c, std::move(held_.message));
+  text_ = to_string(held_);
   const SourceLocation& place = held_.location;
   view_ = {text_.c_str(), held_.message.c_str(), place.file.c_str(), place.line, place.column,
            DRUSE_OK,      held_.not_drawn};

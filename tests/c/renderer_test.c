@@ -65,6 +65,55 @@ static void a_png_in_memory_is_the_file_and_holds_the_picture(void) {
   druse_document_release(document);
 }
 
+static int file_starts_with(const char* name, const char* bytes) {
+  char start[4] = {0};
+  FILE* file = fopen(name, "rb");
+  CHECK(file != NULL && fread(start, 1, sizeof start, file) == sizeof start);
+  fclose(file);
+  return memcmp(start, bytes, strlen(bytes)) == 0;
+}
+
+static void a_picture_has_the_format_that_is_named(void) {
+  const druse_document document = parse(HALVES, NULL);
+  OK(druse_snapshot_save(renderer, document, NULL, NULL, "halves.jpg"));
+  OK(druse_snapshot_save(renderer, document, NULL, SIZED(druse_encode_options, .quality = 50),
+                         "halves.webp"));
+  REFUSED(druse_snapshot_save(renderer, document, NULL, NULL, "halves.pdf"), "cannot be written as .pdf");
+  REFUSED(druse_snapshot_save_png(renderer, document, NULL, "halves.jpg"), "the name says JPEG");
+  CHECK(file_starts_with("halves.jpg", "\xff\xd8") && file_starts_with("halves.webp", "RIFF"));
+
+  const druse_document showing = parse(SVG("<image href='halves.webp' width='40' height='20'/>"),
+                                       SIZED(druse_load_options, .resources_dir = "."));
+  REFUSED(druse_snapshot_save(renderer, showing, NULL, NULL, "halves.webp"), "would replace the input");
+  CHECK(remove("halves.jpg") == 0 && remove("halves.webp") == 0);
+
+  druse_buffer coarse, fine;
+  const druse_image_format jpeg = DRUSE_IMAGE_FORMAT_JPEG;
+  OK(druse_snapshot_encode(renderer, document, NULL,
+                           SIZED(druse_encode_options, .format = jpeg, .quality = 5), &coarse));
+  OK(druse_snapshot_encode(renderer, document, NULL, SIZED(druse_encode_options, .format = jpeg), &fine));
+  CHECK(memcmp(fine.data, "\xff\xd8", 2) == 0 && coarse.size < fine.size);
+  druse_buffer_free(&coarse);
+  druse_buffer_free(&fine);
+  REFUSED(druse_snapshot_encode(renderer, document, NULL, SIZED(druse_encode_options, .format = 9), &fine),
+          "format");
+  druse_document_release(showing);
+  druse_document_release(document);
+}
+
+static void errors_and_warnings_name_the_options_of_c(void) {
+  druse_document document = parse(SVG("<image href='a --time.png' width='4' height='4'/>"), NULL);
+  const druse_diagnostic* warning = NULL;
+  OK(druse_document_get_warning(document, 0, &warning));
+  CHECK(strstr(warning->message, "\"a --time.png\"") != NULL);
+  CHECK(strstr(warning->message, "with druse_load_options.resources_dir)") != NULL);
+  CHECK(strstr(warning->text, warning->message) != NULL);
+  druse_document_release(document);
+  const druse_load_options* few = SIZED(druse_load_options, .limits = SIZED(druse_limits, .bytes = 9));
+  FAILS(druse_document_parse(HALVES, strlen(HALVES), NULL, few, &document), DRUSE_ERROR_LIMIT,
+        "(raise it with druse_limits.bytes)");
+}
+
 static void a_renderer_keeps_to_its_options(void) {
   const druse_document document = parse(HALVES, NULL);
   druse_renderer slug;
@@ -205,6 +254,8 @@ static void what_is_made_from_a_device_outlives_its_handle_and_stays_on_it(void)
 const Test renderer_tests[] = {TEST(a_snapshot_takes_its_size_from_the_page_or_fits_it),
                                TEST(a_page_fills_a_snapshot_whose_side_was_rounded_up),
                                TEST(a_png_in_memory_is_the_file_and_holds_the_picture),
+                               TEST(a_picture_has_the_format_that_is_named),
+                               TEST(errors_and_warnings_name_the_options_of_c),
                                TEST(a_renderer_keeps_to_its_options),
                                TEST(frames_keep_the_frame_contract),
                                TEST(a_frame_is_recorded_in_the_hosts_encoder_and_blitted_to_its_texture),

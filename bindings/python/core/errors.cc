@@ -1,11 +1,17 @@
 #include "errors.h"
 
+#include "../../advice.h"
+
 namespace druse::python {
 namespace {
 
 nb::object owned(PyObject* object) {
   if (object == nullptr) throw nb::python_error();
   return nb::steal(object);
+}
+
+nb::str message_of(const std::string& message) {
+  return lenient_text(bindings::in_terms_of(&bindings::Advice::python, message));
 }
 
 nb::object file_of(const SourceLocation& location) {
@@ -17,7 +23,7 @@ nb::object file_of(const SourceLocation& location) {
 void raise(const Error& error) {
   const nb::object exception =
       nb::module_::import_("druse._errors")
-          .attr("error_for")(lenient_text(to_string(error.code)), lenient_text(error.message),
+          .attr("error_for")(lenient_text(to_string(error.code)), message_of(error.message),
                              file_of(error.location), error.location.line, error.location.column);
   PyErr_SetObject(exception.type().ptr(), exception.ptr());
   throw nb::python_error();
@@ -32,8 +38,8 @@ nb::str lenient_text(std::string_view bytes) {
 nb::list to_python(std::span<const Warning> warnings) {
   nb::list list;
   for (const Warning& warning : warnings) {
-    list.append(nb::make_tuple(lenient_text(warning.message), file_of(warning.location),
-                               warning.location.line, warning.location.column, warning.not_drawn));
+    list.append(nb::make_tuple(message_of(warning.message), file_of(warning.location), warning.location.line,
+                               warning.location.column, warning.not_drawn));
   }
   return list;
 }

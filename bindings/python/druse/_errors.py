@@ -1,38 +1,9 @@
 """Exceptions and warnings, each with its place in an input."""
 
-import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-# The library's messages end with the way out, in terms of the program's flags.
-_ADVICE = re.compile(r"\([^()]*\)$")
-_FLAG = re.compile(r"--[a-z]+(?:-[a-z]+)*")
-_KEYWORDS = {
-    "--allow-dir": "allowed_dirs=",
-    "--height": "height=",
-    "--max-drawing-work": "Renderer(max_drawing_work=)",
-    "--max-filter-work": "Renderer(max_filter_work=)",
-    "--max-memory": "Renderer(max_memory_bytes=)",
-    "--no-external": "external_files=False",
-    "--resources-dir": "resources_dir=",
-    "--time": "time=",
-    "--timeout": "timeout=",
-    "--use-font-file": "Fonts(files=)",
-    "--width": "width=",
-}
-
-
-def _keyword(flag: re.Match[str]) -> str:
-    name = flag[0]
-    if name not in _KEYWORDS and name.startswith("--max-"):
-        return f"Limits({name.removeprefix('--max-').replace('-', '_')}=)"
-    return _KEYWORDS.get(name, name)
-
-
-def _in_python_terms(message: str) -> str:
-    return _ADVICE.sub(lambda advice: _FLAG.sub(_keyword, advice[0]), message)
 
 
 class _Placed(Exception):  # noqa: N818 - It is the base of warnings too.
@@ -101,7 +72,7 @@ def error_for(code: str, message: str, file: str, line: int, column: int) -> Err
     """Return the exception for an error of the library. The extension module calls this."""
     kinds = (ArgumentError, FileError, ParseError, UnsupportedError, LimitError, CancelledError)
     kind = next((kind for kind in kinds if kind.code == code), GpuError)
-    error = kind(_in_python_terms(message), file or None, line or None, column or None)
+    error = kind(message, file or None, line or None, column or None)
     error.code = code
     return error
 
@@ -113,7 +84,7 @@ def in_file(file: str) -> Iterator[None]:
         yield
     except Error as error:
         if not isinstance(error, ArgumentError):
-            error.file = error.file or file
+            error.file = error.file or file or None
         raise
 
 
@@ -134,4 +105,4 @@ def warn_of(found: Iterable[tuple[str, str, int, int, bool]]) -> None:
     """Issue the library's warnings."""
     for message, file, line, column, not_drawn in found:
         kind = NotDrawnWarning if not_drawn else SvgWarning
-        warn(kind(_in_python_terms(message), file or None, line or None, column or None))
+        warn(kind(message, file or None, line or None, column or None))
