@@ -246,11 +246,22 @@ SiblingPosition Matcher::position(const SimpleSelector& test, const Element& ele
 
 std::optional<std::uint32_t> Matcher::proximity(const Selector& selector, const ScopeRule& scope,
                                                 const Element& element) {
-  for (const Activation& activation : std::views::reverse(activations(scope, element))) {
-    scope_root_ = activation.root;
+  const auto matches_in = [&](const Element* root) {
+    scope_root_ = root;
     const bool found = matches(selector, element);
     scope_root_ = nullptr;
-    if (found) return activation.generations;
+    return found;
+  };
+  // Each inlined icon may have such a scope, whose one root is cheaper to find than to remember.
+  if (!scope.start && !scope.end && scope.outer == nullptr && tree_root_ == nullptr) {
+    std::uint32_t generations = 0;
+    const Element* root = &element;
+    for (; root != nullptr && root != scope.implicit_root; root = root->parent()) ++generations;
+    const bool found = steps_->spend(generations) && root != nullptr && matches_in(root);
+    return found ? std::optional(generations) : std::nullopt;
+  }
+  for (const Activation& activation : std::views::reverse(activations(scope, element))) {
+    if (matches_in(activation.root)) return activation.generations;
   }
   return std::nullopt;
 }

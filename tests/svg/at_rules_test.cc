@@ -69,6 +69,8 @@ TEST(Scope, ProximityCountsAfterSpecificityAndBeforeOrder) {
   expect_fills({
       {"@scope (.b) {rect {fill: lime}} @scope (.a) {rect {fill: red}} rect {fill: blue}", kNested, "L"},
       {"@scope (.b) {rect {fill: lime !important}} @scope (.a) {rect {fill: red !important}}", kNested, "L"},
+      {"@scope (.a) {rect {fill: lime}} @scope {rect {fill: red}}", kNested, "L"},
+      {"@scope {rect {fill: lime}} rect {fill: red}", kNested, "L"},
       {"@scope (#a) {& rect {fill: red}} g rect {fill: lime}", kNested, "L"},
       {"@scope (#a) {:scope rect {fill: lime}} g g rect {fill: red}", kNested, "L"},
   });
