@@ -1,29 +1,14 @@
-// HTML labels in foreignObject. A line of the test font is 10 px high, with its baseline at 8.
+// Lines and blocks in HTML labels.
 
 #include <gtest/gtest.h>
 
-#include "base/format.h"
+#include <algorithm>
+
+#include "label.h"
 #include "scene/store.h"
-#include "typeset.h"
 
 namespace druse::svg {
 namespace {
-
-Typeset label(std::string_view style, std::string_view content) {
-  return Typeset(
-      formatted("<foreignObject width='100' height='60'><div xmlns='http://www.w3.org/1999/xhtml' "
-                "style='{}'>{}</div></foreignObject>",
-                style, content));
-}
-
-/// The left end and baseline of each glyph.
-using Places = std::vector<std::pair<double, double>>;
-
-Places places(std::string_view style, std::string_view content) {
-  Places found;
-  for (const Rect& box : label(style, content).boxes()) found.emplace_back(box.x, box.bottom());
-  return found;
-}
 
 TEST(HtmlLabel, WrapsAtSpacesDashesAndIdeographs) {
   EXPECT_EQ(places("width: 15px", "a b c"), (Places{{0, 8}, {10, 8}, {0, 18}}));
@@ -101,11 +86,76 @@ TEST(HtmlLabel, IsClippedOnlyWhenItOverflows) {
   EXPECT_TRUE(is_clipped(label("margin-left: 98px", "a")));
 }
 
-TEST(HtmlLabel, WarnsOfWhatItCannotLayOut) {
-  const Typeset text = label("float: left", "<img src='a.png'/><video>a</video>");
-  EXPECT_EQ(text.shapes().size(), 1U);
-  for (const char* warning : {"HTML <img> not drawn", "HTML <video> not drawn", "float \"left\""})
-    EXPECT_TRUE(text.warned(warning)) << text.warnings();
+TEST(HtmlLabel, MarginsCollapseThroughEmptyBlocks) {
+  EXPECT_EQ(places("", "a<div style='margin: 4px 0 9px'/><div style='margin-top: -2px'>b</div>"),
+            (Places{{0, 8}, {0, 25}}));
+}
+
+TEST(HtmlLabel, WidthsFollowContentAndRatios) {
+  EXPECT_EQ(red_boxes("",
+                      "<div class='r' style='width: fit-content; margin: auto'>aa bb a</div>"
+                      "<div class='r' style='width: min-content'>aa bbb</div>"
+                      "<div class='r' style='width: 20px; aspect-ratio: 2 / 1'/>"),
+            (Rects{{33, 0, 35, 10}, {0, 10, 15, 20}, {0, 30, 20, 10}}));
+  EXPECT_EQ(red_boxes("", "<center><div class='r' style='width: 20px'>a</div></center>"),
+            (Rects{{40, 0, 20, 10}}));
+  EXPECT_EQ(places("", "<div dir='rtl' style='padding-inline-start: 10px'>a</div>"), (Places{{85, 8}}));
+}
+
+TEST(HtmlLabel, IndentsAndJustifiesAndKeepsSpaces) {
+  EXPECT_EQ(places("width: 24px; text-indent: 5px; text-align: justify", "a b c d"),
+            (Places{{5, 8}, {19, 8}, {0, 18}, {10, 18}}));
+  EXPECT_EQ(places("width: 15px; white-space: break-spaces; text-align: right", "a bb"),
+            (Places{{5, 8}, {5, 18}, {10, 18}}));
+  EXPECT_EQ(places("white-space: pre-wrap; text-align: right", "a \nb"), (Places{{90, 8}, {95, 18}}));
+  EXPECT_EQ(places("white-space: pre", "a\tb"), (Places{{0, 8}, {40, 8}}));
+  EXPECT_EQ(places("width: 5px; text-wrap: nowrap", "a b"), (Places{{0, 8}, {10, 8}}));
+}
+
+TEST(HtmlLabel, AlignsInlineElementsVertically) {
+  const auto baseline = [](std::string_view align) {
+    return places("",
+                  formatted("<span style='font-size: 30px'>a</span><span style='vertical-align: {}'>b</span>",
+                            align))
+        .at(1)
+        .second;
+  };
+  EXPECT_EQ(baseline("top"), 8);
+  EXPECT_EQ(baseline("bottom"), 28);
+  EXPECT_EQ(baseline("3px"), 21);
+  EXPECT_EQ(baseline("-20%"), 26);
+  EXPECT_EQ(baseline("middle"), 24.5);
+}
+
+// The test font has no ellipsis, so three full stops stand for it.
+TEST(HtmlLabel, AnEllipsisReplacesWhatOverflows) {
+  const std::string_view style =
+      "width: 37px; white-space: nowrap; overflow: hidden; text-overflow: ellipsis";
+  EXPECT_EQ(label(style, "ABCD").widths(), (Numbers{10, 10, 5, 5, 5}));
+  EXPECT_EQ(label(style, "ABCD").lefts(), (Numbers{0, 10, 20, 25, 30}));
+  EXPECT_EQ(label(style, "ABC").widths(), (Numbers{10, 10, 10}));
+  EXPECT_EQ(label("width: 37px; text-overflow: ellipsis", "ABCD").widths(), (Numbers{10, 10, 10, 10}));
+  EXPECT_EQ(places("width: 28px; display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2",
+                   "AB CD EF"),
+            (Places{{0, 8}, {10, 8}, {0, 18}, {10, 18}, {15, 18}, {20, 18}}));
+}
+
+TEST(HtmlLabel, CountsListItems) {
+  // IX. and X., which end at the item's edge after a space.
+  EXPECT_EQ(label("", "<ol type='I' start='9'><li/><li/></ol>").lefts(), (Numbers{10, 20, 30, 20, 30}));
+  EXPECT_EQ(label("", "<ul style='margin: 0'><li>a</li></ul>").boxes(),
+            (Rects{{28, 4, 3, 3}, {40, 3, 5, 5}}));
+}
+
+TEST(HtmlLabel, WhatIsNotDrawnFailsAStrictLoad) {
+  for (const std::string_view content :
+       {"<video>a</video>", "<input/>", "<img src='missing.png'/>", "<img/>",
+        "<div style='display: grid'>a</div>", "<div style='float: left'>a</div>", "<table align='left'/>",
+        "<p style='writing-mode: vertical-rl'>a</p>", "<ol style='list-style: hebrew'><li>a</li></ol>",
+        "<table frame='box'/>", "<math xmlns='http://www.w3.org/1998/Math/MathML'><menclose/></math>"}) {
+    const Typeset text = label("", content);
+    EXPECT_TRUE(std::ranges::any_of(text.document().warnings(), &Warning::not_drawn)) << content;
+  }
   EXPECT_EQ(Typeset("<g style='float: left; margin: 1px red'/>").warnings(), "");
 }
 

@@ -10,31 +10,60 @@ namespace druse::svg {
 enum class Display : std::uint8_t {
   kInline,
   kNone,
+  kContents,
   kBlock,
+  kListItem,
+  kFlowRoot,
   kInlineBlock,
   kFlex,
+  kInlineFlex,
+  kWebkitBox,
+  kGrid,
+  kInlineGrid,
   kTable,
+  kInlineTable,
+  kTableCaption,
+  kTableHeaderGroup,
+  kTableRowGroup,
+  kTableFooterGroup,
+  kTableRow,
   kTableCell,
-  kContents,
-  kOther
+  kTableColumnGroup,
+  kTableColumn,
+  kMath,
+  kOther,
+  kBlockMath
 };
-enum class TextAlign : std::uint8_t { kStart, kEnd, kLeft, kRight, kCenter };
+/// The legacy values come from `center` and `align`, and move blocks as well as lines.
+enum class TextAlign : std::uint8_t {
+  kStart,
+  kEnd,
+  kLeft,
+  kRight,
+  kCenter,
+  kJustify,
+  kLegacyLeft,
+  kLegacyRight,
+  kLegacyCenter
+};
 enum class OverflowWrap : std::uint8_t { kNormal, kBreakWord, kAnywhere };
-enum class WordBreak : std::uint8_t { kNormal, kBreakWord, kBreakAll };
-enum class ListStyle : std::uint8_t { kNone, kDisc, kCircle, kSquare, kDecimal };
+enum class WordBreak : std::uint8_t { kNormal, kBreakWord, kBreakAll, kKeepAll };
+enum class SizeKeyword : std::uint8_t { kAuto, kMinContent, kMaxContent, kFitContent, kStretch };
+
+struct BoxStyle;
+struct InheritedBoxStyle;
 
 struct InheritedLayoutStyle {
   TextAlign text_align = TextAlign::kStart;
   OverflowWrap overflow_wrap = OverflowWrap::kNormal;
   WordBreak word_break = WordBreak::kNormal;
-  ListStyle list_style = ListStyle::kDisc;
+  std::shared_ptr<const InheritedBoxStyle> inherited_box;  ///< Null: all initial.
 };
-
-struct BoxStyle;
 
 struct ResetLayoutStyle {
   Display display = Display::kInline;
-  std::shared_ptr<const BoxStyle> box;  ///< Null: all initial.
+  SizeKeyword width_keyword = SizeKeyword::kAuto;  ///< Where Style::width is null.
+  std::shared_ptr<const BoxStyle> box;             ///< Null: all initial.
 };
 
 }  // namespace druse::svg

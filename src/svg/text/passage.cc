@@ -5,8 +5,11 @@
 
 #include "base/format.h"
 #include "svg/converter.h"
+#include "svg/style/box_style.h"
+#include "svg/style/html_defaults.h"
 #include "svg/switch.h"
 #include "svg/text/fonts.h"
+#include "text/math_table.h"
 #include "text/unicode.h"
 
 namespace druse::svg {
@@ -87,7 +90,7 @@ text::FontList& Passage::fonts(const Span& span) const {
 }
 
 Span& Passage::add_span(const Element& element, Style style) {
-  adapt_to_glyphs(style, is_html_);
+  if (!is_html_) adapt_to_glyphs(style, false);
   const Span* parent = open_;
   Span& span = spans_.emplace_back(element, parent, std::move(style),
                                    static_cast<std::uint32_t>(spans_.size()), size(), size());
@@ -107,16 +110,35 @@ Span& Passage::add_span(const Element& element, Style style) {
   return span;
 }
 
+/// `font-size: math`, which needs the parent's font:
+/// https://www.w3.org/TR/mathml-core/#the-math-script-level-property
+Style Passage::style_in_open_span(const Element& element) const {
+  Style style = context_.converter.style(element, open_->style);
+  const double from = inherited_box_style(open_->style).math_depth;
+  const double to = inherited_box_style(style).math_depth;
+  if (from == to || element.namespace_uri() != kMathNamespace) return style;
+  Style scaled = open_->style;
+  scaled.units.font_size *= text::MathTable(fonts(*open_).primary()).script_scale(from, to);
+  return context_.converter.style(element, scaled);
+}
+
+Style& Passage::open_style() {
+  open_->fonts = nullptr;
+  return open_->style;
+}
+
 const Span* Passage::open(const Element& element) {
   Converter& converter = context_.converter;
   if (!converter.spend_element(element) || !passes_conditions(element, converter.options())) return nullptr;
-  Style style = converter.style(element, open_->style);
+  Style style = style_in_open_span(element);
   if (style.display == Display::kNone) return nullptr;
   return &add_span(element, std::move(style));
 }
 
 void Passage::close() {
   open_->end = size();
+  // Not sooner, because an `svg` inside HTML inherits the paints as they were.
+  if (is_html_ && open_->element.tag() != Tag::kSvg) adapt_to_glyphs(open_->style, true);
   if (open_->parent != nullptr) open_ = &spans_[open_->parent->index];
 }
 
@@ -132,6 +154,8 @@ void Passage::append(std::string_view utf8) {
       append(character);
     } else if (!std::u32string_view(U" \t\r\n").contains(character)) {
       append_visible(character);
+    } else if (character == U'\t' && keeps_spaces && is_html_) {
+      append_tab();
     } else if (keeps_spaces) {
       append(U' ');
       drops_space_ =
@@ -141,6 +165,12 @@ void Passage::append(std::string_view utf8) {
       drops_space_ = ends_in_collapsible_space_ = true;
     }
   }
+}
+
+/// Tab stops are counted in characters, which is exact in a monospace font.
+void Passage::append_tab() {
+  constexpr std::uint32_t kTabSize = 8;
+  for (std::uint32_t count = kTabSize - (size() - line_start_) % kTabSize; count > 0; --count) append(U' ');
 }
 
 void Passage::append_visible(char32_t character) {
@@ -159,11 +189,13 @@ void Passage::append(char32_t character) {
   text_ += character;
   owners_.push_back(open_);
   drops_space_ = character == U'\n';
+  if (drops_space_) line_start_ = size();
   ends_in_collapsible_space_ = false;
 }
 
 void Passage::end_line() {
   drops_space_ = true;
+  line_start_ = size() - (ends_in_collapsible_space_ ? 1 : 0);
   if (!std::exchange(ends_in_collapsible_space_, false)) return;
   const Span* owner = owners_.back();
   text_.pop_back();

@@ -51,6 +51,8 @@ class Passage {
   /// the load has failed.
   const Span* open(const Element& element);
   void close();
+  /// For what an element's content or attributes add to its computed style. Call it before adding text.
+  Style& open_style();
   /// Adds text to the open span. In HTML, preserved line breaks stay; in SVG they become spaces.
   void append(std::string_view utf8);
   /// Adds a character that is not subject to the rules for white space.
@@ -59,6 +61,8 @@ class Passage {
   void end_line();
   /// Lets the next collapsible space stand.
   void continue_line() { drops_space_ = false; }
+  /// Whether a collapsible space would be dropped here.
+  bool drops_space() const { return drops_space_; }
 
   /// Appends the clusters of the characters from `start` to `end`, which are a paragraph of `block`.
   /// `stands_apart`, if not empty, marks each character of the passage that must not join a ligature.
@@ -70,6 +74,8 @@ class Passage {
 
  private:
   Span& add_span(const Element& element, Style style);
+  Style style_in_open_span(const Element& element) const;
+  void append_tab();
   void append_visible(char32_t character);
   std::vector<text::BidiLevel> bidi_levels(std::uint32_t start, std::uint32_t end, const Span& block) const;
   void warn_of_missing_glyphs(const text::ShapedText& shaped, std::size_t first_cluster) const;
@@ -80,6 +86,7 @@ class Passage {
   Span* open_ = nullptr;
   std::u32string text_;
   std::vector<const Span*> owners_;
+  std::uint32_t line_start_ = 0;  ///< After the last forced break, or the start of the block.
   bool drops_space_ = true;
   bool ends_in_collapsible_space_ = false;
 };

@@ -1,163 +1,107 @@
 #include "svg/text/html/box.h"
 
-#include <array>
-#include <string>
-#include <utility>
+#include <cmath>
 
-#include "base/format.h"
-#include "svg/converter.h"
-#include "svg/style/box_style.h"
-#include "svg/style/html_defaults.h"
+#include "svg/text/html/table_grid.h"
 
 namespace druse::svg::html {
 namespace {
 
-/// It draws nothing, and never joins its neighbours' clusters.
-constexpr char32_t kPlaceholder = U'\x2063';
-
-void warn_if_unsupported(const Context& context) {
-  const std::string_view name = context.element.local_name();
-  if (!html_defaults(context.element))
-    context.not_drawn(formatted("HTML <{}>", name), "it is not supported, and only its text is kept");
-  if (name == "table") context.warn("the columns of an HTML <table> are not lined up");
-  const Style& style = context.style;
-  if (style.display == Display::kOther) context.warn("CSS grids and table rows are laid out as plain blocks");
-  if (style.writing_mode != WritingMode::kHorizontal)
-    context.warn("vertical HTML text is laid out horizontally");
-  if (style.transform || style.translate || style.rotate || style.scale)
-    context.warn("transforms of HTML elements are ignored");
+template <typename Measure>
+Edges each_side(const Measure& measure) {
+  return {measure(kTop), measure(kRight), measure(kBottom), measure(kLeft)};
 }
 
-/// Fills one block container.
-class Builder {
- public:
-  Builder(Passage& passage, text::ShapedText& shaped, const Span& span)
-      : passage_(passage), shaped_(shaped), box_{.span = &span} {}
-
-  /// A list item begins with `marker`.
-  Box build(std::string_view marker = "") && {
-    begin_paragraph();
-    passage_.append(marker);
-    if (end_paragraph()) box_.children.back().is_marker = true;
-    add_content(*box_.span);
-    end_paragraph();
-    return std::move(box_);
-  }
-
- private:
-  void begin_paragraph() {
-    pieces_ = {passage_.size()};
-    paragraph_ = {.span = box_.span, .is_paragraph = true, .start = passage_.size()};
-  }
-
-  /// False if it was empty.
-  bool end_paragraph() {
-    passage_.end_line();
-    const bool has_content = passage_.size() > paragraph_.start;
-    if (has_content) {
-      paragraph_.end = pieces_.emplace_back(passage_.size());
-      paragraph_.first_cluster = static_cast<std::uint32_t>(shaped_.clusters.size());
-      for (std::size_t piece = 0; piece < pieces_.size(); piece += 2)
-        passage_.shape(pieces_[piece], pieces_[piece + 1], *box_.span, shaped_);
-      paragraph_.cluster_count =
-          static_cast<std::uint32_t>(shaped_.clusters.size()) - paragraph_.first_cluster;
-      box_.children.push_back(std::move(paragraph_));
-    }
-    begin_paragraph();
-    return has_content;
-  }
-
-  void add_content(const Span& span) {
-    for (const Element* node = span.element.first_node(); node != nullptr; node = node->next_node()) {
-      if (node->tag() == Tag::kCharacters) {
-        passage_.append(node->data());
-      } else if (node->namespace_uri() == kHtmlNamespace) {
-        if (const Span* child = passage_.open(*node)) {
-          add_element(*child);
-          passage_.close();
-        }
-      } else if (node->is_element() && node->tag() != Tag::kDescriptive) {
-        passage_.context_of(span).not_drawn(formatted("<{}> in <foreignObject>", node->local_name()),
-                                            "it is not in the XHTML namespace");
-      }
-    }
-  }
-
-  void add_element(const Span& span) {
-    warn_if_unsupported(passage_.context_of(span));
-    const std::string_view name = span.element.local_name();
-    const Display display = span.style.display;
-    const bool is_flex_item = box_.span->style.display == Display::kFlex;
-    if (name == "br") {
-      passage_.end_line();
-      passage_.append(U'\n');
-    } else if (name == "wbr") {
-      passage_.append(U'\u200B');
-    } else if ((display == Display::kInline && !is_flex_item) || display == Display::kContents) {
-      add_content(span);
-    } else if (display == Display::kInlineBlock && !is_flex_item) {
-      add_inline_block(span);
-    } else {
-      end_paragraph();
-      box_.children.push_back(Builder(passage_, shaped_, span).build(name == "li" ? marker(span.style) : ""));
-      begin_paragraph();
-    }
-  }
-
-  /// The paragraph holds a placeholder for the block, and passes over its characters.
-  void add_inline_block(const Span& span) {
-    passage_.append(kPlaceholder);
-    pieces_.push_back(passage_.size());
-    const std::uint32_t placeholder = passage_.size() - 1;
-    passage_.end_line();
-    paragraph_.children.emplace_back(Builder(passage_, shaped_, span).build()).start = placeholder;
-    pieces_.push_back(passage_.size());
-    passage_.continue_line();
-  }
-
-  std::string marker(const Style& style) {
-    constexpr std::array<std::string_view, 4> kBullets = {"", "•\u00A0\u00A0", "◦\u00A0\u00A0",
-                                                          "▪\u00A0\u00A0"};
-    ++item_count_;
-    if (style.list_style == ListStyle::kDecimal) return formatted("{}.\u00A0", item_count_);
-    return std::string(kBullets[static_cast<std::size_t>(style.list_style)]);
-  }
-
-  Passage& passage_;
-  text::ShapedText& shaped_;
-  Box box_;
-  Box paragraph_;
-  std::vector<std::uint32_t> pieces_;  ///< Where the paragraph's own characters start and end, in turn.
-  int item_count_ = 0;
-};
+Edges padded(const Edges& border, const Style& style, double containing_width) {
+  return each_side([&](Side side) {
+    return border[side] + std::max(0.0, resolve(box_style(style).padding[side], containing_width));
+  });
+}
 
 }  // namespace
 
-Edges margins(const Style& style, double containing_width) {
-  const BoxStyle& box = box_style(style);
-  const auto side = [&](const OptionalLength& length) {
-    return length ? length->resolve(containing_width) : 0;
-  };
-  return {side(box.margin_top), side(box.margin_right), side(box.margin_bottom), side(box.margin_left)};
+double saturated(double pixels) {
+  constexpr double kMost = 1U << 25U;
+  return std::fmax(-kMost, std::fmin(pixels, kMost));
 }
 
-double border_width(const Style& style) {
+double resolve(const css::Length& length, double base) { return saturated(length.resolve(base)); }
+
+Rect deflated(const Rect& rect, const Edges& edges) {
+  return {rect.x + edges.left, rect.y + edges.top, std::max(0.0, rect.width - edges.horizontal()),
+          std::max(0.0, rect.height - edges.vertical())};
+}
+
+Edges margins(const Style& style, double containing_width) {
+  return each_side([&](Side side) {
+    const OptionalLength& length = box_style(style).margin[side];
+    return length ? resolve(*length, containing_width) : 0;
+  });
+}
+
+Edges borders(const Style& style) {
   const BoxStyle& box = box_style(style);
-  return box.has_border ? box.border_width : 0;
+  return each_side([&](Side side) {
+    const BorderStyle line = box.border_style[side];
+    return line == BorderStyle::kNone || line == BorderStyle::kHidden ? 0 : saturated(box.border_width[side]);
+  });
 }
 
 Edges insets(const Style& style, double containing_width) {
-  const BoxStyle& box = box_style(style);
-  const auto side = [&](const css::Length& length) {
-    return length.resolve(containing_width) + border_width(style);
-  };
-  return {side(box.padding_top), side(box.padding_right), side(box.padding_bottom), side(box.padding_left)};
+  return padded(borders(style), style, containing_width);
 }
 
-Box build_boxes(Passage& passage, text::ShapedText& shaped) {
-  Box root = Builder(passage, shaped, passage.root()).build();
-  passage.close();
-  return root;
+Point relative_offset(const Style& style, double containing_width, std::optional<double> containing_height) {
+  const BoxStyle& box = box_style(style);
+  if (box.position != Positioning::kRelative) return {};
+  const auto shift = [&](Side side, std::optional<double> base) -> std::optional<double> {
+    const OptionalLength& length = box.inset[side];
+    if (!length || (length->has_percentage() && !base)) return std::nullopt;
+    return resolve(*length, base.value_or(0)) * (side == kLeft || side == kTop ? 1 : -1);
+  };
+  const bool is_rtl = style.direction == Direction::kRtl;
+  return {shift(is_rtl ? kRight : kLeft, containing_width)
+              .value_or(shift(is_rtl ? kLeft : kRight, containing_width).value_or(0)),
+          shift(kTop, containing_height).value_or(shift(kBottom, containing_height).value_or(0))};
 }
+
+bool is_positioned(const Style& style) { return box_style(style).position != Positioning::kStatic; }
+
+bool has_transform(const Style& style) {
+  return style.transform || style.translate || style.rotate || style.scale || style.motion;
+}
+
+const Style& Box::style() const {
+  static const Style kAnonymous;
+  return is_anonymous ? kAnonymous : span->style;
+}
+
+double Box::content_shift() const {
+  if (kind != BoxKind::kBlock) return 0;
+  const double room = std::max(0.0, content_height() - content.height - content.bottom_margin.size());
+  const BoxAlignment alignment = properties().align_content;
+  const VerticalAlign align =
+      display == Display::kTableCell ? properties().vertical_align.keyword : VerticalAlign::kTop;
+  if (alignment == BoxAlignment::kCenter || alignment == BoxAlignment::kSafeCenter) return room / 2;
+  if (alignment == BoxAlignment::kEnd || alignment == BoxAlignment::kFlexEnd ||
+      alignment == BoxAlignment::kSafeEnd)
+    return room;
+  if (align == VerticalAlign::kMiddle) return room / 2;
+  return align == VerticalAlign::kBottom ? room : 0;
+}
+
+std::optional<double> Box::first_baseline() const {
+  return content.first_baseline.transform([&](double y) { return y + inset.top + content_shift(); });
+}
+
+std::optional<double> Box::last_baseline() const {
+  return content.last_baseline.transform([&](double y) { return y + inset.top + content_shift(); });
+}
+
+Edges Box::insets(double containing_width) const {
+  return grid && grid->collapses ? border : padded(border, style(), containing_width);
+}
+
+Rect Box::border_box() const { return grid ? deflated(frame, grid->captions) : frame; }
 
 }  // namespace druse::svg::html

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <vector>
 
@@ -8,62 +7,64 @@
 
 namespace druse::svg::html {
 
-/// CSS's inline layout of one paragraph box: wrapping, alignment and line heights.
+/// A paragraph as a row of items, and the ways to break it into lines.
+/// https://www.w3.org/TR/css-text-3/#line-breaking
 class Paragraph {
  public:
-  /// `block_widths` has the outer width of each of the box's inline blocks.
-  Paragraph(const Passage& passage, const text::ShapedText& shaped, Box& box,
-            std::span<const double> block_widths);
-
-  /// That of the longest line, when wrapped at `limit`.
-  double width_within(double limit) const;
-  /// Sets the box's results and the places of its inline blocks, which must have been laid out.
-  void lay_out(double width);
-
- private:
   enum class Break : std::uint8_t { kNever, kToFit, kAllowed };
 
-  /// A cluster or an inline block.
+  /// A cluster or a box.
   struct Item {
     const text::Cluster* cluster = nullptr;
-    const Span* span = nullptr;  ///< For an inline block, the one around it.
-    Box* block = nullptr;
+    const Span* span = nullptr;  ///< For a box, the one around it.
+    Box* box = nullptr;
     char32_t character = 0;
     double lead = 0;     ///< The margins and insets of the inline elements that begin here.
     double width = 0;    ///< Its own.
     double advance = 0;  ///< Both, and those of the elements that end here.
     Break break_before = Break::kNever;
-  };
 
-  /// How far something reaches above and below the line's baseline.
-  struct Extent {
-    double above = 0;
-    double below = 0;
+    bool is_out_of_flow() const { return box != nullptr && box->is_out_of_flow; }
+    /// Whether it takes no room at the end of a line.
+    bool hangs() const {
+      const WhiteSpace mode = span->style.white_space;
+      return character == U'\n' || is_out_of_flow() ||
+             (character == U' ' && mode != WhiteSpace::kPre && mode != WhiteSpace::kBreakSpaces);
+    }
   };
 
   struct Line {
     std::size_t start = 0;
     std::size_t end = 0;
-    double width = 0;  ///< Without the spaces at its end.
+    double width = 0;  ///< Without what hangs at its end.
   };
 
-  void add_item(const text::Cluster& cluster, Box* block, double width);
-  static Break break_between(const Item& before, const Item& after);
-  std::uint32_t character_after(const Item& item) const;
+  /// `box_widths` has the outer width of each of the box's children. Percentages refer to `width`.
+  Paragraph(const Passage& passage, const text::ShapedText& shaped, Box& box,
+            std::span<const double> box_widths, double width = 0);
+
+  std::span<const Item> items() const { return items_; }
+  /// Whether an item is the first or the last thing in an inline element.
+  static bool starts(const Span& span, const Item& item) { return span.start == item.cluster->character; }
+  bool ends(const Span& span, const Item& item) const;
+  /// Of the line that begins at this item.
+  double indent_at(std::size_t start) const { return start == 0 ? indent_ : 0; }
+
   Line line_from(std::size_t start, double limit, Break weakest) const;
-  Extent glyph_extent(const Span& span) const;
-  Extent line_extent(const Span& span) const;
-  Extent block_extent(const Item& item) const;
-  double rise(const Span& span) const;
-  Extent extent_of(const Line& line) const;
-  void place(const Line& line, Point origin, Extent extent);
-  void add_fragments(const Item& item, Point origin,
-                     std::map<std::uint32_t, InlineFragment>& fragments) const;
+  /// That of the longest line, when wrapped at `limit`.
+  double width_within(double limit) const;
+
+ private:
+  void add_item(const text::Cluster& cluster, Box* box, double width);
+  static Break break_between(const Item& before, const Item& after);
 
   const Passage& passage_;
-  Box& box_;
+  const Box& box_;
+  double indent_;
   std::vector<Item> items_;
-  mutable std::map<const Span*, double> rises_;
 };
+
+/// Tools size a label's box from a browser's measure of it, which is rounded.
+inline constexpr double kWrapTolerancePx = 1.0 / 32;
 
 }  // namespace druse::svg::html
