@@ -145,11 +145,9 @@ struct Light {
 struct Lighting {
   Light light = {};
   bool specular = false;
-  float surface_scale = 1;
+  float surface_scale = 1;  ///< The height of full alpha, in user units.
   float constant = 1;
   float specular_exponent = 1;
-  /// `surface_scale` is in the picture's pixels and not in user units, so enlarging flattens the relief.
-  bool height_in_pixels = false;
 
   bool operator==(const Lighting&) const = default;
 };

@@ -255,7 +255,7 @@ struct KernelWriter {
         .constant = lighting.constant,
         .source = floats(from.x, from.y, from.z),
         .surface_scale =
-            static_cast<float>(lighting.surface_scale * (lighting.height_in_pixels ? 1 : depth_scale)),
+            static_cast<float>(lighting.surface_scale * depth_scale),
         .axis = floats(to.x - from.x, to.y - from.y, to.z - from.z),
         .focus = light.focus,
         .cone_cosine = static_cast<float>(std::cos(radians(std::min(std::abs(light.cone_degrees), 90.0F))))});

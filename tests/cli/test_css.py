@@ -246,7 +246,7 @@ def test_pixels_are_those_of_a_browser(druse, svg, backend):
 
 
 def test_an_enlarged_picture_keeps_its_relief_and_its_non_scaling_markers(druse, svg):
-    root, body, _ = lit(PAGE)
+    root, body, _ = lit('viewBox="0 0 40 40"')
     druse("render", svg(body, root), "-o", "lit.png", "--width", 160)
     assert min(Image.open("lit.png").convert("RGBA").getpixel((20, 20))) >= 252
 

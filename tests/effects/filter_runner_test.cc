@@ -221,7 +221,9 @@ TEST(Filters, LightingFollowsTheSlopeRightUpToTheEdges) {
   const Picture lit = run({}, {{fe::Lighting{.light = spot, .specular = true}, {kSource}}});
   EXPECT_TRUE(near(lit.at(48, 48), {0, 255, 0, 255}));
   EXPECT_TRUE(near(lit.at(63, 48), {0, 194, 0, 194}));  // 0.8 from the spot, times the root of 0.9.
-  EXPECT_EQ(lit.at(70, 48), kClear);
+  // Just inside the cone's soft edge: 0.725 from the spot, times the cosine of 21.8 degrees.
+  EXPECT_TRUE(near(lit.at(67, 48), {0, 172, 0, 172}));
+  EXPECT_EQ(lit.at(68, 48), kClear);
 }
 
 TEST(Filters, NoiseIsZeroOnItsLatticeAndStitchedNoiseRepeats) {

@@ -272,7 +272,7 @@ TEST(ContextPaint, AGradientSpansTheWholeUse) {
   EXPECT_TRUE(std::get<LinearGradient>(loaded.fill("u").paint).transform == (Transform{10, 0, 0, 1, -9, 0}));
 }
 
-TEST(Document, WarnsThatItIsStatic) {
+TEST(Document, WarnsThatScriptsAreNotRun) {
   EXPECT_TRUE(Loaded("<defs><script/></defs>").warned("scripts are not run"));
 }
 

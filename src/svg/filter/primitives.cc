@@ -11,7 +11,6 @@
 
 #include "base/format.h"
 #include "svg/converter.h"
-#include "svg/root_size.h"
 #include "svg/syntax/number_list.h"
 
 namespace druse::svg {
@@ -248,10 +247,7 @@ fe::Operation lighting(const Attributes& attributes) {
       .constant = std::max(
           attributes.real(specular ? AttributeId::kSpecularConstant : AttributeId::kDiffuseConstant, 1),
           0.0F),
-      .specular_exponent = exponent,
-      // Filter Effects leaves the unit of a slope open. Chromium takes user units, and resvg pixels, which
-      // Druse keeps to for a file that leaves its size to the picture.
-      .height_in_pixels = !states_size(context.element.dom().root())};
+      .specular_exponent = exponent};
 }
 
 fe::Operation morphology(const Attributes& attributes) {
