@@ -35,6 +35,8 @@ class AnimateCommand : public Command {
   std::string file_;
   std::string output_;
   std::string output_dir_;
+  PictureFlags picture_;
+  EncodeOptions encoding_;
   SizeRequest size_;
   std::string background_text_;
   double frames_per_second_ = 30;
@@ -54,7 +56,7 @@ class AnimateCommand : public Command {
 
 std::vector<Flag> AnimateCommand::flags() {
   constexpr Flag::Range kLength = {1, 1e9};
-  return input_.flags_after({
+  return input_.flags_after(picture_.flags_after({
       {"FILE", "", &file_, "An SVG or SVGZ file; - is standard input"},
       {"-o,--output", "VIDEO", &output_, "Where to write a video, such as out.mp4, out.webm or out.gif"},
       {"--out-dir", "DIR", &output_dir_, "Write DIR/<stem>-0000.png and so on", {}, {}, {"--output"}},
@@ -70,7 +72,7 @@ std::vector<Flag> AnimateCommand::flags() {
       {"--background", "COLOR", &background_text_, "A CSS colour; white for video, else transparent"},
       {"--ffmpeg", "PROGRAM", &ffmpeg_, "The ffmpeg that writes video; the PATH's by default"},
       {"--encoder-options", "OPTIONS", &encoder_options_, "ffmpeg's for the output, such as \"-c:v ffv1\""},
-  });
+  }));
 }
 
 Status AnimateCommand::prepare() {
@@ -78,8 +80,13 @@ Status AnimateCommand::prepare() {
   if (output_.empty() && output_dir_.empty())
     return refuse("say where the frames go, with -o VIDEO or --out-dir DIR");
   if (!output_.empty() &&
-      std::ranges::contains(std::array{"", ".png", ".svg", ".svgz"}, extension_of(output_)))
-    return refuse("-o takes a video such as out.mp4; use --out-dir for PNG frames");
+      std::ranges::contains(std::array{"", ".jpeg", ".jpg", ".png", ".svg", ".svgz"}, extension_of(output_)))
+    return refuse("-o takes a video such as out.mp4; use --out-dir for frames");
+  if (!output_.empty() && picture_.is_given())
+    return refuse("--format and --quality are for --out-dir; a video takes --encoder-options");
+  const Result<EncodeOptions> encoding = picture_.encoding_for("");
+  if (!encoding) return std::unexpected(encoding.error());
+  encoding_ = *encoding;
   const Result<Container> container = Container::of(output_, EncoderOptions(encoder_options_));
   if (!container) return std::unexpected(container.error());
   container_ = *container;
@@ -133,6 +140,7 @@ Status AnimateCommand::plan(Document& document) {
 
 Status AnimateCommand::open_output() {
   if (output_.empty()) return create_folder(output_dir_);
+  if (Status allowed = input_.check_output(output_); !allowed) return allowed;
   Result<VideoJob> job = VideoJob::create(ffmpeg_, output_, encoder_options_);
   if (!job) return std::unexpected(job.error());
   const auto scaled = static_cast<std::uint32_t>(std::lround(frames_per_second_ * kRateDenominator));
@@ -152,7 +160,9 @@ Status AnimateCommand::write(const Image& image, std::uint64_t index) {
   const std::size_t digits = std::max<std::size_t>(4, std::to_string(frame_count_ - 1).size());
   std::string number = std::to_string(index);
   number.insert(0, digits - number.size(), '0');
-  return save_png(image, std::filesystem::path(output_dir_) / (stem_of(file_) + "-" + number + ".png"));
+  const std::filesystem::path file =
+      std::filesystem::path(output_dir_) / (stem_of(file_) + "-" + number + extension_for(encoding_));
+  return input_.check_output(file.string()).and_then([&] { return save_image(image, file, encoding_); });
 }
 
 Status AnimateCommand::export_frames(Document& document, Renderer& renderer) {

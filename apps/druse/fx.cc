@@ -22,7 +22,7 @@ namespace {
 
 constexpr double kLogEveryMs = 5000;
 constexpr auto kStillExtensions =
-    std::to_array<std::string_view>({".jpeg", ".jpg", ".png", ".svg", ".svgz", ".webp"});
+    std::to_array<std::string_view>({".bmp", ".jpeg", ".jpg", ".png", ".svg", ".svgz", ".webp"});
 
 /// A bar on a terminal, and else a line now and then.
 class VideoProgress {
@@ -53,9 +53,12 @@ class FxCommand : public Command {
   ExitStatus run(const CommonOptions& common) override;
 
  private:
-  bool writes_png() const { return output_ == kStandardStream || extension_of(output_) == ".png"; }
+  bool reads_still() const {
+    return file_ == kStandardStream || std::ranges::contains(kStillExtensions, extension_of(file_));
+  }
+  bool writes_still() const;
   bool reads_svg() const { return extension_of(file_).starts_with(".svg"); }
-  Status check_usage(bool json) const;
+  Status check_usage(bool json);
   /// Makes the graph, whose source takes pixels of this size.
   Status build(const Device& device, std::uint32_t width_px, std::uint32_t height_px, bool deep = false);
   /// These build the graph as soon as they know the size, which it may refuse.
@@ -68,6 +71,8 @@ class FxCommand : public Command {
   std::string file_;
   std::string output_;
   ChainFlags chain_;
+  PictureFlags picture_;
+  EncodeOptions encoding_;
   SizeRequest size_;
   std::string ffmpeg_ = "ffmpeg";
   std::string encoder_options_;
@@ -85,9 +90,10 @@ class FxCommand : public Command {
 
 std::vector<Flag> FxCommand::flags() {
   constexpr Flag::Range kLength = {1, 1e9};
-  return input_.flags_after({
+  return input_.flags_after(picture_.flags_after({
       {"INPUT", "", &file_, "An image, an SVG file or a video; - is an image on standard input"},
-      {"-o,--output", "OUTPUT", &output_, "A PNG file, or a video file for a video; - is standard output"},
+      {"-o,--output", "OUTPUT", &output_,
+       "A .png, .jpg or .webp file, or a video for a video; - is standard output"},
       {"--filter", "LIST", &chain_.filter, "CSS filter functions and url(FILE.svg#ID), applied first"},
       {"--shader", "FILE.wgsl", &chain_.shader_files, "A WGSL effect; several run in turn"},
       {"--set", "NAME=VALUE", &chain_.settings, "A shader's parameter: a number, or several with commas"},
@@ -96,25 +102,38 @@ std::vector<Flag> FxCommand::flags() {
       {"-w,--width", "PX", &size_.width_px, "The width to draw an SVG at", kLength},
       {"-h,--height", "PX", &size_.height_px, "The height to draw an SVG at", kLength},
       {"-z,--zoom", "FACTOR", &size_.zoom, "Scale an SVG's own size", {{1e-6, 1e9}}},
-  });
+  }));
 }
 
-Status FxCommand::check_usage(bool json) const {
+bool FxCommand::writes_still() const {
+  const std::string extension = extension_of(output_);
+  // WebP holds either.
+  if (extension == ".webp") return reads_still() || extension_of(file_) == ".avif";
+  if (extension == ".apng") return false;
+  if (output_ == kStandardStream) return true;
+  const Result<std::optional<ImageFormat>> named = image_format_of(output_);
+  return named && (named->has_value() || reads_still());
+}
+
+Status FxCommand::check_usage(bool json) {
   const auto refuse = [](std::string reason) { return fail(ErrorCode::kInvalidArgument, std::move(reason)); };
   if (output_.empty()) return refuse("say where the result goes, with -o OUTPUT");
-  if (std::error_code ignored; std::filesystem::equivalent(file_, output_, ignored)) {
-    return refuse("-o " + output_ + " would replace the input");
-  }
+  input_.protect(file_);
+  for (const std::string& shader : chain_.shader_files) input_.protect(shader);
+  if (const Status allowed = input_.check_output(output_); !allowed)
+    return refuse(to_string(allowed.error()));
   if (output_ == kStandardStream && (json || isatty(STDOUT_FILENO) != 0)) {
     return refuse("-o - needs standard output to itself: redirect it, and leave out --json");
   }
-  const bool still_input =
-      file_ == kStandardStream || std::ranges::contains(kStillExtensions, extension_of(file_));
-  // WebP holds either.
-  const bool still_output =
-      std::ranges::contains(kStillExtensions, extension_of(output_)) && extension_of(output_) != ".webp";
-  if (!writes_png() && (still_input || still_output)) {
-    return refuse("-o " + output_ + ": a picture is written as .png, and only a video as a video");
+  if (writes_still()) {
+    const Result<EncodeOptions> encoding = picture_.encoding_for(output_);
+    if (!encoding) return refuse(to_string(encoding.error()));
+    encoding_ = *encoding;
+  } else if (reads_still() || extension_of(output_).starts_with(".svg") || extension_of(output_) == ".bmp") {
+    return refuse("-o " + output_ +
+                  ": a picture is written as .png, .jpg or .webp, and only a video as a video");
+  } else if (picture_.is_given()) {
+    return refuse("--format and --quality are for pictures; a video takes --encoder-options");
   }
   if (!reads_svg() && (size_.width_px || size_.height_px || size_.zoom != 1 || input_.has_view_box())) {
     return refuse("--width, --height, --zoom and --view-box are for SVG input");
@@ -169,7 +188,8 @@ Status FxCommand::run_still(const Device& device) {
       .and_then([this] { return graph_->render({.read_back = true}); })
       .and_then([this](const effects::FrameReport& /*report*/) { return graph_->collect(result_); })
       .and_then([this] { return deadline_.check(); })
-      .and_then([this] { return write_png(result_, output_); });
+      .and_then([this] { return input_.check_output(output_); })
+      .and_then([this] { return write_picture(result_, output_, encoding_); });
 }
 
 /// While this thread reads one frame and writes another, the GPU works on those between.
@@ -216,6 +236,7 @@ Status FxCommand::run_video(const Device& device) {
   job->video = *video;
   frame_rate_ = video->timing.frames_per_second.value();
   if (Status built = build(device, video->width_px, video->height_px, video->is_deep()); !built) return built;
+  if (Status allowed = input_.check_output(output_); !allowed) return allowed;
 
   stop_gently_on_signals();
   const Result<std::unique_ptr<VideoWriter>> writer = VideoWriter::create(std::move(*job));
@@ -239,7 +260,7 @@ ExitStatus FxCommand::run(const CommonOptions& common) {
   const Stopwatch stopwatch;
   input_.set_window(size_);
   input_.options().deadline = deadline_ = input_.start_deadline();
-  if (const Status done = writes_png() ? run_still(*device) : run_video(*device); !done) {
+  if (const Status done = writes_still() ? run_still(*device) : run_video(*device); !done) {
     const Error& error = done.error();
     const bool misused = error.code == ErrorCode::kInvalidArgument && error.location.file.empty();
     return misused ? wrong_usage(error.message) : failed(error);

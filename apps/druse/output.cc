@@ -43,10 +43,6 @@ Status write_picture(const Image& image, const std::string& output, const Encode
   return encode_image(image, encoding).and_then(write_to_standard_output);
 }
 
-Status write_png(const Image& image, const std::string& output) {
-  return write_picture(image, output, {ImageFormat::kPng});
-}
-
 std::string stem_of(const std::string& file) {
   return file == kStandardStream ? "stdin" : std::filesystem::path(file).stem().string();
 }

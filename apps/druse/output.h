@@ -30,7 +30,6 @@ class PictureFlags {
 std::string extension_for(const EncodeOptions& encoding);
 /// Takes kStandardStream too.
 Status write_picture(const Image& image, const std::string& output, const EncodeOptions& encoding);
-Status write_png(const Image& image, const std::string& output);
 Status write_to_standard_output(std::span<const std::uint8_t> bytes);
 
 /// The input's name without its folder and extension, which output files are named after.

@@ -155,6 +155,33 @@ def test_profile_and_bench_spare_linked_files(druse, svg, photo):
     assert "would replace the input" in result.stderr
 
 
+def test_fx_and_animate_write_each_format(druse, svg, photo):
+    druse("fx", photo, "--filter", "invert(1)", "-o", "out.jpg", "--quality", 95)
+    assert Image.open("out.jpg", formats=["JPEG"]).getpixel((0, 0)) == pytest.approx((255, 255, 0), abs=2)
+    druse("fx", photo, "-o", "out.webp")
+    assert Image.open("out.webp", formats=["WEBP"]).getpixel((0, 0)) == (0, 0, 255)
+    druse("animate", svg(HALF), "--duration", 0.01, "--out-dir", ".", "--format", "webp")
+    assert Image.open("in-0000.webp", formats=["WEBP"]).getpixel((0, 0)) == (255, 0, 0, 255)
+    assert "written as .png" in druse("fx", photo, "-o", "out.tiff", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "fx in.svg -o photo.png",
+        "fx plain.svg --filter url(in.svg#f) -o photo.png",
+        "animate in.svg --duration 1 --out-dir .",
+        "animate in.svg --duration 1 -o alias.gif",
+    ],
+)
+def test_fx_and_animate_spare_linked_files(druse, svg, photo, command):
+    svg('<filter id="f"><feImage href="photo.png"/></filter>')
+    svg(HALF, name="plain.svg")
+    for alias in "in-0000.png", "alias.gif":
+        Path(alias).symlink_to(photo)
+    assert "would replace the input" in druse(*command.split(), status=1).stderr
+
+
 def test_a_cut_image_draws_what_it_has_and_fails_strict(druse, svg):
     Image.new("RGB", (40, 20), "blue").save("cut.png", compress_level=0)
     os.truncate("cut.png", 1300)
