@@ -11,6 +11,7 @@ void css(std::string_view input);
 void attribute_values(std::string_view input);
 void declarations(std::string_view input);
 void document(std::string_view input);
+void image(std::string_view input);
 void stroker(std::string_view input);
 void wgsl(std::string_view input);
 
@@ -25,6 +26,7 @@ inline constexpr auto kTargets = std::to_array<Target>({
     {"attribute_values", attribute_values},
     {"declarations", declarations},
     {"document", document},
+    {"image", image},
     {"stroker", stroker},
     {"wgsl", wgsl},
 });

@@ -22,6 +22,7 @@ TARGETS = {
     "attribute_values": 128,
     "declarations": 256,
     "document": 2048,
+    "image": 2048,
     "stroker": 160,
     "wgsl": 1024,
 }
@@ -56,7 +57,7 @@ def seeds_in(svg: bytes, target: str) -> Iterator[bytes]:
 
 def write_seeds(target: str, folders: list[Path], corpus: Path) -> None:
     shutil.copytree(ROOT / "fuzz" / "findings" / target, corpus, dirs_exist_ok=True)
-    if target == "wgsl":
+    if target in ("image", "wgsl"):
         return
     files = [
         file
