@@ -118,6 +118,20 @@ TEST(HtmlBorder, AnOutlineLiesOutsideAndTakesNoRoom) {
   }
 }
 
+TEST(HtmlLabel, AnEditInsideItLaysItOutAgain) {
+  Result<Document> document = Document::parse(
+      svg_text(label_markup("",
+                            "<svg xmlns='http://www.w3.org/2000/svg' id='icon' width='20' height='8'>"
+                            "<rect id='mark' width='4' height='4'/></svg><span id='text'>a</span>")),
+      {.font_size = 10, .fonts = std::make_shared<Fonts>(box_fonts())});
+  ASSERT_TRUE(document);
+  ASSERT_TRUE(document->find("#icon")->set_attribute("width", "30"));
+  ASSERT_TRUE(document->find("#mark")->set_attribute("x", "2"));
+  const Loaded edited(std::move(document));
+  EXPECT_EQ(edited.bounds("text"), (Rect{30, 3, 5, 5}));
+  EXPECT_EQ(edited.bounds("mark"), (Rect{2, 0, 4, 4}));
+}
+
 TEST(HtmlImage, TakesItsSizeFromItsFileAndItsAttributes) {
   const auto box = [](std::string_view attributes) {
     return label("", formatted("a<img {} src='data:image/svg+xml,&lt;svg "

@@ -22,6 +22,7 @@ TEST(HtmlLimits, WorkGrowsInProportionToNesting) {
        "flex'>",
        "</div></div>"},
       {"<div style='display: inline-block; max-width: 99%'>a ", "</div>"},
+      {"<div style='position: relative; overflow: hidden'>a", "</div>"},
       {"<div style='position: absolute; inset: 1px'>a", "</div>"},
       {"<mrow xmlns='http://www.w3.org/1998/Math/MathML'><mo>-</mo><mover><mo stretchy='true'>-</mo>",
        "</mover></mrow>"}};

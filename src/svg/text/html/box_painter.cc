@@ -23,6 +23,7 @@ bool has_effects(const Style& style) {
 struct ClipChain {
   const Box* box = nullptr;
   const ClipChain* outer = nullptr;
+  std::size_t depth = outer != nullptr ? outer->depth + 1 : 0;
 };
 
 /// A box that is painted apart from the flow.
@@ -120,17 +121,29 @@ class BoxPainter {
         std::ranges::find_if(layers, [](const PaintedLayer& layer) { return layer.z_index >= 0; });
     const Node group = open_group(box, parent);
     parts_.paint_frame(box, group);
-    for (const PaintedLayer& layer : std::span(layers.begin(), above)) paint_layer(layer, group);
+    paint_layers({layers.begin(), above}, group);
     paint_inside(box, group);
-    for (const PaintedLayer& layer : std::span(above, layers.end())) paint_layer(layer, group);
+    paint_layers({above, layers.end()}, group);
   }
 
-  void paint_layer(const PaintedLayer& layer, Node parent) {
-    for (const ClipChain* clip = layer.clips; clip != nullptr && spend(*layer.box, 1); clip = clip->outer)
-      parent = clipped_by(*clip->box, parent);
-    parent = group_around(*layer.box, *layer.parent, parent);
-    if (is_stacking_context(*layer.box, *layer.parent)) return paint_stacking_context(*layer.box, parent);
-    paint_atomically(*layer.box, parent);
+  /// A layer goes on in the groups of the clips that it shares with the one before it.
+  void paint_layers(std::span<const PaintedLayer> layers, Node parent) {
+    std::vector<std::pair<const ClipChain*, Node>> open;
+    std::vector<const ClipChain*> missing;
+    for (const PaintedLayer& layer : layers) {
+      const ClipChain* shared = layer.clips;
+      for (; shared != nullptr && (shared->depth >= open.size() || open[shared->depth].first != shared);
+           shared = shared->outer)
+        missing.push_back(shared);
+      if (!spend(*layer.box, missing.size())) return;
+      open.resize(shared != nullptr ? shared->depth + 1 : 0);
+      const auto innermost = [&] { return open.empty() ? parent : open.back().second; };
+      for (; !missing.empty(); missing.pop_back())
+        open.emplace_back(missing.back(), clipped_by(*missing.back()->box, innermost()));
+      const Node group = group_around(*layer.box, *layer.parent, innermost());
+      is_stacking_context(*layer.box, *layer.parent) ? paint_stacking_context(*layer.box, group)
+                                                     : paint_atomically(*layer.box, group);
+    }
   }
 
   void paint_atomically(const Box& box, Node parent) {
