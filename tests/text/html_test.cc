@@ -108,6 +108,7 @@ TEST(HtmlLabel, IndentsAndJustifiesAndKeepsSpaces) {
   EXPECT_EQ(places("width: 15px; white-space: break-spaces; text-align: right", "a bb"),
             (Places{{5, 8}, {5, 18}, {10, 18}}));
   EXPECT_EQ(places("white-space: pre-wrap; text-align: right", "a \nb"), (Places{{90, 8}, {95, 18}}));
+  EXPECT_EQ(places("white-space: pre; tab-size: 3", "a\tb"), (Places{{0, 8}, {15, 8}}));
   EXPECT_EQ(places("white-space: pre", "a\tb"), (Places{{0, 8}, {40, 8}}));
   EXPECT_EQ(places("width: 5px; text-wrap: nowrap", "a b"), (Places{{0, 8}, {10, 8}}));
 }
@@ -152,7 +153,8 @@ TEST(HtmlLabel, WhatIsNotDrawnFailsAStrictLoad) {
        {"<video>a</video>", "<input/>", "<img src='missing.png'/>", "<img/>",
         "<div style='display: grid'>a</div>", "<div style='float: left'>a</div>", "<table align='left'/>",
         "<p style='writing-mode: vertical-rl'>a</p>", "<ol style='list-style: hebrew'><li>a</li></ol>",
-        "<table frame='box'/>", "<math xmlns='http://www.w3.org/1998/Math/MathML'><menclose/></math>"}) {
+        "<table frame='box'/>", "<b style='position: relative; z-index: 1'>a</b>",
+        "<math xmlns='http://www.w3.org/1998/Math/MathML'><menclose/></math>"}) {
     const Typeset text = label("", content);
     EXPECT_TRUE(std::ranges::any_of(text.document().warnings(), &Warning::not_drawn)) << content;
   }

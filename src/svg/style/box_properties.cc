@@ -80,7 +80,7 @@ std::optional<double> any_number(Reader& reader, const ValueContext& /*context*/
   return css::read_number(reader);
 }
 
-std::optional<double> flex_factor(Reader& reader, const ValueContext& /*context*/) {
+std::optional<double> non_negative_number(Reader& reader, const ValueContext& /*context*/) {
   return css::read_number(reader).and_then(
       [](double value) { return value >= 0 ? std::optional(value) : std::nullopt; });
 }
@@ -94,8 +94,9 @@ std::optional<std::optional<double>> optional_number(Reader& reader, const Value
 
 std::optional<std::optional<double>> aspect_ratio(Reader& reader, const ValueContext& context) {
   const bool is_auto = reader.take_keyword("auto");
-  const std::optional<double> width = flex_factor(reader, context);
-  const std::optional<double> height = width && reader.take_delimiter('/') ? flex_factor(reader, context) : 1;
+  const std::optional<double> width = non_negative_number(reader, context);
+  const std::optional<double> height =
+      width && reader.take_delimiter('/') ? non_negative_number(reader, context) : 1;
   if (!height || (!width && !is_auto)) return std::nullopt;
   const double ratio = *height > 0 ? width.value_or(0) / *height : 0;
   return std::make_optional(std::isnormal(ratio) ? std::optional(ratio) : std::nullopt);
@@ -237,8 +238,8 @@ constexpr std::array kLayoutProperties = {
 
     box<&BoxStyle::flex_direction, kFlexDirection>("flex-direction"),
     box<&BoxStyle::flex_wrap, kFlexWrap>("flex-wrap"),
-    box<&BoxStyle::flex_grow, flex_factor>("flex-grow"),
-    box<&BoxStyle::flex_shrink, flex_factor>("flex-shrink"),
+    box<&BoxStyle::flex_grow, non_negative_number>("flex-grow"),
+    box<&BoxStyle::flex_shrink, non_negative_number>("flex-shrink"),
     box<&BoxStyle::flex_basis, size_value>("flex-basis"),
     box<&BoxStyle::order, any_number>("order"),
     box<&BoxStyle::align_items, alignment>("align-items"),
@@ -268,6 +269,7 @@ constexpr std::array kLayoutProperties = {
     box<&BoxStyle::has_vertical_box_orient, keyword<bool, "horizontal|inline-axis vertical|block-axis">>(
         "box-orient"),
     inherited<&InheritedBoxStyle::text_indent, values::length>("text-indent"),
+    inherited<&InheritedBoxStyle::tab_size, non_negative_number>("tab-size"),
     inherited<&InheritedBoxStyle::list_style, list_style_type>("list-style-type"),
     inherited<&InheritedBoxStyle::has_marker_inside, kMarkerPosition>("list-style-position"),
 
@@ -282,12 +284,12 @@ bool split_flex(Reader& reader, const ValueContext& context, std::span<std::stri
     parts[1] = "0";
     return true;
   }
-  std::optional<std::string_view> grow = values::text_of(reader, context, flex_factor);
-  std::optional<std::string_view> shrink = values::text_of(reader, context, flex_factor);
+  std::optional<std::string_view> grow = values::text_of(reader, context, non_negative_number);
+  std::optional<std::string_view> shrink = values::text_of(reader, context, non_negative_number);
   const std::optional<std::string_view> basis = values::text_of(reader, context, size_value);
   if (!grow) {
-    grow = values::text_of(reader, context, flex_factor);
-    shrink = values::text_of(reader, context, flex_factor);
+    grow = values::text_of(reader, context, non_negative_number);
+    shrink = values::text_of(reader, context, non_negative_number);
   }
   parts[0] = grow.value_or("1");
   parts[1] = shrink.value_or("1");

@@ -143,6 +143,7 @@ struct BoxStyle {
 
 struct InheritedBoxStyle {
   css::Length text_indent;
+  double tab_size = 8;  ///< In spaces.
   ListStyle list_style = ListStyle::kDisc;
   bool has_marker_inside = false;
   Size border_spacing;

@@ -169,8 +169,10 @@ void Passage::append(std::string_view utf8) {
 
 /// Tab stops are counted in characters, which is exact in a monospace font.
 void Passage::append_tab() {
-  constexpr std::uint32_t kTabSize = 8;
-  for (std::uint32_t count = kTabSize - (size() - line_start_) % kTabSize; count > 0; --count) append(U' ');
+  constexpr double kWidest = 1000;
+  const auto step = static_cast<std::uint32_t>(std::min(inherited_box_style(open_->style).tab_size, kWidest));
+  if (step == 0) return;
+  for (std::uint32_t count = step - (size() - line_start_) % step; count > 0; --count) append(U' ');
 }
 
 void Passage::append_visible(char32_t character) {

@@ -225,6 +225,8 @@ class Builder {
 
   /// An element with no text still takes room if it has margins, borders or padding.
   void add_inline(const Span& span) {
+    if (is_positioned(span.style) && box_style(span.style).z_index.value_or(0) != 0)
+      passage_.context_of(span).not_drawn("z-index on an inline element", "it is painted with its line");
     add_content(span);
     if (passage_.size() != span.start) return;
     if (insets(span.style, 0).horizontal() == 0 && margins(span.style, 0).horizontal() == 0) return;
