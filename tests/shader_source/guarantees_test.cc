@@ -6,6 +6,8 @@
 
 #include <string>
 
+#include "base/format.h"
+
 namespace druse::shader_source {
 namespace {
 
@@ -36,10 +38,7 @@ TEST(Guarantees, AChainIsRewrittenInPlaceAndKeepsItsLinesAndComments) {
 
 TEST(Guarantees, ATypeThatContainsItselfOrDoublesAtEachLevelIsRefusedAtItsVariable) {
   std::string doubling = "struct S40 { a: u32 }";
-  for (int i = 0; i < 40; ++i) {
-    const std::string inner = "S" + std::to_string(i + 1);
-    doubling += "struct S" + std::to_string(i) + " { a: " + inner + ", b: " + inner + " }";
-  }
+  for (int i = 0; i < 40; ++i) doubling += formatted("struct S{0} {{ a: S{1}, b: S{1} }}", i, i + 1);
   for (const std::string& types : {std::string("struct S0 { a: S0 }"), doubling}) {
     const auto result =
         with_wgsl_guarantees(types + "\nvar<workgroup> v: S0;\n@workgroup_size(1) fn main() { _ = v; }");

@@ -75,7 +75,7 @@ Description Trial::read_back() const {
 }
 
 Result<std::filesystem::path> Trial::extract(const Stream& cover) const {
-  const std::filesystem::path picture = *folder_ / ("cover-" + cover.index);
+  std::filesystem::path picture = *folder_ / ("cover-" + cover.index);
   Arguments arguments;
   add_input(arguments, job_.video.file);
   append(arguments, {"-map", "0:" + cover.index, "-c", "copy", "-frames:v", "1", "-f", "rawvideo",
