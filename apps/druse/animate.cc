@@ -28,6 +28,9 @@ class AnimateCommand : public Command {
  private:
   Status prepare();
   Status plan(Document& document);
+  std::string frame_file(std::uint64_t index) const;
+  /// Fails before the first frame if any may not be written.
+  Status check_frame_files() const;
   Status open_output();
   Status write(const Image& image, std::uint64_t index);
   Status export_frames(Document& document, Renderer& renderer);
@@ -138,8 +141,26 @@ Status AnimateCommand::plan(Document& document) {
   return {};
 }
 
+std::string AnimateCommand::frame_file(std::uint64_t index) const {
+  const std::size_t digits = std::max<std::size_t>(4, std::to_string(frame_count_ - 1).size());
+  std::string number = std::to_string(index);
+  number.insert(0, digits - number.size(), '0');
+  return std::filesystem::path(output_dir_) / (stem_of(file_) + "-" + number + extension_for(encoding_));
+}
+
+Status AnimateCommand::check_frame_files() const {
+  for (std::uint64_t index = 0; index < frame_count_; ++index) {
+    const std::string file = frame_file(index);
+    if (std::error_code absent; !std::filesystem::is_regular_file(file, absent)) continue;
+    const Result<AtomicFile> writable =
+        input_.check_output(file).and_then([&] { return AtomicFile::create(file); });
+    if (!writable) return std::unexpected(writable.error());
+  }
+  return {};
+}
+
 Status AnimateCommand::open_output() {
-  if (output_.empty()) return create_folder(output_dir_);
+  if (output_.empty()) return check_frame_files().and_then([this] { return create_folder(output_dir_); });
   if (Status allowed = input_.check_output(output_); !allowed) return allowed;
   Result<VideoJob> job = VideoJob::create(ffmpeg_, output_, encoder_options_);
   if (!job) return std::unexpected(job.error());
@@ -157,12 +178,8 @@ Status AnimateCommand::open_output() {
 Status AnimateCommand::write(const Image& image, std::uint64_t index) {
   if (!output_.empty())
     return video_->write(image.pixels, to_microseconds(static_cast<double>(index) / rate_.value()));
-  const std::size_t digits = std::max<std::size_t>(4, std::to_string(frame_count_ - 1).size());
-  std::string number = std::to_string(index);
-  number.insert(0, digits - number.size(), '0');
-  const std::filesystem::path file =
-      std::filesystem::path(output_dir_) / (stem_of(file_) + "-" + number + extension_for(encoding_));
-  return input_.check_output(file.string()).and_then([&] { return save_image(image, file, encoding_); });
+  const std::string file = frame_file(index);
+  return input_.check_output(file).and_then([&] { return save_image(image, file, encoding_); });
 }
 
 Status AnimateCommand::export_frames(Document& document, Renderer& renderer) {
@@ -185,6 +202,8 @@ Status AnimateCommand::export_frames(Document& document, Renderer& renderer) {
     if (!done) return done;
   }
   if (output_.empty()) return {};
+  // The animation may have linked to more files on its way.
+  if (Status allowed = input_.check_output(output_); !allowed) return allowed;
   return video_->finish().transform([this](const std::vector<Warning>& losses) {
     if (!input_.quiet()) std::ranges::for_each(losses, warn);
   });

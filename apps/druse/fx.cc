@@ -234,6 +234,7 @@ Status FxCommand::run_video(const Device& device) {
   const Result<Video> video = Video::probe(ffmpeg, file_);
   if (!video) return std::unexpected(video.error());
   job->video = *video;
+  for (const std::string& part : video->parts) input_.protect(part);
   frame_rate_ = video->timing.frames_per_second.value();
   if (Status built = build(device, video->width_px, video->height_px, video->is_deep()); !built) return built;
   if (Status allowed = input_.check_output(output_); !allowed) return allowed;

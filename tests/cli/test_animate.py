@@ -29,6 +29,17 @@ def test_frames_run_from_the_start_time_to_the_end_of_the_animation(druse, svg):
 
 
 @pytest.mark.parametrize(
+    ("link", "mode", "cause"), [("in-0001.png", 0o644, "replace"), ("", 0o444, "read-only")]
+)
+def test_no_frame_is_written_if_one_may_not_be(druse, svg, link: str, mode: int, cause: str) -> None:
+    Image.new("RGB", (2, 2)).save("in-0001.png")
+    Path("in-0001.png").chmod(mode)
+    source = svg(f'{MOVER}<image href="{link}"/>')
+    assert cause in druse("animate", source, "--out-dir", ".", "--fps", 1, status=1).stderr
+    assert [(file.name, Image.open(file).size) for file in Path().glob("*.png")] == [("in-0001.png", (2, 2))]
+
+
+@pytest.mark.parametrize(
     ("body", "arguments", "status", "cause"),
     [
         (MOVER, "", 2, "say where the frames go"),

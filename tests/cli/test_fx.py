@@ -57,6 +57,22 @@ def test_a_filter_element_of_another_file_can_show_an_image(fx, svg, tmp_path, m
     assert picture[4, [4, 5]].tolist() == [[0, 255, 0, 255], [200, 100, 50, 255]]
 
 
+@pytest.mark.parametrize(("output", "kind"), [("out.jpg", "JPEG"), ("out.webp", "WEBP")])
+def test_a_picture_has_the_format_that_its_name_says(druse, output: str, kind: str) -> None:
+    druse("fx", "in.png", "-o", output, "--filter", "invert(1)", "--quality", 95)
+    picture = Image.open(output)
+    assert picture.format == kind
+    assert np.abs(np.asarray(picture.convert("RGB"), int) - [55, 155, 205]).max() <= 3
+
+
+def test_a_linked_picture_and_a_shader_are_not_replaced(druse, svg) -> None:
+    Path("shader.png").symlink_to("tint.wgsl")
+    before = Path("in.png").read_bytes()
+    assert "replace" in druse("fx", svg('<image href="in.png"/>'), "-o", "in.png", status=1).stderr
+    assert "replace" in druse("fx", "in.png", "-o", "shader.png", "--shader", "tint.wgsl", status=2).stderr
+    assert (Path("in.png").read_bytes(), Path("tint.wgsl").read_text()) == (before, TINT)
+
+
 def test_the_manuals_shaders_do_what_they_say(fx):
     manual = (Path(__file__).parents[2] / "docs/effects.md").read_text()
     colors = []

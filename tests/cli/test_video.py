@@ -181,9 +181,8 @@ def test_untagged_hd_is_bt709(fx: Run) -> None:
     assert video_of("out.mp4")["color_space"] == "bt709"
     assert np.abs(samples_of("out.mp4", "yuv420p") - samples_of(source, "yuv420p")).max() <= 1
 
-    ffmpeg(
-        "-f lavfi -i color=0xC86432:1280x16:d=0.1,format=rgb24 -vf scale=out_color_matrix=bt709 -pix_fmt yuv420p in.y4m"
-    )
+    orange = "-f lavfi -i color=0xC86432:1280x16:d=0.1,format=rgb24"
+    ffmpeg(f"{orange} -vf scale=out_color_matrix=bt709 -pix_fmt yuv420p in.y4m")
     fx("in.y4m", "out.apng")
     assert np.abs(np.asarray(Image.open("out.apng"))[8, 8] - np.array([200, 100, 50, 255])).max() <= 1
 
@@ -198,9 +197,8 @@ def test_hlg_keeps_its_tags_and_its_depth(fx: Run, output: str) -> None:
 def test_hdr10_keeps_its_codec_and_light_levels(fx: Run) -> None:
     display = "G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)"
     tags = "colorprim=bt2020:transfer=smpte2084:colormatrix=bt2020nc"
-    ffmpeg(
-        f"-f lavfi -i color=gray:64x64:d=0.1 -pix_fmt yuv420p10le -c:v libx265 -x265-params {tags}:master-display={display}:max-cll=900,400 in.mkv"
-    )
+    encoder = f"-c:v libx265 -x265-params {tags}:master-display={display}:max-cll=900,400"
+    ffmpeg(f"-f lavfi -i color=gray:64x64:d=0.1 -pix_fmt yuv420p10le {encoder} in.mkv")
     assert fx("in.mkv", "out.mkv") == ""
     assert (video_of("out.mkv")["codec_name"], video_of("out.mkv")["color_transfer"]) == ("hevc", "smpte2084")
     described = tool("ffprobe", "-show_streams -show_frames out.mkv").decode()
@@ -379,6 +377,18 @@ def test_a_video_that_fails_leaves_the_old_output_whole(
     assert cause in animate(output, *([f"--encoder-options={options}"] if options else []), status=status)
     assert Path(output).read_text() == "old"
     assert sorted(file.name for file in Path().iterdir()) == ["in.svg", output]
+
+
+def test_no_file_that_the_job_reads_is_replaced(fx: Run, druse: Druse, svg: Callable[..., str]) -> None:
+    shutil.copy(CLIPS / "hlg.mp4", "part.mp4")
+    Path("list.txt").write_text("ffconcat version 1.0\nfile 'part.mp4'\n")
+    Image.new("RGB", (4, 4), "red").save("logo.gif")
+    before = [Path(name).read_bytes() for name in ("part.mp4", "logo.gif")]
+    svg(f'<filter id="f"><feImage href="logo.gif"/></filter><image href="logo.gif"/>{MOVER}')
+    assert "replace" in fx("list.txt", "part.mp4", status=1)
+    assert "replace" in fx("part.mp4", "logo.gif", "--filter", "url(in.svg#f)", status=1)
+    assert "replace" in druse("animate", "in.svg", "-o", "logo.gif", "--ffmpeg", FFMPEG, status=1).stderr
+    assert [Path(name).read_bytes() for name in ("part.mp4", "logo.gif")] == before
 
 
 def test_a_file_with_no_video_is_named(fx: Run) -> None:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <sstream>
@@ -89,6 +90,20 @@ std::uint32_t read_plays(const std::string& file, const std::string& format) {
       .value_or(1);
 }
 
+/// Of ffmpeg's concat scripts, and of HLS.
+std::vector<std::string> read_parts(const std::string& playlist) {
+  std::vector<std::string> parts;
+  std::ifstream lines(playlist);
+  for (std::string line; std::getline(lines, line);) {
+    std::erase_if(line, [](char c) { return c == '\'' || c == '\r'; });
+    if (line.starts_with("file ")) line.erase(0, line.find_first_not_of(' ', line.find(' ')));
+    if (line.contains("URI=\"")) line = std::string(after(line, "URI=\"", "\""));
+    if (!line.empty() && !line.starts_with('#'))
+      parts.push_back(std::filesystem::path(playlist).parent_path() / line);
+  }
+  return parts;
+}
+
 }  // namespace
 
 Timing Timing::constant(Ratio frames_per_second, std::uint64_t frames) {
@@ -164,6 +179,7 @@ Result<Video> Video::probe(const Ffmpeg& ffmpeg, const std::string& file) {
                                    alpha_mode != stream->metadata.end() && alpha_mode->second == "1");
   if (const std::string_view order = after(frame, " i:"); order == "T" || order == "B")
     video.field_order = order == "T" ? "tff" : "bff";
+  if (is_one_of(video.description.format, "concat hls")) video.parts = read_parts(file);
   video.plays = read_plays(file, video.description.format);
   return video;
 }
