@@ -83,7 +83,7 @@ constexpr std::array kGeometryProperties = {
     property<&Style::y, kCoordinate>("y", Written::kInCssOnly),
     property<&Style::cx, kCoordinate>("cx", Written::kInCssOnly),
     property<&Style::cy, kCoordinate>("cy", Written::kInCssOnly),
-    property<&Style::width, kSize>("width", Written::kInCssOnly),
+    // `width` is among the box properties, for the sake of its keywords.
     property<&Style::height, kSize>("height", Written::kInCssOnly),
     property<&Style::r, kSize>("r", Written::kInCssOnly),
     property<&Style::rx, kSize>("rx", Written::kInCssOnly),
