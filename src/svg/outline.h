@@ -6,8 +6,6 @@
 namespace druse::svg {
 
 bool has_outline(const Style& style);
-/// Draws the style's outline around `box`, under `context.parent`. It is never hit.
-void add_outline(const Context& context, const Rect& box);
 
 /// For an SVG element, whose node is a group with its content as the first child: draws the outline around
 /// that, in place of any that it had.

@@ -159,6 +159,11 @@ CASES = {
         '<g style="outline: 9px double blue"><rect x="10" y="10" width="20" height="20"/></g>',
         {(2, 20): BLUE, (5, 20): CLEAR, (8, 20): BLUE, (20, 20): BLACK},
     ),
+    "dashed outline": (
+        PAGE,
+        '<rect x="8" y="8" width="24" height="24" style="outline: 4px dashed red"/>',
+        {(8, 6): RED, (14, 6): CLEAR, (20, 6): RED},
+    ),
     "text shadows": (
         PAGE,
         BLOCK.format('fill="transparent" style="text-shadow: 10px 0 red, blue 20px 10px"'),

@@ -11,24 +11,32 @@ namespace {
 
 using css::Reader;
 
-std::optional<double> pixels(Reader& reader, const ValueContext& context) {
-  Reader ahead = reader;
-  const std::optional<css::Length> length = values::length(ahead, context);
-  if (!length || length->has_percentage()) return std::nullopt;
-  reader = ahead;
-  return length->resolve(0);
-}
-
 /// https://www.w3.org/TR/css-values-4/#snap-a-length-as-a-border-width
 std::optional<double> line_width(Reader& reader, const ValueContext& context) {
   if (const auto named = reader.take_one_of("thin medium thick")) return 1 + 2 * static_cast<double>(*named);
-  const std::optional<double> width = pixels(reader, context);
+  const std::optional<double> width = values::pixels(reader, context);
   if (!width || *width < 0) return std::nullopt;
   return *width < 1 ? std::ceil(*width) : std::floor(*width);
 }
 
 constexpr auto kLineStyle =
     values::keyword<BorderStyle, "none inset groove outset ridge dotted dashed solid double hidden">;
+
+std::optional<double> outline_width(Reader& reader, const ValueContext& context) {
+  // SVG's units may be far larger than pixels, so a length is not snapped.
+  const std::optional<double> width = values::pixels(reader, context);
+  if (!width) return line_width(reader, context);
+  return *width >= 0 ? width : std::nullopt;
+}
+
+std::optional<BorderStyle> outline_style(Reader& reader, const ValueContext& context) {
+  return reader.take_keyword("auto") ? BorderStyle::kSolid : kLineStyle(reader, context);
+}
+
+template <auto kMember, auto kRead>
+constexpr Property outline_property(std::string_view name) {
+  return grouped_property<&Style::outline, kMember, kRead>(name, Written::kInCssOnly);
+}
 
 std::optional<CornerRadius> corner_radius(Reader& reader, const ValueContext& context) {
   const OptionalLength x = values::non_negative_length(reader, context);
@@ -63,10 +71,10 @@ std::optional<std::vector<BoxShadow>> box_shadows(Reader& reader, const ValueCon
       shadow.is_inset |= reader.take_keyword("inset");
     };
     read_options();
-    const std::optional<double> x = pixels(reader, context);
-    const std::optional<double> y = pixels(reader, context);
-    shadow.blur = pixels(reader, context).value_or(0);
-    shadow.spread = pixels(reader, context).value_or(0);
+    const std::optional<double> x = values::pixels(reader, context);
+    const std::optional<double> y = values::pixels(reader, context);
+    shadow.blur = values::pixels(reader, context).value_or(0);
+    shadow.spread = values::pixels(reader, context).value_or(0);
     if (!x || !y || shadow.blur < 0) return std::nullopt;
     shadow.offset = {*x, *y};
     read_options();
@@ -82,6 +90,10 @@ template <std::size_t kSide>
 constexpr auto kColorOf = side<&BoxStyle::border_color, kSide, values::color>;
 
 constexpr std::array kBorderProperties = {
+    outline_property<&Outline::width, outline_width>("outline-width"),
+    outline_property<&Outline::line, outline_style>("outline-style"),
+    outline_property<&Outline::color, values::color>("outline-color"),
+    outline_property<&Outline::offset, values::pixels>("outline-offset"),
     kWidthOf<kTop>("border-top-width"),
     kWidthOf<kRight>("border-right-width"),
     kWidthOf<kBottom>("border-bottom-width"),
@@ -117,6 +129,8 @@ bool split_border(Reader& reader, const ValueContext& context, std::span<std::st
 }
 
 constexpr std::array kBorderShorthands = {
+    Shorthand{"outline", "outline-width outline-style outline-color",
+              split_any_order<outline_width, outline_style, values::color>},
     Shorthand{"border",
               "border-top-width border-top-style border-top-color border-right-width border-right-style "
               "border-right-color border-bottom-width border-bottom-style border-bottom-color "

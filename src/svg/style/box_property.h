@@ -67,14 +67,7 @@ bool split_sides(css::Reader& reader, const ValueContext& context, std::span<std
 /// At most one value for each of `kReads`, in any order.
 template <auto... kReads>
 bool split_any_order(css::Reader& reader, const ValueContext& context, std::span<std::string_view> parts) {
-  std::array<bool, sizeof...(kReads)> taken = {};
-  const auto take = [&](std::size_t part, auto read) {
-    const auto text = taken[part] ? std::nullopt : values::text_of(reader, context, read);
-    if (text) parts[part] = *text;
-    return text && (taken[part] = true);
-  };
-  for (std::size_t part = 0; (take(part++, kReads) || ...);) part = 0;
-  return taken != decltype(taken){};
+  return values::split_any_order(reader, context, parts, kReads...);
 }
 
 std::span<const Property> border_properties();

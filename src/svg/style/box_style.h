@@ -49,19 +49,6 @@ enum class VerticalAlign : std::uint8_t {
   kTextBottom
 };
 enum class ObjectFit : std::uint8_t { kFill, kContain, kCover, kNone, kScaleDown };
-/// From the weakest to the strongest, where the borders of cells collapse.
-enum class BorderStyle : std::uint8_t {
-  kNone,
-  kInset,
-  kGroove,
-  kOutset,
-  kRidge,
-  kDotted,
-  kDashed,
-  kSolid,
-  kDouble,
-  kHidden
-};
 enum class ListStyle : std::uint8_t {
   kNone,
   kDisc,

@@ -53,6 +53,20 @@ enum class SizeKeyword : std::uint8_t { kAuto, kMinContent, kMaxContent, kFitCon
 struct BoxStyle;
 struct InheritedBoxStyle;
 
+/// From the weakest to the strongest, where the borders of cells collapse.
+enum class BorderStyle : std::uint8_t {
+  kNone,
+  kInset,
+  kGroove,
+  kOutset,
+  kRidge,
+  kDotted,
+  kDashed,
+  kSolid,
+  kDouble,
+  kHidden
+};
+
 struct InheritedLayoutStyle {
   TextAlign text_align = TextAlign::kStart;
   OverflowWrap overflow_wrap = OverflowWrap::kNormal;

@@ -1,9 +1,8 @@
-// The properties of SVG's painting, clipping, compositing and filter chapters, and CSS's outlines.
+// The properties of SVG's painting, clipping, compositing and filter chapters.
 
 #include <array>
 
 #include "svg/filter/filter_list.h"
-#include "svg/style/grouped_property.h"
 #include "svg/style/values.h"
 
 namespace druse::svg {
@@ -94,19 +93,6 @@ std::optional<std::string> filter_text(Reader& reader, const ValueContext& conte
   return std::string(text);
 }
 
-std::optional<double> outline_width(Reader& reader, const ValueContext& context) {
-  if (const auto named = reader.take_one_of("thin medium thick")) return 1 + 2 * static_cast<double>(*named);
-  const std::optional<double> width = values::pixels(reader, context);
-  return width >= 0 ? width : std::nullopt;
-}
-
-template <auto kMember, auto kRead>
-constexpr Property outline_property(std::string_view name) {
-  return grouped_property<&Style::outline, kMember, kRead>(name, Written::kInCssOnly);
-}
-
-constexpr auto kOutlineStyle =
-    keyword<Outline::Line, "none solid|auto|inset|outset|groove|ridge double dashed dotted">;
 constexpr auto kFillRule = keyword<FillRule, "nonzero evenodd">;
 constexpr auto kInterpolation = keyword<ColorInterpolation, "srgb|auto linearrgb">;
 constexpr auto kUrl = shared<values::url>;
@@ -151,11 +137,6 @@ constexpr std::array kPaintingProperties = {
     property<&Style::clip_path, shared<clip_path>>("clip-path"),
     property<&Style::clip_rule, kFillRule>("clip-rule"),
 
-    outline_property<&Outline::width, outline_width>("outline-width"),
-    outline_property<&Outline::line, kOutlineStyle>("outline-style"),
-    outline_property<&Outline::color, values::color>("outline-color"),
-    outline_property<&Outline::offset, values::pixels>("outline-offset"),
-
     property<&Style::filter, shared<filter_text>>("filter"),
     property<&Style::color_interpolation_filters, kInterpolation>("color-interpolation-filters"),
     property<&Style::flood_color, values::color>("flood-color"),
@@ -169,13 +150,8 @@ bool split_marker(Reader& reader, const ValueContext& context, std::span<std::st
   return url.has_value();
 }
 
-bool split_outline(Reader& reader, const ValueContext& context, std::span<std::string_view> parts) {
-  return values::split_any_order(reader, context, parts, outline_width, kOutlineStyle, values::color);
-}
-
 constexpr std::array kPaintingShorthands = {
     Shorthand{"marker", "marker-start marker-mid marker-end", split_marker},
-    Shorthand{"outline", "outline-width outline-style outline-color", split_outline},
 };
 
 }  // namespace

@@ -112,9 +112,7 @@ struct ColorValue {
 };
 
 struct Outline {
-  enum class Line : std::uint8_t { kNone, kSolid, kDouble, kDashed, kDotted };
-
-  Line line = Line::kNone;
+  BorderStyle line = BorderStyle::kNone;
   double width = 3;
   double offset = 0;
   ColorValue color = {.is_current = true};

@@ -38,7 +38,6 @@ constexpr std::array kUndrawnProperties = {
     undrawn_values(Where::kAnywhere, "transform", "perspective"),
     undrawn_values(Where::kAnywhere, "mix-blend-mode background-blend-mode", "plus-darker"),
     undrawn_values(Where::kAnywhere, "offset offset-path", "contain|sides"),
-    undrawn_values(Where::kAnywhere, "outline outline-style", "inset|outset|groove|ridge"),
     undrawn_values(Where::kAnywhere, "mask mask-clip", "text"),
     undrawn_values(Where::kAnywhere, "mask-composite",
                    "clear|copy|source-atop|destination-over|destination-out|destination-atop|plus-lighter"),

@@ -158,6 +158,12 @@ void paint_sides(const Context& context, const RoundedBox& box, const Edges& wid
   }
 }
 
+void make_unhittable(Scene& scene, Node node) {
+  if (scene.is_shape(node)) std::ignore = scene.set_hit_area(node, HitArea{});
+  for (Node child = scene.first_child(node); child; child = scene.next_sibling(child))
+    make_unhittable(scene, child);
+}
+
 }  // namespace
 
 Node add_fill(const Context& context, Path path, Color color) {
@@ -187,14 +193,13 @@ void paint_borders(const Context& context, const RoundedBox& box, const Edges& w
 
 void paint_box_outline(const Context& context, const RoundedBox& box) {
   if (!has_outline(context.style)) return;
-  using enum BorderStyle;
   const Outline& outline = *context.style.outline;
-  const BorderLine line = {
-      std::array{kNone, kSolid, kDouble, kDashed, kDotted}[static_cast<std::size_t>(outline.line)],
-      saturated(outline.width), outline.color.resolve(context.style)};
-  if (!box.is_rounded() && !is_broken(line.style)) return add_outline(context, box.rect);
-  paint_sides(context, box.inside(-saturated(outline.offset) - line.width), Edges{1, 1, 1, 1} * line.width,
-              {line, line, line, line});
+  const BorderLine line = {outline.line, saturated(outline.width), outline.color.resolve(context.style)};
+  Scene& scene = context.scene();
+  const Node group = scene.add_group(context.parent);
+  paint_sides(context.under(group), box.inside(-saturated(outline.offset) - line.width),
+              Edges{1, 1, 1, 1} * line.width, {line, line, line, line});
+  make_unhittable(scene, group);
 }
 
 void paint_collapsed_rule(const Context& context, const CollapsedRule& rule) {
