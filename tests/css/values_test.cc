@@ -82,7 +82,7 @@ TEST(Declarations, ABrokenOneLeavesTheOthers) {
   EXPECT_EQ(list[3].value, "{;}");
 }
 
-constexpr Units kUnits = {.font_size = 10, .root_font_size = 20, .dpi = 96, .viewport = {200, 400}};
+const Units kUnits = {.font_size = 10, .root_font_size = 20, .dpi = 96, .viewport = {200, 400}};
 
 TEST(Length, ResolvesEveryUnitAndMathFunction) {
   const std::vector<std::pair<std::string, double>> cases = {
