@@ -22,4 +22,10 @@ std::optional<Declaration> read_declaration(Reader& reader);
 /// Appends the declarations of a `style` attribute or a block. Returns false if it skipped a broken one.
 bool parse_declarations(std::string_view text, std::vector<Declaration>& declarations);
 
+/// Every browser takes a name with `-webkit-` before it as another name of the standard one.
+constexpr std::string_view without_webkit_prefix(std::string_view name) {
+  constexpr std::string_view kPrefix = "-webkit-";
+  return name.substr(name.starts_with(kPrefix) ? kPrefix.size() : 0);
+}
+
 }  // namespace druse::css

@@ -241,8 +241,11 @@ class Stylesheet::Parser {
       FontFaceRule& face =
           sheet_.font_faces_.emplace_back(FontFaceRule{{}, &source_, locate(keyword.source)});
       parse_declarations(*rule.block, face.descriptors);
-    } else if (keyword.named("keyframes")) {
-      add_keyframes(Reader(rule.prelude).next().value(), Reader(*rule.block), locate(keyword.source));
+    } else if (keyword.named("keyframes") || keyword.named("-webkit-keyframes")) {
+      // The prefixed rule gives way to the standard one, wherever that stands.
+      const std::string name = Reader(rule.prelude).next().value();
+      if (keyword.named("keyframes") || !sheet_.keyframes_.contains(name))
+        add_keyframes(name, Reader(*rule.block), locate(keyword.source));
     } else if (keyword.named("scope")) {
       add_scope(heading, Reader(rule.prelude), *rule.block, nesting);
     } else if (keyword.named("property")) {

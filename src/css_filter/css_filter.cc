@@ -45,13 +45,15 @@ Result<CssFilter> add_css_filter(Graph& graph, std::string_view list, NodeId inp
   Scene& scene = document->scene();
   const Node rectangle = document->node("input");
   const std::shared_ptr<const Filter> filter = scene.filter(rectangle);
+  const std::span<const Warning> warnings = document->warnings();
+  for (const Warning& warning : warnings) {
+    // A list that cannot be read has a message of its own below.
+    if (warning.location.file == kName && (filter || !warning.message.starts_with("filter ")))
+      return fail(ErrorCode::kParse, warning.message, {std::string(kName)});
+  }
   if (!filter) {
     return fail(ErrorCode::kInvalidArgument,
                 formatted("\"{}\" is not a list of CSS filter functions and url(FILE#ID)", list));
-  }
-  const std::span<const Warning> warnings = document->warnings();
-  for (const Warning& warning : warnings) {
-    if (warning.location.file == kName) return fail(ErrorCode::kParse, warning.message, {std::string(kName)});
   }
 
   std::vector<NodeId> inputs = {input};

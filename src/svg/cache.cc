@@ -7,7 +7,7 @@ void Cache::invalidate(Scene& scene, const Element& element) {
   patterns.invalidate(scene, element);
   outlines.by_element.erase(&element);
   images.by_element.erase(&element);
-  text_paths.by_element.erase(&element);
+  measured_paths.by_element.erase(&element);
 }
 
 void Cache::invalidate_style_sheets() { font_lists.clear(); }

@@ -4,11 +4,11 @@
 #include "svg/bounds.h"
 #include "svg/gradient.h"
 #include "svg/image.h"
+#include "svg/measured_path.h"
 #include "svg/pattern.h"
 #include "svg/shapes.h"
 #include "svg/text/fonts.h"
 #include "svg/text/glyphs.h"
-#include "svg/text/text_path.h"
 
 namespace druse::svg {
 
@@ -22,7 +22,7 @@ struct Cache {
   ObjectBoundsCache object_bounds;
   FontListCache font_lists;
   GlyphGeometryCache glyphs;
-  TextPathCache text_paths;
+  MeasuredPathCache measured_paths;
   animation::TimelineCache animation;
   bool has_non_scaling_markers = false;  ///< Whether any has ever been placed.
 

@@ -254,9 +254,12 @@ void Converter::apply_transform_and_effects(const Context& context, Node node, b
   const std::uint64_t earlier_reads = cache_->object_bounds.read_count;
   const Style& style = context.style;
   const bool is_outlined = has_outline(style);
-  if (with_effects && is_outlined) renew_outline(context, node);
+  // As in Chromium, an outline takes its element's transform and none of its effects.
+  const Node content = is_outlined ? scene_.first_child(node) : node;
+  if (is_outlined) remove_outline(scene_, node);
   apply_transform(context, node);
-  if (with_effects) apply_effects(context, node);
+  if (with_effects && content) apply_effects(context, content);
+  if (is_outlined) add_outline(context, node);
   if (effects_may_read_viewport(style)) note_viewport_read();
   const std::optional<Site> site = site_of(context);
   if (!site) return;

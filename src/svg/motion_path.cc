@@ -5,8 +5,7 @@
 
 #include "base/excerpt.h"
 #include "base/format.h"
-#include "geometry/measure.h"
-#include "svg/converter.h"
+#include "svg/measured_path.h"
 #include "svg/shapes.h"
 
 namespace druse::svg {
@@ -14,22 +13,18 @@ namespace {
 
 using geometry::PathPosition;
 
-PathPosition position_on(const Context& context, const Path& path) {
-  if (!context.converter.report().spend_items(context.element, kItemsPerMeasuredSegment * path.size()))
-    return {};
-  const geometry::PathMeasure measure(path);
-  const double length = measure.length();
+PathPosition position_on(const Context& context, const MeasuredPath& path) {
+  if (!path.measure) return {};
+  const double length = path.measure->length();
   double distance = context.style.offset->distance.resolve(length);
-  bool is_closed = false;
-  for (const Segment& segment : path) is_closed = segment.verb == Verb::kClose;
-  if (is_closed && length > 0) distance -= std::floor(distance / length) * length;
-  return measure.position_at(distance);
+  if (path.is_closed && length > 0) distance -= std::floor(distance / length) * length;
+  return path.measure->position_at(distance);
 }
 
 PathPosition position_on(const Context& context, const std::string& url) {
   const Element* target = context.find(url);
   if (target != nullptr && is_shape(target->tag()))
-    return position_on(context, shape_outline(context.resource(*target)).path);
+    return position_on(context, measure_shape(context, *target, false));
   if (target != nullptr) context.warn(formatted("reference {} is ignored: it is not a shape", excerpt(url)));
   return {};
 }
@@ -41,7 +36,7 @@ Rect containing_box(const Context& context) {
 }
 
 PathPosition position_on(const Context& context, const BasicShape& shape) {
-  return position_on(context, shape.outline(containing_box(context)));
+  return position_on(context, measure_path(context, shape.outline(containing_box(context))));
 }
 
 PathPosition position_on(const Context& context, const Ray& ray) {

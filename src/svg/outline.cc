@@ -11,10 +11,13 @@ bool has_outline(const Style& style) {
          outline->width > 0 && style.visibility == Visibility::kVisible;
 }
 
-void renew_outline(const Context& context, Node group) {
+void remove_outline(Scene& scene, Node group) {
+  if (const Node old = scene.next_sibling(scene.first_child(group))) std::ignore = scene.remove(old);
+}
+
+void add_outline(const Context& context, Node group) {
   Scene& scene = context.scene();
   const Node content = scene.first_child(group);
-  if (const Node old = scene.next_sibling(content)) std::ignore = scene.remove(old);
   if (context.clipping || !object_bounds(context, content)) return;
   const Node outline = scene.add_group(group);
   set_object_bounds(context, outline, std::nullopt);

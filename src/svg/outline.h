@@ -7,8 +7,9 @@ namespace druse::svg {
 
 bool has_outline(const Style& style);
 
-/// For an SVG element, whose node is a group with its content as the first child: draws the outline around
-/// that, in place of any that it had.
-void renew_outline(const Context& context, Node group);
+// The node of an SVG element that has an outline is a group, with the element's content as its first child.
+
+void add_outline(const Context& context, Node group);
+void remove_outline(Scene& scene, Node group);
 
 }  // namespace druse::svg

@@ -34,6 +34,26 @@ TEST(Settling, CssAnimationsHoldWhatTheyFill) {
   }
 }
 
+TEST(Settling, PrefixedNamesAreAliases) {
+  const Loaded loaded(
+      "<style>@-webkit-keyframes in { to { opacity: .8 } }</style>"
+      "<circle id='a' r='1' style='-webkit-animation: in 1s both'/>");
+  EXPECT_FLOAT_EQ(opacity_of(loaded.document()), 0.8F);
+}
+
+TEST(Settling, AnEditThatLeavesTheEndAloneRestylesNothingMore) {
+  // Restyling the circles would go past this limit, which each edit has afresh.
+  const std::string circles = repeated("<circle r='1'/>", 60);
+  Document document = Document::parse(svg_text("<style>@keyframes f { to { fill: red } }</style>"
+                                               "<g id='a' style='animation: f 1s both'/>"),
+                                      {.limits = {.elements = 100}})
+                          .value();
+  druse::Element group = document.find_id("a");
+  for (int part = 0; part < 4; ++part) ASSERT_TRUE(group.insert("<g>" + circles + "</g>"));
+  EXPECT_TRUE(group.set_attribute("transform", "translate(1)"));
+  EXPECT_FALSE(group.set_attribute("stroke", "blue"));
+}
+
 TEST(Settling, SmilAnimationsHoldWhatTheyFreeze) {
   for (const auto& [animations, opacity] : std::initializer_list<std::pair<std::string_view, float>>{
            {"<animate attributeName='opacity' to='.8' dur='1s' fill='freeze'/>", 0.8F},

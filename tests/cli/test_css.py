@@ -148,6 +148,7 @@ CASES = {
         "offset: url(#p) 10px reverse", {(7, 10): RED, (12, 10): BLUE}, '<path id="p" d="M0 10H40"/>'
     ),
     "closed offset path": moved("offset: inset(10px) 90px 0deg", {(22, 10): RED, (17, 10): BLUE}),
+    "rotation about an axis": moved("translate: 20px 20px; rotate: 1 1 0 180deg", {(20, 22): RED, (20, 17): BLUE}),
     "ray with an anchor": moved("offset: ray(90deg at 0 20px) 20px / 4px 0", {(18, 20): RED, (13, 20): BLUE}),
     "outline": (
         PAGE,
@@ -158,6 +159,12 @@ CASES = {
         PAGE,
         '<g style="outline: 9px double blue"><rect x="10" y="10" width="20" height="20"/></g>',
         {(2, 20): BLUE, (5, 20): CLEAR, (8, 20): BLUE, (20, 20): BLACK},
+    ),
+    "outline outside the effects": (
+        PAGE,
+        '<rect x="10" y="10" width="20" height="20" opacity=".4"'
+        ' style="outline: 4px solid red; clip-path: inset(25%)"/>',
+        {(8, 20): RED, (14, 20): CLEAR, (15, 20): (0, 0, 0, 102)},
     ),
     "dashed outline": (
         PAGE,

@@ -20,7 +20,7 @@ Loaded styled_at(Where where, std::string_view style) {
   constexpr std::string_view kSquare = "<rect width='9' height='9'/>";
   if (where == Where::kSvgBox || where == Where::kAnyBox)
     return Loaded(Document::parse(svg_text(kSquare, formatted("style='{}'", style))));
-  if (where == Where::kSpan) return Loaded(formatted("<text><tspan style='{}'/></text>", style));
+  if (where == Where::kSpanOrRoot) return Loaded(formatted("<text><tspan style='{}'/></text>", style));
   if (where != Where::kHtml) return Loaded(formatted("<svg style='{}'>{}</svg>", style, kSquare));
   return Loaded(
       formatted("<foreignObject width='9' height='9'><div xmlns='http://www.w3.org/1999/xhtml' "
@@ -67,7 +67,9 @@ TEST(Undrawn, EachPropertyThatIsDrawnWarnsOfAValueThatItCannotRead) {
 TEST(Undrawn, WhatABrowserIgnoresTooPassesStrict) {
   for (const std::string_view style :
        {"cursor: pointer; -inkscape-font-specification: Sans; enable-background: new; transition: all 1s",
-        "fill: #12", "float: left; padding: 4px; z-index: 3", "display: none; backdrop-filter: blur(2px)",
+        "fill: #12", "clip: rect(auto, auto, auto, auto)", "backface-visibility: hidden",
+        "mask-image: -webkit-linear-gradient(top, red, blue); mask: none",
+        "float: left; padding: 4px; z-index: 3", "display: none; backdrop-filter: blur(2px)",
         "mask-image: -webkit-linear-gradient(top, red, blue); mask-image: linear-gradient(red, blue)"}) {
     EXPECT_FALSE(fails_strict(styled_at(Where::kAnywhere, style))) << style;
   }
@@ -76,6 +78,7 @@ TEST(Undrawn, WhatABrowserIgnoresTooPassesStrict) {
 TEST(Undrawn, AttributesVariablesAndKeyframesCountToo) {
   for (const std::string_view body :
        {"<path d='M0 0H9' stroke-linejoin='arcs'/>", "<svg clip='rect(1,2,3,4)'/>",
+        "<g style='transform: matrix3d(1,0,0,.1,0,1,0,0,0,0,1,0,0,0,0,1)'/>",
         "<g style='--a: blur(1px); -webkit-Backdrop-Filter: var(--a)'/>",
         "<style>@keyframes a { to { backdrop-filter: blur(2px) } } g { animation: a 1s both }</style><g/>"}) {
     EXPECT_TRUE(fails_strict(Loaded(body))) << body;

@@ -75,13 +75,13 @@ TEST_F(TextCaches, AnimatingAWeightReleasesTheEarlierGlyphsAndKeepsThoseInUse) {
 TEST_F(TextCaches, APathIsMeasuredOnceForAllItsLabelsUntilItChanges) {
   load(formatted("<defs><path id='p' d='M0 20{}'/></defs>{}", repeated("h10", 99),
                  numbered("<text id='t{0}'><textPath href='#p' startOffset='{0}0'>a</textPath></text>", 50)));
-  EXPECT_EQ(cache().text_paths.measured_segments, 100U);
+  EXPECT_EQ(cache().measured_paths.measured_segments, 100U);
   EXPECT_NEAR(first_box("t50").x, 500, 1e-3);
   set("t1", AttributeId::kFontSize, "20");
-  EXPECT_EQ(cache().text_paths.measured_segments, 100U);
+  EXPECT_EQ(cache().measured_paths.measured_segments, 100U);
 
   set("p", AttributeId::kD, "M7 20h900");
-  EXPECT_EQ(cache().text_paths.measured_segments, 102U);
+  EXPECT_EQ(cache().measured_paths.measured_segments, 102U);
   EXPECT_NEAR(first_box("t50").x, 507, 1e-3);
 }
 

@@ -129,7 +129,7 @@ std::string expanded(const Context& context, std::string_view value) {
 
 Easing easing_of(const Context& context, const css::Keyframe& keyframe, Easing easing) {
   for (const css::Declaration& declaration : keyframe.declarations) {
-    if (css::equals_ignoring_case(declaration.name, "animation-timing-function"))
+    if (css::equals_ignoring_case(css::without_webkit_prefix(declaration.name), "animation-timing-function"))
       easing = css::parse_whole(expanded(context, declaration.value), Easing::read).value_or(easing);
   }
   return easing;
@@ -163,7 +163,7 @@ std::vector<Playback> read_playbacks(const Context& context,
                                      std::span<const css::Declaration* const> declarations) {
   Lists lists;
   for (const css::Declaration* declaration : declarations) {
-    const std::string name = css::to_lower(declaration->name);
+    const std::string name = css::to_lower(css::without_webkit_prefix(declaration->name));
     if (name != "animation" && !std::ranges::contains(kLonghands, name, &Longhand::name)) continue;
     const std::string value = expanded(context, declaration->value);
     const auto item_count = static_cast<std::uint64_t>(1 + std::ranges::count(value, ','));
@@ -218,7 +218,7 @@ std::map<std::string, KeyframeEffect> KeyframeEffect::read(const Context& contex
   for (const css::Keyframe& keyframe : rule.keyframes) {
     const Easing easing = easing_of(context, keyframe, playback.easing);
     for (const css::Declaration& declaration : keyframe.declarations) {
-      std::string name = css::to_lower(declaration.name);
+      std::string name = css::to_lower(css::without_webkit_prefix(declaration.name));
       if (name == "background" && is_valid_declaration({"background-color", declaration.value}))
         name = "background-color";
       if (declaration.important || name.starts_with("animation") ||

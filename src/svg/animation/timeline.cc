@@ -222,7 +222,7 @@ class Timeline::Reader {
     if (element.tag() == Tag::kAnimation) return;
     const std::vector<const css::Declaration*>& declarations = declarations_of(element);
     const auto animates = [](const css::Declaration* declaration) {
-      return css::starts_with_ignoring_case(declaration->name, "animation");
+      return css::starts_with_ignoring_case(css::without_webkit_prefix(declaration->name), "animation");
     };
     if (std::ranges::none_of(declarations, animates)) return;
     const Context context = context_of(converter_, element);

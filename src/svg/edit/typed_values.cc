@@ -73,7 +73,7 @@ bool Editor::can_set_directly(const Element& element, Typed property) {
   }
   if (property == Typed::kTransform)
     return !placed.has_origin && !updater_.root().is_fitted() && !converter().cache().has_non_scaling_markers;
-  if (property == Typed::kOpacity) return true;
+  if (property == Typed::kOpacity) return !placed.has_outline;
   // A filter may read the paint.
   if (!is_shape(element.tag()) || scene.filter(placed.node)) return false;
   return property == Typed::kFill ? is_plain(scene.fill(placed.node)) : is_plain(scene.stroke(placed.node));

@@ -304,10 +304,11 @@ void Updater::update_in_place(Site site, Staleness staleness) {
     const Node node = placed.node;
     std::ignore = scene_.set_transform(node, Transform::translate(placed.offset.x, placed.offset.y));
     std::ignore = scene_.set_visible(node, true);
-    std::ignore = scene_.set_opacity(node, style->opacity);
+    const Node content = placed.has_outline ? scene_.first_child(node) : node;
+    std::ignore = scene_.set_opacity(content, style->opacity);
     if (staleness == Staleness::kAppearance)
       return converter_.apply_transform_and_effects(context, node, false);
-    clear_effects(node);
+    clear_effects(content);
     converter_.apply_transform_and_effects(context, node, true);
   });
   if (site.use == nullptr && pose() != old_pose) moved_.push_back(site.element);

@@ -35,12 +35,25 @@ std::optional<TransformList> translate(Reader& reader, const ValueContext& conte
 }
 
 std::optional<TransformList> rotate(Reader& reader, const ValueContext& /*context*/) {
-  const std::optional<std::size_t> axis = reader.take_one_of("x y z");
+  std::array<double, 3> axis = {0, 0, 1};
+  const auto take_axis = [&] {
+    if (const std::optional<std::size_t> named = reader.take_one_of("x y z")) {
+      axis = {};
+      axis[*named] = 1;
+      return true;
+    }
+    Reader ahead = reader;
+    const std::array numbers = {css::read_number(ahead), css::read_number(ahead), css::read_number(ahead)};
+    if (!numbers[0] || !numbers[1] || !numbers[2]) return false;
+    axis = {numbers[0].value_or(0), numbers[1].value_or(0), numbers[2].value_or(0)};
+    reader = ahead;
+    return true;
+  };
+  const bool has_axis = take_axis();
   const std::optional<double> degrees = css::read_angle(reader);
   if (!degrees) return std::nullopt;
-  const Transform flat = Transform::rotate(*degrees);
-  if (axis == 0) return TransformList{Transform::scale(1, flat.a)};
-  return TransformList{axis == 1 ? Transform::scale(flat.a, 1) : flat};
+  if (!has_axis) take_axis();
+  return TransformList{rotate_about(axis[0], axis[1], axis[2], *degrees)};
 }
 
 std::optional<TransformList> scale(Reader& reader, const ValueContext& /*context*/) {

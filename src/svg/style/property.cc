@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "css/ascii.h"
+#include "css/declaration.h"
 
 namespace druse::svg {
 namespace {
@@ -26,9 +27,7 @@ class Index {
   }
 
   const Entry* find(std::string_view name) const {
-    // Every browser takes these as other names of the standard properties.
-    if (constexpr std::string_view kPrefix = "-webkit-"; name.starts_with(kPrefix))
-      name.remove_prefix(kPrefix.size());
+    name = css::without_webkit_prefix(name);
     const bool lower = std::ranges::all_of(name, [](char c) { return css::to_lower(c) == c; });
     const auto found = lower ? entries_.find(name) : entries_.find(css::to_lower(name));
     return found != entries_.end() ? found->second : nullptr;

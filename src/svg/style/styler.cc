@@ -217,13 +217,12 @@ void Styler::apply(const Specified& specified, const Style& parent, Style& style
 /// Whether a stronger declaration sets the same property, as one does after a prefixed fallback.
 bool Styler::is_overridden(std::string_view name, std::string_view value) const {
   constexpr std::size_t kMostCompared = 64;
-  const auto unprefixed = [](std::string_view text) {
-    constexpr std::string_view kPrefix = "-webkit-";
-    return text.substr(text.starts_with(kPrefix) ? kPrefix.size() : 0);
-  };
+  name = css::without_webkit_prefix(name);
   for (const css::Declaration* stronger :
        declarations_ | std::views::reverse | std::views::take(kMostCompared)) {
-    if (css::equals_ignoring_case(unprefixed(stronger->name), unprefixed(name)))
+    const std::string_view other = css::without_webkit_prefix(stronger->name);
+    const bool is_its_shorthand = name.starts_with(other) && name.substr(other.size()).starts_with('-');
+    if (is_its_shorthand || css::equals_ignoring_case(other, name))
       return stronger->value.data() != value.data() && !css::mentions_variable(stronger->value);
   }
   return false;

@@ -29,10 +29,10 @@ constexpr std::array kUndrawnProperties = {
     undrawn(Where::kAnywhere, "backdrop-filter mask-border mask-border-source mask-box-image", "none"),
     undrawn(Where::kAnywhere, "mask-position-x mask-position-y", "zero|left|top"),
     undrawn(Where::kAnywhere, "offset-position zoom", "normal|one"),
-    undrawn(Where::kAnywhere, "backface-visibility", "visible"),
     undrawn(Where::kAnywhere, "animation-composition", "replace"),
     undrawn(Where::kAnywhere, "animation-timeline", "auto"),
-    undrawn(Where::kViewport, "clip", "auto"),
+    undrawn(Where::kViewport, "clip", "auto|rect"),
+    undrawn_values(Where::kAnywhere, "white-space", "preserve|preserve-breaks|collapse|wrap"),
     undrawn_values(Where::kAnywhere, "stroke-linejoin", "arcs"),
     undrawn_values(Where::kAnywhere, "vector-effect", "non-scaling-size|non-rotation|fixed-position"),
     undrawn_values(Where::kAnywhere, "transform", "perspective"),
@@ -43,7 +43,7 @@ constexpr std::array kUndrawnProperties = {
                    "clear|copy|source-atop|destination-over|destination-out|destination-atop|plus-lighter"),
 
     // Text.
-    UndrawnProperty{"outline outline-style", Where::kSpan, When::kUnlessAny, "none|zero"},
+    UndrawnProperty{"outline outline-style", Where::kSpanOrRoot, When::kUnlessAny, "none|zero"},
     undrawn(Where::kAnywhere,
             "font-palette font-variant-alternates font-variant-emoji font-language-override", "normal"),
     undrawn(Where::kAnywhere, "font-synthesis-weight font-synthesis-style font-synthesis-small-caps", "auto"),
@@ -76,6 +76,18 @@ constexpr std::array kUndrawnProperties = {
     undrawn_values(Where::kHtml, "background background-attachment", "fixed"),
 
     // HTML.
+    undrawn(Where::kHtml, "clip", "auto"),
+    undrawn(Where::kHtml, "backface-visibility overflow-block overflow-inline", "visible"),
+    undrawn(Where::kHtml, "content container container-type column-rule column-rule-style border-shape",
+            "none|normal"),
+    undrawn(Where::kHtml, "corner-shape scrollbar-gutter", "round|auto"),
+    undrawn(Where::kHtml, "grid-column-gap grid-row-gap", "normal|zero"),
+    // These have only prefixed names.
+    undrawn(Where::kHtml,
+            "margin-start margin-end margin-before margin-after padding-start padding-end padding-before "
+            "padding-after border-start border-end border-before border-after",
+            "zero|none"),
+    undrawn(Where::kHtml, "logical-width logical-height", "auto"),
     undrawn(Where::kHtml, "float offset offset-path initial-letter text-box text-box-trim", "none|normal"),
     undrawn(Where::kHtml, "columns column-count column-width", "auto|one"),
     undrawn(Where::kHtml,
@@ -113,7 +125,8 @@ constexpr std::array kUndrawnProperties = {
 };
 
 constexpr std::string_view kUndrawnSyntax =
-    "attr|env|if|sibling-index|sibling-count|progress|random|anchor|anchor-size|calc-size|contrast-color|"
+    "matrix3d|round|attr|env|if|sibling-index|sibling-count|progress|random|anchor|anchor-size|calc-size|"
+    "contrast-color|"
     "device-cmyk|shape|image|image-set|cross-fade|element|paint|-webkit-image-set|-webkit-cross-fade|"
     "-webkit-gradient|-webkit-linear-gradient|-webkit-radial-gradient|-webkit-repeating-linear-gradient|"
     "-webkit-repeating-radial-gradient|cqw|cqh|cqi|cqb|cqmin|cqmax";
@@ -128,9 +141,7 @@ std::span<const UndrawnProperty* const> rows_of(std::string_view property) {
   }();
   const bool lower = std::ranges::all_of(property, [](char c) { return css::to_lower(c) == c; });
   if (!lower) return rows_of(css::to_lower(property));
-  if (constexpr std::string_view kPrefix = "-webkit-"; property.starts_with(kPrefix))
-    property.remove_prefix(kPrefix.size());
-  const auto found = kRows.find(property);
+  const auto found = kRows.find(css::without_webkit_prefix(property));
   if (found == kRows.end()) return {};
   return found->second;
 }
@@ -143,7 +154,8 @@ bool is_in(Where where, const Element& element) {
     case Where::kHtml: return tag == Tag::kForeign;
     case Where::kSvgBox: return is_svg_box;
     case Where::kAnyBox: return is_svg_box || tag == Tag::kForeign;
-    case Where::kSpan: return tag == Tag::kTspan || tag == Tag::kTextPath;
+    case Where::kSpanOrRoot:
+      return tag == Tag::kTspan || tag == Tag::kTextPath || element.parent() == nullptr;
     case Where::kViewport: break;
   }
   return element.parent() != nullptr && clips_by_default(tag);
@@ -167,15 +179,21 @@ bool holds_word(std::string_view value, std::string_view words, int depth) {
   return false;
 }
 
+/// At this level alone.
+bool holds_other_word(std::string_view value, std::string_view words) {
+  for (css::Reader reader(value); const css::Token token = reader.next();) {
+    if (token.kind != css::TokenKind::kDelimiter && !is_word_of(token, words)) return true;
+  }
+  return false;
+}
+
 bool matches_value(const UndrawnProperty& row, std::string_view value) {
   if (row.when == When::kIfAny) return holds_word(value, row.words, 1);
   if (css::Reader(value).at_end() || holds_word(value, "initial|inherit|unset|revert|revert-layer", 0))
     return false;
   if (row.when == When::kUnlessAny) return !holds_word(value, row.words, 0);
-  for (css::Reader reader(value); const css::Token token = reader.next();) {
-    if (token.kind != css::TokenKind::kDelimiter && !is_word_of(token, row.words)) return true;
-  }
-  return false;
+  return holds_other_word(value, row.words) ||
+         holds_other_word(css::Reader(value).next().contents, row.words);
 }
 
 }  // namespace

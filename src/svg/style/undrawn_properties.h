@@ -14,11 +14,11 @@ struct UndrawnProperty {
   /// The elements on which it would change the picture.
   enum class Where : std::uint8_t {
     kAnywhere,
-    kHtml,      ///< In a foreignObject.
-    kSvgBox,    ///< The outermost `svg`, and a foreignObject.
-    kAnyBox,    ///< All those.
-    kSpan,      ///< A part of a `text` element.
-    kViewport,  ///< An inner `svg`, and the other elements that clip their content.
+    kHtml,        ///< In a foreignObject.
+    kSvgBox,      ///< The outermost `svg`, and a foreignObject.
+    kAnyBox,      ///< All those.
+    kSpanOrRoot,  ///< A part of a `text` element, and the outermost `svg`.
+    kViewport,    ///< An inner `svg`, and the other elements that clip their content.
   };
   /// Which values are not drawn. Keywords, functions and units are all words, and so are the numbers `zero`
   /// and `one`.

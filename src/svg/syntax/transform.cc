@@ -18,16 +18,6 @@ Transform skew(double x_degrees, double y_degrees) {
   return {1, std::tan(y_degrees * kRadiansPerDegree), std::tan(x_degrees * kRadiansPerDegree), 1, 0, 0};
 }
 
-/// A rotation about an axis in space, seen from the front.
-Transform rotate_about(double x, double y, double z, double degrees) {
-  const double size = std::hypot(x, y, z);
-  if (size == 0) return {};
-  const Transform flat = Transform::rotate(degrees);
-  const double along = (1 - flat.a) / (size * size);
-  const double sine = flat.b * z / size;
-  return {flat.a + along * x * x, along * x * y + sine, along * x * y - sine, flat.a + along * y * y, 0, 0};
-}
-
 std::optional<Transform> attribute_function(std::string_view name, std::span<const double> v) {
   const std::size_t count = v.size();
   if (name == "matrix" && count == 6) return Transform{v[0], v[1], v[2], v[3], v[4], v[5]};
@@ -45,7 +35,8 @@ std::optional<Transform> attribute_function(std::string_view name, std::span<con
 /// Any function but a translation. `name` is in lower case, and `v` is not empty.
 std::optional<Transform> css_function(std::string_view name, std::span<const double> v) {
   const std::size_t count = v.size();
-  if (name == "matrix3d" && count == 16) return Transform{v[0], v[1], v[4], v[5], v[12], v[13]};
+  if (name == "matrix3d" && count == 16 && v[3] == 0 && v[7] == 0)
+    return Transform{v[0], v[1], v[4], v[5], v[12], v[13]};
   if (name == "scale3d" && count == 3) return Transform::scale(v[0], v[1]);
   if (name == "rotate3d" && count == 4) return rotate_about(v[0], v[1], v[2], v[3]);
   if (name == "skew" && count <= 2) return skew(v[0], count == 2 ? v[1] : 0);
@@ -99,6 +90,15 @@ bool append_function(std::string_view name, css::Reader& arguments, TransformLis
 }
 
 }  // namespace
+
+Transform rotate_about(double x, double y, double z, double degrees) {
+  const double size = std::hypot(x, y, z);
+  if (size == 0) return {};
+  const Transform flat = Transform::rotate(degrees);
+  const double along = (1 - flat.a) / (size * size);
+  const double sine = flat.b * z / size;
+  return {flat.a + along * x * x, along * x * y + sine, along * x * y - sine, flat.a + along * y * y, 0, 0};
+}
 
 void TransformList::append_translation(const css::Length& x, const css::Length& y) {
   per_width = per_width + matrix.apply_to_vector({(x.resolve(100) - x.resolve(0)) / 100, 0});

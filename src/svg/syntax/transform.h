@@ -20,6 +20,8 @@ struct TransformList {
   Transform resolve(Size box) const;
 };
 
+/// A rotation about an axis in space, seen from the front.
+Transform rotate_about(double x, double y, double z, double degrees);
 /// The syntax of the `transform` attribute.
 std::optional<Transform> parse_transform(std::string_view text);
 /// The syntax of the `transform` property. Three-dimensional functions are each flattened onto the plane.
