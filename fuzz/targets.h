@@ -12,6 +12,7 @@ void attribute_values(std::string_view input);
 void declarations(std::string_view input);
 void document(std::string_view input);
 void image(std::string_view input);
+void html(std::string_view input);
 void stroker(std::string_view input);
 void wgsl(std::string_view input);
 
@@ -27,6 +28,7 @@ inline constexpr auto kTargets = std::to_array<Target>({
     {"declarations", declarations},
     {"document", document},
     {"image", image},
+    {"html", html},
     {"stroker", stroker},
     {"wgsl", wgsl},
 });

@@ -23,6 +23,7 @@ TARGETS = {
     "declarations": 256,
     "document": 2048,
     "image": 2048,
+    "html": 1024,
     "stroker": 160,
     "wgsl": 1024,
 }
@@ -46,6 +47,8 @@ def seeds_in(svg: bytes, target: str) -> Iterator[bytes]:
         yield from (style + b";" + path for path in paths for style in STROKE_STYLES)
     elif target == "declarations":
         yield from (value for name, value in attributes if name == b"style")
+    elif target == "html":
+        yield from re.findall(rb"<foreignObject[^>]*>(.*?)</foreignObject>", svg, re.DOTALL)
     elif target == "css":
         yield from re.findall(rb"<style[^>]*>(.*?)</style>", svg, re.DOTALL)
     else:

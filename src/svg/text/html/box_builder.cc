@@ -32,6 +32,11 @@ void warn_if_unsupported(const Context& context) {
     context.not_drawn("this display type", "the element is laid out as a plain block");
   if (style.writing_mode != WritingMode::kHorizontal)
     context.not_drawn("vertical HTML text", "it is laid out horizontally");
+  if (const BoxStyle& box = box_style(style);
+      box.align_self > BoxAlignment::kStretch && box.inset[kTop] && box.inset[kBottom] &&
+      (box.position == Positioning::kAbsolute || box.position == Positioning::kFixed)) {
+    context.not_drawn("self-alignment between insets", "it is not supported (use auto margins)");
+  }
   if (is_math && style.direction == Direction::kRtl)
     context.not_drawn("right-to-left MathML", "it is laid out from left to right");
   if ((element.local_name() == "table" || element.local_name() == "img") &&
