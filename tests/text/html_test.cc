@@ -153,7 +153,8 @@ TEST(HtmlLabel, WhatIsNotDrawnFailsAStrictLoad) {
        {"<video>a</video>", "<input/>", "<img src='missing.png'/>", "<img/>",
         "<div style='display: grid'>a</div>", "<div style='float: left'>a</div>", "<table align='left'/>",
         "<p style='writing-mode: vertical-rl'>a</p>", "<ol style='list-style: hebrew'><li>a</li></ol>",
-        "<table frame='box'/>", "<b style='position: relative; z-index: 1'>a</b>",
+        "<table frame='box'/>", "<p style='position: absolute; inset: 0; align-self: end'>a</p>",
+        "<b style='position: relative; z-index: 1'>a</b>",
         "<math xmlns='http://www.w3.org/1998/Math/MathML'><menclose/></math>"}) {
     const Typeset text = label("", content);
     EXPECT_TRUE(std::ranges::any_of(text.document().warnings(), &Warning::not_drawn)) << content;
