@@ -3,12 +3,13 @@
 
 #include "base/format.h"
 #include "druse/image.h"
+#include "image/extensions.h"
 
 namespace druse {
 namespace {
 
-/// Extensions under which a picture would be taken for something else, each between spaces.
-constexpr std::string_view kOtherExtensions =
+constexpr std::string_view kKnownExtensions =
+    " .apng .jfif .jpe .jpeg .jpg .png .webp"
     " .ai .avif .avifs .bmp .cur .dds .dib .dng .dpx .emf .eps .exr .gif .hdr .heic .heif .icns .ico .j2k "
     ".jp2"
     " .jxl .jxr .ktx .ktx2 .mng .pam .pbm .pcx .pfm .pgm .pnm .ppm .psd .qoi .raw .rgb .rgba .tga .tif .tiff"
@@ -18,7 +19,22 @@ constexpr std::string_view kOtherExtensions =
     " .css .csv .htm .html .js .json .md .txt .wgsl .xhtml .xml .yaml .yml .c .cc .cpp .h .py .sh"
     " .otc .otf .ttc .ttf .woff .woff2 .7z .bz2 .gz .tar .xz .zip .zst ";
 
+std::string lower_case_extension(const std::filesystem::path& file) {
+  std::string extension = file.extension().string();
+  std::ranges::transform(extension, extension.begin(),
+                         [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+  return extension;
+}
+
 }  // namespace
+
+bool image::has_extension_in(const std::filesystem::path& file, std::string_view list) {
+  return list.contains(" " + lower_case_extension(file) + " ");
+}
+
+bool image::names_a_format(const std::filesystem::path& file) {
+  return has_extension_in(file, kKnownExtensions);
+}
 
 std::string_view to_string(ImageFormat format) {
   if (format == ImageFormat::kJpeg) return "JPEG";
@@ -26,16 +42,14 @@ std::string_view to_string(ImageFormat format) {
 }
 
 Result<std::optional<ImageFormat>> image_format_of(const std::filesystem::path& file) {
-  std::string extension = file.extension().string();
-  std::ranges::transform(extension, extension.begin(),
-                         [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
-  const auto is_in = [word = " " + extension + " "](std::string_view list) { return list.contains(word); };
+  const auto is_in = [&](std::string_view list) { return image::has_extension_in(file, list); };
   if (is_in(" .png .apng ")) return ImageFormat::kPng;
   if (is_in(" .jpg .jpeg .jpe .jfif ")) return ImageFormat::kJpeg;
   if (is_in(" .webp ")) return ImageFormat::kWebp;
-  if (!is_in(kOtherExtensions)) return std::nullopt;
+  if (!image::names_a_format(file)) return std::nullopt;
   return fail(ErrorCode::kInvalidArgument,
-              formatted("a picture cannot be written as {} (name it .png, .jpg or .webp)", extension),
+              formatted("a picture cannot be written as {} (name it .png, .jpg or .webp)",
+                        lower_case_extension(file)),
               {file.string()});
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/excerpt.h"
 #include "base/format.h"
+#include "base/try.h"
 #include "css/color.h"
 #include "css/matcher.h"
 #include "svg/animation/player.h"
@@ -135,6 +136,7 @@ Element Document::element(Node node) {
 std::string Document::to_svg() const { return svg::write_xml(editor_->dom()); }
 
 Status Document::save(const std::filesystem::path& file) const {
+  DRUSE_TRY(editor_->converter().links().check_save(file));
   return svg::encode_for_file(to_svg(), file).and_then([&](const std::string& bytes) {
     return editor_->converter().platform().files.write(file, bytes);
   });

@@ -98,12 +98,35 @@ TEST(Saving, WritesTheFormatThatTheNameSaysOrNothing) {
     EXPECT_TRUE(read_file(folder / name).value().starts_with(is_compressed ? "\x1F\x8B" : "<?xml")) << name;
     EXPECT_EQ(Document::load(folder / name).value().to_svg(), document.to_svg()) << name;
   }
-  for (const std::string_view name : {"a.png", "a.PDF", "a.svg.jpg"}) {
+  for (const std::string_view name : {"a.png", "a.PDF", "a.svg.jpg", "a.docx", "a.pgm", "a.css", "a.py"}) {
     const Status saved = document.save(folder / name);
     ASSERT_FALSE(saved) << name;
     EXPECT_TRUE(saved.error().message.contains("names another format")) << name;
     EXPECT_FALSE(std::filesystem::exists(folder / name)) << name;
   }
+  std::filesystem::remove_all(folder);
+}
+
+TEST(Saving, ReplacesNoLinkedFileButTheDocumentsOwn) {
+  const std::filesystem::path folder =
+      std::filesystem::path(testing::TempDir()) / formatted("druse-saving-links-{}", getpid());
+  std::filesystem::create_directories(folder);
+  const std::string library = svg_text("<circle id='a' r='1'/>");
+  for (const char* name : {"used.svg", "hidden.svg", "other.svg"})
+    ASSERT_TRUE(write_file(folder / name, library));
+  std::filesystem::create_symlink("used.svg", folder / "alias.svg");
+  ASSERT_TRUE(write_file(folder / "own.svg",
+                         svg_text("<use href='used.svg#a'/><use display='none' href='hidden.svg#a'/>"
+                                  "<g id='b'/><use href='own.svg#b' display='none'/>")));
+  const Document document = Document::load(folder / "own.svg").value();
+  for (const char* name : {"used.svg", "hidden.svg", "alias.svg"}) {
+    const Status saved = document.save(folder / name);
+    ASSERT_FALSE(saved) << name;
+    EXPECT_TRUE(saved.error().message.contains("would replace the input")) << name;
+    EXPECT_EQ(read_file(folder / name).value(), library);
+  }
+  for (const char* name : {"own.svg", "own.svg", "other.svg"})
+    EXPECT_TRUE(document.save(folder / name)) << name;
   std::filesystem::remove_all(folder);
 }
 

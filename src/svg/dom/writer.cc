@@ -1,12 +1,12 @@
 #include "svg/dom/writer.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
 #include "base/format.h"
 #include "css/ascii.h"
+#include "image/extensions.h"
 #include "svg/dom/gzip.h"
 
 namespace druse::svg {
@@ -99,20 +99,13 @@ class Writer {
 std::string write_xml(const Dom& dom) { return Writer().write(dom); }
 
 Result<std::string> encode_for_file(std::string xml, const std::filesystem::path& file) {
-  constexpr auto kOtherFormats = std::to_array<std::string_view>(
-      {".ai",   ".apng", ".avi", ".avif", ".bmp",  ".dxf",  ".emf", ".eps", ".exr",  ".gif",
-       ".heic", ".heif", ".htm", ".html", ".ico",  ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg",
-       ".json", ".jxl",  ".mkv", ".mov",  ".mp4",  ".pdf",  ".png", ".ppm", ".ps",   ".psd",
-       ".qoi",  ".tga",  ".tif", ".tiff", ".webm", ".webp", ".wmf", ".zip"});
-  const std::string extension = file.extension().string();
-  const auto is_named = [&](std::string_view format) { return css::equals_ignoring_case(extension, format); };
-  if (std::ranges::any_of(kOtherFormats, is_named)) {
-    return fail(
-        ErrorCode::kInvalidArgument,
-        formatted("a document is saved as SVG, and {} names another format (use .svg or .svgz)", extension),
-        {file.string()});
+  if (image::names_a_format(file) && !image::has_extension_in(file, " .svg .svgz .gz .xml ")) {
+    return fail(ErrorCode::kInvalidArgument,
+                formatted("a document is saved as SVG, and {} names another format (use .svg or .svgz)",
+                          file.extension().string()),
+                {file.string()});
   }
-  return is_named(".svgz") || is_named(".gz") ? gzip_compress(xml) : std::move(xml);
+  return image::has_extension_in(file, " .svgz .gz ") ? gzip_compress(xml) : std::move(xml);
 }
 
 void append_attribute(std::string& xml, const Name& name, std::string_view value) {

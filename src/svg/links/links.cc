@@ -4,7 +4,7 @@
 #include <cassert>
 #include <utility>
 
-#include "druse/input_files.h"
+#include "css/ascii.h"
 #include "svg/links/url.h"
 
 namespace druse::svg {
@@ -51,16 +51,31 @@ Links::Links(LinkProvider& provider, const LoadOptions& options, const fs::path&
   }
 }
 
-void Links::note_input(std::string_view url, const LinkBase& base) const {
-  if (!input_files_ || url.starts_with('#')) return;
-  // Without a folder, the likeliest is the working one.
-  if (const Result<fs::path> path = local_path(url)) input_files_->add(base.folder / *path);
+void Links::add_input(const fs::path& file) const {
+  linked_files_.add(file);
+  if (input_files_) input_files_->add(file);
+}
+
+void Links::note_named(std::string_view url, const LinkBase& base) {
+  constexpr std::uint64_t kItemsPerName = 8;
+  url = css::trimmed(url);
+  if (url.starts_with('#') || report_.failed()) return;
+  const Result<fs::path> path = local_path(url);
+  if (!path) return;
+  if (!report_.allowance(Limit::kParsedItems).spend(kItemsPerName)) report_.refuse(Limit::kParsedItems);
+  add_input(base.folder / *path);
+}
+
+Status Links::check_save(const fs::path& file) const {
+  const bool is_own = !own_file_.check_output(file);
+  return is_own ? Status() : linked_files_.check_output(file);
 }
 
 Result<fs::path> Links::locate(std::string_view url, const LinkBase& base) const {
-  note_input(url, base);
   Result<fs::path> path = local_path(url);
   if (!path) return path;
+  // Even if it may not be read. Without a folder, the likeliest is the working one.
+  add_input(base.folder / *path);
   if (!reads_files_) return fail(ErrorCode::kIo, "reading linked files is turned off (--no-external)");
   if (base.is_image) return fail(ErrorCode::kIo, "an SVG that is shown as an image reads no files");
   if (base.folder.empty() && path->is_relative()) {
@@ -75,7 +90,7 @@ Result<fs::path> Links::locate(std::string_view url, const LinkBase& base) const
   }
   if (!target.is_regular_file) return fail(ErrorCode::kIo, "there is no such file");
   // The system cannot follow every link that leads here, such as "missing/../file".
-  if (input_files_) input_files_->add(target.real_path);
+  add_input(target.real_path);
   return std::move(target.real_path);
 }
 

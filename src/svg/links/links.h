@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "druse/document.h"
+#include "druse/input_files.h"
 #include "druse/result.h"
 #include "svg/links/link_provider.h"
 #include "svg/report.h"
@@ -35,16 +36,24 @@ class Links {
 
   /// The real path of the file that a URL names, without its query and fragment.
   [[nodiscard]] Result<std::filesystem::path> locate(std::string_view url, const LinkBase& base) const;
-  /// Tells LoadOptions::input_files of the file that a URL names, even if it may not be read. locate() does
-  /// this too.
-  void note_input(std::string_view url, const LinkBase& base) const;
+  /// Counts the file that a URL names as an input, though it is not read. Going past the limit on parsed
+  /// items fails the whole load.
+  void note_named(std::string_view url, const LinkBase& base);
+  /// The document may be saved over this file, even if it links to it.
+  void set_own_file(const std::filesystem::path& file) { own_file_.add(file); }
+  /// Fails if saving the document there would replace another file that it links to.
+  [[nodiscard]] Status check_save(const std::filesystem::path& file) const;
   /// Reads a file or a data URL. Going past the limit on bytes also fails the whole load.
   [[nodiscard]] Result<Resource> load(std::string_view url, const LinkBase& base);
 
  private:
+  void add_input(const std::filesystem::path& file) const;
+
   LinkProvider& provider_;
   bool reads_files_;
-  std::shared_ptr<InputFiles> input_files_;
+  std::shared_ptr<InputFiles> input_files_;  ///< The caller's, which other documents may share.
+  mutable InputFiles linked_files_;
+  InputFiles own_file_;
   std::vector<std::filesystem::path> allowed_;  ///< Real paths.
   Report& report_;
 };
