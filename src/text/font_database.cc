@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 struct Generic {
   std::string_view name;
   std::string FontOptions::* option;
-  /// What browsers use. Documents are laid out for its metrics, so it beats the system's stock choice.
+  /// What browsers use, for when the system has no choice of its own.
   std::string_view customary;
 };
 
@@ -42,13 +42,6 @@ std::string twin_of(const std::string& family) {
     if (key == one || key == other) return std::string(key == one ? other : one);
   }
   return {};
-}
-
-/// Whether it is one of the families that Fontconfig and the distributions prefer out of the box. A family
-/// that is preferred to these has been chosen by somebody.
-bool is_stock_family(std::string_view family) {
-  return family.starts_with("Noto ") || family.starts_with("DejaVu ") ||
-         family.starts_with("Bitstream Vera ");
 }
 
 /// Documents choose the languages, so the rankings kept for them need a cap.
@@ -102,15 +95,19 @@ std::optional<Match> FontDatabase::match(const std::string& family, const FaceSt
   if (auto chosen = match_named(options_.*generic->option, style)) return chosen;
   if (!system_) return match_named(std::string(generic->customary), style);
 
-  // This means the system's own choice, stock or not.
   if (const std::string key = family_key(family); key == "system-ui") {
     if (auto match = first_installed(system_->preferences(key, {}), style)) return match;
   }
+  // The system cannot have meant the built-in font, which has one style.
   const std::vector<std::string> preferred = system_->preferences(std::string(generic->name), {});
-  const auto stock = std::ranges::find_if(preferred, is_stock_family);
-  return first_installed({preferred.begin(), stock}, style)
-      .or_else([&] { return match_named(std::string(generic->customary), style); })
-      .or_else([&] { return first_installed({stock, preferred.end()}, style); });
+  for (const std::string& name : preferred) {
+    const auto named = by_family_.find(family_key(name));
+    if (named == by_family_.end() || named->second.front() == &entries_.back()) continue;
+    if (auto match = best_named(by_family_, name, style)) return match;
+  }
+  return match_named(std::string(generic->customary), style).or_else([&] {
+    return first_installed(preferred, style);
+  });
 }
 
 std::optional<Match> FontDatabase::match_unique(const std::string& name) {

@@ -28,6 +28,9 @@ enum class Orientation : std::uint8_t { kMixed, kUpright, kSideways };
 
 enum class Slant : std::uint8_t { kUpright, kItalic, kOblique };
 
+/// The values of `font-variant-caps` that have a fallback where a font lacks their features.
+enum class Capitals : std::uint8_t { kNormal, kSmall, kAllSmall, kPetite, kAllPetite, kUnicase };
+
 struct FaceStyle {
   float weight = 400;
   float width_percent = 100;
@@ -50,6 +53,8 @@ struct FontRequest {
   bool optical_sizing = true;
   bool synthetic_bold = true;
   bool synthetic_slant = true;
+  bool synthetic_small_capitals = true;
+  Capitals capitals = Capitals::kNormal;  ///< `features` has its features too.
 
   auto operator<=>(const FontRequest&) const = default;
 };

@@ -24,6 +24,7 @@ struct RunKind {
   BidiLevel level = 0;
   bool is_upright = false;
   bool is_shrunk = false;
+  bool borrows_small_capitals = false;  ///< In place of petite capitals or unicase.
 
   bool operator==(const RunKind&) const = default;
 };
@@ -49,9 +50,26 @@ bool is_cursive(hb_script_t script) {
       script);
 }
 
-bool fakes_small_capitals(const FontRequest& request, const Font& font) {
-  const auto setting = std::ranges::find_last(request.features, tag("smcp"), &Setting::tag);
-  return !setting.empty() && setting.front().value != 0 && !font.face().has_feature(tag("smcp"));
+/// Stands in for the capitals that a font lacks: with its small capitals, or else with shrunk capitals.
+/// https://www.w3.org/TR/css-fonts-4/#font-variant-caps-prop
+void apply_capitals_fallback(const FontRequest& request, char32_t& character, RunKind& kind) {
+  using enum Capitals;
+  const Capitals capitals = request.capitals;
+  if (capitals == kNormal) return;
+  const bool is_all = capitals == kAllSmall || capitals == kAllPetite;
+  const auto has = [&](std::string_view name) { return kind.font->face().has_feature(tag(name)); };
+  if ((capitals == kPetite || capitals == kAllPetite) && has("pcap") && (!is_all || has("c2pc"))) return;
+  if (capitals == kUnicase && has("unic")) return;
+
+  const bool is_lower_case = to_upper(character) != character;
+  if (has("smcp") && (!is_all || has("c2sc"))) {
+    kind.borrows_small_capitals = capitals != kUnicase || !is_lower_case;
+    if (capitals == kUnicase) character = to_lower(character);
+  } else if (request.synthetic_small_capitals) {
+    // As in Chromium, what has no case goes with the capitals.
+    kind.is_shrunk = is_all || is_lower_case != (capitals == kUnicase);
+    if (kind.is_shrunk) character = to_upper(character);
+  }
 }
 
 /// Rewrites `text` as it is to be shaped: with made-up small capitals, and without controls.
@@ -77,8 +95,7 @@ std::vector<Run> split_into_runs(std::u32string& text, std::span<const Character
                         : &format.fonts->font_for(std::u32string_view(text).substr(start, end - start));
     kind.is_upright = format.orientation == Orientation::kUpright ||
                       (format.orientation == Orientation::kMixed && is_upright(first));
-    kind.is_shrunk = fakes_small_capitals(format.fonts->request(), *kind.font) && to_upper(first) != first;
-    if (kind.is_shrunk) first = to_upper(first);
+    apply_capitals_fallback(format.fonts->request(), first, kind);
     if (runs.empty() || runs.back().kind != kind) runs.push_back({kind, static_cast<unsigned>(start)});
     runs.back().end = static_cast<unsigned>(end);
   }
@@ -111,8 +128,15 @@ std::vector<hb_feature_t> features_of(const Run& run, std::span<const CharacterF
     set(tag("vert"), 1);
     for (const hb_tag_t name : {tag("kern"), tag("liga"), tag("clig")}) set(name, 0);
   }
-  for (const Setting& setting : run.kind.fonts->request().features)
-    set(setting.tag, static_cast<std::uint32_t>(setting.value));
+  const FontRequest& request = run.kind.fonts->request();
+  if (run.kind.borrows_small_capitals) {
+    set(tag("smcp"), 1);
+    if (request.capitals == Capitals::kAllPetite) set(tag("c2sc"), 1);
+  }
+  for (const Setting& setting : request.features) set(setting.tag, static_cast<std::uint32_t>(setting.value));
+  if (run.kind.is_shrunk) {
+    for (const hb_tag_t name : {tag("c2sc"), tag("c2pc")}) set(name, 0);
+  }
   if (is_cursive(run.kind.script)) return features;
   for (const auto& [start, end] : breaks) {
     for (const hb_tag_t name : {tag("liga"), tag("clig")}) features.push_back({name, 0, start, end});

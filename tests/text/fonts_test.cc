@@ -37,6 +37,26 @@ TEST(FontMatching, FollowsTheOrderOfCss) {
   for (const auto& [style, width] : cases) EXPECT_EQ(widths(style), Numbers{width}) << style;
 }
 
+TEST(FontMatching, StandsInForTheCapitalsThatAFontLacks) {
+  const std::vector<std::pair<std::string, Numbers>> cases = {
+      {"small-caps", {7, 10}},
+      {"petite-caps", {7, 10}},
+      {"all-small-caps", {7, 7}},
+      {"all-petite-caps", {7, 7}},
+      {"unicase", {5, 7}},
+      {"all-small-caps; font-synthesis: none", {5, 10}},
+      {"small-caps; font-synthesis: weight style", {5, 10}},
+      {"small-caps; font-synthesis: small-caps", {7, 10}},
+      {"normal; font-feature-settings: 'smcp'", {5, 10}},
+      {"small-caps; font-family: Capitals; font-synthesis: none", {6, 10}},
+      {"petite-caps; font-family: Capitals", {6, 10}},
+      {"all-petite-caps; font-family: Capitals", {6, 8}},
+      {"unicase; font-family: Capitals", {5, 6}},
+  };
+  for (const auto& [style, expected] : cases)
+    EXPECT_EQ(widths("font-variant-caps: " + style, "aA"), expected) << style;
+}
+
 TEST(FontMatching, TakesANameInAnyLanguageAndCase) {
   for (const char* name : {"箱ゴシック", "Ящики", "яЩИКИ", "GROSSE KÄSTEN", "ящики обычный"})
     EXPECT_EQ(widths(formatted("font-family: '{}'", name)), Numbers{11}) << name;

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The width of `a` tells the fonts apart: 5 px in Boxes, 9 in Arial, 10 in Layered and 11 in Ящики.
+/// The width of `a` tells the fonts apart: 5 px in Boxes, 9 in Arial, 11 in Ящики and 12 in Noto Sans.
 class HostFonts : public testing::Test {
  protected:
   HostFonts() {
@@ -78,15 +78,15 @@ TEST_F(HostFonts, AStrongRuleReplacesAnInstalledFamilyButNotTheUsersOwn) {
   EXPECT_EQ(width("Arial", kRule, {.files = {test_file("installed/arial.ttf")}}), 9);
 }
 
-TEST_F(HostFonts, AChosenGenericFamilyBeatsTheBrowsersAndAStockOneDoesNot) {
-  const std::string stock = alias("sans-serif", "prefer", "DejaVu Sans");
+TEST_F(HostFonts, AGenericFamilyIsTheCallersThenTheSystemsThenTheBrowsers) {
   const std::string chosen = alias("sans-serif", "prefer", "Boxes");
-  EXPECT_EQ(width("sans-serif", stock), 9);
-  EXPECT_EQ(width("sans-serif", chosen + stock), 5);
-  EXPECT_EQ(width("sans-serif", stock + chosen), 9);
+  EXPECT_EQ(width("sans-serif", ""), 9);
+  EXPECT_EQ(width("sans-serif", chosen), 5);
+  EXPECT_EQ(width("sans-serif", alias("sans-serif", "prefer", "DejaVu Sans") + chosen), 5);
+  EXPECT_EQ(width("sans-serif", alias("sans-serif", "prefer", "Noto Sans") + chosen), 12);
   EXPECT_EQ(width("sans-serif", chosen, {.sans_serif_family = "Ящики"}), 11);
-  EXPECT_EQ(width("system-ui", stock + alias("system-ui", "prefer", "Boxes")), 5);
-  EXPECT_EQ(width("system-ui", stock), 9);
+  EXPECT_EQ(width("system-ui", chosen + alias("system-ui", "prefer", "Ящики")), 11);
+  EXPECT_EQ(width("system-ui", chosen), 5);
 }
 
 }  // namespace

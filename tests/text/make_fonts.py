@@ -75,6 +75,15 @@ def regular() -> FontBuilder:
     return builder
 
 
+def capitals() -> FontBuilder:
+    """It has small capitals, 0.6 em wide from `a` and 0.8 em from `A`, and no petite ones."""
+    builder = font("Capitals", {**LATIN, "a.sc": (600, 500), "A.sc": (800, 500)})
+    builder.addOpenTypeFeatures(
+        "feature smcp { sub u0061 by a.sc; } smcp; feature c2sc { sub u0041 by A.sc; } c2sc;"
+    )
+    return builder
+
+
 def world() -> FontBuilder:
     """Hebrew, an Arabic letter that joins, and ideographs, of which one has a Japanese form."""
     forms = {"initial": (200, 500), "final": (400, 500), "japanese": (1000, 300)}
@@ -157,8 +166,9 @@ def main(folder: Path) -> None:
         "boxes-light": font("Boxes", {"a": (300, 500)}, weight=300),
         "boxes-bold": font("Boxes", {**LATIN, "a": (700, 500)}, weight=700),
         "arial": font("Arial", {"a": (900, 500)}),
+        "noto": font("Noto Sans", {"a": (1200, 500)}),
         "boxes-italic": font("Boxes", {"a": (400, 500)}, italic=True),
-        **{make.__name__: make() for make in (world, variable, layered, drawn, bitmap, localized)},
+        **{make.__name__: make() for make in (capitals, world, variable, layered, drawn, bitmap, localized)},
     }
     (folder / "installed").mkdir(exist_ok=True)
     for name, builder in installed.items():

@@ -128,8 +128,8 @@ std::optional<bool> unless_none(Reader& reader, const ValueContext& /*context*/)
 
 std::optional<std::uint8_t> synthesis(Reader& reader, const ValueContext& /*context*/) {
   std::optional<std::uint8_t> allowed;
-  while (const auto index = reader.take_one_of("none|small-caps|position weight style"))
-    allowed = allowed.value_or(0) | *index;
+  while (const auto index = reader.take_one_of("none|position weight style small-caps"))
+    allowed = allowed.value_or(0) | ((1U << *index) >> 1U);
   return allowed;
 }
 

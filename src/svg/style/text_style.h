@@ -44,10 +44,11 @@ struct FontDetails {
   std::uint64_t variants = 0;  ///< The keywords of `font-variant`: see variant_features().
   bool kerning = true;
   bool optical_sizing = true;
-  std::uint8_t synthesis = kBold | kSlant;
+  std::uint8_t synthesis = kBold | kSlant | kSmallCapitals;
 
   static constexpr std::uint8_t kBold = 1;
   static constexpr std::uint8_t kSlant = 2;
+  static constexpr std::uint8_t kSmallCapitals = 4;
 };
 
 std::vector<text::Setting> variant_features(std::uint64_t variants);

@@ -22,6 +22,16 @@ constexpr std::size_t kLongestLanguage = 64;
 /// Shaping looks through them for each run.
 constexpr std::size_t kMostFeatures = 256;
 
+text::Capitals capitals_of(const std::vector<text::Setting>& variants) {
+  using enum text::Capitals;
+  const auto has = [&](std::string_view name) {
+    return std::ranges::contains(variants, text::tag(name), &text::Setting::tag);
+  };
+  if (has("smcp")) return has("c2sc") ? kAllSmall : kSmall;
+  if (has("pcap")) return has("c2pc") ? kAllPetite : kPetite;
+  return has("unic") ? kUnicase : kNormal;
+}
+
 text::FontRequest font_request(const Style& style, std::string_view language) {
   const FontDetails& details = group_or_initial(style.font_details);
   text::FontRequest request = {
@@ -35,7 +45,9 @@ text::FontRequest font_request(const Style& style, std::string_view language) {
       .language = std::string(language),
       .optical_sizing = details.optical_sizing,
       .synthetic_bold = (details.synthesis & FontDetails::kBold) != 0,
-      .synthetic_slant = (details.synthesis & FontDetails::kSlant) != 0};
+      .synthetic_slant = (details.synthesis & FontDetails::kSlant) != 0,
+      .synthetic_small_capitals = (details.synthesis & FontDetails::kSmallCapitals) != 0};
+  request.capitals = capitals_of(request.features);
   if (!details.kerning) request.features.push_back({text::tag("kern"), 0});
   request.features.insert(request.features.end(),
                           details.features.end() - std::min(details.features.size(), kMostFeatures),
