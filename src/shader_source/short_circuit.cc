@@ -73,15 +73,13 @@ class Predication {
 
   Status rewrite(const Function& function) {
     calls_.clear();
-    locals_.clear();
+    find_shadowed_names(function);
     std::vector<std::size_t> brackets = {function.body.begin - 1};
-    for (const Member& parameter : function.parameters) locals_.insert(parameter.name);
     for (std::size_t index = function.body.begin; index < function.body.end; ++index) {
       const std::string_view word = module_[index];
       const bool observable = module_.functions().contains(word) ? observable_.contains(word)
                                                                  : std::ranges::contains(kAtomicWrites, word);
       if (observable && module_[index + 1] == "(") calls_.push_back(index);
-      if (word == "let") locals_.insert(module_[index + 1]);
       if (module_.token(index).closer != 0) brackets.push_back(index);
     }
     unguarded_ = {calls_.begin(), calls_.end()};
@@ -91,6 +89,28 @@ class Predication {
   }
 
  private:
+  /// https://www.w3.org/TR/WGSL/#declaration-and-scope
+  void find_shadowed_names(const Function& function) {
+    shadowed_.clear();
+    std::map<std::string_view, std::size_t> scope_ends;
+    for (const Member& parameter : function.parameters) scope_ends[parameter.name] = function.body.end;
+    std::vector<std::size_t> block_ends = {function.body.end};
+    std::string_view declared;  // It is in scope once its statement has ended.
+    for (std::size_t index = function.body.begin; index < function.body.end; ++index) {
+      const std::string_view word = module_[index];
+      while (block_ends.back() <= index) block_ends.pop_back();
+      if (word == "{") block_ends.push_back(module_.behind(index));
+      if (word == "for") block_ends.push_back(module_.behind(module_.behind(index + 1)));
+      if (word == "let") declared = module_[index + 1];
+      if (word == ";") {
+        std::size_t& end = scope_ends[std::exchange(declared, {})];
+        end = std::max(end, block_ends.back());
+      }
+      if (const auto local = scope_ends.find(word); local != scope_ends.end() && index < local->second)
+        shadowed_.insert(index);
+    }
+  }
+
   /// Rewrites the expressions that lie directly in a bracket.
   Status rewrite_inside(std::size_t bracket) {
     const std::size_t end = module_.token(bracket).closer;
@@ -168,17 +188,23 @@ class Predication {
                     module_[call]),
           {{}, module_.token(call).line});
     };
-    const auto variable = module_.variables().find(module_[call + 3]);
-    if (operands.size() < 2 || module_[call + 2] != "&" || variable == module_.variables().end() ||
-        locals_.contains(variable->first))
-      return refuse();
+    if (operands.size() < 2) return refuse();
+    std::size_t root = operands[0].begin;
+    int addresses = 0;
+    for (; module_[root] == "(" || module_[root] == "&" || module_[root] == "*"; ++root) {
+      if (module_[root] != "(") addresses += module_[root] == "&" ? 1 : -1;
+    }
+    const auto variable = module_.variables().find(module_[root]);
+    if (addresses != 1 || variable == module_.variables().end() || shadowed_.contains(root)) return refuse();
 
     std::string place(variable->first);
     std::string parameters;
     Span type = module_.resolve(variable->second.type);
-    for (std::size_t index = call + 4; index < operands[0].end; type = module_.resolve(type)) {
+    for (std::size_t index = root + 1; index < operands[0].end; type = module_.resolve(type)) {
       const std::vector<Member>* members = module_.members_of(type);
-      if (module_[index] == "." && members != nullptr) {
+      if (module_[index] == ")") {
+        module_.replace(index++, "");
+      } else if (module_[index] == "." && members != nullptr) {
         const auto member = std::ranges::find(*members, module_[index + 1], &Member::name);
         if (member == members->end()) return refuse();
         type = member->type;
@@ -200,7 +226,8 @@ class Predication {
     if (module_[type.begin] != "atomic") return refuse();
     const std::string name = formatted("atomic{}", call);
     module_.replace(call, module_.fresh_name(name));
-    for (const std::size_t index : {call + 2, call + 3, operands[0].end}) module_.replace(index, "");
+    for (std::size_t index = operands[0].begin; index <= root; ++index) module_.replace(index, "");
+    module_.replace(operands[0].end, "");
 
     const std::string_view scalar = module_[type.begin + 2];
     parameters += formatted("$a: {}", scalar);
@@ -237,7 +264,7 @@ class Predication {
   // Of the function at hand.
   std::vector<std::size_t> calls_;  ///< The observable ones, ascending.
   std::set<std::size_t> unguarded_;
-  std::set<std::string_view> locals_;  ///< Names that may stand for a pointer.
+  std::set<std::size_t> shadowed_;  ///< The uses of a parameter or a `let`, which may be a pointer.
 };
 
 }  // namespace

@@ -112,6 +112,23 @@ TEST(ShaderGuarantees, ASkippedAtomicOrDiscardDoesNotHappen) {
              255);
 }
 
+TEST(ShaderGuarantees, AnAtomicMayStandInParenthesesAndShareItsNameWithALetOutOfScope) {
+  expect_red(counting("var<workgroup> c: array<atomic<u32>, 4>;", R"(
+    { let c = 1u; }
+    for (let c = 0u; c > 0u;) {}
+    _ = id.z == 0u && atomicAdd(&(c[0]), 1u) < 99u;
+    _ = id.z == 0u && atomicAdd((&(c)[0]), 2u) < 99u;
+    _ = id.z > 0u && atomicAdd(&(*(&c))[0], 4u) < 99u;
+    let c = u32(id.z > 0u && atomicAdd(&c[0], 8u) < 99u) + atomicLoad(&c[0]);
+    result = c;)"),
+             3);
+  const auto refused =
+      run_shader(counting("var<workgroup> a: array<atomic<u32>, 1>; var<workgroup> b: array<atomic<u32>, 1>;",
+                          "let a = &b; { _ = id.z > 0u && atomicAdd(&a[0], 1u) == 0u; }"));
+  ASSERT_FALSE(refused);
+  EXPECT_TRUE(refused.error().message.contains("if statement"));
+}
+
 TEST(ShaderGuarantees, AnAtomicBehindAPointerIsRefusedOnlyWhereItMayBeSkipped) {
   const std::string declaration = "var<workgroup> count: atomic<u32>;";
   expect_red(counting(declaration, "let p = &count; result = u32(atomicAdd(p, 1u) == 0u && id.z == 0u);"), 1);
