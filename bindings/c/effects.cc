@@ -2,6 +2,7 @@
 #include <deque>
 #include <map>
 
+#include "../advice.h"
 #include "druse/css_filter.h"
 #include "druse/scene_node.h"
 #include "objects.h"
@@ -33,12 +34,22 @@ struct HeldGraph {
   effects::Graph graph;
   std::uint32_t width_px;
   std::uint32_t height_px;
+  RendererOptions document_options;
   std::map<druse_node, DocumentNode> documents;
   std::deque<Warning> warnings;
   Diagnostic taken_warning;
 };
 
 constexpr Handles<druse_graph, HeldGraph> kGraphs("graph");
+
+/// The limits on work that a graph goes past are its own, and not a renderer's.
+template <typename T>
+T take_from_graph(Result<T> result) {
+  return take(std::move(result).transform_error([](Error error) {
+    error.message = bindings::in_terms_of_c_graph(std::move(error.message));
+    return error;
+  }));
+}
 
 effects::ShaderCode to_code(const char* wgsl, const char* name) {
   return {name != nullptr ? name : "shader", required(wgsl, "wgsl")};
@@ -53,9 +64,13 @@ druse_status druse_graph_create(druse_device device, uint32_t width_px, uint32_t
     const druse_graph_options given = read(options, "options");
     effects::GraphOptions chosen;
     assign(chosen.max_texture_bytes, given.max_texture_bytes);
+    assign(chosen.max_filter_work, given.max_filter_work);
     if (given.float_output != 0) chosen.format = effects::Format::kRgba16Float;
     effects::Graph made = take(effects::Graph::create(*kDevices.get(device), width_px, height_px, chosen));
-    result = kGraphs.add(std::make_shared<HeldGraph>(std::move(made), width_px, height_px));
+    const auto held = std::make_shared<HeldGraph>(std::move(made), width_px, height_px);
+    held->document_options.max_filter_work = chosen.max_filter_work;
+    assign(held->document_options.max_drawing_work, given.max_drawing_work);
+    result = kGraphs.add(held);
   });
 }
 
@@ -92,8 +107,9 @@ druse_status druse_graph_add_document(druse_graph graph, druse_document document
     const auto held = kGraphs.get(graph);
     const auto open = kDocuments.get(document);
     const Transform fitted = fit(open->document.size(), held->width_px, held->height_px);
-    const effects::SceneNode added = take(effects::SceneNode::add(
-        held->graph, open->document.scene(), to_view(view, fitted), held->width_px, held->height_px));
+    const effects::SceneNode added =
+        take(effects::SceneNode::add(held->graph, open->document.scene(), to_view(view, fitted),
+                                     held->width_px, held->height_px, held->document_options));
     held->documents.emplace(added.id().index, DocumentNode{added, fitted});
     result = added.id().index;
   });
@@ -158,7 +174,7 @@ druse_status druse_graph_remove(druse_graph graph, druse_node node) {
 }
 
 druse_status druse_graph_compile(druse_graph graph) {
-  return guarded(__func__, [&] { take(kGraphs.get(graph)->graph.compile()); });
+  return guarded(__func__, [&] { take_from_graph(kGraphs.get(graph)->graph.compile()); });
 }
 
 druse_status druse_graph_set_parameter(druse_graph graph, druse_node shader, const char* name,
@@ -199,7 +215,7 @@ druse_status druse_graph_render(druse_graph graph, double time_seconds, druse_ti
     const auto held = kGraphs.get(graph);
     const auto timing = timers_on(held->graph.device(), timers);
     const effects::FrameReport report =
-        take(held->graph.render({.time_seconds = time_seconds, .timers = timing.get()}));
+        take_from_graph(held->graph.render({.time_seconds = time_seconds, .timers = timing.get()}));
     if (report.rejected) held->warn({report.rejected->message, report.rejected->location});
   });
 }

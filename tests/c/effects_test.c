@@ -141,7 +141,31 @@ static void a_shader_that_does_not_compile_is_reported_and_the_old_one_runs_on(v
   druse_graph_release(graph);
 }
 
-const Test effects_tests[] = {TEST(a_filtered_document_follows_its_edits_and_its_view),
+static void too_much_filter_work_names_the_graphs_own_option(void) {
+  const druse_document document = parse(
+      "<svg xmlns='http://www.w3.org/2000/svg' width='40' height='20'>"
+      "<rect width='30' height='10' style='filter: blur(2px)'/></svg>",
+      NULL);
+  for (int of_document = 0; of_document < 2; ++of_document) {
+    druse_graph graph;
+    druse_node node;
+    OK(druse_graph_create(device, kWidth, kHeight, SIZED(druse_graph_options, .max_filter_work = 1), &graph));
+    if (of_document) {
+      OK(druse_graph_add_document(graph, document, NULL, &node));
+    } else {
+      OK(druse_graph_add_video(graph, kWidth, kHeight, &node));
+      OK(druse_graph_add_filter(graph, "blur(2px)", node, NULL, &node));
+    }
+    OK(druse_graph_set_output(graph, node));
+    CHECK(druse_graph_render(graph, 0, (druse_timers){0}) == DRUSE_ERROR_LIMIT);
+    CHECK(strstr(druse_last_error()->message, "(raise it with druse_graph_options.max_filter_work)") != NULL);
+    druse_graph_release(graph);
+  }
+  druse_document_release(document);
+}
+
+const Test effects_tests[] = {TEST(too_much_filter_work_names_the_graphs_own_option),
+                              TEST(a_filtered_document_follows_its_edits_and_its_view),
                               TEST(a_parameter_changes_the_picture_and_creates_nothing),
                               TEST(feedback_adds_up_the_frames_of_a_video),
                               TEST(a_hosts_textures_are_read_and_swapped),

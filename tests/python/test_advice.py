@@ -65,3 +65,9 @@ def test_a_flag_from_the_input_stays_even_at_the_end_of_a_message(tmp_path):
     file.write_text('<svg width="1" height="1"/>')
     with pytest.raises(druse.ArgumentError, match=r"replace the input .*in \(--width\)$"):
         druse.load(file).render_to_file(file)
+
+
+def test_an_image_that_is_too_large_names_the_keyword():
+    png = parse("").render().to_png()
+    with pytest.raises(druse.LimitError, match=r"limit of 4 pixels \(raise it with max_pixels=\)"):
+        druse.Image.load(png, max_pixels=4)

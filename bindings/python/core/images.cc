@@ -27,7 +27,12 @@ void bind_images(nb::module_& module) {
   module.def("decode_image", [](const nb::bytes& file, std::uint64_t max_pixels) {
     const std::span bytes(static_cast<const std::uint8_t*>(file.data()), file.size());
     std::vector<Warning> warnings;
-    Image image = run(Pace::kBrief, {}, {}, [&] { return decode_image(bytes, max_pixels, &warnings); });
+    Image image = run(Pace::kBrief, {}, {}, [&] {
+      return decode_image(bytes, max_pixels, &warnings).transform_error([](Error error) {
+        if (error.code == ErrorCode::kLimit) error.message += " (raise it with max_pixels=)";
+        return error;
+      });
+    });
     return nb::tuple(nb::make_tuple(to_array(std::move(image)), to_python(warnings)));
   });
   const nb::arg given;

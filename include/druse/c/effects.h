@@ -17,6 +17,9 @@ typedef struct druse_graph_options {
   size_t struct_size;
   uint64_t max_texture_bytes;  ///< The cap of the pool of textures between passes. 1 GiB by default.
   uint64_t float_output;       ///< True for RGBA16Float in place of RGBA8Unorm.
+  /// As in druse_renderer_options, for the graph's filters and for its documents.
+  uint64_t max_filter_work;
+  uint64_t max_drawing_work;
 } druse_graph_options;
 
 DRUSE_API druse_status druse_graph_create(druse_device device, uint32_t width_px, uint32_t height_px,
