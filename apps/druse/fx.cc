@@ -14,6 +14,7 @@
 #include "interrupt.h"
 #include "json.h"
 #include "output.h"
+#include "video/animated_image.h"
 #include "video/reader.h"
 #include "video/writer.h"
 
@@ -54,9 +55,14 @@ class FxCommand : public Command {
 
  private:
   bool reads_still() const {
-    return file_ == kStandardStream || std::ranges::contains(kStillExtensions, extension_of(file_));
+    return file_ == kStandardStream ||
+           (!is_animated_ && std::ranges::contains(kStillExtensions, extension_of(file_)));
   }
   bool writes_still() const;
+  /// An APNG that is named .png stays one.
+  bool writes_animated_png() const {
+    return is_animated_ && extension_of(file_) == ".png" && extension_of(output_) == ".png";
+  }
   bool reads_svg() const { return extension_of(file_).starts_with(".svg"); }
   Status check_usage(bool json);
   /// Makes the graph, whose source takes pixels of this size.
@@ -78,6 +84,7 @@ class FxCommand : public Command {
   std::string encoder_options_;
   SvgInput input_;
   Deadline deadline_;
+  bool is_animated_ = false;  ///< The input has several frames, under a name that a picture could have.
 
   std::optional<effects::Graph> graph_;
   effects::NodeId source_;
@@ -108,8 +115,8 @@ std::vector<Flag> FxCommand::flags() {
 bool FxCommand::writes_still() const {
   const std::string extension = extension_of(output_);
   // WebP holds either.
-  if (extension == ".webp") return reads_still() || extension_of(file_) == ".avif";
-  if (extension == ".apng") return false;
+  if (extension == ".webp") return reads_still() || (extension_of(file_) == ".avif" && !is_animated_);
+  if (extension == ".apng" || writes_animated_png()) return false;
   if (output_ == kStandardStream) return true;
   const Result<std::optional<ImageFormat>> named = image_format_of(output_);
   return named && (named->has_value() || reads_still());
@@ -119,6 +126,10 @@ Status FxCommand::check_usage(bool json) {
   const auto refuse = [](std::string reason) { return fail(ErrorCode::kInvalidArgument, std::move(reason)); };
   if (output_.empty()) return refuse("say where the result goes, with -o OUTPUT");
   input_.protect(file_);
+  // A pipe can be read only once.
+  if (std::error_code error;
+      is_one_of(extension_of(file_), ".avif .png .webp") && std::filesystem::is_regular_file(file_, error))
+    is_animated_ = read_bytes(file_).transform(is_animated_image).value_or(false);
   for (const std::string& shader : chain_.shader_files) input_.protect(shader);
   if (const Status allowed = input_.check_output(output_); !allowed)
     return refuse(to_string(allowed.error()));
@@ -159,8 +170,14 @@ Status FxCommand::build(const Device& device, std::uint32_t width_px, std::uint3
 Result<Image> FxCommand::load_image(const Device& device) {
   return read_bytes(file_)
       .and_then([this](const std::string& bytes) {
+        if (is_animated_image(bytes) && !input_.quiet())
+          warn({"only the first frame is kept, since the output is a picture", {file_}});
         return decode_image({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()},
-                            input_.options().limits.image_pixels);
+                            input_.options().limits.image_pixels)
+            .transform_error([](Error error) {
+              if (error.code == ErrorCode::kLimit) error.message += " (raise it with --max-image-pixels)";
+              return error;
+            });
       })
       .transform_error([this](const Error& error) { return in_file(error, file_); })
       .and_then([&](Image image) {
@@ -228,10 +245,17 @@ Status FxCommand::pump(const Video& video, VideoReader& reader, VideoWriter& wri
 }
 
 Status FxCommand::run_video(const Device& device) {
-  Result<VideoJob> job = VideoJob::create(ffmpeg_, output_, encoder_options_);
+  Result<VideoJob> job =
+      VideoJob::create(ffmpeg_, output_, (writes_animated_png() ? "-f apng " : "") + encoder_options_);
   if (!job) return std::unexpected(job.error());
   const Ffmpeg ffmpeg = job->ffmpeg;
   const Result<Video> video = Video::probe(ffmpeg, file_);
+  if (is_animated_ && (!video || video->timing.times_us.size() < 2)) {
+    return fail(ErrorCode::kUnsupported,
+                "it is animated, and this ffmpeg cannot read its frames (give another with --ffmpeg, or "
+                "convert the file to .apng)",
+                {file_});
+  }
   if (!video) return std::unexpected(video.error());
   job->video = *video;
   for (const std::string& part : video->parts) input_.protect(part);

@@ -362,6 +362,8 @@ def test_a_gif_has_no_delay_under_20_ms_and_keeps_its_length(fx: Run, animate: R
     [
         ("out.mp4", "-c:v nonesuch", 1, "nonesuch"),
         ("out.mp4", "-f matroska", 2, "not the format that .mp4 names"),
+        ("out.mp4", "-filter_complex [0:v]hflip[v] -map [v]", 1, "with -vf"),
+        ("out.gif", "-filter_complex hflip", 1, "with -vf"),
         ("out.pdf", "", 1, "format for 'out.pdf'"),
         ("out.tiff", "", 1, "not that of one file of video"),
         ("out.m3u8", "", 1, "not that of one file of video"),
@@ -389,6 +391,88 @@ def test_no_file_that_the_job_reads_is_replaced(fx: Run, druse: Druse, svg: Call
     assert "replace" in fx("part.mp4", "logo.gif", "--filter", "url(in.svg#f)", status=1)
     assert "replace" in druse("animate", "in.svg", "-o", "logo.gif", "--ffmpeg", FFMPEG, status=1).stderr
     assert [Path(name).read_bytes() for name in ("part.mp4", "logo.gif")] == before
+
+
+def test_no_part_of_a_nested_playlist_is_replaced(fx: Run) -> None:
+    Path("h").mkdir()
+    ffmpeg(f"{ORANGE} -master_pl_name master.m3u8 -b:v 100k h/v.m3u8")
+    Path("h/inner.txt").write_text("ffconcat version 1.0\n  file v0.ts\n")
+    Path("outer.txt").write_text("ffconcat version 1.0\nfile 'h/in'ner.txt\n")
+    before = Path("h/v0.ts").read_bytes()
+    for playlist in "h/master.m3u8", "outer.txt":
+        assert "would replace the input" in fx(playlist, "h/v0.ts", status=1)
+    assert Path("h/v0.ts").read_bytes() == before
+
+
+def save_animation(name: str) -> None:
+    first, *rest = (Image.new("RGB", (8, 8), color) for color in ("red", "lime", "blue"))
+    first.save(name, save_all=True, append_images=rest, duration=100, loop=0)
+
+
+@pytest.mark.parametrize("output", ["out.png", "out.webp"])
+def test_an_apng_that_is_named_png_keeps_its_frames(fx: Run, output: str) -> None:
+    save_animation("in.png")
+    assert fx("in.png", output) == ""
+    assert delays_of(output) == [100] * 3
+
+
+def test_an_animated_webp_keeps_its_frames_or_is_refused(druse: Druse) -> None:
+    save_animation("in.webp")
+    reading = subprocess.run(shlex.split("ffmpeg -i in.webp -f framecrc -"), capture_output=True)
+    is_readable = reading.stdout.count(b"\n0,") > 1
+    flags = ["-o", "out.webp", "--filter", "invert(1)", "--ffmpeg", FFMPEG]
+    log = druse("fx", "in.webp", *flags, status=0 if is_readable else 1).stderr
+    if is_readable:
+        assert delays_of("out.webp") == [100] * 3
+    else:
+        assert "cannot read its frames" in log
+        assert not Path("out.webp").exists()
+
+
+@pytest.mark.parametrize("source", ["in.png", "in.webp", "in.gif"])
+def test_a_picture_of_an_animation_says_that_it_is_the_first_frame(fx: Run, source: str) -> None:
+    save_animation(source)
+    assert "only the first frame" in fx(source, "out.jpg")
+    Image.new("RGB", (8, 8), "red").save(source)
+    assert fx(source, "out.jpg") == ""
+
+
+@pytest.mark.parametrize("flags", [["0", "0"], ["forced", "default"]])
+def test_the_same_tracks_are_default_and_forced(fx: Run, flags: list[str]) -> None:
+    tracks = f"-map 0:v -map 0:s -map 0:s -disposition:1 {flags[0]} -disposition:2 {flags[1]}"
+    ffmpeg(f"-i {CLIPS / 'subtitled.mkv'} {tracks} -c copy -default_mode passthrough in.mkv")
+    fx("in.mkv", "out.mkv")
+    before, after = ([s["disposition"] for s in probe(file)["streams"]] for file in ("in.mkv", "out.mkv"))
+    assert before == after
+
+
+@pytest.mark.parametrize(("output", "least_ms"), [("out.gif", 20), ("out.apng", 11), ("out.webp", 11)])
+def test_the_users_filters_make_no_delay_too_short(fx: Run, output: str, least_ms: int) -> None:
+    ffmpeg("-f lavfi -i testsrc2=32x32:r=10:d=1 in.mp4")
+    fx("in.mp4", output, options="-vf fps=120,noise=alls=20:allf=t")
+    delays = delays_of(output)
+    assert min(delays[:-1]) >= least_ms
+    assert sum(delays) == pytest.approx(1000, abs=30)
+
+
+def test_a_related_format_may_be_asked_for(fx: Run, animate: Run) -> None:
+    ffmpeg(f"{ORANGE} in.mp4")
+    fx("in.mp4", "out.webm", options="-f matroska -c:v ffv1")
+    assert codecs_of("out.webm") == ["ffv1"]
+    animate("out.mp4", "--fps", 2, "--encoder-options=-f ismv")
+    assert (probe("out.mp4")["format"]["tags"]["major_brand"], len(times_of("out.mp4"))) == ("isml", 4)
+
+
+def test_vp8_keeps_transparency(fx: Run) -> None:
+    ffmpeg("-f lavfi -i color=red@0.5:16x16:r=10:d=0.3,format=rgba -c:v ffv1 in.mkv")
+    assert fx("in.mkv", "out.webm", options="-c:v libvpx") == ""
+    assert np.abs(samples_of("out.webm", "rgba", "-c:v libvpx")[3::4] - 127).max() <= 2
+
+
+def test_a_filter_graph_may_work_on_the_sound(fx: Run) -> None:
+    ffmpeg(f"{ORANGE} {TONE} in.mp4")
+    fx("in.mp4", "out.mp4", options="-filter_complex [1:a]volume=2[a] -map 0:v -map [a]")
+    assert codecs_of("out.mp4") == ["h264", "aac"]
 
 
 def test_a_file_with_no_video_is_named(fx: Run) -> None:

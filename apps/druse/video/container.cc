@@ -9,7 +9,8 @@ namespace druse::cli {
 namespace {
 
 constexpr auto kContainers = std::to_array<Container>({
-    {".mp4 .m4v .mov", "mp4 mov ipod", Container::Kind::kMovie, "aac ac3 alac eac3 mp3 mov_text"},
+    {".mp4 .m4v .mov", "mp4 mov ipod ismv f4v psp 3gp 3g2", Container::Kind::kMovie,
+     "aac ac3 alac eac3 mp3 mov_text"},
     {".webm", "webm", Container::Kind::kMovie, "opus vorbis webvtt"},
     {".mkv", "matroska webm", Container::Kind::kMovie},
     {".gif", "gif", Container::Kind::kImage, "", 20},
@@ -35,7 +36,8 @@ Result<Container> Container::of(const std::filesystem::path& file, const Encoder
   const std::string muxer = options.value_of("-f");
   auto found = std::ranges::find_if(
       kContainers, [&](const Container& known) { return is_one_of(extension, known.extensions); });
-  if (found == kContainers.end()) {
+  // WebM is a subset of Matroska, and players of the one often take the other.
+  if (found == kContainers.end() || (extension == ".webm" && muxer == "matroska")) {
     found = std::ranges::find_if(kContainers, [&](const Container& known) { return known.is(muxer); });
   } else if (!muxer.empty() && !found->is(muxer)) {
     return fail(ErrorCode::kInvalidArgument,

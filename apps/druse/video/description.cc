@@ -44,6 +44,7 @@ Stream read_stream(std::string_view line) {
   if (kind == "Subtitle") stream.kind = kSubtitle;
   if (kind == "Attachment") stream.kind = kAttachment;
   stream.codec = after(line, std::string(kind) + ": ", " ,");
+  stream.is_default = line.contains(" (default)");
   if (kind != "Video") return stream;
   stream.pixels.name = after(line, ", ", "(,");
   stream.color = read_color(after(line, ", " + stream.pixels.name + "(", ")"));

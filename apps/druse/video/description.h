@@ -53,6 +53,7 @@ struct Stream {
   std::string index;
   Kind kind = Kind::kData;
   std::string codec;
+  bool is_default = false;
   PixelFormat pixels;
   ColorTags color;
   Ratio pixel_aspect;

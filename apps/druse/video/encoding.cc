@@ -26,6 +26,11 @@ std::string filters_of(const VideoJob& job, const Encoding& encoding) {
   if (!color.primaries.empty()) filters += ":color_primaries=" + color.primaries;
   if (!color.transfer.empty()) filters += ":color_trc=" + color.transfer;
   if (!encoding.user_filters.empty()) filters += "," + encoding.user_filters;
+  // The user's filters come after the Pacer, and may bring frames closer together again.
+  if (!encoding.user_filters.empty() && job.container.min_delay_ms != 0) {
+    filters += ",select='not(lt(1000*(t-prev_selected_t)+0.001," +
+               std::to_string(job.container.min_delay_ms) + "))'";
+  }
   // ffmpeg's fixed palette would dither flat colours.
   if (job.container.is("gif") && encoding.pixels.name == "rgba" &&
       !encoding.user_filters.contains("paletteuse"))
@@ -74,6 +79,11 @@ Arguments looping_options(const VideoJob& job, const Encoding& encoding) {
   return options;
 }
 
+/// Left to itself, ffmpeg makes the first stream of each kind a default one. Other flags are copied.
+Arguments disposition_options(const std::string& number, const Stream& stream) {
+  return {"-disposition:" + number, stream.is_default ? "+default" : "-default"};
+}
+
 Arguments metadata_options(const VideoJob& job) {
   const Description& source = job.video.description;
   Arguments options = {"-map_metadata", "1", "-map_metadata:s:0", "1:s:" + source.video()->index};
@@ -99,6 +109,7 @@ void add_streams(const Encoding& encoding, Arguments& before, Arguments& behind)
     const std::string number = std::to_string(count++);
     const Stream& stream = *carried.stream;
     append(before, {"-map", "1:" + stream.index, "-map_metadata:s:" + number, "1:s:" + stream.index});
+    append(before, disposition_options(number, stream));
     const bool is_picture = stream.kind == Stream::Kind::kVideo || stream.kind == Stream::Kind::kCover;
     if (!carried.codec.empty()) append(is_picture ? behind : before, {"-c:" + number, carried.codec});
     // Opus refuses the layouts with side channels.
@@ -151,7 +162,11 @@ Arguments Encoding::arguments(const VideoJob& job, const std::filesystem::path& 
     append(all, {"-flags:v:0", "+ildct+ilme"});
   append(all, timing_options(job, *this));
   append(all, looping_options(job, *this));
-  if (!video.file.empty() && !options.maps_streams()) append(all, metadata_options(job));
+  if (!video.file.empty() && !options.maps_streams()) {
+    append(all, metadata_options(job));
+    append(all, disposition_options("0", *video.description.video()));
+    if (is_one_of(muxer, "matroska webm")) append(all, {"-default_mode", "passthrough"});
+  }
   Arguments behind;
   add_streams(*this, all, behind);
   if (!muxer.empty()) append(all, {"-f", muxer});

@@ -45,7 +45,7 @@ PixelFormat wanted_pixels(const VideoJob& job, const std::string& encoder, bool 
                                   (video.color.is_hdr() || video.pixels.halves_height() || chroma != "420"));
   // VP8 and VP9 have alpha only in Matroska, and only at 8 bits of 4:2:0.
   if (job.container.is("webm") && alpha && (video.has_alpha || !deep) &&
-      (encoder.starts_with("libvpx") || !job.container.is("matroska")))
+      (is_one_of(encoder, "libvpx libvpx-vp9 vp8 vp9") || !job.container.is("matroska")))
     return {"yuva420p"};
   if (is_prores && alpha) return {"yuva444p10le"};
   return {"yuv" + chroma + (deep ? "p10le" : "p")};
@@ -95,7 +95,8 @@ void plan_image_timing(const VideoJob& job, Encoding& encoding, Losses& losses) 
   const double max_rate = 1000.0 / min_delay_ms;
   if (job.container.is("gif")) {
     encoding.pacer = Pacer({1, 100}, min_delay_ms / 10);
-  } else if (job.container.is("apng") && timing.is_constant && timing.frames_per_second.value() <= max_rate) {
+  } else if (job.container.is("apng") && timing.is_constant && encoding.user_filters.empty() &&
+             timing.frames_per_second.value() <= max_rate) {
     encoding.pacer = Pacer(timing.frames_per_second.inverse(), 1);
   } else {
     encoding.pacer = Pacer({1, 1000}, min_delay_ms);
@@ -164,9 +165,12 @@ Result<Encoding> plan_video(const VideoJob& job, const Trial& trial, std::int64_
   const std::string chosen_pixels = job.options.value_of("-pix_fmt -pix_fmt:v -pix_fmt:v:0");
   const auto try_encoder = [&](const std::string& encoder) {
     encoding.encoder = encoder;
-    encoding.pixels =
-        wanted_pixels(job, encoder.empty() ? job.options.value_of(kCodecOption) : encoder, is_transparent);
+    const std::string name = encoder.empty() ? job.options.value_of(kCodecOption) : encoder;
+    encoding.pixels = wanted_pixels(job, name, is_transparent);
     if (!chosen_pixels.empty()) encoding.pixels = {chosen_pixels};
+    // VP8 cannot have both alpha and alternate reference frames.
+    if (is_one_of(name, "libvpx vp8") && encoding.pixels.has_alpha() && !job.options.has("-auto-alt-ref"))
+      encoding.options.add({"-auto-alt-ref", "0"});
     encoding.color = {"tv", "bt709"};
     encoding.pads_width = video.width_px % 2 != 0 && encoding.pixels.halves_width();
     encoding.pads_height = video.height_px % 2 != 0 && encoding.pixels.halves_height();
@@ -175,6 +179,13 @@ Result<Encoding> plan_video(const VideoJob& job, const Trial& trial, std::int64_
   Result<Description> written = try_encoder(preferred_encoder(job, is_transparent));
   // This ffmpeg may lack it, or the user's options may be meant for the default.
   if (!written && !encoding.encoder.empty()) written = try_encoder("");
+  if (job.options.has("-filter_complex -filter_complex_script -/filter_complex -lavfi")) {
+    // A picture from such a graph would bypass the conversion, the tags and the timing.
+    const std::string advice = "-filter_complex is for sound alone (filter the picture with -vf)";
+    if (!written) written.error().message += "\n" + advice;
+    if (written && std::ranges::count(written->streams, Stream::Kind::kVideo, &Stream::kind) > 1)
+      return fail(ErrorCode::kUnsupported, advice, {job.output.string()});
+  }
   if (!written) return std::unexpected(written.error());
   const Stream* stream = written->video();
   if (stream == nullptr || is_one_of(written->format, "aiff dash flac hls image2 mp3 segment")) {

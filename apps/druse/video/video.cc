@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <sstream>
+
+#include "video/playlist.h"
 
 namespace druse::cli {
 namespace {
@@ -88,20 +89,6 @@ std::uint32_t read_plays(const std::string& file, const std::string& format) {
   return count("NETSCAPE2.0\3\1", 13, 14)
       .transform([](unsigned repeats) { return repeats == 0 ? 0 : repeats + 1; })
       .value_or(1);
-}
-
-/// Of ffmpeg's concat scripts, and of HLS.
-std::vector<std::string> read_parts(const std::string& playlist) {
-  std::vector<std::string> parts;
-  std::ifstream lines(playlist);
-  for (std::string line; std::getline(lines, line);) {
-    std::erase_if(line, [](char c) { return c == '\'' || c == '\r'; });
-    if (line.starts_with("file ")) line.erase(0, line.find_first_not_of(' ', line.find(' ')));
-    if (line.contains("URI=\"")) line = std::string(after(line, "URI=\"", "\""));
-    if (!line.empty() && !line.starts_with('#'))
-      parts.push_back(std::filesystem::path(playlist).parent_path() / line);
-  }
-  return parts;
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ struct Video {
   LightLevels light;
   bool has_alpha = true;
   std::string field_order;         ///< "tff" or "bff" if it is interlaced.
-  std::vector<std::string> parts;  ///< The files that it names, if it is a playlist.
+  std::vector<std::string> parts;  ///< The files that it plays, if it is a playlist.
   std::uint32_t plays = 0;         ///< How often a GIF or the like is played; 0 is for ever.
 
   static Result<Video> probe(const Ffmpeg& ffmpeg, const std::string& file);
