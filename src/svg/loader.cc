@@ -26,7 +26,6 @@ Result<std::shared_ptr<Editor>> parse_document(const Platform& platform, std::st
   auto editor = std::make_shared<Editor>(platform, options, folder);
   DRUSE_TRY(editor->load(bytes, name, folder));
   Converter& converter = editor->converter();
-  note_named_files(editor->dom(), converter.document().base, converter.links());
   note_files_named_in_css(options.stylesheet, converter.document().base, converter.links());
   if (options.time_seconds) DRUSE_TRY(animation::seek(*editor, *options.time_seconds));
   DRUSE_TRY(converter.report().finish_load(name));

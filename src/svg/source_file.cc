@@ -7,6 +7,7 @@
 #include "base/try.h"
 #include "css/ascii.h"
 #include "svg/dom/xml.h"
+#include "svg/links/named_files.h"
 #include "svg/root_size.h"
 
 namespace druse::svg {
@@ -88,6 +89,8 @@ class SheetLoader {
           {formatted("style sheet {} not read: {}", excerpt(url), resource.error().message), location, true});
       return std::nullopt;
     }
+    if (!resource->file.empty())
+      note_files_named_in_css(resource->bytes, {resource->file.parent_path()}, links_);
     const std::string name = resource->file.empty() ? excerpt(url) : resource->file.string();
     return css::SheetSource{std::move(resource->bytes), {name, 1}, resource->file.parent_path().string()};
   }
@@ -122,6 +125,7 @@ Result<std::unique_ptr<SourceFile>> open_source_file(std::string_view bytes, std
                                                      Report& report) {
   auto file = std::make_unique<SourceFile>(std::move(name), std::move(base));
   DRUSE_TRY(parse_xml(bytes, file->dom, report));
+  note_named_files(file->dom, file->base, links);
   load_sheets(*file, options, links, report);
   file->used_elements = find_used_elements(file->dom);
   return file;

@@ -42,6 +42,23 @@ def test_a_file_that_is_named_and_not_drawn_is_kept(druse: Druse, photo: bytes, 
     assert Path("in.png").read_bytes() == photo
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        '<image width="8" height="8" href="sub/lib.svg"/>',
+        '<use href="sub/lib.svg#a"/>',
+        '<style>@import "sub/lib.css";</style>',
+    ],
+)
+def test_a_file_that_a_linked_file_names_is_kept(druse: Druse, photo: bytes, content: str) -> None:
+    Path("sub").mkdir()
+    write("sub/lib.svg", '<g id="a"><image display="none" href="../in.png"/></g>')
+    Path("sub/lib.css").write_text("p { background: url(../in.png) }")
+    write("in.svg", content)
+    assert "would replace the input" in druse("render", "in.svg", "--out-dir", ".", status=1).stderr
+    assert Path("in.png").read_bytes() == photo
+
+
 def test_a_mention_or_a_hyperlink_is_no_input(druse: Druse, photo: bytes) -> None:
     write("in.svg", '<title>in.png</title><a href="in.png" id="in.png" export-filename="in.png"/>')
     druse("render", "in.svg", "--out-dir", ".")
