@@ -254,8 +254,7 @@ struct KernelWriter {
         .color = {operation.color.red, operation.color.green, operation.color.blue},
         .constant = lighting.constant,
         .source = floats(from.x, from.y, from.z),
-        .surface_scale =
-            static_cast<float>(lighting.surface_scale * depth_scale),
+        .surface_scale = static_cast<float>(lighting.surface_scale * depth_scale),
         .axis = floats(to.x - from.x, to.y - from.y, to.z - from.z),
         .focus = light.focus,
         .cone_cosine = static_cast<float>(std::cos(radians(std::min(std::abs(light.cone_degrees), 90.0F))))});

@@ -1,4 +1,4 @@
-"""What CSS adds to SVG's painting, from markup to pixels that follow from the specifications or Chromium 156."""
+"""What CSS adds to SVG's painting, as pixels that follow from the specifications or Chromium 156."""
 
 import base64
 import io
@@ -135,12 +135,14 @@ CASES = {
     "excluded mask": masked(f"{HALF} exclude, {TOP}", {(5, 5): CLEAR, (5, 35): BLACK, (35, 5): BLACK}),
     "mask element among layers": (
         PAGE,
-        f'<mask id="m"><rect width="40" height="20" fill="#fff"/></mask>{FULL} style="mask: url(#m), {HALF}"/>',
+        f'<mask id="m"><rect width="40" height="20" fill="#fff"/></mask>'
+        f'{FULL} style="mask: url(#m), {HALF}"/>',
         {(35, 5): BLACK, (5, 35): BLACK, (35, 35): CLEAR},
     ),
     "plus-lighter": (
         PAGE,
-        f'{FULL} fill="red" opacity=".4"/>{FULL} fill="blue" opacity=".4" style="mix-blend-mode: plus-lighter"/>',
+        f'{FULL} fill="red" opacity=".4"/>'
+        f'{FULL} fill="blue" opacity=".4" style="mix-blend-mode: plus-lighter"/>',
         {(5, 5): (128, 0, 128, 204)},
     ),
     "offset path": moved("offset: path('M10 0V40') 50%", {(10, 22): RED, (10, 17): BLUE}),
@@ -148,11 +150,14 @@ CASES = {
         "offset: url(#p) 10px reverse", {(7, 10): RED, (12, 10): BLUE}, '<path id="p" d="M0 10H40"/>'
     ),
     "closed offset path": moved("offset: inset(10px) 90px 0deg", {(22, 10): RED, (17, 10): BLUE}),
-    "rotation about an axis": moved("translate: 20px 20px; rotate: 1 1 0 180deg", {(20, 22): RED, (20, 17): BLUE}),
+    "rotation about an axis": moved(
+        "translate: 20px 20px; rotate: 1 1 0 180deg", {(20, 22): RED, (20, 17): BLUE}
+    ),
     "ray with an anchor": moved("offset: ray(90deg at 0 20px) 20px / 4px 0", {(18, 20): RED, (13, 20): BLUE}),
     "outline": (
         PAGE,
-        '<circle cx="20" cy="20" r="8" stroke="#000" stroke-width="4" style="outline: 4px solid red; outline-offset: 2px"/>',
+        '<circle cx="20" cy="20" r="8" stroke="#000" stroke-width="4"'
+        ' style="outline: 4px solid red; outline-offset: 2px"/>',
         {(3, 20): CLEAR, (4, 4): RED, (7, 20): RED, (9, 20): CLEAR},
     ),
     "double outline of a group": (
@@ -229,7 +234,8 @@ CASES = {
     ),
     "partly hidden clip": (
         PAGE,
-        f'<clipPath id="c">{FULL} visibility="hidden"/><rect width="9" height="9"/></clipPath>{FULL} clip-path="url(#c)"/>',
+        f'<clipPath id="c">{FULL} visibility="hidden"/><rect width="9" height="9"/></clipPath>'
+        f'{FULL} clip-path="url(#c)"/>',
         {(5, 5): BLACK, (20, 20): CLEAR},
     ),
     "turning back from the right": turning("M0 20H20H0", {(20, 14): BLACK, (20, 26): CLEAR}),
@@ -237,7 +243,8 @@ CASES = {
     "turning back from the top": turning("M20 40V20V40", {(14, 20): BLACK, (26, 20): CLEAR}),
     "marker on a non-scaling stroke": (
         SMALL,
-        '<marker id="m" overflow="visible"><rect width="5" height="5" fill="red"/></marker><g transform="scale(2)">'
+        '<marker id="m" overflow="visible"><rect width="5" height="5" fill="red"/></marker>'
+        '<g transform="scale(2)">'
         '<path d="M0 .5H.5" stroke-width="2" vector-effect="non-scaling-stroke" marker-end="url(#m)"/></g>',
         {(19, 19): RED, (20, 19): CLEAR},
     ),

@@ -147,7 +147,9 @@ class Element final : public css::Element {
   const Element* first_child() const override { return element_from(first_); }
   const Element* next_sibling() const override { return element_from(next_); }
   const Element* previous_sibling() const override;
-  const Element* last_child() const { return last_ == nullptr || last_->is_element() ? last_ : last_->previous_sibling(); }
+  const Element* last_child() const {
+    return last_ == nullptr || last_->is_element() ? last_ : last_->previous_sibling();
+  }
   const Element* first_node() const { return first_; }
   const Element* next_node() const { return next_; }
   /// The element after this one in document order, inside `within` if that is given.
