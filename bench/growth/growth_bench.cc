@@ -189,6 +189,21 @@ std::vector<Kind> kinds() {
   };
 }
 
+/// At the kind's size and at ten times that. The two take turns, since a shared host is slow for seconds at a
+/// time.
+Result<std::array<double, 2>> least_costs(const Kind& kind) {
+  constexpr int kRounds = 5;
+  std::array<double, 2> least = {};
+  for (int round = 0; round < kRounds; ++round) {
+    for (std::size_t index = 0; index < least.size(); ++index) {
+      const Result<double> cost = kind.cost(index == 0 ? kind.size : 10 * kind.size);
+      DRUSE_TRY(cost);
+      least[index] = round == 0 ? *cost : std::min(least[index], *cost);
+    }
+  }
+  return least;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -199,16 +214,16 @@ int main(int argc, char** argv) {
     if (!words.empty() &&
         std::ranges::none_of(words, [&](const char* word) { return kind.name.contains(word); }))
       continue;
-    const Result<double> few = kind.cost(kind.size);
-    const Result<double> many = few ? kind.cost(10 * kind.size) : few;
-    if (!few || !many) {
-      std::fputs(formatted("{}: {}\n", kind.name, to_string(many.error())).c_str(), stderr);
+    const Result<std::array<double, 2>> costs = least_costs(kind);
+    if (!costs) {
+      std::fputs(formatted("{}: {}\n", kind.name, to_string(costs.error())).c_str(), stderr);
       return 1;
     }
-    std::puts(formatted("| {0} | {1} | {2:.1f} {4} | {3:.1f} {4} | {5:.1f} |", kind.name, kind.size, *few,
-                        *many, kind.unit, *many / *few)
+    const auto [few, many] = *costs;
+    std::puts(formatted("| {0} | {1} | {2:.1f} {4} | {3:.1f} {4} | {5:.1f} |", kind.name, kind.size, few,
+                        many, kind.unit, many / few)
                   .c_str());
-    is_linear = is_linear && *many <= kMostRatio * *few;
+    is_linear = is_linear && many <= kMostRatio * few;
   }
   return is_linear ? 0 : 1;
 }
