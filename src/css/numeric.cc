@@ -90,4 +90,12 @@ std::optional<Length> read_length(Reader& reader, const Units& units) {
   return Length::deferred(token.source, units);
 }
 
+std::optional<double> read_pixels(Reader& reader, const Units& units) {
+  Reader ahead = reader;
+  const std::optional<Length> length = read_length(ahead, units);
+  if (!length || length->has_percentage()) return std::nullopt;
+  reader = ahead;
+  return length->resolve(0);
+}
+
 }  // namespace druse::css

@@ -77,5 +77,7 @@ std::optional<double> read_angle(Reader& reader);
 std::optional<double> read_turns(Reader& reader);
 /// A bare number means pixels, as everywhere in SVG.
 std::optional<Length> read_length(Reader& reader, const Units& units);
+/// A length with no percentage.
+std::optional<double> read_pixels(Reader& reader, const Units& units);
 
 }  // namespace druse::css

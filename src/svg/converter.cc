@@ -260,10 +260,11 @@ void Converter::apply_transform_and_effects(const Context& context, Node node, b
   apply_transform(context, node);
   if (with_effects && content) apply_effects(context, content);
   if (is_outlined) add_outline(context, node);
-  if (effects_may_read_viewport(style)) note_viewport_read();
+  const bool reads_viewport = effects_may_read_viewport(style);
+  if (reads_viewport) note_viewport_read();
   const std::optional<Site> site = site_of(context);
   if (!site) return;
-  if (effects_may_read_viewport(style)) {
+  if (reads_viewport) {
     const Element& reader = site->use != nullptr ? *site->use : context.element;
     viewport_readers_.add(reader, reader.tag() == Tag::kG || reader.tag() == Tag::kA);
   }

@@ -14,11 +14,15 @@ std::optional<double> side(std::optional<std::string_view> attribute, const Shar
   return std::nullopt;
 }
 
+bool states_a_side(const Element& root, const css::Units& units) {
+  return side(root.attribute(AttributeId::kWidth), nullptr, units) ||
+         side(root.attribute(AttributeId::kHeight), nullptr, units);
+}
+
 }  // namespace
 
 bool states_size(const Element& root) {
-  return side(root.attribute(AttributeId::kWidth), nullptr, {}) ||
-         side(root.attribute(AttributeId::kHeight), nullptr, {}) || !root.attribute(AttributeId::kViewBox);
+  return states_a_side(root, {}) || !root.attribute(AttributeId::kViewBox);
 }
 
 RootSize root_size(const Element& root, const Style& style) {
@@ -38,9 +42,7 @@ RootSize root_size(const Element& root, const Style& style) {
 
 Size window_size(const Element& root, const Style& initial, Size window) {
   const Size own = root_size(root, initial).viewport();
-  const bool stated = side(root.attribute(AttributeId::kWidth), nullptr, initial.units) ||
-                      side(root.attribute(AttributeId::kHeight), nullptr, initial.units);
-  if (stated || (window.width <= 0 && window.height <= 0)) return own;
+  if (states_a_side(root, initial.units) || (window.width <= 0 && window.height <= 0)) return own;
   if (window.width <= 0) window.width = window.height * own.width / own.height;
   if (window.height <= 0) window.height = window.width * own.height / own.width;
   return window;

@@ -24,20 +24,12 @@ constexpr auto kAmountFunctions = std::to_array<AmountFunction>({
     {"sepia", fe::ColorMatrix::sepia},
 });
 
-std::optional<double> read_pixels(Reader& reader, const css::Units& units) {
-  Reader ahead = reader;
-  const std::optional<css::Length> length = css::read_length(ahead, units);
-  if (!length || length->has_percentage()) return std::nullopt;
-  reader = ahead;
-  return length->resolve(0);
-}
-
 std::optional<fe::Operation> read_drop_shadow(Reader& arguments, const css::Units& units,
                                               const css::ColorContext& colors) {
   std::optional<Color> color = css::read_color(arguments, colors);
-  const std::optional<double> dx = read_pixels(arguments, units);
-  const std::optional<double> dy = read_pixels(arguments, units);
-  const double deviation = read_pixels(arguments, units).value_or(0);
+  const std::optional<double> dx = css::read_pixels(arguments, units);
+  const std::optional<double> dy = css::read_pixels(arguments, units);
+  const double deviation = css::read_pixels(arguments, units).value_or(0);
   if (!color) color = css::read_color(arguments, colors);
   if (!dx || !dy || deviation < 0) return std::nullopt;
   return fe::DropShadow{{*dx, *dy}, {deviation, deviation}, color.value_or(colors.current)};
@@ -47,7 +39,7 @@ std::optional<fe::Operation> read_arguments(Reader& arguments, const css::Token&
                                             const css::Units& units, const css::ColorContext& colors) {
   if (function.named("drop-shadow")) return read_drop_shadow(arguments, units, colors);
   if (function.named("blur")) {
-    const double deviation = read_pixels(arguments, units).value_or(0);
+    const double deviation = css::read_pixels(arguments, units).value_or(0);
     if (deviation < 0) return std::nullopt;
     return fe::GaussianBlur{{deviation, deviation}};
   }

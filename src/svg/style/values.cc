@@ -9,11 +9,7 @@ std::optional<BlendMode> blend_mode(css::Reader& reader, const ValueContext& con
 }
 
 std::optional<double> pixels(css::Reader& reader, const ValueContext& context) {
-  css::Reader ahead = reader;
-  const std::optional<css::Length> value = length(ahead, context);
-  if (!value || value->has_percentage()) return std::nullopt;
-  reader = ahead;
-  return value->resolve(0);
+  return css::read_pixels(reader, context.style.units);
 }
 
 std::optional<css::Length> length(css::Reader& reader, const ValueContext& context) {
