@@ -17,6 +17,7 @@ dependencies:
   - mesa-lavapipe>=26.2
   # Libraries
   - entt
+  - libhwy>=1.4
   - libxml2-devel
   - zlib
   - libpng

@@ -4,10 +4,11 @@
 
 namespace druse {
 
-/// How a scene is drawn. docs/backends.md compares the two.
+/// How a scene is drawn. docs/backends.md compares them.
 enum class Backend : std::uint8_t {
   kTile,  ///< Compute shaders, with exact-area coverage.
   kSlug,  ///< Render passes, with coverage from two rays a pixel. See also SlugRenderer.
+  kCpu,   ///< SIMD code on all cores, with the coverage of kTile. It needs no device.
 };
 
 }  // namespace druse

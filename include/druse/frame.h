@@ -15,10 +15,21 @@ namespace druse {
 /// Takes the next rows of a picture, which are valid during the call. An error ends the drawing.
 using RowSink = std::function<Status(const Image& rows)>;
 
-/// GPU memory that a renderer holds.
+/// Memory that a renderer holds: the GPU's, or for the CPU back end the heap's.
 struct MemoryUse {
   std::uint64_t resident_bytes = 0;  ///< For scenes. It is returned when they are destroyed.
   std::uint64_t scratch_bytes = 0;   ///< Working memory, shared by all scenes.
+};
+
+/// What a frame does in one square of pixels. A filter's result counts as one painted draw.
+struct TileLoad {
+  static constexpr std::uint32_t kSidePx = 16;
+
+  std::uint32_t draws = 0;           ///< Fills, strokes and clips that are shaded.
+  std::uint32_t covering_draws = 0;  ///< Those of them that have no edge in the tile.
+  std::uint32_t painted_draws = 0;   ///< Those of them that are not of a plain colour.
+  std::uint32_t hidden_draws = 0;    ///< Skipped, since an opaque draw covers them.
+  std::uint32_t edges = 0;           ///< Pieces of outline after flattening, once for each row of pixels.
 };
 
 /// What one call to Renderer::render() did.

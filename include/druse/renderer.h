@@ -80,17 +80,6 @@ class Target {
   std::shared_ptr<resident::TextureSurface> surface_;
 };
 
-/// What a frame does in one square of pixels. A filter's result counts as one painted draw.
-struct TileLoad {
-  static constexpr std::uint32_t kSidePx = 16;
-
-  std::uint32_t draws = 0;           ///< Fills, strokes and clips that are shaded.
-  std::uint32_t covering_draws = 0;  ///< Those of them that have no edge in the tile.
-  std::uint32_t painted_draws = 0;   ///< Those of them that are not of a plain colour.
-  std::uint32_t hidden_draws = 0;    ///< Skipped, since an opaque draw covers them.
-  std::uint32_t edges = 0;           ///< Pieces of outline after flattening, once for each row of pixels.
-};
-
 /// Draws scenes, and keeps each on the GPU until it or the renderer is destroyed.
 /// Scenes, targets, renderers and devices can be destroyed in any order.
 class Renderer {

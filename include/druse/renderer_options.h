@@ -32,6 +32,13 @@ struct RendererOptions {
   /// For a host that must not block, such as an event loop. Where render() or record() would wait for the
   /// GPU, it returns with Frame::is_pending set, and the next call goes on from there.
   bool never_wait = false;
+
+  // For the CPU back end.
+
+  /// How many threads draw, the caller's included. 0 means one for each core. It changes no pixel.
+  std::uint32_t threads = 0;
+  /// For all of its pixels and working memory, as DeviceOptions::max_memory_bytes is for a device.
+  std::uint64_t max_memory_bytes = UINT64_MAX;
 };
 
 }  // namespace druse

@@ -12,6 +12,7 @@ namespace {
 std::shared_ptr<render::BackEnd> create_back_end(const Device& device, const RendererOptions& options) {
   switch (options.backend) {
     case Backend::kSlug: return std::make_shared<slug::BackEnd>(device, options);
+    case Backend::kCpu:
     case Backend::kTile: break;
   }
   return std::make_shared<tile::BackEnd>(device, options);

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <new>
 #include <thread>
 #include <vector>
 
@@ -25,6 +26,31 @@ TEST(Threads, WithALimitOfOneTheCallerDoesEverything) {
   EXPECT_TRUE(BackgroundTask(work).is_done());
   EXPECT_EQ(workers, std::vector(10, std::this_thread::get_id()));
   set_thread_limit(usual);
+}
+
+TEST(ThreadPool, HandsOutEachIndexOnceAndEachThreadToOneTaskAtATime) {
+  ThreadPool pool(4);
+  std::vector<std::atomic<int>> busy(pool.size());
+  for (std::size_t count = 0; count < 200; ++count) {
+    std::vector<int> calls(count);
+    pool.for_each(count, [&](std::size_t index, std::size_t thread) {
+      EXPECT_EQ(++busy.at(thread), 1);
+      ++calls[index];
+      --busy[thread];
+    });
+    ASSERT_EQ(calls, std::vector(count, 1));
+  }
+}
+
+TEST(ThreadPool, PassesOnWhatATaskThrowsAndGoesOnWorking) {
+  ThreadPool pool(3);
+  std::atomic<int> calls = 0;
+  const auto fail_once = [&](std::size_t /*index*/, std::size_t /*thread*/) {
+    if (++calls == 5) throw std::bad_alloc();
+  };
+  EXPECT_THROW(pool.for_each(20, fail_once), std::bad_alloc);
+  pool.for_each(20, fail_once);
+  EXPECT_EQ(calls, 40);
 }
 
 TEST(Threads, ABackgroundTaskRunsBesideItsOwner) {
