@@ -11,6 +11,7 @@
 #include "interrupt.h"
 #include "json.h"
 #include "output.h"
+#include "size_flags.h"
 #include "video/writer.h"
 
 namespace druse::cli {
@@ -40,7 +41,7 @@ class AnimateCommand : public Command {
   std::string output_dir_;
   PictureFlags picture_;
   EncodeOptions encoding_;
-  SizeRequest size_;
+  SizeFlags size_;
   std::string background_text_;
   double frames_per_second_ = 30;
   std::optional<double> duration_seconds_;
@@ -58,8 +59,7 @@ class AnimateCommand : public Command {
 };
 
 std::vector<Flag> AnimateCommand::flags() {
-  constexpr Flag::Range kLength = {1, 1e9};
-  return input_.flags_after(picture_.flags_after({
+  return input_.flags_after(picture_.flags_after(size_.flags_after({
       {"FILE", "", &file_, "An SVG or SVGZ file; - is standard input"},
       {"-o,--output", "VIDEO", &output_, "Where to write a video, such as out.mp4, out.webm or out.gif"},
       {"--out-dir", "DIR", &output_dir_, "Write DIR/<stem>-0000.png and so on", {}, {}, {"--output"}},
@@ -69,13 +69,10 @@ std::vector<Flag> AnimateCommand::flags() {
        &duration_seconds_,
        "From --time on; one round of the animation by default",
        {{1e-6, 1e9}}},
-      {"-w,--width", "PX", &size_.width_px, "A frame's width; with --height, a box to fit inside", kLength},
-      {"-h,--height", "PX", &size_.height_px, "A frame's height", kLength},
-      {"-z,--zoom", "FACTOR", &size_.zoom, "Scale the document's own size", {{1e-6, 1e9}}},
-      {"--background", "COLOR", &background_text_, "A CSS colour; white for video, else transparent"},
+      background_flag(background_text_, "A CSS colour; white for video, else transparent"),
       {"--ffmpeg", "PROGRAM", &ffmpeg_, "The ffmpeg that writes video; the PATH's by default"},
       {"--encoder-options", "OPTIONS", &encoder_options_, "ffmpeg's for the output, such as \"-c:v ffv1\""},
-  }));
+  })));
 }
 
 Status AnimateCommand::prepare() {
@@ -104,13 +101,14 @@ Status AnimateCommand::prepare() {
     }
   }
   if (background_text_.empty()) background_text_ = output_.empty() ? "transparent" : "white";
-  const std::optional<Color> color = parse_color(background_text_);
-  if (!color) return refuse("--background: \"" + background_text_ + "\" is not a CSS colour");
+  const Result<Color> color = parse_background(background_text_);
+  if (!color) return std::unexpected(color.error());
   background_ = *color;
   LoadOptions& options = input_.options();
   options.time_seconds = options.time_seconds.value_or(0);
-  input_.set_window(size_);
-  return input_.prepare();
+  return input_.prepare().and_then([&] { return size_.prepare(options.dpi); }).transform([this] {
+    input_.set_window(size_.request());
+  });
 }
 
 Status AnimateCommand::plan(Document& document) {
@@ -128,9 +126,9 @@ Status AnimateCommand::plan(Document& document) {
   frame_count_ = static_cast<std::uint64_t>(count);
 
   const Result<Framing> framing =
-      input_.area(document).and_then([this](const Area& area) { return framing_for(area, size_); });
+      input_.area(document).and_then([this](const Area& area) { return size_.framing_for(area); });
   if (!framing) return std::unexpected(framing.error());
-  framing_ = *framing;
+  framing_ = size_.on_page(*framing);
   if (std::uint64_t{framing_.width_px} * framing_.height_px > kMaxPixels)
     return fail(ErrorCode::kLimit, "a frame has more than " + std::to_string(kMaxPixels) +
                                        " pixels (make it smaller with --width)");

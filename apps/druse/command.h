@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -57,8 +58,11 @@ struct CommandEntry {
   std::unique_ptr<Command> (*make)();
 };
 
-/// Parses the arguments and runs the command that they name.
-ExitStatus run_command_line(std::span<const CommandEntry> commands, int argc, const char* const* argv);
+/// Parses the arguments and runs the command that the first one names, or else `unnamed`.
+ExitStatus run_command_line(std::span<const CommandEntry> commands, const CommandEntry& unnamed, int argc,
+                            const char* const* argv);
+/// False if none of the arguments can be the option with these Flag::names.
+bool may_name(std::span<const char* const> arguments, std::string_view names);
 
 std::unique_ptr<Command> adapters_command();
 std::unique_ptr<Command> animate_command();
@@ -67,6 +71,8 @@ std::unique_ptr<Command> contract_command();
 std::unique_ptr<Command> profile_command();
 std::unique_ptr<Command> fx_command();
 std::unique_ptr<Command> render_command();
+/// `render` in the form that resvg and rsvg-convert are called in.
+std::unique_ptr<Command> drop_in_command();
 std::unique_ptr<Command> view_command();
 
 }  // namespace druse::cli

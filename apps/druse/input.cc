@@ -18,6 +18,7 @@ constexpr std::string_view kStandardInputName = "<stdin>";
 /// What the usual stack of 8 MiB holds.
 constexpr double kDeepestNesting = 2000;
 constexpr double kHighestLimit = 1e18;
+constexpr Flag::Range kDpi = {10, 4000};
 
 /// Stops soon after `max_bytes`, since a pipe may never end.
 std::string read_stream(std::istream& stream, std::uint64_t max_bytes = UINT64_MAX) {
@@ -64,13 +65,11 @@ std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
       own.end(),
       {
           {"--view-box", "\"X Y W H\"", &view_box_text_, "Draw this rectangle of the root's user space"},
-          {"--dpi",
-           "DPI",
-           &options_.dpi,
-           "Pixels to the inch, for physical units; 96 by default",
-           {{10, 4000}}},
-          {"--stylesheet", "FILE", &stylesheet_file_, "CSS to apply to each document"},
-          {"--languages", "LIST", &languages_,
+          {"--dpi", "DPI", &options_.dpi, "Pixels to the inch, for physical units; 96 by default", kDpi},
+          {"-d,--dpi-x", "DPI", &dpi_x_, "The same as --dpi", kDpi, {}, {"--dpi"}},
+          {"-p,--dpi-y", "DPI", &dpi_y_, "The same again; the two cannot differ", kDpi, {}, {"--dpi"}},
+          {"-s,--stylesheet", "FILE", &stylesheet_file_, "CSS to apply to each document"},
+          {"-l,--languages,--accept-language", "LIST", &languages_,
            "Languages for systemLanguage, such as \"en-US, ru\"; en by default"},
           {"--color-scheme",
            "",
@@ -80,6 +79,24 @@ std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
            {"light", "dark"}},
           {"--backend", "", &backend_, "How to draw; tile by default", {}, {"tile", "slug"}},
           {"--seamless", "", &options_.seamless, "Let no background through between shapes that abut"},
+          {"--shape-rendering",
+           "",
+           &shape_rendering_,
+           "What shape-rendering: auto means",
+           {},
+           {"optimizeSpeed", "crispEdges", "geometricPrecision"}},
+          {"--text-rendering",
+           "",
+           &text_rendering_,
+           "What text-rendering: auto means",
+           {},
+           {"optimizeSpeed", "optimizeLegibility", "geometricPrecision"}},
+          {"--image-rendering",
+           "",
+           &image_rendering_,
+           "What image-rendering: auto means",
+           {},
+           {"optimizeQuality", "optimizeSpeed", "smooth", "high-quality", "crisp-edges", "pixelated"}},
           {"--time", "SECONDS", &options_.time_seconds, "The animation's state at that time", {{0, 1e9}}},
           {"--resources-dir", "DIR", &resources_dir_,
            "Where relative links start; the file's folder by default"},
@@ -127,6 +144,11 @@ Status SvgInput::prepare() {
                                require_paths("--use-fonts-dir", font_dirs_, true)}) {
     if (!status) return status;
   }
+  if (dpi_x_ && dpi_y_ && dpi_x_ != dpi_y_) {
+    return fail(ErrorCode::kInvalidArgument,
+                "--dpi-x and --dpi-y cannot differ (stretch the picture with --x-zoom or --y-zoom)");
+  }
+  options_.dpi = dpi_x_.value_or(dpi_y_.value_or(options_.dpi));
   if (!view_box_text_.empty()) {
     const Result<Rect> box = parse_view_box(view_box_text_);
     if (!box) return std::unexpected(box.error());
@@ -141,6 +163,10 @@ Status SvgInput::prepare() {
   std::istringstream languages = items_of(languages_);
   options_.languages.assign(std::istream_iterator<std::string>(languages), {});
   options_.color_scheme = color_scheme_ == "dark" ? ColorScheme::kDark : ColorScheme::kLight;
+  options_.crisp_shapes = shape_rendering_ == "optimizeSpeed" || shape_rendering_ == "crispEdges";
+  options_.crisp_text = text_rendering_ == "optimizeSpeed";
+  options_.pixelated_images = image_rendering_ == "optimizeSpeed" || image_rendering_ == "crisp-edges" ||
+                              image_rendering_ == "pixelated";
   options_.resources_dir = resources_dir_;
   options_.allowed_dirs.assign(allowed_dirs_.begin(), allowed_dirs_.end());
   options_.external_files = !no_external_;

@@ -66,6 +66,11 @@ class SvgInput {
   std::string view_box_text_;
   std::string languages_ = "en";
   std::string color_scheme_;
+  std::string shape_rendering_;
+  std::string text_rendering_;
+  std::string image_rendering_;
+  std::optional<double> dpi_x_;
+  std::optional<double> dpi_y_;
   std::string stylesheet_file_;
   std::string resources_dir_;
   std::string backend_;

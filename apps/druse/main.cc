@@ -20,9 +20,12 @@ constexpr auto kCommands = std::to_array<CommandEntry>({
     {"adapters", "List the GPUs and software drivers", adapters_command},
 });
 
+constexpr CommandEntry kUnnamed = {"", "With no command it draws one file, as resvg and rsvg-convert do",
+                                   drop_in_command};
+
 ExitStatus run(int argc, const char* const* argv) try {
   adapt_to_host();
-  const ExitStatus status = run_command_line(kCommands, argc, argv);
+  const ExitStatus status = run_command_line(kCommands, kUnnamed, argc, argv);
   return std::ferror(stdout) != 0 ? failed({ErrorCode::kIo, "cannot write to standard output"}) : status;
 } catch (const std::bad_alloc&) {
   return failed({ErrorCode::kLimit, "out of memory"});

@@ -8,7 +8,7 @@
 namespace druse::cli {
 
 std::vector<Flag> PictureFlags::flags_after(std::vector<Flag> own) {
-  own.push_back({"--format",
+  own.push_back({"-f,--format",
                  "",
                  &format_,
                  "For pictures whose name does not say; png by default",
@@ -26,6 +26,15 @@ Result<EncodeOptions> PictureFlags::encoding_for(const std::string& output) cons
   return image_format_of("picture." + format_).and_then([&](std::optional<ImageFormat> format) {
     return EncodeOptions{format, quality_}.for_file(output);
   });
+}
+
+Flag background_flag(std::string& text, std::string help) {
+  return {"-b,--background,--background-color", "COLOR", &text, std::move(help)};
+}
+
+Result<Color> parse_background(const std::string& text) {
+  if (const std::optional<Color> color = parse_color(text == "none" ? "transparent" : text)) return *color;
+  return fail(ErrorCode::kInvalidArgument, "--background: \"" + text + "\" is not a CSS colour");
 }
 
 std::string extension_for(const EncodeOptions& encoding) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "command.h"
+#include "druse/color.h"
 #include "druse/image.h"
 
 namespace druse::cli {
@@ -25,6 +26,11 @@ class PictureFlags {
   std::string format_;
   std::optional<std::uint32_t> quality_;
 };
+
+/// `-b` and its two long names.
+Flag background_flag(std::string& text, std::string help);
+/// Any CSS colour, or `none`. An error is wrong usage.
+Result<Color> parse_background(const std::string& text);
 
 /// With its dot, for files that Druse names.
 std::string extension_for(const EncodeOptions& encoding);

@@ -54,6 +54,11 @@ struct LoadOptions {
   bool seamless = false;
   /// Is told of the document's file and of those that it links to, whether or not they are drawn.
   std::shared_ptr<InputFiles> input_files = nullptr;
+
+  // What `auto` means in `shape-rendering`, `text-rendering` and `image-rendering`.
+  bool crisp_shapes = false;      ///< No anti-aliasing.
+  bool crisp_text = false;        ///< The same for SVG's text.
+  bool pixelated_images = false;  ///< The nearest pixel, in place of smooth scaling.
 };
 
 /// Any CSS colour, such as "crimson", "#f008" or "oklch(70% 0.1 200)".

@@ -137,6 +137,9 @@ void load_sheets(SourceFile& file, const LoadOptions& options, Links& links, Rep
   Style initial;
   initial.units = {options.font_size, options.font_size, options.dpi};
   initial.dark = options.color_scheme == ColorScheme::kDark;
+  if (options.crisp_shapes) initial.shape_rendering = ShapeRendering::kCrisp;
+  if (options.crisp_text) initial.text_rendering = TextRendering::kCrisp;
+  if (options.pixelated_images) initial.image_rendering = ImageSampling::kNearest;
   initial.units.viewport = window_size(dom.root(), initial, file.base.is_image ? Size{} : options.window);
 
   file.sheet = {};

@@ -104,10 +104,10 @@ Result<Framing> RenderJob::choose_framing() const {
                   "no element with the id \"" + id + "\" is drawn (--query-all lists them)");
     }
     if (!settings_.export_page && !settings_.input.has_view_box())
-      return framing_for(Area::around(*box), settings_.size);
+      return settings_.size.framing_for(Area::around(*box));
   }
   Result<Framing> page = settings_.input.area(*document_).and_then([this](const Area& area) {
-    return framing_for(area, settings_.size);
+    return settings_.size.framing_for(area);
   });
   if (!page || !settings_.export_drawing) return page;
   const std::optional<Rect> drawing = drawn_bounds(scene, scene.root());
@@ -142,7 +142,8 @@ Result<ImageWriter> RenderJob::start_writer(Spool* spool) {
 }
 
 Status RenderJob::draw_picture(Renderer& renderer, Spool* spool) {
-  const Result<Framing> framing = choose_framing();
+  const Result<Framing> framing =
+      choose_framing().transform([this](const Framing& picture) { return settings_.size.on_page(picture); });
   if (!framing) return std::unexpected(framing.error());
   outcome_.framing = *framing;
   Result<ImageWriter> started = start_writer(spool);

@@ -39,4 +39,11 @@ void print_elements(const Outcome& outcome) {
   }
 }
 
+std::string times_text(const Outcome& outcome) {
+  std::string text = "SVG Parsing: " + fixed(outcome.parse_ms, 2) + "ms";
+  if (outcome.elements) return text;
+  return text + "\nRendering: " + fixed(outcome.render_ms, 2) + "ms\nSaving: " + fixed(outcome.write_ms, 2) +
+         "ms";
+}
+
 }  // namespace druse::cli

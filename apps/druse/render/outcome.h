@@ -32,5 +32,7 @@ struct Outcome {
 Json to_json(const Outcome& outcome);
 /// Prints each id with its bounds, as resvg does.
 void print_elements(const Outcome& outcome);
+/// A line for each step, with resvg's names for them.
+std::string times_text(const Outcome& outcome);
 
 }  // namespace druse::cli

@@ -19,6 +19,10 @@ namespace {
 
 constexpr double kBytesPerMib = 1 << 20;
 
+std::unexpected<Error> refuse(std::string reason) {
+  return fail(ErrorCode::kInvalidArgument, std::move(reason));
+}
+
 ExitStatus list_fonts(Fonts& fonts, bool json) {
   Json listed = Json::array();
   for (const FontInfo& font : fonts.list()) {
@@ -32,21 +36,28 @@ ExitStatus list_fonts(Fonts& fonts, bool json) {
 
 class RenderCommand : public Command {
  public:
+  explicit RenderCommand(bool is_drop_in) : is_drop_in_(is_drop_in) {}
+
   std::vector<Flag> flags() override;
   ExitStatus run(const CommonOptions& common) override;
 
  private:
   Status prepare();
+  Status assign_operands();
   Status check_destination();
   void report(const Outcome& outcome);
   void query_files();
   /// Gives the name of the adapter that drew them.
   Result<std::string> draw_files(const std::string& adapter);
 
+  bool is_drop_in_;
   std::vector<std::string> files_;
   RenderSettings settings_;
   PictureFlags picture_;
   std::string background_text_;
+  bool to_standard_output_ = false;
+  bool perf_ = false;
+  bool unlimited_ = false;
   bool query_all_ = false;
   bool list_fonts_ = false;
   bool json_ = false;
@@ -56,28 +67,28 @@ class RenderCommand : public Command {
 };
 
 std::vector<Flag> RenderCommand::flags() {
-  constexpr Flag::Range kLength = {1, 1e9};
-  std::vector<Flag> all = settings_.input.flags_after(picture_.flags_after({
-      {.names = "FILE", .value = &files_, .help = "SVG or SVGZ files; - is standard input", .optional = true},
+  std::vector<Flag> all = settings_.input.flags_after(picture_.flags_after(settings_.size.flags_after({
+      {.names = "FILE",
+       .value = &files_,
+       .help = is_drop_in_ ? "An SVG or SVGZ file, and then the picture to write; - is a standard stream"
+                           : "SVG or SVGZ files; - is standard input",
+       .optional = true},
       {"-o,--output", "OUT.png", &settings_.output,
        "A .png, .jpg or .webp file to write; - is standard output"},
+      {"-c", "", &to_standard_output_, "Write the picture to standard output", {}, {}, {"--output"}},
       {"--out-dir",
        "DIR",
        &settings_.output_dir,
        "Write DIR/<stem>.png, or the --format's, for each file",
        {},
        {},
-       {"--output"}},
-      {"-w,--width", "PX", &settings_.size.width_px,
-       "The picture's width; with --height, a box to fit inside", kLength},
-      {"-h,--height", "PX", &settings_.size.height_px, "The picture's height", kLength},
-      {"-z,--zoom", "FACTOR", &settings_.size.zoom, "Scale the document's own size", {{1e-6, 1e9}}},
-      {"--background", "COLOR", &background_text_, "A CSS colour; transparent by default, or white in JPEG"},
-  }));
+       {"--output", "-c"}},
+      background_flag(background_text_, "A CSS colour; transparent by default, or white in JPEG"),
+  })));
   all.insert(
       all.end(),
       {
-          {"--export-id", "ID", &settings_.export_id, "Draw only this element, in a picture of its size"},
+          {"-i,--export-id", "ID", &settings_.export_id, "Draw only this element, in a picture of its size"},
           {"--export-area-page", "", &settings_.export_page, "With --export-id, keep the page's size"},
           {"--export-area-drawing",
            "",
@@ -92,16 +103,39 @@ std::vector<Flag> RenderCommand::flags() {
            "Print each id with its bounds, and draw nothing",
            {},
            {},
-           {"--output", "--out-dir"}},
+           {"--output", "--out-dir", "-c"}},
           {"--list-fonts", "", &list_fonts_, "Print the fonts that text can use, and draw nothing"},
+          {"--perf", "", &perf_, "Print how long each step took"},
+          {"-u,--unlimited", "", &unlimited_,
+           "For scripts of rsvg-convert; only the --max flags change a limit"},
           {"--strict", "", &settings_.strict, "Content that is not drawn is an error"},
           {"--max-memory", "MIB", &settings_.max_memory_mib, "The most memory to draw a file in", {{1, 1e9}}},
       });
   return all;
 }
 
+/// resvg names the picture after the input, and rsvg-convert uses a standard stream for what is not named.
+Status RenderCommand::assign_operands() {
+  if (files_.empty()) {
+    if (isatty(STDIN_FILENO) != 0) return refuse("name an SVG file or a command (see --help)");
+    files_.emplace_back(kStandardStream);
+  }
+  const std::string& first = files_.front();
+  if (std::error_code ignored; first != kStandardStream && first.find_first_of("./") == std::string::npos &&
+                               !std::filesystem::exists(first, ignored))
+    return refuse("\"" + first + "\" is neither a file nor a command that comes first (see --help)");
+  if (query_all_ || !settings_.output.empty() || !settings_.output_dir.empty()) return {};
+  if (files_.size() > 2) return refuse("name one input and one picture, or use --out-dir for several");
+  if (files_.size() == 2) {
+    settings_.output = files_.back();
+    files_.pop_back();
+  } else if (isatty(STDOUT_FILENO) == 0 && !json_) {
+    settings_.output = kStandardStream;
+  }
+  return {};
+}
+
 Status RenderCommand::check_destination() {
-  const auto refuse = [](std::string reason) { return fail(ErrorCode::kInvalidArgument, std::move(reason)); };
   if (files_.empty()) return refuse("render needs a FILE (see --help)");
   if (query_all_) return {};
   const std::string& output = settings_.output;
@@ -112,24 +146,28 @@ Status RenderCommand::check_destination() {
   settings_.encoding = *encoding;
   if (!settings_.output_dir.empty()) return require_distinct_stems(files_);
   if (output.empty()) return refuse("say where the picture goes, with -o OUT.png or --out-dir DIR");
-  if (files_.size() > 1) return refuse("-o takes one file; use --out-dir for several");
+  if (files_.size() > 1) return refuse("-o and -c take one file; use --out-dir for several");
   if (output != kStandardStream) return {};
-  if (json_) return refuse("--json and -o - cannot both use standard output");
-  if (isatty(STDOUT_FILENO) != 0) return refuse("-o - would write a picture to the terminal; redirect it");
+  if (json_) return refuse("--json and the picture cannot both use standard output");
+  if (isatty(STDOUT_FILENO) != 0)
+    return refuse("the picture would go to the terminal; redirect standard output");
   return {};
 }
 
 Status RenderCommand::prepare() {
   if (!background_text_.empty()) {
-    const std::optional<Color> color = parse_color(background_text_);
-    if (!color)
-      return fail(ErrorCode::kInvalidArgument,
-                  "--background: \"" + background_text_ + "\" is not a CSS colour");
+    const Result<Color> color = parse_background(background_text_);
+    if (!color) return std::unexpected(color.error());
     settings_.background = *color;
   }
-  settings_.input.options().only_id = settings_.export_id;
-  settings_.input.set_window(settings_.size);
-  return settings_.input.prepare().and_then([this] { return list_fonts_ ? Status() : check_destination(); });
+  if (settings_.export_id.starts_with('#')) settings_.export_id.erase(0, 1);
+  if (to_standard_output_) settings_.output = kStandardStream;
+  SvgInput& input = settings_.input;
+  input.options().only_id = settings_.export_id;
+  const Status usable = input.prepare().and_then([&] { return settings_.size.prepare(input.options().dpi); });
+  if (!usable || list_fonts_) return usable;
+  input.set_window(settings_.size.request());
+  return (is_drop_in_ ? assign_operands() : Status()).and_then([this] { return check_destination(); });
 }
 
 void RenderCommand::report(const Outcome& outcome) {
@@ -139,6 +177,13 @@ void RenderCommand::report(const Outcome& outcome) {
     results_.push_back(to_json(outcome));
   } else {
     print_elements(outcome);
+  }
+  if (!perf_ || outcome.error) return;
+  const std::string times = (files_.size() > 1 ? outcome.file + "\n" : "") + times_text(outcome);
+  if (json_ || settings_.output == kStandardStream) {
+    message(times);
+  } else {
+    print(printable(times) + "\n");
   }
 }
 
@@ -188,6 +233,8 @@ ExitStatus RenderCommand::run(const CommonOptions& common) {
 
 }  // namespace
 
-std::unique_ptr<Command> render_command() { return std::make_unique<RenderCommand>(); }
+std::unique_ptr<Command> render_command() { return std::make_unique<RenderCommand>(/*is_drop_in=*/false); }
+
+std::unique_ptr<Command> drop_in_command() { return std::make_unique<RenderCommand>(/*is_drop_in=*/true); }
 
 }  // namespace druse::cli

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "druse/color.h"
-#include "druse/framing.h"
 #include "druse/image.h"
 #include "input.h"
+#include "size_flags.h"
 
 namespace druse::cli {
 
@@ -17,7 +17,7 @@ struct RenderSettings {
   std::string output_dir;
   EncodeOptions encoding;
 
-  SizeRequest size;
+  SizeFlags size;
   Color background = Color::transparent();
   std::string export_id;
   bool export_page = false;

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "json.h"
+#include "output.h"
 #include "view/viewer.h"
 
 namespace druse::cli {
@@ -26,7 +27,7 @@ std::vector<Flag> ViewCommand::flags() {
       {"FILE", "", &options_.file, "An SVG or SVGZ file, which is read again whenever it is saved"},
       {"-w,--width", "PX", &width_, "Of the window, in CSS pixels; 1200 by default", {{1, 8192}}},
       {"-h,--height", "PX", &height_, "800 by default", {{1, 8192}}},
-      {"--background", "COLOR", &background_, "An opaque CSS colour; white by default"},
+      background_flag(background_, "An opaque CSS colour; white by default"),
       {"--paused", "", &options_.paused, "Start with the animation paused"},
       {"--no-hud", "", &no_hud_, "Start with the panel of times and counters hidden"},
   });

@@ -117,10 +117,11 @@ constexpr std::array kPaintingProperties = {
     property<&Style::marker_end, kUrl>("marker-end"),
     property<&Style::paint_order, paint_order>("paint-order"),
     property<&Style::shape_rendering,
-             keyword<ShapeRendering, "auto|geometricprecision crispedges|optimizespeed">>("shape-rendering"),
+             values::hint<&Style::shape_rendering, "geometricprecision crispedges|optimizespeed">>(
+        "shape-rendering"),
     property<&Style::image_rendering,
-             keyword<ImageSampling,
-                     "auto|optimizequality|smooth|high-quality optimizespeed|pixelated|crisp-edges">>(
+             values::hint<&Style::image_rendering,
+                          "optimizequality|smooth|high-quality optimizespeed|pixelated|crisp-edges">>(
         "image-rendering"),
     property<&Style::color_interpolation, kInterpolation>("color-interpolation"),
     property<&Style::stop_color, values::color>("stop-color"),

@@ -130,7 +130,7 @@ constexpr std::array kTextProperties = {
     property<&Style::text_shadows, values::shared<values::list<text_shadow>>>("text-shadow",
                                                                               Written::kInCssOnly),
     property<&Style::text_rendering,
-             keyword<TextRendering, "auto|optimizelegibility|geometricprecision optimizespeed">>(
+             values::hint<&Style::text_rendering, "optimizelegibility|geometricprecision optimizespeed">>(
         "text-rendering"),
     property<&Style::text_transform, keyword<TextTransform, "none uppercase lowercase capitalize">>(
         "text-transform", Written::kInCssOnly),

@@ -29,6 +29,14 @@ std::optional<Enum> keyword(css::Reader& reader, const ValueContext& /*context*/
   return static_cast<Enum>(*index);
 }
 
+/// A rendering hint, whose `auto` is the user's choice.
+template <auto kMember, Names kNames>
+auto hint(css::Reader& reader, const ValueContext& context) {
+  auto chosen = context.initial.*kMember;
+  return reader.take_keyword("auto") ? std::optional(chosen)
+                                     : keyword<decltype(chosen), kNames>(reader, context);
+}
+
 /// What `kRead` gives, kept out of line; or null for one of `kNames`.
 template <auto kRead, Names kNames = "none">
 auto shared(css::Reader& reader, const ValueContext& context) {
