@@ -5,10 +5,12 @@ import operator
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from druse._errors import ArgumentError, FileError
 
-type StrPath = str | os.PathLike[str]
+StrPath = str | os.PathLike[str]
+_T = TypeVar("_T")
 
 LARGEST_COUNT = 2**64 - 1
 
@@ -58,7 +60,7 @@ def choice(name: str, value: str, choices: Sequence[str]) -> int:
     return choices.index(value)
 
 
-def several[T](name: str, values: Iterable[T]) -> list[T]:
+def several(name: str, values: Iterable[_T]) -> list[_T]:
     """Refuse one string, which would be taken as its letters."""
     if isinstance(values, str):
         raise TypeError(f"{name} must be a list, such as [{values!r}]")

@@ -20,7 +20,7 @@ class Deadline:
         self._core.cancel()
 
 
-type Timeout = float | Deadline | None
+Timeout = float | Deadline | None
 
 
 def deadline_of(timeout: Timeout) -> _core.Deadline:

@@ -13,7 +13,7 @@ from druse._options import LoadOptions, load_options
 from druse._profile import Profile
 from druse._renderer import Renderer, renderer_of
 
-type Area = tuple[float, float, float, float]
+Area = tuple[float, float, float, float]
 Workload = Literal["idle", "redraw", "pan", "zoom", "drag", "animate"]
 
 _LARGEST_PREVIEW_PX = 1024

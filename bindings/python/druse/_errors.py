@@ -1,5 +1,6 @@
 """Exceptions and warnings, each with its place in an input."""
 
+import inspect
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -98,7 +99,11 @@ class NotDrawnWarning(SvgWarning):
 
 def warn(warning: Warning) -> None:
     """Issue a warning from the line that called into the package."""
-    warnings.warn(warning, stacklevel=2, skip_file_prefixes=(f"{Path(__file__).parent}/",))
+    # Python 3.11 has no skip_file_prefixes.
+    package, frame, level = f"{Path(__file__).parent}/", inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(package):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(warning, stacklevel=level)
 
 
 def warn_of(found: Iterable[tuple[str, str, int, int, bool]]) -> None:

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, TypeVar
 
 from druse import _checks, _core
 from druse._checks import StrPath
@@ -43,7 +43,10 @@ class ElementCost:
     significant: bool
 
 
-def _record[T: (PassTimes, ElementCost)](kind: type[T], values: Mapping[str, Any]) -> T:
+_Record = TypeVar("_Record", PassTimes, ElementCost)
+
+
+def _record(kind: type[_Record], values: Mapping[str, Any]) -> _Record:
     return kind(**{field.name: values[field.name] for field in fields(kind)})
 
 

@@ -41,7 +41,7 @@ BlendMode = Literal[
     "hard-light", "soft-light", "difference", "exclusion", "hue", "saturation", "color", "luminosity",
 ]  # fmt: skip
 
-type Value = float | Sequence[float]
+Value = float | Sequence[float]
 
 
 def _lengths(name: str, value: float | tuple[float, float]) -> list[float]:
@@ -171,7 +171,7 @@ class Shader:
 
 
 _BuiltIn = GaussianBlur | DropShadow | Offset | Morphology | ColorMatrix | ConvolveMatrix | Blend | Composite
-type Step = str | Shader | _BuiltIn
+Step = str | Shader | _BuiltIn
 
 
 class Chain:
