@@ -1,6 +1,7 @@
 #include <array>
 #include <cstdio>
 #include <new>
+#include <stdexcept>
 
 #include "command.h"
 #include "console.h"
@@ -29,6 +30,8 @@ ExitStatus run(int argc, const char* const* argv) try {
   return std::ferror(stdout) != 0 ? failed({ErrorCode::kIo, "cannot write to standard output"}) : status;
 } catch (const std::bad_alloc&) {
   return failed({ErrorCode::kLimit, "out of memory"});
+} catch (const std::runtime_error& error) {  // A shared library is missing.
+  return failed({ErrorCode::kIo, error.what()});
 }
 
 }  // namespace

@@ -79,10 +79,11 @@ class Reply {
 class Device::Request final : public detail::Task<Device> {
  public:
   explicit Request(DeviceOptions options) : options_(std::move(options)) {
-    gpu::host::find_adapters(instance_.get(), adapters_.sender());
+    if (instance_) gpu::host::find_adapters(instance_->get(), adapters_.sender());
   }
 
   Result<std::optional<Device>> advance() override {
+    DRUSE_TRY(instance_);
     if (adapters_.get() == nullptr) return std::nullopt;
     if (!std::exchange(is_opening_, true)) DRUSE_TRY(open(*adapters_.get()));
     Result<std::shared_ptr<gpu::Context>>* context = context_.get();
@@ -92,21 +93,21 @@ class Device::Request final : public detail::Task<Device> {
     return Device(std::move(**context));
   }
 
-  void wait() override { gpu::host::wait_for_requests(instance_.get()); }
+  void wait() override { gpu::host::wait_for_requests(instance_->get()); }
 
  private:
   Status open(std::vector<gpu::Adapter>& adapters) {
     const std::vector<AdapterInfo> infos = describe(adapters);
     const Result<std::size_t> chosen = gpu::choose_adapter(infos, options_.adapter);
     DRUSE_TRY(chosen);
-    wgpuInstanceAddRef(instance_.get());
-    gpu::Context::open({gpu::Instance(instance_.get()), std::move(adapters[*chosen])}, infos[*chosen],
+    wgpuInstanceAddRef(instance_->get());
+    gpu::Context::open({gpu::Instance(instance_->get()), std::move(adapters[*chosen])}, infos[*chosen],
                        context_.sender());
     return {};
   }
 
   DeviceOptions options_;
-  gpu::Instance instance_ = gpu::host::create_instance();
+  Result<gpu::Instance> instance_ = gpu::host::create_instance();
   Reply<std::vector<gpu::Adapter>> adapters_;
   bool is_opening_ = false;
   Reply<Result<std::shared_ptr<gpu::Context>>> context_;
@@ -123,10 +124,11 @@ std::string_view to_string(AdapterKind kind) {
 }
 
 std::vector<AdapterInfo> list_adapters() {
-  const gpu::Instance instance = gpu::host::create_instance();
+  const Result<gpu::Instance> instance = gpu::host::create_instance();
+  if (!instance) return {};
   const Reply<std::vector<gpu::Adapter>> adapters;
-  gpu::host::find_adapters(instance.get(), adapters.sender());
-  while (adapters.get() == nullptr) gpu::host::wait_for_requests(instance.get());
+  gpu::host::find_adapters(instance->get(), adapters.sender());
+  while (adapters.get() == nullptr) gpu::host::wait_for_requests(instance->get());
   std::vector<AdapterInfo> infos = describe(*adapters.get());
   std::ranges::stable_sort(infos, gpu::is_preferred);
   return infos;

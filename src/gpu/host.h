@@ -22,7 +22,8 @@ using SubmissionIndex = std::uint64_t;
 
 namespace host {
 
-Instance create_instance();
+/// Fails if the implementation of WebGPU is a library that cannot be loaded.
+Result<Instance> create_instance();
 /// Calls `found` once, now or later, with all the adapters that there are.
 void find_adapters(WGPUInstance instance, const std::function<void(std::vector<Adapter>)>& found);
 /// The driver's name and version.

@@ -2,6 +2,7 @@
 #include <wgpu.h>
 
 #include <charconv>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 
@@ -10,7 +11,7 @@
 
 namespace druse::gpu::host {
 
-Instance create_instance() {
+Result<Instance> create_instance() try {
   const ScopedRuntimeDirectory runtime_directory;
   // Any flag replaces wgpu's defaults, which turn on debugging aids and a validating dispatch before each
   // indirect one.
@@ -19,6 +20,8 @@ Instance create_instance() {
                                      .flags = WGPUInstanceFlag_DiscardHalLabels};
   const WGPUInstanceDescriptor descriptor = {.nextInChain = &extras.chain};
   return Instance(wgpuCreateInstance(&descriptor));
+} catch (const std::runtime_error& error) {  // From a delay-load stub. This is the first call of any.
+  return fail(ErrorCode::kNoAdapter, error.what());
 }
 
 void find_adapters(WGPUInstance instance, const std::function<void(std::vector<Adapter>)>& found) {

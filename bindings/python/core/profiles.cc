@@ -1,10 +1,16 @@
+#include <dlfcn.h>
 #include <nanobind/stl/function.h>
+#include <nanobind/stl/pair.h>
 
 #include <exception>
 
 #include "druse/inspect.h"
 #include "druse/profile/pass_timers.h"
 #include "module.h"
+
+#ifdef DRUSE_DELAY_LOAD
+#include "delay_load.h"
+#endif
 
 namespace druse::python {
 namespace {
@@ -85,9 +91,23 @@ class HostTimers {
   std::optional<profile::PassTimers> timers_;
 };
 
+/// The address of wgpuDeviceAddRef, which tells one copy of wgpu-native from another, and the file that it is
+/// in.
+std::pair<std::uintptr_t, std::filesystem::path> wgpu_library() {
+#ifdef DRUSE_DELAY_LOAD
+  const void* address = delay_load::address_of("wgpuDeviceAddRef");
+#else
+  const auto* address = reinterpret_cast<const void*>(&wgpuDeviceAddRef);
+#endif
+  Dl_info library = {.dli_fname = ""};
+  dladdr(address, &library);
+  return {reinterpret_cast<std::uintptr_t>(address),
+          std::filesystem::path(library.dli_fname).lexically_normal()};
+}
+
 void bind_host_timers(nb::module_& module) {
   using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
-  module.attr("wgpu_device_add_ref_address") = reinterpret_cast<std::uintptr_t>(&wgpuDeviceAddRef);
+  module.def("wgpu_library", wgpu_library);
   nb::class_<HostTimers>(module, "HostTimers")
       .def(nb::init<nb::object, std::uintptr_t, std::uintptr_t, std::uint32_t>())
       .def("queries", [](HostTimers& timers) { return reinterpret_cast<std::uintptr_t>(timers->queries()); })

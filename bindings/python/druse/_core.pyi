@@ -1,17 +1,19 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-type _Path = str | PathLike[str]
-type _Pixels = NDArray[np.uint8]
-type _Warning = tuple[str, str, int, int, bool]
-type _Adapter = tuple[str, str, str, str, bool, str]
+_Path: TypeAlias = str | PathLike[str]
+_Pixels: TypeAlias = NDArray[np.uint8]
+_Warning: TypeAlias = tuple[str, str, int, int, bool]
+_Adapter: TypeAlias = tuple[str, str, str, str, bool, str]
 
 version: str
-wgpu_device_add_ref_address: int
+
+def wgpu_library() -> tuple[int, Path]: ...
 
 class Deadline:
     @staticmethod

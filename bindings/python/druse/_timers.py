@@ -20,10 +20,11 @@ def _shared_ffi(device: Any) -> Any:
         raise TypeError(f"device must be a wgpu.GPUDevice, not {device!r}")
     native = importlib.import_module("wgpu.backends.wgpu_native._ffi")
     theirs = int(native.ffi.cast("uintptr_t", native.ffi.addressof(native.lib, "wgpuDeviceAddRef")))
-    if theirs != _core.wgpu_device_add_ref_address:
+    ours, file = _core.wgpu_library()
+    if theirs != ours:
         raise UnsupportedError(
             "wgpu-py has loaded this copy of wgpu-native and Druse another, so they cannot share a device"
-            " (install wgpu-py from conda-forge, or set WGPU_LIB_PATH to the environment's copy)",
+            f" (set WGPU_LIB_PATH to {file})",
             native.lib_path,
         )
     return native.ffi

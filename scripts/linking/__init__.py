@@ -1,0 +1,1 @@
+"""How Druse's programs find their shared libraries, in a build and in each package."""
