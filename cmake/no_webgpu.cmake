@@ -6,7 +6,7 @@ foreach(header webgpu.h wgpu.h)
 endforeach()
 include_directories(BEFORE ${PROJECT_BINARY_DIR}/no_webgpu)
 
-set(layers base css display encoding filter geometry image render scene shader_source streaming svg text)
+set(layers base cpu_filter css display encoding filter geometry image render scene shader_source streaming svg text)
 druse_precompile(druse_precompiled)
 druse_add_folders(src druse_precompiled ${layers})
 list(TRANSFORM layers PREPEND druse_ OUTPUT_VARIABLE archives)

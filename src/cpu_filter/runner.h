@@ -12,6 +12,12 @@
 
 namespace druse::cpu_filter {
 
+/// Pixels, or the same with a half-precision float for each channel, for which `Pixels::at()` is not right.
+struct Surface {
+  Pixels pixels = {};
+  bool is_half_float = false;
+};
+
 /// Runs the batches of a FilterPlan on the CPU, and owns the memory for their intermediate pictures.
 class Runner {
  public:
@@ -19,10 +25,14 @@ class Runner {
   Runner(ThreadPool& pool, MemoryBudget& memory);
   ~Runner();
 
+  /// The plan's processor must be the CPU.
   /// A source Slot's `layer` indexes `sources`, and a result's indexes `results`. No pixel depends on the
   /// number of threads. Once warm it allocates nothing.
   [[nodiscard]] Status run(filter::FilterPlan& plan, std::uint32_t batch, std::span<const Pixels> sources,
                            std::span<const Pixels> results, const Deadline& deadline = {});
+  [[nodiscard]] Status run_surfaces(const filter::FilterPlan& plan, std::uint32_t batch,
+                                    std::span<const Surface> sources, std::span<const Surface> results,
+                                    const Deadline& deadline = {});
   /// Lets go of the intermediate memory.
   void trim();
   std::uint64_t scratch_bytes() const;

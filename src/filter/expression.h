@@ -123,6 +123,10 @@ struct Expression {
   void demand(const PixelRect& output_area);
 };
 
+constexpr bool reads_only_alpha_of_back(const fe::Composite& composite) {
+  return composite.mode == fe::Composite::Operator::kIn || composite.mode == fe::Composite::Operator::kOut;
+}
+
 /// Every pixel that a filter can address.
 inline constexpr PixelRect kAllPixels = {-FilterSpace::kFarthest, -FilterSpace::kFarthest,
                                          FilterSpace::kFarthest, FilterSpace::kFarthest};

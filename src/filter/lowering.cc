@@ -421,8 +421,8 @@ TermId Lowering::lower(const fe::ComponentTransfer& transfer) {
 
 TermId Lowering::lower(const fe::Composite& composite) {
   const TermId front = color_input(0);
-  const bool reads_only_alpha = composite.mode == Operator::kIn || composite.mode == Operator::kOut;
-  return this->composite(front, reads_only_alpha ? input(1).term : color_input(1), composite);
+  return this->composite(front, reads_only_alpha_of_back(composite) ? input(1).term : color_input(1),
+                         composite);
 }
 
 TermId Lowering::lower(const fe::ConvolveMatrix& matrix) {

@@ -5,9 +5,11 @@
 #include <cassert>
 #include <limits>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "base/format.h"
+#include "filter/cpu_planner.h"
 #include "filter/lowering.h"
 #include "filter/step_writer.h"
 #include "filter/work.h"
@@ -67,7 +69,7 @@ struct FilterPlan::State {
     work += planning_work(expression);
     if (is_past_limit()) return false;
     expression.demand(area);
-    schedule.build(expression);
+    schedule.build(expression, processor);
     if (schedule.scratch_pixels() <= max_scratch_pixels) {
       use(area);
       return true;
@@ -83,15 +85,20 @@ struct FilterPlan::State {
   void add_job(const FilterJob& job) {
     if (is_past_limit()) return;
     Expression& expression = lower(job);
-    const auto add = [&](const PixelRect& area) { add_piece(job, expression, area); };
+    const auto add = [&](const PixelRect& area) {
+      if (area.empty()) return;
+      if (processor == Processor::kGpu) return add_piece(job, expression, area);
+      work += cpu.add({job, expression, schedule, quads, lattices}, area);
+    };
+    const std::size_t earlier_pieces = cpu.pieces.size();
     if (for_each_piece(expression, job.output_area, 0, add)) return;
     end_wave();
+    cpu.pieces.resize(earlier_pieces);
     expression.output = Term::kTransparent;
     for_each_piece(expression, job.output_area, 0, add);
   }
 
   void add_piece(const FilterJob& job, const Expression& expression, const PixelRect& area) {
-    if (area.empty()) return;
     if (wave_pixels + schedule.scratch_pixels() > max_scratch_pixels) end_wave();
     const StepWriter writer = {job, expression, schedule, wave_pixels, quads, lattices};
     wave_pixels += schedule.scratch_pixels();
@@ -157,6 +164,7 @@ struct FilterPlan::State {
     std::uint32_t step_count = 0;
   };
 
+  Processor processor = Processor::kGpu;
   std::uint64_t max_scratch_pixels = 0;
   std::uint64_t max_work = std::numeric_limits<std::uint64_t>::max();
   double work = 0;  ///< But for that of `quads`.
@@ -170,8 +178,9 @@ struct FilterPlan::State {
   Lattices lattices;
   std::vector<Dispatch> dispatches;
   std::vector<StepTable> tables;        ///< For each dispatch.
-  std::vector<std::size_t> batch_ends;  ///< In `dispatches`.
+  std::vector<std::size_t> batch_ends;  ///< In `dispatches`, or in the CPU's pieces.
   std::uint64_t scratch_pixels = 0;
+  CpuPlanner cpu;
 };
 
 FilterPlan::FilterPlan(std::uint64_t max_scratch_bytes) : state_(std::make_unique<State>()) {
@@ -180,6 +189,11 @@ FilterPlan::FilterPlan(std::uint64_t max_scratch_bytes) : state_(std::make_uniqu
 FilterPlan::~FilterPlan() = default;
 FilterPlan::FilterPlan(FilterPlan&& other) noexcept = default;
 FilterPlan& FilterPlan::operator=(FilterPlan&& other) noexcept = default;
+
+void FilterPlan::set_processor(Processor processor) {
+  if (std::exchange(state_->processor, processor) != processor) clear();
+}
+Processor FilterPlan::processor() const { return state_->processor; }
 
 void FilterPlan::add_source_windows(const FilterJob& job, const std::optional<Rect>& content,
                                     std::vector<SourceWindow>& windows) {
@@ -205,7 +219,8 @@ PixelRect FilterPlan::result_area(const FilterJob& job, const Rect& content) {
 bool FilterPlan::fits(const FilterJob& job, const std::optional<Rect>& content) {
   if (job.filter == nullptr) return true;
   // The pictures that one primitive stores add up to a few times the region.
-  const PixelRect region = job.space.pixels(job.filter->region).inflated(2, 2);
+  const std::int32_t padding_px = state_->processor == Processor::kCpu ? kLineAlignment / 2 : 0;
+  const PixelRect region = job.space.pixels(job.filter->region).inflated(2 + padding_px, 2);
   double pictures = 0;
   for (const fe::Primitive& primitive : job.filter->primitives)
     pictures += 8.0 + static_cast<double>(primitive.inputs.size());
@@ -242,6 +257,8 @@ void FilterPlan::clear() {
   state_->lattices.clear();
   state_->dispatches.clear();
   state_->tables.clear();
+  state_->cpu.pieces.clear();
+  state_->cpu.steps.clear();
   state_->batch_ends.clear();
   state_->scratch_pixels = 0;
 }
@@ -252,8 +269,16 @@ std::uint32_t FilterPlan::add_batch(std::span<const FilterJob> jobs) {
   for (const FilterJob& job : jobs) state.add_job(job);
   state.end_wave();
   state.body_size = state.quads.size();
-  state.batch_ends.push_back(state.dispatches.size());
+  state.batch_ends.push_back(state.processor == Processor::kCpu ? state.cpu.pieces.size()
+                                                                : state.dispatches.size());
   return static_cast<std::uint32_t>(state.batch_ends.size() - 1);
+}
+
+CpuBatch FilterPlan::cpu_batch(std::uint32_t batch) const {
+  assert(state_->processor == Processor::kCpu && batch < state_->batch_ends.size());
+  const std::size_t begin = batch == 0 ? 0 : state_->batch_ends[batch - 1];
+  return {std::span(state_->cpu.pieces).subspan(begin, state_->batch_ends[batch] - begin), state_->cpu.steps,
+          state_->quads.data()};
 }
 
 std::size_t FilterPlan::size_bytes() const {
@@ -278,7 +303,7 @@ std::span<const std::byte> FilterPlan::bytes(std::uint64_t buffer_offset) {
 }
 
 std::span<const FilterPlan::Dispatch> FilterPlan::dispatches(std::uint32_t batch) const {
-  assert(batch < state_->batch_ends.size());
+  assert(state_->processor == Processor::kGpu && batch < state_->batch_ends.size());
   const std::size_t begin = batch == 0 ? 0 : state_->batch_ends[batch - 1];
   return std::span(state_->dispatches).subspan(begin, state_->batch_ends[batch] - begin);
 }

@@ -13,8 +13,8 @@
 
 namespace druse::filter {
 
-/// A frame's filter work, compiled to bytes for the GPU. It needs no device, keeps its memory
-/// between frames, and can be recorded any number of times.
+/// A frame's filter work, compiled to steps for the GPU or the CPU. It needs no device, keeps its memory
+/// between frames, and can be run any number of times.
 class FilterPlan {
  public:
   /// The most that one storage binding holds under WebGPU's default limits.
@@ -27,6 +27,10 @@ class FilterPlan {
   ~FilterPlan();
   FilterPlan(FilterPlan&& other) noexcept;
   FilterPlan& operator=(FilterPlan&& other) noexcept;
+
+  /// It starts as the GPU. Changing it clears the plan.
+  void set_processor(Processor processor);
+  Processor processor() const;
 
   // These three do not look at the job's slots. Its sources are transparent outside `content`, which is in
   // user space.
@@ -50,6 +54,11 @@ class FilterPlan {
   /// Plans jobs that can run together, and returns the batch's number, counted from 0.
   /// A job that does not fit gives transparent black.
   std::uint32_t add_batch(std::span<const FilterJob> jobs);
+  /// For the CPU. It lasts until the plan changes.
+  CpuBatch cpu_batch(std::uint32_t batch) const;
+
+  // The rest is for the GPU.
+
   /// The size of bytes(): 0 with no batches.
   std::size_t size_bytes() const;
   /// What must be at `buffer_offset` of the upload buffer when the batches run.

@@ -12,9 +12,56 @@ constexpr std::uint32_t kCheapCost = 4;
 /// Bounds a program's length, and with it the depth of the recursion that writes it.
 constexpr std::uint32_t kLongestProgram = 256;
 
-std::uint64_t pixel_count(const Term& term) {
-  return static_cast<std::uint64_t>(term.needed.width()) * static_cast<std::uint64_t>(term.needed.height());
-}
+/// Whether a term's colour is certain to be zero, given that of its inputs.
+struct IsBlack {
+  bool first;
+  bool second;
+
+  bool operator()(const auto& /*keeps_black*/) const { return first && second; }
+  bool operator()(const op::Source& /*source*/) const { return false; }
+  bool operator()(const op::Transfer& /*transfer*/) const { return false; }
+  bool operator()(const op::Lighting& /*lighting*/) const { return false; }
+  bool operator()(const op::Turbulence& /*turbulence*/) const { return false; }
+  bool operator()(const op::AlphaOnly& /*alpha_only*/) const { return true; }
+  bool operator()(const op::Displace& /*displace*/) const { return first; }
+  bool operator()(const op::Convolve& convolve) const { return first && convolve.matrix->bias <= 0; }
+  bool operator()(const op::Flood& flood) const {
+    return flood.color.red == 0 && flood.color.green == 0 && flood.color.blue == 0;
+  }
+  bool operator()(const op::Matrix& matrix) const {
+    for (std::size_t row = 0; row < 3; ++row) {
+      for (std::size_t column = first ? 3 : 0; column < 5; ++column) {
+        if (matrix->values[row * 5 + column] > 0) return false;
+      }
+    }
+    return true;
+  }
+  bool operator()(const op::Composite& composite) const {
+    if (composite.mode == fe::Composite::Operator::kArithmetic && composite.k[3] > 0) return false;
+    return first && (second || reads_only_alpha_of_back(composite));
+  }
+};
+
+/// Whether a term reads the colour of each input, given whether its own is wanted.
+struct ReadsColor {
+  bool wanted;
+
+  std::array<bool, 2> operator()(const auto& /*keeps_alpha_apart*/) const { return {wanted, wanted}; }
+  std::array<bool, 2> operator()(const op::AlphaOnly& /*alpha_only*/) const { return {}; }
+  std::array<bool, 2> operator()(const op::Lighting& /*lighting*/) const { return {}; }
+  std::array<bool, 2> operator()(const op::Displace& /*displace*/) const { return {wanted, true}; }
+  std::array<bool, 2> operator()(const op::Composite& composite) const {
+    return {wanted, wanted && !reads_only_alpha_of_back(composite)};
+  }
+  std::array<bool, 2> operator()(const op::Matrix& matrix) const {
+    for (std::size_t row = wanted ? 0 : 3; row < 4; ++row) {
+      for (std::size_t column = 0; column < 3; ++column) {
+        if (matrix->values[row * 5 + column] != 0) return {true, false};
+      }
+    }
+    return {};
+  }
+};
 
 }  // namespace
 
@@ -29,10 +76,12 @@ Kernel kernel_of(const Term& term) {
   return Kernel::kProgram;
 }
 
-void Schedule::build(const Expression& expression) {
+void Schedule::build(const Expression& expression, Processor processor) {
+  processor_ = processor;
   entries_.assign(expression.terms.size(), {});
   choose_stored(expression);
   find_lifetimes(expression);
+  if (processor == Processor::kCpu) find_colors(expression);
   assign_addresses(expression);
 }
 
@@ -82,15 +131,40 @@ void Schedule::find_lifetimes(const Expression& expression) {
   }
 }
 
+void Schedule::find_colors(const Expression& expression) {
+  entries_[Term::kTransparent].is_black = true;
+  for (TermId id = 1; id <= expression.output; ++id) {
+    const Term& term = expression.terms[id];
+    entries_[id].is_black = term.needed.empty() || std::visit(IsBlack{entries_[term.inputs[0]].is_black,
+                                                                      entries_[term.inputs[1]].is_black},
+                                                              term.operation);
+  }
+  entries_[expression.output].color_is_read = true;
+  for (TermId id = expression.output; id != Term::kTransparent; --id) {
+    const Term& term = expression.terms[id];
+    if (term.needed.empty()) continue;
+    const std::array<bool, 2> reads = std::visit(ReadsColor{entries_[id].has_color()}, term.operation);
+    for (std::size_t i = 0; i < reads.size(); ++i) entries_[term.inputs[i]].color_is_read |= reads[i];
+  }
+}
+
+std::uint64_t Schedule::size_of(const Term& term, const Entry& entry) const {
+  const auto height = static_cast<std::uint64_t>(term.needed.height());
+  if (processor_ == Processor::kGpu) return term.needed.width() * height;
+  return line_length(term.needed.width()) * height * (entry.has_color() ? 4 : 1) + 2 * kLineAlignment;
+}
+
 // Linear-scan allocation: each term takes the first gap among those that are still live at its level.
 void Schedule::assign_addresses(const Expression& expression) {
   // Far past any cap, and small enough that sums of many cannot overflow.
   constexpr std::uint64_t kHopeless = std::uint64_t{1} << 40U;
-  const auto size = [&](TermId id) { return std::min(pixel_count(expression.terms[id]), kHopeless); };
+  const auto size = [&](TermId id) {
+    return std::min(size_of(expression.terms[id], entries_[id]), kHopeless);
+  };
 
   std::ranges::sort(stored_, {}, [this](TermId id) { return std::pair(entries_[id].level(), id); });
   live_.clear();
-  scratch_pixels_ = 0;
+  scratch_size_ = 0;
   for (const TermId id : stored_) {
     Entry& entry = entries_[id];
     std::erase_if(live_, [&](TermId other) { return entries_[other].last_read_level < entry.level(); });
@@ -100,7 +174,7 @@ void Schedule::assign_addresses(const Expression& expression) {
     }
     live_.insert(next, id);
     assert(std::ranges::is_sorted(live_, {}, [this](TermId live) { return entries_[live].address; }));
-    scratch_pixels_ = std::max(scratch_pixels_, entry.address + size(id));
+    scratch_size_ = std::max(scratch_size_, entry.address + size(id));
   }
 }
 

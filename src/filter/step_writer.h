@@ -24,7 +24,7 @@ struct StepWriter {
   std::uint32_t write_output(const PixelRect& area) const;
 
   std::uint32_t address(TermId id) const {
-    return static_cast<std::uint32_t>(first_address + schedule[id].address);
+    return static_cast<std::uint32_t>(first_address + schedule.address(id));
   }
 };
 

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "cpu_filter/filter_pictures.h"
 #include "druse/device.h"
 #include "effects/filter_runner.h"
 #include "gpu/read_texture.h"
@@ -17,27 +18,8 @@ inline const Device& shared_device() {
   return device;
 }
 
-using Pixel = std::array<int, 4>;
-
-/// Premultiplied RGBA8 pixels.
-struct Picture {
-  static constexpr int kSize = 96;
-  static constexpr filter::PixelRect kAll = {0, 0, kSize, kSize};
-
-  std::vector<std::uint8_t> bytes = std::vector<std::uint8_t>(kSize * kSize * 4);
-
-  Pixel at(int x, int y) const {
-    if (x < 0 || y < 0 || x >= kSize || y >= kSize) return {};
-    const std::uint8_t* pixel = &bytes[(y * kSize + x) * 4];
-    return {pixel[0], pixel[1], pixel[2], pixel[3]};
-  }
-  Picture& fill(const filter::PixelRect& rect, const Pixel& color) {
-    for (int y = rect.top; y < rect.bottom; ++y) {
-      for (int x = rect.left; x < rect.right; ++x) std::ranges::copy(color, &bytes[(y * kSize + x) * 4]);
-    }
-    return *this;
-  }
-};
+using test::Picture;
+using test::Pixel;
 
 /// Runs filter jobs from one picture to another, as the renderer does.
 class FilterRig {
@@ -45,12 +27,6 @@ class FilterRig {
   static FilterRig& shared() {
     static FilterRig rig;
     return rig;
-  }
-
-  /// A job over the whole picture.
-  static filter::FilterJob job(const Filter& filter, const filter::FilterSpace& space = {}) {
-    static constexpr std::array<filter::Slot, 1> kSources = {};
-    return {&filter, space, Picture::kAll, kSources, Picture::kAll};
   }
 
   Picture run(const Picture& source, std::span<const filter::FilterJob> jobs,

@@ -1,0 +1,1 @@
+druse_tests(cpu_filter DEPENDS druse_cpu_filter druse_highway druse_allocation_counter)
