@@ -78,6 +78,15 @@ class DisplayList {
   /// Calls `use` in paint order with each item under the root that is not hidden, and the map from its space
   /// to the scene's. What is filtered counts as drawn in place.
   void for_each_visible(const std::function<void(const Item&, const Transform&)>& use) const;
+  /// Calls `enter` in paint order with all that lies in the item, but not with what lies in one for which it
+  /// returns false.
+  template <typename Enter>
+  void for_each_in(const Item& top, const Enter& enter) const {
+    for (Mark mark = order_.next(opening(top.node)); mark != closing(top.node); mark = order_.next(mark)) {
+      const Item& item = items_[index_of(mark)];
+      if (is_opening(mark) && !enter(item)) mark = closing(item.node);
+    }
+  }
   /// From the node's own space to that of `host`, in which it or its content lies. Nothing if it is hidden.
   std::optional<Transform> transform_in(OffscreenId host, Node node) const;
 

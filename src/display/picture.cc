@@ -8,6 +8,12 @@ bool same_scale(Point a, Point b) {
   return std::abs(a.x - b.x) <= 1e-9 * a.x && std::abs(a.y - b.y) <= 1e-9 * a.y;
 }
 
+Transform Picture::placement() const {
+  const auto [scale, offset] = space;
+  return {area.width() / scale.x,         0, 0, area.height() / scale.y, (area.left - offset.x) / scale.x,
+          (area.top - offset.y) / scale.y};
+}
+
 double Picture::pixel_ratio_in(const filter::SourceWindow& window) const {
   return pixel_ratio *
          std::sqrt(window.space.scale.x * window.space.scale.y / (wanted_scale.x * wanted_scale.y));

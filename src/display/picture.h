@@ -65,6 +65,8 @@ struct Picture {
 
   bool is_pattern() const { return cell.width > 0; }
   bool repeats() const { return is_whole_cell[0] && is_whole_cell[1]; }
+  /// From the unit square to its place in the space of its offscreen.
+  Transform placement() const;
   /// For non-scaling strokes that are drawn in a window.
   double pixel_ratio_in(const filter::SourceWindow& window) const;
 };

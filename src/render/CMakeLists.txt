@@ -1,1 +1,1 @@
-druse_layer(render DEPENDS display)
+druse_layer(render DEPENDS display encoding)

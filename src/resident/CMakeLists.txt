@@ -1,1 +1,1 @@
-druse_layer(resident DEPENDS render encoding effects profile)
+druse_layer(resident DEPENDS render effects profile)

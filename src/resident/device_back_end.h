@@ -62,7 +62,8 @@ class DeviceBackEnd : public render::BackEnd {
 /// A display list on a device. A back end adds how its frames are recorded.
 class DeviceScene : public render::RetainedScene {
  public:
-  DeviceScene(gpu::Context& context, display::DisplayList& list, scene::Store& store, OutlineForm form)
+  DeviceScene(gpu::Context& context, display::DisplayList& list, scene::Store& store,
+              render::OutlineForm form)
       : shared_(context.shared<Uploader::Shared>()), residence_(context, list, store, form) {}
   ~DeviceScene() override;
 

@@ -1,84 +1,28 @@
 #include "resident/image_heap.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <span>
 
 #include "base/format.h"
+#include "display/mip_levels.h"
 #include "gpu/encoder.h"
 #include "resident/records.h"
 
 namespace druse::resident {
 namespace {
 
-using Texel = std::array<std::uint8_t, 4>;
-
-constexpr std::size_t halved(std::size_t size) { return (size + 1) / 2; }
-
-std::size_t texels_with_mips(const Image& image) {
-  std::size_t total = 1;
-  for (std::size_t width = image.width, height = image.height; width * height > 1;
-       width = halved(width), height = halved(height)) {
-    total += width * height;
-  }
-  return total;
-}
-
-/// The three texels that texel `index` of the next level covers, and their shares. A level of odd size
-/// is not quite halved, so that every level spans the same unit square.
-struct Footprint {
-  Footprint(std::size_t index, std::size_t size) {
-    const double step = static_cast<double>(size) / static_cast<double>(halved(size));
-    const double begin = static_cast<double>(index) * step;
-    for (std::size_t i = 0; i < 3; ++i) {
-      const std::size_t texel = static_cast<std::size_t>(begin) + i;
-      const auto edge = static_cast<double>(texel);
-      texels[i] = std::min(texel, size - 1);
-      shares[i] =
-          static_cast<float>(std::max(std::min(edge + 1, begin + step) - std::max(edge, begin), 0.0) / step);
-    }
-  }
-
-  std::array<std::size_t, 3> texels = {};
-  std::array<float, 3> shares = {};
-};
-
-void reduce(std::span<const Texel> level, std::size_t width, std::size_t height, std::span<Texel> next) {
-  std::vector<Footprint> columns;
-  columns.reserve(halved(width));
-  for (std::size_t x = 0; x < halved(width); ++x) columns.emplace_back(x, width);
-  auto out = next.begin();
-  for (std::size_t y = 0; y < halved(height); ++y) {
-    const Footprint rows(y, height);
-    for (const Footprint& column : columns) {
-      std::array<float, 4> sum = {0.5F, 0.5F, 0.5F, 0.5F};
-      for (std::size_t tap = 0; tap < 9; ++tap) {
-        const float share = rows.shares[tap / 3] * column.shares[tap % 3];
-        if (share == 0) continue;
-        const Texel& texel = level[rows.texels[tap / 3] * width + column.texels[tap % 3]];
-        for (std::size_t channel = 0; channel < 4; ++channel)
-          sum[channel] += share * static_cast<float>(texel[channel]);
-      }
-      std::ranges::transform(sum, (out++)->begin(),
-                             [](float value) { return static_cast<std::uint8_t>(value); });
-    }
-  }
-}
+using display::halved;
+using display::Texel;
+using display::texels_with_mips;
 
 std::vector<Texel> texels_of(const Image& image, std::uint64_t rows) {
   std::vector<Texel> texels(rows * kImageRowTexels);
-  for (std::size_t i = 0; i < std::size_t{image.width} * image.height; ++i) {
-    const std::uint8_t alpha = image.pixels[4 * i + 3];
-    const auto channel = [&](std::size_t at) {
-      return static_cast<std::uint8_t>((image.pixels[4 * i + at] * alpha + 127) / 255);
-    };
-    texels[i] = {channel(0), channel(1), channel(2), alpha};
-  }
   std::span<Texel> level = texels;
+  display::premultiply(image, level);
   for (std::size_t width = image.width, height = image.height; width * height > 1;
        width = halved(width), height = halved(height)) {
-    reduce(level, width, height, level.subspan(width * height));
+    display::reduce(level, width, height, level.subspan(width * height));
     level = level.subspan(width * height);
   }
   return texels;

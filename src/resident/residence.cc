@@ -41,17 +41,10 @@ std::uint32_t flags_of(const display::Compositing& compositing) {
          std::uint32_t{std::to_underlying(compositing.blend_mode)} << NodeHeader::kBlendModeShift;
 }
 
-/// From the unit square to the picture's place in the space of its offscreen.
-Transform placement_of(const display::Picture& picture) {
-  const filter::PixelRect& area = picture.area;
-  const auto [scale, offset] = picture.space;
-  return {area.width() / scale.x,         0, 0, area.height() / scale.y, (area.left - offset.x) / scale.x,
-          (area.top - offset.y) / scale.y};
-}
-
 }  // namespace
 
-Residence::Residence(gpu::Context& context, display::DisplayList& list, scene::Store& store, OutlineForm form)
+Residence::Residence(gpu::Context& context, display::DisplayList& list, scene::Store& store,
+                     render::OutlineForm form)
     : context_(context),
       list_(list),
       late_errors_(context.errors().late_count()),
@@ -101,7 +94,7 @@ void Residence::release_offscreen(display::OffscreenId id) {
 
 void Residence::add(std::span<const std::uint32_t> items) {
   if (items_.empty()) {
-    const OutlineEncoder::Needs needs = outlines_.prepare(items);
+    const render::OutlineEncoder::Needs needs = outlines_.prepare(items);
     draws_.reserve(needs.draws, needs.bytes);
     // What stays untouched costs no memory.
     arenas_.records.reserve(2 * items.size() * kWordsOf<NodeRecord>);
@@ -245,7 +238,7 @@ void Residence::bind_picture(const display::PictureBinding& binding, const displ
   if (use.part == Part::kFilterResult) {
     const std::uint32_t transform = results_[use.filter].node + kTransformWord;
     write(transform,
-          picture != nullptr ? Affine::from(placement_of(*picture)) : records.read<Affine>(transform));
+          picture != nullptr ? Affine::from(picture->placement()) : records.read<Affine>(transform));
     return write(results_[use.filter].record, result);
   }
 
@@ -258,7 +251,7 @@ void Residence::bind_picture(const display::PictureBinding& binding, const displ
     const Size cell = use.pattern.cell;
     const Transform to_user =
         use.pattern.transform *
-        (result.is_anchored ? placement_of(*picture) : Transform::scale(cell.width, cell.height));
+        (result.is_anchored ? picture->placement() : Transform::scale(cell.width, cell.height));
     const Point origin = draws_.origin(draw);
     write(paint.address, pattern_header(to_user.inverse().value_or(Transform{}), origin));
     if (result.is_anchored) result.anchor = to_double_float(to_user.apply({}) - origin);

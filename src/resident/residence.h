@@ -6,11 +6,11 @@
 
 #include "display/picture_plan.h"
 #include "gpu/context.h"
+#include "render/outline_encoder.h"
 #include "resident/arena.h"
 #include "resident/draw_radii.h"
 #include "resident/draw_table.h"
 #include "resident/image_heap.h"
-#include "resident/outline_encoder.h"
 #include "resident/surface_table.h"
 #include "resident/upload.h"
 
@@ -34,7 +34,7 @@ class Residence {
   };
 
   /// Make it before the list's first update. The list outlives it.
-  Residence(gpu::Context& context, display::DisplayList& list, scene::Store& store, OutlineForm form);
+  Residence(gpu::Context& context, display::DisplayList& list, scene::Store& store, render::OutlineForm form);
   Residence(const Residence&) = delete;
   Residence& operator=(const Residence&) = delete;
 
@@ -64,7 +64,7 @@ class Residence {
   const FilterResult& result_of(display::OffscreenId filter) const { return results_[filter]; }
   const DrawTable& draws() const { return draws_; }
   const DrawRadii& radii() const { return radii_; }
-  const OutlineEncoder& outlines() const { return outlines_; }
+  const render::OutlineEncoder& outlines() const { return outlines_; }
   Arenas& arenas() { return arenas_; }
   const Arenas& arenas() const { return arenas_; }
   ImageHeap& images() { return images_; }
@@ -92,7 +92,7 @@ class Residence {
   ImageHeap images_;
   DrawTable draws_{arenas_, images_};
   SurfaceTable surfaces_{arenas_.records};
-  OutlineEncoder outlines_;
+  render::OutlineEncoder outlines_;
   DrawRadii radii_{list_};
   std::vector<ItemRecords> items_;     ///< By item.
   std::vector<FilterResult> results_;  ///< By offscreen.

@@ -12,7 +12,7 @@ namespace druse::slug {
 class BandedScene : public resident::DeviceScene {
  public:
   BandedScene(resident::DeviceBackEnd& back_end, display::DisplayList& list, scene::Store& store)
-      : DeviceScene(back_end.context(), list, store, resident::OutlineForm::kBands), back_end_(back_end) {}
+      : DeviceScene(back_end.context(), list, store, render::OutlineForm::kBands), back_end_(back_end) {}
 
   Status update(const display::Changes& changes, const View& view) override;
   std::unique_ptr<render::Painter> create_painter() override;

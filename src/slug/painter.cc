@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/try.h"
-#include "resident/drawing_work.h"
+#include "render/drawing_work.h"
 #include "slug/dual_ray.wgsl.h"
 
 namespace druse::slug {
@@ -112,7 +112,7 @@ Status Painter::check_work(const Projection& projection) const {
           if (work <= most) work += meter.total(canvas.width * canvas.height);
         });
   }
-  return work <= most ? Status() : resident::too_much_drawing(max_work_);
+  return work <= most ? Status() : render::too_much_drawing(max_work_);
 }
 
 void Painter::add_uniforms(const Projection& projection) {

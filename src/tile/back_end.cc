@@ -15,8 +15,7 @@ constexpr std::uint64_t kLeastFallbackScratchBytes = 1U << 20U;
 class RetainedScene final : public resident::DeviceScene {
  public:
   RetainedScene(BackEnd& back_end, display::DisplayList& list, scene::Store& store)
-      : DeviceScene(back_end.context(), list, store, resident::OutlineForm::kCenterline),
-        back_end_(back_end) {}
+      : DeviceScene(back_end.context(), list, store, render::OutlineForm::kCenterline), back_end_(back_end) {}
 
   std::unique_ptr<render::Painter> create_painter() override {
     return std::make_unique<resident::FrameDriver>(back_end_, residence(),

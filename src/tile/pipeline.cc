@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/try.h"
-#include "resident/drawing_work.h"
+#include "render/drawing_work.h"
 #include "resident/frame_driver.h"
 #include "tile/elements.layout.h"
 
@@ -77,7 +77,7 @@ Status Pipeline::adapt() {
 }
 
 Status Pipeline::check_work() const {
-  return peaks_.past_limit != 0 ? resident::too_much_drawing(max_work_) : Status();
+  return peaks_.past_limit != 0 ? render::too_much_drawing(max_work_) : Status();
 }
 
 bool Pipeline::may_be_past_limit() const {
@@ -96,7 +96,7 @@ Status Pipeline::make_room() {
   if (add_strips()) return {};
   ++context_.counters().pool_overflows;
   if (scratch_.fit(peaks_, true)) return {};
-  if (largest_window_ > 1) return resident::too_much_drawing(max_work_);
+  if (largest_window_ > 1) return render::too_much_drawing(max_work_);
   return fail(ErrorCode::kLimit, "one tile of 16 x 16 px needs more working memory than the GPU can bind");
 }
 
@@ -154,7 +154,7 @@ Status Pipeline::add_pass(Pass pass, resident::Upload& upload) {
       pass.fixed_work =
           static_cast<float>(kStripWork + scene_work + 1.0 * kTileWork * tile_count(pass.window));
       fixed_work_ += pass.fixed_work;
-      if (fixed_work_ > static_cast<double>(max_work_)) return resident::too_much_drawing(max_work_);
+      if (fixed_work_ > static_cast<double>(max_work_)) return render::too_much_drawing(max_work_);
       largest_window_ = std::max(largest_window_, tile_count(pass.window));
       frame_.push_back({pass_count_, upload.add(std::as_bytes(std::span(&pass, 1))), pass});
     }

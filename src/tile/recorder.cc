@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/try.h"
-#include "resident/drawing_work.h"
+#include "render/drawing_work.h"
 #include "tile/covered_area.h"
 #include "tile/estimate.h"
 
@@ -84,7 +84,7 @@ Result<Rect> Recorder::record(const Input& input) {
       pipeline_.may_be_past_limit() &&
       fills_cover_more(residence_, view.transform, pixels_of(window).intersected(surface.area()),
                        static_cast<double>(limit))) {
-    return resident::too_much_drawing(limit);
+    return render::too_much_drawing(limit);
   }
   DRUSE_TRY(add_passes({.view = resident::Affine::from(view.transform),
                         .window = window,

@@ -1,4 +1,4 @@
-#include "resident/outline_encoder.h"
+#include "render/outline_encoder.h"
 
 #include <cmath>
 #include <utility>
@@ -6,7 +6,7 @@
 #include "encoding/bands.h"
 #include "geometry/dash.h"
 
-namespace druse::resident {
+namespace druse::render {
 
 OutlineEncoder::Needs OutlineEncoder::prepare(std::span<const std::uint32_t> items) {
   if (form_ != OutlineForm::kCenterline) return {};
@@ -73,4 +73,4 @@ Transform OutlineEncoder::metric_of(const display::Item& item) const {
   return metric.is_finite() ? metric : Transform{};
 }
 
-}  // namespace druse::resident
+}  // namespace druse::render

@@ -5,7 +5,7 @@
 #include "base/format.h"
 #include "druse/result.h"
 
-namespace druse::resident {
+namespace druse::render {
 
 inline std::unexpected<Error> too_much_drawing(std::uint64_t max_work) {
   return fail(
@@ -15,4 +15,4 @@ inline std::unexpected<Error> too_much_drawing(std::uint64_t max_work) {
                 max_work));
 }
 
-}  // namespace druse::resident
+}  // namespace druse::render

@@ -9,7 +9,7 @@
 #include "display/draw.h"
 #include "encoding/cache.h"
 
-namespace druse::resident {
+namespace druse::render {
 
 /// The encoding of paths that a back end's shaders read.
 enum class OutlineForm : std::uint8_t { kCenterline, kBands };
@@ -55,4 +55,4 @@ class OutlineEncoder {
   bool lacks_dashes_ = false;
 };
 
-}  // namespace druse::resident
+}  // namespace druse::render
