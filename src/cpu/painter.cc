@@ -60,6 +60,11 @@ std::unique_ptr<render::Painter> Scene::create_painter() {
   return std::make_unique<Painter>(workspace_, draws_, cache_);
 }
 
+Painter::Painter(Workspace& workspace, DrawList& draws, PolylineCache& cache)
+    : workspace_(workspace), draws_(draws), cache_(cache), pictures_(draws.list(), workspace.options) {
+  pictures_.filters().set_processor(filter::Processor::kCpu);
+}
+
 void Painter::draw(const View& view, const Rect& damage_px, bool keeps_pictures) {
   view_ = view;
   owed_px_ = damage_px;

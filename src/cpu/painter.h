@@ -24,8 +24,7 @@ class Scene final : public render::RetainedScene {
 /// Draws a whole frame in one step: first the batches of its filters and patterns, and then its damage.
 class Painter final : public render::Painter {
  public:
-  Painter(Workspace& workspace, DrawList& draws, PolylineCache& cache)
-      : workspace_(workspace), draws_(draws), cache_(cache), pictures_(draws.list(), workspace.options) {}
+  Painter(Workspace& workspace, DrawList& draws, PolylineCache& cache);
 
   void draw(const View& view, const Rect& damage_px, bool keeps_pictures) override;
   Result<render::Step> advance(render::Surface& surface, const render::StepOptions& options) override;
