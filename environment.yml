@@ -27,6 +27,7 @@ dependencies:
   - libavif
   - lcms2
   - libdeflate
+  - isa-l>=2.31
   - harfbuzz
   - fribidi
   - fontconfig

@@ -1,56 +1,117 @@
-// libpng can only compress with zlib, which would take longer than all the rest of a render. libdeflate is
-// fast but cannot stream, so zlib takes only the pictures that come in several bands.
-#include <libdeflate.h>
-#include <zlib.h>
+// libpng can only compress with zlib, which would take longer than all the rest of a render. Here the filtered
+// rows are cut into pieces of a fixed size, and ISA-L deflates each by itself, on any thread. Such pieces join
+// into one zlib stream: https://www.rfc-editor.org/rfc/rfc1950
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 
 #include <algorithm>
 #include <array>
 #include <memory>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "base/bytes.h"
 #include "base/file.h"
+#include "base/threads.h"
 #include "base/try.h"
 #include "image/encoders.h"
+#include "image/png_filter.h"
 
 namespace druse::image {
 namespace {
 
 constexpr std::string_view kSignature = "\x89PNG\r\n\x1a\n";
-constexpr std::size_t kChunkBytes = 1U << 20U;
-constexpr int kFastest = 1;
+/// Deflate with a window of 32 KiB, at a fast level.
+constexpr std::array<std::uint8_t, 2> kZlibHeader = {0x78, 0x5E};
+constexpr std::size_t kPieceBytes = 512U << 10U;
+/// Pieces are written after this many, which bounds the memory that waits for the sink.
+constexpr std::size_t kPiecesPerRound = 32;
+constexpr std::size_t kLeastPiecesPerThread = 2;
+constexpr std::size_t kMostThreads = 8;
 
-/// A row as its difference from the one above, which makes both flat areas and gradients runs.
-void filter_row(Bytes row, const std::uint8_t* above, std::uint8_t* filtered) {
-  constexpr std::uint8_t kUpFilter = 2;
-  *filtered++ = kUpFilter;
-  for (std::size_t index = 0; index < row.size(); ++index) {
-    filtered[index] = static_cast<std::uint8_t>(row[index] - above[index]);
+struct Piece {
+  std::vector<std::uint8_t> deflated;  ///< Empty if there was no memory.
+  std::uint32_t adler = 1;
+  std::size_t size = 0;
+  bool is_last = false;
+};
+
+/// The Adler-32 checksum of two runs of bytes, from the first one's and the second: RFC 1950, section 8.2.
+std::uint32_t extended_adler(std::uint32_t first, const Piece& second) {
+  constexpr std::uint64_t kModulus = 65521;
+  const std::uint64_t first_bytes = (first & 0xFFFFU) + kModulus - 1;  // Their sum.
+  const std::uint64_t low = first_bytes + (second.adler & 0xFFFFU);
+  const std::uint64_t high = first_bytes * second.size + (first >> 16U) + (second.adler >> 16U);
+  return static_cast<std::uint32_t>((high % kModulus) << 16U | low % kModulus);
+}
+
+/// One thread's working memory.
+class Deflater {
+ public:
+  std::span<std::uint8_t> input() { return input_; }
+
+  /// Of the first `size` bytes of input(). It ends on a byte boundary.
+  Piece deflate(std::size_t size, bool is_last) {
+    isal_deflate_stateless_init(&stream_);
+    stream_.level = 2;
+    stream_.level_buf = tables_.data();
+    stream_.level_buf_size = tables_.size();
+    stream_.flush = is_last ? NO_FLUSH : FULL_FLUSH;
+    stream_.next_in = input_.data();
+    stream_.avail_in = static_cast<std::uint32_t>(size);
+    stream_.next_out = output_.data();
+    stream_.avail_out = output_.size();
+    if (isal_deflate_stateless(&stream_) != COMP_OK) return {};
+    return {{output_.data(), stream_.next_out}, isal_adler32(1, input_.data(), size), size, is_last};
   }
+
+ private:
+  isal_zstream stream_;
+  alignas(64) std::array<std::uint8_t, ISAL_DEF_LVL2_DEFAULT> tables_;
+  std::array<std::uint8_t, kPieceBytes> input_;
+  /// What does not compress is stored, with five bytes more for each 64 KiB.
+  std::array<std::uint8_t, kPieceBytes + 1024> output_;
+};
+
+std::size_t threads_for(const EncoderSetup& setup) {
+  const std::size_t pieces = std::size_t{setup.width_px} * 4 * setup.height_px / kPieceBytes;
+  const std::size_t useful = std::min(pieces / kLeastPiecesPerThread, kMostThreads);
+  return useful <= 1 ? 1 : std::min(useful, usable_cores());
 }
 
 class PngEncoder final : public Encoder {
  public:
   explicit PngEncoder(const EncoderSetup& setup)
-      : sink_(setup.sink), width_px_(setup.width_px), height_px_(setup.height_px) {}
-  ~PngEncoder() override { deflateEnd(&stream_); }
-  PngEncoder(const PngEncoder&) = delete;
-  PngEncoder& operator=(const PngEncoder&) = delete;
+      : sink_(setup.sink), width_px_(setup.width_px), height_px_(setup.height_px), pool_(threads_for(setup)) {}
 
   Status add(const Image& rows, std::uint32_t first_row) override {
     if (first_row == 0) DRUSE_TRY(begin());
-    if (rows.height == height_px_) return compress_whole(rows);
-    return compress_band(rows, first_row + rows.height == height_px_);
+    const bool ends_picture = first_row + rows.height == height_px_;
+    filter_.begin_band(rows, first_row);
+    const std::size_t size = held_.size() + filter_.size();
+    const std::size_t count = (size + (ends_picture ? kPieceBytes - 1 : 0)) / kPieceBytes;
+    for (std::size_t first = 0; first < count; first += kPiecesPerRound) {
+      std::vector<Piece> pieces(std::min(kPiecesPerRound, count - first));
+      pool_.for_each(pieces.size(), [&](std::size_t index, std::size_t thread) {
+        pieces[index] = deflate(first + index, thread, ends_picture && first + index + 1 == count);
+      });
+      for (Piece& piece : pieces)
+        DRUSE_TRY(put_piece(piece));
+    }
+    if (!ends_picture) {
+      std::vector<std::uint8_t> rest(size - count * kPieceBytes);
+      read(count * kPieceBytes, rest);
+      held_ = std::move(rest);
+    }
+    filter_.end_band();
+    return {};
   }
 
   Status finish() override { return put_chunk("IEND", {}); }
 
  private:
-  std::size_t row_bytes() const { return std::size_t{width_px_} * 4; }
-
   Status begin() {
-    last_row_.resize(row_bytes());
     std::vector<std::uint8_t> header;
     append_number(header, width_px_);
     append_number(header, height_px_);
@@ -65,10 +126,10 @@ class PngEncoder final : public Encoder {
   Status put_chunk(std::string_view type, Bytes data) {
     DRUSE_TRY(put_number(static_cast<std::uint32_t>(data.size())));
     DRUSE_TRY(sink_(as_bytes(type)));
-    std::uint32_t checksum = libdeflate_crc32(0, type.data(), type.size());
+    std::uint32_t checksum = crc32_gzip_refl(0, as_bytes(type).data(), type.size());
     if (!data.empty()) {
       DRUSE_TRY(sink_(data));
-      checksum = libdeflate_crc32(checksum, data.data(), data.size());
+      checksum = crc32_gzip_refl(checksum, data.data(), data.size());
     }
     return put_number(checksum);
   }
@@ -79,65 +140,43 @@ class PngEncoder final : public Encoder {
     return sink_(bytes);
   }
 
-  void filter(const Image& rows, std::size_t y, std::uint8_t* filtered) const {
-    const Bytes row = Bytes(rows.pixels).subspan(y * row_bytes(), row_bytes());
-    filter_row(row, y == 0 ? last_row_.data() : row.data() - row_bytes(), filtered);
+  /// From the bytes that are held, followed by the band's.
+  void read(std::size_t offset, std::span<std::uint8_t> filtered) const {
+    const Bytes held = Bytes(held_).subspan(std::min(offset, held_.size()));
+    std::ranges::copy(held, filtered.begin());
+    filter_.read(offset + held.size() - held_.size(), filtered.subspan(held.size()));
   }
 
-  Status compress_whole(const Image& image) {
-    using Buffer = std::unique_ptr<std::uint8_t[]>;  // NOLINT(modernize-avoid-c-arrays): it stays unwritten.
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(kFastest), libdeflate_free_compressor);
-    const std::size_t size = (row_bytes() + 1) * height_px_;
-    const std::size_t room = libdeflate_zlib_compress_bound(nullptr, size);
-    const Buffer filtered(new (std::nothrow) std::uint8_t[size]);
-    const Buffer packed(new (std::nothrow) std::uint8_t[room]);
-    if (!compressor || !filtered || !packed) return no_memory_to_encode(ImageFormat::kPng);
-    for (std::size_t y = 0; y < height_px_; ++y) filter(image, y, &filtered[y * (row_bytes() + 1)]);
-    const std::size_t end =
-        libdeflate_zlib_compress(compressor.get(), filtered.get(), size, packed.get(), room);
-    for (std::size_t at = 0; at < end; at += kChunkBytes) {
-      DRUSE_TRY(put_chunk("IDAT", {&packed[at], std::min(kChunkBytes, end - at)}));
-    }
-    return {};
+  Piece deflate(std::size_t index, std::size_t thread, bool is_last) {
+    std::unique_ptr<Deflater>& deflater = deflaters_[thread];
+    // It is not zeroed, so a small picture touches few of its pages.
+    if (!deflater) deflater.reset(new (std::nothrow) Deflater);
+    if (!deflater) return {};
+    const std::size_t offset = index * kPieceBytes;
+    const std::size_t size = std::min(kPieceBytes, held_.size() + filter_.size() - offset);
+    read(offset, deflater->input().first(size));
+    return deflater->deflate(size, is_last);
   }
 
-  Status compress_band(const Image& rows, bool is_last) {
-    if (packed_.empty()) {
-      if (deflateInit(&stream_, kFastest) != Z_OK) return no_memory_to_encode(ImageFormat::kPng);
-      packed_.resize(kChunkBytes);
-      stream_.next_out = packed_.data();
-      stream_.avail_out = kChunkBytes;
-    }
-    std::vector<std::uint8_t> filtered(row_bytes() + 1);
-    for (std::size_t y = 0; y < rows.height; ++y) {
-      filter(rows, y, filtered.data());
-      DRUSE_TRY(compress_row(filtered, is_last && y + 1 == rows.height));
-    }
-    std::ranges::copy(Bytes(rows.pixels).last(row_bytes()), last_row_.begin());
-    return {};
-  }
-
-  Status compress_row(std::span<std::uint8_t> filtered, bool is_last) {
-    stream_.next_in = filtered.data();
-    stream_.avail_in = static_cast<uInt>(filtered.size());
-    for (bool has_ended = false; is_last ? !has_ended : stream_.avail_in != 0;) {
-      has_ended = deflate(&stream_, is_last ? Z_FINISH : Z_NO_FLUSH) == Z_STREAM_END;
-      if (stream_.avail_out != 0 && !has_ended) continue;
-      DRUSE_TRY(put_chunk("IDAT", Bytes(packed_).first(kChunkBytes - stream_.avail_out)));
-      stream_.next_out = packed_.data();
-      stream_.avail_out = kChunkBytes;
-    }
-    return {};
+  Status put_piece(Piece& piece) {
+    if (piece.deflated.empty()) return no_memory_to_encode(ImageFormat::kPng);
+    if (!std::exchange(has_data_, true))
+      piece.deflated.insert(piece.deflated.begin(), kZlibHeader.begin(), kZlibHeader.end());
+    adler_ = extended_adler(adler_, piece);
+    if (piece.is_last) append_number(piece.deflated, adler_);
+    return put_chunk("IDAT", piece.deflated);
   }
 
   const ImageWriter::ByteSink& sink_;
   std::uint32_t width_px_;
   std::uint32_t height_px_;
 
-  std::vector<std::uint8_t> last_row_;  ///< Of the bands so far.
-  z_stream stream_ = {};
-  std::vector<std::uint8_t> packed_;  ///< What the stream writes to.
+  PngFilter filter_;
+  std::vector<std::uint8_t> held_;  ///< The filtered bytes of earlier bands that do not yet make a piece.
+  std::uint32_t adler_ = 1;
+  bool has_data_ = false;
+  std::array<std::unique_ptr<Deflater>, kMostThreads> deflaters_;
+  ThreadPool pool_;
 };
 
 }  // namespace
