@@ -103,6 +103,7 @@ class SheetLoader {
 
 std::unordered_set<const Element*> find_used_elements(const Dom& dom) {
   std::unordered_set<const Element*> used;
+  if (!dom.may_contain(Tag::kUse)) return used;
   for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
     const std::string_view url = element->tag() == Tag::kUse ? element->href().value_or("") : "";
     if (const Element* target = url.starts_with('#') ? dom.find(url.substr(1)) : nullptr) used.insert(target);

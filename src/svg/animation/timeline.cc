@@ -80,6 +80,7 @@ struct SmilTimings {
 
 SmilTimings read_timings(Converter& converter, const Dom& dom) {
   SmilTimings smil;
+  if (!dom.may_contain(Tag::kAnimation)) return smil;
   std::unordered_map<const Element*, std::size_t> indices;
   for (const Element* element = &dom.root(); element != nullptr; element = element->following()) {
     if (element->tag() != Tag::kAnimation || !passes_conditions(*element, converter.options())) continue;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory_resource>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -104,7 +105,9 @@ class Dom {
   Name no_name_;
   std::string doctype_;
   std::map<std::pair<std::uint64_t, const Name*>, std::string> marked_values_;  ///< By serial and attribute.
-  std::deque<Element> nodes_;
+  /// Keeps the nodes together and in document order, so that walking a large tree is not a cache miss a step.
+  std::pmr::monotonic_buffer_resource node_memory_;
+  std::pmr::deque<Element> nodes_{&node_memory_};
   std::vector<Element*> destroyed_;
   std::uint64_t serial_ = 0;
   Element* root_ = nullptr;
