@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "console.h"
+#include "heap.h"
 #include "host.h"
 
 namespace druse::cli {
@@ -25,6 +26,7 @@ constexpr CommandEntry kUnnamed = {"", "With no command it draws one file, as re
                                    drop_in_command};
 
 ExitStatus run(int argc, const char* const* argv) try {
+  prepare_heap();
   adapt_to_host();
   const ExitStatus status = run_command_line(kCommands, kUnnamed, argc, argv);
   return std::ferror(stdout) != 0 ? failed({ErrorCode::kIo, "cannot write to standard output"}) : status;
