@@ -2,7 +2,7 @@
 
 namespace druse::cli {
 
-/// Tells the Vulkan loader and Fontconfig about files outside their usual folders. What the user has set
+/// Tells the Vulkan loader about files outside their usual folders. What the user has set
 /// in the environment stands. Call it before any thread starts.
 void adapt_to_host();
 

@@ -12,3 +12,15 @@ if(${DRUSE_LAST_RESORT_FONT} IS_NEWER_THAN ${literal})
   file(WRITE ${literal} "\"${bytes}\"\n")
 endif()
 target_include_directories(druse_text PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# These of Fontconfig's rules choose generic families and substitutes, such as Liberation Sans for Arial. They are
+# compiled in, for hosts that have fonts but no settings.
+find_path(DRUSE_FONTCONFIG_RULES_DIR 30-metric-aliases.conf PATH_SUFFIXES share/fontconfig/conf.avail REQUIRED)
+file(GLOB rule_files ${DRUSE_FONTCONFIG_RULES_DIR}/[346][059]-*.conf)
+list(FILTER rule_files EXCLUDE REGEX "/35-")
+set(rules "")
+foreach(file IN LISTS rule_files)
+  file(READ ${file} text)
+  string(APPEND rules "R\"rules(${text})rules\",\n")
+endforeach()
+file(CONFIGURE OUTPUT fontconfig_rules.inc CONTENT "@rules@" @ONLY)

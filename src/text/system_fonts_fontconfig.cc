@@ -1,12 +1,9 @@
-// The SystemFonts of native builds, and the only user of Fontconfig:
+// The SystemFonts of native builds, which asks Fontconfig:
 // https://fontconfig.pages.freedesktop.org/fontconfig/fontconfig-devel/
 
 #include <fontconfig/fontconfig.h>
 
-#include <algorithm>
-#include <array>
 #include <cassert>
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <span>
@@ -16,6 +13,7 @@
 #include "base/file_system.h"
 #include "text/handle.h"
 #include "text/system_fonts.h"
+#include "text/system_fonts_settings.h"
 
 namespace druse::text {
 namespace {
@@ -108,34 +106,6 @@ class FontconfigFace final : public SystemFace {
   const FcPattern* pattern_;  ///< Owned by the FcConfig.
 };
 
-/// A Fontconfig from an environment or a wheel reads its own folder of settings, and never the host's. Its
-/// relative includes look there too, so the host's files are named one by one. Earlier preferences win, and
-/// no file is read twice.
-constexpr const char* kWithHostSettings = R"(<fontconfig>
-  <include ignore_missing="yes">/etc/fonts/conf.d/50-user.conf</include>
-  <include ignore_missing="yes">/etc/fonts/local.conf</include>
-  <include ignore_missing="yes">/etc/fonts/conf.d</include>
-  <include ignore_missing="yes">fonts.conf</include>
-  <include>/etc/fonts/fonts.conf</include>
-</fontconfig>)";
-
-Handle<FcConfig, FcConfigDestroy> load_config() {
-  constexpr std::string_view kHostFile = "/etc/fonts/fonts.conf";
-  const auto is_set = [](const char* variable) { return std::getenv(variable) != nullptr; };
-  if (std::ranges::none_of(std::array{"FONTCONFIG_FILE", "FONTCONFIG_PATH", "FONTCONFIG_SYSROOT"}, is_set)) {
-    Handle<FcConfig, FcConfigDestroy> config(FcConfigCreate());
-    const Handle<FcChar8, FcStrFree> own_file(FcConfigGetFilename(config.get(), nullptr));
-    std::error_code ignored;
-    if ((!own_file || reinterpret_cast<const char*>(own_file.get()) != kHostFile) &&
-        std::filesystem::exists(kHostFile, ignored) &&
-        FcConfigParseAndLoadFromMemory(config.get(), to_fontconfig(kWithHostSettings), FcTrue) != FcFalse &&
-        FcConfigBuildFonts(config.get()) != FcFalse) {
-      return config;
-    }
-  }
-  return Handle<FcConfig, FcConfigDestroy>(FcInitLoadConfigAndFonts());
-}
-
 class FontconfigFonts final : public SystemFonts {
  public:
   std::vector<const SystemFace*> scan() override;
@@ -162,7 +132,7 @@ class FontconfigFonts final : public SystemFonts {
 
 std::vector<const SystemFace*> FontconfigFonts::scan() {
   assert(!config_);  // A second scan would free the faces of the first.
-  config_ = load_config();
+  config_ = load_fontconfig_settings();
   const FcFontSet* set = config_ ? FcConfigGetFonts(config_.get(), FcSetSystem) : nullptr;
   if (set == nullptr) return {};
   for (const FcPattern* pattern : std::span(set->fonts, static_cast<std::size_t>(set->nfont))) {
