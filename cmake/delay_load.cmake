@@ -2,15 +2,13 @@
 # module load each when they first call it. This is all in how they are linked: with the option off, as on any other
 # platform, the same objects link in the ordinary way.
 
+include(${CMAKE_CURRENT_LIST_DIR}/elf_tools.cmake)
 include(CMakeDependentOption)
 cmake_dependent_option(DRUSE_DELAY_LOAD "Load each shared library when it is first called" ON
                        "LINUX;CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64;NOT DRUSE_SANITIZE" OFF)
 
-find_program(DRUSE_PATCHELF patchelf)
-set(DRUSE_ELF_SCRIPT ${CMAKE_COMMAND} -E env NM=${CMAKE_NM} READELF=${CMAKE_READELF} STRIP=${CMAKE_STRIP}
-                     PATCHELF=${DRUSE_PATCHELF} ${DRUSE_PYTHON_3_13} -B)
-set(DRUSE_LEAN_DIR ${PROJECT_BINARY_DIR}/lib/lean)
-file(GLOB DRUSE_LINKING_FILES ${PROJECT_SOURCE_DIR}/scripts/linking/*.py ${PROJECT_SOURCE_DIR}/src/delay_load/*.s)
+set(DRUSE_LINKING_FILES scripts/linking/elf.py scripts/linking/stubs.py src/delay_load/stubs_x86_64.s)
+list(TRANSFORM DRUSE_LINKING_FILES PREPEND ${PROJECT_SOURCE_DIR}/)
 
 # druse_add_binder(TARGET) compiles what the stubs call.
 function(druse_add_binder target)
@@ -25,14 +23,12 @@ endif()
 
 # Every document needs libxml2 and Highway, which would bring ICU and the shared C++ runtime with them. Copies in
 # DRUSE_LEAN_DIR load those on first use too. What pip builds has no such folder, and Python's start hides the time.
-if(DRUSE_DELAY_LOAD AND DRUSE_PATCHELF AND NOT SKBUILD)
+if(DRUSE_DELAY_LOAD AND DRUSE_CONDA_PREFIX AND NOT SKBUILD)
   block()
     druse_add_binder(druse_stand_in_binder)
     target_compile_options(druse_stand_in_binder PRIVATE -fno-exceptions)
-    foreach(name xml2 hwy avif)
-      find_library(DRUSE_${name}_LIBRARY ${name} REQUIRED)
-      list(APPEND originals ${DRUSE_${name}_LIBRARY})
-    endforeach()
+    set(originals libxml2.so libhwy.so libavif.so)
+    list(TRANSFORM originals PREPEND ${DRUSE_CONDA_PREFIX}/lib/)
     set(script ${PROJECT_SOURCE_DIR}/scripts/make_lean_libraries.py)
     add_custom_command(
       OUTPUT ${DRUSE_LEAN_DIR}/libdruse_stand_in.so

@@ -15,8 +15,9 @@ function(druse_shared_library target name soversion description)
                          EXCLUDE_FROM_ALL $<NOT:$<BOOL:${DRUSE_INSTALL}>>)
   target_link_options(${target} PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-functions)
   # Conda's linker looks for a shared library's own dependencies only under its sysroot, unless it is told.
-  cmake_path(GET WGPU_NATIVE_LIBRARY PARENT_PATH dependencies)
-  target_link_options(${target} INTERFACE LINKER:-rpath-link,${dependencies})
+  if(DRUSE_CONDA_PREFIX)
+    target_link_options(${target} INTERFACE "$<BUILD_INTERFACE:LINKER:-rpath-link,${DRUSE_CONDA_PREFIX}/lib>")
+  endif()
   set_property(GLOBAL APPEND PROPERTY DRUSE_SHARED_LIBRARIES ${target})
 endfunction()
 

@@ -42,9 +42,8 @@ def main() -> None:
                 for symbol in used:
                     versions[imports[symbol]].add(symbol)
         copy = args.output / elf.soname(library)
-        elf.tool(
-            "patchelf", "--force-rpath", "--set-rpath", f"$ORIGIN:{library.parent}", "--output", copy, library
-        )
+        elf.tool("strip", "--strip-unneeded", "-o", copy, library)
+        elf.tool("patchelf", "--force-rpath", "--set-rpath", f"$ORIGIN:{library.parent}", copy)
         if changes:
             elf.tool("patchelf", *changes, copy)
 

@@ -44,3 +44,16 @@ else()
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/druse/${file} ${package}/${file} SYMBOLIC)
   endforeach()
 endif()
+
+# Python 3.11 is older than nanobind's stable ABI, so its wheel has a module of its own. `./dev wheel` fetches the
+# headers.
+if(DRUSE_DELAY_LOAD AND NOT SKBUILD)
+  set(includes ${PROJECT_BINARY_DIR}/python3.11/include/python3.11 ${NB_DIR}/include ${NB_DIR}/ext/robin_map/include)
+  add_library(druse_python_3_11 MODULE EXCLUDE_FROM_ALL ${sources} ${NB_DIR}/src/nb_combined.cpp)
+  set_source_files_properties(${NB_DIR}/src/nb_combined.cpp PROPERTIES COMPILE_OPTIONS "-w;-fno-strict-aliasing")
+  target_include_directories(druse_python_3_11 SYSTEM PRIVATE ${includes})
+  target_compile_definitions(druse_python_3_11 PRIVATE NB_COMPACT_ASSERTIONS)
+  target_compile_options(druse_python_3_11 PRIVATE -Og)
+  set_target_properties(druse_python_3_11 PROPERTIES CXX_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)
+  druse_python_module(druse_python_3_11)
+endif()

@@ -11,7 +11,9 @@ from using import (
     ENVIRONMENT,
     ROOT,
     assert_draws_the_map,
+    assert_no_path_of_this_machine,
     build_project,
+    libraries_used,
     loaded_libraries,
     run,
     run_bare,
@@ -38,7 +40,9 @@ def pkg_config(prefix, monkeypatch):
 
 
 def druse_libraries(program):
-    return {path.name.split(".")[0] for path in loaded_libraries(program) if "druse" in path.name}
+    return {
+        path.name.split(".")[0] for path in loaded_libraries(program) if re.match(r"libdruse\w*\.", path.name)
+    }
 
 
 def test_the_program_draws_and_has_its_licences(prefix):
@@ -46,12 +50,30 @@ def test_the_program_draws_and_has_its_licences(prefix):
     assert {"LICENSE-APACHE", "LICENSE-MIT", "dejavu.txt"} <= {
         p.name for p in prefix.glob("share/licenses/druse/*")
     }
+    assert (prefix / "share/licenses/druse/bundled/wgpu-native/LICENSE.MIT").is_file()
 
 
-def test_nothing_leads_back_to_the_checkout(prefix):
-    texts = [path.read_text() for path in (*prefix.rglob("*.cmake"), *prefix.rglob("*.pc"))]
-    texts += [run("readelf", "-d", path) for path in (prefix / "bin/druse", *prefix.glob("lib/*.so"))]
-    assert not [text for text in texts if str(ROOT) in text.replace(str(ENVIRONMENT), "")]
+def test_nothing_leads_back_to_the_checkout_or_the_environment(prefix):
+    assert_no_path_of_this_machine(prefix)
+    for binary in (prefix / "bin/druse", *prefix.glob("lib/*.so")):
+        assert not [path for path in loaded_libraries(binary) if path.is_relative_to(ENVIRONMENT)]
+
+
+def test_installing_again_under_destdir_gives_the_same_files(prefix, tmp_path, monkeypatch):
+    monkeypatch.setenv("DESTDIR", str(tmp_path / "root"))
+    for _ in range(2):
+        run("cmake", "--install", ROOT / "build", "--prefix", "/opt/druse")
+    assert run("diff", "--recursive", "--brief", prefix, tmp_path / "root/opt/druse") == ""
+
+
+def test_a_host_with_its_own_wgpu_shares_it(prefix, tmp_path):
+    write_sources(tmp_path / "app")
+    own = ["-isystem", ENVIRONMENT / "include", "-lwgpu_native"]
+    libdir = prefix / "lib"
+    links = [f"-L{libdir}", "-ldruse_profile", f"-Wl,-rpath,{libdir}", f"-Wl,-rpath-link,{libdir}/druse"]
+    run(CXX, "-std=c++23", "app/profile.cc", f"-I{prefix}/include", *own, *links)
+    copies = [path for path in libraries_used("./a.out") if "wgpu" in path.name]
+    assert copies == [ENVIRONMENT / "lib/libwgpu_native.so"]
 
 
 def test_cmake_finds_every_library(prefix, tmp_path, cached, monkeypatch):
@@ -121,6 +143,7 @@ def test_the_c_library_exports_what_its_headers_declare_and_no_more(prefix):
 def test_each_header_compiles_alone_and_includes_no_dependency_but_webgpu(prefix, cached, tmp_path):
     Path("include").symlink_to(prefix / "include")
     headers = [path.relative_to(prefix / "include") for path in prefix.glob("include/**/*.h")]
+    headers.remove(Path("druse/webgpu/webgpu.h"))
     assert len(headers) == len(list(ROOT.glob("include/**/*.h")))
 
     def compile_alone(header):

@@ -1,6 +1,7 @@
 """The main job, and the means to run it as a user would."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,11 @@ MAP = """<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20">
 <text x="25" y="9" font-size="10" fill="lime">&#x2588;</text>
 </svg>"""
 
+# No package has a Vulkan driver. The environment's lavapipe stands in for the host's.
+DRIVERS = {"VK_ADD_DRIVER_FILES": os.pathsep.join(map(str, ENVIRONMENT.glob("share/vulkan/icd.d/*.json")))}
+NO_DRIVER = {"VK_DRIVER_FILES": os.devnull, "VK_LOADER_DRIVERS_DISABLE": "*"}
+RENDER = ["render", "map.svg", "-w", "400", "-o", "map.png"]
+
 # The settings of the checkout's own build.
 PIP_BUILD = ["-Cbuild-dir=build", "-Ccmake.define.DRUSE_WARNINGS_AS_ERRORS=ON"]
 
@@ -34,7 +40,7 @@ def run(*command, **options):
 def run_bare(*command, **variables):
     """Run with no environment activated."""
     kept = {name: value for name, value in os.environ.items() if name == "HOME" or name.startswith("VK_")}
-    return run(*command, env=kept | variables)
+    return run(*command, env=DRIVERS | kept | variables)
 
 
 def assert_draws_the_map(*command, **variables):
@@ -75,6 +81,26 @@ def loaded_libraries(program):
     lines = run_bare("ldd", program).splitlines()
     assert not [line for line in lines if "not found" in line]
     return [Path(line.split()[2]).resolve() for line in lines if " => " in line]
+
+
+def libraries_used(*command, **variables):
+    """The files that the loader starts while a command runs."""
+    log = Path("loader.log").absolute()
+    run_bare(*command, LD_DEBUG="files", LD_DEBUG_OUTPUT=str(log), **variables)
+    files = set()
+    for part in log.parent.glob("loader.log.*"):
+        files |= {Path(file).resolve() for file in re.findall(r"calling init: (\S+)", part.read_text())}
+        part.unlink()
+    return files
+
+
+def assert_no_path_of_this_machine(folder):
+    paths = [bytes(path) + b"/" for path in (ROOT, ENVIRONMENT)]
+    files = [file for file in folder.rglob("*") if file.is_file()]
+    assert files
+    for file in files:
+        content = file.read_bytes()
+        assert not [path for path in paths if path in content], file
 
 
 def assert_python_package_works(*pip_arguments):
