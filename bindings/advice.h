@@ -35,7 +35,9 @@ inline constexpr auto kAdvice = std::to_array<Advice>({
      "(raise it with Renderer(max_drawing_work=))"},
     {"(raise it with --max-filter-work)", "(raise it with druse_renderer_options.max_filter_work)",
      "(raise it with Renderer(max_filter_work=))"},
-    {"(raise it with --max-memory)", "(raise it with druse_device_options.max_memory_bytes)",
+    {"(raise it with --max-memory)",
+     "(raise it with druse_renderer_options.max_memory_bytes, or for a GPU "
+     "druse_device_options.max_memory_bytes)",
      "(raise it with Renderer(max_memory_bytes=))"},
     {"(raise it with --max-pixels)", "(raise it with druse_renderer_options.max_pixels)",
      "(raise it with max_pixels=)"},

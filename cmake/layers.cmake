@@ -46,13 +46,29 @@ function(druse_warnings target)
                          $<$<BOOL:${DRUSE_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
-# druse_layer(NAME [DEPENDS layer...] [LIBRARIES target...]) builds the current folder as druse_NAME.
+# Lists the sources under the current folder. Those in webgpu/ are built only with WebGPU, and those in no_webgpu/
+# only without.
+function(druse_sources list)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
+  if(DRUSE_WITH_WEBGPU)
+    list(FILTER sources EXCLUDE REGEX "^no_webgpu/")
+  else()
+    list(FILTER sources EXCLUDE REGEX "^webgpu/")
+  endif()
+  set(${list} ${sources} PARENT_SCOPE)
+endfunction()
+
+# druse_layer(NAME [DEPENDS layer...] [WEBGPU_DEPENDS layer...] [LIBRARIES target...]) builds the current folder
+# as druse_NAME.
 # A layer sees the private headers of the layers it depends on and no others: each exports an include
 # folder that holds only a link to itself.
 function(druse_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS;WEBGPU_DEPENDS;LIBRARIES")
   set(target druse_${name})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  druse_sources(sources)
+  if(DRUSE_WITH_WEBGPU)
+    list(APPEND arg_DEPENDS ${arg_WEBGPU_DEPENDS})
+  endif()
   add_library(${target} STATIC EXCLUDE_FROM_ALL ${sources})
   set_property(GLOBAL APPEND PROPERTY DRUSE_LAYERS ${name})
 
@@ -68,17 +84,11 @@ function(druse_layer name)
   druse_warnings(${target})
 endfunction()
 
-# druse_tests(NAME DEPENDS target... [DRAWING source...]) builds the current folder as the test program
-# NAME_tests. The DRAWING sources also need the renderer, so a build without WebGPU leaves them out.
+# druse_tests(NAME DEPENDS target...) builds the current folder as the test program NAME_tests.
 function(druse_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS;DRAWING")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEPENDS")
   set(target ${name}_tests)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
-  list(REMOVE_ITEM sources ${arg_DRAWING} "")
-  if(arg_DRAWING AND DRUSE_WITH_WEBGPU)
-    list(APPEND sources ${arg_DRAWING})
-    list(APPEND arg_DEPENDS druse_renderer)
-  endif()
+  druse_sources(sources)
   add_executable(${target} ${sources})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -1,11 +1,12 @@
-# Instruments all targets with ASan and UBSan, and for the fuzzers with coverage too.
+# Instruments all targets with the sanitizers, and for the fuzzers with coverage too.
 
+set(DRUSE_SANITIZERS address,undefined CACHE STRING "With DRUSE_SANITIZE, the value of -fsanitize")
 set(ignored ${CMAKE_CURRENT_LIST_DIR}/sanitize.ignore)
-add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fsanitize-ignorelist=${ignored})
+add_compile_options(-fsanitize=${DRUSE_SANITIZERS} -fno-sanitize-recover=all -fsanitize-ignorelist=${ignored})
 if(DRUSE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -fsanitize-coverage-ignorelist=${ignored})
 endif()
-add_link_options(-fsanitize=address,undefined)
+add_link_options(-fsanitize=${DRUSE_SANITIZERS})
 # The library's own checks catch an index that is out of range but still inside an allocation.
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 # Without the time that it was made in it, ccache can keep Clang's precompiled header.

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
 add_library(druse_fuzz_targets STATIC EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(druse_fuzz_targets PRIVATE druse_svg druse_encoding druse_shader_source)
+target_link_libraries(druse_fuzz_targets PRIVATE druse_svg druse_renderer druse_encoding druse_shader_source)
 target_include_directories(druse_fuzz_targets PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 druse_warnings(druse_fuzz_targets)
 

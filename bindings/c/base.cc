@@ -14,6 +14,8 @@ Deadline c::to_deadline(druse_deadline deadline) {
 // It is a view of a literal, so a zero follows it.
 const char* druse_version() { return version().data(); }  // NOLINT(bugprone-suspicious-stringview-data-usage)
 
+void druse_set_thread_limit(uint32_t threads) { set_thread_limit(threads != 0 ? threads : SIZE_MAX); }
+
 druse_status druse_deadline_create(double seconds, druse_deadline* deadline) {
   return guarded(__func__, [&] {
     druse_deadline& result = output(deadline, "deadline");

@@ -5,6 +5,8 @@
 using namespace druse;
 using namespace druse::c;
 
+druse_bool druse_may_have_gpu() { return may_have_gpu(); }
+
 druse_status druse_device_create(const druse_device_options* options, druse_device* device) {
   return guarded(__func__, [&] {
     druse_device& result = output(device, "device");
@@ -46,19 +48,20 @@ druse_status druse_device_get_info(druse_device device, druse_device_info* info)
   });
 }
 
+druse_counters c::from_counters(const Counters& counters) {
+  return {.submits = counters.submits,
+          .creates = counters.creates(),
+          .path_encodes = counters.path_encodes,
+          .buffer_writes = counters.buffer_writes,
+          .buffer_write_bytes = counters.buffer_write_bytes,
+          .texture_write_bytes = counters.texture_write_bytes,
+          .draw_calls = counters.draw_calls,
+          .dispatches = counters.dispatches,
+          .pool_overflows = counters.pool_overflows,
+          .incomplete_frames = counters.incomplete_frames};
+}
+
 druse_status druse_device_get_counters(druse_device device, druse_counters* counters) {
-  return guarded(__func__, [&] {
-    const Counters totals = kDevices.get(device)->counters();
-    write({.submits = totals.submits,
-           .creates = totals.creates(),
-           .path_encodes = totals.path_encodes,
-           .buffer_writes = totals.buffer_writes,
-           .buffer_write_bytes = totals.buffer_write_bytes,
-           .texture_write_bytes = totals.texture_write_bytes,
-           .draw_calls = totals.draw_calls,
-           .dispatches = totals.dispatches,
-           .pool_overflows = totals.pool_overflows,
-           .incomplete_frames = totals.incomplete_frames},
-          counters, "counters");
-  });
+  return guarded(__func__,
+                 [&] { write(from_counters(kDevices.get(device)->counters()), counters, "counters"); });
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 
 #include "druse/c.h"
@@ -10,7 +9,6 @@
 #include "druse/document.h"
 #include "druse/hit_tester.h"
 #include "druse/input_files.h"
-#include "druse/profile/pass_timers.h"
 #include "druse/renderer.h"
 #include "errors.h"
 #include "handles.h"
@@ -28,27 +26,25 @@ struct OpenDocument {
 };
 
 struct HeldRenderer {
-  Device device;
+  std::shared_ptr<Device> device;  ///< Null on the CPU back end.
   Renderer renderer;
-};
-
-struct HeldTimers {
-  Device device;
-  profile::PassTimers timers;
-  std::set<std::string> labels = {};  ///< Those that callers have been pointed to.
+  std::string adapter = {};  ///< Set once a caller has been pointed to it.
 };
 
 inline constexpr Handles<druse_deadline, Deadline> kDeadlines("deadline");
 inline constexpr Handles<druse_device, Device> kDevices("device");
 inline constexpr Handles<druse_document, OpenDocument> kDocuments("document");
 inline constexpr Handles<druse_renderer, HeldRenderer> kRenderers("renderer");
-inline constexpr Handles<druse_timers, HeldTimers> kTimers("timers");
+inline constexpr Handles<druse_target, Target> kTargets("target");
 
 /// One that never ends, for a zero handle.
 Deadline to_deadline(druse_deadline deadline);
 LoadOptions to_load_options(const druse_load_options* options);
 /// `fitted` is the transform of a view that names none.
 View to_view(const druse_view* view, const Transform& fitted);
+druse_counters from_counters(const Counters& counters);
+druse_pass_time to_pass_time(const std::string& label, const profile::Summary& summary,
+                             bool below_resolution);
 /// Null for a zero handle. Throws if they are another device's, whose queries would fail the encoder.
 std::shared_ptr<profile::PassTimers> timers_on(const Device& device, druse_timers timers);
 

@@ -14,18 +14,6 @@ struct HeldReport : Inspection {
 
 constexpr Handles<druse_report, HeldReport> kReports("report");
 
-druse_pass_time to_pass_time(const std::string& label, const profile::Summary& summary,
-                             bool below_resolution) {
-  return {.label = label.c_str(),
-          .samples = summary.count,
-          .median_ms = summary.median_ms,
-          .mean_ms = summary.mean_ms,
-          .p90_ms = summary.p90_ms,
-          .p99_ms = summary.p99_ms,
-          .max_ms = summary.max_ms,
-          .below_resolution = below_resolution};
-}
-
 WorkloadKind to_workload(druse_workload workload) {
   switch (workload) {
     case DRUSE_WORKLOAD_REDRAW: return WorkloadKind::kRedraw;
@@ -49,77 +37,16 @@ std::string formatted_as(const Inspection& inspection, druse_report_format forma
 
 }  // namespace
 
-std::shared_ptr<profile::PassTimers> c::timers_on(const Device& device, druse_timers timers) {
-  const auto held = kTimers.optional(timers);
-  if (!held) return nullptr;
-  if (held->device.handle() != device.handle()) throw Misuse{"the timers are of another device"};
-  return {held, &held->timers};
-}
-
-druse_status druse_timers_create(druse_device device, const druse_timer_options* options,
-                                 druse_timers* timers) {
-  return guarded(__func__, [&] {
-    druse_timers& result = output(timers, "timers");
-    const druse_timer_options given = read(options, "options");
-    profile::TimerOptions chosen;
-    if (given.max_passes != 0) chosen.timeline.max_passes = given.max_passes;
-    if (given.ring_frames != 0) chosen.ring_frames = given.ring_frames;
-    assign(chosen.timeline.max_sample_ms, given.max_sample_ms, "max_sample_ms");
-    const auto open = kDevices.get(device);
-    result = kTimers.add({*open, take(profile::PassTimers::create(*open, chosen))});
-  });
-}
-
-void druse_timers_release(druse_timers timers) { kTimers.release(timers); }
-
-druse_status druse_timers_begin_frame(druse_timers timers) {
-  return guarded(__func__, [&] { kTimers.get(timers)->timers.begin_frame(); });
-}
-
-druse_status druse_timers_add_pass(druse_timers timers, const char* label, druse_timestamp_writes* writes) {
-  return guarded(__func__, [&] {
-    druse_timestamp_writes& result = output(writes, "writes");
-    const auto held = kTimers.get(timers);
-    if (const profile::QuerySlot slot = held->timers.slot(required(label, "label"))) {
-      result = {held->timers.queries(), slot.begin, slot.end};
-    }
-  });
-}
-
-druse_status druse_timers_resolve(druse_timers timers, WGPUCommandEncoder encoder) {
-  return guarded(__func__, [&] { kTimers.get(timers)->timers.resolve(required(encoder, "encoder")); });
-}
-
-druse_status druse_timers_end_frame(druse_timers timers) {
-  return guarded(__func__, [&] { kTimers.get(timers)->timers.end_frame(); });
-}
-
-druse_status druse_timers_flush(druse_timers timers) {
-  return guarded(__func__, [&] { kTimers.get(timers)->timers.flush(); });
-}
-
-druse_status druse_timers_get_info(druse_timers timers, druse_timers_info* info) {
-  return guarded(__func__, [&] {
-    const auto held = kTimers.get(timers);
-    const profile::Timeline& timeline = held->timers.timeline();
-    const profile::LostSamples& lost = held->timers.lost();
-    write({.passes = timeline.report().size(),
-           .frame_median_ms = timeline.total().summary.median_ms,
-           .skipped_frames = lost.ring_full + lost.failed_reads,
-           .untimed_passes = lost.untimed_passes,
-           .rejected_samples = timeline.rejected_samples()},
-          info, "info");
-  });
-}
-
-druse_status druse_timers_get_pass(druse_timers timers, size_t index, druse_pass_time* pass) {
-  return guarded(__func__, [&] {
-    const auto held = kTimers.get(timers);
-    const std::vector<profile::PassStatistics> passes = held->timers.timeline().report();
-    check_index(index, passes.size());
-    const std::string& label = *held->labels.insert(passes[index].label).first;
-    write(to_pass_time(label, passes[index].summary, passes[index].below_resolution), pass, "pass");
-  });
+druse_pass_time c::to_pass_time(const std::string& label, const profile::Summary& summary,
+                                bool below_resolution) {
+  return {.label = label.c_str(),
+          .samples = summary.count,
+          .median_ms = summary.median_ms,
+          .mean_ms = summary.mean_ms,
+          .p90_ms = summary.p90_ms,
+          .p99_ms = summary.p99_ms,
+          .max_ms = summary.max_ms,
+          .below_resolution = below_resolution};
 }
 
 druse_status druse_profile_document(druse_device device, druse_document document, uint32_t width_px,
@@ -137,7 +64,9 @@ druse_status druse_profile_document(druse_device device, druse_document document
                              .find_elements = given.no_elements == 0,
                              .deadline = to_deadline(given.deadline)};
     assign(chosen.budget_ms, given.budget_ms, "budget_ms");
-    result = kReports.add({take(inspect_document(*kDevices.get(device), open->document, chosen))});
+    const auto gpu = kDevices.optional(device);
+    result = kReports.add({take(gpu ? inspect_document(*gpu, open->document, chosen)
+                                    : inspect_document(open->document, chosen))});
   });
 }
 

@@ -8,23 +8,22 @@ using namespace druse::c;
 
 namespace {
 
-constexpr Handles<druse_target, Target> kTargets("target");
-
 Backend to_backend(druse_backend backend) {
   switch (backend) {
     case DRUSE_BACKEND_TILE: return Backend::kTile;
     case DRUSE_BACKEND_SLUG: return Backend::kSlug;
+    case DRUSE_BACKEND_CPU: return Backend::kCpu;
   }
   throw Misuse{"there is no back end " + std::to_string(backend)};
 }
 
-BlitMode to_blit_mode(druse_blit_mode mode) {
-  switch (mode) {
-    case DRUSE_BLIT_REPLACE: return BlitMode::kReplace;
-    case DRUSE_BLIT_REPLACE_STRAIGHT: return BlitMode::kReplaceStraight;
-    case DRUSE_BLIT_OVER: return BlitMode::kOver;
+druse_backend from_backend(Backend backend) {
+  switch (backend) {
+    case Backend::kTile: return DRUSE_BACKEND_TILE;
+    case Backend::kSlug: return DRUSE_BACKEND_SLUG;
+    case Backend::kCpu: return DRUSE_BACKEND_CPU;
   }
-  throw Misuse{"there is no blit mode " + std::to_string(mode)};
+  std::unreachable();
 }
 
 /// The arguments that every way to draw a frame takes, checked before anything is drawn.
@@ -80,18 +79,42 @@ druse_status druse_renderer_create(druse_device device, const druse_renderer_opt
     assign(chosen.max_pixels, given.max_pixels);
     assign(chosen.max_drawing_work, given.max_drawing_work);
     assign(chosen.max_filter_work, given.max_filter_work);
-    const auto open = kDevices.get(device);
-    result = kRenderers.add({*open, Renderer(*open, chosen)});
+    assign(chosen.max_memory_bytes, given.max_memory_bytes);
+    chosen.threads = static_cast<std::uint32_t>(std::min<std::uint64_t>(given.threads, UINT32_MAX));
+    const auto open = kDevices.optional(device);
+    if (!open && chosen.backend == Backend::kSlug) throw Misuse{"the slug back end needs a device"};
+    const bool on_cpu = !open || chosen.backend == Backend::kCpu;
+    result = kRenderers.add(on_cpu ? HeldRenderer{nullptr, Renderer(chosen)}
+                                   : HeldRenderer{open, Renderer(*open, chosen)});
   });
 }
 
 void druse_renderer_release(druse_renderer renderer) { kRenderers.release(renderer); }
 
+druse_status druse_renderer_get_info(druse_renderer renderer, druse_renderer_info* info) {
+  return guarded(__func__, [&] {
+    const auto held = kRenderers.get(renderer);
+    if (held->adapter.empty()) held->adapter = held->renderer.adapter_name();
+    write({.adapter = held->adapter.c_str(),
+           .backend = from_backend(held->renderer.backend()),
+           .threads = held->renderer.threads()},
+          info, "info");
+  });
+}
+
+druse_status druse_renderer_get_counters(druse_renderer renderer, druse_counters* counters) {
+  return guarded(__func__, [&] {
+    write(from_counters(kRenderers.get(renderer)->renderer.counters()), counters, "counters");
+  });
+}
+
 druse_status druse_target_create(druse_device device, uint32_t width_px, uint32_t height_px,
                                  druse_target* target) {
   return guarded(__func__, [&] {
     druse_target& result = output(target, "target");
-    result = kTargets.add(take(Target::create(*kDevices.get(device), width_px, height_px)));
+    const auto open = kDevices.optional(device);
+    result = kTargets.add(
+        take(open ? Target::create(*open, width_px, height_px) : Target::create(width_px, height_px)));
   });
 }
 
@@ -102,12 +125,33 @@ druse_status druse_target_adopt(druse_device device, WGPUTexture texture, druse_
   });
 }
 
+druse_status druse_target_adopt_pixels(uint8_t* pixels, size_t size, uint32_t width_px, uint32_t height_px,
+                                       size_t row_bytes, druse_target* target) {
+  return guarded(__func__, [&] {
+    druse_target& result = output(target, "target");
+    result =
+        kTargets.add(take(Target::adopt({required(pixels, "pixels"), size}, width_px, height_px, row_bytes)));
+  });
+}
+
 void druse_target_release(druse_target target) { kTargets.release(target); }
+
+druse_status druse_target_get_pixels(druse_target target, uint8_t** pixels, size_t* row_bytes) {
+  return guarded(__func__, [&] {
+    uint8_t*& first = output(pixels, "pixels");
+    size_t& stride = output(row_bytes, "row_bytes");
+    const auto held = kTargets.get(target);
+    if (held->pixels().empty()) throw Misuse{"the target is a texture; use druse_target_read()"};
+    first = held->pixels().data();
+    stride = held->row_bytes();
+  });
+}
 
 druse_status druse_target_get_texture(druse_target target, WGPUTexture* texture) {
   return guarded(__func__, [&] {
     WGPUTexture& result = output(texture, "texture");
     result = kTargets.get(target)->texture();
+    if (result == nullptr) throw Misuse{"the target is in ordinary memory; use druse_target_get_pixels()"};
   });
 }
 
@@ -120,17 +164,6 @@ druse_status druse_target_read(druse_target target, uint8_t* pixels, size_t size
     const auto held = kTargets.get(target);
     check_pixels(pixels, size, held->width(), held->height());
     std::ranges::copy(take(held->read()).pixels, pixels);
-  });
-}
-
-druse_status druse_target_blit(druse_target target, WGPUCommandEncoder encoder,
-                               const druse_destination* destination) {
-  return guarded(__func__, [&] {
-    const druse_destination given = read(required(destination, "destination"), "destination");
-    take(kTargets.get(target)->blit(
-        required(encoder, "encoder"),
-        {required(given.view, "destination->view"), given.format, given.width_px, given.height_px},
-        {given.x_px, given.y_px, to_blit_mode(given.mode)}));
   });
 }
 
@@ -157,7 +190,7 @@ druse_status druse_renderer_record(druse_renderer renderer, druse_document docum
                                    druse_frame* frame) {
   return guarded(__func__, [&] {
     const FrameCall call(renderer, document, view, target, frame);
-    const auto timing = timers_on(call.held->device, timers);
+    const auto timing = call.held->device ? timers_on(*call.held->device, timers) : nullptr;
     call.finish(call.held->renderer.record(call.open->document.scene(), call.view, *call.target,
                                            required(encoder, "encoder"), timing.get()));
   });

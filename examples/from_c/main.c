@@ -1,4 +1,5 @@
-// Draws a stranger's SVG file as a PNG thumbnail, within limits, and outlines what a CSS selector matches:
+// Draws a stranger's SVG file as a PNG thumbnail, on the CPU and within limits, and outlines what a CSS
+// selector matches:
 //
 //     from_c in.svg out.png [SELECTOR]
 #include <stdio.h>
@@ -37,10 +38,8 @@ int main(int argc, char** argv) {
     fputs("usage: from_c IN.svg OUT.png [SELECTOR]\n", stderr);
     return 2;
   }
-  druse_device device;
   druse_renderer renderer;
-  check(druse_device_create(NULL, &device));
-  check(druse_renderer_create(device, NULL, &renderer));
+  check(druse_renderer_create(DRUSE_NO_DEVICE, NULL, &renderer));
 
   // One deadline covers both the load and the drawing.
   druse_deadline deadline;
@@ -64,6 +63,5 @@ int main(int argc, char** argv) {
   druse_document_release(document);  // With the handles of its elements.
   druse_deadline_release(deadline);
   druse_renderer_release(renderer);
-  druse_device_release(device);
   return 0;
 }

@@ -1,6 +1,6 @@
 """Cut a map into a pyramid of tiles, OUT/z/x/y.png, on a Dask cluster.
 
-Each worker parses the map once and keeps it on its GPU, so a task costs only the drawing. The map goes to the
+Each worker parses the map once and keeps it ready, so a task costs only the drawing. The map goes to the
 workers and the tiles come back over Dask's connections, so they need no shared disk.
 """
 
@@ -20,7 +20,7 @@ import druse
 from distributed import Client, LocalCluster, Worker, WorkerPlugin, as_completed, get_worker
 
 TILE_PX = 256
-# A task draws a square of this many tiles a side as one picture, which a GPU prefers to many small ones.
+# A task draws a square of this many tiles a side as one picture, which costs less than many small ones.
 BLOCK_TILES = 4
 TASKS_IN_FLIGHT = 256
 
@@ -35,7 +35,8 @@ class Block:
 class ResidentMap(WorkerPlugin):
     """The map and its renderer. Dask sets a copy up on each worker, and on any that joins later."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, adapter: str) -> None:
+        self.adapter = adapter
         self.name = f"map-{uuid.uuid4()}"
         self.file_name = file.name
         self.svg = file.read_bytes()
@@ -43,7 +44,10 @@ class ResidentMap(WorkerPlugin):
     async def setup(self, worker: Worker) -> None:
         # On another thread, so that the worker still answers the scheduler.
         self.document = await asyncio.to_thread(druse.parse, self.svg, name=self.file_name)
-        self.renderer = await asyncio.to_thread(druse.Renderer)
+        # On the CPU it keeps to the threads that Dask has given this worker.
+        self.renderer = await asyncio.to_thread(
+            druse.Renderer, adapter=self.adapter, threads=worker.state.nthreads
+        )
         self.tiles = 0
 
     def draw(self, block: Block) -> dict[str, bytes]:
@@ -99,9 +103,9 @@ def write(file: Path, png: bytes) -> None:
     partial.replace(file)
 
 
-def cut(client: Client, file: Path, out: Path, max_zoom: int) -> object:
+def cut(client: Client, file: Path, out: Path, max_zoom: int, adapter: str) -> object:
     """Write the pyramid, and return what each worker did."""
-    plugin = ResidentMap(file)
+    plugin = ResidentMap(file, adapter)
     try:
         client.register_plugin(plugin)
         page = client.submit(page_size, plugin.name, pure=False).result()
@@ -124,6 +128,7 @@ def main() -> None:
     parser.add_argument(
         "--max-zoom", type=int, default=4, choices=range(25), metavar="Z", help="4 by default"
     )
+    parser.add_argument("--adapter", default="", help="part of the name of a GPU to draw on, not the CPU")
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--scheduler", metavar="ADDRESS", help="of a cluster whose workers have druse installed"
@@ -146,7 +151,7 @@ def main() -> None:
         )
         client = stack.enter_context(Client(cluster))
         try:
-            print(json.dumps(cut(client, args.map, args.out, args.max_zoom), indent=2))
+            print(json.dumps(cut(client, args.map, args.out, args.max_zoom, args.adapter), indent=2))
         except (druse.Error, OSError) as error:
             sys.exit(str(error))
 

@@ -11,4 +11,9 @@ enum class Backend : std::uint8_t {
   kCpu,   ///< SIMD code on all cores, with the coverage of kTile. It needs no device.
 };
 
+/// Whether a real GPU may be there: this process can open a graphics device's node. It loads no library, and
+/// takes microseconds. If it is false, Device::create() can find at most a software driver, which is much
+/// slower than Backend::kCpu.
+bool may_have_gpu();
+
 }  // namespace druse

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <webgpu.h>
-
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -10,6 +8,7 @@
 #include <vector>
 
 #include "druse/counters.h"
+#include "druse/detail/webgpu_types.h"
 #include "druse/pending.h"
 #include "druse/result.h"
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <webgpu.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>

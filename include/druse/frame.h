@@ -38,8 +38,8 @@ struct Frame {
   MemoryUse memory;
   bool drawn = false;  ///< False when nothing had changed, and the target was left alone.
   Rect damage = {};    ///< The whole pixels that were drawn again. Empty if the edits were out of sight.
-  /// While profiling, the GPU time of each stage in the latest frame whose readings have come back,
-  /// which is a few frames before this one. Valid until the renderer or its timers are next used.
+  /// While profiling, the time of each stage in the latest frame whose readings have come back: this one
+  /// on the CPU, and a few before it on a device. Valid until the renderer or its timers are next used.
   std::span<const profile::StageTime> stages = {};
   /// The target is not yet known to hold the whole picture. Before your program goes idle, call again until
   /// this is false: if nothing has changed, that submits only what the picture still needs.

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <webgpu.h>
-
 #include <cstdint>
+
+#include "druse/detail/webgpu_types.h"
 
 namespace druse {
 
+#ifdef WEBGPU_H_
 /// A view of one of the host's textures, with RenderAttachment usage and one sample a pixel. It owns nothing.
 struct HostTexture {
   WGPUTextureView view = nullptr;
@@ -15,6 +16,9 @@ struct HostTexture {
   std::uint32_t width_px = 0;
   std::uint32_t height_px = 0;
 };
+#else
+struct HostTexture;
+#endif
 
 enum class BlitMode : std::uint8_t {
   kReplace,          ///< With premultiplied alpha.

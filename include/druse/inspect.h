@@ -29,7 +29,7 @@ struct InspectOptions {
   bool find_elements = true;
   /// Told often what is being measured, and how much of the time has gone, from 0 to 1.
   std::function<void(std::string_view activity, double share_done)> progress = {};
-  /// For the timed frames and the picture. The heat map's counts are always those of the tile back end.
+  /// For the timed frames and the picture. For the slug back end, the heat map's counts are the tile one's.
   RendererOptions renderer = {};
   Deadline deadline = {};  ///< Checked before each frame.
 };
@@ -65,11 +65,15 @@ struct Inspection {
 /// The document's scene is edited meanwhile, and left as it was.
 [[nodiscard]] Result<Inspection> inspect_document(const Device& device, Document& document,
                                                   const InspectOptions& options);
+/// The same on the CPU back end.
+[[nodiscard]] Result<Inspection> inspect_document(Document& document, const InspectOptions& options);
 
 /// The heat map alone, for the options' view and size. Nothing is timed, so its costs are those of a frame
 /// of 1 ms. The scene is left as it was.
 [[nodiscard]] Result<HeatMap> count_heat_map(const Device& device, Scene& scene,
                                              const InspectOptions& options);
+/// The same on the CPU back end.
+[[nodiscard]] Result<HeatMap> count_heat_map(Scene& scene, const InspectOptions& options);
 
 /// One page that needs no other file.
 [[nodiscard]] Result<std::string> to_html(const Inspection& inspection);

@@ -1,5 +1,6 @@
 #include "base/threads.h"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -16,6 +17,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/cpu_quota.h"
+
 namespace druse {
 namespace {
 
@@ -28,7 +31,15 @@ std::size_t thread_limit() { return most_threads; }
 void set_thread_limit(std::size_t threads) { most_threads = std::max(threads, 1UZ); }
 
 std::size_t usable_cores() {
-  return std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, thread_limit());
+  if (thread_limit() == 1) return 1;
+  // Not a guarded static, which a fork() during its first use would leave locked in the child.
+  static std::atomic<std::size_t> quota = 0;
+  if (quota == 0) quota = cpu_quota_cores().value_or(std::numeric_limits<std::size_t>::max());
+  cpu_set_t allowed;
+  const std::size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                                ? static_cast<std::size_t>(CPU_COUNT(&allowed))
+                                : std::thread::hardware_concurrency();
+  return std::clamp(cores, 1UZ, std::min(quota.load(), thread_limit()));
 }
 
 void parallel_for(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& task) {

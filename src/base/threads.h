@@ -7,14 +7,9 @@
 #include <functional>
 #include <memory>
 
-namespace druse {
+#include "druse/threads.h"
 
-/// The most threads that one job may use, the caller's included. It is at least 1, and by default there is
-/// no limit.
-std::size_t thread_limit();
-void set_thread_limit(std::size_t threads);
-/// How many threads can compute at the same time, within the limit.
-std::size_t usable_cores();
+namespace druse {
 
 /// Calls `task` once with each index below `count`, on up to `threads` threads, and returns when all are
 /// done. Indices are handed out in rising order.

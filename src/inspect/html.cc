@@ -9,7 +9,7 @@
 #include "inspect/heat_map.h"
 #include "inspect/html_assets.h"
 #include "inspect/html_text.h"
-#include "profile/phrases.h"
+#include "measure/phrases.h"
 
 namespace druse {
 namespace inspect {
@@ -110,11 +110,14 @@ std::string longest_span(const std::vector<profile::FrameRecord::Span>& spans) {
   return longest == spans.end() ? "" : escaped(longest->label) + " " + milliseconds(longest->duration_ms);
 }
 
-std::string worst_frame_table(const std::vector<profile::FrameRecord>& frames) {
+std::string worst_frame_table(const profile::Report& report) {
   std::string rows;
-  for (const profile::FrameRecord& frame : frames) {
-    rows += formatted("<tr><td>GPU {} <small>{}</small><td>CPU {} <small>{}</small>\n",
-                      milliseconds(frame.gpu_ms), longest_span(frame.passes), milliseconds(frame.cpu_ms),
+  for (const profile::FrameRecord& frame : report.worst_frames) {
+    rows += "<tr>";
+    if (!report.timers.on_cpu)
+      rows +=
+          formatted("<td>GPU {} <small>{}</small>", milliseconds(frame.gpu_ms), longest_span(frame.passes));
+    rows += formatted("<td>CPU {} <small>{}</small>\n", milliseconds(frame.cpu_ms),
                       longest_span(frame.cpu_spans));
   }
   return table("Worst frames timed by pass", rows);
@@ -131,7 +134,7 @@ std::string summary(const profile::Report& report) {
       "<p class=\"advice\">{5}</p>\n",
       escaped(report.setup.name), escaped(profile::describe_setup(report.setup)),
       card("Real load", milliseconds(report.real_load.summary.median_ms),
-           profile::describe_real_load(report.real_load)),
+           profile::describe_real_load(report)),
       card("Bottleneck", profile::describe_bound(report.diagnosis.bound), profile::describe_hottest(report)),
       card("Timers", to_string(report.timers.verdict), profile::describe_timers(report.timers)),
       escaped(report.diagnosis.advice));
@@ -148,8 +151,8 @@ Result<std::string> to_html(const Inspection& inspection) {
   const profile::Report& report = inspection.report;
   const Result<std::string> picture = picture_section(inspection);
   DRUSE_TRY(picture);
-  return std::string(kHead) + summary(report) + "<main>\n<section>\n" + *picture +
-         worst_frame_table(report.worst_frames) + counter_table(report.counters) + "</section>\n<section>\n" +
+  return std::string(kHead) + summary(report) + "<main>\n<section>\n" + *picture + worst_frame_table(report) +
+         counter_table(report.counters) + "</section>\n<section>\n" +
          chart("Elements, by ablation, with 95% intervals", profile::element_bars(report)) +
          chart("Causes", profile::cause_bars(report.diagnosis)) +
          chart("Passes, by their timers", profile::pass_bars(report)) + "</section>\n</main>\n" +

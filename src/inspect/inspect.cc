@@ -47,9 +47,14 @@ std::vector<Part> parts_in_sight(const Scene& scene, const InspectOptions& optio
                        {0, 0, static_cast<double>(options.width_px), static_cast<double>(options.height_px)});
 }
 
-Result<profile::Report> measure(const Device& device, Document& document, std::span<const Part> parts,
+/// With no device it draws on the CPU.
+Renderer create_renderer(const Device* device, const RendererOptions& options) {
+  return device != nullptr ? Renderer(*device, options) : Renderer(options);
+}
+
+Result<profile::Report> measure(const Device* device, Document& document, std::span<const Part> parts,
                                 double layers_per_pixel, const InspectOptions& options) {
-  Player player(device, document.scene(), options);
+  Player player(create_renderer(device, options.renderer), document.scene(), options);
   const Result<double> frame_ms = player.start();
   DRUSE_TRY(frame_ms);
   const double budget_ms = options.budget_ms > 0
@@ -69,7 +74,7 @@ Result<profile::Report> measure(const Device& device, Document& document, std::s
   Result<profile::Report> report =
       profile::run_profile(meter,
                            {.name = options.name,
-                            .adapter = device.adapter().name,
+                            .adapter = player.renderer().adapter_name(),
                             .workload = std::string(to_string(options.workload)),
                             .width_px = options.width_px,
                             .height_px = options.height_px},
@@ -92,41 +97,55 @@ Result<profile::Report> measure(const Device& device, Document& document, std::s
   return report;
 }
 
-/// Only the tile back end can count what is in each tile.
-Renderer surveyor(const Device& device, RendererOptions options) {
-  options.backend = Backend::kTile;
-  return Renderer(device, options);
+/// The slug back end cannot count what is in each tile.
+Renderer surveyor(const Device* device, RendererOptions options) {
+  if (options.backend == Backend::kSlug) options.backend = Backend::kTile;
+  return create_renderer(device, options);
+}
+
+Result<HeatMap> count_tiles(const Device* device, Scene& scene, const InspectOptions& options) {
+  Renderer renderer = surveyor(device, options.renderer);
+  return TileWork::count(renderer, scene, parts_in_sight(scene, options), options)
+      .transform(
+          [](const TileWork& work) { return work.heat_map({.real_load = {.summary = {.median_ms = 1}}}); });
+}
+
+Result<Inspection> inspect_frames(const Device* device, Document& document, const InspectOptions& options) {
+  if (options.progress) options.progress("first frames", 0);
+  Scene& scene = document.scene();
+  const std::vector<Part> parts = parts_in_sight(scene, options);
+
+  // The frames are measured on another renderer, whose pools and caches these two pictures have not shaped.
+  Renderer renderer = surveyor(device, options.renderer);
+  const Result<TileWork> work = TileWork::count(renderer, scene, parts, options);
+  DRUSE_TRY(work);
+  Result<Image> picture = create_renderer(device, options.renderer)
+                              .snapshot(scene, options.view, options.width_px, options.height_px);
+  DRUSE_TRY(picture);
+
+  Result<profile::Report> report = measure(device, document, parts, work->effective_layers(), options);
+  DRUSE_TRY(report);
+  HeatMap heat_map = work->heat_map(*report);
+  return Inspection{std::move(*report), std::move(*picture), std::move(heat_map)};
 }
 
 }  // namespace
 }  // namespace inspect
 
 Result<HeatMap> count_heat_map(const Device& device, Scene& scene, const InspectOptions& options) {
-  Renderer renderer = inspect::surveyor(device, options.renderer);
-  return inspect::TileWork::count(renderer, scene, inspect::parts_in_sight(scene, options), options)
-      .transform([](const inspect::TileWork& work) {
-        return work.heat_map({.real_load = {.summary = {.median_ms = 1}}});
-      });
+  return inspect::count_tiles(&device, scene, options);
+}
+
+Result<HeatMap> count_heat_map(Scene& scene, const InspectOptions& options) {
+  return inspect::count_tiles(nullptr, scene, options);
 }
 
 Result<Inspection> inspect_document(const Device& device, Document& document, const InspectOptions& options) {
-  if (options.progress) options.progress("first frames", 0);
-  Scene& scene = document.scene();
-  const std::vector<inspect::Part> parts = inspect::parts_in_sight(scene, options);
+  return inspect::inspect_frames(&device, document, options);
+}
 
-  // The frames are measured on another renderer, whose pools and caches these two pictures have not shaped.
-  Renderer renderer = inspect::surveyor(device, options.renderer);
-  const Result<inspect::TileWork> work = inspect::TileWork::count(renderer, scene, parts, options);
-  DRUSE_TRY(work);
-  Result<Image> picture =
-      Renderer(device, options.renderer).snapshot(scene, options.view, options.width_px, options.height_px);
-  DRUSE_TRY(picture);
-
-  Result<profile::Report> report =
-      inspect::measure(device, document, parts, work->effective_layers(), options);
-  DRUSE_TRY(report);
-  HeatMap heat_map = work->heat_map(*report);
-  return Inspection{std::move(*report), std::move(*picture), std::move(heat_map)};
+Result<Inspection> inspect_document(Document& document, const InspectOptions& options) {
+  return inspect::inspect_frames(nullptr, document, options);
 }
 
 }  // namespace druse

@@ -8,13 +8,12 @@
 
 namespace druse::inspect {
 
-Player::Player(Device device, Scene& scene, const InspectOptions& options)
-    : device_(std::move(device)),
-      scene_(scene),
+Player::Player(Renderer renderer, Scene& scene, const InspectOptions& options)
+    : scene_(scene),
       deadline_(options.deadline),
       width_px_(options.width_px),
       height_px_(options.height_px),
-      renderer_(device_, options.renderer),
+      renderer_(std::move(renderer)),
       workload_(options.workload, scene, options.view,
                 {static_cast<double>(width_px_), static_cast<double>(height_px_)}) {}
 
@@ -48,7 +47,7 @@ profile::Subject Player::subject() {
             drawn_in_loop_ = 0;
           },
       .timers = renderer_.timers(),
-      .counters = [this] { return device_.counters(); },
+      .counters = [this] { return renderer_.counters(); },
       .set_scale = [this](double scale) { scale_ = scale; },
       .set_density =
           [this, visible](double density) {
@@ -65,7 +64,7 @@ Result<Target*> Player::target() {
   const auto scaled = [&](std::uint32_t side_px) {
     return static_cast<std::uint32_t>(std::ceil(side_px * scale_));
   };
-  Result<Target> made = Target::create(device_, scaled(width_px_), scaled(height_px_));
+  Result<Target> made = renderer_.create_target(scaled(width_px_), scaled(height_px_));
   if (!made && scale_ > 1 && made.error().code == ErrorCode::kLimit) {
     // A load that does not grow proves nothing against a timer, so that check is merely left out.
     scale_ = 1;

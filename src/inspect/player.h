@@ -12,11 +12,12 @@ namespace druse::inspect {
 class Player {
  public:
   /// `scene` must outlive the player, and the player its subject.
-  Player(Device device, Scene& scene, const InspectOptions& options);
+  Player(Renderer renderer, Scene& scene, const InspectOptions& options);
 
   /// Draws the first frames, which compile, upload and grow pools. Returns the time of one more.
   [[nodiscard]] Result<double> start();
   profile::Subject subject();
+  const Renderer& renderer() const { return renderer_; }
   /// Whether any frame kept its old pixels, and so was timed without all of its work.
   bool had_incomplete_frames() const { return incomplete_frames_ != 0; }
 
@@ -25,7 +26,6 @@ class Player {
   [[nodiscard]] Status draw(std::uint32_t frame, bool wait);
   [[nodiscard]] Status draw_next();
 
-  Device device_;
   Scene& scene_;
   Deadline deadline_;
   std::uint32_t width_px_;

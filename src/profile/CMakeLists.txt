@@ -1,5 +1,1 @@
-find_package(nlohmann_json REQUIRED)
-
-druse_layer(profile DEPENDS gpu LIBRARIES nlohmann_json::nlohmann_json)
-# It only expands a header-only library and runs once, so optimising it would be wasted build time.
-set_source_files_properties(json.cc PROPERTIES COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
+druse_layer(profile DEPENDS gpu measure)

@@ -2,16 +2,20 @@
 
 #include "base/try.h"
 #include "render/snapshot.h"
-#include "renderer/back_ends.h"
+#include "renderer/services.h"
 
 namespace druse {
 namespace {
 
-using renderer::back_end_of;
-
-/// Every stage runs again for each batch of filters, and for each part of a frame that is cut up.
-constexpr std::uint32_t kMostTimedPasses = 1024;
-constexpr double kLongestSoftwareFrameMs = 600'000;
+Status check_kinds(Backend backend, const Target& target) {
+  if ((backend == Backend::kCpu) != target.pixels().empty()) return {};
+  return fail(
+      ErrorCode::kInvalidArgument,
+      backend == Backend::kCpu
+          ? "the renderer draws on the CPU, but the target is a texture; make the target with no device"
+          : "the renderer draws on a device, but the target is in ordinary memory; make the target with "
+            "that device, or use the CPU back end");
+}
 
 Result<Image> draw_snapshot(const std::shared_ptr<render::Engine>& engine, const Scene& scene,
                             const View& view, std::uint32_t width_px, std::uint32_t height_px,
@@ -23,80 +27,82 @@ Result<Image> draw_snapshot(const std::shared_ptr<render::Engine>& engine, const
 
 }  // namespace
 
+Renderer::Renderer(const RendererOptions& options) : services_(renderer::create_cpu_services(options)) {}
 Renderer::Renderer(const Device& device, const RendererOptions& options)
-    : engine_(renderer::create_engine(device, options)) {}
+    : services_(options.backend == Backend::kCpu ? renderer::create_cpu_services(options)
+                                                 : renderer::create_device_services(device, options)) {}
 Renderer::~Renderer() = default;
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 
-Status Renderer::compile_shaders(bool deep_zoom) {
-  DRUSE_TRY(back_end_of(*engine_).context().take_error());
-  return back_end_of(*engine_).compile_shaders(deep_zoom);
+Backend Renderer::backend() const { return services_->engine()->options().backend; }
+std::string Renderer::adapter_name() const { return services_->adapter_name(); }
+std::uint32_t Renderer::threads() const { return services_->threads(); }
+
+Result<Target> Renderer::create_target(std::uint32_t width_px, std::uint32_t height_px) const {
+  return services_->create_target(width_px, height_px);
 }
 
+Status Renderer::compile_shaders(bool deep_zoom) { return services_->compile_shaders(deep_zoom); }
+
 Result<Frame> Renderer::render(const Scene& scene, const View& view, Target& target) {
-  return engine_->render(scene.store(), view, target.surface_, {});
+  DRUSE_TRY(check_kinds(backend(), target));
+  return services_->engine()->render(scene.store(), view, target.surface_, {});
 }
 
 Result<Frame> Renderer::render_and_wait(const Scene& scene, const View& view, Target& target,
                                         const Deadline& deadline) {
-  return engine_->render(scene.store(), view, target.surface_, {.until_done = true, .deadline = deadline});
+  DRUSE_TRY(check_kinds(backend(), target));
+  return services_->engine()->render(scene.store(), view, target.surface_,
+                                     {.until_done = true, .deadline = deadline});
 }
 
 Result<Image> Renderer::snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
                                  std::uint32_t height_px, const Deadline& deadline) {
-  return draw_snapshot(engine_, scene, view, width_px, height_px, deadline, nullptr);
+  return draw_snapshot(services_->engine(), scene, view, width_px, height_px, deadline, nullptr);
 }
 
 Pending<Image> Renderer::start_snapshot(const Scene& scene, const View& view, std::uint32_t width_px,
                                         std::uint32_t height_px, const Deadline& deadline) {
-  return Pending<Image>(
-      std::make_unique<render::Snapshot>(engine_, scene.store(), view, width_px, height_px, deadline));
+  return Pending<Image>(std::make_unique<render::Snapshot>(services_->engine(), scene.store(), view, width_px,
+                                                           height_px, deadline));
 }
 
 Status Renderer::snapshot_rows(const Scene& scene, const View& view, std::uint32_t width_px,
                                std::uint32_t height_px, const RowSink& sink, const Deadline& deadline) {
-  return draw_snapshot(engine_, scene, view, width_px, height_px, deadline, &sink)
+  return draw_snapshot(services_->engine(), scene, view, width_px, height_px, deadline, &sink)
       .transform([](const Image&) {});
 }
 
 Result<Frame> Renderer::record(const Scene& scene, const View& view, Target& target,
                                WGPUCommandEncoder encoder, profile::PassTimers* timers) {
-  if (encoder == nullptr) return fail(ErrorCode::kInvalidArgument, "the encoder is null");
-  gpu::Encoder commands(back_end_of(*engine_).context(), encoder);
-  render::HostEncoder host = {commands, timers};
-  return engine_->render(scene.store(), view, target.surface_, {.host = &host});
+  if (backend() != Backend::kCpu) DRUSE_TRY(check_kinds(backend(), target));
+  return services_->record(scene, view, target.surface_, encoder, timers);
 }
 
-void Renderer::submitted() { engine_->host_submitted(); }
-void Renderer::discarded() { engine_->host_discarded(); }
+void Renderer::submitted() { services_->engine()->host_submitted(); }
+void Renderer::discarded() { services_->engine()->host_discarded(); }
 
-MemoryUse Renderer::memory() const { return engine_->memory(); }
-
-Status Renderer::start_profiling() {
-  profile::TimerOptions options = {.timeline = {.max_passes = kMostTimedPasses}};
-  if (back_end_of(*engine_).device().adapter().kind == AdapterKind::kSoftware) {
-    options.timeline.max_sample_ms = kLongestSoftwareFrameMs;
-  }
-  return start_profiling(options);
+void Renderer::forget(const Scene& scene) {
+  scene.store().remove_follower(services_->engine());
+  services_->engine()->scene_destroyed(scene.store().serial());
 }
 
+MemoryUse Renderer::memory() const { return services_->engine()->memory(); }
+Counters Renderer::counters() const { return services_->counters(); }
+
+Status Renderer::start_profiling() { return services_->start_profiling(nullptr); }
 Status Renderer::start_profiling(const profile::TimerOptions& options) {
-  return profile::PassTimers::create(back_end_of(*engine_).device(), options)
-      .transform([&](profile::PassTimers timers) {
-        back_end_of(*engine_).timers() = std::make_unique<profile::PassTimers>(std::move(timers));
-      });
+  return services_->start_profiling(&options);
 }
-
-void Renderer::stop_profiling() { back_end_of(*engine_).timers().reset(); }
-profile::FrameTimers* Renderer::timers() const { return back_end_of(*engine_).timers().get(); }
+void Renderer::stop_profiling() { services_->stop_profiling(); }
+profile::FrameTimers* Renderer::timers() const { return services_->timers(); }
 
 Result<std::vector<TileLoad>> Renderer::survey(const Scene& scene, const View& view, std::uint32_t width_px,
                                                std::uint32_t height_px) {
-  Result<Target> target = Target::create(back_end_of(*engine_).device(), width_px, height_px);
+  Result<Target> target = create_target(width_px, height_px);
   DRUSE_TRY(target);
-  DRUSE_TRY(render_and_wait(scene, view, *target));
-  auto whole = back_end_of(*engine_).survey(width_px, height_px);
+  auto whole = services_->survey(scene, view, target->surface_);
   DRUSE_TRY(whole);
   if (*whole) return std::move(**whole);
 

@@ -22,9 +22,15 @@ Store::~Store() {
 }
 
 void Store::add_follower(std::weak_ptr<Follower> follower) {
-  std::erase_if(followers_,
-                [&](const auto& weak) { return weak.expired() || weak.lock() == follower.lock(); });
+  remove_follower(follower);
   followers_.push_back(std::move(follower));
+}
+
+void Store::remove_follower(const std::weak_ptr<Follower>& follower) {
+  // Locking another could make this thread the one to destroy it.
+  std::erase_if(followers_, [&](const auto& weak) {
+    return weak.expired() || (!weak.owner_before(follower) && !follower.owner_before(weak));
+  });
 }
 
 std::size_t Store::index_count() const { return registry_->entities.storage<Entity>().size(); }

@@ -37,6 +37,7 @@ class Store {
   void set_page(Size page) { page_ = page; }
   ChangeLog& changes() { return changes_; }
   void add_follower(std::weak_ptr<Follower> follower);
+  void remove_follower(const std::weak_ptr<Follower>& follower);
 
   /// Each is null when the node is gone or has no such component.
   const Links* links(Node node) const;

@@ -1,2 +1,2 @@
-druse_tests(animation DEPENDS druse_svg DRAWING drawing_test.cc)
+druse_tests(animation DEPENDS druse_svg druse_renderer)
 target_sources(animation_tests PRIVATE ../svg/loaded.cc)

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/format.h"
 #include "druse/image.h"
-#include "druse/renderer.h"
+#include "renderer/back_ends.h"
 #include "svg/loaded.h"
 
 namespace druse::svg {
@@ -17,11 +17,6 @@ constexpr std::uint32_t kWidth = 240;
 constexpr std::uint32_t kHeight = 200;
 /// Between the pictures of make_references.py.
 constexpr double kStepSeconds = 0.7;
-
-const Device& device() {
-  static const Device kDevice = Device::create().value();
-  return kDevice;
-}
 
 /// Pixels that differ from one picture of a strip by more than anti-aliasing explains.
 std::vector<std::string> mismatches(const Image& image, const Image& strip, std::uint32_t picture) {
@@ -47,13 +42,14 @@ std::vector<std::string> mismatches(const Image& image, const Image& strip, std:
   return places;
 }
 
-class OwnScene : public testing::TestWithParam<const char*> {};
+class OwnScene : public testing::TestWithParam<std::tuple<Backend, const char*>> {};
 
 TEST_P(OwnScene, AgreesWithChromiumWhicheverWayTimeRuns) {
-  const std::string stem = formatted("tests/animation/scenes/{}", GetParam());
+  const auto [backend, name] = GetParam();
+  const std::string stem = formatted("tests/animation/scenes/{}", name);
   const Image strip = decode_image(as_bytes(read_file(stem + ".png", 1U << 20U).value())).value();
   Document document = Document::load(stem + ".svg", {.time_seconds = 1}).value();
-  static Renderer renderer(device());
+  Renderer renderer = test::create_renderer(backend);
   for (const std::uint32_t picture : {1, 2, 5, 0, 6, 3, 4}) {
     ASSERT_TRUE(document.seek(picture * kStepSeconds));
     const Image image =
@@ -66,17 +62,26 @@ TEST_P(OwnScene, AgreesWithChromiumWhicheverWayTimeRuns) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Animation, OwnScene,
-                         testing::Values("smil_values", "smil_timing", "smil_motion", "css_timing",
-                                         "css_values"));
+                         testing::Combine(testing::ValuesIn(test::built({Backend::kTile, Backend::kCpu})),
+                                          testing::Values("smil_values", "smil_timing", "smil_motion",
+                                                          "css_timing", "css_values")),
+                         [](const auto& each) {
+                           return std::get<1>(each.param) +
+                                  ("_" + test::name_of({std::get<0>(each.param), 0}));
+                         });
 
-TEST(Animation, MovingAndRecolouringEncodeNothing) {
+class AnimatedFrames : public testing::TestWithParam<Backend> {};
+
+DRUSE_TEST_ON(AnimatedFrames, kTile, kCpu);
+
+TEST_P(AnimatedFrames, MovingAndRecolouringEncodeNothing) {
   const std::string text =
       svg_text(R"(<style>@keyframes k {to {opacity: 0.5; fill: blue; transform: scale(2)}}</style>
       <circle r='20' fill='red' style='animation: k 1s linear forwards'/>
       <g><animateMotion path='M0 40h20' dur='1s' fill='freeze'/><rect width='9' height='9'/></g>)");
   Document document = Document::parse(text, {.time_seconds = 0}).value();
-  static Renderer renderer(device());
-  Target target = Target::create(device(), 64, 64).value();
+  Renderer renderer = test::create_renderer(GetParam());
+  Target target = renderer.create_target(64, 64).value();
   const auto frame_at = [&](double seconds) {
     EXPECT_TRUE(document.seek(seconds));
     return renderer.render(document.scene(), {}, target).value();
@@ -85,7 +90,7 @@ TEST(Animation, MovingAndRecolouringEncodeNothing) {
   for (const double seconds : {0.5, 1.0}) {
     const Frame frame = frame_at(seconds);
     EXPECT_EQ(frame.counters.path_encodes, 0U);
-    EXPECT_EQ(frame.counters.buffer_writes, 1U);
+    EXPECT_EQ(frame.counters.buffer_writes, GetParam() == Backend::kCpu ? 0U : 1U);
   }
   EXPECT_NEAR(target.read_pixel(30, 2)->alpha, 0.5, 0.01);
   EXPECT_EQ(target.read_pixel(24, 44).value(), kBlack);

@@ -20,12 +20,14 @@ class Shown {
   struct Cost : Counters {
     std::uint64_t heap_allocations = 0;
     MemoryUse memory;
+    bool drawn = false;
   };
 
-  explicit Shown(const std::string& body)
+  Shown(Backend backend, const std::string& body)
       : document_(Document::parse("<svg width='32' height='32'>" + body + "</svg>",
                                   {.fonts = std::make_shared<Fonts>(FontOptions{.system_fonts = false})})
-                      .value()) {
+                      .value()),
+        renderer_(create_renderer(backend, {.reserved_scratch_bytes = 1U << 20U})) {
     EXPECT_TRUE(renderer_.render_and_wait(document_.scene(), view_, target_));
   }
 
@@ -37,13 +39,13 @@ class Shown {
     const std::uint64_t before = heap_allocations();
     EXPECT_TRUE(edit());
     const Frame drawn = renderer_.render_and_wait(document_.scene(), view_, target_).value();
-    return {drawn.counters, heap_allocations() - before, drawn.memory};
+    return {drawn.counters, heap_allocations() - before, drawn.memory, drawn.drawn};
   }
 
  private:
   Document document_;
-  Renderer renderer_{device(), {.reserved_scratch_bytes = 1U << 20U}};
-  Target target_ = Target::create(device(), 32, 32).value();
+  Renderer renderer_;
+  Target target_ = renderer_.create_target(32, 32).value();
   View view_;
 };
 
@@ -68,7 +70,11 @@ TEST(EditCost, TypedSettersAllocateNothingFromTheFirstCall) {
   EXPECT_EQ(one.bounds().value(), (Rect{6, 0, 18, 18}));
 }
 
-TEST(EditCost, DoesNotDependOnTheRestOfTheDocument) {
+class FrameCost : public testing::TestWithParam<Backend> {};
+
+DRUSE_TEST_ON(FrameCost, kTile, kCpu);
+
+TEST_P(FrameCost, DoesNotDependOnTheRestOfTheDocument) {
   struct Case {
     std::function<Status(Shown&)> edit;
     std::uint64_t path_encodes;
@@ -87,8 +93,8 @@ TEST(EditCost, DoesNotDependOnTheRestOfTheDocument) {
        1},
       {[](Shown& shown) { return shown["one"].remove(); }, 0},
   };
-  Shown small(crowd(100));
-  Shown large(crowd(5000));
+  Shown small(GetParam(), crowd(100));
+  Shown large(GetParam(), crowd(5000));
   for (std::size_t index = 0; index < cases.size(); ++index) {
     SCOPED_TRACE(index);
     const Image earlier = large.picture();
@@ -101,11 +107,11 @@ TEST(EditCost, DoesNotDependOnTheRestOfTheDocument) {
   }
 }
 
-TEST(EditCost, ReachesUsersOfAResourceAndNothingElse) {
+TEST_P(FrameCost, ReachesUsersOfAResourceAndNothingElse) {
   const std::string users = R"svg(<linearGradient id="g"><stop id="stop"/><stop offset="1"/></linearGradient>
     <defs><path id="p" d="M0 0H9V9z" fill="url(#g)"/></defs><use href="#p"/><use href="#p" x="10"/><use href="#p" x="20"/>
     <text id="label" y="22">abba</text>)svg";
-  Shown shown(crowd(2000) + users);
+  Shown shown(GetParam(), crowd(2000) + users);
   const auto cost = [&](const std::function<Status()>& edit) {
     const Image earlier = shown.picture();
     const Shown::Cost spent = shown.frame(edit);
@@ -117,14 +123,14 @@ TEST(EditCost, ReachesUsersOfAResourceAndNothingElse) {
   EXPECT_EQ(cost([&] { return shown["p"].set_attribute("d", "M0 0H9V12z"); }).path_encodes, 1U);
   EXPECT_EQ(cost([&] { return shown["label"].set_fill(kRed); }).path_encodes, 0U);
   EXPECT_EQ(cost([&] { return shown["label"].set_text("baa"); }).path_encodes, 0U);
-  EXPECT_EQ(shown.frame([&] { return shown["p"].set_attribute("d", "M0 0H9V12z"); }).submits, 0U);
+  EXPECT_FALSE(shown.frame([&] { return shown["p"].set_attribute("d", "M0 0H9V12z"); }).drawn);
 }
 
 /// Set DRUSE_EDIT_FRAMES for a longer run.
-TEST(EditCost, InsertsRemovalsAndZoomsLeaveMemoryBounded) {
+TEST_P(FrameCost, InsertsRemovalsAndZoomsLeaveMemoryBounded) {
   const char* const wanted = std::getenv("DRUSE_EDIT_FRAMES");
   const int frames = wanted != nullptr ? std::stoi(wanted) : 600;
-  Shown shown("<pattern id='p' width='.5' height='.5'><circle r='2'/></pattern><g id='tiles'/>");
+  Shown shown(GetParam(), "<pattern id='p' width='.5' height='.5'><circle r='2'/></pattern><g id='tiles'/>");
   std::deque<Element> tiles;
   // The peaks of the first and the second half.
   std::array<std::uint64_t, 2> resident_bytes = {};

@@ -258,13 +258,17 @@ TEST(RandomEdits, GiveTheShapesAndSizeOfTheSavedDocument) {
   }
 }
 
+class DrawnRandomEdits : public testing::TestWithParam<Backend> {};
+
+DRUSE_TEST_ON(DrawnRandomEdits, kTile, kCpu);
+
 /// Set DRUSE_EDIT_SEEDS for a longer run.
-TEST(RandomEdits, GiveThePictureOfTheSavedDocument) {
+TEST_P(DrawnRandomEdits, GiveThePictureOfTheSavedDocument) {
   const std::uint32_t seeds = seed_count(10);
   const LoadOptions options = {.fonts = std::make_shared<Fonts>(FontOptions{.system_fonts = false})};
-  Renderer renderer(device());
-  Renderer other(device());
-  Target target = Target::create(device(), kSidePx, kSidePx).value();
+  Renderer renderer = create_renderer(GetParam());
+  Renderer other = create_renderer(GetParam());
+  Target target = renderer.create_target(kSidePx, kSidePx).value();
   std::uint32_t changes = 0;
   for (std::uint32_t seed = 0; seed < seeds; ++seed) {
     const bool with_caches = seed % 2 == 1;

@@ -9,6 +9,7 @@
 #include "base/format.h"
 #include "inspect/element_costs.h"
 #include "inspect/heat_map.h"
+#include "renderer/back_ends.h"
 
 namespace druse::inspect {
 namespace {
@@ -109,14 +110,18 @@ TEST(ElementCosts, HiddenAndEmptyDocumentsHaveNone) {
   }
 }
 
+class HeatMapTest : public testing::TestWithParam<Backend> {};
+
+DRUSE_TEST_ON(HeatMapTest, kTile, kCpu);
+
 TileWork work_of(Document& document) {
-  static Renderer renderer(*Device::create());
+  Renderer renderer = test::create_renderer(HeatMapTest::GetParam());
   return *TileWork::count(renderer, document.scene(), parts_of(document), {.width_px = 64, .height_px = 32});
 }
 
 constexpr std::string_view kVeil = R"(<rect x="-1" y="-1" width="66" height="34" fill-opacity="0.5"/>)";
 
-TEST(HeatMap, SharesEachStageAmongTheTilesThatGiveItWork) {
+TEST_P(HeatMapTest, SharesEachStageAmongTheTilesThatGiveItWork) {
   Document document = parsed(lines(2, kVeil) + R"svg(
       <filter id="f" filterUnits="userSpaceOnUse" x="48" y="16" width="16" height="16"><feOffset dx="1"/></filter>
       <rect x="50" y="20" width="4" height="4" filter="url(#f)" id="filtered"/>)svg");
@@ -141,7 +146,7 @@ TEST(HeatMap, SharesEachStageAmongTheTilesThatGiveItWork) {
   EXPECT_NEAR(total_ms(work.heat_map(report)), 3, 1e-9);
 }
 
-TEST(HeatMap, VeilsAreLayersButThoseHiddenOrUnderACostlyFilterHardlyCount) {
+TEST_P(HeatMapTest, VeilsAreLayersButThoseHiddenOrUnderACostlyFilterHardlyCount) {
   const auto layers = [](const std::string& body) {
     Document document = parsed(body);
     return work_of(document).effective_layers();
@@ -149,6 +154,22 @@ TEST(HeatMap, VeilsAreLayersButThoseHiddenOrUnderACostlyFilterHardlyCount) {
   EXPECT_EQ(layers(lines(12, kVeil)), 12);
   EXPECT_EQ(layers(lines(12, kVeil) + R"(<rect x="-1" y="-1" width="66" height="34"/>)"), 1);
   EXPECT_LT(layers(R"svg(<g filter="blur(1px) sepia(1)">)svg" + lines(3, kVeil) + "</g>"), 1.5);
+}
+
+TEST(Inspection, OnTheCpuSpeaksOfNoGpu) {
+  Document document = parsed(lines(2, kVeil));
+  const Result<Inspection> found =
+      inspect_document(document, {.width_px = 64, .height_px = 32, .budget_ms = 20, .find_elements = false});
+  const profile::Report& report = found.value().report;
+  EXPECT_EQ(report.setup.adapter, Renderer().adapter_name());
+  EXPECT_EQ(report.timers.verdict, profile::Verdict::kTrusted);
+  EXPECT_TRUE(std::ranges::contains(report.passes, "shade", &profile::PassCost::label));
+  EXPECT_EQ(report.worst_frames.at(0).gpu_ms, 0);
+  EXPECT_EQ(report.worst_frames.at(0).cpu_spans.size(), report.passes.size());
+  EXPECT_EQ(found->heat_map.tiles.at(0).layers, 2);
+  for (const std::string& text :
+       {profile::to_text(report), profile::to_chrome_trace(report), to_html(*found).value()})
+    EXPECT_FALSE(text.contains("GPU ") || text.contains(R"("GPU")") || text.contains("recording")) << text;
 }
 
 }  // namespace

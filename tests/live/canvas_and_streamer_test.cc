@@ -7,25 +7,20 @@
 #include "druse/canvas.h"
 #include "druse/document.h"
 #include "druse/hit_tester.h"
-#include "druse/renderer.h"
 #include "druse/streamer.h"
+#include "renderer/back_ends.h"
 
 namespace druse {
 namespace {
 
 constexpr std::uint32_t kSide = 64;
 
-const Device& device() {
-  static const Device shared = Device::create().value();
-  return shared;
-}
-
 Document svg(const std::string& body) {
   return Document::parse("<svg xmlns='http://www.w3.org/2000/svg' width='64' height='64'>" + body + "</svg>")
       .value();
 }
 
-class Live : public testing::Test {
+class Live : public testing::TestWithParam<Backend> {
  protected:
   Counters draw() { return renderer_.render_and_wait(scene_, {}, target_).value().counters; }
   Image picture_of(const Scene& scene) { return renderer_.snapshot(scene, {}, kSide, kSide).value(); }
@@ -35,11 +30,13 @@ class Live : public testing::Test {
   }
 
   Scene scene_;
-  Renderer renderer_{device()};
-  Target target_ = Target::create(device(), kSide, kSide).value();
+  Renderer renderer_ = test::create_renderer(GetParam());
+  Target target_ = renderer_.create_target(kSide, kSide).value();
 };
 
-TEST_F(Live, ACanvasShowsThisFramesCallsWhateverCameBefore) {
+DRUSE_TEST_ON(Live, kTile, kCpu);
+
+TEST_P(Live, ACanvasShowsThisFramesCallsWhateverCameBefore) {
   Canvas canvas(scene_, scene_.root());
   const Fill red = {Color::rgb(0xFF0000)};
   const Stroke blue = {Color::rgb(0x0000FF), 1, {.width = 4}};
@@ -76,7 +73,7 @@ TEST_F(Live, ACanvasShowsThisFramesCallsWhateverCameBefore) {
   EXPECT_EQ(shown(), picture_of(Scene()));
 }
 
-TEST_F(Live, ALayerWhoseOpacityIsNotANumberIsOpaqueWhateverCameBefore) {
+TEST_P(Live, ALayerWhoseOpacityIsNotANumberIsOpaqueWhateverCameBefore) {
   Canvas canvas(scene_, scene_.root());
   for (const float opacity : {0.5F, NAN}) {
     canvas.begin_frame();
@@ -87,7 +84,7 @@ TEST_F(Live, ALayerWhoseOpacityIsNotANumberIsOpaqueWhateverCameBefore) {
   EXPECT_EQ(shown(), picture_of(svg("<rect width='8' height='8' fill='red'/>").scene()));
 }
 
-TEST_F(Live, MovingWiresOnACanvasAllocateNothingInSteadyFrames) {
+TEST_P(Live, MovingWiresOnACanvasAllocateNothingInSteadyFrames) {
   constexpr int kPeriod = 10;
   Canvas canvas(scene_, scene_.root());
   const auto frame = [&](int number) {
@@ -122,7 +119,7 @@ Scene tile() {
   return scene;
 }
 
-TEST_F(Live, ATileFromAnotherThreadArrivesWithinTheBudgetAndShowsWhenWhole) {
+TEST_P(Live, ATileFromAnotherThreadArrivesWithinTheBudgetAndShowsWhenWhole) {
   constexpr std::uint64_t kBudget = 32 << 10;
   // A frame's own uniforms are sent with any edit.
   constexpr std::uint64_t kFrameBytes = 1 << 10;
@@ -149,7 +146,7 @@ TEST_F(Live, ATileFromAnotherThreadArrivesWithinTheBudgetAndShowsWhenWhole) {
   }
 }
 
-TEST_F(Live, AStreamedDocumentKeepsItsClipsMasksPatternsAndFilters) {
+TEST_P(Live, AStreamedDocumentKeepsItsClipsMasksPatternsAndFilters) {
   const std::string body =
       R"svg(<pattern id="p" width=".25" height=".25"><rect width="4" height="4" fill="teal"/></pattern>
       <clipPath id="c"><circle cx="16" cy="16" r="14"/></clipPath><mask id="m"><rect width="50" height="64" fill="gray"/></mask>

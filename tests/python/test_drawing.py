@@ -80,8 +80,9 @@ def test_a_picture_wider_than_a_texture_is_streamed_to_a_file(tmp_path):
     assert (picture[:, 4500:] == BLUE).all()
 
 
-def test_a_document_is_uploaded_once_and_leaves_the_gpu_when_dropped():
-    renderer = druse.Renderer()
+@pytest.mark.parametrize("backend", ["cpu", "tile"])
+def test_a_document_is_encoded_once_and_leaves_the_renderer_when_dropped(backend):
+    renderer = druse.Renderer(backend=backend)
     document = druse.parse(HALF)
     document.render(renderer=renderer)
     assert renderer.counters["path_encodes"] == 1

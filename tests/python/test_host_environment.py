@@ -7,7 +7,8 @@ CODE = """
 import logging, subprocess, wgpu
 logging.getLogger("wgpu").setLevel(logging.ERROR)  # wgpu-py warns of the extensions that a driver lacks.
 before = subprocess.check_output("env")
-assert druse.parse(HALF).render().pixels[0, 0].tolist() == [255, 0, 0, 255]
+gpu = druse.Renderer(backend="tile")
+assert druse.parse(HALF).render(renderer=gpu).pixels[0, 0].tolist() == [255, 0, 0, 255]
 with druse.runtime_directory():
     adapter = wgpu.gpu.request_adapter_sync()
 druse.PassTimers(adapter.request_device_sync(required_features=["timestamp-query"]))

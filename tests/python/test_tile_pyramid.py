@@ -48,7 +48,7 @@ def check_pyramid(street_map, *flags):
     for work in workers.values():
         if work["tiles"]:
             assert work["path_encodes"] == once["path_encodes"]
-            assert work["buffer_write_bytes"] < 1.1 * once["buffer_write_bytes"]
+            assert work["buffer_write_bytes"] <= 1.1 * once["buffer_write_bytes"]
 
     for zoom, columns, rows in TILES:
         whole = document.render(area=(0, 0, 1000, 1000 * rows / columns), width=256 * columns).pixels

@@ -45,13 +45,8 @@ View about_centre(double zoom, double degrees) {
           Transform::scale(zoom) * Transform::translate(-kSize / 2.0, -kSize / 2.0)};
 }
 
-class CoverageTest : public RenderTest, public testing::WithParamInterface<Backend> {
+class CoverageTest : public BackendTest {
  protected:
-  CoverageTest() {
-    static const Renderer kHoldsTheShaders(device(), {.backend = Backend::kSlug});
-    renderer_ = Renderer(device(), {.reserved_scratch_bytes = 1U << 20U, .backend = GetParam()});
-  }
-
   Node seamless_group() {
     const Node group = scene_.add_group(scene_.root());
     EXPECT_TRUE(scene_.set_seamless(group, true));
@@ -63,8 +58,11 @@ class CoverageTest : public RenderTest, public testing::WithParamInterface<Backe
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, CoverageTest, testing::Values(Backend::kTile, Backend::kSlug),
-                         [](const auto& test) { return test.param == Backend::kTile ? "Tile" : "Slug"; });
+DRUSE_TEST_ON(CoverageTest, kTile, kSlug, kCpu);
+
+class ExactCoverageTest : public BackendTest {};
+
+DRUSE_TEST_ON(ExactCoverageTest, kTile, kCpu);
 
 TEST_P(CoverageTest, AMeshInOnePathHasNoSeams) {
   Path path;
@@ -91,7 +89,7 @@ TEST_P(CoverageTest, ARetracedStrokeHasTheInkOfOne) {
   }
 }
 
-TEST_F(RenderTest, MovingTheViewByWholePixelsChangesNoTangledPixel) {
+TEST_P(ExactCoverageTest, MovingTheViewByWholePixelsChangesNoTangledPixel) {
   Random random(6);
   Path scribble = Path().move_to({32, 32});
   for (int i = 0; i < 400; ++i) scribble.line_to({random.between(24, 40), random.between(24, 40)});

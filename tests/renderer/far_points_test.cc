@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-class FarPointsTest : public RenderTest {
+class FarPointsTest : public BackendTest {
  protected:
   double ink_of(const std::vector<Point>& corners, const View& view = {}) {
     scene_ = Scene();
@@ -20,7 +20,9 @@ class FarPointsTest : public RenderTest {
   }
 };
 
-TEST_F(FarPointsTest, AThinBandKeepsItsWidthHoweverLongItIs) {
+DRUSE_TEST_ON(FarPointsTest, kTile, kCpu);
+
+TEST_P(FarPointsTest, AThinBandKeepsItsWidthHoweverLongItIs) {
   for (const double far : {1e6, 1e12, 1e17, 1e38, 1e308, kInfinity}) {
     EXPECT_NEAR(ink_of({{-far, 5}, {far, 5}, {far, 15}, {-far, 15}}), 640, 0.5) << far;
     EXPECT_NEAR(ink_of({{5, -far}, {15, -far}, {15, far}, {5, far}}), 640, 0.5) << far;
@@ -29,25 +31,25 @@ TEST_F(FarPointsTest, AThinBandKeepsItsWidthHoweverLongItIs) {
   }
 }
 
-TEST_F(FarPointsTest, ABandIsAsWideNearItsFarEnd) {
+TEST_P(FarPointsTest, ABandIsAsWideNearItsFarEnd) {
   EXPECT_NEAR(ink_of({{-1e12, 5}, {1e12, 5}, {1e12, 15}, {-1e12, 15}}, {Transform::translate(-9e11, 0)}), 640,
               0.5);
 }
 
-TEST_F(FarPointsTest, ASlantedBandIsExactNearTheOrigin) {
+TEST_P(FarPointsTest, ASlantedBandIsExactNearTheOrigin) {
   constexpr double kFar = 1e12;
   const double area = (64 * 64 - 54 * 54) / 2.0;
   EXPECT_NEAR(ink_of({{-kFar, -kFar}, {kFar, kFar}, {kFar, kFar + 10}, {-kFar, 10 - kFar}}), area, 1);
 }
 
-TEST_F(FarPointsTest, AnEdgeKeepsItsDirection) {
+TEST_P(FarPointsTest, AnEdgeKeepsItsDirection) {
   for (const double far : {1e12, 1e20, 1e38}) {
     EXPECT_NEAR(ink_of({{0, 0}, {far, 0}, {far, far / 4}}), 64 * 16 / 2.0, 1) << far;
     EXPECT_NEAR(ink_of({{-far, -far / 2}, {far, -far}, {far, far / 2}}), 64 * 32 / 2.0, 1) << far;
   }
 }
 
-TEST_F(FarPointsTest, AStrokeKeepsItsWidth) {
+TEST_P(FarPointsTest, AStrokeKeepsItsWidth) {
   for (const double far : {1e12, 1e38, kInfinity}) {
     scene_ = Scene();
     stroke(Path().move_to({-far, 10}).line_to({far, 10}).line_to({far, 20}).line_to({-far, 20}),
@@ -56,7 +58,7 @@ TEST_F(FarPointsTest, AStrokeKeepsItsWidth) {
   }
 }
 
-TEST_F(FarPointsTest, WhatComesBeforeAPointThatIsNotANumberIsDrawn) {
+TEST_P(FarPointsTest, WhatComesBeforeAPointThatIsNotANumberIsDrawn) {
   const Path square = Path::rect({0, 0, 8, 8});
   for (const Path& path : {Path(square).move_to({NAN, 0}).line_to({60, 0}).line_to({60, 60}),
                            Path(square).line_to({30, NAN}).line_to({60, 60}),
@@ -67,7 +69,7 @@ TEST_F(FarPointsTest, WhatComesBeforeAPointThatIsNotANumberIsDrawn) {
   }
 }
 
-TEST_F(FarPointsTest, CurvesWithFarControlPointsLeaveTheRestOfTheSceneAlone) {
+TEST_P(FarPointsTest, CurvesWithFarControlPointsLeaveTheRestOfTheSceneAlone) {
   for (const double far : {1e38, kInfinity}) {
     const Path curve = Path().move_to({100, 100}).cubic_to({far, 200}, {200, far}, {far, far});
     fill(curve, kRed);

@@ -17,7 +17,7 @@ std::shared_ptr<const Filter> shift(double dx) {
   return std::make_shared<Filter>(Filter{{-20, -20, 110, 110}, {{fe::Offset{{dx, 0}}, {fe::Input{}}}}});
 }
 
-class FramesTest : public RenderTest {
+class FramesTest : public BackendTest {
  protected:
   struct Cost : Counters {
     std::uint64_t heap_allocations = 0;
@@ -50,10 +50,10 @@ class FramesTest : public RenderTest {
   }
 
   void expect_steady(const Cost& cost, std::uint64_t writes, std::uint64_t most_bytes) {
-    EXPECT_EQ(cost.submits, 1);
+    EXPECT_EQ(cost.submits, on_device() ? 1 : 0);
     EXPECT_EQ(cost.creates(), 0);
     EXPECT_EQ(cost.path_encodes, 0);
-    EXPECT_EQ(cost.buffer_writes, writes);
+    EXPECT_EQ(cost.buffer_writes, on_device() ? writes : 0);
     EXPECT_LE(cost.buffer_write_bytes, most_bytes);
     EXPECT_EQ(cost.heap_allocations, 0);
     const Image image = shown();
@@ -62,10 +62,16 @@ class FramesTest : public RenderTest {
   }
 
   View view_;
-  Target target_ = Target::create(device(), 64, 64).value();
+  Target target_ = renderer_.create_target(64, 64).value();
 };
 
-TEST_F(FramesTest, SteadyFramesCreateAndAllocateNothing) {
+DRUSE_TEST_ON(FramesTest, kTile, kCpu);
+
+class StripsTest : public FramesTest {};
+
+DRUSE_TEST_ON(StripsTest, kTile);
+
+TEST_P(FramesTest, SteadyFramesCreateAndAllocateNothing) {
   const Node group = scene_.add_group(scene_.root());
   const std::vector<Node> shapes = add_shapes(group, 600);
   scene_.add_shape(scene_.add_clip(group), Path::circle({32, 32}, 30));
@@ -91,16 +97,16 @@ TEST_F(FramesTest, SteadyFramesCreateAndAllocateNothing) {
                 1, 512 + 50 * 96);
 }
 
-TEST_F(FramesTest, SettingAnEqualValueDrawsNothing) {
+TEST_P(FramesTest, SettingAnEqualValueDrawsNothing) {
   const Path path = Path::circle({30, 30}, 9);
   const Node shape = fill(path, kRed);
   frame();
   ASSERT_TRUE(scene_.set_path(shape, path) && scene_.set_fill_color(shape, kRed) &&
               scene_.set_transform(shape, {}));
-  EXPECT_EQ(frame().submits, 0);
+  EXPECT_FALSE(renderer_.render(scene_, view_, target_).value().drawn);
 }
 
-TEST_F(FramesTest, AnEditDrawsOnlyTheTilesUnderItsOldAndNewBounds) {
+TEST_P(FramesTest, AnEditDrawsOnlyTheTilesUnderItsOldAndNewBounds) {
   add_shapes(scene_.root(), 600);
   const Node group = scene_.add_group(scene_.root());
   const Node shape = fill(Path::rect({22, 6, 4, 4}), kRed, group);
@@ -124,7 +130,7 @@ TEST_F(FramesTest, AnEditDrawsOnlyTheTilesUnderItsOldAndNewBounds) {
   EXPECT_GE(damage().right(), 23);
 }
 
-TEST_F(FramesTest, AMaskLeavesNoTraceInTilesThatItsOwnerIsNotIn) {
+TEST_P(FramesTest, AMaskLeavesNoTraceInTilesThatItsOwnerIsNotIn) {
   fill(Path::rect({0, 0, 64, 64}),
        LinearGradient{{}, {61, 47}, {{0, Color::rgb(0x1080f0)}, {1, Color::rgb(0xe0d007)}}});
   const Node shape = fill(Path::rect({4, 4, 4, 4}), kRed);
@@ -135,9 +141,9 @@ TEST_F(FramesTest, AMaskLeavesNoTraceInTilesThatItsOwnerIsNotIn) {
   EXPECT_EQ(shown(), draw_afresh());
 }
 
-TEST_F(FramesTest, TwoViewsOfOneSceneEachCatchUpWithItsEdits) {
+TEST_P(FramesTest, TwoViewsOfOneSceneEachCatchUpWithItsEdits) {
   const std::vector<Node> shapes = add_shapes(scene_.root(), 60);
-  Target other = Target::create(device(), 64, 64).value();
+  Target other = renderer_.create_target(64, 64).value();
   const View zoomed = {Transform::rotate(20) * Transform::scale(1.5)};
   std::size_t next = 0;
   for (const int edits : {0, 3, 40}) {
@@ -149,26 +155,26 @@ TEST_F(FramesTest, TwoViewsOfOneSceneEachCatchUpWithItsEdits) {
   }
 }
 
-TEST_F(FramesTest, ChangingOnePathEncodesOnePath) {
+TEST_P(FramesTest, ChangingOnePathEncodesOnePath) {
   const std::vector<Node> shapes = add_shapes(scene_.root(), 500);
   frame();
   const Cost cost = frame([&] { scene_.set_path(shapes[251], Path::rect({5, 5, 40, 30})).value(); });
   EXPECT_EQ(cost.path_encodes, 1);
-  EXPECT_EQ(cost.buffer_writes, 1);
+  EXPECT_EQ(cost.buffer_writes, on_device() ? 1 : 0);
   EXPECT_LT(cost.buffer_write_bytes, 1024);
   EXPECT_EQ(cost.creates(), 0);
   EXPECT_LT(cost.heap_allocations, 20);
   EXPECT_EQ(shown(), draw_afresh());
 }
 
-TEST_F(FramesTest, InsertingASubtreeUploadsItAlone) {
+TEST_P(FramesTest, InsertingASubtreeUploadsItAlone) {
   const std::vector<Node> shapes = add_shapes(scene_.root(), 2000);
   const std::uint64_t dispatches = frame().dispatches;
   const Node group = scene_.add_group(scene_.root(), shapes[1000]);
   for (int i = 0; i < 10; ++i) fill(Path::rect({6.0 * i, 9, 5, 30}), kRed, group);
   const Cost cost = frame();
   EXPECT_EQ(cost.path_encodes, 10);
-  EXPECT_EQ(cost.buffer_writes, 1);
+  EXPECT_EQ(cost.buffer_writes, on_device() ? 1 : 0);
   EXPECT_LT(cost.buffer_write_bytes, 6000);
   EXPECT_EQ(cost.creates(), 0);
   EXPECT_LE(cost.dispatches, dispatches + 1);
@@ -177,7 +183,7 @@ TEST_F(FramesTest, InsertingASubtreeUploadsItAlone) {
   EXPECT_EQ(shown(), draw_afresh());
 }
 
-TEST_F(FramesTest, AThousandInstancesAreEncodedOnceAndAddNoDispatch) {
+TEST_P(FramesTest, AThousandInstancesAreEncodedOnceAndAddNoDispatch) {
   const Geometry square = scene_.add_geometry(Path::rect({0, 0, 1, 1}));
   for (int i = 0; i < 1000; ++i) {
     const Node group = scene_.add_group(scene_.root());
@@ -193,7 +199,7 @@ TEST_F(FramesTest, AThousandInstancesAreEncodedOnceAndAddNoDispatch) {
   EXPECT_EQ(frame().dispatches, dispatches);
 }
 
-TEST_F(FramesTest, DestroyingASceneReturnsItsMemory) {
+TEST_P(FramesTest, DestroyingASceneReturnsItsMemory) {
   add_shapes(scene_.root(), 10);
   frame();
   const std::uint64_t before = renderer_.memory().resident_bytes;
@@ -208,7 +214,7 @@ TEST_F(FramesTest, DestroyingASceneReturnsItsMemory) {
   EXPECT_EQ(shown(), draw_afresh());
 }
 
-TEST_F(FramesTest, RandomEditsGiveThePictureOfANewRenderer) {
+TEST_P(FramesTest, RandomEditsGiveThePictureOfANewRenderer) {
   for (std::uint32_t seed = 0; seed < 3; ++seed) {
     Random random(seed);
     scene_ = Scene();
@@ -264,7 +270,7 @@ TEST_F(FramesTest, RandomEditsGiveThePictureOfANewRenderer) {
   }
 }
 
-TEST_F(FramesTest, ARendererThatFellFarBehindStartsAfresh) {
+TEST_P(FramesTest, ARendererThatFellFarBehindStartsAfresh) {
   fill(Path::rect({0, 0, 8, 8}), kRed);
   frame();
   for (int i = 0; i < 2000; ++i) scene_.remove(fill(Path::rect({0, 0, 64, 64}), kBlue)).value();
@@ -272,7 +278,7 @@ TEST_F(FramesTest, ARendererThatFellFarBehindStartsAfresh) {
   EXPECT_EQ(ink(shown()), 128);
 }
 
-TEST_F(FramesTest, TinyWorkingMemoryGivesTheSamePicture) {
+TEST_P(FramesTest, TinyWorkingMemoryGivesTheSamePicture) {
   Random random(11);
   Node group = scene_.root();
   for (int i = 0; i < 24; ++i) {
@@ -284,12 +290,15 @@ TEST_F(FramesTest, TinyWorkingMemoryGivesTheSamePicture) {
   const Image expected = draw();
   EXPECT_EQ(draw_afresh({}, 64, {.reserved_scratch_bytes = 0}), expected);
   EXPECT_EQ(draw_afresh({}, 64, {.max_scratch_bytes = 150'000}), expected);
-  const Counters before = device().counters();
-  EXPECT_EQ(draw_afresh({}, 64, {.max_scratch_bytes = 1, .max_cache_bytes = 1}), expected);
-  EXPECT_GT((device().counters() - before).pool_overflows, 0);
+  renderer_ = create_renderer(GetParam(), {.max_scratch_bytes = 1, .max_cache_bytes = 1});
+  const Counters before = renderer_.counters();
+  EXPECT_EQ(draw(), expected);
+  if (on_device()) {
+    EXPECT_GT((renderer_.counters() - before).pool_overflows, 0);
+  }
 }
 
-TEST_F(FramesTest, PastItsCapAFrameIsDrawnInStripsWithinIt) {
+TEST_P(StripsTest, PastItsCapAFrameIsDrawnInStripsWithinIt) {
   add_shapes(scene_.root(), 600);
   frame();
   const std::uint64_t whole = frame([&] { target_.invalidate(); }).dispatches;
@@ -302,7 +311,7 @@ TEST_F(FramesTest, PastItsCapAFrameIsDrawnInStripsWithinIt) {
   EXPECT_EQ(shown(), draw_afresh());
 }
 
-TEST_F(FramesTest, AZoomThatGoesInAndOutOfStripsLosesNoFrame) {
+TEST_P(StripsTest, AZoomThatGoesInAndOutOfStripsLosesNoFrame) {
   add_shapes(scene_.root(), 600);
   renderer_ = Renderer(device(), {.max_scratch_bytes = 150'000});
   std::set<std::uint64_t> dispatches;
@@ -316,7 +325,7 @@ TEST_F(FramesTest, AZoomThatGoesInAndOutOfStripsLosesNoFrame) {
   EXPECT_GE(*dispatches.rbegin(), 2 * *dispatches.begin());
 }
 
-TEST_F(FramesTest, AZoomLosesNoFrameWhereTheCapLeavesNoRoomToGrowAhead) {
+TEST_P(StripsTest, AZoomLosesNoFrameWhereTheCapLeavesNoRoomToGrowAhead) {
   Random random(2);
   for (int i = 0; i < 1500; ++i)
     fill(Path::circle({random.between(0, 24), random.between(0, 24)}, 0.5), kRed.with_alpha(0.1F));
@@ -330,7 +339,7 @@ TEST_F(FramesTest, AZoomLosesNoFrameWhereTheCapLeavesNoRoomToGrowAhead) {
   }
 }
 
-TEST_F(FramesTest, AViewThatSoonComesBackToWhatNeededStripsLosesNoFrame) {
+TEST_P(StripsTest, AViewThatSoonComesBackToWhatNeededStripsLosesNoFrame) {
   add_shapes(scene_.root(), 600);
   renderer_ = Renderer(device(), {.max_scratch_bytes = 150'000});
   for (int step = 0; step <= 20; ++step) {
@@ -341,7 +350,7 @@ TEST_F(FramesTest, AViewThatSoonComesBackToWhatNeededStripsLosesNoFrame) {
   EXPECT_EQ(frame().incomplete_frames, 0);
 }
 
-TEST_F(FramesTest, MarkersOfOneShapeShareTheirOutlineUntilEachIsEdited) {
+TEST_P(FramesTest, MarkersOfOneShapeShareTheirOutlineUntilEachIsEdited) {
   const auto outline = [](int index, double side) {
     const int row = index / 32;
     Path path;
@@ -364,7 +373,7 @@ TEST_F(FramesTest, MarkersOfOneShapeShareTheirOutlineUntilEachIsEdited) {
   EXPECT_EQ(ink(shown()), 1 + 2 * 4);
 }
 
-TEST_F(FramesTest, ASnapshotLargerThanATextureHasNoSeams) {
+TEST_P(FramesTest, ASnapshotLargerThanATextureHasNoSeams) {
   stroke(Path().move_to({0, 1}).line_to({9000, 7}), {.width = 2});
   const Image image = renderer_.snapshot(scene_, {}, 9000, 8).value();
   for (int x = 1; x < 8999; ++x) {
@@ -374,15 +383,15 @@ TEST_F(FramesTest, ASnapshotLargerThanATextureHasNoSeams) {
   }
 }
 
-TEST_F(FramesTest, BadArgumentsAreErrors) {
-  EXPECT_EQ(Target::create(device(), 0, 5).error().code, ErrorCode::kInvalidArgument);
-  EXPECT_EQ(Target::create(device(), 9000, 5).error().code, ErrorCode::kLimit);
+TEST_P(FramesTest, BadArgumentsAreErrors) {
+  EXPECT_EQ(renderer_.create_target(0, 5).error().code, ErrorCode::kInvalidArgument);
+  EXPECT_EQ(renderer_.create_target(on_device() ? 9000 : 40'000, 5).error().code, ErrorCode::kLimit);
   EXPECT_EQ(renderer_.render(scene_, {Transform::scale(NAN)}, target_).error().code,
             ErrorCode::kInvalidArgument);
   EXPECT_EQ(target_.read_pixel(64, 0).error().code, ErrorCode::kInvalidArgument);
 }
 
-TEST_F(FramesTest, AtAMillionTimesACurvedEdgeIsWithinAQuarterPixel) {
+TEST_P(FramesTest, AtAMillionTimesACurvedEdgeIsWithinAQuarterPixel) {
   constexpr Point kCenter = {731.25, 402.5};
   constexpr double kZoom = 1e6;
   // A parabola, y = x² / 400, and a circle, each filled and stroked, in a group that turns them.

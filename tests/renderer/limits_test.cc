@@ -24,14 +24,11 @@ testing::AssertionResult is_refused(const Result<T>& result, std::string_view na
   return testing::AssertionFailure() << to_string(result.error());
 }
 
-class TileLimits : public RenderTest {
+class Limits : public BackendTest {
  protected:
-  virtual Backend backend() const { return Backend::kTile; }
-
   Result<Image> draw_with(RendererOptions options, std::uint32_t size = 64, const View& view = {}) {
     options.reserved_scratch_bytes = 1U << 20U;
-    options.backend = backend();
-    return Renderer(device(), options).snapshot(scene_, view, size, size);
+    return create_renderer(GetParam(), options).snapshot(scene_, view, size, size);
   }
   void set_filter(Node node, const fe::Operation& operation, Rect region = {0, 0, 64, 64}) {
     scene_.set_filter(node, std::make_shared<Filter>(region, std::vector<fe::Primitive>{{operation, {{}}}}))
@@ -46,22 +43,27 @@ class TileLimits : public RenderTest {
   }
 };
 
-class Limits : public TileLimits, public testing::WithParamInterface<Backend> {
- protected:
-  Backend backend() const override { return GetParam(); }
-};
+DRUSE_TEST_ON(Limits, kTile, kSlug, kCpu);
 
-INSTANTIATE_TEST_SUITE_P(Backend, Limits, testing::Values(Backend::kTile, Backend::kSlug),
-                         [](const auto& each) { return each.param == Backend::kTile ? "Tile" : "Slug"; });
+/// The slug back end has limits of its own here.
+class AreaLimits : public Limits {};
+
+DRUSE_TEST_ON(AreaLimits, kTile, kCpu);
+
+/// Those that follow from the tile pipeline's pools and costs.
+class TileLimits : public Limits {};
+
+DRUSE_TEST_ON(TileLimits, kTile);
 
 TEST_P(Limits, OutputSize) {
   EXPECT_TRUE(draw_with({.max_pixels = 64UL * 64}));
   EXPECT_TRUE(is_refused(draw_with({.max_pixels = 64UL * 64 - 1}), "--max-pixels"));
-  Renderer renderer(device(), {.reserved_scratch_bytes = 0, .backend = GetParam(), .max_part_side_px = 8192});
+  Renderer renderer = create_renderer(GetParam(), {.reserved_scratch_bytes = 0, .max_part_side_px = 8192});
   EXPECT_TRUE(renderer.snapshot(scene_, {}, 1'000'000, 1));
   EXPECT_TRUE(is_refused(renderer.snapshot(scene_, {}, 1'000'001, 1), "px a side"));
-  EXPECT_TRUE(Target::create(device(), 8192, 1));
-  EXPECT_TRUE(is_refused(Target::create(device(), 8193, 1), "8192"));
+  const std::uint32_t longest_px = on_device() ? 8192 : 32'768;
+  EXPECT_TRUE(renderer.create_target(longest_px, 1));
+  EXPECT_TRUE(is_refused(renderer.create_target(longest_px + 1, 1), std::to_string(longest_px)));
 }
 
 TEST_P(Limits, DrawingWorkIsAboutThePixelsThatShapesCover) {
@@ -83,8 +85,8 @@ TEST_P(Limits, DrawingWorkCountsWhatFiltersRead) {
 
 TEST_P(Limits, ALiveViewThatTurnsTooHeavyIsRefusedAndThenDrawsALightOne) {
   add_veils(200);
-  Renderer renderer(device(), {.backend = GetParam(), .max_drawing_work = 8'000'000});
-  Target target = Target::create(device(), 256, 256).value();
+  Renderer renderer = create_renderer(GetParam(), {.max_drawing_work = 8'000'000});
+  Target target = renderer.create_target(256, 256).value();
   const View light = {Transform::scale(0.05)};
   ASSERT_TRUE(renderer.render(scene_, light, target));
   const Image before = target.read().value();
@@ -109,12 +111,12 @@ TEST_P(Limits, FilterWorkIsAboutTheSamplesRead) {
 
 TEST_P(Limits, AHugeConvolutionIsRefusedBeforeAnySubmit) {
   set_filter(fill(Path::rect({0, 0, 512, 512}), kRed), box_kernel(300), {0, 0, 512, 512});
-  const std::uint64_t submits = device().counters().submits;
+  const std::uint64_t submits = renderer_.counters().submits;
   EXPECT_TRUE(is_refused(draw_with({}, 512), "--max-filter-work"));
-  EXPECT_EQ(device().counters().submits, submits);
+  EXPECT_EQ(renderer_.counters().submits, submits);
 }
 
-TEST_F(TileLimits, FiltersNestAThousandDeep) {
+TEST_P(AreaLimits, FiltersNestAThousandDeep) {
   Node group = scene_.root();
   for (int level = 0; level < 1024; ++level) {
     group = scene_.add_group(group);
@@ -126,7 +128,7 @@ TEST_F(TileLimits, FiltersNestAThousandDeep) {
   EXPECT_TRUE(is_refused(draw_with({}, 8), "1024 levels"));
 }
 
-TEST_F(TileLimits, ShapesBesideALayerAreAllDrawnHoweverFullThePoolsAre) {
+TEST_P(AreaLimits, ShapesBesideALayerAreAllDrawnHoweverFullThePoolsAre) {
   const Node group = scene_.add_group(scene_.root());
   scene_.set_opacity(group, 0.5).value();
   fill(Path::rect({0, 0, 4, 4}), kBlue, group);
@@ -138,20 +140,20 @@ TEST_F(TileLimits, ShapesBesideALayerAreAllDrawnHoweverFullThePoolsAre) {
   }
 }
 
-TEST_F(TileLimits, FillsThatAreSureToCoverTooMuchAreRefusedAfterOneTry) {
+TEST_P(TileLimits, FillsThatAreSureToCoverTooMuchAreRefusedAfterOneTry) {
   const std::vector<Point> notched = {{0, 0}, {256, 0}, {128, 128}, {256, 256}, {0, 256}};
   for (int i = 0; i < 1000; ++i) {
     fill(Path::circle({128, 128}, 128), kRed.with_alpha(0.5));
     fill(Path::polyline(notched), kRed.with_alpha(0.5));
   }
   // They cover 100 million pixels, and neither kind is enough alone.
-  const std::uint64_t submits = device().counters().submits;
+  const std::uint64_t submits = renderer_.counters().submits;
   EXPECT_TRUE(is_refused(draw_with({.max_scratch_bytes = 1U << 20U, .max_drawing_work = 80'000'000}, 256),
                          "--max-drawing-work"));
-  EXPECT_EQ(device().counters().submits, submits + 1);
+  EXPECT_EQ(renderer_.counters().submits, submits + 1);
 }
 
-TEST_F(TileLimits, HolesAndWhatLiesOutOfViewDoNotCountAsCovered) {
+TEST_P(AreaLimits, HolesAndWhatLiesOutOfViewDoNotCountAsCovered) {
   // Twice round the view, which the even-odd rule leaves empty.
   const std::vector<Point> twice = {{-8, -8}, {600, -8}, {600, 600}, {-8, 600},
                                     {-8, -8}, {600, -8}, {600, 600}, {-8, 600}};
@@ -166,14 +168,14 @@ TEST_F(TileLimits, HolesAndWhatLiesOutOfViewDoNotCountAsCovered) {
   EXPECT_EQ(pixel(*image, 99, 99)[3], 0);
 }
 
-TEST_F(TileLimits, StripsShareOneLimit) {
+TEST_P(TileLimits, StripsShareOneLimit) {
   add_veils(200);
   EXPECT_TRUE(draw_with({.max_scratch_bytes = 1U << 20U, .max_drawing_work = 60'000'000}, 256));
   EXPECT_TRUE(is_refused(draw_with({.max_scratch_bytes = 1U << 20U, .max_drawing_work = 15'000'000}, 256),
                          "--max-drawing-work"));
 }
 
-TEST_F(TileLimits, DashesCountThoughTheyAreOutOfSight) {
+TEST_P(TileLimits, DashesCountThoughTheyAreOutOfSight) {
   // Each dash reaches near enough to be made, and none touches the picture.
   for (int i = 0; i < 100; ++i) {
     stroke(Path().move_to({-500, -501}).line_to({500, -501}),
@@ -183,7 +185,7 @@ TEST_F(TileLimits, DashesCountThoughTheyAreOutOfSight) {
   EXPECT_TRUE(is_refused(draw_with({.max_drawing_work = 30'000'000}), "--max-drawing-work"));
 }
 
-TEST_F(TileLimits, EdgesThatCrowdOneTileCountForEachRowOfPixels) {
+TEST_P(TileLimits, EdgesThatCrowdOneTileCountForEachRowOfPixels) {
   Path zigzag;
   for (int i = 0; i < 10'000; ++i) zigzag.line_to({1 + i * 1e-3, i % 2 * 1.0});
   fill(zigzag, kRed);
@@ -192,7 +194,7 @@ TEST_F(TileLimits, EdgesThatCrowdOneTileCountForEachRowOfPixels) {
   EXPECT_TRUE(is_refused(draw_with({.max_drawing_work = 4'000'000}), "--max-drawing-work"));
 }
 
-TEST_F(TileLimits, LayersCountByTheirDepth) {
+TEST_P(TileLimits, LayersCountByTheirDepth) {
   Node group = scene_.root();
   for (int level = 0; level < 200; ++level) {
     group = scene_.add_group(group);
@@ -203,7 +205,7 @@ TEST_F(TileLimits, LayersCountByTheirDepth) {
   EXPECT_TRUE(is_refused(draw_with({.max_drawing_work = 30'000'000}), "--max-drawing-work"));
 }
 
-TEST_F(TileLimits, InstancesPastTheGpusBuffersAreRefusedBeforeTheyAreAllWritten) {
+TEST_P(TileLimits, InstancesPastTheGpusBuffersAreRefusedBeforeTheyAreAllWritten) {
   Path zigzag;
   for (int i = 0; i < 320'000; ++i) zigzag.line_to({i * 1e-4, i % 2 * 1.0});
   const Geometry geometry = scene_.add_geometry(zigzag);
@@ -212,7 +214,7 @@ TEST_F(TileLimits, InstancesPastTheGpusBuffersAreRefusedBeforeTheyAreAllWritten)
   EXPECT_TRUE(is_refused(draw_with({}), "path chunks"));
 }
 
-TEST_F(TileLimits, AKilometreOfDashesDrawsAtMillimetreZoom) {
+TEST_P(AreaLimits, AKilometreOfDashesDrawsAtMillimetreZoom) {
   stroke(Path().move_to({0, 0}).line_to({1e6, 0}), {.width = 1, .dashes = {1, 1}});
   const View view = {Transform::translate(0, 32) * Transform::scale(16) * Transform::translate(-500'000, 0)};
   EXPECT_NEAR(ink(draw_with({}, 64, view).value()), 2 * 16 * 16, 16);
@@ -233,8 +235,7 @@ TEST_P(Limits, ExtremeNumbersAnywhereLeaveTheRestOfThePictureOrAreRefused) {
   fill(Path::rect({0, 0, 4, 4}), kBlue, cell);
   const Node marker = fill(Path::rect({0, 0, 64, 64}), kGreen.with_alpha(0.5));
   scene_.set_transform(marker, Transform::scale(1.0 / 16)).value();
-  renderer_ = Renderer(
-      device(), {.backend = GetParam(), .max_drawing_work = 200'000'000, .max_filter_work = 20'000'000});
+  renderer_ = create_renderer(GetParam(), {.max_drawing_work = 200'000'000, .max_filter_work = 20'000'000});
 
   int drawn = 0;
   constexpr int kRounds = 150;
@@ -286,7 +287,7 @@ TEST_P(Limits, ExtremeViewsDrawOrAreRefused) {
   set_filter(fill(Path::circle({0, 0}, 20), PatternPaint{cell, {8, 8}}), fe::GaussianBlur{{2, 2}},
              {-30, -30, 60, 60});
   stroke(Path::circle({20, 0}, 20), {.width = 3, .cap = LineCap::kRound, .dashes = {2, 4}});
-  renderer_ = Renderer(device(), {.backend = GetParam(), .max_filter_work = 20'000'000});
+  renderer_ = create_renderer(GetParam(), {.max_filter_work = 20'000'000});
   const Image usual = draw();
   for (const double value : kExtremes) {
     for (const View& view : {View{Transform::scale(value)}, View{Transform::scale(1, value)},

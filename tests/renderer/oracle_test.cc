@@ -46,7 +46,7 @@ void expect_coverage(const Image& image, const std::vector<TruePixel>& expected,
   EXPECT_LE(strays, 1);
 }
 
-class OracleTest : public RenderTest {
+class OracleTest : public BackendTest {
  protected:
   void expect_fill(const Path& path, FillRule rule, double tolerance) {
     const Node shape = scene_.add_shape(scene_.root(), path);
@@ -56,14 +56,16 @@ class OracleTest : public RenderTest {
   }
 };
 
-TEST_F(OracleTest, RandomPolygonsCoverTheirExactArea) {
+DRUSE_TEST_ON(OracleTest, kTile, kCpu);
+
+TEST_P(OracleTest, RandomPolygonsCoverTheirExactArea) {
   for (std::uint32_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     expect_fill(Random(seed).path(kOracleSize, false), static_cast<FillRule>(seed % 2), 0.02);
   }
 }
 
-TEST_F(OracleTest, RandomCurvesCoverTheirAreaWithinTheFlatteningTolerance) {
+TEST_P(OracleTest, RandomCurvesCoverTheirAreaWithinTheFlatteningTolerance) {
   for (std::uint32_t seed = 0; seed < 80 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     // Two edges may cross one pixel diagonally, each 0.055 px from its curve.
@@ -71,7 +73,7 @@ TEST_F(OracleTest, RandomCurvesCoverTheirAreaWithinTheFlatteningTolerance) {
   }
 }
 
-TEST_F(OracleTest, RepeatedContoursCoverWhatTheFillRuleSays) {
+TEST_P(OracleTest, RepeatedContoursCoverWhatTheFillRuleSays) {
   for (std::uint32_t seed = 0; seed < 40; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
@@ -83,7 +85,7 @@ TEST_F(OracleTest, RepeatedContoursCoverWhatTheFillRuleSays) {
   }
 }
 
-TEST_F(OracleTest, AContourAndItsReverseCancel) {
+TEST_P(OracleTest, AContourAndItsReverseCancel) {
   for (std::uint32_t seed = 0; seed < 30; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
@@ -94,7 +96,7 @@ TEST_F(OracleTest, AContourAndItsReverseCancel) {
   }
 }
 
-TEST_F(OracleTest, TrianglesThatRetraceAnEdgeInEitherDirectionHaveNoSeam) {
+TEST_P(OracleTest, TrianglesThatRetraceAnEdgeInEitherDirectionHaveNoSeam) {
   for (std::uint32_t seed = 0; seed < 40; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
@@ -108,7 +110,7 @@ TEST_F(OracleTest, TrianglesThatRetraceAnEdgeInEitherDirectionHaveNoSeam) {
   }
 }
 
-TEST_F(OracleTest, CrossingHairlinesCoverTheirUnion) {
+TEST_P(OracleTest, CrossingHairlinesCoverTheirUnion) {
   Path star;
   Path outlines;
   for (int i = 0; i < 12; ++i) {
@@ -120,7 +122,7 @@ TEST_F(OracleTest, CrossingHairlinesCoverTheirUnion) {
   expect_coverage(draw(), true_pixels(outlines, FillRule::kNonZero), 0.02);
 }
 
-TEST_F(OracleTest, TilesWithHundredsOfEdgesCoverTheirExactArea) {
+TEST_P(OracleTest, TilesWithHundredsOfEdgesCoverTheirExactArea) {
   Random random(7);
   std::vector<Point> star;
   for (int i = 0; i < 1500; ++i) {
@@ -131,7 +133,7 @@ TEST_F(OracleTest, TilesWithHundredsOfEdgesCoverTheirExactArea) {
   expect_fill(Path::polygon(star), FillRule::kNonZero, 0.04);
 }
 
-TEST_F(OracleTest, RandomRoundStrokesCoverAllWithinHalfTheirWidth) {
+TEST_P(OracleTest, RandomRoundStrokesCoverAllWithinHalfTheirWidth) {
   constexpr double kMargin =
       0.85;  // Half a pixel's diagonal, and the flattening of the curve and of the pen.
   for (std::uint32_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
@@ -157,7 +159,7 @@ TEST_F(OracleTest, RandomRoundStrokesCoverAllWithinHalfTheirWidth) {
   }
 }
 
-TEST_F(OracleTest, HundredsOfDrawsInOneTileKeepTheirOrder) {
+TEST_P(OracleTest, HundredsOfDrawsInOneTileKeepTheirOrder) {
   Random random(3);
   std::vector<std::array<double, 3>> expected(kOracleSize * kOracleSize, {1, 1, 1});
   for (int i = 0; i < 700; ++i) {

@@ -16,7 +16,7 @@ constexpr Rgba kClear = {0, 0, 0, 0};
 
 Path line(Point from, Point to) { return Path().move_to(from).line_to(to); }
 
-class PaintingTest : public RenderTest {
+class PaintingTest : public BackendTest {
  protected:
   double ink_of(const Path& path, const StrokeStyle& style, const View& view = {}) {
     const Node shape = stroke(path, style);
@@ -33,21 +33,23 @@ class PaintingTest : public RenderTest {
   }
 };
 
-TEST_F(PaintingTest, CapsAddTheirArea) {
+DRUSE_TEST_ON(PaintingTest, kTile, kCpu);
+
+TEST_P(PaintingTest, CapsAddTheirArea) {
   const Path path = line({15.3, 20.1}, {39.3, 38.1});
   EXPECT_NEAR(ink_of(path, {.width = 10}), 300, 0.3);
   EXPECT_NEAR(ink_of(path, {.width = 10, .cap = LineCap::kSquare}), 400, 0.3);
   EXPECT_NEAR(ink_of(path, {.width = 10, .cap = LineCap::kRound}), 300 + 25 * pi, 1.3);
 }
 
-TEST_F(PaintingTest, ASubpathOfNoLengthIsItsCaps) {
+TEST_P(PaintingTest, ASubpathOfNoLengthIsItsCaps) {
   const Path dot = line({30, 30}, {30, 30});
   EXPECT_EQ(ink_of(dot, {.width = 10}), 0);
   EXPECT_NEAR(ink_of(dot, {.width = 10, .cap = LineCap::kSquare}), 100, 0.1);
   EXPECT_NEAR(ink_of(Path().move_to({30, 30}).close(), {.width = 10, .cap = LineCap::kRound}), 25 * pi, 1.3);
 }
 
-TEST_F(PaintingTest, JoinsAddTheirArea) {
+TEST_P(PaintingTest, JoinsAddTheirArea) {
   const Path corner = line({10, 20}, {40, 20}).line_to({40, 50});
   const double bare = 600 - 25;
   EXPECT_NEAR(ink_of(corner, {.width = 10}), bare + 25, 0.1);
@@ -59,7 +61,7 @@ TEST_F(PaintingTest, JoinsAddTheirArea) {
               bare + 25 - cut_off * cut_off, 0.1);
 }
 
-TEST_F(PaintingTest, ACuspIsRounded) {
+TEST_P(PaintingTest, ACuspIsRounded) {
   // The curve rises to (30, 20) and turns straight back.
   stroke(Path().move_to({10, 50}).cubic_to({50, 10}, {10, 10}, {50, 50}),
          {.width = 12, .join = LineJoin::kBevel});
@@ -68,7 +70,7 @@ TEST_F(PaintingTest, ACuspIsRounded) {
   EXPECT_EQ(pixel(image, 30, 12)[3], 0);
 }
 
-TEST_F(PaintingTest, AStrokeThatTurnsOnTheSpotHasNoCracks) {
+TEST_P(PaintingTest, AStrokeThatTurnsOnTheSpotHasNoCracks) {
   for (const double mirror : {1, -1}) {
     // In its first hundredth of a pixel the curve swings round by more than a right angle.
     const Node shape =
@@ -79,14 +81,14 @@ TEST_F(PaintingTest, AStrokeThatTurnsOnTheSpotHasNoCracks) {
   }
 }
 
-TEST_F(PaintingTest, AHandleLeftByRoundingDoesNotTurnTheCap) {
+TEST_P(PaintingTest, AHandleLeftByRoundingDoesNotTurnTheCap) {
   stroke(Path().move_to({10, 30}).cubic_to({10, 30.05}, {50, 29.95}, {50, 30}), {.width = 16});
   const Image image = draw();
   EXPECT_NEAR(ink(image), 640, 1);
   EXPECT_EQ(pixel(image, 8, 28)[3], 0);
 }
 
-TEST_F(PaintingTest, AStrokeFarThinnerThanAPixelKeepsItsInk) {
+TEST_P(PaintingTest, AStrokeFarThinnerThanAPixelKeepsItsInk) {
   EXPECT_NEAR(ink_of(line({4, 5}, {52, 41}), {.width = 0.1}), 6, 0.2);
   EXPECT_NEAR(ink_of(Path::circle({32, 32}, 25), {.width = 0.05}), 50 * pi * 0.05, 0.4);
   std::vector<Point> zigzag;
@@ -94,7 +96,7 @@ TEST_F(PaintingTest, AStrokeFarThinnerThanAPixelKeepsItsInk) {
   EXPECT_NEAR(ink_of(Path::polyline(zigzag), {.width = 0.2, .join = LineJoin::kRound}), 10, 1);
 }
 
-TEST_F(PaintingTest, DashesStartAtTheirOffset) {
+TEST_P(PaintingTest, DashesStartAtTheirOffset) {
   for (const bool non_scaling : {false, true}) {
     const Node shape =
         stroke(line({0, 8}, {64, 8}),
@@ -108,7 +110,7 @@ TEST_F(PaintingTest, DashesStartAtTheirOffset) {
   }
 }
 
-TEST_F(PaintingTest, ANonScalingStrokeKeepsItsWidthInPixels) {
+TEST_P(PaintingTest, ANonScalingStrokeKeepsItsWidthInPixels) {
   const Path path = line({1, 2}, {5, 2});
   EXPECT_NEAR(ink_of(path, {.width = 3, .non_scaling = true}, {Transform::scale(10, 7)}), 120, 0.2);
   EXPECT_NEAR(
@@ -118,12 +120,12 @@ TEST_F(PaintingTest, ANonScalingStrokeKeepsItsWidthInPixels) {
               30, 0.2);
 }
 
-TEST_F(PaintingTest, AKilometreOfDashesDrawsAtMillimetreZoom) {
+TEST_P(PaintingTest, AKilometreOfDashesDrawsAtMillimetreZoom) {
   const View view = {Transform::translate(-8 * 654'320.0, 32) * Transform::scale(8)};
   EXPECT_NEAR(ink_of(line({0, 0}, {1e6, 0}), {.width = 1, .dashes = {1, 3}}, view), 128, 4);
 }
 
-TEST_F(PaintingTest, LinearGradientsSpread) {
+TEST_P(PaintingTest, LinearGradientsSpread) {
   const std::vector<GradientStop> stops = {{0, Color{}}, {1, kWhite}};
   for (const auto& [spread, expected] :
        {std::pair(Spread::kPad, 255), {Spread::kReflect, 140}, {Spread::kRepeat, 115}}) {
@@ -134,7 +136,7 @@ TEST_F(PaintingTest, LinearGradientsSpread) {
   }
 }
 
-TEST_F(PaintingTest, AGradientTakesAnyNumberOfStops) {
+TEST_P(PaintingTest, AGradientTakesAnyNumberOfStops) {
   LinearGradient gradient = {{0, 0}, {64, 0}};
   for (int i = 0; i < 2048; ++i)
     gradient.stops.push_back({static_cast<float>(i) / 2048, i / 32 % 2 == 0 ? kRed : kBlue});
@@ -144,7 +146,7 @@ TEST_F(PaintingTest, AGradientTakesAnyNumberOfStops) {
     ASSERT_TRUE(is_near(pixel(image, x, 9), x % 2 == 0 ? Rgba{255, 0, 0, 255} : Rgba{0, 0, 255, 255}));
 }
 
-TEST_F(PaintingTest, ARadialGradientRunsBetweenTwoCirclesAndOnlyInTheirCone) {
+TEST_P(PaintingTest, ARadialGradientRunsBetweenTwoCirclesAndOnlyInTheirCone) {
   fill(kAll, kGreen);
   fill(kAll, RadialGradient{{40.5, 32.5}, 10, {10.5, 32.5}, 2, {{0, Color{}}, {1, kRed}}});
   const Image image = draw();
@@ -153,7 +155,7 @@ TEST_F(PaintingTest, ARadialGradientRunsBetweenTwoCirclesAndOnlyInTheirCone) {
   EXPECT_TRUE(is_near(pixel(image, 20, 2), {0, 255, 0, 255}));
 }
 
-TEST_F(PaintingTest, AnImageAtItsOwnSizeIsUntouchedAndAReducedOneIsAveraged) {
+TEST_P(PaintingTest, AnImageAtItsOwnSizeIsUntouchedAndAReducedOneIsAveraged) {
   Image checks = {63, 64};
   for (int i = 0; i < 63 * 64; ++i)
     checks.pixels.insert(checks.pixels.end(), {static_cast<std::uint8_t>(i % 2 * 255), 40, 0, 255});
@@ -162,7 +164,7 @@ TEST_F(PaintingTest, AnImageAtItsOwnSizeIsUntouchedAndAReducedOneIsAveraged) {
   EXPECT_TRUE(is_near(pixel(draw({Transform::scale(0.11)}), 3, 3), {128, 40, 0, 255}, 2));
 }
 
-TEST_F(PaintingTest, ImagesSurviveTheGrowthOfTheirHeapAndMayBeWiderThanATexture) {
+TEST_P(PaintingTest, ImagesSurviveTheGrowthOfTheirHeapAndMayBeWiderThanATexture) {
   const auto plain = [](std::uint32_t width, std::uint32_t height, std::uint8_t value) {
     return std::make_shared<Image>(width, height,
                                    std::vector<std::uint8_t>(std::size_t{width} * height * 4, value));
@@ -177,7 +179,7 @@ TEST_F(PaintingTest, ImagesSurviveTheGrowthOfTheirHeapAndMayBeWiderThanATexture)
   EXPECT_EQ(pixel(image, 30, 16), (Rgba{0, 255, 255, 255}));
 }
 
-TEST_F(PaintingTest, APatternIsSharpAtAnyZoom) {
+TEST_P(PaintingTest, APatternIsSharpAtAnyZoom) {
   fill(Path::rect({-100, -100, 200, 200}), stripes());
   for (const double zoom : {1.0, 3.0, 1000.0, 50'000.0}) {
     // The corner where four cells meet, so that a large cell's visible part wraps both ways.
@@ -189,7 +191,7 @@ TEST_F(PaintingTest, APatternIsSharpAtAnyZoom) {
   }
 }
 
-TEST_F(PaintingTest, OnePatternShowsAtManySizes) {
+TEST_P(PaintingTest, OnePatternShowsAtManySizes) {
   PatternPaint paint = stripes();
   for (int row = 0; row < 8; ++row) {
     paint.transform = Transform::scale(row + 1);
@@ -202,14 +204,14 @@ TEST_F(PaintingTest, OnePatternShowsAtManySizes) {
   }
 }
 
-TEST_F(PaintingTest, APatternThatShowsItselfDrawsTheRest) {
+TEST_P(PaintingTest, APatternThatShowsItselfDrawsTheRest) {
   const PatternPaint paint = stripes();
   fill(Path::rect({4, 0, 4, 8}), paint, paint.content);
   fill(kAll, paint);
   EXPECT_NEAR(ink(draw()), 64 * 32, 1);
 }
 
-TEST_F(PaintingTest, GroupOpacityAppliesOnceWhereChildrenOverlap) {
+TEST_P(PaintingTest, GroupOpacityAppliesOnceWhereChildrenOverlap) {
   const Node group = scene_.add_group(scene_.root());
   fill(Path::rect({0, 0, 40, 64}), kRed, group);
   fill(Path::rect({20, 0, 40, 64}), kBlue, group);
@@ -217,7 +219,7 @@ TEST_F(PaintingTest, GroupOpacityAppliesOnceWhereChildrenOverlap) {
   EXPECT_TRUE(is_near(pixel(draw(), 30, 30), {0, 0, 255, 128}));
 }
 
-TEST_F(PaintingTest, LayersNestFarPastTheRegisterStack) {
+TEST_P(PaintingTest, LayersNestFarPastTheRegisterStack) {
   Node group = scene_.root();
   for (int depth = 0; depth < 40; ++depth) {
     group = scene_.add_group(group);
@@ -233,7 +235,7 @@ TEST_F(PaintingTest, LayersNestFarPastTheRegisterStack) {
   EXPECT_TRUE(is_near(pixel(image, 63, 20), {255, 0, 0, 242}));
 }
 
-TEST_F(PaintingTest, AClipOfOneShapeUnderGroupsHidesTilesAndFollowsEdits) {
+TEST_P(PaintingTest, AClipOfOneShapeUnderGroupsHidesTilesAndFollowsEdits) {
   const Node owner = fill(Path::rect({0, 0, 64, 64}), kRed);
   const Node outer = scene_.add_group(scene_.add_clip(owner));
   const Node inner = scene_.add_group(outer);
@@ -242,8 +244,8 @@ TEST_F(PaintingTest, AClipOfOneShapeUnderGroupsHidesTilesAndFollowsEdits) {
   fill(Path::rect({1, 1, 4, 4}), kRed, inner);
   const auto expect_ink = [&](double area) {
     EXPECT_EQ(ink(draw()), area);
-    const Image in_bands = draw_afresh({}, 64, {.backend = Backend::kSlug});
-    EXPECT_LE(difference(in_bands, draw()), 1);
+    const Image by_another = draw_afresh({}, 64, {.backend = Backend::kSlug});
+    EXPECT_LE(difference(by_another, draw()), 1);
   };
   expect_ink(64);
   EXPECT_EQ(pixel(draw(), 11, 9), (Rgba{255, 0, 0, 255}));
@@ -262,7 +264,7 @@ TEST_F(PaintingTest, AClipOfOneShapeUnderGroupsHidesTilesAndFollowsEdits) {
   expect_ink(0);
 }
 
-TEST_F(PaintingTest, AClipIsTheUnionOfItsShapesAndCanBeClippedItself) {
+TEST_P(PaintingTest, AClipIsTheUnionOfItsShapesAndCanBeClippedItself) {
   const Node clip = scene_.add_clip(fill(kAll, kRed));
   EXPECT_EQ(ink(draw()), 0);
   scene_.add_shape(clip, Path::rect({0, 0, 20.5, 20}));
@@ -273,7 +275,7 @@ TEST_F(PaintingTest, AClipIsTheUnionOfItsShapesAndCanBeClippedItself) {
   EXPECT_NEAR(ink(draw()), 400, 0.1);
 }
 
-TEST_F(PaintingTest, MasksScaleAlphaByTheirMode) {
+TEST_P(PaintingTest, MasksScaleAlphaByTheirMode) {
   const Node shape = fill(kAll, kBlue);
   for (const auto& [mode, alpha] :
        {std::pair(MaskMode::kAlpha, 204), {MaskMode::kLuminance, 73}, {MaskMode::kLinearLuminance, 31}}) {
@@ -284,7 +286,7 @@ TEST_F(PaintingTest, MasksScaleAlphaByTheirMode) {
   }
 }
 
-TEST_F(PaintingTest, BlendModesReachTheBackdropUnlessIsolated) {
+TEST_P(PaintingTest, BlendModesReachTheBackdropUnlessIsolated) {
   fill(kAll, Color{0.8F, 0.4F, 0.2F, 1});
   const Node group = scene_.add_group(scene_.root());
   const Node top = fill(kAll, Color{0.5F, 1, 0, 1}, group);
@@ -299,7 +301,7 @@ TEST_F(PaintingTest, BlendModesReachTheBackdropUnlessIsolated) {
   EXPECT_TRUE(is_near(pixel(draw(), 9, 9), {128, 255, 0, 255}));
 }
 
-TEST_F(PaintingTest, NumbersThatAreNotFiniteDrawNothingAndHarmNothing) {
+TEST_P(PaintingTest, NumbersThatAreNotFiniteDrawNothingAndHarmNothing) {
   fill(Path::rect({8, 8, 10, 10}), kRed);
   ASSERT_TRUE(scene_.set_transform(fill(kAll, kBlue), Transform::scale(NAN)));
   ASSERT_TRUE(scene_.set_transform(fill(kAll, kBlue), Transform::translate(1e300, 0)));

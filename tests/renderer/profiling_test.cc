@@ -7,7 +7,7 @@
 namespace druse::test {
 namespace {
 
-class Profiling : public RenderTest {
+class Profiling : public BackendTest {
  protected:
   Frame pan(double x) { return *renderer_.render_and_wait(scene_, {Transform::translate(x, 0)}, target_); }
 
@@ -18,10 +18,16 @@ class Profiling : public RenderTest {
     }
   }
 
-  Target target_ = *Target::create(device(), 64, 64);
+  Target target_ = *renderer_.create_target(64, 64);
 };
 
-TEST_F(Profiling, FramesCarryStageTimesOnlyWhileProfiling) {
+DRUSE_TEST_ON(Profiling, kTile, kCpu);
+
+class TileProfiling : public Profiling {};
+
+DRUSE_TEST_ON(TileProfiling, kTile);
+
+TEST_P(Profiling, FramesCarryStageTimesOnlyWhileProfiling) {
   fill(Path::circle({32, 32}, 20), kRed);
   EXPECT_TRUE(pan(0).stages.empty());
   ASSERT_TRUE(renderer_.start_profiling());
@@ -38,7 +44,7 @@ TEST_F(Profiling, FramesCarryStageTimesOnlyWhileProfiling) {
   EXPECT_TRUE(pan(3).stages.empty());
 }
 
-TEST_F(Profiling, SteadyProfiledFramesKeepTheFrameContract) {
+TEST_P(Profiling, SteadyProfiledFramesKeepTheFrameContract) {
   fill(Path::circle({32, 32}, 20), kRed);
   pan(0);
   const Counters unprofiled = pan(1).counters;
@@ -54,7 +60,7 @@ TEST_F(Profiling, SteadyProfiledFramesKeepTheFrameContract) {
     EXPECT_EQ(pan(frame % 2).counters, Counters());
   }
   EXPECT_EQ(heap_allocations(), allocations);
-  EXPECT_EQ(unprofiled.submits, 1U);
+  EXPECT_EQ(unprofiled.submits, on_device() ? 1U : 0U);
   EXPECT_EQ(unprofiled.creates(), 0U);
 
   // Idle frames give no sample.
@@ -63,7 +69,7 @@ TEST_F(Profiling, SteadyProfiledFramesKeepTheFrameContract) {
   EXPECT_EQ(timers.timeline().whole_frame().summary.count, 20U);
 }
 
-TEST_F(Profiling, FrameThatOverflowsAndIsSubmittedAgainIsOneSample) {
+TEST_P(TileProfiling, FrameThatOverflowsAndIsSubmittedAgainIsOneSample) {
   add_many_circles();
   renderer_ = Renderer(device(), {.reserved_scratch_bytes = 1024});
   pan(1000);
@@ -77,7 +83,7 @@ TEST_F(Profiling, FrameThatOverflowsAndIsSubmittedAgainIsOneSample) {
   EXPECT_EQ(std::ranges::count(frames[0].passes, "shade", &profile::FrameRecord::Span::label), 1);
 }
 
-TEST_F(Profiling, SurveyCountsWhatEachTileShadesAndHides) {
+TEST_P(Profiling, SurveyCountsWhatEachTileShadesAndHides) {
   const Color veil = {0, 0, 1, 0.5F};
   fill(Path::rect({-1, -1, 50, 18}), veil);
   fill(Path::rect({-1, -1, 50, 18}), LinearGradient{.end = {9, 0}, .stops = {{0, veil}, {1, kRed}}});
@@ -92,7 +98,7 @@ TEST_F(Profiling, SurveyCountsWhatEachTileShadesAndHides) {
   EXPECT_EQ(counts(tiles[2]), counts({.draws = 2, .covering_draws = 2, .painted_draws = 1}));
 }
 
-TEST_F(Profiling, SurveyOfAPictureDrawnInStripsIsWhole) {
+TEST_P(TileProfiling, SurveyOfAPictureDrawnInStripsIsWhole) {
   add_many_circles();
   const std::vector<TileLoad> whole = *renderer_.survey(scene_, {}, 64, 64);
   Renderer cramped(device(), {.max_scratch_bytes = 512U << 10U});

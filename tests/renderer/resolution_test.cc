@@ -39,12 +39,9 @@ void expect_red_edge(const Image& image, double shadow) {
   EXPECT_TRUE(is_near(pixel(image, kCenterPx + 1, kCenterPx), {0, 0, 0, level(shadow)}, 2));
 }
 
-class Resolution : public RenderTest, public testing::WithParamInterface<Backend> {
+class Resolution : public BackendTest {
  protected:
-  Resolution() {
-    static const Renderer kHoldsTheShaders(device(), {.backend = Backend::kSlug});
-    renderer_ = Renderer(device(), {.backend = GetParam()});
-  }
+  Resolution() { renderer_ = create_renderer(GetParam()); }
 
   Node filtered(Node node, const Primitives& primitives, Rect region = {-10, -10, 120, 120}) {
     scene_.set_filter(node, std::make_shared<Filter>(region, primitives)).value();
@@ -61,8 +58,7 @@ class Resolution : public RenderTest, public testing::WithParamInterface<Backend
   Image look_at(Point point, double zoom = 10'000) { return draw(centered_on(point, zoom), kViewSidePx); }
 };
 
-INSTANTIATE_TEST_SUITE_P(Backend, Resolution, testing::Values(Backend::kTile, Backend::kSlug),
-                         [](const auto& each) { return each.param == Backend::kTile ? "Tile" : "Slug"; });
+DRUSE_TEST_ON(Resolution, kTile, kSlug, kCpu);
 
 TEST_P(Resolution, AShapeIsSharpAboveItsShadowAtAnyZoom) {
   const Node shape = square();
@@ -200,7 +196,7 @@ TEST_P(Resolution, ALargeCellIsSharpAtAnyAngleAndFarFromTheOrigin) {
 
 TEST_P(Resolution, AForcedRedrawOfAFilterInTwoWindowsWritesNothing) {
   filtered(square(filtered(scene_.add_group(scene_.root()), {{kShadow, {{}}}})), {{fe::Offset{}, {{}}}});
-  Target target = Target::create(device(), kViewSidePx, kViewSidePx).value();
+  Target target = renderer_.create_target(kViewSidePx, kViewSidePx).value();
   const auto redraw = [&] {
     target.invalidate();
     return renderer_.render_and_wait(scene_, centered_on(kOnRightEdge, 400), target).value().counters;
@@ -210,7 +206,7 @@ TEST_P(Resolution, AForcedRedrawOfAFilterInTwoWindowsWritesNothing) {
   const Counters counters = redraw();
   EXPECT_EQ(counters.buffer_writes, 0);
   EXPECT_EQ(counters.creates(), 0);
-  EXPECT_EQ(counters.submits, 1);
+  EXPECT_EQ(counters.submits, on_device() ? 1 : 0);
   expect_red_edge(target.read().value(), blurred_edge(0.5));
 }
 
@@ -220,7 +216,7 @@ class Sections : public Resolution {
   static constexpr std::uint32_t kSidePx = 700;
 
   Sections() {
-    renderer_ = Renderer(device(), {.max_cache_bytes = 16U << 20U, .backend = GetParam()});
+    renderer_ = create_renderer(GetParam(), {.max_cache_bytes = 16U << 20U});
     for (int i = 0; i < 6; ++i) {
       // A stripe of one pixel, which a lower resolution would smear, and a wedge at the far side.
       Path lines = Path::rect({0, 10.0 + 2 * i, kSidePx, 1});
@@ -233,11 +229,10 @@ class Sections : public Resolution {
 
   Counters frame() { return renderer_.render_and_wait(scene_, {}, target_).value().counters; }
 
-  Target target_ = Target::create(device(), kSidePx, kSidePx).value();
+  Target target_ = renderer_.create_target(kSidePx, kSidePx).value();
 };
 
-INSTANTIATE_TEST_SUITE_P(Backend, Sections, testing::Values(Backend::kTile, Backend::kSlug),
-                         [](const auto& each) { return each.param == Backend::kTile ? "Tile" : "Slug"; });
+DRUSE_TEST_ON(Sections, kTile, kSlug, kCpu);
 
 TEST_P(Sections, GiveThePictureOfALargeAtlasAndFollowEdits) {
   const Node dot = fill(Path::rect({340, 340, 20, 20}), kBlue);
@@ -263,8 +258,8 @@ TEST_P(Sections, KeepTheFrameContract) {
   const Counters& counters = moved.value().counters;
   EXPECT_GT(counters.pool_overflows, 0);
   EXPECT_EQ(counters.creates(), 0);
-  EXPECT_EQ(counters.submits, 1);
-  EXPECT_EQ(counters.buffer_writes, 1);
+  EXPECT_EQ(counters.submits, on_device() ? 1 : 0);
+  EXPECT_EQ(counters.buffer_writes, on_device() ? 1 : 0);
 }
 
 }  // namespace

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#ifndef DRUSE_NO_WEBGPU
 #include "gpu/read_texture.h"
+#endif
 
 namespace druse::test {
 namespace {
@@ -15,16 +17,15 @@ Image or_failure(const Result<Image>& image) {
 
 }  // namespace
 
-const Device& device() {
-  static const Device kDevice = Device::create().value();
-  static const Renderer kHoldsTheShaders(kDevice);
-  return kDevice;
-}
-
 Image texture_of(const Target& target) {
-  gpu::Context& context = device().context();
-  const gpu::TextureRegion all = {0, 0, target.width(), target.height()};
-  return {all.width, all.height, read_texture(context, context.share_texture(target.texture()), all)};
+#ifndef DRUSE_NO_WEBGPU
+  if (target.texture() != nullptr) {
+    gpu::Context& context = device().context();
+    const gpu::TextureRegion all = {0, 0, target.width(), target.height()};
+    return {all.width, all.height, read_texture(context, context.share_texture(target.texture()), all)};
+  }
+#endif
+  return {target.width(), target.height(), {target.pixels().begin(), target.pixels().end()}};
 }
 
 Rgba pixel(const Image& image, int x, int y) {
@@ -128,7 +129,8 @@ Image RenderTest::draw(const View& view, std::uint32_t size) {
 }
 
 Image RenderTest::draw_afresh(const View& view, std::uint32_t size, const RendererOptions& options) {
-  return or_failure(Renderer(device(), options).snapshot(scene_, view, size, size));
+  return or_failure(create_renderer(on_device() ? options.backend : Backend::kCpu, options)
+                        .snapshot(scene_, view, size, size));
 }
 
 }  // namespace druse::test

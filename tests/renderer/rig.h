@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <random>
 
-#include "druse/renderer.h"
+#include "renderer/back_ends.h"
 
 namespace druse::test {
 
@@ -16,9 +16,6 @@ inline constexpr Color kRed = Color::rgb(0xff0000);
 inline constexpr Color kGreen = Color::rgb(0x00ff00);
 inline constexpr Color kBlue = Color::rgb(0x0000ff);
 inline constexpr Color kWhite = Color::rgb(0xffffff);
-
-/// One for all tests, with its shaders kept compiled.
-const Device& device();
 
 /// What the target holds, premultiplied, and read behind the library's back.
 Image texture_of(const Target& target);
@@ -51,15 +48,25 @@ void add_crowd(Scene& scene, Node parent);
 /// A scene, and a renderer that follows it.
 class RenderTest : public testing::Test {
  protected:
+  explicit RenderTest(Backend backend = Backend::kTile)
+      : renderer_(create_renderer(backend, {.reserved_scratch_bytes = 1U << 20U})) {}
+
+  bool on_device() const { return renderer_.backend() != Backend::kCpu; }
   Node fill(const Path& path, const Paint& paint, Node parent = {});
   Node stroke(const Path& path, const StrokeStyle& style, const Paint& paint = Color{});
   Image draw(const View& view = {}, std::uint32_t size = 64);
-  /// By a renderer that has never seen the scene.
+  /// By a renderer that has never seen the scene: on the CPU if the test is, and else as the options say.
   Image draw_afresh(const View& view = {}, std::uint32_t size = 64,
                     const RendererOptions& options = {.reserved_scratch_bytes = 1U << 20U});
 
   Scene scene_;
-  Renderer renderer_{device(), {.reserved_scratch_bytes = 1U << 20U}};
+  Renderer renderer_;
+};
+
+/// The same on each back end that DRUSE_TEST_ON() names.
+class BackendTest : public RenderTest, public testing::WithParamInterface<Backend> {
+ protected:
+  BackendTest() : RenderTest(GetParam()) {}
 };
 
 }  // namespace druse::test

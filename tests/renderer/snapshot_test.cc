@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::uint32_t kPictureSidePx = 150;
 
-class Snapshot : public RenderTest, public testing::WithParamInterface<Backend> {
+class Snapshot : public BackendTest {
  protected:
   Image whole(const View& view = {}) { return draw_afresh(view, kPictureSidePx, {.backend = GetParam()}); }
   Image in_parts(const View& view = {}) {
@@ -24,8 +24,7 @@ class Snapshot : public RenderTest, public testing::WithParamInterface<Backend> 
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Backend, Snapshot, testing::Values(Backend::kTile, Backend::kSlug),
-                         [](const auto& each) { return each.param == Backend::kTile ? "Tile" : "Slug"; });
+DRUSE_TEST_ON(Snapshot, kTile, kSlug, kCpu);
 
 TEST_P(Snapshot, APageFillsTheSideThatWasRoundedUpInEveryBand) {
   for (const Size page : {Size{149.25, 150}, Size{150, 149.25}}) {
@@ -68,9 +67,8 @@ TEST_P(Snapshot, AFilterThatReadsPastOneTextureIsSharpInAllParts) {
   // Only the parts in the middle read more than 8,192 px across.
   const Node line = fill(Path::rect({0, 3, 9000, 1}), kRed);
   set_filter(line, {{fe::Morphology{{3500, 0}, true}, {{}}}}, {0, 0, 9000, 8});
-  const Image image = Renderer(device(), {.backend = GetParam(), .max_part_side_px = 1800})
-                          .snapshot(scene_, {}, 9000, 8)
-                          .value();
+  const Image image =
+      create_renderer(GetParam(), {.max_part_side_px = 1800}).snapshot(scene_, {}, 9000, 8).value();
   EXPECT_EQ(pixel(image, 4500, 3)[3], 255);
   EXPECT_EQ(ink(image), 9000);
   for (int y = 0; y < 8; ++y) {
@@ -81,7 +79,7 @@ TEST_P(Snapshot, AFilterThatReadsPastOneTextureIsSharpInAllParts) {
 
 TEST_P(Snapshot, BandsComeFromTheTopAndMakeUpThePicture) {
   fill(Path::circle({70, 80}, 45), kRed);
-  Renderer renderer(device(), {.backend = GetParam(), .max_part_side_px = 52});
+  Renderer renderer = create_renderer(GetParam(), {.max_part_side_px = 52});
   Image joined = {kPictureSidePx, 0};
   int bands = 0;
   const auto join = [&](const Image& rows) -> Status {
@@ -97,7 +95,7 @@ TEST_P(Snapshot, BandsComeFromTheTopAndMakeUpThePicture) {
 
 TEST_P(Snapshot, ASinksErrorOrADeadlineEndsItAndTheRendererGoesOn) {
   fill(Path::rect({0, 0, 150, 150}), kRed);
-  Renderer renderer(device(), {.backend = GetParam(), .max_part_side_px = 52});
+  Renderer renderer = create_renderer(GetParam(), {.max_part_side_px = 52});
   int bands = 0;
   const auto refuse = [&](const Image& /*rows*/) -> Status {
     return fail(ErrorCode::kIo, std::to_string(++bands));
@@ -113,7 +111,7 @@ TEST_P(Snapshot, ASinksErrorOrADeadlineEndsItAndTheRendererGoesOn) {
   EXPECT_EQ(renderer.snapshot_rows(scene_, {}, kPictureSidePx, kPictureSidePx, cancel, deadline).error().code,
             ErrorCode::kCancelled);
   EXPECT_EQ(bands, 2);
-  Target target = Target::create(device(), 8, 8).value();
+  Target target = renderer.create_target(8, 8).value();
   EXPECT_EQ(renderer.render_and_wait(scene_, {}, target, Deadline::after(0)).error().code, ErrorCode::kLimit);
   EXPECT_EQ(ink(renderer.snapshot(scene_, {}, kPictureSidePx, kPictureSidePx, Deadline::after(1e6)).value()),
             kPictureSidePx * kPictureSidePx);

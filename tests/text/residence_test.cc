@@ -1,15 +1,19 @@
-// What text costs on the GPU.
+// What text costs a renderer.
 
 #include <gtest/gtest.h>
 
 #include "base/format.h"
-#include "druse/renderer.h"
+#include "renderer/back_ends.h"
 #include "typeset.h"
 
 namespace druse::svg {
 namespace {
 
-TEST(Residence, APageEncodesEachDistinctGlyphOnce) {
+class Residence : public testing::TestWithParam<Backend> {};
+
+DRUSE_TEST_ON(Residence, kTile, kCpu);
+
+TEST_P(Residence, APageEncodesEachDistinctGlyphOnce) {
   std::string body;
   for (int line = 0; line < 500; ++line)
     body += formatted("<text y='{}' font-size='{}'>{}</text>", 5 * line + 5, 10 - line % 7,
@@ -19,9 +23,8 @@ TEST(Residence, APageEncodesEachDistinctGlyphOnce) {
   EXPECT_EQ(page.shapes().size(), 50'000U);
   EXPECT_EQ(fonts->counters().glyph_misses, 5U);
 
-  const Device device = Device::create().value();
-  Renderer renderer(device);
-  Target target = Target::create(device, 32, 32).value();
+  Renderer renderer = test::create_renderer(GetParam());
+  Target target = renderer.create_target(32, 32).value();
   EXPECT_EQ(renderer.render(page.scene(), {}, target).value().counters.path_encodes, 4U);
   EXPECT_EQ(target.read_pixel(2, 2).value(), kBlack);
   EXPECT_EQ(target.read_pixel(22, 2).value().alpha, 0);
@@ -32,14 +35,13 @@ TEST(Residence, APageEncodesEachDistinctGlyphOnce) {
   EXPECT_EQ(target.read_pixel(22, 2).value(), kBlack);
 }
 
-TEST(Residence, TheGlyphsOfEarlierWeightsLeaveTheRenderer) {
+TEST_P(Residence, TheGlyphsOfEarlierWeightsLeaveTheRenderer) {
   Document document = Document::parse(svg_text("<text y='10' font-family='Variable'>a</text>"),
                                       {.font_size = 10, .fonts = std::make_shared<Fonts>(box_fonts())})
                           .value();
   druse::Element label = document.find("text").value();
-  const Device device = Device::create().value();
-  Renderer renderer(device);
-  Target target = Target::create(device, 16, 16).value();
+  Renderer renderer = test::create_renderer(GetParam());
+  Target target = renderer.create_target(16, 16).value();
   std::uint64_t settled_bytes = 0;
   for (int step = 1; step <= 2000; ++step) {
     ASSERT_TRUE(label.set_attribute("font-weight", formatted("{}", 400 + step / 4.0)));

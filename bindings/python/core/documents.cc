@@ -76,7 +76,8 @@ Result<T> as_result(Result<T> result) {
 
 template <typename Use>
 auto in_turn(SharedDocument& shared, const Use& use) {
-  return run(Pace::kBrief, {}, {&shared.resource}, [&] { return as_result(use(*shared.document)); });
+  return run(Pace::kBrief, {}, {shared.document.resource()},
+             [&] { return as_result(use(*shared.document)); });
 }
 
 /// A function of a SharedDocument that calls this method of its Document, in the document's turn.

@@ -10,10 +10,10 @@ using effects::NodeId;
 class Chain {
  public:
   Chain(const SharedRenderer& renderer, std::uint32_t width_px, std::uint32_t height_px)
-      : width_px_(width_px), height_px_(height_px) {
+      : graph_(renderer.parts.shared_resource()), width_px_(width_px), height_px_(height_px) {
     run(Pace::kBrief, {}, {renderer.parts.resource()}, [&] {
       // Eight bits of premultiplied colour would lose the hue of faint pixels.
-      return effects::Graph::create(renderer.parts->device, width_px, height_px,
+      return effects::Graph::create(renderer.parts->device.value(), width_px, height_px,
                                     {.format = effects::Format::kRgba16Float,
                                      .max_filter_work = renderer.options.max_filter_work})
           .transform([&](effects::Graph graph) {
@@ -86,7 +86,7 @@ class Chain {
     return run(Pace::kBrief, {}, {graph_.resource()}, work);
   }
 
-  GpuOwned<effects::Graph> graph_;
+  Owned<effects::Graph> graph_;
   std::uint32_t width_px_;
   std::uint32_t height_px_;
   NodeId input_;

@@ -19,6 +19,7 @@ NB_MODULE(_core, module) {
   bind_images(module);
   bind_documents(module);
   bind_renderers(module);
+  bind_targets(module);
   bind_effects(module);
   bind_profiles(module);
 }

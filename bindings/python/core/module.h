@@ -27,21 +27,43 @@ PixelsOut to_array(Image image);
 /// Raises unless `css` is a colour.
 Color color_of(std::string_view css);
 
-struct SharedDocument {
-  Resource resource;
-  GpuOwned<Document> document;
-  std::shared_ptr<InputFiles> input_files = std::make_shared<InputFiles>();
-  std::size_t reported_warnings = 0;
-};
-
+/// One on the CPU is a resource of its own, so several can draw at once.
 struct SharedRenderer {
   struct Parts {
-    Device device;
+    std::optional<Device> device;  ///< None on the CPU back end.
     Renderer renderer;
   };
 
-  GpuOwned<Parts> parts;
+  explicit SharedRenderer(const RendererOptions& chosen)
+      : parts(chosen.backend == Backend::kCpu ? std::make_shared<Resource>() : gpu()), options(chosen) {}
+
+  Owned<Parts> parts;
   RendererOptions options;
+};
+
+class SharedDocument {
+ public:
+  SharedDocument() = default;
+  /// Destroying a scene reaches into every renderer that keeps it. So each forgets it first, in a turn of its
+  /// own.
+  ~SharedDocument();
+  SharedDocument(const SharedDocument&) = delete;
+  SharedDocument& operator=(const SharedDocument&) = delete;
+
+  /// For that renderer to draw, in a turn of both.
+  const Scene& scene_for(const SharedRenderer& renderer);
+
+  Owned<Document> document;
+  std::shared_ptr<InputFiles> input_files = std::make_shared<InputFiles>();
+  std::size_t reported_warnings = 0;
+
+ private:
+  struct Keeper {
+    std::weak_ptr<Resource> resource;
+    std::weak_ptr<SharedRenderer::Parts> parts;
+  };
+
+  std::vector<Keeper> keepers_;
 };
 
 /// A picture of a document: its size, and what it shows.
@@ -54,6 +76,7 @@ struct Shot {
 void bind_images(nb::module_& module);
 void bind_documents(nb::module_& module);
 void bind_renderers(nb::module_& module);
+void bind_targets(nb::module_& module);
 void bind_effects(nb::module_& module);
 void bind_profiles(nb::module_& module);
 

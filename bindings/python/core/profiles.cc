@@ -150,8 +150,11 @@ Inspection inspect_shot(SharedRenderer& renderer, SharedDocument& shared, const 
                                   .find_elements = find_elements,
                                   .renderer = renderer.options,
                                   .deadline = deadline};
-  return run(Pace::kLong, deadline, {&shared.resource, renderer.parts.resource()},
-             [&] { return inspect_document(renderer.parts->device, *shared.document, options); });
+  return run(Pace::kLong, deadline, {shared.document.resource(), renderer.parts.resource()}, [&] {
+    const std::optional<Device>& device = renderer.parts->device;
+    return device ? inspect_document(*device, *shared.document, options)
+                  : inspect_document(*shared.document, options);
+  });
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "druse/framing.h"
 #include "druse/runtime_directory.h"
+#include "druse/version.h"
 #include "module.h"
 
 namespace druse::python {
@@ -24,31 +25,50 @@ Shot frame_shot(const std::array<double, 2>& page, const std::optional<std::arra
   return {framing.width_px, framing.height_px, {framing.transform, color_of(background)}};
 }
 
-std::unique_ptr<SharedRenderer> open_renderer(const std::string& adapter, bool slug,
+/// Centres the page or its part in a picture of exactly this size.
+Shot fit_shot(const std::array<double, 2>& page, const std::optional<std::array<double, 4>>& part,
+              std::uint32_t width_px, std::uint32_t height_px, std::string_view background) {
+  const Shot own = frame_shot(page, part, width_px, height_px, 1, background);
+  if (own.width_px == width_px && own.height_px == height_px) return own;
+  const Rect shown = part ? std::make_from_tuple<Rect>(*part) : Rect{0, 0, page[0], page[1]};
+  const Rect picture = {0, 0, static_cast<double>(width_px), static_cast<double>(height_px)};
+  return {width_px, height_px, {Transform::fit(shown, picture), color_of(background)}};
+}
+
+/// `backend` is a number in the order of Backend.
+std::unique_ptr<SharedRenderer> open_renderer(const std::string& adapter, int backend, std::uint32_t threads,
                                               std::optional<std::uint64_t> max_memory_bytes,
                                               std::optional<std::uint64_t> max_drawing_work,
                                               std::optional<std::uint64_t> max_filter_work) {
-  DeviceOptions device_options = {adapter};
-  device_options.max_memory_bytes = max_memory_bytes.value_or(device_options.max_memory_bytes);
   // Python has a limit on pixels for each call.
-  RendererOptions options = {.backend = slug ? Backend::kSlug : Backend::kTile, .max_pixels = UINT64_MAX};
+  RendererOptions options = {
+      .backend = static_cast<Backend>(backend), .max_pixels = UINT64_MAX, .threads = threads};
+  options.max_memory_bytes = max_memory_bytes.value_or(options.max_memory_bytes);
   options.max_drawing_work = max_drawing_work.value_or(options.max_drawing_work);
   options.max_filter_work = max_filter_work.value_or(options.max_filter_work);
 
-  auto shared = std::make_unique<SharedRenderer>();
-  shared->options = options;
+  auto shared = std::make_unique<SharedRenderer>(options);
+  if (options.backend == Backend::kCpu) {
+    shared->parts.set({std::nullopt, Renderer(options)});
+    return shared;
+  }
   run(Pace::kBrief, {}, {shared->parts.resource()}, [&] {
-    return Device::create(device_options).transform([&](const Device& device) {
+    return Device::create({adapter, options.max_memory_bytes}).transform([&](const Device& device) {
       shared->parts.set({device, Renderer(device, options)});
     });
   });
   return shared;
 }
 
+AdapterFields adapter_of(const SharedRenderer& shared) {
+  if (const std::optional<Device>& device = shared.parts->device) return fields_of(device->adapter());
+  return {shared.parts->renderer.adapter_name(), "Druse " + std::string(version()), "CPU", "cpu", true, ""};
+}
+
 PixelsOut snapshot(SharedRenderer& renderer, SharedDocument& shared, const Shot& shot,
                    const Deadline& deadline) {
-  return to_array(run(Pace::kLong, deadline, {&shared.resource, renderer.parts.resource()}, [&] {
-    return renderer.parts->renderer.snapshot(shared.document->scene(), shot.view, shot.width_px,
+  return to_array(run(Pace::kLong, deadline, {shared.document.resource(), renderer.parts.resource()}, [&] {
+    return renderer.parts->renderer.snapshot(shared.scene_for(renderer), shot.view, shot.width_px,
                                              shot.height_px, deadline);
   }));
 }
@@ -59,11 +79,11 @@ void stream_image(SharedRenderer& renderer, SharedDocument& shared, const Shot& 
   const auto create = [&] {
     return ImageWriter::create(file, shot.width_px, shot.height_px, {.quality = quality});
   };
-  run(Pace::kLong, deadline, {&shared.resource, renderer.parts.resource()}, [&] {
+  run(Pace::kLong, deadline, {shared.document.resource(), renderer.parts.resource()}, [&] {
     return shared.input_files->check_output(file).and_then(create).and_then([&](ImageWriter writer) {
       return renderer.parts->renderer
           .snapshot_rows(
-              shared.document->scene(), shot.view, shot.width_px, shot.height_px,
+              shared.scene_for(renderer), shot.view, shot.width_px, shot.height_px,
               [&](const Image& rows) { return writer.write(rows); }, deadline)
           .and_then([&] { return writer.finish(); });
     });
@@ -78,7 +98,8 @@ auto read_in_turn(const SharedRenderer& renderer, const Read& read) {
 }
 
 nb::dict counters_of(const SharedRenderer& renderer) {
-  const Counters counters = read_in_turn(renderer, [](const auto& parts) { return parts.device.counters(); });
+  const Counters counters =
+      read_in_turn(renderer, [](const auto& parts) { return parts.renderer.counters(); });
   nb::dict named;
   for (const CounterField& field : kCounterFields) named[lenient_text(field.name)] = counters.*field.member;
   return named;
@@ -88,12 +109,15 @@ nb::dict counters_of(const SharedRenderer& renderer) {
 
 void bind_renderers(nb::module_& module) {
   module.def("list_adapters", [] {
-    return run(Pace::kBrief, {}, {&gpu()}, [] {
+    return run(Pace::kBrief, {}, {gpu().get()}, [] {
       std::vector<AdapterFields> adapters;
       for (const AdapterInfo& adapter : list_adapters()) adapters.push_back(fields_of(adapter));
       return Result<std::vector<AdapterFields>>(std::move(adapters));
     });
   });
+
+  module.def("may_have_gpu", &may_have_gpu);
+  module.def("set_thread_limit", &set_thread_limit);
 
   struct RuntimeDirectoryHolder {
     std::optional<ScopedRuntimeDirectory> scope{std::in_place};
@@ -106,14 +130,18 @@ void bind_renderers(nb::module_& module) {
   const auto optional = nb::arg().none();
   nb::class_<Shot>(module, "Shot")
       .def_static("frame", &frame_shot, given, optional, optional, optional, given, given)
+      .def_static("fit", &fit_shot, given, optional, given, given, given)
       .def_ro("width", &Shot::width_px)
       .def_ro("height", &Shot::height_px);
 
   nb::class_<SharedRenderer>(module, "Renderer")
-      .def_static("open", &open_renderer, given, given, optional, optional, optional)
-      .def("adapter",
-           [](const SharedRenderer& renderer) { return fields_of(renderer.parts->device.adapter()); })
-      .def("is_lost", [](const SharedRenderer& renderer) { return renderer.parts->device.is_lost(); })
+      .def_static("open", &open_renderer, given, given, given, optional, optional, optional)
+      .def("adapter", &adapter_of)
+      .def("threads", [](const SharedRenderer& renderer) { return renderer.parts->renderer.threads(); })
+      .def("is_lost",
+           [](const SharedRenderer& renderer) {
+             return renderer.parts->device && renderer.parts->device->is_lost();
+           })
       .def("counters", &counters_of)
       .def("resident_bytes",
            [](const SharedRenderer& renderer) {

@@ -17,7 +17,8 @@ struct Process {
   std::condition_variable turn_ended;
   std::list<Deadline> running;
   bool exiting = false;
-  Resource gpu;
+  std::shared_ptr<Resource> gpu = std::make_shared<Resource>();
+  std::vector<std::shared_ptr<void>> abandoned;  ///< What can no longer be destroyed safely.
 };
 
 namespace {
@@ -68,7 +69,7 @@ Status perform(const Deadline& deadline, Resources resources, const std::functio
   std::unique_lock lock(process->mutex);
   if (std::ranges::any_of(resources, is_lost_to_fork)) {
     return fail(ErrorCode::kInvalidArgument,
-                "a renderer, an effects chain or a busy document cannot be used after fork(): make a new one "
+                "what was on a GPU, or in use by another thread, cannot be used after fork(): make a new one "
                 "in this process");
   }
   for (;; process->turn_ended.wait_for(lock, kPollInterval)) {
@@ -104,13 +105,13 @@ void end_running_calls() {
 
 /// The driver's threads are gone, so nothing that the parent had on the GPU can be used or even destroyed.
 void start_after_fork() {
-  process->gpu.taken_in = process;
+  process->gpu->taken_in = process;
   process = new Process;
 }
 
 }  // namespace
 
-Resource& gpu() { return process->gpu; }
+const std::shared_ptr<Resource>& gpu() { return process->gpu; }
 
 void watch_process() {
   Py_AtExit(end_running_calls);
@@ -132,8 +133,9 @@ void take_turn(Pace pace, const Deadline& deadline, Resources resources,
 void discard(Resource& resource, std::shared_ptr<void> object) {
   const nb::gil_scoped_release release;
   std::unique_lock lock(process->mutex);
-  resource.discarded.push_back(std::move(object));
-  if (is_taken(&resource) || process->exiting) return;
+  const bool is_abandoned = is_lost_to_fork(&resource) || process->exiting;
+  (is_abandoned ? process->abandoned : resource.discarded).push_back(std::move(object));
+  if (is_abandoned || is_taken(&resource)) return;
   const std::initializer_list<Resource*> resources = {&resource};
   const Turn turn(lock, {}, resources);
 }

@@ -23,9 +23,9 @@ struct Resource {
   std::vector<std::shared_ptr<void>> discarded;  ///< Destroyed by the call that has it, before its turn ends.
 };
 
-/// All that the process has on GPUs. It is one resource because destroying a document reaches into every
-/// renderer that drew it. A forked process has a new one, and its parent's stays taken.
-Resource& gpu();
+/// All that the process has on GPUs, whose drivers some calls share. A forked process has a new one, and its
+/// parent's stays taken.
+const std::shared_ptr<Resource>& gpu();
 
 /// Prepares for fork(), and for an exit while other threads are in calls.
 void watch_process();
@@ -57,23 +57,26 @@ auto run(Pace pace, const Deadline& deadline, Resources resources, const Work& w
 /// Destroys the object in a turn of `resource`: now if that is free, and else when the present turn ends.
 void discard(Resource& resource, std::shared_ptr<void> object);
 
-/// Owns a T whose destructor may use the GPU. It never waits for another thread.
+/// Owns a T that is used and destroyed in turns of one resource. Its destructor never waits for another
+/// thread.
 template <typename T>
-class GpuOwned {
+class Owned {
  public:
-  GpuOwned() = default;
-  ~GpuOwned() { discard(*gpu_, std::move(value_)); }
-  GpuOwned(const GpuOwned&) = delete;
-  GpuOwned& operator=(const GpuOwned&) = delete;
+  explicit Owned(std::shared_ptr<Resource> resource = std::make_shared<Resource>())
+      : resource_(std::move(resource)) {}
+  ~Owned() { discard(*resource_, std::move(value_)); }
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
 
-  /// That of the process which made this.
-  Resource* resource() const { return gpu_; }
+  Resource* resource() const { return resource_.get(); }
+  const std::shared_ptr<Resource>& shared_resource() const { return resource_; }
   void set(T value) { value_ = std::make_shared<T>(std::move(value)); }
+  const std::shared_ptr<T>& value() const { return value_; }
   T& operator*() const { return *value_; }
   T* operator->() const { return value_.get(); }
 
  private:
-  Resource* gpu_ = &gpu();
+  std::shared_ptr<Resource> resource_;
   std::shared_ptr<T> value_;
 };
 

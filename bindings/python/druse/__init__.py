@@ -1,4 +1,4 @@
-"""Draw SVG on the GPU: `druse.load("map.svg").render(width=1600).save("map.png")`."""
+"""Draw SVG on the CPU or a GPU: `druse.load("map.svg").render(width=1600).save("map.png")`."""
 
 from druse import _core, effects
 from druse._deadline import Deadline
@@ -19,7 +19,8 @@ from druse._errors import (
 from druse._image import Image
 from druse._options import Fonts, Limits, LoadOptions
 from druse._profile import ElementCost, PassTimes, Profile
-from druse._renderer import Adapter, Renderer, adapters, runtime_directory
+from druse._renderer import Adapter, Renderer, adapters, runtime_directory, set_thread_limit
+from druse._target import Target
 from druse._timers import PassTimers
 
 __version__ = _core.version
@@ -48,12 +49,14 @@ __all__ = [
     "Renderer",
     "Style",
     "SvgWarning",
+    "Target",
     "UnsupportedError",
     "adapters",
     "effects",
     "load",
     "parse",
     "runtime_directory",
+    "set_thread_limit",
 ]
 
 # Tracebacks then name the package, and not its private module.

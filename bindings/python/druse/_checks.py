@@ -53,6 +53,13 @@ def numbers(name: str, values: Iterable[float], count: int) -> list[float]:
     return checked
 
 
+def area(value: Iterable[float] | None) -> list[float] | None:
+    box = None if value is None else numbers("area", value, 4)
+    if box is not None:
+        positive("the width and height of area", min(box[2:]))
+    return box
+
+
 def choice(name: str, value: str, choices: Sequence[str]) -> int:
     """Return the value's index among the choices."""
     if value not in choices:

@@ -11,7 +11,8 @@ from druse._errors import ArgumentError, LimitError, in_file, warn_of
 from druse._image import MAX_PIXELS, Image
 from druse._options import LoadOptions, load_options
 from druse._profile import Profile
-from druse._renderer import Renderer, renderer_of
+from druse._renderer import Renderer, borrowed, fastest
+from druse._target import Target
 
 Area = tuple[float, float, float, float]
 Workload = Literal["idle", "redraw", "pan", "zoom", "drag", "animate"]
@@ -66,9 +67,9 @@ class Document:
         `zoom`. `background` is any CSS colour.
         """
         deadline = deadline_of(timeout)
-        with in_file(self._name):
+        with in_file(self._name), borrowed(renderer) as core:
             shot = self._shot(width, height, zoom, area, background, max_pixels)
-            return Image(renderer_of(renderer).snapshot(self._core, shot, deadline))
+            return Image(core.snapshot(self._core, shot, deadline))
 
     def render_to_file(
         self,
@@ -90,9 +91,31 @@ class Document:
         document links to is never replaced.
         """
         deadline = deadline_of(timeout)
-        with in_file(self._name):
+        with in_file(self._name), borrowed(renderer) as core:
             shot = self._shot(width, height, zoom, area, background, max_pixels)
-            renderer_of(renderer).stream_image(self._core, shot, deadline, path, _checks.quality(quality))
+            core.stream_image(self._core, shot, deadline, path, _checks.quality(quality))
+
+    def draw(
+        self,
+        target: Target,
+        *,
+        area: Area | None = None,
+        background: str = "transparent",
+        timeout: Timeout = None,
+    ) -> tuple[int, int, int, int] | None:
+        """Bring a target up to date with the page, or its `area`, fitted and centred.
+
+        After edits alone it draws just the pixels around them. It returns those that it drew as x, y, width
+        and height, or None if there were none.
+        """
+        deadline = deadline_of(timeout)
+        with in_file(self._name):
+            shot = _core.Shot.fit(self.size, _checks.area(area), target.width, target.height, background)
+            damage = target._core.draw(self._core, shot, deadline)
+        if damage is None:
+            return None
+        x, y, width, height = damage
+        return x, y, width, height
 
     def profile(
         self,
@@ -110,6 +133,7 @@ class Document:
 
         With no size the picture fits a square of 1600 px. `workload` is what changes in each frame. `seconds`
         is how long to measure: by default 600 frames, within 4 to 60 s. Very slow frames overrun it.
+        With no `renderer` it measures a real GPU if there is one, and else the CPU.
         """
         deadline = deadline_of(timeout)
         _checks.choice("workload", workload, get_args(Workload))
@@ -120,7 +144,7 @@ class Document:
             shot = self._shot(width, height, 1, area, "transparent", MAX_PIXELS)
             name = _checks.printable(self._name)
             inspection = _core.inspect(
-                renderer_of(renderer), self._core, shot, name, workload, budget_ms, bool(elements), deadline
+                fastest(renderer), self._core, shot, name, workload, budget_ms, bool(elements), deadline
             )
         return Profile(inspection.report, inspection)
 
@@ -171,12 +195,9 @@ class Document:
         background: str,
         most: int,
     ) -> _core.Shot:
-        box = None if area is None else _checks.numbers("area", area, 4)
-        if box is not None:
-            _checks.positive("the width and height of area", min(box[2:]))
         shot = _core.Shot.frame(
             self._core.size(),
-            box,
+            _checks.area(area),
             None if width is None else _checks.side("width", width),
             None if height is None else _checks.side("height", height),
             _checks.positive("zoom", zoom),

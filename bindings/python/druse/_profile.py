@@ -14,7 +14,7 @@ from druse._errors import ArgumentError, in_file
 
 @dataclass(frozen=True)
 class PassTimes:
-    """The GPU's time for one pass, over `count` frames. Passes that share a label in a frame are added up."""
+    """The time of one pass, over `count` frames. Passes that share a label in a frame are added up."""
 
     label: str
     count: int
@@ -59,7 +59,7 @@ class Profile:
         found = json.loads(report.to_json())
         #: The median wall time of a frame. This is the figure to improve.
         self.real_load_ms: float = found["real_load"]["median_ms"]
-        #: Whether the GPU's timers can be believed: "trusted", "coarse", "untrusted" or "unsupported".
+        #: Whether the timers can be believed: "trusted", "coarse", "untrusted" or "unsupported".
         self.timers: str = found["timers"]["verdict"]
         #: Costliest first, as are the elements.
         self.passes = [_record(PassTimes, values) for values in found["passes"]]

@@ -16,7 +16,7 @@ from druse._checks import StrPath
 from druse._errors import ArgumentError, warn_of
 from druse._image import Image
 from druse._options import load_options
-from druse._renderer import Renderer, renderer_of
+from druse._renderer import Renderer, device_of
 
 __all__ = [
     "Blend",
@@ -189,7 +189,7 @@ class Chain:
     ) -> None:
         width, height = size
         self._size = _checks.side("the width", width), _checks.side("the height", height)
-        self._core = _core.Chain(renderer_of(renderer), *self._size)
+        self._core = _core.Chain(device_of(renderer), *self._size)
         shaders: list[tuple[int, Shader]] = []
         for step in steps:
             if isinstance(step, Shader):

@@ -8,7 +8,8 @@
 /// `sizeof`. In options, zero always means the default, and so does a null pointer in place of the whole
 /// struct.
 ///
-/// Text is UTF-8 and ends in a zero byte. Druse keeps no pointer that it is given, but for WebGPU's handles.
+/// Text is UTF-8 and ends in a zero byte. Druse keeps no pointer that it is given, but for WebGPU's handles
+/// and the pixels of druse_target_adopt_pixels().
 #pragma once
 
 #include <stddef.h>
@@ -55,6 +56,9 @@ typedef struct druse_diagnostic {
 DRUSE_API const druse_diagnostic* druse_last_error(void);
 /// The version of the library that is running, as "major.minor.patch".
 DRUSE_API const char* druse_version(void);
+/// The most threads that one job may use, the caller's included: drawing on the CPU, loading, or encoding an
+/// image. 0 means no limit, which is the default. A renderer reads it when it is made.
+DRUSE_API void druse_set_thread_limit(uint32_t threads);
 
 /// Bytes or text that the caller owns. A zero byte follows them, which `size` does not count.
 typedef struct druse_buffer {

@@ -1,14 +1,16 @@
 /// Devices. Use a device, all that was made from it and the documents that it draws on one thread at a time.
 #pragma once
 
-#include <webgpu.h>
-
 #include "druse/c/base.h"
+#include "druse/detail/webgpu_types.h"
 
 /// A WebGPU device and its queue. What is made from it keeps it alive.
 typedef struct druse_device {
   uint64_t id;
 } druse_device;
+
+/// The zero handle. A renderer, a target or a profile that is given it uses the CPU.
+static const druse_device DRUSE_NO_DEVICE = {0};
 
 typedef struct druse_device_options {
   size_t struct_size;
@@ -16,6 +18,10 @@ typedef struct druse_device_options {
   const char* adapter;
   uint64_t max_memory_bytes;  ///< For all of Druse's buffers and textures. There is no limit by default.
 } druse_device_options;
+
+/// Whether a real GPU may be there. It loads no library. If not, a device is at best a software driver, which
+/// is much slower than DRUSE_BACKEND_CPU.
+DRUSE_API druse_bool druse_may_have_gpu(void);
 
 DRUSE_API druse_status druse_device_create(const druse_device_options* options, druse_device* device);
 /// Shares a host's device, and takes a reference to it. With `host_adapter` it is also described and checked:

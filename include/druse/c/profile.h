@@ -4,7 +4,7 @@
 #include "druse/c/device.h"
 #include "druse/c/document.h"
 
-/// The GPU times of the passes that share a label.
+/// The times of the passes that share a label.
 typedef struct druse_pass_time {
   size_t struct_size;
   const char* label;  ///< Valid until the timers or the report are released.
@@ -88,7 +88,8 @@ typedef struct druse_report {
   uint64_t id;
 } druse_report;
 
-/// Measures frames of the document, fitted into this size, and leaves it as it was.
+/// Measures frames of the document, fitted into this size, and leaves it as it was. With DRUSE_NO_DEVICE they
+/// are those of the CPU back end.
 DRUSE_API druse_status druse_profile_document(druse_device device, druse_document document, uint32_t width_px,
                                               uint32_t height_px, const druse_profile_options* options,
                                               druse_report* report);

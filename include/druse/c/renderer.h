@@ -1,4 +1,4 @@
-/// Drawing documents: to pixels or an image file, into a target that stays on the GPU, or in a host's
+/// Drawing documents: to pixels or an image file, into a target that keeps its picture, or in a host's
 /// encoder.
 ///
 /// Pixels are 8-bit sRGB with straight alpha: red, green, blue and alpha, in unpadded rows from the top.
@@ -8,15 +8,17 @@
 #include "druse/c/document.h"
 #include "druse/c/profile.h"
 
-/// Keeps each document that it draws on the GPU, until either is released.
+/// Keeps what it has made of each document that it draws, until either is released. Use it, its targets and
+/// those documents on one thread at a time.
 typedef struct druse_renderer {
   uint64_t id;
 } druse_renderer;
 
 typedef uint32_t druse_backend;
 enum {
-  DRUSE_BACKEND_TILE = 0,
+  DRUSE_BACKEND_TILE = 0,  ///< The default, which with no device means the CPU.
   DRUSE_BACKEND_SLUG = 1,
+  DRUSE_BACKEND_CPU = 2,
 };
 
 /// The members are those of RendererOptions in druse/renderer.h, which has their meanings and defaults.
@@ -31,11 +33,28 @@ typedef struct druse_renderer_options {
   uint64_t max_pixels;
   uint64_t max_drawing_work;
   uint64_t max_filter_work;
+  /// For the CPU back end.
+  uint64_t max_memory_bytes;
+  uint64_t threads;
 } druse_renderer_options;
 
+/// With DRUSE_NO_DEVICE it draws on the CPU, and loads no GPU library.
 DRUSE_API druse_status druse_renderer_create(druse_device device, const druse_renderer_options* options,
                                              druse_renderer* renderer);
 DRUSE_API void druse_renderer_release(druse_renderer renderer);
+
+typedef struct druse_renderer_info {
+  size_t struct_size;
+  /// The device's adapter, or the processor with its instruction set. It is valid until the renderer is
+  /// released.
+  const char* adapter;
+  druse_backend backend;
+  uint32_t threads;  ///< Those that draw. 0 on a device.
+} druse_renderer_info;
+
+DRUSE_API druse_status druse_renderer_get_info(druse_renderer renderer, druse_renderer_info* info);
+/// Running totals: those of its device, or on the CPU those of its own frames.
+DRUSE_API druse_status druse_renderer_get_counters(druse_renderer renderer, druse_counters* counters);
 
 /// How a document is seen.
 typedef struct druse_view {
@@ -95,21 +114,30 @@ DRUSE_API druse_status druse_snapshot_to_png(druse_renderer renderer, druse_docu
 DRUSE_API druse_status druse_snapshot_save_png(druse_renderer renderer, druse_document document,
                                                const druse_snapshot_options* options, const char* file);
 
-/// The persistent picture of one view: an RGBA8Unorm texture of premultiplied sRGB, at most 8,192 px a side.
+/// The persistent picture of one view: premultiplied sRGB. On a device it is an RGBA8Unorm texture of at most
+/// 8,192 px a side. The CPU back end draws into ordinary memory, up to 32,768 px a side.
 typedef struct druse_target {
   uint64_t id;
 } druse_target;
 
+/// With DRUSE_NO_DEVICE it is in memory of its own.
 DRUSE_API druse_status druse_target_create(druse_device device, uint32_t width_px, uint32_t height_px,
                                            druse_target* target);
 /// Draws straight into a host's RGBA8Unorm texture with StorageBinding usage, and takes a reference to it.
 /// Reading and blitting also need TextureBinding usage, and the slug back end RenderAttachment.
 DRUSE_API druse_status druse_target_adopt(druse_device device, WGPUTexture texture, druse_target* target);
+/// Draws straight into the `size` bytes at `pixels`, which only frames and reads of this target touch. With
+/// `row_bytes` 0 the rows have no gaps. The first frame replaces every pixel, and later ones only those that
+/// change.
+DRUSE_API druse_status druse_target_adopt_pixels(uint8_t* pixels, size_t size, uint32_t width_px,
+                                                 uint32_t height_px, size_t row_bytes, druse_target* target);
 DRUSE_API void druse_target_release(druse_target target);
 
+/// The premultiplied pixels of a target in ordinary memory. Its own are valid until it is released.
+DRUSE_API druse_status druse_target_get_pixels(druse_target target, uint8_t** pixels, size_t* row_bytes);
 /// For sampling or copying. It is valid until the target is released.
 DRUSE_API druse_status druse_target_get_texture(druse_target target, WGPUTexture* texture);
-/// Makes the next frame draw every pixel. Call it if anything else writes to the texture.
+/// Makes the next frame draw every pixel. Call it if anything else writes to its pixels.
 DRUSE_API druse_status druse_target_invalidate(druse_target target);
 /// Waits for the frames submitted so far, and copies the picture.
 DRUSE_API druse_status druse_target_read(druse_target target, uint8_t* pixels, size_t size);
@@ -146,12 +174,13 @@ typedef struct druse_frame {
   druse_bool drawn;            ///< False when nothing had changed, and the target was left alone.
   uint32_t incomplete_frames;  ///< Earlier frames now known to have kept their old pixels.
   druse_rect damage;           ///< The whole pixels that were drawn again.
-  uint64_t resident_bytes;     ///< The renderer's GPU memory for documents.
+  uint64_t resident_bytes;     ///< The renderer's memory for documents.
   uint64_t scratch_bytes;      ///< Its working memory.
 } druse_frame;
 
 /// Brings the target up to date with one submit, or none if nothing changed, and does not wait for the GPU. A
 /// frame that outgrows its working memory keeps the previous pixels, and a later call draws it whole.
+/// On the CPU a frame is whole, and done when this returns.
 DRUSE_API druse_status druse_renderer_render(druse_renderer renderer, druse_document document,
                                              const druse_view* view, druse_target target, druse_frame* frame);
 /// The same, but waits until the target holds the whole picture. `deadline` may be a zero handle.

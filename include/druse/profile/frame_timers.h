@@ -29,6 +29,8 @@ class TimerSource {
  public:
   virtual ~TimerSource() = default;
 
+  /// Whether the passes run on the CPU inside the frame's call, and are timed by the wall clock.
+  virtual bool on_cpu() const { return false; }
   virtual double period_ns() const = 0;
   /// Reserves a buffer for the frame being recorded. False if all are in flight.
   virtual bool acquire() = 0;
@@ -71,6 +73,7 @@ class FrameTimers {
   explicit FrameTimers(std::unique_ptr<TimerSource> source, const TimerOptions& options = {});
 
   bool supported() const { return source_ != nullptr; }
+  bool on_cpu() const { return source_ && source_->on_cpu(); }
   TimingMode mode() const { return mode_; }
   /// Takes effect at the next begin_frame().
   void set_mode(TimingMode mode) { mode_ = mode; }

@@ -59,6 +59,8 @@ struct TimerCheck {
   /// How much longer a frame takes on the GPU when split and timed by pass: 0.1 is a tenth.
   double split_inflation = 0;
   bool cpu_bound = false;  ///< The GPU is honestly idle for much of the real load.
+  /// No GPU draws: the timers are the wall clock itself, so they are trusted, and the figures above are 0.
+  bool on_cpu = false;
 };
 
 /// A fault counts only if it shows in three rounds of four, so a busy machine does not slander a timer.

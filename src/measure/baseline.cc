@@ -1,4 +1,4 @@
-#include "profile/baseline.h"
+#include "measure/baseline.h"
 
 #include "base/format.h"
 #include "base/try.h"

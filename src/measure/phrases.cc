@@ -1,4 +1,4 @@
-#include "profile/phrases.h"
+#include "measure/phrases.h"
 
 #include <algorithm>
 #include <cmath>
@@ -32,14 +32,16 @@ std::string describe_setup(const Setup& setup) {
                    setup.width_px, setup.height_px, setup.adapter);
 }
 
-std::string describe_real_load(const RealLoad& load) {
-  return formatted("p90 {}, over {} loops of {} frame{}; recording takes {}",
-                   milliseconds(load.summary.p90_ms), load.summary.count, load.frames_per_loop,
-                   load.frames_per_loop == 1 ? "" : "s", milliseconds(load.cpu_ms));
+std::string describe_real_load(const Report& report) {
+  const RealLoad& load = report.real_load;
+  return formatted("p90 {}, over {} loops of {} frame{}{}", milliseconds(load.summary.p90_ms),
+                   load.summary.count, load.frames_per_loop, load.frames_per_loop == 1 ? "" : "s",
+                   report.timers.on_cpu ? "" : "; recording takes " + milliseconds(load.cpu_ms));
 }
 
 std::string describe_timers(const TimerCheck& timers) {
   if (timers.verdict == Verdict::kUnsupported) return {};
+  if (timers.on_cpu) return "the stages run on the CPU, and are timed by the wall clock";
   return formatted("the GPU reads {} a frame, {:+.0f}% when timed by pass{}", milliseconds(timers.gpu_ms),
                    100 * timers.split_inflation, timers.cpu_bound ? "; it waits for the CPU" : "");
 }

@@ -1,4 +1,4 @@
-#include "profile/frame_log.h"
+#include "measure/frame_log.h"
 
 #include <algorithm>
 #include <functional>

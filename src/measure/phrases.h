@@ -20,7 +20,7 @@ struct Bar {
 std::string milliseconds(double value_ms);
 
 std::string describe_setup(const Setup& setup);
-std::string describe_real_load(const RealLoad& load);
+std::string describe_real_load(const Report& report);
 /// What the timers read, or nothing if there are none.
 std::string describe_timers(const TimerCheck& timers);
 /// Such as "fill-bound".

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "druse/profile/report.h"
-#include "profile/baseline.h"
+#include "measure/baseline.h"
 
 namespace druse::profile {
 namespace {
@@ -47,14 +47,15 @@ Json json_of(const RealLoad& load) {
 
 Json json_of(const TimerCheck& timers) {
   const auto if_timed = [&](double value) {
-    return timers.verdict != Verdict::kUnsupported ? Json(value) : Json();
+    return timers.verdict != Verdict::kUnsupported && !timers.on_cpu ? Json(value) : Json();
   };
   return {{"verdict", to_string(timers.verdict)},
           {"reasons", timers.reasons},
           {"resolution_ms", if_timed(timers.resolution_ms)},
           {"gpu_ms", if_timed(timers.gpu_ms)},
           {"split_inflation", if_timed(timers.split_inflation)},
-          {"cpu_bound", timers.cpu_bound}};
+          {"cpu_bound", timers.cpu_bound},
+          {"on_cpu", timers.on_cpu}};
 }
 
 Json json_of(const Diagnosis& diagnosis) {
@@ -153,7 +154,8 @@ std::string to_chrome_trace(const Report& report) {
   for (const FrameRecord& frame : report.worst_frames) frames[frame.number] = &frame;
   for (const FrameRecord& frame : report.recent_frames) frames[frame.number] = &frame;
 
-  Json events = {track_name(Track::kCpu, "CPU"), track_name(Track::kGpu, "GPU")};
+  Json events = Json::array({track_name(Track::kCpu, "CPU")});
+  if (!report.timers.on_cpu) events.push_back(track_name(Track::kGpu, "GPU"));
   double gpu_free_ms = 0;
   for (const auto& [number, frame] : frames) {
     const double begin_ms = frame->cpu_begin_ms - frames.begin()->second->cpu_begin_ms;

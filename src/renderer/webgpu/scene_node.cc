@@ -4,7 +4,8 @@
 
 #include "base/try.h"
 #include "effects/source.h"
-#include "renderer/back_ends.h"
+#include "renderer/services.h"
+#include "resident/device_back_end.h"
 
 namespace druse::render {
 
@@ -12,7 +13,9 @@ namespace druse::render {
 class SceneSource final : public effects::Source, public scene::Follower {
  public:
   SceneSource(const Device& device, const RendererOptions& options, scene::Store& store, Target target)
-      : engine_(renderer::create_engine(device, options)), store_(&store), target_(std::move(target)) {}
+      : engine_(renderer::create_device_services(device, options)->engine()),
+        store_(&store),
+        target_(std::move(target)) {}
 
   void set_view(const View& view) { view_ = view; }
 

@@ -7,8 +7,8 @@
 #include <optional>
 #include <utility>
 
-#include "profile/frame_log.h"
-#include "profile/series.h"
+#include "measure/frame_log.h"
+#include "measure/series.h"
 
 namespace druse::profile {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "base/try.h"
 #include "druse/profile/report.h"
-#include "profile/experiment.h"
+#include "measure/experiment.h"
 
 namespace druse::profile {
 namespace {
@@ -24,6 +24,11 @@ constexpr std::uint32_t kRealLoadBatches = 4;
 constexpr std::uint32_t kCountedFrames = 4;
 /// The fewest frames that a diagnosis can make do with.
 constexpr double kLeastDiagnosisFrames = 20;
+
+void move_passes_to_cpu(FrameRecord& frame) {
+  frame.cpu_spans = std::exchange(frame.passes, {});
+  frame.gpu_ms = 0;
+}
 
 class ProfileRun {
  public:
@@ -122,6 +127,10 @@ class ProfileRun {
     }));
     report_.worst_frames = timers->timeline().worst_frames();
     report_.recent_frames = timers->timeline().recent_frames();
+    if (timers->on_cpu()) {
+      std::ranges::for_each(report_.worst_frames, move_passes_to_cpu);
+      std::ranges::for_each(report_.recent_frames, move_passes_to_cpu);
+    }
     if (const std::uint64_t untimed = timers->lost().untimed_passes; untimed != 0) {
       report_.notes.push_back(
           formatted("{} passes were not timed, since their frames had too many", untimed));

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/try.h"
-#include "profile/experiment.h"
+#include "measure/experiment.h"
 
 namespace druse::profile {
 namespace {

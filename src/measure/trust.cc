@@ -5,7 +5,7 @@
 
 #include "base/format.h"
 #include "base/try.h"
-#include "profile/experiment.h"
+#include "measure/experiment.h"
 
 namespace druse::profile {
 namespace {
@@ -200,6 +200,7 @@ Result<TimerCheck> check_timers(Meter& meter, double budget_ms) {
   if (subject.timers == nullptr || !subject.timers->supported()) {
     return TimerCheck{.reasons = {"the device has no timestamp queries"}};
   }
+  if (subject.timers->on_cpu()) return TimerCheck{.verdict = Verdict::kTrusted, .on_cpu = true};
   // A round is three loops, one of them over 2.25 times the pixels.
   const Rounds rounds = {.least = 4, .most = 16, .budget_ms = 0.7 * budget_ms};
   Witness witness(meter, meter.frames_for(rounds.budget_ms, 8 * 4));

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/format.h"
 #include "druse/profile/report.h"
-#include "profile/phrases.h"
+#include "measure/phrases.h"
 
 namespace druse::profile {
 namespace {
@@ -82,7 +82,7 @@ std::string counters_line(const Counters& counters) {
 std::string to_text(const Report& report) {
   std::string text = line(report.setup.name + ": " + describe_setup(report.setup)) + "\n";
   text += line(formatted("Real load  {} a frame ({})", milliseconds(report.real_load.summary.median_ms),
-                         describe_real_load(report.real_load)));
+                         describe_real_load(report)));
   const std::string readings = describe_timers(report.timers);
   text += line(formatted("Timers     {}{}{}", to_string(report.timers.verdict), readings.empty() ? "" : ": ",
                          readings));

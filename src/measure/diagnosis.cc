@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/try.h"
-#include "profile/experiment.h"
+#include "measure/experiment.h"
 
 namespace druse::profile {
 namespace {

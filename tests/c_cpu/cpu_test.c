@@ -1,0 +1,115 @@
+// The C API with no device, in a program that has no WebGPU header.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "druse/c.h"
+
+#define SIZED(type, ...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
+#define CHECK(condition) check((condition), #condition, __LINE__)
+#define OK(call) CHECK((call) == DRUSE_OK)
+#define FAILS(call, status, words) \
+  CHECK((call) == (status) && strstr(druse_last_error()->text, (words)) != NULL)
+#define REFUSED(call, words) FAILS(call, DRUSE_ERROR_INVALID_ARGUMENT, words)
+
+enum { kWidth = 40, kHeight = 20, kRowBytes = 4 * kWidth + 8 };
+
+static druse_document document;
+static druse_renderer renderer;
+
+static void check(int holds, const char* condition, int line) {
+  if (holds) return;
+  fprintf(stderr, "line %d: %s\nThe last error: %s\n", line, condition, druse_last_error()->text);
+  exit(1);
+}
+
+static void a_renderer_says_what_draws(void) {
+  druse_renderer_info info = {.struct_size = sizeof info};
+  OK(druse_renderer_get_info(renderer, &info));
+  CHECK(info.backend == DRUSE_BACKEND_CPU && info.threads == 3 && strstr(info.adapter, "3 threads") != NULL);
+
+  druse_renderer other;
+  druse_set_thread_limit(1);
+  OK(druse_renderer_create(DRUSE_NO_DEVICE, NULL, &other));
+  druse_set_thread_limit(0);
+  OK(druse_renderer_get_info(other, &info));
+  CHECK(info.backend == DRUSE_BACKEND_CPU && info.threads == 1);
+  druse_renderer_release(other);
+  REFUSED(druse_renderer_create(DRUSE_NO_DEVICE, SIZED(druse_renderer_options, .backend = DRUSE_BACKEND_SLUG),
+                                &other),
+          "needs a device");
+}
+
+static void frames_land_in_the_callers_pixels(void) {
+  uint8_t pixels[kHeight][kRowBytes];
+  memset(pixels, 9, sizeof pixels);
+  druse_target target;
+  REFUSED(druse_target_adopt_pixels(NULL, sizeof pixels, kWidth, kHeight, 0, &target), "pixels is null");
+  REFUSED(druse_target_adopt_pixels((uint8_t*)pixels, kRowBytes, kWidth, kHeight, 0, &target), "");
+  OK(druse_target_adopt_pixels((uint8_t*)pixels, sizeof pixels, kWidth, kHeight, kRowBytes, &target));
+  druse_frame frame = {.struct_size = sizeof frame};
+  OK(druse_renderer_render(renderer, document, NULL, target, &frame));
+  CHECK(frame.drawn && memcmp(pixels[19], "\x66\0\0\x66", 4) == 0);
+  CHECK(memcmp(&pixels[19][4 * kWidth - 4], "\0\0\0\0\x09", 5) == 0);
+  OK(druse_renderer_render(renderer, document, NULL, target, &frame));
+  CHECK(!frame.drawn);
+  druse_counters counters = {.struct_size = sizeof counters};
+  OK(druse_renderer_get_counters(renderer, &counters));
+  CHECK(counters.path_encodes == 1 && counters.creates == 0);
+
+  WGPUTexture texture;
+  REFUSED(druse_target_get_texture(target, &texture), "in ordinary memory");
+  druse_target_release(target);
+}
+
+static void a_target_of_its_own_shows_its_pixels_and_reads_as_a_snapshot_does(void) {
+  druse_target target;
+  OK(druse_target_create(DRUSE_NO_DEVICE, kWidth, kHeight, &target));
+  OK(druse_renderer_render(renderer, document, NULL, target, NULL));
+  uint8_t* pixels;
+  size_t row_bytes;
+  OK(druse_target_get_pixels(target, &pixels, &row_bytes));
+  CHECK(memcmp(pixels + 19 * row_bytes, "\x66\0\0\x66", 4) == 0);
+
+  uint8_t read[4 * kWidth * kHeight], snapshot[sizeof read];
+  OK(druse_target_read(target, read, sizeof read));
+  OK(druse_snapshot_to_pixels(renderer, document, NULL, snapshot, sizeof snapshot));
+  CHECK(memcmp(read, "\xff\0\0\x66", 4) == 0 && memcmp(read, snapshot, sizeof read) == 0);
+  druse_target_release(target);
+}
+
+static void the_limit_on_memory_names_its_option(void) {
+  druse_renderer small;
+  OK(druse_renderer_create(DRUSE_NO_DEVICE, SIZED(druse_renderer_options, .max_memory_bytes = 1000), &small));
+  druse_buffer png;
+  FAILS(druse_snapshot_to_png(small, document, SIZED(druse_snapshot_options, .width_px = 999), &png),
+        DRUSE_ERROR_LIMIT, "druse_renderer_options.max_memory_bytes");
+  druse_renderer_release(small);
+}
+
+static void a_profile_is_of_the_cpu(void) {
+  druse_report report;
+  OK(druse_profile_document(DRUSE_NO_DEVICE, document, 32, 32,
+                            SIZED(druse_profile_options, .budget_ms = 20, .no_elements = 1), &report));
+  druse_buffer text;
+  OK(druse_report_to_text(report, DRUSE_REPORT_TEXT, &text));
+  CHECK(strstr(text.data, "shade") && strstr(text.data, "wall clock") && !strstr(text.data, "GPU"));
+  druse_buffer_free(&text);
+  druse_report_release(report);
+}
+
+int main(void) {
+  const char svg[] =
+      "<svg width='40' height='20'><rect width='20' height='20' fill='red' fill-opacity='.4'/></svg>";
+  OK(druse_document_parse(svg, strlen(svg), NULL, NULL, &document));
+  OK(druse_renderer_create(
+      DRUSE_NO_DEVICE, SIZED(druse_renderer_options, .backend = DRUSE_BACKEND_CPU, .threads = 3), &renderer));
+  a_renderer_says_what_draws();
+  frames_land_in_the_callers_pixels();
+  a_target_of_its_own_shows_its_pixels_and_reads_as_a_snapshot_does();
+  the_limit_on_memory_names_its_option();
+  a_profile_is_of_the_cpu();
+  druse_renderer_release(renderer);
+  druse_document_release(document);
+  return 0;
+}
