@@ -31,6 +31,12 @@ def druse(program, tmp_path, monkeypatch):
     return run
 
 
+@pytest.fixture(params=["cpu", "tile"])
+def backend(request):
+    """The two back ends that share one rule of coverage."""
+    return request.param
+
+
 @pytest.fixture
 def svg(tmp_path):
     """Write an SVG file in the folder that the program runs in, and return its name."""

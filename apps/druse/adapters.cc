@@ -1,6 +1,7 @@
 #include "command.h"
 #include "console.h"
 #include "druse/device.h"
+#include "druse/renderer.h"
 #include "json.h"
 
 namespace druse::cli {
@@ -28,6 +29,14 @@ class AdaptersCommand : public Command {
   ExitStatus run(const CommonOptions& common) override {
     const Result<Device> device = Device::create({common.adapter});
     const AdapterInfo* chosen = device ? &device->adapter() : nullptr;
+    // What `--backend auto` takes for work that never ends.
+    const bool is_named = !common.adapter.empty();
+    const bool takes_cpu = !is_named && (chosen == nullptr || chosen->kind == AdapterKind::kSoftware);
+    const Renderer cpu;
+    if (!common.json) {
+      print("  " + cpu.adapter_name() + "\n    the CPU back end, which --backend auto takes " +
+            (takes_cpu ? "since there is no GPU\n" : "for short work\n"));
+    }
     Json listed = Json::array();
     for (const AdapterInfo& adapter : list_adapters()) {
       listed.push_back(to_json(adapter));
@@ -35,9 +44,12 @@ class AdaptersCommand : public Command {
       print(describe(adapter,
                      chosen != nullptr && adapter.name == chosen->name && adapter.driver == chosen->driver));
     }
-    if (common.json)
-      print_json(chosen != nullptr ? Json(chosen->name) : Json(), {{"adapters", std::move(listed)}});
-    return device ? ExitStatus::kDone : failed(device.error());
+    if (common.json) {
+      print_json(chosen != nullptr ? Json(chosen->name) : Json(), takes_cpu ? "cpu" : "tile",
+                 {{"cpu", Json::object({{"name", cpu.adapter_name()}, {"threads", cpu.threads()}})},
+                  {"adapters", std::move(listed)}});
+    }
+    return device || !is_named ? ExitStatus::kDone : failed(device.error());
   }
 };
 

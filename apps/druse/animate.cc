@@ -6,7 +6,7 @@
 #include "command.h"
 #include "console.h"
 #include "druse/document.h"
-#include "druse/renderer.h"
+#include "frame_drawer.h"
 #include "input.h"
 #include "interrupt.h"
 #include "json.h"
@@ -34,7 +34,7 @@ class AnimateCommand : public Command {
   Status check_frame_files() const;
   Status open_output();
   Status write(const Image& image, std::uint64_t index);
-  Status export_frames(Document& document, Renderer& renderer);
+  Status export_frames(Document& document, FrameDrawer& drawer);
 
   std::string file_;
   std::string output_;
@@ -180,20 +180,20 @@ Status AnimateCommand::write(const Image& image, std::uint64_t index) {
   return input_.check_output(file).and_then([&] { return save_image(image, file, encoding_); });
 }
 
-Status AnimateCommand::export_frames(Document& document, Renderer& renderer) {
+Status AnimateCommand::export_frames(Document& document, FrameDrawer& drawer) {
   const View view = {.transform = framing_.transform, .background = background_};
   Progress progress(frame_count_);
   for (std::uint64_t index = 0; index < frame_count_; ++index) {
     progress.start(file_);
     const std::size_t warned = document.warnings().size();
     const double seconds = *input_.options().time_seconds + static_cast<double>(index) / frames_per_second_;
-    Status done = deadline_.check()
-                      .and_then([&] { return document.seek(seconds); })
-                      .and_then([&] {
-                        return renderer.snapshot(document.scene(), view, framing_.width_px,
-                                                 framing_.height_px, deadline_);
-                      })
-                      .and_then([&](const Image& image) { return write(image, index); });
+    Status done =
+        deadline_.check()
+            .and_then([&] { return document.seek(seconds); })
+            .and_then([&] {
+              return drawer.draw(document.scene(), view, framing_, deadline_, frame_count_ - index - 1);
+            })
+            .and_then([&](const Image& image) { return write(image, index); });
     if (!input_.quiet() && warned < document.warnings().size())
       std::ranges::for_each(document.warnings().subspan(warned), warn);
     if (Status going = check_interrupt(); !going) return going;
@@ -213,16 +213,16 @@ ExitStatus AnimateCommand::run(const CommonOptions& common) {
   Result<Document> document = input_.load(file_, deadline_);
   if (!document) return failed(in_file(document.error(), file_));
   if (const Status planned = plan(*document); !planned) return failed(in_file(planned.error(), file_));
-  const Result<Device> device = Device::create({common.adapter});
-  if (!device) return failed(device.error());
-  Renderer renderer(*device, input_.renderer_options());
-  const Status done = open_output().and_then([&] { return export_frames(*document, renderer); });
+  const Result<BackEnd> back_end = BackEnd::open(input_, common.adapter, Work::kFinite);
+  if (!back_end) return failed(back_end.error());
+  FrameDrawer drawer(*back_end);
+  const Status done = open_output().and_then([&] { return export_frames(*document, drawer); });
   if (!done) return failed(in_file(done.error(), file_));
   if (common.json) {
-    print_json(device->adapter().name, {{"output", output_.empty() ? output_dir_ : output_},
-                                        {"frames", frame_count_},
-                                        {"width", framing_.width_px},
-                                        {"height", framing_.height_px}});
+    print_json(drawer.back_end(), {{"output", output_.empty() ? output_dir_ : output_},
+                                   {"frames", frame_count_},
+                                   {"width", framing_.width_px},
+                                   {"height", framing_.height_px}});
   }
   return ExitStatus::kDone;
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "back_end.h"
 #include "bench_report.h"
 #include "command.h"
 #include "console.h"
@@ -16,18 +17,21 @@
 namespace druse::cli {
 namespace {
 
-/// Adds the GPU's own times: the last loop is played again with each frame timed whole, and then by stage.
-Status add_gpu_times(WorkloadRun& run, profile::FrameTimers& timers, std::uint32_t frames,
-                     WorkloadResult& result) {
+/// Adds the back end's own times: the last loop is played again with each frame timed whole, and then by
+/// stage.
+Status add_stage_times(WorkloadRun& run, profile::FrameTimers& timers, std::uint32_t frames,
+                       WorkloadResult& result) {
   if (!timers.supported()) return {};
   for (const auto mode : {profile::TimingMode::kWholeFrame, profile::TimingMode::kPerPass}) {
+    if (timers.on_cpu() && mode == profile::TimingMode::kWholeFrame) continue;
     timers.set_mode(mode);
     run.rewind(frames);
     if (const Result<double> loop = run.measure(frames); !loop) return std::unexpected(loop.error());
     timers.flush();
   }
   const profile::Summary whole = timers.timeline().whole_frame().summary;
-  if (whole.count != 0 || result.worst.counters.submits == 0) result.gpu_ms = whole.mean_ms;
+  if (!timers.on_cpu() && (whole.count != 0 || result.worst.counters.submits == 0))
+    result.gpu_ms = whole.mean_ms;
   result.stages = timers.timeline().report();
   std::ranges::stable_sort(result.stages, std::greater(),
                            [](const auto& stage) { return stage.summary.median_ms; });
@@ -41,8 +45,8 @@ class BenchCommand : public Command {
 
  private:
   std::vector<WorkloadKind> chosen_workloads() const;
-  Result<Renderer> make_renderer(const Device& device) const;
-  Result<SceneResult> measure_file(const std::string& file, const Device& device, Renderer& renderer,
+  Result<Renderer> make_renderer(const BackEnd& back_end) const;
+  Result<SceneResult> measure_file(const std::string& file, const BackEnd& back_end, Renderer& renderer,
                                    Progress& progress) const;
   Result<WorkloadResult> measure(WorkloadRun& run, Renderer& renderer) const;
   Status dump(const PicturePair& pictures, const std::string& name) const;
@@ -95,8 +99,8 @@ std::vector<WorkloadKind> BenchCommand::chosen_workloads() const {
   return kinds;
 }
 
-Result<Renderer> BenchCommand::make_renderer(const Device& device) const {
-  Renderer renderer(device, input_.renderer_options());
+Result<Renderer> BenchCommand::make_renderer(const BackEnd& back_end) const {
+  Renderer renderer = back_end.create_renderer();
   return renderer.compile_shaders(dive_frames_.has_value()).transform([&] { return std::move(renderer); });
 }
 
@@ -112,7 +116,7 @@ Result<WorkloadResult> BenchCommand::measure(WorkloadRun& run, Renderer& rendere
   WorkloadResult result = {
       .kind = run.workload().kind(), .ms = loops.median_ms, .p90_ms = loops.p90_ms, .worst = run.worst()};
   const Status timed = renderer.start_profiling().and_then(
-      [&] { return add_gpu_times(run, *renderer.timers(), frames_, result); });
+      [&] { return add_stage_times(run, *renderer.timers(), frames_, result); });
   renderer.stop_profiling();
   return timed.transform([&] { return std::move(result); });
 }
@@ -127,7 +131,7 @@ Status BenchCommand::dump(const PicturePair& pictures, const std::string& name) 
   });
 }
 
-Result<SceneResult> BenchCommand::measure_file(const std::string& file, const Device& device,
+Result<SceneResult> BenchCommand::measure_file(const std::string& file, const BackEnd& back_end,
                                                Renderer& renderer, Progress& progress) const {
   Stopwatch stopwatch;
   Result<Document> document = input_.load(file);
@@ -137,11 +141,12 @@ Result<SceneResult> BenchCommand::measure_file(const std::string& file, const De
   SceneResult result = {
       .document_size = document->size(), .framing = *framing, .parse_ms = stopwatch.lap_ms()};
 
+  result.on_cpu = back_end.device() == nullptr;
   Scene& scene = document->scene();
   // The report gives one scale, for other renderers to draw the same picture.
   View view = {framing->transform};
   view.transform.d = view.transform.a;
-  Result<Target> target = Target::create(device, framing->width_px, framing->height_px);
+  Result<Target> target = renderer.create_target(framing->width_px, framing->height_px);
   if (!target) return std::unexpected(target.error());
   const Result<Frame> first = renderer.render_and_wait(scene, view, *target);
   if (!first) return std::unexpected(first.error());
@@ -166,10 +171,9 @@ Result<SceneResult> BenchCommand::measure_file(const std::string& file, const De
     if (!measured) return std::unexpected(measured.error());
     result.workloads.push_back(*measured);
     if (dump_dir_.empty()) continue;
-    const Status dumped =
-        run.pictures(device, input_.renderer_options()).and_then([&](const PicturePair& pair) {
-          return dump(pair, name);
-        });
+    const Status dumped = run.pictures(back_end.create_renderer()).and_then([&](const PicturePair& pair) {
+      return dump(pair, name);
+    });
     if (!dumped) return std::unexpected(dumped.error());
   }
   return result;
@@ -190,12 +194,12 @@ ExitStatus BenchCommand::run(const CommonOptions& common) {
   }
 
   const Stopwatch stopwatch;
-  const Result<Device> device = Device::create({common.adapter});
-  if (!device) return failed(device.error());
-  Result<Renderer> renderer = make_renderer(*device);
+  const Result<BackEnd> back_end = BackEnd::open(input_, common.adapter, Work::kOpenEnded);
+  if (!back_end) return failed(back_end.error());
+  Result<Renderer> renderer = make_renderer(*back_end);
   if (!renderer) return failed(renderer.error());
   const double startup_ms = stopwatch.elapsed_ms();
-  if (!common.json) print(device->adapter().name + ": start-up " + fixed(startup_ms, 1) + " ms\n");
+  if (!common.json) print(renderer->adapter_name() + ": start-up " + fixed(startup_ms, 1) + " ms\n");
 
   ExitStatus status = ExitStatus::kDone;
   Json scenes = Json::array();
@@ -203,9 +207,9 @@ ExitStatus BenchCommand::run(const CommonOptions& common) {
   Progress progress(files_.size() * (dive_frames_ ? 1 : chosen_workloads().size()));
   for (const std::string& file : files_) {
     // Each file has a renderer of its own, as working memory would otherwise carry over.
-    if (&file != &files_.front()) renderer = make_renderer(*device);
+    if (&file != &files_.front()) renderer = make_renderer(*back_end);
     if (!renderer) return failed(renderer.error());
-    if (const Result<SceneResult> scene = measure_file(file, *device, *renderer, progress); !scene) {
+    if (const Result<SceneResult> scene = measure_file(file, *back_end, *renderer, progress); !scene) {
       const Error error = in_file(scene.error(), file);
       errors.push_back(error);
       status = failed(error);
@@ -216,8 +220,10 @@ ExitStatus BenchCommand::run(const CommonOptions& common) {
     }
   }
   if (common.json) {
-    print_json(device->adapter().name,
-               {{"startup_ms", startup_ms}, {"scenes", std::move(scenes)}, {"errors", std::move(errors)}});
+    print_json(*back_end, {{"threads", renderer->threads()},
+                           {"startup_ms", startup_ms},
+                           {"scenes", std::move(scenes)},
+                           {"errors", std::move(errors)}});
   }
   return status;
 }

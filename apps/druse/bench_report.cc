@@ -10,6 +10,7 @@ Json to_json(const WorkloadResult& result) {
   for (const CounterField& field : kCounterFields)
     counters.set(field.name, result.worst.counters.*field.member);
   counters.set("heap_allocations", result.worst.heap_allocations);
+  counters.set("damaged_pixels", result.worst.damaged_pixels);
   Json stages = Json::object();
   for (const profile::PassStatistics& stage : result.stages) stages.set(stage.label, stage.summary.median_ms);
   return Json::object({{"ms", result.ms},
@@ -47,6 +48,24 @@ std::string to_text(const DiveResult& dive) {
          (dive.incomplete_frames > 0 ? "  void: frames were incomplete\n" : "\n");
 }
 
+/// A frame that draws nothing has no rate worth the name.
+std::string rate_text(const WorkloadResult& result) {
+  return result.worst.damaged_pixels == 0 ? "-" : fixed(1000 / result.ms, result.ms > 100 ? 1 : 0);
+}
+
+std::string cpu_table(std::span<const WorkloadResult> results) {
+  using std::to_string;
+  std::string text = table_row("workload", {"ms", "p90 ms", "fps", "pixels", "encodes", "heap"}) + "\n";
+  for (const WorkloadResult& result : results) {
+    text += table_row(druse::to_string(result.kind),
+                      {fixed(result.ms, 3), fixed(result.p90_ms, 3), rate_text(result),
+                       to_string(result.worst.damaged_pixels), to_string(result.worst.counters.path_encodes),
+                       to_string(result.worst.heap_allocations)}) +
+            "\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 Json to_json(const std::string& file, const SceneResult& scene) {
@@ -76,20 +95,22 @@ std::string to_text(const std::string& file, const SceneResult& scene) {
                      " ms, first frame " + fixed(scene.first_frame_ms, 1) + " ms, snapshot " +
                      fixed(scene.snapshot_ms, 1) + " ms, " + to_string(scene.memory.resident_bytes / 1024) +
                      " KiB resident, " + to_string(scene.peak_gpu_bytes() / 1024) +
-                     " KiB on the GPU in all\n";
+                     (scene.on_cpu ? " KiB in all\n" : " KiB on the GPU in all\n");
   if (scene.dive) text += to_text(*scene.dive);
   if (scene.workloads.empty()) return text;
-  text += table_row("workload", {"ms", "p90 ms", "gpu ms", "submits", "creates", "encodes", "writes", "bytes",
-                                 "commands", "heap"}) +
+  if (scene.on_cpu) return text + cpu_table(scene.workloads);
+  text += table_row("workload", {"ms", "p90 ms", "fps", "gpu ms", "submits", "creates", "encodes", "writes",
+                                 "bytes", "commands", "heap"}) +
           "\n";
   for (const WorkloadResult& result : scene.workloads) {
     const Counters& counters = result.worst.counters;
     text += table_row(
         druse::to_string(result.kind),
-        {fixed(result.ms, 3), fixed(result.p90_ms, 3), result.gpu_ms ? fixed(*result.gpu_ms, 3) : "-",
-         to_string(counters.submits), to_string(counters.creates()), to_string(counters.path_encodes),
-         to_string(counters.buffer_writes), to_string(counters.buffer_write_bytes),
-         to_string(counters.draw_calls + counters.dispatches), to_string(result.worst.heap_allocations)});
+        {fixed(result.ms, 3), fixed(result.p90_ms, 3), rate_text(result),
+         result.gpu_ms ? fixed(*result.gpu_ms, 3) : "-", to_string(counters.submits),
+         to_string(counters.creates()), to_string(counters.path_encodes), to_string(counters.buffer_writes),
+         to_string(counters.buffer_write_bytes), to_string(counters.draw_calls + counters.dispatches),
+         to_string(result.worst.heap_allocations)});
     text += counters.incomplete_frames > 0 ? "  void: frames were incomplete\n" : "\n";
   }
   return text;

@@ -29,6 +29,7 @@ struct SceneResult {
   double first_frame_ms = 0;
   double snapshot_ms = 0;
   MemoryUse memory = {};  ///< After the first frame.
+  bool on_cpu = false;
   std::optional<DiveResult> dive = {};
   std::vector<WorkloadResult> workloads = {};
 

@@ -98,6 +98,8 @@ ExitStatus run_command_line(std::span<const CommandEntry> commands, const Comman
   } catch (const CLI::CallForVersion& version) {
     print(std::string(version.what()) + "\n");
     return ExitStatus::kDone;
+  } catch (const CLI::ExtrasError&) {
+    return wrong_usage("did not expect " + CLI::detail::join(app.remaining(), " ") + " (see --help)");
   } catch (const CLI::ParseError& error) {
     return wrong_usage(std::string(error.what()) + " (see --help)");
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "back_end.h"
 #include "command.h"
 #include "console.h"
 #include "contract_rules.h"
@@ -48,8 +49,8 @@ class ContractCommand : public Command {
   ExitStatus run(const CommonOptions& common) override;
 
  private:
-  Verdict judge(const std::string& file, const Device& device, Renderer& renderer) const;
-  Result<Verdict> play_workloads(Document& document, const Device& device, Renderer& renderer) const;
+  Verdict judge(const std::string& file, const BackEnd& back_end, Renderer& renderer) const;
+  Result<Verdict> play_workloads(Document& document, const BackEnd& back_end, Renderer& renderer) const;
 
   std::vector<std::string> paths_;
   std::uint32_t size_px_ = 128;
@@ -76,11 +77,11 @@ std::vector<Flag> ContractCommand::flags() {
   });
 }
 
-Result<Verdict> ContractCommand::play_workloads(Document& document, const Device& device,
+Result<Verdict> ContractCommand::play_workloads(Document& document, const BackEnd& back_end,
                                                 Renderer& renderer) const {
   const Result<Framing> framing = input_.frame_in_square(document, size_px_);
   if (!framing) return std::unexpected(framing.error());
-  Result<Target> target = Target::create(device, framing->width_px, framing->height_px);
+  Result<Target> target = renderer.create_target(framing->width_px, framing->height_px);
   if (!target) return std::unexpected(target.error());
 
   Verdict verdict;
@@ -89,14 +90,15 @@ Result<Verdict> ContractCommand::play_workloads(Document& document, const Device
     WorkloadRun run(kind, scene, {framing->transform}, renderer, *target, Workload::kPeriodFrames / frames_);
     Result<PicturePair> pictures =
         run.warm_up(frames_).and_then([&] { return run.measure(frames_); }).and_then([&](double) {
-          return run.pictures(device, input_.renderer_options());
+          return run.pictures(back_end.create_renderer());
         });
     if (!pictures) return std::unexpected(pictures.error());
     if (kind == WorkloadKind::kIdle && is_blank(pictures->warm) && is_blank(pictures->fresh)) {
       return Verdict{.skipped = "the picture is blank"};
     }
-    const Evidence evidence = {kind, run.workload().edited_shapes(), scene.has_filters_or_patterns(),
-                               run.worst(), std::move(*pictures)};
+    const Evidence evidence = {
+        kind,        run.workload().edited_shapes(), scene.has_filters_or_patterns(),
+        run.worst(), std::move(*pictures),           renderer.backend() == Backend::kCpu};
     for (const std::string& rule : broken_rules(evidence)) {
       verdict.faults.push_back(std::string(to_string(kind)) + ": " + rule);
     }
@@ -104,10 +106,10 @@ Result<Verdict> ContractCommand::play_workloads(Document& document, const Device
   return verdict;
 }
 
-Verdict ContractCommand::judge(const std::string& file, const Device& device, Renderer& renderer) const {
+Verdict ContractCommand::judge(const std::string& file, const BackEnd& back_end, Renderer& renderer) const {
   Result<Document> document = input_.load(file);
   Result<Verdict> verdict =
-      document ? play_workloads(*document, device, renderer) : Verdict{.skipped = document.error().message};
+      document ? play_workloads(*document, back_end, renderer) : Verdict{.skipped = document.error().message};
   if (!verdict) return {{verdict.error().message}};
   return strict_ && verdict->skipped ? Verdict{{*verdict->skipped}} : std::move(*verdict);
 }
@@ -116,10 +118,13 @@ ExitStatus ContractCommand::run(const CommonOptions& common) {
   if (const Status usable = input_.prepare(); !usable) return wrong_usage(usable.error().message);
   const Result<std::vector<std::string>> files = find_files(paths_);
   if (!files) return failed(files.error());
-  const Result<Device> device = Device::create({common.adapter});
-  if (!device) return failed(device.error());
+  // Allocations are counted on this thread, so it does all the drawing unless --threads says otherwise.
+  RendererOptions& options = input_.renderer_options();
+  options.threads = std::max(options.threads, 1U);
+  const Result<BackEnd> back_end = BackEnd::open(input_, common.adapter, Work::kOpenEnded);
+  if (!back_end) return failed(back_end.error());
   // One renderer serves every file, so that state left behind by one shows in the next.
-  Renderer renderer(*device, input_.renderer_options());
+  Renderer renderer = back_end->create_renderer();
 
   std::uint64_t passed = 0;
   std::uint64_t broken = 0;
@@ -128,7 +133,7 @@ ExitStatus ContractCommand::run(const CommonOptions& common) {
   Progress progress(files->size());
   for (const std::string& file : *files) {
     progress.start(file);
-    const Verdict verdict = judge(file, *device, renderer);
+    const Verdict verdict = judge(file, *back_end, renderer);
     ++(verdict.skipped ? skipped : verdict.faults.empty() ? passed : broken);
     Json faults = Json::array();
     for (const std::string& fault : verdict.faults) {
@@ -141,7 +146,7 @@ ExitStatus ContractCommand::run(const CommonOptions& common) {
   }
 
   if (common.json) {
-    print_json(device->adapter().name,
+    print_json(*back_end,
                {{"passed", passed}, {"failed", broken}, {"skipped", skipped}, {"files", std::move(results)}});
   } else {
     print("contract: " + std::to_string(passed) + " passed, " + std::to_string(broken) + " failed, " +

@@ -65,20 +65,24 @@ std::vector<std::string> broken_rules(const Evidence& evidence) {
   const bool uploads = moves_view || evidence.edited_shapes > 0;
   const bool draws = uploads || kind == WorkloadKind::kRedraw;
   const bool caches = evidence.has_filters_or_patterns;
+  const bool on_cpu = evidence.on_cpu;
   const Counters& counters = evidence.worst.counters;
-  at_most("submits", counters.submits, draws ? 1 : 0);
+  at_most("submits", counters.submits, draws && !on_cpu ? 1 : 0);
   at_most("GPU objects created", counters.creates(), 0);
   at_most("path encodes", counters.path_encodes, 0);
-  at_most("buffer writes", counters.buffer_writes, uploads ? 1 : 0);
-  at_most("buffer bytes", counters.buffer_write_bytes,
-          caches ? kUnlimited : kViewBytes + kBytesPerEditedShape * evidence.edited_shapes);
+  at_most("buffer writes", counters.buffer_writes, uploads && !on_cpu ? 1 : 0);
+  const std::uint64_t most_bytes =
+      caches ? kUnlimited : kViewBytes + kBytesPerEditedShape * evidence.edited_shapes;
+  at_most("buffer bytes", counters.buffer_write_bytes, on_cpu ? 0 : most_bytes);
   at_most("texture bytes", counters.texture_write_bytes, 0);
   at_most("heap allocations", evidence.worst.heap_allocations, 0);
   at_most("incomplete frames", counters.incomplete_frames, 0);
   // An edit that is out of sight may be skipped, but these always change the picture.
-  if ((moves_view || kind == WorkloadKind::kRedraw) && counters.submits == 0) {
-    broken.emplace_back("nothing was submitted");
+  if (moves_view || kind == WorkloadKind::kRedraw) {
+    if (!on_cpu && counters.submits == 0) broken.emplace_back("nothing was submitted");
+    if (on_cpu && evidence.worst.damaged_pixels == 0) broken.emplace_back("nothing was drawn");
   }
+  if (!draws) at_most("damaged pixels", evidence.worst.damaged_pixels, 0);
 
   const bool exact = !caches || kind == WorkloadKind::kIdle || kind == WorkloadKind::kRedraw;
   const double pixels = static_cast<double>(evidence.pictures.fresh.pixels.size()) / 4;

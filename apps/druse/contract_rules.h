@@ -16,6 +16,7 @@ struct Evidence {
   bool has_filters_or_patterns = false;
   FrameCost worst;
   PicturePair pictures;
+  bool on_cpu = false;  ///< Then no frame has any work for a GPU, and its damage shows that it drew.
 };
 
 /// A phrase for each rule of the frame contract that was broken.

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "console.h"
+#include "druse/threads.h"
 
 namespace druse::cli {
 namespace {
@@ -58,6 +59,16 @@ Status require_paths(std::string_view flag, std::span<const std::string> paths, 
   return {};
 }
 
+/// False for what outputs usually replace: an empty file, a device, or a PNG, JPEG or WebP picture.
+bool may_be_font(const std::string& file) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return false;
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) return true;
+  std::array<char, 4> bytes = {};
+  const std::string_view start(bytes.data(), stream.read(bytes.data(), bytes.size()).gcount());
+  return !start.empty() && start != "\x89PNG" && !start.starts_with("\xff\xd8\xff") && start != "RIFF";
+}
+
 }  // namespace
 
 std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
@@ -77,7 +88,17 @@ std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
            "For prefers-color-scheme and light-dark()",
            {},
            {"light", "dark"}},
-          {"--backend", "", &backend_, "How to draw; tile by default", {}, {"tile", "slug"}},
+          {"--backend",
+           "",
+           &backend_,
+           "What draws; auto, the default, is the CPU unless a GPU will finish sooner",
+           {},
+           {"auto", "cpu", "tile", "slug"}},
+          {"--threads",
+           "N",
+           &renderer_.threads,
+           "For the CPU back end and for loading; all cores by default",
+           {{1, 1024}}},
           {"--seamless", "", &options_.seamless, "Let no background through between shapes that abut"},
           {"--shape-rendering",
            "",
@@ -170,7 +191,10 @@ Status SvgInput::prepare() {
   options_.resources_dir = resources_dir_;
   options_.allowed_dirs.assign(allowed_dirs_.begin(), allowed_dirs_.end());
   options_.external_files = !no_external_;
-  renderer_.backend = backend_ == "slug" ? Backend::kSlug : Backend::kTile;
+  renderer_.backend = backend_ == "cpu"    ? Backend::kCpu
+                      : backend_ == "slug" ? Backend::kSlug
+                                           : Backend::kTile;
+  if (renderer_.threads != 0) set_thread_limit(renderer_.threads);
   fonts_.system_fonts = !skip_system_fonts_;
   fonts_.files.assign(font_files_.begin(), font_files_.end());
   fonts_.dirs.assign(font_dirs_.begin(), font_dirs_.end());
@@ -188,12 +212,16 @@ void SvgInput::protect(const std::string& file) const {
 Status SvgInput::check_output(const std::string& output) const {
   if (std::error_code ignored; output == kStandardStream || !std::filesystem::exists(output, ignored))
     return {};
-  if (!has_noted_fonts_ && options_.fonts && options_.fonts->counters().scans != 0) {
-    for (const FontInfo& font : options_.fonts->list()) protect(font.file.string());
-    has_noted_fonts_ = true;
+  // Listing the fonts takes longer than drawing most pictures.
+  if (options_.fonts && options_.fonts->counters().scans != 0 && may_be_font(output)) {
+    std::call_once(fonts_noted_, [this] {
+      for (const FontInfo& font : options_.fonts->list()) protect(font.file.string());
+    });
   }
   return input_files_->check_output(output);
 }
+
+std::size_t SvgInput::threads() const { return renderer_.threads != 0 ? renderer_.threads : usable_cores(); }
 
 void SvgInput::set_window(const SizeRequest& size) {
   options_.window = {static_cast<double>(size.width_px.value_or(0)),

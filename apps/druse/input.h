@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,8 +32,8 @@ class SvgInput {
   /// Notes a file that the command reads. Loads note their own, and what they link to. Takes kStandardStream
   /// too.
   void protect(const std::string& file) const;
-  /// Fails if writing there would replace a file that was noted so far, or a font. Ask on the main thread,
-  /// after loading.
+  /// Fails if writing there would replace a file that was noted so far, or a font. Ask after loading, on
+  /// any thread.
   Status check_output(const std::string& output) const;
 
   /// Starts the clock of --timeout, for one file.
@@ -50,7 +51,12 @@ class SvgInput {
   bool quiet() const { return quiet_; }
   bool has_timeout() const { return timeout_seconds_.has_value(); }
   bool has_view_box() const { return view_box_.has_value(); }
+  bool has_auto_backend() const { return backend_ == "auto"; }
+  /// --threads, or else the cores.
+  std::size_t threads() const;
+  /// For BackEnd::open(), which settles what `auto` means.
   const RendererOptions& renderer_options() const { return renderer_; }
+  RendererOptions& renderer_options() { return renderer_; }
   LoadOptions& options() { return options_; }
 
  private:
@@ -60,7 +66,7 @@ class SvgInput {
   std::optional<Rect> view_box_;
   std::optional<double> timeout_seconds_;
   std::shared_ptr<InputFiles> input_files_ = std::make_shared<InputFiles>();
-  mutable bool has_noted_fonts_ = false;
+  mutable std::once_flag fonts_noted_;
 
   // Flags in the form that they are typed in.
   std::string view_box_text_;
@@ -73,7 +79,7 @@ class SvgInput {
   std::optional<double> dpi_y_;
   std::string stylesheet_file_;
   std::string resources_dir_;
-  std::string backend_;
+  std::string backend_ = "auto";
   std::vector<std::string> allowed_dirs_;
   std::vector<std::string> font_files_;
   std::vector<std::string> font_dirs_;

@@ -47,16 +47,27 @@ Json Json::array() {
   return json;
 }
 
+Json Json::parse(std::string_view text) {
+  Json json;
+  *json.value_ = Value::parse(text);
+  return json;
+}
+
 void Json::set(std::string_view key, const Json& value) { (*value_)[std::string(key)] = *value.value_; }
 
 void Json::push_back(const Json& value) { value_->push_back(*value.value_); }
 
-void print_json(const Json& adapter, std::initializer_list<Json::Member> members) {
+std::string Json::text() const {
+  // File names need not be UTF-8.
+  return value_->dump(2, ' ', false, Value::error_handler_t::replace) + "\n";
+}
+
+void print_json(const Json& adapter, const Json& backend, std::initializer_list<Json::Member> members) {
   Json result = Json::object({{"format", kFormat}});
   result.set("adapter", adapter);
+  result.set("backend", backend);
   for (const auto& [key, value] : members) result.set(key, value);
-  // File names need not be UTF-8.
-  print(result.value_->dump(2, ' ', false, Value::error_handler_t::replace) + "\n");
+  print(result.text());
 }
 
 }  // namespace druse::cli

@@ -38,16 +38,22 @@ class Json {
   static Json object(std::initializer_list<Member> members = {});
   static Json array();
 
+  /// Of text that Druse itself wrote.
+  static Json parse(std::string_view text);
+
   void set(std::string_view key, const Json& value);
   void push_back(const Json& value);
-
-  /// Prints a command's result: `format`, `adapter` (null if it used none), and then `members`.
-  friend void print_json(const Json& adapter, std::initializer_list<Member> members);
+  /// Indented, and with a line break at its end.
+  std::string text() const;
 
  private:
   std::unique_ptr<nlohmann::ordered_json> value_;
 };
 
-void print_json(const Json& adapter, std::initializer_list<Json::Member> members);
+/// Prints a command's result: `format`, `adapter` and `backend` (null if it used none), and then `members`.
+void print_json(const Json& adapter, const Json& backend, std::initializer_list<Json::Member> members);
+inline void print_json(const Json& adapter, std::initializer_list<Json::Member> members) {
+  print_json(adapter, {}, members);
+}
 
 }  // namespace druse::cli

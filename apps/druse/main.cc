@@ -19,7 +19,7 @@ constexpr auto kCommands = std::to_array<CommandEntry>({
     {"profile", "Find what makes an SVG file slow to draw", profile_command},
     {"fx", "Run filters and shaders over an image, an SVG or a video", fx_command},
     {"contract", "Check the frame contract on SVG files and folders", contract_command},
-    {"adapters", "List the GPUs and software drivers", adapters_command},
+    {"adapters", "List the CPU, the GPUs and software drivers", adapters_command},
 });
 
 constexpr CommandEntry kUnnamed = {"", "With no command it draws one file, as resvg and rsvg-convert do",

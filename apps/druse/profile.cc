@@ -3,6 +3,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "back_end.h"
 #include "command.h"
 #include "console.h"
 #include "druse/image.h"
@@ -53,7 +54,7 @@ class ProfileCommand : public Command {
  private:
   Status read_baseline();
   Status check_outputs() const;
-  Result<Inspection> inspect(const CommonOptions& common) const;
+  Result<Inspection> inspect(const CommonOptions& common);
   Status save(const Inspection& inspection) const;
   ExitStatus judge(const profile::Report& report) const;
 
@@ -67,6 +68,7 @@ class ProfileCommand : public Command {
   std::string baseline_;
   std::optional<double> budget_ms_;
   SvgInput input_;
+  Backend backend_ = Backend::kCpu;
 };
 
 std::vector<Flag> ProfileCommand::flags() {
@@ -122,7 +124,7 @@ Status ProfileCommand::check_outputs() const {
   return {};
 }
 
-Result<Inspection> ProfileCommand::inspect(const CommonOptions& common) const {
+Result<Inspection> ProfileCommand::inspect(const CommonOptions& common) {
   Result<Document> document = input_.load(file_);
   if (!document) return std::unexpected(document.error());
   for (const std::string& output : {html_file_, trace_file_}) {
@@ -130,8 +132,9 @@ Result<Inspection> ProfileCommand::inspect(const CommonOptions& common) const {
   }
   const Result<Framing> framing = input_.frame_in_square(*document, size_px_);
   if (!framing) return std::unexpected(framing.error());
-  const Result<Device> device = Device::create({common.adapter});
-  if (!device) return std::unexpected(device.error());
+  const Result<BackEnd> back_end = BackEnd::open(input_, common.adapter, Work::kOpenEnded);
+  if (!back_end) return std::unexpected(back_end.error());
+  backend_ = back_end->options().backend;
 
   InspectOptions options = {.name = file_,
                             .view = {framing->transform},
@@ -139,9 +142,9 @@ Result<Inspection> ProfileCommand::inspect(const CommonOptions& common) const {
                             .height_px = framing->height_px,
                             .workload = workload_kind(workload_).value_or(WorkloadKind::kRedraw),
                             .budget_ms = 1000 * seconds_};
-  options.renderer = input_.renderer_options();
+  options.renderer = back_end->options();
   if (!input_.quiet()) options.progress = Ticker();
-  return inspect_document(*device, *document, options);
+  return back_end->inspect(*document, options);
 }
 
 Status ProfileCommand::save(const Inspection& inspection) const {
@@ -171,7 +174,13 @@ ExitStatus ProfileCommand::run(const CommonOptions& common) {
   }
   const Result<Inspection> inspection = inspect(common);
   if (!inspection) return failed(in_file(inspection.error(), file_));
-  print(common.json ? profile::to_json(inspection->report) : profile::to_text(inspection->report));
+  if (common.json) {
+    Json report = Json::parse(profile::to_json(inspection->report));
+    report.set("backend", name_of(backend_));
+    print(report.text());
+  } else {
+    print(profile::to_text(inspection->report));
+  }
   const ExitStatus status = judge(inspection->report);
   const Status saved = save(*inspection);
   return saved ? status : failed(saved.error());

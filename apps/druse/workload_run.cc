@@ -51,6 +51,7 @@ Result<double> WorkloadRun::measure(std::uint32_t frames) {
     const Result<Frame> frame = workload_.render(renderer_, target_, stride_);
     raise(worst_.heap_allocations, heap_allocations() - allocations_before);
     if (!frame) return std::unexpected(frame.error());
+    raise(worst_.damaged_pixels, static_cast<std::uint64_t>(frame->damage.width * frame->damage.height));
     raise(worst_.memory_bytes, frame->memory.resident_bytes + frame->memory.scratch_bytes);
     for (const CounterField& field : kCounterFields) {
       raise(worst_.counters.*field.member, frame->counters.*field.member);
@@ -66,14 +67,13 @@ Result<double> WorkloadRun::measure(std::uint32_t frames) {
   });
 }
 
-Result<PicturePair> WorkloadRun::pictures(const Device& device, const RendererOptions& options) {
+Result<PicturePair> WorkloadRun::pictures(Renderer fresh_renderer) {
   if (workload_.kind() == WorkloadKind::kZoom) workload_.seek(Workload::kPeriodFrames / 2);
   Result<Image> warm = finish_frame().and_then([this](const Frame&) { return target_.read(); });
   if (!warm) return std::unexpected(warm.error());
-  Renderer renderer(device, options);
   Result<Image> fresh =
-      Target::create(device, target_.width(), target_.height()).and_then([&](Target&& target) {
-        return renderer.render_and_wait(scene_, workload_.view(), target).and_then([&](const Frame&) {
+      fresh_renderer.create_target(target_.width(), target_.height()).and_then([&](Target&& target) {
+        return fresh_renderer.render_and_wait(scene_, workload_.view(), target).and_then([&](const Frame&) {
           return target.read();
         });
       });

@@ -17,7 +17,8 @@ std::vector<std::string> workload_names();
 struct FrameCost {
   Counters counters;
   std::uint64_t heap_allocations = 0;
-  std::uint64_t memory_bytes = 0;  ///< Resident and scratch.
+  std::uint64_t damaged_pixels = 0;  ///< In Frame::damage.
+  std::uint64_t memory_bytes = 0;    ///< Resident and scratch.
 };
 
 /// One state of a scene, as a warm renderer left it and as a new one draws it.
@@ -42,7 +43,7 @@ class WorkloadRun {
     workload_.advance(Workload::kPeriodFrames - frames * stride_ % Workload::kPeriodFrames);
   }
   /// The last frame; for the zoom, the deepest.
-  Result<PicturePair> pictures(const Device& device, const RendererOptions& options);
+  Result<PicturePair> pictures(Renderer fresh_renderer);
 
   const Workload& workload() const { return workload_; }
   /// Each figure is its maximum over the measured frames.

@@ -21,8 +21,9 @@ def test_render_draws_the_time_asked_for_or_else_the_end(druse, svg):
     assert left_of(Image.open("out.png")) == 0
 
 
-def test_frames_run_from_the_start_time_to_the_end_of_the_animation(druse, svg):
-    result = druse("animate", svg(MOVER), "--out-dir", "frames", "--fps", 2, "--time", 0.5, "--json")
+def test_frames_run_from_the_start_time_to_the_end_of_the_animation(druse, svg, backend):
+    options = ["--fps", 2, "--time", 0.5, "--backend", backend, "--json"]
+    result = druse("animate", svg(MOVER), "--out-dir", "frames", *options)
     assert json.loads(result.stdout)["frames"] == 3
     frames = {file.name: left_of(Image.open(file)) for file in Path("frames").iterdir()}
     assert frames == {"in-0000.png": 5, "in-0001.png": 10, "in-0002.png": 15}

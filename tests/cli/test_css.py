@@ -251,7 +251,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("backend", ["tile", "slug"])
+@pytest.mark.parametrize("backend", ["cpu", "tile", "slug"])
 def test_pixels_are_those_of_a_browser(druse, svg, backend):
     files = [svg(body, root, f"{name}.svg") for name, (root, body, _) in CASES.items()]
     druse("render", *files, "--out-dir", "out", "--skip-system-fonts", "--strict", "--backend", backend)
@@ -264,11 +264,11 @@ def test_pixels_are_those_of_a_browser(druse, svg, backend):
     assert not wrong
 
 
-def test_an_enlarged_picture_keeps_its_relief_and_its_non_scaling_markers(druse, svg):
+def test_an_enlarged_picture_keeps_its_relief_and_its_non_scaling_markers(druse, svg, backend):
     root, body, _ = lit('viewBox="0 0 40 40"')
-    druse("render", svg(body, root), "-o", "lit.png", "--width", 160)
+    druse("render", svg(body, root), "-o", "lit.png", "--width", 160, "--backend", backend)
     assert min(Image.open("lit.png").convert("RGBA").getpixel((20, 20))) >= 252
 
     root, body, _ = CASES["marker on a non-scaling stroke"]
-    druse("render", svg(body, root), "-o", "marked.png", "--width", 160)
+    druse("render", svg(body, root), "-o", "marked.png", "--width", 160, "--backend", backend)
     assert Image.open("marked.png").getbbox() == (40, 40, 50, 50)

@@ -15,8 +15,8 @@ STRIPE = '<rect x="4" width="8" height="9000" fill="red" filter="blur(1px)"/>'
 
 
 @pytest.mark.parametrize("flags", ["-o out.png", "-o -", "-o out.png --max-memory 16"])
-def test_a_picture_longer_than_a_texture_has_no_seams(druse, svg, flags):
-    result = druse("render", svg(STRIPE, TALL), *flags.split(), text=False)
+def test_a_picture_longer_than_a_texture_has_no_seams(druse, svg, backend, flags):
+    result = druse("render", svg(STRIPE, TALL), *flags.split(), "--backend", backend, text=False)
     pixels = np.asarray(Image.open(io.BytesIO(result.stdout or Path("out.png").read_bytes())))
     assert pixels.shape == (9000, 16, 4)
     assert tuple(pixels[100, 8]) == (255, 0, 0, 255)

@@ -125,12 +125,13 @@ def test_no_input_is_replaced_through_another_name(druse, svg, photo, link, targ
 
 
 @pytest.mark.parametrize("order", ["photo a b c user", "user photo a b c", "a b c user photo"])
-def test_a_batch_spares_what_any_input_links_to_and_replaces_the_rest(druse, svg, photo, order):
+def test_a_batch_spares_what_any_input_links_to_and_replaces_the_rest(druse, svg, photo, backend, order):
     stems = order.split()
     files = [svg(linking("photo.png") if stem == "user" else HALF, name=f"{stem}.svg") for stem in stems]
     for stem in "a", "c", "user":
         Path(f"{stem}.png").write_text("old")
-    results = json.loads(druse("render", *files, "--out-dir", ".", "--json", status=1).stdout)["files"]
+    result = druse("render", *files, "--out-dir", ".", "--json", "--backend", backend, status=1)
+    results = json.loads(result.stdout)["files"]
     assert [(result["file"], result["output"]) for result in results] == [
         (f"{stem}.svg", None if stem == "photo" else f"./{stem}.png") for stem in stems
     ]

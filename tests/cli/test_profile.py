@@ -25,8 +25,8 @@ class Page(HTMLParser):
         self.text += data
 
 
-def test_json_has_the_documented_keys(druse, svg):
-    result = druse("profile", svg(SQUARE), *QUICK, "--json", "--trace", "trace.json")
+def test_json_has_the_documented_keys(druse, svg, backend):
+    result = druse("profile", svg(SQUARE), *QUICK, "--json", "--trace", "trace.json", "--backend", backend)
     report = json.loads(result.stdout)
     assert (report["format"], report["workload"], report["width"], report["height"]) == (1, "redraw", 40, 20)
     assert 0 < report["real_load"]["median_ms"] <= report["real_load"]["p90_ms"]
@@ -34,14 +34,16 @@ def test_json_has_the_documented_keys(druse, svg):
     assert report["bound"] in {"fill", "overdraw", "geometry", "submission", "unclear"}
     assert report["advice"]
     assert {name: count for name, count in report["counters"].items() if "create" in name and count} == {}
-    assert report["counters"]["submits"] == 1
+    assert report["counters"]["submits"] == (backend != "cpu")
+    assert report["backend"] == backend
     times = [stage["median_ms"] for stage in report["passes"]]
     assert times == sorted(times, reverse=True)
     [element] = report["elements"]
     assert (element["id"], element["selector"], element["line"]) == ("square", "#square", 2)
     assert element["low_ms"] <= element["cost_ms"] <= element["high_ms"]
     names = {event["name"] for event in json.loads(Path("trace.json").read_text())["traceEvents"]}
-    assert names >= {stage["label"] for stage in report["passes"]} | {"shade", "record", "submit"}
+    assert names >= {stage["label"] for stage in report["passes"]} | {"shade"}
+    assert backend == "cpu" or names >= {"record", "submit"}
     assert "profiling: " in result.stderr
 
 
@@ -69,11 +71,12 @@ def test_page_needs_no_other_file_and_keeps_ids_as_text(druse, svg):
 
 
 def test_baseline_and_budget_set_the_exit_status(druse, svg):
-    report = json.loads(druse("profile", svg(SQUARE), *QUICK, "--json").stdout)
+    quick = [*QUICK, "--backend", "tile"]
+    report = json.loads(druse("profile", svg(SQUARE), *quick, "--json").stdout)
 
     def compare(status, **changes):
         Path("old.json").write_text(json.dumps(report | changes))
-        return druse("profile", "in.svg", *QUICK, "--baseline", "old.json", status=status).stderr
+        return druse("profile", "in.svg", *quick, "--baseline", "old.json", status=status).stderr
 
     instant = {"median_ms": 1e-6, "noise": 0}
     assert "no regression" in compare(0, real_load={"median_ms": 1e6, "noise": 0})
@@ -86,10 +89,12 @@ def test_baseline_and_budget_set_the_exit_status(druse, svg):
 
 
 @pytest.mark.parametrize("workload", ["idle", "pan", "zoom", "drag", "animate"])
-def test_every_workload_is_profiled_in_steady_frames(druse, svg, workload):
-    report = json.loads(druse("profile", svg(SQUARE), *QUICK, "--workload", workload, "--json").stdout)
+def test_every_workload_is_profiled_in_steady_frames(druse, svg, backend, workload):
+    result = druse("profile", svg(SQUARE), *QUICK, "--workload", workload, "--json", "--backend", backend)
+    report = json.loads(result.stdout)
     draws = workload != "idle"
-    assert (report["counters"]["submits"], report["counters"]["buffer_writes"]) == (draws, draws)
+    submits = draws and backend != "cpu"
+    assert (report["counters"]["submits"], report["counters"]["buffer_writes"]) == (submits, submits)
     assert (bool(report["passes"]), bool(report["elements"])) == (draws, draws)
 
 

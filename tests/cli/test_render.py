@@ -19,9 +19,9 @@ MISSING_IMAGE = '<image href="missing.png" width="5" height="5"/>'
 
 
 @pytest.fixture
-def picture(druse):
+def picture(druse, backend):
     def render(*arguments):
-        druse("render", *arguments, "-o", "out.png")
+        druse("render", *arguments, "-o", "out.png", "--backend", backend)
         return Image.open(io.BytesIO(Path("out.png").read_bytes()))
 
     return render
@@ -143,16 +143,17 @@ def test_pipes_carry_svgz_in_and_png_out(druse, svg):
     assert Image.open(io.BytesIO(result.stdout)).getpixel((5, 5)) == RED
 
 
-def test_batch_goes_on_after_a_failure_and_reports_each_file(druse, svg):
+def test_batch_goes_on_after_a_failure_and_reports_each_file(druse, svg, backend):
     files = [svg("<g>", name="bad.svg"), "absent.svg", svg(LEFT_HALF + MISSING_IMAGE, name="dir/good.svg")]
-    result = druse("render", *files, "--out-dir", "new/out", "--json", status=1)
+    result = druse("render", *files, "--out-dir", "new/out", "--json", "--backend", backend, status=1)
     assert [path.name for path in Path("new/out").iterdir()] == ["good.png"]
     assert result.stderr.startswith("bad.svg:3:")
 
     report = json.loads(result.stdout)
     bad, absent, good = report["files"]
     assert report["format"] == 1
-    assert report["adapter"]
+    assert (report["backend"], bool(report["adapter"])) == (backend, backend != "cpu")
+    assert (bad["backend"], good["backend"]) == (None, backend)
     assert (bad["status"], bad["error"]["code"], bad["error"]["line"]) == ("failed", "parse", 3)
     assert (absent["error"]["code"], absent["output"]) == ("io", None)
     assert (good["status"], good["error"], good["output"]) == ("ok", None, "new/out/good.png")
@@ -207,12 +208,13 @@ def test_warnings_name_their_line_unless_quiet(druse, svg):
         ('<rect width="9" height="9" filter="blur(1px)"/>', "--max-filter-work 1000", "--max-filter-work"),
         (LEFT_HALF, "--timeout 0.000001", "--timeout"),
         (LEFT_HALF, "-z 1e9", "longer than"),
-        (LEFT_HALF, "--adapter no-such-card", "no-such-card"),
+        (LEFT_HALF, "--backend tile --adapter no-such-card", "no-such-card"),
     ],
     ids=lambda value: value[:40],
 )
-def test_failure_names_its_cause_and_keeps_the_old_output(druse, svg, body, flags, cause):
+def test_failure_names_its_cause_and_keeps_the_old_output(druse, svg, backend, body, flags, cause):
     Path("out.png").write_text("old")
+    flags += "" if "--backend" in flags else f" --backend {backend}"
     assert cause in druse("render", svg(body), "-o", "out.png", *flags.split(), status=1).stderr
     assert Path("out.png").read_text() == "old"
 
@@ -239,7 +241,7 @@ def test_batch_shows_progress_only_on_a_terminal(druse, svg):
     assert shown.endswith("\r\x1b[K")
 
 
-@pytest.mark.parametrize("backend", ["tile", "slug"])
+@pytest.mark.parametrize("backend", ["cpu", "tile", "slug"])
 @pytest.mark.parametrize(
     ("page", "flags", "size"),
     [
@@ -253,11 +255,9 @@ def test_batch_shows_progress_only_on_a_terminal(druse, svg):
     ],
 )
 @pytest.mark.parametrize("style", ["", "filter: saturate(1)"])
-def test_a_drawing_that_fills_its_page_fills_its_picture(picture, svg, backend, page, flags, size, style):
+def test_a_drawing_that_fills_its_page_fills_its_picture(picture, svg, page, flags, size, style):
     sides = 'width="{}" height="{}"'.format(*page)
-    image = picture(
-        svg(f'<rect {sides} fill="red" style="{style}"/>', sides), "--backend", backend, *flags.split()
-    )
+    image = picture(svg(f'<rect {sides} fill="red" style="{style}"/>', sides), *flags.split())
     assert (image.size, image.getcolors()) == (size, [(size[0] * size[1], RED)])
 
 

@@ -14,6 +14,7 @@ def test_drawing_is_quiet_whatever_the_runtime_directory(program, svg, tmp_path,
     if value is not None:
         environment["XDG_RUNTIME_DIR"] = value.format(tmp_path)
     command = [program, "render", svg('<rect width="40" height="20" fill="red"/>'), "-o", "out.png"]
+    command += ["--backend", "tile"]
     result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")
     assert Image.open(tmp_path / "out.png").convert("RGBA").getpixel((0, 0)) == (255, 0, 0, 255)

@@ -104,9 +104,9 @@ COVERAGE = {
 }
 
 
-def test_clips_masks_and_viewports_cover_their_area(druse, svg):
+def test_clips_masks_and_viewports_cover_their_area(druse, svg, backend):
     files = [svg(body, PAGE, f"{index}.svg") for index, (body, _, _) in enumerate(COVERAGE.values())]
-    druse("render", *files, "--out-dir", ".")
+    druse("render", *files, "--out-dir", ".", "--backend", backend)
     for file, (name, (_, box, area)) in zip(files, COVERAGE.items(), strict=True):
         alpha = Image.open(Path(file).with_suffix(".png")).getchannel("A")
         assert alpha.getbbox() == box, name
@@ -156,7 +156,7 @@ BLEND_MODES = {
 }
 
 
-def test_every_blend_mode_follows_its_formula(druse, svg):
+def test_every_blend_mode_follows_its_formula(druse, svg, backend):
     backs, sources = np.random.default_rng(1).integers(1, 255, (2, 16, 3))
     body = "".join(
         f'<rect y="{y}" width="16" height="1" fill="#{bytes(back.tolist()).hex()}"/>'
@@ -167,7 +167,7 @@ def test_every_blend_mode_follows_its_formula(druse, svg):
         )
         for y, (back, source) in enumerate(zip(backs, sources, strict=True))
     )
-    druse("render", svg(body, 'width="16" height="16"'), "-o", "out.png")
+    druse("render", svg(body, 'width="16" height="16"'), "-o", "out.png", "--backend", backend)
     pixels = np.asarray(Image.open("out.png").convert("RGB"))
     for x, (mode, blend) in enumerate(BLEND_MODES.items()):
         wanted = [255 * blend(back / 255, source / 255) for back, source in zip(backs, sources, strict=True)]

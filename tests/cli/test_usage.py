@@ -32,6 +32,8 @@ MANUAL = Path(__file__).parent.parent.parent / "docs/cli.md"
         ("render in.svg -o out.png --stylesheet absent.css", "absent.css"),
         ("render in.svg -o out.png --use-fonts-dir in.svg", "not a folder"),
         ("render in.svg -o out.png --time -1", "--time"),
+        ("render in.svg -o out.png --backend gpu", "auto,cpu,tile,slug"),
+        ("render in.svg -o out.png --threads 0", "--threads"),
         ("bench", "FILE"),
         ("bench in.svg --workload spin", "spin"),
         ("bench in.svg --frames 0", "--frames"),

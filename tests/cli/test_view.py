@@ -35,6 +35,8 @@ class Viewer:
     def __init__(self, program, display, arguments):
         self.display = display
         self.environment = {**os.environ, "DISPLAY": display}
+        if "cpu" in arguments:
+            self.environment["VK_DRIVER_FILES"] = "/dev/null"
         with Path("out.txt").open("w") as out, Path("errors.txt").open("w") as errors:
             command = [program, "view", "-w", "400", "-h", "200", *arguments]
             self.process = subprocess.Popen(command, env=self.environment, stdout=out, stderr=errors)
@@ -56,7 +58,7 @@ class Viewer:
         return dict(pair.split("=") for pair in text.split("Totals:")[-1].split("\n")[0].split())
 
     def comes_to_rest(self):
-        """Return the totals once half a second has passed with no GPU work."""
+        """Return the totals once half a second has passed with no frame."""
 
         def twice():
             first = self.totals()
@@ -67,14 +69,14 @@ class Viewer:
 
 
 @pytest.fixture
-def view(program, tmp_path, monkeypatch):
+def view(program, tmp_path, monkeypatch, backend):
     monkeypatch.chdir(tmp_path)
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"]
     processes = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True)]
     display = ":" + processes[0].stdout.readline().strip()
 
     def start(*arguments):
-        viewer = Viewer(program, display, arguments)
+        viewer = Viewer(program, display, [*arguments, "--backend", backend])
         processes.append(viewer.process)
         viewer.do("search --sync --onlyvisible --name druse: windowfocus --sync")
         return viewer
@@ -86,7 +88,7 @@ def view(program, tmp_path, monkeypatch):
 
 
 @needs_display
-def test_navigating_picking_resizing_and_resting(view, svg):
+def test_navigating_picking_resizing_and_resting(view, svg, backend):
     viewer = view(svg(SQUARE), "--no-hud")
     viewer.shows(RED, FITTED)
     viewer.do("mousemove 100 100 mousedown 1 mousemove 70 110 mouseup 1")
@@ -101,7 +103,9 @@ def test_navigating_picking_resizing_and_resting(view, svg):
     viewer.shows(RED, (220, 55, 330, 165))
     after = viewer.comes_to_rest()
     assert after["texture_creates"] == before["texture_creates"]
-    assert int(after["submits"]) > int(before["submits"])
+    assert int(after["frames"]) > int(before["frames"])
+    assert (int(after["submits"]) > int(before["submits"])) == (backend != "cpu")
+    assert ("libvulkan" in Path(f"/proc/{viewer.process.pid}/maps").read_text()) == (backend != "cpu")
 
     viewer.do("mousemove 250 100 click 1 key s")
     eventually(Path("out.txt").read_text, lambda text: text.endswith("rect#square, line 2\nSaved in-1.png\n"))
@@ -141,8 +145,9 @@ def test_animation_plays_and_pauses(view, svg):
 
 
 @needs_display
+@pytest.mark.parametrize("backend", ["slug"])
 def test_tilt_shortens_the_picture(view, svg):
-    viewer = view(svg(SQUARE), "--no-hud", "--backend", "slug")
+    viewer = view(svg(SQUARE), "--no-hud")
     viewer.shows(RED, FITTED)
     viewer.do("key t key t")
     # At 60 degrees, from 300 px away, a row y from the middle is seen at y / 2 / (1 - y sin 60 / 300).

@@ -42,6 +42,17 @@ TEST(ContractRules, StillFramesWriteNothingAndOnlyARedrawSubmits) {
   EXPECT_EQ(broken_rules(evidence), Rules{"submits 1, at most 0"});
 }
 
+TEST(ContractRules, TheCpuLeavesNothingToAGpuAndDamagesPixelsOnlyWhenSomethingChanges) {
+  Evidence evidence = lawful_pan();
+  evidence.on_cpu = true;
+  EXPECT_EQ(broken_rules(evidence), (Rules{"submits 1, at most 0", "buffer writes 1, at most 0",
+                                           "buffer bytes 1023, at most 0", "nothing was drawn"}));
+  evidence.worst = {.damaged_pixels = 400};
+  EXPECT_EQ(broken_rules(evidence), Rules{});
+  evidence.kind = WorkloadKind::kIdle;
+  EXPECT_EQ(broken_rules(evidence), Rules{"damaged pixels 400, at most 0"});
+}
+
 TEST(ContractRules, BytesMayGrowOnlyWithTheShapesEdited) {
   Evidence evidence = lawful_pan();
   evidence.kind = WorkloadKind::kAnimate;

@@ -28,8 +28,8 @@ def local_range(image):
 
 
 @pytest.mark.parametrize("scene", GOLDENS, ids=lambda scene: scene.stem)
-def test_scene_matches_its_golden(druse, scene):
-    druse("render", scene, "--strict", "--skip-system-fonts", "-o", "actual.png")
+def test_scene_matches_its_golden(druse, scene, backend):
+    druse("render", scene, "--strict", "--skip-system-fonts", "-o", "actual.png", "--backend", backend)
     actual, golden = premultiplied("actual.png"), premultiplied(GOLDENS[scene])
     assert actual.shape == golden.shape
     # GPUs round differently, and may place an edge up to a quarter of a pixel apart.
@@ -46,7 +46,7 @@ def test_the_slug_back_end_resembles_the_goldens(druse):
         assert wrong.mean() < 0.001, scene.name
 
 
-@pytest.mark.parametrize("backend", ["tile", "slug"])
+@pytest.mark.parametrize("backend", ["cpu", "tile", "slug"])
 def test_every_scene_keeps_the_frame_contract(druse, backend):
     result = druse("contract", FOLDER, PROJECT / "assets", "--strict", "--backend", backend)
     assert result.stdout == f"contract: {len(GOLDENS)} passed, 0 failed, 0 skipped\n"

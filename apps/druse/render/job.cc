@@ -1,11 +1,13 @@
 #include "render/job.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <utility>
 
 #include "console.h"
+#include "druse/threads.h"
 #include "interrupt.h"
 #include "output.h"
 
@@ -50,9 +52,25 @@ void RenderJob::run(double& elapsed_ms, const Step& step) {
 
 void RenderJob::load() {
   run(outcome_.parse_ms, [&] { return load_document(); });
+  run(outcome_.render_ms, [&] {
+    return choose_framing().transform(
+        [&](const Framing& picture) { outcome_.framing = settings_.size.on_page(picture); });
+  });
+}
+
+std::uint32_t RenderJob::threads_worth_starting() const {
+  // Each is a few times the cost of starting a thread. The time of loading stands for the amount of geometry.
+  constexpr double kPixelsForEach = 150'000;
+  constexpr double kLoadMsForEach = 3;
+  if (outcome_.error || !document_) return 1;
+  const double worth =
+      static_cast<double>(pixels()) / kPixelsForEach + outcome_.parse_ms / kLoadMsForEach + 1;
+  if (document_->scene().has_filters_or_patterns()) return static_cast<std::uint32_t>(usable_cores());
+  return worth < 2 ? 1 : static_cast<std::uint32_t>(std::min(worth, static_cast<double>(usable_cores())));
 }
 
 void RenderJob::query() {
+  run(outcome_.parse_ms, [&] { return load_document(); });
   if (outcome_.error) return;
   std::vector<ElementBounds>& elements = outcome_.elements.emplace();
   for (const std::string& id : document_->ids()) {
@@ -61,9 +79,17 @@ void RenderJob::query() {
   }
 }
 
-void RenderJob::draw(Renderer& renderer, Spool* spool) {
-  run(outcome_.render_ms, [&] { return draw_picture(renderer, spool); });
-  document_.reset();
+void RenderJob::draw(Renderer& renderer, Spool* spool, bool others_wait) {
+  run(outcome_.render_ms, [&] { return draw_picture(renderer, spool, others_wait); });
+}
+
+bool RenderJob::forget_failure_of_gpu() {
+  constexpr std::array kCodes = {ErrorCode::kGpu, ErrorCode::kDeviceLost, ErrorCode::kOutOfMemory};
+  if (!outcome_.error || !std::ranges::contains(kCodes, outcome_.error->code)) return false;
+  outcome_.error.reset();
+  writer_.reset();
+  destination_.reset();
+  return true;
 }
 
 void RenderJob::write() {
@@ -141,34 +167,40 @@ Result<ImageWriter> RenderJob::start_writer(Spool* spool) {
                              framing.height_px, settings_.encoding);
 }
 
-Status RenderJob::draw_picture(Renderer& renderer, Spool* spool) {
-  const Result<Framing> framing =
-      choose_framing().transform([this](const Framing& picture) { return settings_.size.on_page(picture); });
-  if (!framing) return std::unexpected(framing.error());
-  outcome_.framing = *framing;
+Status RenderJob::draw_picture(Renderer& renderer, Spool* spool, bool keeps_last_rows) {
+  outcome_.backend = renderer.backend();
   Result<ImageWriter> started = start_writer(spool);
   if (!started) return std::unexpected(started.error());
   ImageWriter& writer = writer_.emplace(*std::move(started));
+  const auto write_rows = [&](const Image& rows) {
+    const Stopwatch stopwatch;
+    Status written = writer.write(rows);
+    const double elapsed_ms = stopwatch.elapsed_ms();
+    outcome_.write_ms += elapsed_ms;
+    outcome_.render_ms -= elapsed_ms;
+    return written;
+  };
 
+  const Framing& framing = outcome_.framing;
   bool blank = true;
-  std::uint32_t rows_left = framing->height_px;
+  std::uint32_t rows_left = framing.height_px;
   const auto take = [&](const Image& rows) -> Status {
     blank = blank && is_blank(rows, settings_.background);
     rows_left -= rows.height;
     if (rows_left != 0) {
       stop_gently_on_signals();
-      return writer.write(rows).and_then(check_interrupt);
+      return write_rows(rows).and_then(check_interrupt);
     }
-    if (settings_.max_memory_mib) return writer.write(rows);
+    if (Status in_time = deadline_.check(); !in_time) return in_time;
+    if (!keeps_last_rows) return write_rows(rows);
     last_rows_ = rows;
     return {};
   };
   const Scene& scene = document_->scene();
-  const View view = {.transform = framing->transform, .background = settings_.background};
-  return renderer.snapshot_rows(scene, view, framing->width_px, framing->height_px, take, deadline_)
-      .and_then([&] {
+  const View view = {.transform = framing.transform, .background = settings_.background};
+  return renderer.snapshot_rows(scene, view, framing.width_px, framing.height_px, take, deadline_)
+      .transform([&] {
         if (blank) outcome_.warnings.push_back(blank_warning(scene, outcome_.file));
-        return deadline_.check();
       });
 }
 

@@ -20,15 +20,24 @@ class RenderJob {
   /// `settings` outlives the job.
   RenderJob(const RenderSettings& settings, std::string file);
 
-  void load();
-  /// In place of the two steps below: finds the bounds of each element that has an id.
+  /// In place of all the steps below: finds the bounds of each element that has an id.
   void query();
-  /// On the renderer's thread. It closes the document, which the renderer has to hear of. It writes
-  /// each band of the picture but the last, which it keeps for write() unless memory is limited.
-  /// A picture that would replace a file goes to `spool`, if there is one.
-  void draw(Renderer& renderer, Spool* spool);
+  /// Reads the document, and settles the picture's size.
+  void load();
+  std::uint64_t pixels() const {
+    return std::uint64_t{outcome_.framing.width_px} * outcome_.framing.height_px;
+  }
+  /// A guess, for a renderer that draws nothing else. An icon is done before a second thread has started.
+  std::uint32_t threads_worth_starting() const;
+  /// Writes each band of the picture as it comes. If others wait for the renderer, the last band is kept for
+  /// write(). A picture that would replace a file goes to `spool`, if there is one.
+  void draw(Renderer& renderer, Spool* spool, bool others_wait);
+  /// If draw() failed for a cause that the CPU would not have, this undoes it and returns true.
+  bool forget_failure_of_gpu();
+  /// A renderer that drew the document hears of this, so it must not be in use.
+  void close_document() { document_.reset(); }
   void write();
-  /// Whether the picture is in the spool. Then unspool() comes last, on the renderer's thread.
+  /// Whether the picture is in the spool. Then unspool() comes last.
   bool is_spooled() const { return destination_ && destination_->is_spooled(); }
   void unspool();
 
@@ -43,7 +52,7 @@ class RenderJob {
   Result<Framing> choose_framing() const;
   std::string output() const;
   Result<ImageWriter> start_writer(Spool* spool);
-  Status draw_picture(Renderer& renderer, Spool* spool);
+  Status draw_picture(Renderer& renderer, Spool* spool, bool keeps_last_rows);
   Status finish_picture();
   Status commit();
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "back_end.h"
 #include "console.h"
 
 namespace druse::cli {
@@ -15,6 +16,7 @@ Json to_json(const Outcome& outcome) {
                             {"error", outcome.error},
                             {"warnings", std::move(warnings)},
                             {"output", outcome.output},
+                            {"backend", outcome.backend.transform(name_of)},
                             {"width", outcome.framing.width_px},
                             {"height", outcome.framing.height_px},
                             {"parse_ms", outcome.parse_ms},

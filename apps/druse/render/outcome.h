@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "druse/backend.h"
 #include "druse/framing.h"
 #include "druse/geometry.h"
 #include "druse/result.h"
@@ -23,6 +24,7 @@ struct Outcome {
   std::vector<Warning> warnings;
   std::optional<std::string> output;
   Framing framing;
+  std::optional<Backend> backend;
   double parse_ms = 0;
   double render_ms = 0;
   double write_ms = 0;

@@ -9,10 +9,10 @@
 #include "druse/document.h"
 #include "druse/renderer.h"
 #include "input.h"
-#include "interrupt.h"
 #include "json.h"
 #include "output.h"
 #include "render/batch.h"
+#include "render/job.h"
 
 namespace druse::cli {
 namespace {
@@ -30,7 +30,7 @@ ExitStatus list_fonts(Fonts& fonts, bool json) {
         Json::object({{"file", font.file.string()}, {"family", font.family}, {"style", font.style}}));
     if (!json) print(font.file.string() + ": " + font.family + ", " + font.style + "\n");
   }
-  if (json) print_json({}, {{"fonts", std::move(listed)}});
+  if (json) print_json(Json(), {{"fonts", std::move(listed)}});
   return ExitStatus::kDone;
 }
 
@@ -47,8 +47,6 @@ class RenderCommand : public Command {
   Status check_destination();
   void report(const Outcome& outcome);
   void query_files();
-  /// Gives the name of the adapter that drew them.
-  Result<std::string> draw_files(const std::string& adapter);
 
   bool is_drop_in_;
   std::vector<std::string> files_;
@@ -107,7 +105,7 @@ std::vector<Flag> RenderCommand::flags() {
           {"--list-fonts", "", &list_fonts_, "Print the fonts that text can use, and draw nothing"},
           {"--perf", "", &perf_, "Print how long each step took"},
           {"-u,--unlimited", "", &unlimited_,
-           "For scripts of rsvg-convert; only the --max flags change a limit"},
+           "For scripts of rsvg-convert; each limit has a flag of its own"},
           {"--strict", "", &settings_.strict, "Content that is not drawn is an error"},
           {"--max-memory", "MIB", &settings_.max_memory_mib, "The most memory to draw a file in", {{1, 1e9}}},
       });
@@ -163,6 +161,9 @@ Status RenderCommand::prepare() {
   if (settings_.export_id.starts_with('#')) settings_.export_id.erase(0, 1);
   if (to_standard_output_) settings_.output = kStandardStream;
   SvgInput& input = settings_.input;
+  if (settings_.max_memory_mib)
+    input.renderer_options().max_memory_bytes =
+        static_cast<std::uint64_t>(*settings_.max_memory_mib * kBytesPerMib);
   input.options().only_id = settings_.export_id;
   const Status usable = input.prepare().and_then([&] { return settings_.size.prepare(input.options().dpi); });
   if (!usable || list_fonts_) return usable;
@@ -192,26 +193,9 @@ void RenderCommand::query_files() {
   for (const std::string& file : files_) {
     progress.start(file);
     RenderJob job(settings_, file);
-    job.load();
     job.query();
     report(job.outcome());
   }
-}
-
-Result<std::string> RenderCommand::draw_files(const std::string& adapter) {
-  Batch batch(settings_, files_);
-  DeviceOptions options = {adapter};
-  if (settings_.max_memory_mib)
-    options.max_memory_bytes = static_cast<std::uint64_t>(*settings_.max_memory_mib * kBytesPerMib);
-  const Result<Device> device = Device::create(options);
-  if (!device) return std::unexpected(device.error());
-  if (const Status created = settings_.output_dir.empty() ? Status() : create_folder(settings_.output_dir);
-      !created) {
-    return std::unexpected(created.error());
-  }
-  Renderer renderer(*device, settings_.input.renderer_options());
-  std::move(batch).run(renderer, [this](const Outcome& outcome) { report(outcome); });
-  return check_interrupt().transform([&] { return device->adapter().name; });
 }
 
 ExitStatus RenderCommand::run(const CommonOptions& common) {
@@ -219,15 +203,16 @@ ExitStatus RenderCommand::run(const CommonOptions& common) {
   if (const Status usable = prepare(); !usable) return wrong_usage(usable.error().message);
   if (list_fonts_) return list_fonts(*settings_.input.options().fonts, json_);
 
-  Json adapter;
   if (query_all_) {
     query_files();
-  } else {
-    const Result<std::string> name = draw_files(common.adapter);
-    if (!name) return failed(name.error());
-    adapter = *name;
+    if (json_) print_json(Json(), {{"files", std::move(results_)}});
+    return status_;
   }
-  if (json_) print_json(adapter, {{"files", std::move(results_)}});
+  settings_.adapter = common.adapter;
+  const Result<BackEnd> back_end =
+      draw_files(settings_, files_, [this](const Outcome& outcome) { report(outcome); });
+  if (!back_end) return failed(back_end.error());
+  if (json_) print_json(*back_end, {{"files", std::move(results_)}});
   return status_;
 }
 

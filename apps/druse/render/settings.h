@@ -13,6 +13,7 @@ namespace druse::cli {
 /// What `druse render` was asked to do with each file. Several threads read it at once.
 struct RenderSettings {
   SvgInput input;
+  std::string adapter;
   std::string output;
   std::string output_dir;
   EncodeOptions encoding;

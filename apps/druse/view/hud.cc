@@ -41,12 +41,14 @@ HudRow time_row(std::string label, double time_ms) {
 }  // namespace
 
 std::vector<HudRow> describe_frames(const profile::Timeline& timeline, const Frame& frame,
-                                    const profile::Report* report) {
+                                    const profile::Report* report, Backend backend) {
   using std::to_string;
+  const bool on_cpu = backend == Backend::kCpu;
   std::vector<HudRow> rows;
   const std::vector<profile::PassStatistics> passes = timeline.report();
   if (!passes.empty()) {
-    rows.push_back({.label = "GPU time, of a 16.7 ms frame", .color = kDim});
+    rows.push_back(
+        {.label = std::string(on_cpu ? "CPU" : "GPU") + " time, of a 16.7 ms frame", .color = kDim});
     rows.push_back(time_row("all", timeline.total().average_ms));
   }
   for (std::size_t rank = 0; rank < std::min(passes.size(), kMostPasses); ++rank) {
@@ -58,14 +60,18 @@ std::vector<HudRow> describe_frames(const profile::Timeline& timeline, const Fra
   const std::string hottest = timeline.hottest().empty() ? "" : std::string(timeline.hottest()) + ", ";
   rows.push_back({"Bottleneck",
                   hottest + (report != nullptr ? std::string(to_string(report->diagnosis.bound)) : unknown)});
-  rows.push_back({"Timers", report != nullptr ? std::string(to_string(report->timers.verdict)) : unknown});
-
   const Counters& counters = frame.counters;
-  rows.push_back(
-      {"Uploaded", to_string(counters.buffer_write_bytes + counters.texture_write_bytes) + " bytes"});
-  rows.push_back({"Draws and dispatches", to_string(counters.draw_calls + counters.dispatches)});
-  rows.push_back({"Objects made, paths encoded",
-                  to_string(counters.creates()) + ", " + to_string(counters.path_encodes)});
+  if (on_cpu) {
+    rows.push_back({"Redrawn", fixed(frame.damage.width, 0) + " x " + fixed(frame.damage.height, 0) + " px"});
+    rows.push_back({"Paths encoded", to_string(counters.path_encodes)});
+  } else {
+    rows.push_back({"Timers", report != nullptr ? std::string(to_string(report->timers.verdict)) : unknown});
+    rows.push_back(
+        {"Uploaded", to_string(counters.buffer_write_bytes + counters.texture_write_bytes) + " bytes"});
+    rows.push_back({"Draws and dispatches", to_string(counters.draw_calls + counters.dispatches)});
+    rows.push_back({"Objects made, paths encoded",
+                    to_string(counters.creates()) + ", " + to_string(counters.path_encodes)});
+  }
   rows.push_back({"Resident", to_string(frame.memory.resident_bytes / 1024) + " KiB"});
   return rows;
 }

@@ -20,7 +20,7 @@ struct HudRow {
 
 /// The times and counters of the latest frames, and what the last diagnosis, if any, found.
 std::vector<HudRow> describe_frames(const profile::Timeline& timeline, const Frame& frame,
-                                    const profile::Report* report);
+                                    const profile::Report* report, Backend backend);
 /// Any text, in as many as six rows.
 std::vector<HudRow> wrapped(std::string_view text, Color color);
 

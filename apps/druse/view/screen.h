@@ -1,12 +1,13 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 
-#include "druse/profile/pass_timers.h"
+#include "back_end.h"
 #include "druse/renderer.h"
 #include "druse/slug.h"
-#include "druse/window_surface.h"
+#include "view/window.h"
 
 namespace druse::cli {
 
@@ -19,46 +20,56 @@ struct Layer {
 
 /// All that the window shows.
 struct Layers {
+  static constexpr std::size_t kCount = 3;
+
   Layer picture;  ///< It fills the window, and it alone is timed.
   Layer marks;
   Layer hud;
   /// Shows the picture in perspective, through the slug back end.
   std::optional<Camera> camera = {};
+
+  /// From the picture up.
+  const Layer& operator[](std::size_t index) const { return index == 0 ? picture : index == 1 ? marks : hud; }
 };
 
-/// Puts layers in a window with one submit a frame, as any host of Druse would.
+/// Puts layers in a window.
 class Screen {
  public:
-  static Result<Screen> create(const Device& device, WindowSurface surface, const RendererOptions& options);
+  /// The window outlives the screen.
+  static Result<std::unique_ptr<Screen>> create(const BackEnd& back_end, Window& window);
+  virtual ~Screen() = default;
 
   /// False if the window could take no frame.
-  Result<bool> show(const Layers& layers);
+  virtual Result<bool> show(const Layers& layers) = 0;
   /// Waits for the frames so far, and finishes any that was incomplete. Call show() afterwards.
-  Status settle(const Layers& layers);
+  virtual Status settle(const Layers& layers) = 0;
+  /// The window has lost its pixels.
+  virtual void expose() {}
+  virtual const profile::Timeline& timeline() const = 0;
+
   /// Makes the next frame draw the whole picture.
   void invalidate();
   Result<Image> snapshot(const Layer& layer);
-
-  const profile::Timeline& timeline() const { return timers_.timeline(); }
   /// The last frame in which the picture changed.
   const Frame& last_frame() const { return last_frame_; }
+  /// Running totals.
+  Counters counters() const { return renderer_.counters(); }
 
- private:
-  Screen(const Device& device, WindowSurface surface, profile::PassTimers timers,
-         const RendererOptions& options);
+ protected:
+  static constexpr profile::TimelineOptions kTimeline = {.max_sample_ms = 60'000, .max_passes = 1024};
 
-  Status fit(std::optional<Target>& target, const Layer& layer);
-  Result<Frame> record(const Layer& layer, std::size_t index, WGPUCommandEncoder encoder,
-                       const HostTexture& texture);
-  Result<Frame> record_tilted(const Layers& layers, WGPUCommandEncoder encoder, const HostTexture& texture);
+  explicit Screen(Renderer renderer) : renderer_(std::move(renderer)) {}
 
-  Device device_;
-  WindowSurface surface_;
-  profile::PassTimers timers_;
+  static std::uint32_t whole_px(double side_px);
+  /// Gives a layer a target that is large enough, and returns it.
+  Result<Target*> target_for(const Layers& layers, std::size_t index);
+
   Renderer renderer_;
-  std::optional<SlugRenderer> tilted_renderer_;
-  std::array<std::optional<Target>, 3> targets_;  ///< For the layers, from the picture up.
+  std::array<std::optional<Target>, Layers::kCount> targets_;
   Frame last_frame_;
 };
+
+Result<std::unique_ptr<Screen>> create_gpu_screen(const BackEnd& back_end, const Window& window);
+Result<std::unique_ptr<Screen>> create_cpu_screen(const BackEnd& back_end, const Window& window);
 
 }  // namespace druse::cli

@@ -43,19 +43,19 @@ Status ViewCommand::view(const CommonOptions& common) {
   const Result<std::unique_ptr<Window>> window =
       Window::open("druse: " + options_.file, {1.0 * width_, 1.0 * height_});
   if (!window) return std::unexpected(window.error());
-  const Result<Device> device = Device::create({common.adapter});
-  if (!device) return std::unexpected(device.error());
-  Result<Screen> screen = (*window)->create_surface(*device).and_then([&](WindowSurface surface) {
-    return Screen::create(*device, std::move(surface), input_.renderer_options());
-  });
+  const Result<BackEnd> back_end = BackEnd::open(input_, common.adapter, Work::kOpenEnded);
+  if (!back_end) return std::unexpected(back_end.error());
+  const Result<std::unique_ptr<Screen>> screen = Screen::create(*back_end, **window);
   if (!screen) return std::unexpected(screen.error());
 
-  Viewer viewer(options_, input_, *device, **window, std::move(*screen), std::move(*hud));
+  Viewer viewer(options_, input_, *back_end, **window, **screen, std::move(*hud));
   if (Status ran = viewer.run(std::move(*document), watched); !ran) return ran;
   if (!common.json) return {};
+  const Counters totals = (*screen)->counters();
   Json counters = Json::object();
-  for (const CounterField& field : kCounterFields) counters.set(field.name, device->counters().*field.member);
-  print_json(device->adapter().name, {{"file", options_.file}, {"counters", std::move(counters)}});
+  for (const CounterField& field : kCounterFields) counters.set(field.name, totals.*field.member);
+  print_json(*back_end,
+             {{"file", options_.file}, {"frames", viewer.frames()}, {"counters", std::move(counters)}});
   return {};
 }
 

@@ -19,22 +19,24 @@ constexpr double kDiagnosisMs = 500;
 /// for.
 constexpr double kDiagnosableFrameMs = 5;
 
-}  // namespace
-
-std::string totals_text(const Counters& counters) {
+/// One line that names every counter.
+std::string totals_text(const Counters& counters, std::uint64_t frames) {
   std::string text = "Totals:";
   for (const CounterField& field : kCounterFields) {
     text.append(" ").append(field.name).append("=").append(std::to_string(counters.*field.member));
   }
-  return text + "\n";
+  return text + " frames=" + std::to_string(frames) + "\n";
 }
 
-Viewer::Viewer(ViewerOptions options, SvgInput& input, Device device, Window& window, Screen screen, Hud hud)
+}  // namespace
+
+Viewer::Viewer(ViewerOptions options, SvgInput& input, BackEnd back_end, Window& window, Screen& screen,
+               Hud hud)
     : options_(std::move(options)),
       input_(input),
-      device_(std::move(device)),
+      back_end_(std::move(back_end)),
       window_(window),
-      screen_(std::move(screen)),
+      screen_(screen),
       hud_(std::move(hud)),
       time_seconds_(input.options().time_seconds.value_or(0)) {}
 
@@ -115,7 +117,10 @@ void Viewer::handle(const InputEvent& event) {
       break;
     case Kind::kScroll: navigator_.zoom(std::pow(kZoomStep, event.notches), event.cursor_px); break;
     case Kind::kKey: handle_key(event.key); return;
-    case Kind::kExposed: navigator_.set_frame(area_, window_.size_px()); break;
+    case Kind::kExposed:
+      navigator_.set_frame(area_, window_.size_px());
+      screen_.expose();
+      break;
   }
   needs_frame_ = true;
 }
@@ -125,7 +130,7 @@ void Viewer::handle_key(char key) {
     case 'q':
     case '\x1b': quitting_ = true; return;
     case 'c':
-      if (!options_.json) print(totals_text(device_.counters()));
+      if (!options_.json) print(totals_text(screen_.counters(), frames_));
       return;
     case 'f': navigator_.fit(); break;
     case ' ':
@@ -141,7 +146,7 @@ void Viewer::handle_key(char key) {
       complain(count_heat());
       break;
     case 't':
-      if (input_.renderer_options().backend == Backend::kSlug) {
+      if (back_end_.options().backend == Backend::kSlug) {
         navigator_.tilt();
       } else {
         result_ = "Tilting needs --backend slug";
@@ -183,11 +188,11 @@ InspectOptions Viewer::inspect_options() const {
           .height_px = static_cast<std::uint32_t>(picture.size_px.height),
           .budget_ms = kDiagnosisMs,
           .find_elements = false,
-          .renderer = input_.renderer_options()};
+          .renderer = back_end_.options()};
 }
 
 Status Viewer::diagnose() {
-  return inspect_document(device_, *document_, inspect_options()).transform([this](Inspection inspection) {
+  return back_end_.inspect(*document_, inspect_options()).transform([this](Inspection inspection) {
     report_ = std::move(inspection.report);
     since_advanced_.lap_ms();
   });
@@ -197,9 +202,11 @@ Status Viewer::count_heat() {
   marks_.clear_heat();
   if (!heat_) return {};
   const HeatFigure figure = *heat_;
-  return count_heat_map(device_, document_->scene(), inspect_options()).transform([&](const HeatMap& map) {
-    marks_.set_heat(map, figure, navigator_.transform());
-  });
+  const Device* device = back_end_.device();
+  Scene& scene = document_->scene();
+  const Result<HeatMap> counted = device != nullptr ? count_heat_map(*device, scene, inspect_options())
+                                                    : count_heat_map(scene, inspect_options());
+  return counted.transform([&](const HeatMap& map) { marks_.set_heat(map, figure, navigator_.transform()); });
 }
 
 Layers Viewer::layers() const {
@@ -230,7 +237,8 @@ void Viewer::update_hud() {
     if (duration_seconds_ > 0)
       rows.push_back({options_.paused ? "Paused" : "Playing", fixed(time_seconds_, 2) + " s"});
     if (heat_) rows.push_back({"Heat map", heat_ == HeatFigure::kCost ? "cost" : "overdraw"});
-    add(describe_frames(screen_.timeline(), screen_.last_frame(), report_ ? &*report_ : nullptr));
+    add(describe_frames(screen_.timeline(), screen_.last_frame(), report_ ? &*report_ : nullptr,
+                        back_end_.options().backend));
     add(wrapped(result_, Color::rgb(0x66d0ff)));
     add(wrapped("F fit · M heat map · D diagnose · T tilt Space play · S screenshot · H hide",
                 Color::rgb(0xa6a6b8)));
@@ -261,6 +269,7 @@ void Viewer::draw() {
     taken = screen_.show(shown).value_or(true);
   }
   window_took_frame_ = *taken;
+  if (window_took_frame_) ++frames_;
   needs_frame_ = !window_took_frame_;
   since_frame_.lap_ms();
   // A document's first frame is not timed, and its second tells whether a diagnosis would be quick.

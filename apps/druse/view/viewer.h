@@ -24,16 +24,15 @@ struct ViewerOptions {
   bool json = false;  ///< Prints no results as it goes.
 };
 
-/// One line that names every counter.
-std::string totals_text(const Counters& counters);
-
 /// Shows one document, and answers the mouse and the keyboard. It draws only when something has changed.
 class Viewer {
  public:
-  Viewer(ViewerOptions options, SvgInput& input, Device device, Window& window, Screen screen, Hud hud);
+  Viewer(ViewerOptions options, SvgInput& input, BackEnd back_end, Window& window, Screen& screen, Hud hud);
 
   /// Until the window is closed. `file` has been watched since before `document` was read from it.
   Status run(Document document, WatchedFile file);
+  /// How many the window has been given.
+  std::uint64_t frames() const { return frames_; }
 
  private:
   Status adopt(Document document);
@@ -57,9 +56,9 @@ class Viewer {
 
   ViewerOptions options_;
   SvgInput& input_;
-  Device device_;
+  BackEnd back_end_;
   Window& window_;
-  Screen screen_;
+  Screen& screen_;
   Hud hud_;
   Marks marks_;
   Navigator navigator_;
@@ -78,6 +77,7 @@ class Viewer {
   std::string result_;
   std::string error_;
 
+  std::uint64_t frames_ = 0;
   bool quitting_ = false;
   bool needs_frame_ = true;
   bool needs_settling_ = false;  ///< Frames have been drawn, and not yet checked and summed up.

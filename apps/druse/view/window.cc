@@ -76,6 +76,14 @@ Result<WindowSurface> Window::create_surface(const Device& device) const {
   return WindowSurface::create(device, source.chain);
 }
 
+std::uint32_t Window::x11_id() const { return static_cast<std::uint32_t>(glfwGetX11Window(window_)); }
+
+double Window::refresh_rate() {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+  return mode != nullptr && mode->refreshRate > 0 ? mode->refreshRate : 60;
+}
+
 std::vector<InputEvent> Window::wait_for_events(double seconds) {
   if (seconds > 0) {
     glfwWaitEventsTimeout(seconds);

@@ -40,6 +40,10 @@ class Window {
   Window& operator=(const Window&) = delete;
 
   Result<WindowSurface> create_surface(const Device& device) const;
+  /// What the X server knows it by.
+  std::uint32_t x11_id() const;
+  /// Of the main display, in hertz.
+  static double refresh_rate();
   /// Sleeps until something happens, or for `seconds` at most.
   std::vector<InputEvent> wait_for_events(double seconds);
   bool closing() const;
