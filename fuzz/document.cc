@@ -36,7 +36,7 @@ class Thumbnail {
                       .max_filter_work = 2'000'000,
                       .threads = 1,
                       .max_memory_bytes = 256U << 20U}};
-  Target target_ = Target::create(40, 40).value();
+  druse::Target target_ = druse::Target::create(40, 40).value();
   View view_;
 };
 

@@ -102,7 +102,7 @@ TEST_P(Live, MovingWiresOnACanvasAllocateNothingInSteadyFrames) {
   for (int number = 0; number < kPeriod; ++number) {
     const Counters work = frame(number);
     EXPECT_EQ(work.creates(), 0U);
-    EXPECT_EQ(work.buffer_writes, 1U);
+    EXPECT_EQ(work.buffer_writes, GetParam() == Backend::kCpu ? 0U : 1U);
   }
   EXPECT_EQ(heap_allocations(), before);
   EXPECT_EQ(shown(), picture_of(scene_));

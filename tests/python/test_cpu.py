@@ -46,6 +46,14 @@ def test_only_auto_opens_a_device_for_a_shader():
         effects.apply(image, COPY, renderer=druse.Renderer(backend="cpu"))
 
 
+def test_a_profile_is_of_the_renderer_that_is_given():
+    renderer = druse.Renderer(threads=1)
+    profile = druse.parse(HALF).profile(width=32, seconds=0.02, renderer=renderer)
+    assert {times.label for times in profile.passes} == {"update", "place", "edges", "shade"}
+    assert profile.timers == "trusted"
+    assert renderer.adapter.name in str(profile)
+
+
 def test_the_thread_limit_caps_new_renderers():
     druse.set_thread_limit(1)
     try:

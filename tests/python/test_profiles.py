@@ -24,7 +24,7 @@ def profile():
     for circle in document.find_all("circle"):
         circle["id"] = HOSTILE + circle.get("cx", "")
     before = document.to_svg()
-    found = document.profile(width=32, workload="pan", seconds=0.05)
+    found = document.profile(width=32, workload="pan", seconds=0.05, renderer=druse.Renderer(backend="tile"))
     assert document.to_svg() == before
     return found
 

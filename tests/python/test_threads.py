@@ -97,7 +97,7 @@ def test_ctrl_c_ends_a_long_call_and_the_exit_ends_those_of_daemon_threads():
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         try:
             signal.setitimer(signal.ITIMER_REAL, 0.2)
-            document.profile(width=32, seconds=10_000)
+            document.profile(width=4000, seconds=10_000)
         except KeyboardInterrupt:
             print(document.render().pixels[0, 0])
 

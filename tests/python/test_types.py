@@ -41,6 +41,7 @@ def agree(declared, real):
 
 def check_members(body, owner):
     declared = {node.target.id if isinstance(node, ast.AnnAssign) else node.name: node for node in body}
+    declared = {name: node for name, node in declared.items() if not re.match("_[A-Z]", name)}  # Not aliases.
     assert declared.keys() - {"__init__"} == {name for name in vars(owner) if not name.startswith("_")}
     for name, node in declared.items():
         member = getattr(owner, name)
