@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
-from .results import DRUSE, WORKLOADS, Results, Row
+from .results import DRUSE, FASTEST, WORKLOADS, Results, Row
 from .table import SOFTWARE_WARNING, number, printable, times
 
 WIDTH = 880
@@ -40,7 +40,7 @@ def speedup_text(x: float, y: float, speedup: float, note: str = "") -> str:
 
 def charted_rows(results: Results) -> list[Row]:
     """Return the rows of one task: by choice a pan, from the first suite that has any."""
-    for suite in ("frames", "large", "stress", "files"):
+    for suite in ("frames", "large", "stress", "views", "files"):
         rows = results.rows_of(suite)
         for task in ("pan", *WORKLOADS, "file to PNG"):
             if chosen := [row for row in rows if row.task == task]:
@@ -52,7 +52,7 @@ def legend(peers: list[str], y: float) -> Iterator[str]:
     x = MARGIN + 6
     for engine in (DRUSE, *peers):
         yield marker(x, y, engine) + text(x + 12, y, engine)
-        x += 78
+        x += max(78, 24 + 7 * len(engine))
     yield marker(x, y, "", hollow=True) + text(x + 12, y, "wrong or incomplete picture: not compared", FAINT)
 
 
@@ -80,7 +80,7 @@ def scene_lines(results: Results, rows: list[Row], peers: list[str], top: float)
         name = row.scene if len(row.scene) <= LONGEST_NAME else f"…{row.scene[1 - LONGEST_NAME :]}"
         yield text(MARGIN + 6, y, name)
         for engine, figure in reversed(figures.items()):
-            if figure.value:
+            if figure.value and engine in (DRUSE, *peers):
                 yield marker(place(figure.value), y, engine, hollow=bool(figure.flaw))
         ours = figures[DRUSE].sound
         yield text(columns[0], y, number(ours) if ours else "void", COLORS[DRUSE], "end")
@@ -112,10 +112,14 @@ def chart(results: Results) -> str | None:
     if not rows:
         return None
     suite, task, peers = rows[0].suite, rows[0].task, results.peers_of(rows)
+    if FASTEST in peers:
+        peers = [FASTEST]
     sizes = " or ".join(dict.fromkeys(str(row.size_px) for row in rows))
     subject = f"Milliseconds a frame, {task}" if task in WORKLOADS else f"Milliseconds, {task}"
-    title = f"{subject}, at {sizes} px on {results.adapter}"
-    versions = "; ".join(f"{name}: {results.versions[name].split(',')[0]}" for name in (DRUSE, *peers))
+    machine = results.processor if suite in ("views", "files") and results.processor else results.adapter
+    title = f"{subject}, at {sizes} px on {machine}"
+    engines = [name for name in (DRUSE, *results.peers_of(rows)) if name != FASTEST]
+    versions = "; ".join(f"{name}: {results.versions[name].split(',')[0]}" for name in engines)
     parts = [
         text(MARGIN, 30, title, extra='font-size="16" font-weight="bold"'),
         text(MARGIN, 54, SOFTWARE_WARNING, LOSS)

@@ -2,7 +2,7 @@
 
 A peer's driver reads one JSON job on standard input:
 
-    adapter                           The name of the GPU that Druse uses
+    adapter                           The name of the GPU that Druse uses, if it uses one
     file                              Or null, to ask only whether the driver can run
     document_width, document_height   The document's own size
     width, height, scale              The target's size, and its pixels for each of the document's
@@ -16,20 +16,21 @@ It prints `version` and, for each of `workloads`, `ms` and optionally `incomplet
 
 import json
 import os
-import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from .results import WORKLOADS
 
-PEERS = ["Vello", "Skia", "resvg"]
+GPU_PEERS = ["Vello", "Skia"]
+CPU_PEERS = ["vello_cpu", "Blend2D", "Skia", "resvg"]
+PEERS = list(dict.fromkeys(GPU_PEERS + CPU_PEERS))
 VIEW_WORKLOADS = ["redraw", "pan", "zoom"]
 SKIA_DRIVER = Path(__file__).resolve().parent.parent / "peers/skia_driver.py"
+STOPWATCH = Path(__file__).resolve().with_name("stopwatch.py")
 
 type Report = dict[str, Any]
 type Arguments = Sequence[str | int | Path]
@@ -37,6 +38,13 @@ type Arguments = Sequence[str | int | Path]
 
 class EngineError(Exception):
     pass
+
+
+@dataclass(frozen=True)
+class Usage:
+    elapsed_ms: float
+    processor_ms: float
+    peak_mib: float
 
 
 @dataclass(frozen=True)
@@ -71,10 +79,13 @@ class Program:
         report: Report = json.loads(self.run(*arguments, text=text))
         return report
 
-    def elapsed_ms(self, *arguments: str | int | Path) -> float:
-        start = time.perf_counter()
-        self.run(*arguments)
-        return 1000 * (time.perf_counter() - start)
+    def usages(self, commands: Sequence[Arguments], cores: int) -> list[Usage]:
+        """Run it with each list of arguments, on at most that many cores."""
+        whole = [[str(part) for part in (*self.command, *arguments)] for arguments in commands]
+        job = {"commands": whole, "cores": cores, "timeout_s": self.timeout_s}
+        patience_s = self.timeout_s * len(commands) + 60
+        stopwatch = replace(self, command=[sys.executable, "-I", "-S", STOPWATCH], timeout_s=patience_s)
+        return [Usage(**usage) for usage in json.loads(stopwatch.run(text=json.dumps(job)))]
 
 
 @dataclass(frozen=True)
@@ -88,43 +99,62 @@ class Driver:
 
 @dataclass
 class Peers:
-    drivers: list[Driver]
-    resvg: Program | None
-    versions: dict[str, str]
-    absent: dict[str, str]
+    gpu_drivers: list[Driver] = field(default_factory=list)
+    cpu_drivers: list[Driver] = field(default_factory=list)
+    resvg: Program | None = None  # Its command
+    versions: dict[str, str] = field(default_factory=dict)
+    absent: dict[str, str] = field(default_factory=dict)
 
 
-def find_peers(names: list[str], folder: Path, adapter: str, timeout_s: float) -> Peers:
+def peer_files(name: str, folder: Path) -> list[Path]:
+    """Return the programs and libraries that install.py gives a peer, or nothing if it is not installed."""
+    cpu_driver = "bin/cpu-driver"
+    needed = {
+        "Vello": ["bin/vello-driver"],
+        "Skia": ["site/skia*.so"],
+        "vello_cpu": [cpu_driver],
+        "Blend2D": [cpu_driver, "lib/libblend2d.so"],
+        "resvg": [cpu_driver, "bin/resvg"],
+    }
+    found = [next(folder.glob(pattern), None) for pattern in needed[name]]
+    return list(filter(None, found)) if all(found) else []
+
+
+def find_peers(
+    gpu_names: list[str], cpu_names: list[str], folder: Path, adapter: str, timeout_s: float
+) -> Peers:
     """Try each peer once, and keep those that run. `folder` is laid out by install.py."""
     environment = dict(os.environ)
     for variable, part in (("LD_LIBRARY_PATH", "lib"), ("PYTHONPATH", "site")):
         environment[variable] = os.pathsep.join(filter(None, [str(folder / part), os.getenv(variable)]))
+    peers = Peers()
 
     def program(*command: str | Path) -> Program:
         return Program(command, timeout_s, environment)
 
-    vello = folder / "bin/vello-driver"
-    resvg = shutil.which("resvg", path=folder / "bin") or shutil.which("resvg")
-    skia = [program(sys.executable, SKIA_DRIVER, *mode) for mode in ([], ["--msaa"])]
-    installed = {"Vello": vello.exists(), "Skia": any(folder.glob("site/skia*")), "resvg": bool(resvg)}
-    drivers = {
-        "Vello": Driver("Vello", [program(vello)], WORKLOADS),
-        "Skia": Driver("Skia", skia, VIEW_WORKLOADS),
-    }
+    def skia(*mode: str) -> Program:
+        return program(sys.executable, SKIA_DRIVER, *mode)
 
-    peers = Peers([], None, {}, {})
-    for name in names:
+    def works(name: str, driver: Driver) -> bool:
         try:
-            if not installed[name]:
+            if not peer_files(name, folder):
                 raise EngineError(f"not installed (./dev bench --install {name})")
-            if name in drivers:
-                job = json.dumps({"adapter": adapter, "file": None})
-                peers.versions[name] = drivers[name].modes[0].report(text=job)["version"]
-                peers.drivers.append(drivers[name])
-            elif resvg:
-                tool = Program([resvg], timeout_s)
-                peers.versions[name] = tool.run("--version").strip()
-                peers.resvg = tool
+            job = json.dumps({"adapter": adapter, "file": None})
+            peers.versions[driver.name] = driver.modes[0].report(text=job)["version"]
         except EngineError as error:
-            peers.absent[name] = str(error)
+            peers.absent[driver.name] = str(error)
+        return driver.name in peers.versions
+
+    gpu = {
+        "Vello": Driver("Vello", [program(folder / "bin/vello-driver")], WORKLOADS),
+        "Skia": Driver("Skia", [skia(), skia("--msaa")], VIEW_WORKLOADS),
+    }
+    cpu = {
+        name: Driver(name, [program(folder / "bin/cpu-driver", name)], VIEW_WORKLOADS) for name in CPU_PEERS
+    }
+    cpu["Skia"] = Driver("Skia raster", [skia("--raster")], VIEW_WORKLOADS)
+    peers.gpu_drivers = [gpu[name] for name in gpu_names if works(name, gpu[name])]
+    peers.cpu_drivers = [cpu[name] for name in cpu_names if works(name, cpu[name])]
+    if "resvg" in peers.versions:
+        peers.resvg = Program([folder / "bin/resvg"], timeout_s)
     return peers

@@ -1,4 +1,4 @@
-"""The suites that time whole commands, from an SVG file to a PNG file."""
+"""The suites that time whole commands, from SVG to PNG, with Druse's own choice of back end."""
 
 import statistics
 from collections import Counter
@@ -7,40 +7,53 @@ from dataclasses import replace
 from pathlib import Path
 
 from . import likeness
-from .engines import Arguments, EngineError, Program
-from .results import DRUSE, Figure
+from .engines import Arguments, EngineError, Program, Usage
+from .results import DRUSE, FILE_SIZE, PEAK_MEMORY, Figure
 from .session import Case, Session
 
 BATCH_WIDTH_PX = 256
 MOST_REPEATS = 3
+CORES = 2
+RENDER = ["render", "--quiet"]
 
 
-def median_ms(session: Session, program: Program, commands: list[Arguments]) -> float:
-    repeats = range(min(session.results.method["repeats"], MOST_REPEATS))
-    return statistics.median(sum(program.elapsed_ms(*command) for command in commands) for _ in repeats)
+def median_usage(session: Session, program: Program, commands: list[Arguments]) -> Usage:
+    """Return the times of all the commands together, and the peak of the one that needs most memory."""
+    repeats = min(session.results.method["repeats"], MOST_REPEATS)
+    usages = program.usages(commands * repeats, CORES)
+    rounds = [usages[start : start + len(commands)] for start in range(0, len(usages), len(commands))]
+    return Usage(
+        statistics.median(sum(usage.elapsed_ms for usage in each) for each in rounds),
+        statistics.median(sum(usage.processor_ms for usage in each) for each in rounds),
+        max(usage.peak_mib for usage in usages),
+    )
 
 
-def convert(session: Session, case: Case, task: str, size: Arguments) -> None:
+def convert(session: Session, case: Case) -> None:
     ours, theirs = (session.pictures(case, engine) / "out.png" for engine in (DRUSE, "resvg"))
-    command = [*session.command("render"), *size, case.file, "-o", ours]
+    size: Arguments = ["-w", case.size_px, "-h", case.size_px]
+
+    def add(engine: str, usage: Usage, picture: Path, flaw: str | None = None) -> None:
+        session.results.add(case.row("file to PNG"), engine, Figure(usage.elapsed_ms, flaw))
+        session.results.add(case.row("processor time"), engine, Figure(usage.processor_ms, flaw))
+        session.results.add(case.row(FILE_SIZE), engine, Figure(picture.stat().st_size / 1024, flaw))
+
     try:
-        session.druse.run(*command)  # Warms the driver's shader cache.
-        session.results.add(case.row(task), DRUSE, Figure(median_ms(session, session.druse, [command])))
+        add(DRUSE, median_usage(session, session.druse, [[*RENDER, *size, case.file, "-o", ours]]), ours)
     except EngineError as error:
-        session.fail(case.row(task), error)
+        session.fail(case.row("file to PNG"), error)
         return
     if session.peers.resvg:
         try:
-            ms = median_ms(session, session.peers.resvg, [[*size, case.file, theirs]])
-            figure = Figure(ms, likeness.flaw(theirs, ours))
+            usage = median_usage(session, session.peers.resvg, [[*size, case.file, theirs]])
+            add("resvg", usage, theirs, likeness.flaw(theirs, ours))
         except EngineError as error:
-            figure = Figure(None, f"failed: {error}")
-        session.results.add(case.row(task), "resvg", figure)
+            session.results.add(case.row("file to PNG"), "resvg", Figure(None, f"failed: {error}"))
 
 
 def files(session: Session) -> None:
     for case in session.each(session.cases("files", session.size_px)):
-        convert(session, case, "file to PNG", ["-w", case.size_px, "-h", case.size_px])
+        convert(session, case)
 
 
 def numbered_by_stem(cases: list[Case]) -> dict[Case, str]:
@@ -54,27 +67,22 @@ def numbered_by_stem(cases: list[Case]) -> dict[Case, str]:
 
 
 def batch(session: Session) -> None:
-    """All the files in one `druse render`, against a resvg for each. Then the smallest file alone."""
-    cases = session.cases("batch", BATCH_WIDTH_PX)
-    if not cases:
-        return
-    size: Arguments = ["-w", BATCH_WIDTH_PX]
-    for whole in session.each([replace(cases[0], scene=f"{len(cases)} files")]):
-        time_batch(session, whole, numbered_by_stem(cases), size)
-    for smallest in session.each([min(cases, key=lambda case: case.file.stat().st_size)]):
-        convert(session, smallest, "smallest file", size)
+    """All the files in one `druse render`, and then in one each, against a resvg for each."""
+    if cases := session.cases("batch", BATCH_WIDTH_PX, session.small_folder):
+        for whole in session.each([replace(cases[0], scene=f"{len(cases)} files")]):
+            time_batch(session, whole, numbered_by_stem(cases))
 
 
-def time_batch(session: Session, whole: Case, batches: dict[Case, str], size: Arguments) -> None:
+def time_batch(session: Session, whole: Case, batches: dict[Case, str]) -> None:
     ours, theirs = session.pictures(whole, DRUSE), session.pictures(whole, "resvg") / "out.png"
     resvg = session.peers.resvg
+    size: Arguments = ["-w", BATCH_WIDTH_PX]
 
     def commands(cases: list[Case]) -> list[Arguments]:
         groups: dict[str, list[Path]] = {}
         for case in cases:
             groups.setdefault(batches[case], []).append(case.file)
-        render = [*session.command("render"), *size]
-        return [[*render, "--out-dir", ours / name, *files] for name, files in groups.items()]
+        return [[*RENDER, *size, "--out-dir", ours / name, *files] for name, files in groups.items()]
 
     def is_comparable(case: Case) -> bool:
         picture = ours / batches[case] / f"{case.file.stem}.png"
@@ -94,11 +102,18 @@ def time_batch(session: Session, whole: Case, batches: dict[Case, str], size: Ar
     kept = list(filter(is_comparable, batches))
     if not kept:
         return
-    row = replace(whole, scene=f"{len(kept)} of {whole.scene}").row("one batch")
+    row = replace(whole, scene=f"{len(kept)} of {whole.scene}").row
+
+    def add(engine: str, together: Usage, apart: Usage) -> None:
+        session.results.add(row("one batch"), engine, Figure(together.elapsed_ms))
+        session.results.add(row("a process each"), engine, Figure(apart.elapsed_ms))
+        session.results.add(row(PEAK_MEMORY), engine, Figure(apart.peak_mib))
+
     try:
-        session.results.add(row, DRUSE, Figure(median_ms(session, session.druse, commands(kept))))
+        each: list[Arguments] = [[*RENDER, *size, case.file, "-o", ours / "out.png"] for case in kept]
+        add(DRUSE, *(median_usage(session, session.druse, some) for some in (commands(kept), each)))
         if resvg:
-            each: list[Arguments] = [[*size, case.file, theirs] for case in kept]
-            session.results.add(row, "resvg", Figure(median_ms(session, resvg, each)))
+            usage = median_usage(session, resvg, [[*size, case.file, theirs] for case in kept])
+            add("resvg", usage, usage)
     except EngineError as error:
-        session.fail(row, error)
+        session.fail(row("one batch"), error)

@@ -1,9 +1,10 @@
-"""The suites that time frames."""
+"""How frames are timed, and the suites that time them on a GPU."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from . import likeness, scenes
 from .engines import VIEW_WORKLOADS, Arguments, Driver, EngineError, Program, Report
@@ -16,23 +17,43 @@ THUMBNAIL_PX = 256
 VOID = "void: incomplete frames"
 
 
-def druse_bench(session: Session, case: Case, *options: str | int | Path) -> Report:
-    report = session.druse.report(
-        *session.command("bench"), case.file, "--size", case.size_px, "--json", *options
-    )
-    scene: Report = report["scenes"][0]
+@dataclass(frozen=True)
+class Contest:
+    """How Druse is run, and against whom."""
+
+    options: Arguments
+    drivers: Sequence[Driver] = ()
+    engine: str = DRUSE  # The column of its figures
+    most_frames: int | None = None  # In the warm-up and in each loop
+    measures_loading: bool = False  # The time to a first frame, and the GPU's memory
+
+    def shortened(self, most_frames: int) -> Self:
+        return replace(self, most_frames=most_frames)
+
+    def method(self, session: Session) -> dict[str, int]:
+        method = session.results.method
+        most = self.most_frames
+        return method | {name: min(method[name], most) for name in ("warmup", "frames") if most}
+
+
+def on_gpu(session: Session, *options: str) -> Contest:
+    tile = ["--backend=tile", f"--adapter={session.results.adapter}", *options]
+    return Contest(tile, session.peers.gpu_drivers, measures_loading=True)
+
+
+def druse_bench(session: Session, case: Case, contest: Contest, *options: str | int | Path) -> Report:
+    common: Arguments = ["--quiet", "--json", "--size", case.size_px, *contest.options]
+    scene: Report = session.druse.report("bench", case.file, *common, *options)["scenes"][0]
     return scene
 
 
-def measure_druse(
-    session: Session, case: Case, workloads: list[str], options: Arguments = ()
-) -> Report | None:
+def measure_druse(session: Session, case: Case, contest: Contest, workloads: list[str]) -> Report | None:
     """Add Druse's figures. The reference pictures are those of a new renderer, which reuses no pixels."""
-    method = [f"--{name}={count}" for name, count in session.results.method.items()]
+    method = [f"--{name}={count}" for name, count in contest.method(session).items()]
     chosen = [f"--workload={workload}" for workload in workloads]
     folder = session.pictures(case, DRUSE)
     try:
-        scene = druse_bench(session, case, *method, *chosen, "--dump", folder, *options)
+        scene = druse_bench(session, case, contest, *method, *chosen, "--dump", folder)
     except EngineError as error:
         for workload in workloads:
             session.fail(case.row(workload), error)
@@ -41,9 +62,10 @@ def measure_druse(
     for workload in workloads:
         measured = scene["workloads"][workload]
         flaw = VOID if measured["counters"]["incomplete_frames"] else flaws[workload]
-        session.results.add(case.row(workload), DRUSE, Figure(measured["ms"], flaw))
-    session.results.add(case.row("load"), DRUSE, Figure(scene["load_ms"]))
-    session.results.add(case.row("memory"), DRUSE, Figure(scene["peak_gpu_bytes"] / 2**20))
+        session.results.add(case.row(workload), contest.engine, Figure(measured["ms"], flaw))
+    if contest.measures_loading:
+        session.results.add(case.row("load"), DRUSE, Figure(scene["load_ms"]))
+        session.results.add(case.row("memory"), DRUSE, Figure(scene["peak_gpu_bytes"] / 2**20))
     return scene
 
 
@@ -83,8 +105,9 @@ def play(session: Session, case: Case, mode: Program, job: Report) -> dict[str, 
     return figures
 
 
-def measure_peer(session: Session, case: Case, driver: Driver, scene: Report, workloads: list[str]) -> None:
-    method = session.results.method
+def measure_peer(
+    session: Session, case: Case, driver: Driver, scene: Report, method: dict[str, int], workloads: list[str]
+) -> None:
     job = {
         "adapter": session.results.adapter,
         "file": str(case.file),
@@ -105,28 +128,29 @@ def measure_peer(session: Session, case: Case, driver: Driver, scene: Report, wo
         session.results.add(case.row(task), driver.name, best)
 
 
-def compare(session: Session, cases: Sequence[Case], workloads: list[str]) -> None:
-    if not (workloads := session.chosen_workloads(workloads)):
-        return
-    for case in session.each(cases):
-        if scene := measure_druse(session, case, workloads):
-            for driver in session.peers.drivers:
-                measure_peer(session, case, driver, scene, workloads)
+def compare(session: Session, case: Case, contest: Contest, offered: list[str]) -> None:
+    workloads = session.chosen_workloads(offered)
+    if workloads and (scene := measure_druse(session, case, contest, workloads)):
+        for driver in contest.drivers:
+            measure_peer(session, case, driver, scene, contest.method(session), workloads)
 
 
 def frames(session: Session) -> None:
-    compare(session, session.cases("frames", session.size_px), WORKLOADS)
+    for case in session.each(session.cases("frames", session.size_px)):
+        compare(session, case, on_gpu(session), WORKLOADS)
 
 
 def large(session: Session) -> None:
-    compare(session, session.cases("large", round(session.size_px * LARGE_FACTOR)), VIEW_WORKLOADS)
+    for case in session.each(session.cases("large", round(session.size_px * LARGE_FACTOR))):
+        compare(session, case, on_gpu(session), VIEW_WORKLOADS)
 
 
 def stress(session: Session) -> None:
     size_px = session.size_px
     sizes = {"town-300k": size_px, "coast-5m": size_px, "dots-1m": min(size_px, THUMBNAIL_PX)}
     chosen = filter(session.is_chosen, sizes)
-    compare(session, [session.generated("stress", name, sizes[name]) for name in chosen], VIEW_WORKLOADS)
+    for case in session.each([session.generated("stress", name, sizes[name]) for name in chosen]):
+        compare(session, case, on_gpu(session), VIEW_WORKLOADS)
 
 
 def growth(session: Session) -> None:
@@ -135,14 +159,14 @@ def growth(session: Session) -> None:
     part = replace(whole, scene="town-300k, the same part")
     view_box = "--view-box=0 0 {} {}".format(*(side * scenes.BLOCK for side in scenes.SMALL_TOWN))
     for case in session.each([small, whole, part]):
-        measure_druse(session, case, VIEW_WORKLOADS, [view_box] if case is part else [])
+        measure_druse(session, case, on_gpu(session, *([view_box] if case is part else [])), VIEW_WORKLOADS)
 
 
 def dive(session: Session) -> None:
     for case in session.each(session.cases("dive", session.size_px)):
         median, worst = (case.row(f"{name} of {session.dive_frames:,}") for name in ("median", "worst"))
         try:
-            dived = druse_bench(session, case, "--dive", session.dive_frames)["dive"]
+            dived = druse_bench(session, case, on_gpu(session), "--dive", session.dive_frames)["dive"]
         except EngineError as error:
             session.fail(worst, error)
             continue

@@ -43,8 +43,10 @@ def flaw(picture: Path, reference: Path) -> str | None:
         return None
     actual, expected = premultiplied(picture), premultiplied(reference)
     (width, height), (wanted_width, wanted_height) = actual[0].size, expected[0].size
-    if (width, height) != (wanted_width, wanted_height):
+    if max(abs(width - wanted_width), abs(height - wanted_height)) > 1:
         return f"unlike: {width} x {height} px, not {wanted_width} x {wanted_height}"
+    # Engines round a fitted side differently, and stretch the page to it.
+    actual = [channel.resize(expected[0].size, Image.Resampling.BILINEAR) for channel in actual]
     if is_plain(actual) and not is_plain(expected):
         return "blank"
     error = reduce(ImageChops.lighter, map(ImageChops.difference, actual, expected))

@@ -1,4 +1,4 @@
-"""Packs the benchmark as one file, for a machine that has a GPU driver, Python and nothing else."""
+"""Packs the benchmark as one file, for a machine that has Python, perhaps a GPU driver, and nothing else."""
 
 import sys
 import tempfile
@@ -7,14 +7,14 @@ from pathlib import Path
 
 import PIL
 
-from .engines import SKIA_DRIVER
+from .engines import SKIA_DRIVER, peer_files
 from .install import SKIA, run
 from .session import svg_files
 from .unpack import PYTHON
 
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE.parent.parent
-COMPRESSED = (".xz", ".whl", ".svgz")
+COMPRESSED = (".xz", ".svgz")
 
 
 def download_wheels(requirements: list[str], folder: Path) -> list[Path]:
@@ -33,20 +33,32 @@ def download_wheels(requirements: list[str], folder: Path) -> list[Path]:
     return sorted(folder.glob("*.whl"))
 
 
-def pack(output: Path, peers_dir: Path, scenes_dir: Path | None) -> None:
-    """Take the peers that are installed, and the SVG files of `scenes_dir`."""
+def pack(output: Path, peers: list[str], peers_dir: Path, folders: dict[str, Path | None]) -> None:
+    """Take those of the peers that are installed, and the SVG files of each folder under its name."""
     run(ROOT / "dev", "bundle")
     members = {"__main__.py": PACKAGE / "unpack.py", "druse.tar.xz": ROOT / "build/druse.tar.xz"}
     members |= {str(file.relative_to(ROOT)): file for file in [*PACKAGE.glob("*.py"), SKIA_DRIVER]}
-    for file in [*peers_dir.glob("bin/*"), *peers_dir.glob("lib/*")]:
-        members[f"peers/{file.relative_to(peers_dir)}"] = file
-    if scenes_dir:
-        members |= {f"scenes/{file.relative_to(scenes_dir)}": file for file in svg_files(scenes_dir)}
-    requirements = [f"pillow=={PIL.__version__}", *([SKIA] if any(peers_dir.glob("site/skia*")) else [])]
+    installed = {peer: files for peer in peers if (files := peer_files(peer, peers_dir))}
+    programs = [file for peer, files in installed.items() if peer != "Skia" for file in files]
+    members |= {
+        f"peers/{file.relative_to(peers_dir)}": file for file in [*programs, *peers_dir.glob("lib/*")]
+    }
+    for name, folder in folders.items():
+        members |= (
+            {f"{name}/{file.relative_to(folder)}": file for file in svg_files(folder)} if folder else {}
+        )
+    requirements = [f"pillow=={PIL.__version__}", *([SKIA] if "Skia" in installed else [])]
 
     output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=output.parent) as work:
-        members |= {f"wheels/{wheel.name}": wheel for wheel in download_wheels(requirements, Path(work))}
+        # What is in the wheels is a quarter smaller in LZMA.
+        site = Path(work, "site")
+        for wheel in download_wheels(requirements, Path(work)):
+            with zipfile.ZipFile(wheel) as package:
+                package.extractall(site)
+        members |= {
+            f"peers/site/{file.relative_to(site)}": file for file in site.rglob("*") if file.is_file()
+        }
         unfinished = Path(work, "packed")
         with zipfile.ZipFile(unfinished, "w", strict_timestamps=False) as archive:
             for name, file in members.items():

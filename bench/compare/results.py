@@ -7,6 +7,10 @@ from pathlib import Path
 
 FORMAT = 1
 DRUSE = "Druse"
+FASTEST = "Fastest peer"  # Of those that drew a row's picture right
+ONE_THREAD = "Druse on one thread"
+PEAK_MEMORY, FILE_SIZE = "peak memory", "file size"
+UNITS = {"memory": "MiB", PEAK_MEMORY: "MiB", FILE_SIZE: "KiB"}  # By task. The others are in milliseconds
 WORKLOADS = ["redraw", "pan", "zoom", "drag", "animate"]
 
 
@@ -22,7 +26,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Figure:
-    value: float | None  # Milliseconds, or MiB for memory
+    value: float | None  # See UNITS
     flaw: str | None = None  # Why it cannot be compared
 
     @property
@@ -50,11 +54,12 @@ class Mean:
 
 @dataclass
 class Results:
-    adapter: str
+    adapter: str  # Empty if no suite used one
     driver: str
     software: bool
     cores: int
     method: dict[str, int]
+    processor: str = ""
     versions: dict[str, str] = field(default_factory=dict)
     absent: dict[str, str] = field(default_factory=dict)  # Why each peer did not run
     rows: dict[Row, dict[str, Figure]] = field(default_factory=dict)  # By engine
@@ -66,7 +71,8 @@ class Results:
         return [row for row in self.rows if row.suite == suite]
 
     def peers_of(self, rows: list[Row]) -> list[str]:
-        return list(dict.fromkeys(engine for row in rows for engine in self.rows[row] if engine != DRUSE))
+        peers = dict.fromkeys(engine for row in rows for engine in self.rows[row] if engine != DRUSE)
+        return sorted(peers, key=lambda peer: peer == FASTEST)
 
     def speedup(self, row: Row, peer: str) -> float | None:
         ours, theirs = (self.rows[row].get(engine, Figure(None)).sound for engine in (DRUSE, peer))
@@ -114,8 +120,9 @@ def merged(paths: list[Path]) -> Results:
     for path in paths[1:]:
         part = load(path)
         same_versions = all(results.versions.get(name, v) == v for name, v in part.versions.items())
-        if (part.adapter, part.method) != (results.adapter, results.method) or not same_versions:
-            raise ValueError(f"{path} differs from {paths[0]} in its adapter, method or versions")
+        same_machine = (part.adapter, part.processor) == (results.adapter, results.processor)
+        if not same_machine or part.method != results.method or not same_versions:
+            raise ValueError(f"{path} differs from {paths[0]} in its adapter, processor, method or versions")
         results.rows |= part.rows
         results.versions |= part.versions
         results.absent |= part.absent

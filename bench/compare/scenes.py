@@ -169,6 +169,7 @@ SCENES: dict[str, Callable[[], Iterator[str]]] = {
     "clips": clips,
     "blurs": blurs,
     "town-30k": partial(town, *SMALL_TOWN),
+    "town-100k": partial(town, 400, 250),
     "town-300k": partial(town, *LARGE_TOWN),
     "coast-5m": partial(coast, 5_000_000),
     "dots-1m": partial(dots, 1_000_000),

@@ -29,6 +29,7 @@ class Session:
     results: Results
     results_file: Path
     folder: Path | None  # Of the scenes; without one they are generated
+    small_folder: Path | None  # Of the batch, if it has files of its own
     patterns: list[str]
     workloads: list[str]
     size_px: int
@@ -36,9 +37,6 @@ class Session:
     generated_dir: Path
     pictures_dir: Path
     failed: bool = False
-
-    def command(self, name: str) -> list[str]:
-        return [name, "--quiet", f"--adapter={self.results.adapter}"]
 
     def is_chosen(self, scene: str) -> bool:
         return any(fnmatchcase(scene, pattern) for pattern in self.patterns)
@@ -49,10 +47,10 @@ class Session:
     def generated(self, suite: str, name: str, size_px: int) -> Case:
         return Case(suite, name, size_px, scenes.generate(name, self.generated_dir))
 
-    def cases(self, suite: str, size_px: int) -> list[Case]:
-        if self.folder is None:
+    def cases(self, suite: str, size_px: int, folder: Path | None = None) -> list[Case]:
+        if (folder := folder or self.folder) is None:
             return [self.generated(suite, name, size_px) for name in filter(self.is_chosen, scenes.ORDINARY)]
-        files = {file.relative_to(self.folder): file for file in svg_files(self.folder)}
+        files = {file.relative_to(folder): file for file in svg_files(folder)}
         bare_names = [name.with_suffix("") for name in files]
         cases = [
             Case(suite, str(bare if bare_names.count(bare) == 1 else name), size_px, files[name])

@@ -1,6 +1,6 @@
 """Results as Markdown."""
 
-from .results import DRUSE, Figure, Results, Row
+from .results import DRUSE, UNITS, Figure, Results, Row
 
 TITLES = {
     "frames": "Frames",
@@ -8,12 +8,16 @@ TITLES = {
     "stress": "Very large scenes",
     "growth": "Ten times the paths",
     "dive": "A first zoom from 1x to 10,000x",
-    "files": "File to PNG",
-    "batch": "Small pictures",
+    "views": "A moving view on the CPU, on one thread",
+    "filters": "Filters on the CPU, on one thread",
+    "threads": "A thread for each core, against one",
+    "drag": "An edit on the CPU, on one thread",
+    "files": "File to PNG, on two cores",
+    "batch": "Small pictures, on two cores",
 }
 METHOD = """\
 Times are in ms. A frame's is the median of {repeats} loops of {frames} frames, after {warmup} to warm up.
-A speed-up is the peer's time over Druse's. Figures in brackets are not compared."""
+A speed-up is the peer's figure over Druse's. Figures in brackets are not compared."""
 SOFTWARE_WARNING = "A software driver: its frame times say nothing about any GPU."
 
 
@@ -41,7 +45,7 @@ def cell(figure: Figure | None, row: Row) -> str:
         return ""
     if figure.value is None:
         return figure.flaw or ""
-    value = number(figure.value) + (" MiB" if row.task == "memory" else "")
+    value = number(figure.value) + (f" {UNITS[row.task]}" if row.task in UNITS else "")
     return f"({value}) {figure.flaw}" if figure.flaw else value
 
 
@@ -92,9 +96,10 @@ def table(results: Results) -> str:
     engines = [[name, version] for name, version in results.versions.items()]
     engines += [[name, f"Did not run: {why}"] for name, why in results.absent.items()]
     parts = [
-        f"# {results.adapter}",
+        f"# {results.adapter or results.processor}",
         SOFTWARE_WARNING if results.software else "",
-        f"Driver: {results.driver}. CPU cores: {results.cores}.",
+        (f"Driver: {results.driver}. " if results.adapter else "")
+        + f"CPU: {results.processor or 'unknown'}, {results.cores} cores.",
         METHOD.format(**results.method),
         grid([["Engine", "Version"], *engines]),
     ]

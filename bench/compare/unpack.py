@@ -16,9 +16,6 @@ def unpack(archive: Path, folder: Path) -> None:
         packed.extractall(folder)
     with tarfile.open(folder / "druse.tar.xz") as bundle:
         bundle.extractall(folder, filter="data")
-    for wheel in folder.glob("wheels/*.whl"):
-        with zipfile.ZipFile(wheel) as package:
-            package.extractall(folder / "peers/site")
     for program in folder.glob("peers/bin/*"):
         program.chmod(0o755)
 
@@ -35,6 +32,8 @@ def main() -> int:
         options = [f"--druse={folder}/druse/bin/druse", f"--peers-dir={folder}/peers"]
         if (folder / "scenes").exists():
             options.append(f"--packed-scenes={folder}/scenes")
+        if (folder / "small").exists():
+            options.append(f"--small={folder}/small")
         command = [sys.executable, "-P", "-m", "compare", *options, *sys.argv[1:]]
         return subprocess.run(command, env=environment, check=False).returncode
 

@@ -1,4 +1,4 @@
-"""Times Skia's GPU back end, on OpenGL through EGL, as it replays a picture recorded from an SVG.
+"""Times Skia as it replays a picture recorded from an SVG: on headless OpenGL, or with --raster on the CPU.
 
 It reads a job on standard input and prints a report; bench/compare/engines.py describes both.
 """
@@ -17,6 +17,7 @@ import skia
 
 PERIOD_FRAMES = 40
 PATIENCE_MS = 3000
+RASTER_PATIENCE_MS = 500
 CACHE_BYTES = 2 << 30
 
 EGL_PLATFORM_DEVICE = 0x313F
@@ -118,27 +119,53 @@ class Player:
         return statistics.median(self.loop_ms(workload, range(start, start + frames)) for start in starts)
 
 
+class RasterPlayer(Player):
+    """Timed as in bench/peers/cpu/src/motion.rs."""
+
+    def loop_ms(self, workload: str, frames: range) -> float:
+        start = time.process_time()
+        for frame in frames:
+            self.draw(workload, frame)
+        return 1000 * (time.process_time() - start) / len(frames)
+
+    def measure(self, workload: str, warmup: int, frames: int, repeats: int) -> float:
+        self.draw(workload, 0)
+        is_slow = 8 * self.loop_ms(workload, range(1, 2)) > RASTER_PATIENCE_MS
+        stride = 1 if frames != PERIOD_FRAMES else 10 if is_slow else 5
+        played = range((stride + 1) // 2, frames + 1, stride)
+        loops_ms = [self.loop_ms(workload, played)]
+        while len(loops_ms) < repeats and sum(loops_ms) * len(played) < RASTER_PATIENCE_MS:
+            loops_ms.append(self.loop_ms(workload, played))
+        return min(loops_ms)
+
+
+def gpu_surface(context: Any, job: dict[str, Any]) -> Any:
+    flags = skia.SurfaceProps.kDynamicMSAA_Flag if "--msaa" in sys.argv else 0
+    return skia.Surface.MakeRenderTarget(
+        context,
+        skia.Budgeted.kNo,
+        skia.ImageInfo.Make(job["width"], job["height"], skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType),
+        surfaceProps=skia.SurfaceProps(int(flags), skia.kUnknown_PixelGeometry),
+    )
+
+
 def main() -> None:
     job = json.load(sys.stdin)
-    adapter = make_current(job["adapter"])
-    context = skia.GrDirectContext.MakeGL(skia.GrGLInterface.MakeEGL())
-    if context is None:
-        sys.exit(f"Skia cannot use OpenGL on {adapter}")
-    context.setResourceCacheLimit(CACHE_BYTES)
-    report: dict[str, Any] = {"version": f"skia-python {skia.__version__}, OpenGL on {adapter}"}
+    report: dict[str, Any] = {"version": f"skia-python {skia.__version__}"}
+    is_raster = "--raster" in sys.argv
+    if not is_raster:
+        adapter = make_current(job["adapter"])
+        context = skia.GrDirectContext.MakeGL(skia.GrGLInterface.MakeEGL())
+        if context is None:
+            sys.exit(f"Skia cannot use OpenGL on {adapter}")
+        context.setResourceCacheLimit(CACHE_BYTES)
+        report["version"] += f", OpenGL on {adapter}"
     if job["file"] is not None:
-        flags = skia.SurfaceProps.kDynamicMSAA_Flag if "--msaa" in sys.argv else 0
-        surface = skia.Surface.MakeRenderTarget(
-            context,
-            skia.Budgeted.kNo,
-            skia.ImageInfo.Make(
-                job["width"], job["height"], skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType
-            ),
-            surfaceProps=skia.SurfaceProps(int(flags), skia.kUnknown_PixelGeometry),
-        )
+        size = job["width"], job["height"]
+        surface = skia.Surface.MakeRasterN32Premul(*size) if is_raster else gpu_surface(context, job)
         if surface is None:
             sys.exit("Skia cannot make a surface of that size")
-        player = Player(surface, record(job))
+        player = (RasterPlayer if is_raster else Player)(surface, record(job))
         report["workloads"] = {}
         for workload, shown_frame in job["workloads"].items():
             ms = player.measure(workload, job["warmup"], job["frames"], job["repeats"])

@@ -12,6 +12,7 @@ BENCH = Path(__file__).resolve().parents[2] / "bench"
 sys.path.insert(0, str(BENCH))
 
 from compare import likeness, scenes  # noqa: E402
+from compare.engines import EngineError, Program  # noqa: E402
 from compare.results import Figure, Results, Row, load  # noqa: E402
 
 QUICK = ["--size", 80, "--warmup", 1, "--frames", 1, "--repeats", 1]
@@ -32,6 +33,25 @@ for name in job.get("workloads", []):
 workloads = {name: {"ms": 7, "incomplete_frames": name == "pan"} for name in job.get("workloads", [])}
 print(json.dumps({"version": "1.0", "workloads": workloads}))
 """
+
+# As vello_cpu it draws every view of SQUARE right. As Blend2D it is quicker, and right only in a pan.
+CPU_STAND_IN = """
+import json, pathlib, shutil, sys
+job = json.load(sys.stdin)
+for name in job.get("workloads", []):
+    drawn = name if sys.argv[1] == "vello_cpu" else "pan"
+    druse = pathlib.Path(job["pictures"]).parent.parent / "Druse"
+    shutil.copy(druse / f"square.{drawn}.png", f"{job['pictures']}.{name}.png")
+workloads = {name: {"ms": 9 if sys.argv[1] == "vello_cpu" else 4} for name in job.get("workloads", [])}
+print(json.dumps({"version": "1.0", "workloads": workloads}))
+"""
+
+
+def install_stand_in(name, source):
+    driver = Path("peers/bin", name)
+    driver.parent.mkdir(parents=True)
+    driver.write_text(f"#!{sys.executable}{source}")
+    driver.chmod(0o755)
 
 
 @pytest.fixture
@@ -72,10 +92,7 @@ def saved(name, scenes, adapter="Card"):
 
 
 def test_wrong_blank_incomplete_and_failed_frames_of_a_peer_are_marked_and_not_averaged(bench, svg):
-    driver = Path("peers/bin/vello-driver")
-    driver.parent.mkdir(parents=True)
-    driver.write_text(f"#!{sys.executable}{STAND_IN}")
-    driver.chmod(0o755)
+    install_stand_in("vello-driver", STAND_IN)
     svg(SQUARE, name="set/square.svg")
     svg(SQUARE, name="set/deep/refused.svg")
     workloads = [f"--workload={name}" for name in ("redraw", "pan", "zoom", "drag")]
@@ -94,6 +111,41 @@ def test_wrong_blank_incomplete_and_failed_frames_of_a_peer_are_marked_and_not_a
     assert Path("again/chart.svg").read_text() == Path("out/bench/chart.svg").read_text()
 
 
+def test_the_fastest_cpu_peer_of_a_row_is_one_that_drew_it_right(bench, svg):
+    install_stand_in("cpu-driver", CPU_STAND_IN)
+    Path("peers/lib").mkdir()
+    Path("peers/lib/libblend2d.so").touch()
+    svg(SQUARE, name="set/square.svg")
+    table = bench("set", "--only=views", *QUICK).stdout
+
+    assert figures("Blend2D")["square", "zoom"].flaw.startswith("unlike")
+    assert figures("Fastest peer") == {("square", "pan"): Figure(4), ("square", "zoom"): Figure(9)}
+    assert [line[1] for line in cells(table) if line[0] == "Fastest peer"] == ["pan", "zoom"]
+    assert "against Fastest peer" in Path("out/bench/chart.svg").read_text()
+
+
+def test_filters_and_threads_choose_their_scenes_by_content(bench, svg):
+    svg(SQUARE * 9, name="set/many.svg")
+    blur = '<filter id="f"><feGaussianBlur stdDeviation="1"/></filter>'
+    svg(f'{blur}<g filter="url(#f)">{SQUARE}</g>', name="set/blurred.svg")
+    bench("set", "--only=filters", "--only=threads", *QUICK)
+    assert list(figures("Druse")) == [("blurred", "redraw"), ("many", "pan")]
+    assert figures("Druse on one thread")["many", "pan"].sound
+
+
+def test_a_command_is_charged_its_own_memory_and_fails_with_its_own_message():
+    python = Program([sys.executable, "-S", "-c"], timeout_s=60)
+    ballast = b"x" * (200 << 20)
+    large, small = python.usages(
+        [["b'x' * (100 << 20)"], ["import os; assert len(os.sched_getaffinity(0)) == 1"]], 1
+    )
+    assert small.peak_mib < 100 < large.peak_mib < len(ballast) >> 20
+    with pytest.raises(EngineError, match=r"^no room$"):
+        python.usages([["raise SystemExit('first line\\nno room')"]], 1)
+    with pytest.raises(EngineError, match=r"^took over 0\.5 s$"):
+        Program([sys.executable, "-c"], timeout_s=0.5).usages([["import time; time.sleep(60)"]], 1)
+
+
 def test_druse_is_measured_with_no_peers_and_a_bad_file_fails_alone(bench, svg):
     svg(SQUARE, name="set/a.svg")
     svg(SQUARE + " ", name="set/more/a.svg")
@@ -101,11 +153,13 @@ def test_druse_is_measured_with_no_peers_and_a_bad_file_fails_alone(bench, svg):
     bench("set", "--only=batch", *QUICK, status=1)
     ours = figures("Druse")
     assert ours["2 of 3 files", "one batch"].sound
-    assert ours["a", "smallest file"].sound
+    assert ours["2 of 3 files", "a process each"].sound
+    assert ours["2 of 3 files", "peak memory"].sound
     assert "bad.svg" in ours["3 files", "one batch"].flaw
 
     bench("set", "--only=dive", "--only=files", "--scene=a", "--dive=2", *QUICK)
-    assert list(figures("Druse")) == [("a", "median of 2"), ("a", "worst of 2"), ("a", "file to PNG")]
+    tasks = ["file to PNG", "processor time", "file size", "median of 2", "worst of 2"]
+    assert list(figures("Druse")) == [("a", task) for task in tasks]
     assert "nothing to measure" in bench("set", "--scene=absent", status=1).stderr
 
 
@@ -154,6 +208,13 @@ def test_likeness_forgives_soft_edges_but_not_a_small_drawing_out_of_place(tmp_p
     # Of 10 x 10 pixels, the inner 6 x 6 have no edge beside them.
     assert likeness.flaw(picture("dark.png", color=(187, 0, 0, 255)), reference) == "unlike: 36.0% of pixels"
     assert likeness.flaw(picture("moved.png", left=100), reference).startswith("unlike")
+
+
+def test_likeness_forgives_a_side_that_is_rounded_the_other_way_and_no_more(tmp_path):
+    for width in (99, 100, 102):
+        Image.new("RGBA", (width, 50), "red").save(tmp_path / f"{width}.png")
+    assert likeness.flaw(tmp_path / "99.png", tmp_path / "100.png") is None
+    assert likeness.flaw(tmp_path / "102.png", tmp_path / "100.png") == "unlike: 102 x 50 px, not 100 x 50"
 
 
 def test_a_peer_that_draws_nothing_does_not_pass_where_the_view_is_empty(tmp_path):
