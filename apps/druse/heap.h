@@ -2,8 +2,8 @@
 
 namespace druse::cli {
 
-/// Has the first part of the heap mapped in huge pages, where the system offers them. Page faults otherwise
-/// take a quarter of the time from a large file to its picture. Call it before any thread starts.
+/// Has memory that one stage frees, such as a decompressed file's, used by the next. The system takes about as
+/// long to supply a fresh page as a parser does to fill it.
 void prepare_heap();
 
 }  // namespace druse::cli
