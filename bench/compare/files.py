@@ -1,5 +1,6 @@
 """The suites that time whole commands, from SVG to PNG, with Druse's own choice of back end."""
 
+import shutil
 import statistics
 from collections import Counter
 from contextlib import suppress
@@ -12,20 +13,25 @@ from .results import DRUSE, FILE_SIZE, PEAK_MEMORY, Figure
 from .session import Case, Session
 
 BATCH_WIDTH_PX = 256
-MOST_REPEATS = 3
+ROUNDS = 3
 CORES = 2
 RENDER = ["render", "--quiet"]
 
 
-def median_usage(session: Session, program: Program, commands: list[Arguments]) -> Usage:
-    """Return the times of all the commands together, and the peak of the one that needs most memory."""
-    repeats = min(session.results.method["repeats"], MOST_REPEATS)
-    usages = program.usages(commands * repeats, CORES)
-    rounds = [usages[start : start + len(commands)] for start in range(0, len(usages), len(commands))]
+def median_usage(program: Program, commands: list[Arguments], folder: Path) -> Usage:
+    """Return the times of all the commands together, and the peak of the one that needs most memory.
+
+    They write into the folder, which each round finds empty: replacing a file would time the disk.
+    """
+    rounds = []
+    for _ in range(ROUNDS):
+        shutil.rmtree(folder)
+        folder.mkdir()
+        rounds.append(program.usages(commands, CORES))
     return Usage(
         statistics.median(sum(usage.elapsed_ms for usage in each) for each in rounds),
         statistics.median(sum(usage.processor_ms for usage in each) for each in rounds),
-        max(usage.peak_mib for usage in usages),
+        max(usage.peak_mib for each in rounds for usage in each),
     )
 
 
@@ -39,13 +45,13 @@ def convert(session: Session, case: Case) -> None:
         session.results.add(case.row(FILE_SIZE), engine, Figure(picture.stat().st_size / 1024, flaw))
 
     try:
-        add(DRUSE, median_usage(session, session.druse, [[*RENDER, *size, case.file, "-o", ours]]), ours)
+        add(DRUSE, median_usage(session.druse, [[*RENDER, *size, case.file, "-o", ours]], ours.parent), ours)
     except EngineError as error:
         session.fail(case.row("file to PNG"), error)
         return
     if session.peers.resvg:
         try:
-            usage = median_usage(session, session.peers.resvg, [[*size, case.file, theirs]])
+            usage = median_usage(session.peers.resvg, [[*size, case.file, theirs]], theirs.parent)
             add("resvg", usage, theirs, likeness.flaw(theirs, ours))
         except EngineError as error:
             session.results.add(case.row("file to PNG"), "resvg", Figure(None, f"failed: {error}"))
@@ -74,7 +80,7 @@ def batch(session: Session) -> None:
 
 
 def time_batch(session: Session, whole: Case, batches: dict[Case, str]) -> None:
-    ours, theirs = session.pictures(whole, DRUSE), session.pictures(whole, "resvg") / "out.png"
+    ours, theirs = session.pictures(whole, DRUSE), session.pictures(whole, "resvg")
     resvg = session.peers.resvg
     size: Arguments = ["-w", BATCH_WIDTH_PX]
 
@@ -89,8 +95,8 @@ def time_batch(session: Session, whole: Case, batches: dict[Case, str]) -> None:
         if not picture.exists() or resvg is None:
             return picture.exists()
         with suppress(EngineError):
-            resvg.run(*size, case.file, theirs)
-            return likeness.flaw(theirs, picture) is None
+            resvg.run(*size, case.file, theirs / "out.png")
+            return likeness.flaw(theirs / "out.png", picture) is None
         return False
 
     # An untimed pass warms the caches, and finds the files that both draw alike. Only those are timed.
@@ -110,10 +116,11 @@ def time_batch(session: Session, whole: Case, batches: dict[Case, str]) -> None:
         session.results.add(row(PEAK_MEMORY), engine, Figure(apart.peak_mib))
 
     try:
-        each: list[Arguments] = [[*RENDER, *size, case.file, "-o", ours / "out.png"] for case in kept]
-        add(DRUSE, *(median_usage(session, session.druse, some) for some in (commands(kept), each)))
+        named = [(case.file, f"{index}.png") for index, case in enumerate(kept)]
+        each: list[Arguments] = [[*RENDER, *size, file, "-o", ours / name] for file, name in named]
+        add(DRUSE, median_usage(session.druse, commands(kept), ours), median_usage(session.druse, each, ours))
         if resvg:
-            usage = median_usage(session, resvg, [[*size, case.file, theirs] for case in kept])
+            usage = median_usage(resvg, [[*size, file, theirs / name] for file, name in named], theirs)
             add("resvg", usage, usage)
     except EngineError as error:
         session.fail(row("one batch"), error)
