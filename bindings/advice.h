@@ -62,11 +62,12 @@ inline std::string in_terms_of(std::string_view Advice::* language, std::string 
   return message;
 }
 
-/// For a C graph, which has limits on work of its own.
+/// For a C graph, which has limits on work and memory of its own.
 inline std::string in_terms_of_c_graph(std::string message) {
   constexpr std::string_view kOptions = "druse_renderer_options";
   for (const Advice& advice : kAdvice) {
-    if (!advice.c.ends_with("_work)") || !message.ends_with(advice.program)) continue;
+    const bool is_its_own = advice.c.ends_with("_work)") || advice.c.ends_with("_bytes)");
+    if (!is_its_own || !message.ends_with(advice.program)) continue;
     message = in_terms_of(&Advice::c, std::move(message));
     message.replace(message.rfind(kOptions), kOptions.size(), "druse_graph_options");
   }

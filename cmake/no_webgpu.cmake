@@ -13,7 +13,7 @@ endif()
 
 file(GLOB layers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*/CMakeLists.txt)
 list(TRANSFORM layers REPLACE "/.*" "")
-list(REMOVE_ITEM layers css_filter effects gpu profile resident slug tile)
+list(REMOVE_ITEM layers gpu profile resident slug tile)
 
 include(${CMAKE_CURRENT_LIST_DIR}/libraries.cmake)
 druse_precompile(druse_precompiled)

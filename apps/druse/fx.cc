@@ -9,7 +9,7 @@
 #include "command.h"
 #include "console.h"
 #include "druse/renderer.h"
-#include "fx_chain.h"
+#include "fx_graph.h"
 #include "input.h"
 #include "interrupt.h"
 #include "json.h"
@@ -66,12 +66,12 @@ class FxCommand : public Command {
   bool reads_svg() const { return extension_of(file_).starts_with(".svg"); }
   Status check_usage(bool json);
   /// Makes the graph, whose source takes pixels of this size.
-  Status build(const Device& device, std::uint32_t width_px, std::uint32_t height_px, bool deep = false);
+  Status build(const BackEnd& back_end, std::uint32_t width_px, std::uint32_t height_px, bool deep = false);
   /// These build the graph as soon as they know the size, which it may refuse.
-  Result<Image> load_image(const Device& device);
-  Result<Image> load_svg(const Device& device);
-  Status run_still(const Device& device);
-  Status run_video(const Device& device);
+  Result<Image> load_image(const BackEnd& back_end);
+  Result<Image> load_svg(const BackEnd& back_end);
+  Status run_still(const BackEnd& back_end);
+  Status run_video(const BackEnd& back_end);
   Status pump(const Video& video, VideoReader& reader, VideoWriter& writer);
 
   std::string file_;
@@ -86,8 +86,7 @@ class FxCommand : public Command {
   Deadline deadline_;
   bool is_animated_ = false;  ///< The input has several frames, under a name that a picture could have.
 
-  std::optional<effects::Graph> graph_;
-  effects::NodeId source_;
+  std::optional<FxGraph> graph_;
   std::uint32_t width_px_ = 0;
   std::uint32_t height_px_ = 0;
   Image result_;
@@ -125,6 +124,9 @@ bool FxCommand::writes_still() const {
 Status FxCommand::check_usage(bool json) {
   const auto refuse = [](std::string reason) { return fail(ErrorCode::kInvalidArgument, std::move(reason)); };
   if (output_.empty()) return refuse("say where the result goes, with -o OUTPUT");
+  if (!chain_.shader_files.empty() && !input_.has_auto_backend() &&
+      input_.renderer_options().backend == Backend::kCpu)
+    return refuse("--shader needs a device, so it cannot run with --backend cpu");
   input_.protect(file_);
   // A pipe can be read only once.
   if (std::error_code error;
@@ -152,22 +154,14 @@ Status FxCommand::check_usage(bool json) {
   return {};
 }
 
-Status FxCommand::build(const Device& device, std::uint32_t width_px, std::uint32_t height_px, bool deep) {
+Status FxCommand::build(const BackEnd& back_end, std::uint32_t width_px, std::uint32_t height_px, bool deep) {
   width_px_ = width_px;
   height_px_ = height_px;
-  // Eight bits of premultiplied colour would lose the hue of faint pixels.
-  Result<effects::Graph> graph =
-      effects::Graph::create(device, width_px, height_px,
-                             {.format = effects::Format::kRgba16Float,
-                              .max_filter_work = input_.renderer_options().max_filter_work,
-                              .deep_read_back = deep});
-  if (!graph) return std::unexpected(in_file(graph.error(), file_));
-  graph_ = std::move(*graph);
-  source_ = deep ? graph_->add_deep_video(width_px, height_px) : graph_->add_video(width_px, height_px);
-  return build_chain(*graph_, source_, width_px, height_px, chain_, input_.options());
+  return FxGraph::create(back_end, {file_, width_px, height_px, deep, chain_, input_.options()})
+      .transform([this](FxGraph graph) { graph_ = std::move(graph); });
 }
 
-Result<Image> FxCommand::load_image(const Device& device) {
+Result<Image> FxCommand::load_image(const BackEnd& back_end) {
   return read_bytes(file_)
       .and_then([this](const std::string& bytes) {
         if (is_animated_image(bytes) && !input_.quiet())
@@ -181,35 +175,35 @@ Result<Image> FxCommand::load_image(const Device& device) {
       })
       .transform_error([this](const Error& error) { return in_file(error, file_); })
       .and_then([&](Image image) {
-        return build(device, image.width, image.height).transform([&] { return std::move(image); });
+        return build(back_end, image.width, image.height).transform([&] { return std::move(image); });
       });
 }
 
-Result<Image> FxCommand::load_svg(const Device& device) {
+Result<Image> FxCommand::load_svg(const BackEnd& back_end) {
   const Result<Document> document = input_.load(file_, deadline_);
   const Result<Framing> framing =
       document.and_then([this](const Document& loaded) { return input_.area(loaded); })
           .and_then([this](const Area& area) { return framing_for(area, size_); });
   if (!framing) return std::unexpected(in_file(framing.error(), file_));
-  return build(device, framing->width_px, framing->height_px).and_then([&] {
-    return Renderer(device, input_.renderer_options())
+  return build(back_end, framing->width_px, framing->height_px).and_then([&] {
+    return back_end.create_renderer()
         .snapshot(document->scene(), {framing->transform}, framing->width_px, framing->height_px, deadline_)
         .transform_error([this](Error error) { return in_file(std::move(error), file_); });
   });
 }
 
-Status FxCommand::run_still(const Device& device) {
+Status FxCommand::run_still(const BackEnd& back_end) {
   frames_ = 1;
-  return (reads_svg() ? load_svg(device) : load_image(device))
-      .and_then([this](const Image& image) { return graph_->set_pixels(source_, image.pixels); })
-      .and_then([this] { return graph_->render({.read_back = true}); })
-      .and_then([this](const effects::FrameReport& /*report*/) { return graph_->collect(result_); })
+  std::vector<std::uint16_t> no_deep_pixels;
+  return (reads_svg() ? load_svg(back_end) : load_image(back_end))
+      .and_then([this](const Image& image) { return graph_->start(image.pixels, 0, deadline_); })
+      .and_then([&] { return graph_->collect(result_, no_deep_pixels, 0); })
       .and_then([this] { return deadline_.check(); })
       .and_then([this] { return input_.check_output(output_); })
       .and_then([this] { return write_picture(result_, output_, encoding_); });
 }
 
-/// While this thread reads one frame and writes another, the GPU works on those between.
+/// While this thread reads one frame and writes another, a GPU works on those between.
 Status FxCommand::pump(const Video& video, VideoReader& reader, VideoWriter& writer) {
   VideoProgress progress(video);
   const bool deep = video.is_deep();
@@ -219,21 +213,18 @@ Status FxCommand::pump(const Video& video, VideoReader& reader, VideoWriter& wri
   for (bool more = true; more || !times_us.empty();) {
     if (Status in_time = deadline_.check(); !in_time) return in_time;
     if (Status going = check_interrupt(); !going) return going;
-    if (more && times_us.size() < effects::Graph::kMaxUncollected) {
+    if (more && graph_->has_room()) {
       const Result<std::optional<std::int64_t>> time_us = reader.next(frame);
       if (!time_us) return std::unexpected(time_us.error());
       more = time_us->has_value();
       if (!more) continue;
       ++frames_;
       times_us.push_back(**time_us);
-      const auto rendered =
-          (deep ? graph_->set_deep_pixels(source_, storage) : graph_->set_pixels(source_, frame))
-              .and_then([&] {
-                return graph_->render({.time_seconds = to_seconds(times_us.back()), .read_back = true});
-              });
-      if (!rendered) return std::unexpected(rendered.error());
+      if (Status started = graph_->start(frame, to_seconds(times_us.back()), deadline_); !started)
+        return started;
     } else {
-      Status written = (deep ? graph_->collect_deep(storage) : graph_->collect(result_)).and_then([&] {
+      const std::uint64_t total = video.timing.times_us.size();
+      Status written = graph_->collect(result_, storage, total - std::min(frames_, total)).and_then([&] {
         return writer.write(deep ? frame : std::span(result_.pixels), times_us.front());
       });
       if (!written) return written;
@@ -244,7 +235,7 @@ Status FxCommand::pump(const Video& video, VideoReader& reader, VideoWriter& wri
   return {};
 }
 
-Status FxCommand::run_video(const Device& device) {
+Status FxCommand::run_video(const BackEnd& back_end) {
   Result<VideoJob> job =
       VideoJob::create(ffmpeg_, output_, (writes_animated_png() ? "-f apng " : "") + encoder_options_);
   if (!job) return std::unexpected(job.error());
@@ -260,7 +251,8 @@ Status FxCommand::run_video(const Device& device) {
   job->video = *video;
   for (const std::string& part : video->parts) input_.protect(part);
   frame_rate_ = video->timing.frames_per_second.value();
-  if (Status built = build(device, video->width_px, video->height_px, video->is_deep()); !built) return built;
+  if (Status built = build(back_end, video->width_px, video->height_px, video->is_deep()); !built)
+    return built;
   if (Status allowed = input_.check_output(output_); !allowed) return allowed;
 
   stop_gently_on_signals();
@@ -279,26 +271,27 @@ Status FxCommand::run_video(const Device& device) {
 ExitStatus FxCommand::run(const CommonOptions& common) {
   const Status usable = input_.prepare().and_then([&] { return check_usage(common.json); });
   if (!usable) return wrong_usage(usable.error().message);
-  const Result<Device> device = Device::create({common.adapter});
-  if (!device) return failed(device.error());
+  const Result<BackEnd> back_end =
+      BackEnd::open(input_, common.adapter, chain_.shader_files.empty() ? Work::kFinite : Work::kShaders);
+  if (!back_end) return failed(back_end.error());
 
   const Stopwatch stopwatch;
   input_.set_window(size_);
   input_.options().deadline = deadline_ = input_.start_deadline();
-  if (const Status done = writes_still() ? run_still(*device) : run_video(*device); !done) {
+  if (const Status done = writes_still() ? run_still(*back_end) : run_video(*back_end); !done) {
     const Error& error = done.error();
     const bool misused = error.code == ErrorCode::kInvalidArgument && error.location.file.empty();
     return misused ? wrong_usage(error.message) : failed(error);
   }
   const double elapsed_ms = stopwatch.elapsed_ms();
   if (common.json) {
-    print_json(device->adapter().name, {{"file", file_},
-                                        {"output", output_},
-                                        {"width", width_px_},
-                                        {"height", height_px_},
-                                        {"frames", frames_},
-                                        {"frame_rate", frame_rate_},
-                                        {"elapsed_ms", elapsed_ms}});
+    print_json(graph_->back_end(), {{"file", file_},
+                                    {"output", output_},
+                                    {"width", width_px_},
+                                    {"height", height_px_},
+                                    {"frames", frames_},
+                                    {"frame_rate", frame_rate_},
+                                    {"elapsed_ms", elapsed_ms}});
   } else if (frame_rate_) {
     message(output_ + ": " + std::to_string(frames_) + " frames in " + fixed(elapsed_ms / 1000, 1) + " s");
   }

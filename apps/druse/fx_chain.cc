@@ -28,14 +28,14 @@ void allow_named_files(std::string_view list, LoadOptions& options) {
   }
 }
 
-Result<NodeId> add_filter_list(effects::Graph& graph, const std::string& list, NodeId input,
+Result<NodeId> add_filter_list(effects::Graph& graph, const ChainFlags& flags, NodeId input,
                                std::uint32_t width_px, std::uint32_t height_px, LoadOptions links) {
   links.stylesheet.clear();
   if (links.resources_dir.empty()) links.resources_dir = ".";
-  allow_named_files(list, links);
-  return effects::add_css_filter(graph, list, input, width_px, height_px, links)
-      .transform([](const effects::CssFilter& filter) {
-        for (const Warning& warning : filter.warnings) warn(warning);
+  allow_named_files(flags.filter, links);
+  return effects::add_css_filter(graph, flags.filter, input, width_px, height_px, links)
+      .transform([&](const effects::CssFilter& filter) {
+        if (flags.shows_warnings) std::ranges::for_each(filter.warnings, warn);
         return filter.node;
       });
 }
@@ -71,7 +71,7 @@ Status build_chain(effects::Graph& graph, NodeId input, std::uint32_t width_px, 
                    const ChainFlags& flags, const LoadOptions& links) {
   NodeId last = input;
   if (!flags.filter.empty() && flags.filter != "none") {
-    const Result<NodeId> filtered = add_filter_list(graph, flags.filter, input, width_px, height_px, links);
+    const Result<NodeId> filtered = add_filter_list(graph, flags, input, width_px, height_px, links);
     if (!filtered) return std::unexpected(filtered.error());
     last = *filtered;
   }

@@ -13,6 +13,7 @@ struct ChainFlags {
   std::string filter;
   std::vector<std::string> shader_files;
   std::vector<std::string> settings;
+  bool shows_warnings = true;
 };
 
 /// Makes the graph's output `input`, through the filter list and then through each shader, and compiles it.

@@ -1,7 +1,4 @@
 druse_sources(sources)
-if(NOT TARGET druse_effects)
-  list(REMOVE_ITEM sources effects.cc)
-endif()
 add_library(druse_c_wrappers STATIC EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(druse_c_wrappers PRIVATE druse::druse)
 druse_warnings(druse_c_wrappers)

@@ -42,7 +42,7 @@ struct HeldGraph {
 
 constexpr Handles<druse_graph, HeldGraph> kGraphs("graph");
 
-/// The limits on work that a graph goes past are its own, and not a renderer's.
+/// The limits that a graph goes past are its own, and not a renderer's.
 template <typename T>
 T take_from_graph(Result<T> result) {
   return take(std::move(result).transform_error([](Error error) {
@@ -66,7 +66,11 @@ druse_status druse_graph_create(druse_device device, uint32_t width_px, uint32_t
     assign(chosen.max_texture_bytes, given.max_texture_bytes);
     assign(chosen.max_filter_work, given.max_filter_work);
     if (given.float_output != 0) chosen.format = effects::Format::kRgba16Float;
-    effects::Graph made = take(effects::Graph::create(*kDevices.get(device), width_px, height_px, chosen));
+    assign(chosen.max_memory_bytes, given.max_memory_bytes);
+    chosen.threads = static_cast<std::uint32_t>(std::min<std::uint64_t>(given.threads, UINT32_MAX));
+    const auto open = kDevices.optional(device);
+    effects::Graph made = take_from_graph(open ? effects::Graph::create(*open, width_px, height_px, chosen)
+                                               : effects::Graph::create(width_px, height_px, chosen));
     const auto held = std::make_shared<HeldGraph>(std::move(made), width_px, height_px);
     held->document_options.max_filter_work = chosen.max_filter_work;
     assign(held->document_options.max_drawing_work, given.max_drawing_work);
@@ -213,7 +217,8 @@ druse_status druse_graph_clear(druse_graph graph, druse_node feedback) {
 druse_status druse_graph_render(druse_graph graph, double time_seconds, druse_timers timers) {
   return guarded(__func__, [&] {
     const auto held = kGraphs.get(graph);
-    const auto timing = timers_on(held->graph.device(), timers);
+    if (timers.id != 0 && !held->graph.has_device()) throw Misuse{"timers need a graph with a device"};
+    const auto timing = timers.id != 0 ? timers_on(held->graph.device(), timers) : nullptr;
     const effects::FrameReport report =
         take_from_graph(held->graph.render({.time_seconds = time_seconds, .timers = timing.get()}));
     if (report.rejected) held->warn({report.rejected->message, report.rejected->location});
@@ -223,7 +228,10 @@ druse_status druse_graph_render(druse_graph graph, double time_seconds, druse_ti
 druse_status druse_graph_get_texture(druse_graph graph, WGPUTexture* texture) {
   return guarded(__func__, [&] {
     WGPUTexture& result = output(texture, "texture");
-    result = kGraphs.get(graph)->graph.texture();
+    const auto held = kGraphs.get(graph);
+    if (!held->graph.has_device())
+      throw Misuse{"a graph with no device has no texture; use druse_graph_read()"};
+    result = held->graph.texture();
   });
 }
 

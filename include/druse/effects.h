@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "druse/counters.h"
+#include "druse/deadline.h"
 #include "druse/device.h"
 #include "druse/filter.h"
 #include "druse/image.h"
@@ -72,13 +73,23 @@ struct GraphOptions {
   bool never_wait = false;
   /// Frames are read back with 16 bits a channel, for collect_deep(). Give the output Format::kRgba16Float.
   bool deep_read_back = false;
+
+  // For a graph with no device.
+
+  /// How many threads run it, the caller's included. 0 means one for each core. It changes no pixel.
+  std::uint32_t threads = 0;
+  /// For its pictures and working memory, as DeviceOptions::max_memory_bytes is for a device.
+  std::uint64_t max_memory_bytes = UINT64_MAX;
 };
 
 struct FrameOptions {
   double time_seconds = 0;
   bool read_back = false;  ///< Also copy the output for collect(), in the same submit.
-  /// Times each pass under the labels of its nodes. The graph begins and ends the timers' frame.
+  /// Times each pass under the labels of its nodes. The graph begins and ends the timers' frame. They need a
+  /// device.
   profile::PassTimers* timers = nullptr;
+  /// Ends a frame on the CPU early. A frame on a device is only submitted, which takes no time to speak of.
+  Deadline deadline = {};
 };
 
 /// What one call to Graph::render() did.
@@ -110,11 +121,17 @@ class Graph {
   /// The output has this size. An output node of another is stretched to it.
   [[nodiscard]] static Result<Graph> create(const Device& device, std::uint32_t width_px,
                                             std::uint32_t height_px, const GraphOptions& options = {});
+  /// With no device. It runs all but shaders and textures on the CPU, and loads no GPU library. A frame is
+  /// done when render() returns, and has all the edits so far. Pictures are at most 32,768 px a side.
+  [[nodiscard]] static Result<Graph> create(std::uint32_t width_px, std::uint32_t height_px,
+                                            const GraphOptions& options = {});
   /// Waits for a compilation that is running.
   ~Graph();
   Graph(Graph&& other) noexcept;
   Graph& operator=(Graph&& other) noexcept;
 
+  bool has_device() const;
+  /// It must have one.
   const Device& device() const;
   const GraphOptions& options() const;
 
@@ -183,7 +200,7 @@ class Graph {
 
   /// Runs the passes that are out of date with one submit, or none, and does not wait for the GPU.
   [[nodiscard]] Result<FrameReport> render(const FrameOptions& options = {});
-  /// The output, for sampling or copying. It is the same for as long as the graph lives.
+  /// The output, for sampling or copying. It is the same for as long as the graph lives. Null with no device.
   WGPUTexture texture() const;
   /// The same for a node whose pin is running. It is valid until edits are next swapped in.
   [[nodiscard]] Result<WGPUTexture> texture(NodeId pinned) const;

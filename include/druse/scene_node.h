@@ -11,6 +11,7 @@ namespace druse::effects {
 /// A vector scene as a source of an effects graph. Each frame of the graph draws what has changed in the
 /// scene or the view, in the graph's own submit. Only a frame that has to be checked for overflow, such as
 /// the first or one that is read back, takes a submit of its own.
+/// In a graph with no device the CPU back end draws it, and in one with a device a GPU back end does.
 ///
 /// This is a handle: the graph keeps the source. Once the scene is destroyed, its last picture stays.
 class SceneNode {

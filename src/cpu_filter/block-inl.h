@@ -24,6 +24,9 @@ inline constexpr std::int32_t kBlockRows = 16;
 inline constexpr std::int32_t kSampleMargin = 2 * filter::kLineAlignment;
 inline constexpr std::int32_t kEnlargeFloats = kChannels * (kBlockPixels + kBlockRows * kSampleMargin);
 
+/// A small picture has a few cache lines in each row of a canvas, which no hardware prefetcher follows.
+inline constexpr std::int32_t kPrefetchedRows = 8;
+
 /// The pixels that one pass over a program computes.
 struct Block {
   PixelRect area;
@@ -114,6 +117,12 @@ HWY_INLINE void load_picture(const Picture& picture, const Block& block, Value& 
 using HalfTag = hn::Rebind<hwy::float16_t, FloatTag>;
 using HalfBitsTag = hn::Rebind<std::uint16_t, FloatTag>;
 
+HWY_INLINE void prefetch(const std::uint8_t* first, std::size_t bytes) {
+  constexpr std::size_t kCacheLineBytes = 64;
+  for (std::size_t at = 0; at < bytes; at += kCacheLineBytes) __builtin_prefetch(first + at, 0, 2);
+  __builtin_prefetch(first + bytes - 1, 0, 2);
+}
+
 /// Calls `use(at, mask, pixels)` with a vector's worth of a source's pixels, for each vector of a part.
 template <typename Pixel, typename Use>
 HWY_INLINE void read_source(const Pixels& source, std::array<std::int32_t, 2> offset, const Block& block,
@@ -126,6 +135,9 @@ HWY_INLINE void read_source(const Pixels& source, std::array<std::int32_t, 2> of
     assert(row >= 0 && row < static_cast<std::int32_t>(source.height_px));
     assert(column + part.area.left >= 0 && column + part.area.right <= width);
     const std::uint8_t* pixels = source.at(0, static_cast<std::size_t>(row));
+    const std::uint8_t* later =
+        source.at(0, std::min<std::size_t>(row + kPrefetchedRows, source.height_px - 1));
+    prefetch(later + (column + part.area.left) * sizeof(Pixel), part.area.width() * sizeof(Pixel));
     for (std::int32_t x = part.first; x < part.area.right; x += kLanes) {
       if (HWY_LIKELY(column + x >= 0 && column + x + kLanes <= width)) {
         use(y * row_length + x, part.holds(x), pixels + (column + x) * sizeof(Pixel));

@@ -326,9 +326,7 @@ void program(const Band& band) {
         store_picture(value, block, band.output());
         continue;
       }
-      const std::size_t words = band.result->is_half_float ? 2 : 1;
-      store_result(value, block, *band.result,
-                   band.result->pixels.at((left - area.left) * words, top - area.top));
+      store_result(value, block, *band.result, band.result->at(left - area.left, top - area.top));
     }
   }
 }

@@ -61,8 +61,7 @@ struct Run {
     const std::span steps = batch.steps.subspan(piece.first_step, piece.step_count);
     assert(piece.result.x + steps.back().area.width() <= result.pixels.width_px);
     assert(piece.result.y + steps.back().area.height() <= result.pixels.height_px);
-    result.pixels.data =
-        result.pixels.at(std::size_t{piece.result.x} * (result.is_half_float ? 2 : 1), piece.result.y);
+    result.pixels.data = result.at(piece.result.x, piece.result.y);
 
     for (const CpuStep& step : steps) {
       const std::int32_t rows = band_rows(step);

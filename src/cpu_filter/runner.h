@@ -12,10 +12,12 @@
 
 namespace druse::cpu_filter {
 
-/// Pixels, or the same with a half-precision float for each channel, for which `Pixels::at()` is not right.
+/// Pixels, or the same with a half-precision float for each channel.
 struct Surface {
   Pixels pixels = {};
   bool is_half_float = false;
+
+  std::uint8_t* at(std::size_t x, std::size_t y) const { return pixels.at(is_half_float ? 2 * x : x, y); }
 };
 
 /// Runs the batches of a FilterPlan on the CPU, and owns the memory for their intermediate pictures.

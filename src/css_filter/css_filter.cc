@@ -61,8 +61,12 @@ Result<CssFilter> add_css_filter(Graph& graph, std::string_view list, NodeId inp
   for (std::uint32_t source = 0; source < source_count(*filter); ++source) {
     const Filter showing = {filter->region, {{fe::Offset{}, {fe::Input::source(source)}}}};
     DRUSE_TRY(scene.set_filter(rectangle, std::make_shared<Filter>(showing)));
-    const Result<Image> image =
-        Renderer(graph.device()).snapshot(scene, {}, width_px, height_px, links.deadline);
+    const GraphOptions& limits = graph.options();
+    Renderer renderer = graph.has_device() ? Renderer(graph.device())
+                                           : Renderer({.max_filter_work = limits.max_filter_work,
+                                                       .threads = limits.threads,
+                                                       .max_memory_bytes = limits.max_memory_bytes});
+    const Result<Image> image = renderer.snapshot(scene, {}, width_px, height_px, links.deadline);
     DRUSE_TRY(image);
     inputs.push_back(graph.add_image(*image));
   }

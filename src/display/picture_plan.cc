@@ -82,7 +82,6 @@ PicturePlan::PicturePlan(DisplayList& list, const RendererOptions& options, bool
       cap_bytes_(options.max_cache_bytes),
       cache_(list, filters_, needs_confirmation) {
   filters_.set_max_work(options.max_filter_work);
-  if (options.backend == Backend::kCpu) filters_.set_processor(filter::Processor::kCpu);
 }
 
 void PicturePlan::clear() {

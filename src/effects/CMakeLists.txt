@@ -1,1 +1,1 @@
-druse_layer(effects DEPENDS filter gpu profile shader_source)
+druse_layer(effects DEPENDS cpu_filter shader_source WEBGPU_DEPENDS gpu profile)

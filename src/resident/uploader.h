@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "effects/filter_runner.h"
+#include "effects/webgpu/filter_runner.h"
 #include "resident/patcher.h"
 #include "resident/residence.h"
 #include "resident/upload.h"

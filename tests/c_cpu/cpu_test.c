@@ -98,6 +98,29 @@ static void a_profile_is_of_the_cpu(void) {
   druse_report_release(report);
 }
 
+static void a_graph_filters_a_document_and_refuses_a_shader(void) {
+  druse_graph graph;
+  OK(druse_graph_create(DRUSE_NO_DEVICE, kWidth, kHeight, SIZED(druse_graph_options, .threads = 2), &graph));
+  druse_node node;
+  OK(druse_graph_add_document(graph, document, NULL, &node));
+  OK(druse_graph_add_filter(graph, "invert(1)", node, NULL, &node));
+  OK(druse_graph_set_output(graph, node));
+  OK(druse_graph_render(graph, 0, (druse_timers){0}));
+  uint8_t pixels[4 * kWidth * kHeight];
+  OK(druse_graph_read(graph, pixels, sizeof pixels));
+  CHECK(memcmp(pixels, "\0\xff\xff\x66", 4) == 0 && pixels[sizeof pixels - 1] == 0);
+
+  WGPUTexture texture;
+  REFUSED(druse_graph_get_texture(graph, &texture), "no device");
+  OK(druse_graph_add_shader(graph, "@fragment fn main() {}", NULL, 0, NULL, &node));
+  OK(druse_graph_set_output(graph, node));
+  FAILS(druse_graph_compile(graph), DRUSE_ERROR_UNSUPPORTED, "WGSL needs a device");
+  druse_graph_release(graph);
+  FAILS(druse_graph_create(DRUSE_NO_DEVICE, 999, 999, SIZED(druse_graph_options, .max_memory_bytes = 9999),
+                           &graph),
+        DRUSE_ERROR_LIMIT, "druse_graph_options.max_memory_bytes");
+}
+
 int main(void) {
   const char svg[] =
       "<svg width='40' height='20'><rect width='20' height='20' fill='red' fill-opacity='.4'/></svg>";
@@ -109,6 +132,7 @@ int main(void) {
   a_target_of_its_own_shows_its_pixels_and_reads_as_a_snapshot_does();
   the_limit_on_memory_names_its_option();
   a_profile_is_of_the_cpu();
+  a_graph_filters_a_document_and_refuses_a_shader();
   druse_renderer_release(renderer);
   druse_document_release(document);
   return 0;

@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 from pathlib import Path
@@ -27,10 +28,21 @@ def fx(druse):
     return run
 
 
-def test_with_no_effect_every_visible_pixel_comes_back(fx):
+@pytest.mark.parametrize("backend", ["cpu", "tile"])
+def test_with_no_effect_every_visible_pixel_comes_back(fx, backend):
     pixels = np.random.default_rng(1).integers(1, 256, (33, 67, 4), dtype=np.uint8)
     Image.fromarray(pixels).save("noise.png")
-    assert (fx("noise.png") == pixels).all()
+    assert (fx("noise.png", "--backend", backend) == pixels).all()
+
+
+def test_only_a_shader_needs_a_device(druse, svg, monkeypatch):
+    def used(*arguments):
+        return json.loads(druse("fx", *arguments, "-o", "out.png", "--json").stdout)["backend"]
+
+    assert used("in.png", "--shader", "tint.wgsl") == used("in.png", "--backend", "tile") == "tile"
+    monkeypatch.setenv("VK_DRIVER_FILES", "/dev/null")
+    assert used(svg(), "--filter", "blur(1px)") == used("in.png", "--filter", "invert(1)") == "cpu"
+    assert Image.open("out.png").convert("RGB").getpixel((0, 0)) == (55, 155, 205)
 
 
 def test_the_filter_runs_first_and_then_each_shader_with_its_settings(fx):
@@ -101,7 +113,9 @@ def test_the_manuals_shaders_do_what_they_say(fx):
         ("in.png -o out.png --shader bad.wgsl --set gain=1", 1, "bad.wgsl:2:8: error:"),
         ("absent.png -o out.png", 1, "absent.png: error: cannot read"),
         ("tint.wgsl -o out.png", 1, "tint.wgsl: error:"),
-        ("in.svg -o out.png -w 9000", 1, "limit of 8192"),
+        ("in.png -o out.png --shader tint.wgsl --backend cpu", 2, "needs a device"),
+        ("in.svg -o out.png -w 9000 --backend tile", 1, "limit of 8192"),
+        ("in.svg -o out.png -w 40000", 1, "limit of 32768"),
         ("in.mp4 -o out.mp4 --ffmpeg ./absent", 1, "video needs the ffmpeg program"),
     ],
 )

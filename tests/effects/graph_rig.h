@@ -5,10 +5,12 @@
 #include <string>
 #include <utility>
 
+#include "cpu_filter/filter_pictures.h"
 #include "druse/effects.h"
-#include "effects/filter_rig.h"
 
 namespace druse::effects {
+
+using test::Pixel;
 
 inline constexpr std::uint32_t kSide = 16;
 
@@ -21,10 +23,6 @@ T must(Result<T> result) {
 template <typename T>
 std::string message_of(const Result<T>& result) {
   return result ? "no error" : result.error().message;
-}
-
-inline Graph new_graph(const GraphOptions& options = {}) {
-  return must(Graph::create(shared_device(), kSide, kSide, options));
 }
 
 inline Image flat_image(const Pixel& color, std::uint32_t side = kSide) {
@@ -43,18 +41,6 @@ inline Pixel pixel_of(const Image& image, std::uint32_t x = kSide / 2, std::uint
 inline Pixel next_pixel(Graph& graph, const FrameOptions& options = {}) {
   must(graph.render(options));
   return pixel_of(must(graph.read()));
-}
-
-/// A fragment shader that returns `color`, in which `uv` and `position` can be used.
-inline ShaderCode fragment(const std::string& color, const std::string& declarations = "") {
-  return {"test.wgsl", declarations +
-                           "@fragment fn main(@builtin(position) position: vec4f, @location(0) uv: vec2f)"
-                           " -> @location(0) vec4f {\n  return " +
-                           color + ";\n}\n"};
-}
-
-inline std::string sample(int input) {
-  return "textureSample(input" + std::to_string(input) + ", clamp_sampler, uv)";
 }
 
 }  // namespace druse::effects

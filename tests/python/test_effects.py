@@ -22,6 +22,17 @@ def half():
     return druse.parse(HALF).render()
 
 
+def test_built_ins_run_on_the_cpu_and_agree_with_a_device(half):
+    steps = effects.GaussianBlur(3), "hue-rotate(40deg)", effects.DropShadow(2, 2)
+    on_cpu = effects.apply(half, *steps, renderer=druse.Renderer(backend="cpu", threads=2))
+    assert (np.asarray(effects.apply(half, *steps)) == np.asarray(on_cpu)).all()
+    on_device = effects.apply(half, *steps, renderer=druse.Renderer(backend="tile"))
+    visible = np.asarray(on_device)[..., 3] > 8
+    assert np.abs(np.asarray(on_cpu, int) - np.asarray(on_device))[visible].max() <= 1
+    with pytest.raises(druse.UnsupportedError, match="needs a device"):
+        effects.apply(half, effects.Shader(MIX), renderer=druse.Renderer(backend="cpu"))
+
+
 def test_steps_of_each_kind_run_in_turn(half):
     swap_green_and_blue = effects.ColorMatrix(np.eye(4, 5)[[0, 2, 1, 3]])
     quarter_red = effects.Shader(MIX, {"color": (1, 0, 0), "amount": 0.25})

@@ -1,4 +1,4 @@
-// What the rewritten shaders compute is tested in tests/effects/graph_guarantees_test.cc.
+// What the rewritten shaders compute is tested in tests/effects/webgpu/graph_guarantees_test.cc.
 
 #include "shader_source/guarantees.h"
 

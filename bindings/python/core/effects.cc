@@ -6,16 +6,22 @@ namespace {
 
 using effects::NodeId;
 
-/// A graph whose steps follow one another from one input.
+/// A graph whose steps follow one another from one input. On the CPU it is a resource of its own.
 class Chain {
  public:
   Chain(const SharedRenderer& renderer, std::uint32_t width_px, std::uint32_t height_px)
-      : graph_(renderer.parts.shared_resource()), width_px_(width_px), height_px_(height_px) {
-    run(Pace::kBrief, {}, {renderer.parts.resource()}, [&] {
-      // Eight bits of premultiplied colour would lose the hue of faint pixels.
-      return effects::Graph::create(renderer.parts->device.value(), width_px, height_px,
-                                    {.format = effects::Format::kRgba16Float,
-                                     .max_filter_work = renderer.options.max_filter_work})
+      : graph_(renderer.parts->device ? renderer.parts.shared_resource() : std::make_shared<Resource>()),
+        width_px_(width_px),
+        height_px_(height_px) {
+    // Eight bits of premultiplied colour would lose the hue of faint pixels.
+    const effects::GraphOptions options = {.format = effects::Format::kRgba16Float,
+                                           .max_filter_work = renderer.options.max_filter_work,
+                                           .threads = renderer.options.threads,
+                                           .max_memory_bytes = renderer.options.max_memory_bytes};
+    const std::optional<Device>& device = renderer.parts->device;
+    in_turn([&] {
+      return (device ? effects::Graph::create(*device, width_px, height_px, options)
+                     : effects::Graph::create(width_px, height_px, options))
           .transform([&](effects::Graph graph) {
             last_ = input_ = graph.add_video(width_px, height_px);
             graph_.set(std::move(graph));

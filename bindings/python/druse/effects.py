@@ -16,7 +16,7 @@ from druse._checks import StrPath
 from druse._errors import ArgumentError, warn_of
 from druse._image import Image
 from druse._options import load_options
-from druse._renderer import Renderer, device_of
+from druse._renderer import Renderer, borrowed, device_of
 
 __all__ = [
     "Blend",
@@ -178,6 +178,7 @@ class Chain:
     """Steps that are compiled once, for any number of pictures whose `size` is this width and height.
 
     A filter list's `url(file.svg#id)` reads under `resources_dir`, and without one reads nothing.
+    It runs where `renderer` draws, which by default is the CPU. A Shader needs a device, for the whole chain.
     """
 
     def __init__(
@@ -189,7 +190,11 @@ class Chain:
     ) -> None:
         width, height = size
         self._size = _checks.side("the width", width), _checks.side("the height", height)
-        self._core = _core.Chain(device_of(renderer), *self._size)
+        if any(isinstance(step, Shader) for step in steps):
+            self._core = _core.Chain(device_of(renderer), *self._size)
+        else:
+            with borrowed(renderer) as core:
+                self._core = _core.Chain(core, *self._size)
         shaders: list[tuple[int, Shader]] = []
         for step in steps:
             if isinstance(step, Shader):

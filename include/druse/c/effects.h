@@ -20,8 +20,13 @@ typedef struct druse_graph_options {
   /// As in druse_renderer_options, for the graph's filters and for its documents.
   uint64_t max_filter_work;
   uint64_t max_drawing_work;
+  /// As in druse_renderer_options, for a graph with no device.
+  uint64_t threads;
+  uint64_t max_memory_bytes;
 } druse_graph_options;
 
+/// With DRUSE_NO_DEVICE it runs on the CPU, and takes no shader, texture or timers. Its frames are then done
+/// when druse_graph_render() returns, and have all the edits so far.
 DRUSE_API druse_status druse_graph_create(druse_device device, uint32_t width_px, uint32_t height_px,
                                           const druse_graph_options* options, druse_graph* graph);
 DRUSE_API void druse_graph_release(druse_graph graph);

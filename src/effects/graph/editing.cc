@@ -15,13 +15,7 @@ namespace {
 
 using graph::Node;
 using graph::State;
-using graph::Surface;
 using Kind = Node::Kind;
-
-constexpr std::size_t kEarlierTextures = 3;
-/// Those whose texels are sRGB values as they stand, and can be filtered.
-constexpr std::array kHostFormats = {WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_BGRA8Unorm,
-                                     WGPUTextureFormat_RGB10A2Unorm, WGPUTextureFormat_RGBA16Float};
 
 std::unexpected<Error> refuse(std::string message) {
   return fail(ErrorCode::kInvalidArgument, std::move(message));
@@ -54,7 +48,7 @@ NodeId insert(State& state, Node node, std::string_view name, const Prepare& pre
   NodeOptions& options = node.options;
   if (options.label.empty()) options.label = formatted("{} #{}", name, id.index);
   const bool sized = options.width_px != 0 || options.height_px != 0;
-  Status prepared = sized ? graph::check_size(state.context, options.width_px, options.height_px) : Status();
+  Status prepared = sized ? state.check_size(options.width_px, options.height_px) : Status();
   if (prepared) prepared = prepare(node);
   if (!prepared) {
     node.error = std::move(prepared.error());
@@ -67,91 +61,66 @@ NodeId insert(State& state, Node node, std::string_view name, const Prepare& pre
 
 Status as_it_is(Node& /*node*/) { return {}; }
 
-Status create_pixels(State& state, Node& node, std::uint32_t width, std::uint32_t height,
-                     Format format = Format::kRgba8) {
-  gpu::Context& context = state.context;
-  DRUSE_TRY(graph::check_size(context, width, height));
-  constexpr WGPUTextureUsage kUsage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst;
-  node.surface = Surface::readable(
-      context, context.create_texture(
-                   node.options.label,
-                   {.width = width, .height = height, .format = graph::to_wgpu(format), .usage = kUsage}));
-  return {};
+Status create_pixels(State& state, Node& node, const graph::Shape& shape) {
+  DRUSE_TRY(state.check_size(shape.width, shape.height));
+  node.stored_shape = shape;
+  return state.create_storage(node, shape);
 }
 
 Status write_pixels(State& state, Node& node, std::span<const std::byte> pixels,
                     Format format = Format::kRgba8) {
-  const gpu::Texture& texture = node.surface.texture();
-  if (texture.spec().format != graph::to_wgpu(format))
+  const graph::Shape& shape = node.stored_shape;
+  if (shape.format != format)
     return refuse("a deep video takes set_deep_pixels(), and any other set_pixels()");
-  const std::uint64_t bytes = gpu::size_in_bytes(texture.spec());
-  if (pixels.size() != bytes) {
-    return refuse(formatted("{} x {} px take {} bytes, not {}", texture.width(), texture.height(), bytes,
+  if (pixels.size() != shape.bytes()) {
+    return refuse(formatted("{} x {} px take {} bytes, not {}", shape.width, shape.height, shape.bytes(),
                             pixels.size()));
   }
-  state.context.write_texture(texture, {.width = texture.width(), .height = texture.height()}, pixels);
-  node.changed = state.uploaded = true;
+  state.write_pixels(node, pixels);
+  node.changed = true;
   return {};
 }
 
-Result<Surface> share(State& state, WGPUTexture raw) {
-  if (raw == nullptr) return refuse("the texture is null");
-  gpu::Texture texture = state.context.share_texture(raw);
-  if ((texture.spec().usage & WGPUTextureUsage_TextureBinding) == 0) {
-    return refuse("the texture needs TextureBinding usage");
-  }
-  if (!std::ranges::contains(kHostFormats, texture.spec().format)) {
-    return fail(ErrorCode::kUnsupported,
-                "the texture's format is not RGBA8Unorm, BGRA8Unorm, RGB10A2Unorm or RGBA16Float");
-  }
-  return Surface::readable(state.context, std::move(texture));
-}
-
-Status share_into(State& state, Node& node, WGPUTexture raw) {
-  return share(state, raw).transform([&](Surface surface) { node.surface = std::move(surface); });
-}
-
-Status give_shader(Node& node, ShaderCode code) {
-  Result<graph::ShaderInterface> interface = graph::read_interface(code);
-  DRUSE_TRY(interface);
-  for (graph::Field& field : interface->fields) {
-    const auto known = std::ranges::find(node.settings, field.name, &graph::Setting::name);
-    field.setting = static_cast<std::uint32_t>(known - node.settings.begin());
-    if (known == node.settings.end()) node.settings.push_back({field.name});
-  }
-  node.shader = std::make_shared<graph::Shader>(std::move(code), std::move(*interface));
-  return {};
+Status give_shader(State& state, Node& node, ShaderCode code) {
+  return state.create_shader(std::move(code)).transform([&](std::shared_ptr<graph::Shader> shader) {
+    for (graph::Field& field : shader->fields()) {
+      const auto known = std::ranges::find(node.settings, field.name, &graph::Setting::name);
+      field.setting = static_cast<std::uint32_t>(known - node.settings.begin());
+      if (known == node.settings.end()) node.settings.push_back({field.name});
+    }
+    node.shader = std::move(shader);
+  });
 }
 
 }  // namespace
 
 NodeId Graph::add_image(const Image& image) {
   return insert(*state_, {Kind::kImage}, "image", [&](Node& node) -> Status {
-    DRUSE_TRY(create_pixels(*state_, node, image.width, image.height));
+    DRUSE_TRY(create_pixels(*state_, node, {image.width, image.height, Format::kRgba8}));
     return write_pixels(*state_, node, std::as_bytes(std::span(image.pixels)));
   });
 }
 
 NodeId Graph::add_video(std::uint32_t width_px, std::uint32_t height_px) {
-  return insert(*state_, {Kind::kVideo}, "video",
-                [&](Node& node) { return create_pixels(*state_, node, width_px, height_px); });
+  return insert(*state_, {Kind::kVideo}, "video", [&](Node& node) {
+    return create_pixels(*state_, node, {width_px, height_px, Format::kRgba8});
+  });
 }
 
 NodeId Graph::add_deep_video(std::uint32_t width_px, std::uint32_t height_px) {
   return insert(*state_, {Kind::kVideo}, "video", [&](Node& node) {
-    return create_pixels(*state_, node, width_px, height_px, Format::kRgba16Float);
+    return create_pixels(*state_, node, {width_px, height_px, Format::kRgba16Float});
   });
 }
 
 NodeId Graph::add_texture(WGPUTexture texture) {
   return insert(*state_, {Kind::kTexture}, "texture",
-                [&](Node& node) { return share_into(*state_, node, texture); });
+                [&](Node& node) { return state_->give_texture(node, texture); });
 }
 
 NodeId Graph::add_source(std::shared_ptr<Source> source) {
-  return insert(*state_, {.kind = Kind::kSource, .source = std::move(source)}, "scene", [&](Node& node) {
-    return share_into(*state_, node, node.source ? node.source->texture() : nullptr);
-  });
+  return insert(*state_, {.kind = Kind::kSource, .source = std::move(source)}, "scene",
+                [&](Node& node) { return state_->attach_source(node); });
 }
 
 NodeId Graph::add_feedback(NodeOptions options) {
@@ -159,8 +128,7 @@ NodeId Graph::add_feedback(NodeOptions options) {
     graph::Shape shape = state_->output_shape;
     if (node.options.width_px != 0) shape = {node.options.width_px, node.options.height_px};
     shape.format = node.options.format.value_or(Format::kRgba16Float);
-    node.surface = Surface::writable(state_->context, node.options.label, shape);
-    return Status();
+    return create_pixels(*state_, node, shape);
   });
 }
 
@@ -180,7 +148,7 @@ NodeId Graph::add_filter(Filter filter, std::vector<NodeId> inputs, NodeOptions 
 NodeId Graph::add_shader(ShaderCode code, std::vector<NodeId> inputs, NodeOptions options) {
   const std::string name = code.name;
   return insert(*state_, {Kind::kShader, std::move(options), std::move(inputs)}, name,
-                [&](Node& node) { return give_shader(node, std::move(code)); });
+                [&](Node& node) { return give_shader(*state_, node, std::move(code)); });
 }
 
 Status Graph::connect(NodeId node, std::uint32_t input, NodeId from) {
@@ -210,7 +178,7 @@ Status Graph::pin(NodeId node, bool pinned) {
 Status Graph::set_shader(NodeId node, ShaderCode code) {
   auto found = find(*state_, node, {Kind::kShader}, "a shader");
   DRUSE_TRY(found);
-  DRUSE_TRY(give_shader(**found, std::move(code)));
+  DRUSE_TRY(give_shader(*state_, **found, std::move(code)));
   if ((*found)->error && (*found)->error->code == ErrorCode::kParse) (*found)->error.reset();
   state_->edited = true;
   return {};
@@ -287,26 +255,7 @@ Status Graph::set_deep_pixels(NodeId node, std::span<const std::uint16_t> pixels
 Status Graph::set_texture(NodeId node, WGPUTexture texture) {
   auto found = find_whole(*state_, node, {Kind::kTexture}, "a host's texture");
   DRUSE_TRY(found);
-  Surface& present = (*found)->surface;
-  // The node's reference keeps an address from being reused while it is compared.
-  const auto raw = [](const Surface& surface) { return surface.texture().get(); };
-  if (raw(present) == texture) return {};
-  std::vector<Surface>& earlier = (*found)->earlier_textures;
-  auto known = std::ranges::find(earlier, texture, raw);
-  if (known == earlier.end()) {
-    Result<Surface> surface = share(*state_, texture);
-    DRUSE_TRY(surface);
-    const gpu::Texture& before = present.texture();
-    if (surface->texture().width() != before.width() || surface->texture().height() != before.height()) {
-      return refuse(formatted("\"{}\" takes textures of {} x {} px", (*found)->options.label, before.width(),
-                              before.height()));
-    }
-    if (earlier.size() == kEarlierTextures) earlier.erase(earlier.begin());
-    known = earlier.insert(earlier.end(), std::move(*surface));
-  }
-  std::swap(*known, present);
-  std::rotate(known, known + 1, earlier.end());
-  return {};
+  return state_->give_texture(**found, texture);
 }
 
 Status Graph::clear(NodeId feedback) {

@@ -4,13 +4,41 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "effects/graph/shader.h"
-#include "effects/graph/surface.h"
+#include "effects/graph/shader_interface.h"
 #include "effects/source.h"
 
 namespace druse::effects::graph {
+
+struct Shape {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  Format format = Format::kRgba16Float;
+
+  bool same_size(const Shape& other) const { return width == other.width && height == other.height; }
+  std::uint64_t bytes() const { return std::uint64_t{width} * height * (format == Format::kRgba8 ? 4 : 8); }
+  bool operator==(const Shape&) const = default;
+};
+
+/// The pixels of a source or a feedback target, in whatever runs the graph.
+struct Storage {
+  virtual ~Storage() = default;
+};
+
+/// One text of a shader. An edit makes a new one.
+class Shader {
+ public:
+  explicit Shader(ShaderInterface interface) : interface_(std::move(interface)) {}
+  virtual ~Shader() = default;
+
+  const ShaderInterface& interface() const { return interface_; }
+  std::vector<Field>& fields() { return interface_.fields; }
+
+ private:
+  ShaderInterface interface_;
+};
 
 /// The value that a user gave a parameter, which stands in place of the shader's initial one.
 struct Setting {
@@ -19,7 +47,7 @@ struct Setting {
 };
 
 /// A node as its user last described it. A running program shares it, reads only its values and its
-/// surface, and so goes on while the node is rewired or after it is removed.
+/// storage, and so goes on while the node is rewired or after it is removed.
 struct Node {
   enum class Kind : std::uint8_t {
     kImage,
@@ -37,13 +65,12 @@ struct Node {
   std::vector<NodeId> inputs = {};
   bool pinned = false;
   std::optional<Error> error = {};  ///< What was wrong with the arguments that added it.
-  bool changed = false;             ///< Its values or its surface have, since the last frame.
+  bool changed = false;             ///< Its values or its pixels have, since the last frame.
 
   // Sources and feedback targets.
-  Surface surface = {};
-  std::vector<Surface> earlier_textures = {};  ///< A host's, most recent last.
+  std::shared_ptr<Storage> storage = {};
+  Shape stored_shape = {};
   std::shared_ptr<Source> source = {};
-  bool recorded = false;  ///< The source has drawn in the frame being recorded.
   bool to_clear = false;
 
   fe::Operation operation = {};

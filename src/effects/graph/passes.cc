@@ -28,13 +28,11 @@ std::vector<std::uint32_t> distinct(std::vector<std::uint32_t> indices) {
 
 class Planner {
  public:
-  Planner(const Nodes& nodes, Wiring wiring, NodeId output, const Shape& output_shape,
-          const Conversions& conversions)
+  Planner(const Nodes& nodes, Wiring wiring, NodeId output, const Shape& output_shape)
       : nodes_(nodes),
         wiring_(std::move(wiring)),
         output_(output.index),
         output_shape_(output_shape),
-        conversions_(conversions),
         facts_(nodes.size()) {}
 
   Program plan() {
@@ -61,7 +59,7 @@ class Planner {
   Shape shape_of(std::uint32_t index) const {
     const Node& node = *nodes_[index];
     const Format format = node.options.format.value_or(Format::kRgba16Float);
-    if (node.surface.lease) return {node.surface.texture().width(), node.surface.texture().height(), format};
+    if (node.storage) return {node.stored_shape.width, node.stored_shape.height, format};
     if (node.options.width_px != 0) return {node.options.width_px, node.options.height_px, format};
     const std::vector<std::uint32_t>& reads = wiring_.reads[index];
     const Shape& like = reads.empty() ? output_shape_ : facts_[reads.front()].shape;
@@ -106,17 +104,17 @@ class Planner {
   }
 
   Pass resampling(std::string label, ResourceId from, ResourceId to = 0) const {
-    return {.label = std::move(label), .reads = {from}, .writes = to, .shader = conversions_.resample};
+    return {.label = std::move(label), .reads = {from}, .writes = to, .conversion = Conversion::kResample};
   }
 
   ResourceId add_node(std::uint32_t index) {
     const std::shared_ptr<Node>& node = nodes_[index];
     const Shape& shape = facts_[index].shape;
-    if (node->surface.lease) {
+    if (node->storage) {
       const bool live = node->kind != Kind::kImage && node->kind != Kind::kSource;
       const ResourceId held = add_resource({.shape = shape, .holder = node, .live = live});
       if (node->kind != Kind::kImage && node->kind != Kind::kVideo) return held;
-      return add_pass({.label = node->options.label, .reads = {held}, .shader = conversions_.premultiply},
+      return add_pass({.label = node->options.label, .reads = {held}, .conversion = Conversion::kPremultiply},
                       shape);
     }
 
@@ -195,18 +193,16 @@ class Planner {
   Wiring wiring_;
   std::uint32_t output_;
   Shape output_shape_;
-  const Conversions& conversions_;
   std::vector<Facts> facts_;  ///< By node index.
   Program program_;
 };
 
 }  // namespace
 
-Result<Program> plan_passes(const Nodes& nodes, NodeId output, const Shape& output_shape,
-                            const Conversions& conversions) {
+Result<Program> plan_passes(const Nodes& nodes, NodeId output, const Shape& output_shape) {
   auto wiring = trace_wiring(nodes, output);
   DRUSE_TRY(wiring);
-  return Planner(nodes, std::move(*wiring), output, output_shape, conversions).plan();
+  return Planner(nodes, std::move(*wiring), output, output_shape).plan();
 }
 
 }  // namespace druse::effects::graph

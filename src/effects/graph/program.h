@@ -13,7 +13,7 @@ namespace druse::effects::graph {
 
 using ResourceId = std::uint32_t;
 
-/// What passes read and write. It lies in its holder's surface, in a slot, or else is the graph's output.
+/// What passes read and write. It lies in its holder's storage, in a slot, or else is the graph's output.
 struct Resource {
   Shape shape;
   std::shared_ptr<Node> holder = {};       ///< A source or a feedback target.
@@ -23,14 +23,18 @@ struct Resource {
   bool transient = false;  ///< Other pictures use its slot, so it lasts only until its last reader.
 };
 
-/// Runs a shader, or else a filter.
+/// The passes that the graph adds by itself.
+enum class Conversion : std::uint8_t { kNone, kResample, kPremultiply };
+
+/// Runs a conversion, or a shader, or else a filter.
 struct Pass {
   std::string label;
   std::vector<ResourceId> reads = {};  ///< Never in the same texture as `writes`.
   ResourceId writes = 0;
   /// Those whose values it uses: a shader's node, or for fused built-ins the node of each primitive.
   std::vector<std::shared_ptr<Node>> nodes = {};
-  std::shared_ptr<Shader> shader = {};
+  Conversion conversion = Conversion::kNone;
+  std::shared_ptr<Shader> shader = {};  ///< A device also gives one to each conversion.
   Filter filter = {};
 };
 
@@ -38,20 +42,13 @@ struct Pass {
 struct Program {
   std::vector<Resource> resources;
   std::vector<Pass> passes;
-  std::vector<Shape> slots;  ///< The pooled textures.
+  std::vector<Shape> slots;  ///< The pooled pictures.
   std::vector<std::pair<NodeId, ResourceId>> pins;
-};
-
-/// The shaders of the passes that the graph adds by itself.
-struct Conversions {
-  std::shared_ptr<Shader> resample;
-  std::shared_ptr<Shader> premultiply;
 };
 
 /// Drops dead nodes and fuses runs of per-pixel built-ins. It fails for a cycle, a missing input or a
 /// node's own error.
-[[nodiscard]] Result<Program> plan_passes(const Nodes& nodes, NodeId output, const Shape& output_shape,
-                                          const Conversions& conversions);
+[[nodiscard]] Result<Program> plan_passes(const Nodes& nodes, NodeId output, const Shape& output_shape);
 
 /// Gives each pooled picture a slot. Pins get their own, and so do pictures that are not live, up to
 /// `max_kept_bytes`. The rest share wherever their lifetimes do not overlap.

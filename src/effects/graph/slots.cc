@@ -21,7 +21,7 @@ void assign_slots(Program& program, std::uint64_t max_kept_bytes) {
     const ResourceId id = program.passes[i].writes;
     Resource& resource = program.resources[id];
     if (!resource.slot) continue;
-    const std::uint64_t bytes = gpu::size_in_bytes(spec_of(resource.shape));
+    const std::uint64_t bytes = resource.shape.bytes();
     const bool kept = resource.pinned || (!resource.live && kept_bytes + bytes <= max_kept_bytes);
     if (kept) kept_bytes += bytes;
 

@@ -1,59 +1,57 @@
 #pragma once
 
-#include <array>
+#include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "base/threads.h"
-#include "effects/graph/player.h"
-#include "effects/graph/reader.h"
+#include "effects/graph/node.h"
 
 namespace druse::effects::graph {
 
-/// A pipeline that did not compile.
-struct Failure {
-  std::shared_ptr<Shader> shader;  ///< Null for a filter's kernel.
-  Error error;
-};
-
+/// A graph as its user has described it. A subclass runs it, on a device or on the CPU.
 struct State {
-  State(Device shared_device, const Shape& shape, const GraphOptions& graph_options, Conversions shaders)
-      : device(std::move(shared_device)),
-        output_shape(shape),
-        options(graph_options),
-        conversions(std::move(shaders)),
-        player(context, shape, options) {}
+  State(const Shape& shape, const GraphOptions& graph_options)
+      : output_shape(shape), options(graph_options) {}
+  virtual ~State() = default;
 
-  Device device;
-  gpu::Context& context = device.context();
+  /// Null on the CPU.
+  virtual const Device* device() const = 0;
+  [[nodiscard]] virtual Status check_size(std::uint32_t width, std::uint32_t height) const = 0;
+  /// For an image, a video or a feedback target. It starts transparent.
+  [[nodiscard]] virtual Status create_storage(Node& node, const Shape& shape) = 0;
+  /// As many as its storage holds.
+  virtual void write_pixels(Node& node, std::span<const std::byte> pixels) = 0;
+  [[nodiscard]] virtual Status attach_source(Node& node) = 0;
+  /// The node's first, or another in its place.
+  [[nodiscard]] virtual Status give_texture(Node& node, WGPUTexture texture) = 0;
+  [[nodiscard]] virtual Result<std::shared_ptr<Shader>> create_shader(ShaderCode code) = 0;
+
+  // Graph documents these.
+
+  [[nodiscard]] virtual Status compile() = 0;
+  virtual bool is_compiling() const = 0;
+  [[nodiscard]] virtual Result<FrameReport> render(const FrameOptions& frame) = 0;
+  [[nodiscard]] virtual Result<WGPUTexture> texture(std::optional<NodeId> pinned) const = 0;
+  [[nodiscard]] virtual Result<Image> read(std::optional<NodeId> pinned) = 0;
+  virtual std::size_t uncollected() const = 0;
+  [[nodiscard]] virtual Result<bool> collect(Image& image, bool may_wait) = 0;
+  [[nodiscard]] virtual Status collect_deep(std::vector<std::uint16_t>& pixels) = 0;
+  virtual std::uint64_t texture_bytes() const = 0;
+
   Shape output_shape;
   GraphOptions options;
-  Conversions conversions;
-
   Nodes nodes = Nodes(1);
   NodeId output;
-  bool edited = true;     ///< Since the last program was planned.
-  bool uploaded = false;  ///< Pixels wait in the queue for a submit.
-  bool is_stale = false;  ///< A source was incomplete in the last frame.
+  bool edited = true;  ///< Since the last program was planned.
   /// Why the output is not the picture that was last asked for. Reads return it.
   std::optional<Error> failure;
-
-  Player player;
-  std::optional<double> last_time_seconds;
-  Clock last_clock;
-  std::uint32_t frames = 0;
-  std::uint64_t late_errors = context.errors().late_count();  ///< When they were last dealt with.
-  std::vector<std::uint16_t> deep_upload;                     ///< Kept so that frames allocate nothing.
-  std::array<gpu::ComputePipeline, 2> reader_pipelines;       ///< By format.
-  std::optional<Reader> reader;
-
-  // What the compilation writes, and nothing else touches meanwhile.
-  Program next;
-  std::vector<Failure> failures;
-  gpu::ErrorLog::Mark compiled_at = 0;
-  /// Last, so that it is waited for before what it uses is destroyed.
-  std::optional<BackgroundTask> compilation;
+  std::vector<std::uint16_t> deep_upload;  ///< Kept so that frames allocate nothing.
 };
+
+/// Fails for an empty size, or one past `limit_px`, which messages call `whose` limit.
+[[nodiscard]] Status check_size(std::uint32_t width, std::uint32_t height, std::uint32_t limit_px,
+                                std::string_view whose);
 
 }  // namespace druse::effects::graph

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "druse/runtime_directory.h"
+#include "renderer/scene_source.h"
 #include "renderer/services.h"
 #include "renderer/target_read.h"
 
@@ -52,6 +53,12 @@ Result<Target> Target::create(const Device& /*device*/, std::uint32_t /*width_px
   return no_webgpu();
 }
 Result<Target> Target::adopt(const Device& /*device*/, WGPUTexture /*texture*/) { return no_webgpu(); }
+
+std::shared_ptr<render::SceneSource> render::create_texture_scene_source(std::shared_ptr<Engine> /*engine*/,
+                                                                         scene::Store& /*store*/,
+                                                                         Target /*target*/) {
+  std::unreachable();
+}
 
 namespace renderer {
 

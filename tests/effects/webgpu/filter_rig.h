@@ -8,7 +8,7 @@
 
 #include "cpu_filter/filter_pictures.h"
 #include "druse/device.h"
-#include "effects/filter_runner.h"
+#include "effects/webgpu/filter_runner.h"
 #include "gpu/read_texture.h"
 
 namespace druse::effects {

@@ -6,7 +6,7 @@
 #include "allocation_counter.h"
 #include "druse/document.h"
 #include "druse/scene_node.h"
-#include "effects/graph_rig.h"
+#include "effects/webgpu/device_rig.h"
 
 namespace druse::effects {
 namespace {

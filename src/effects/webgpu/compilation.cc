@@ -1,4 +1,4 @@
-#include "effects/graph/compilation.h"
+#include "effects/webgpu/compilation.h"
 
 #include <algorithm>
 #include <utility>
@@ -10,9 +10,9 @@ namespace druse::effects::graph {
 namespace {
 
 /// Compiles all that the pass can need, whatever its values become.
-Status compile_pass(State& state, const Pass& pass) {
+Status compile_pass(DeviceState& state, const Pass& pass) {
   const Format format = state.next.resources[pass.writes].shape.format;
-  if (pass.shader) return pass.shader->compile(state.context, format);
+  if (pass.shader) return shader_of(pass).compile(state.context, format);
   FilterKernels& kernels = state.player.kernels(format);
   DRUSE_TRY(kernels.pipeline(filter::Kernel::kProgram));
   for (const fe::Primitive& primitive : pass.filter.primitives) {
@@ -21,10 +21,14 @@ Status compile_pass(State& state, const Pass& pass) {
   return {};
 }
 
-Status start_compiling(State& state) {
+Status start_compiling(DeviceState& state) {
   state.edited = false;
-  auto program = plan_passes(state.nodes, state.output, state.output_shape, state.conversions);
+  auto program = plan_passes(state.nodes, state.output, state.output_shape);
   DRUSE_TRY(program);
+  for (Pass& pass : program->passes) {
+    if (pass.conversion == Conversion::kResample) pass.shader = state.resample;
+    if (pass.conversion == Conversion::kPremultiply) pass.shader = state.premultiply;
+  }
   state.next = std::move(*program);
   state.compilation.emplace([&state] {
     assign_slots(state.next, state.options.max_texture_bytes / 2);
@@ -37,20 +41,20 @@ Status start_compiling(State& state) {
   return {};
 }
 
-bool has_verdict(State& state) {
+bool has_verdict(DeviceState& state) {
   return state.compilation->is_done() &&
          (state.context.lost() || state.context.errors().is_answered(state.compiled_at));
 }
 
 /// Swaps the compiled program in. If a shader failed, its node goes back to the one before, so that the
 /// edits made with it still take effect.
-Status finish_compiling(State& state) {
+Status finish_compiling(DeviceState& state) {
   state.compilation.reset();
   std::vector<Failure> failures = std::exchange(state.failures, {});
   Program program = std::exchange(state.next, {});
   for (const Pass& pass : program.passes) {
     if (!pass.shader) continue;
-    if (auto error = pass.shader->take_late_error(program.resources[pass.writes].shape.format))
+    if (auto error = shader_of(pass).take_late_error(program.resources[pass.writes].shape.format))
       failures.push_back({pass.shader, std::move(*error)});
   }
 
@@ -78,7 +82,7 @@ Status finish_compiling(State& state) {
 
 }  // namespace
 
-Status advance_compilation(State& state) {
+Status advance_compilation(DeviceState& state) {
   if (state.compilation) {
     if (!has_verdict(state)) return {};
     DRUSE_TRY(finish_compiling(state));
@@ -86,10 +90,10 @@ Status advance_compilation(State& state) {
   return state.edited ? start_compiling(state) : Status();
 }
 
-Status compile_edits(State& state, bool may_wait) {
+Status compile_edits(DeviceState& state, bool may_wait) {
   Status first;
   state.edited |= state.player.program().passes.empty() && !state.compilation;
-  while (is_compiling(state)) {
+  while (state.is_compiling()) {
     if (state.compilation && !has_verdict(state)) {
       if (!may_wait) break;
       state.compilation->wait();

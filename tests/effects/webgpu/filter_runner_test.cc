@@ -1,10 +1,10 @@
-#include "effects/filter_runner.h"
+#include "effects/webgpu/filter_runner.h"
 
 #include <gtest/gtest.h>
 
 #include "allocation_counter.h"
 #include "cpu_filter/cpu_rig.h"
-#include "effects/filter_rig.h"
+#include "effects/webgpu/filter_rig.h"
 
 namespace druse::test {
 

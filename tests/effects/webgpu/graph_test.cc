@@ -4,7 +4,7 @@
 
 #include "allocation_counter.h"
 #include "druse/profile/pass_timers.h"
-#include "effects/graph_rig.h"
+#include "effects/webgpu/device_rig.h"
 
 namespace druse::effects {
 namespace {
@@ -180,6 +180,25 @@ TEST(Graph, ShrinkingAveragesEveryPixel) {
   const NodeId large = graph.add_shader(stripes, {}, {.width_px = 5 * kSide, .height_px = 5 * kSide});
   must(graph.set_output(graph.add(ColorMatrix::invert(1), {large}, {.width_px = kSide, .height_px = kSide})));
   EXPECT_EQ(next_pixel(graph), (Pixel{204, 204, 204, 255}));
+}
+
+TEST(Graph, TheCpuStretchesPicturesAsTheDeviceDoes) {
+  Image image = {37, 23};
+  for (std::uint32_t i = 0; i < 37 * 23 * 4; ++i)
+    image.pixels.push_back(static_cast<std::uint8_t>(i % 4 == 3 ? 255 : i * i / 7));
+  for (const std::uint32_t side : {2U, 9U, 30U, 100U}) {
+    for (const Format format : {Format::kRgba8, Format::kRgba16Float}) {
+      const auto stretched = [&](Graph graph) {
+        must(graph.set_output(graph.add(fe::Offset(), {graph.add_image(image)}, {.format = format})));
+        must(graph.render());
+        return must(graph.read()).pixels;
+      };
+      const auto cpu = stretched(must(Graph::create(side, side)));
+      const auto device = stretched(must(Graph::create(shared_device(), side, side)));
+      // A sampler may round its weights to 8 bits.
+      for (std::size_t i = 0; i < cpu.size(); ++i) ASSERT_NEAR(cpu[i], device[i], 2) << side << ", " << i;
+    }
+  }
 }
 
 TEST(Graph, FeedbackShowsTheFrameBeforeAndOutlastsEdits) {

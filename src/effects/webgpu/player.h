@@ -5,8 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "effects/filter_runner.h"
-#include "effects/graph/program.h"
+#include "effects/graph/playback.h"
+#include "effects/webgpu/filter_runner.h"
+#include "effects/webgpu/shader.h"
 
 namespace druse::profile {
 class StagedPass;
@@ -27,7 +28,9 @@ class Player {
   void load(Program program);
   /// Lets go of the program and of all that was made for it.
   void unload();
-  const Program& program() const { return program_; }
+  const Program& program() const { return playback_.program(); }
+  Playback& playback() { return playback_; }
+  const Playback& playback() const { return playback_; }
   const Surface& surface(ResourceId id) const;
   const Surface& output() const { return output_; }
   std::uint64_t texture_bytes() const;
@@ -35,10 +38,6 @@ class Player {
   /// Records the passes that are out of date, and returns how many.
   [[nodiscard]] Result<std::uint32_t> record(gpu::Encoder& encoder, profile::StagedPass& passes,
                                              const Clock& clock, profile::PassTimers* timers);
-  /// Whether a frame now would differ from the last for any reason but the clock, or a host's texture.
-  bool has_changes() const;
-  /// Call once the frame is submitted. Without it the next one does the same work again.
-  void settle();
 
  private:
   /// Invalid once any of the resources is replaced, which gives it another id.
@@ -47,15 +46,12 @@ class Player {
     gpu::BindGroup group;
   };
   struct PassState {
-    bool runs = false;
     std::uint32_t uniform_offset = 0;  ///< For a shader.
     std::uint32_t batch = 0;           ///< For a filter, in this frame's plan.
     std::vector<Binding> bindings;     ///< Most recent last. A host's textures take turns.
   };
 
-  std::uint32_t choose_passes();
   [[nodiscard]] Status upload(const Clock& clock);
-  [[nodiscard]] Status plan_filter(Pass& pass, PassState& state);
   void write_uniforms(const Pass& pass, std::uint32_t offset);
   void reserve_scratch(std::uint64_t bytes);
   const gpu::BindGroup& bind(const Pass& pass, PassState& state);
@@ -73,13 +69,9 @@ class Player {
   std::uint32_t plan_offset_ = 0;
   filter::FilterPlan plan_;
 
-  Program program_;
+  Playback playback_;
   std::vector<Surface> slots_;
   std::vector<PassState> states_;
-  // By picture, for the frame being recorded.
-  std::vector<bool> changed_;
-  std::vector<bool> wanted_;
-  bool fresh_ = true;
 };
 
 }  // namespace druse::effects::graph

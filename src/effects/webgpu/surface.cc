@@ -1,9 +1,7 @@
-#include "effects/graph/surface.h"
+#include "effects/webgpu/surface.h"
 
 #include <memory>
 #include <utility>
-
-#include "base/format.h"
 
 namespace druse::effects::graph {
 
@@ -11,17 +9,6 @@ gpu::TextureSpec spec_of(const Shape& shape) {
   return {shape.width, shape.height, to_wgpu(shape.format),
           WGPUTextureUsage_TextureBinding | WGPUTextureUsage_StorageBinding |
               WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_CopySrc};
-}
-
-Status check_size(const gpu::Context& context, std::uint32_t width, std::uint32_t height) {
-  if (width == 0 || height == 0) {
-    return fail(ErrorCode::kInvalidArgument, formatted("a picture of {} x {} px is empty", width, height));
-  }
-  const std::uint32_t limit = context.limits().maxTextureDimension2D;
-  if (width <= limit && height <= limit) return {};
-  return fail(
-      ErrorCode::kLimit,
-      formatted("a picture of {} x {} px is past the device's limit of {} px a side", width, height, limit));
 }
 
 Surface Surface::readable(gpu::Context& context, gpu::Texture texture) {

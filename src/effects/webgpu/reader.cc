@@ -1,4 +1,4 @@
-#include "effects/graph/reader.h"
+#include "effects/webgpu/reader.h"
 
 #include <cstring>
 #include <string>

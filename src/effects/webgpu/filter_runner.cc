@@ -1,4 +1,4 @@
-#include "effects/filter_runner.h"
+#include "effects/webgpu/filter_runner.h"
 
 #include <algorithm>
 #include <bit>

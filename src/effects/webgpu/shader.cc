@@ -1,4 +1,4 @@
-#include "effects/graph/shader.h"
+#include "effects/webgpu/shader.h"
 
 #include <algorithm>
 #include <string>
@@ -25,34 +25,34 @@ constexpr std::uint32_t groups_for(std::uint32_t size, std::uint32_t group) {
 
 }  // namespace
 
-std::uint32_t Shader::uniform_bytes() const {
-  return kUniformAlignment * (1 + groups_for(interface_.parameter_bytes, kUniformAlignment));
+std::uint32_t DeviceShader::uniform_bytes() const {
+  return kUniformAlignment * (1 + groups_for(interface().parameter_bytes, kUniformAlignment));
 }
 
-Status Shader::compile(gpu::Context& context, Format format) {
+Status DeviceShader::compile(gpu::Context& context, Format format) {
   Compiled& compiled = compiled_[std::to_underlying(format)];
   if (compiled.compute || compiled.render) return {};
 
-  std::string prelude = '\n' + std::string(wgsl::kPrelude.text);
+  std::string prelude = formatted("\n{}", wgsl::kPrelude.text);
   std::vector entries(wgsl::kPrelude.groups[0].begin(), wgsl::kPrelude.groups[0].end());
   const auto declare = [&](const gpu::slot::Entry& entry, std::string_view variable) {
     entries.push_back(entry);
     prelude += formatted("@group(0) @binding({}) {};\n", entry.binding, variable);
   };
-  if (!interface_.fields.empty()) {
+  if (!interface().fields.empty()) {
     declare(gpu::slot::uniform(kParametersBinding), "var<uniform> parameters: Parameters");
   }
-  if (interface_.compute) {
+  if (interface().compute) {
     declare(gpu::slot::storage_texture(kOutputBinding, to_wgpu(format)),
             formatted("var output: texture_storage_2d<{}, write>",
                       format == Format::kRgba8 ? "rgba8unorm" : "rgba16float"));
   }
-  for (std::uint32_t input = 0, binding = kFirstInputBinding; input < interface_.inputs.size(); ++input) {
-    if (!interface_.inputs[input]) continue;
+  for (std::uint32_t input = 0, binding = kFirstInputBinding; input < interface().inputs.size(); ++input) {
+    if (!interface().inputs[input]) continue;
     declare(gpu::slot::texture(binding++), formatted("var input{}: texture_2d<f32>", input));
   }
   compiled.layout = context.create_bind_group_layout(
-      code_.name, entries, interface_.compute ? WGPUShaderStage_Compute : WGPUShaderStage_Fragment);
+      code_.name, entries, interface().compute ? WGPUShaderStage_Compute : WGPUShaderStage_Fragment);
 
   Result<std::string> rewritten = shader_source::with_wgsl_guarantees(code_.text);
   // A fault of the shader's own comes first, and is told with its own text and columns.
@@ -77,35 +77,35 @@ Status Shader::compile(gpu::Context& context, Format format) {
   const auto on_late_error = [first = compiled.late_error](Error error) {
     if (!*first) *first = std::move(error);
   };
-  if (interface_.compute) {
+  if (interface().compute) {
     return keep(context.create_compute_pipeline(code_.name, text,
-                                                {.entry_point = interface_.entry_point,
+                                                {.entry_point = interface().entry_point,
                                                  .layouts = {compiled.layout.get()},
                                                  .on_late_error = on_late_error}),
                 compiled.compute);
   }
   return keep(context.create_render_pipeline(code_.name, text,
                                              {.vertex_entry_point = "druse_corner",
-                                              .fragment_entry_point = interface_.entry_point,
+                                              .fragment_entry_point = interface().entry_point,
                                               .layouts = {compiled.layout.get()},
                                               .format = to_wgpu(format),
                                               .on_late_error = on_late_error}),
               compiled.render);
 }
 
-std::optional<Error> Shader::take_late_error(Format format) {
+std::optional<Error> DeviceShader::take_late_error(Format format) {
   Compiled& compiled = compiled_[std::to_underlying(format)];
   if (!compiled.late_error || !*compiled.late_error) return std::nullopt;
   return located(**std::exchange(compiled, {}).late_error);
 }
 
 /// An error with no line is the entry point's. One in the prelude comes of text that ended too soon.
-Error Shader::located(Error error) const {
+Error DeviceShader::located(Error error) const {
   if (error.code != ErrorCode::kParse && error.code != ErrorCode::kGpu) return error;
   const auto last_line =
       static_cast<std::uint32_t>(std::ranges::count(code_.text, '\n') + (code_.text.ends_with('\n') ? 0 : 1));
   error.code = ErrorCode::kParse;
-  if (error.location.line == 0) error.location = {code_.name, interface_.entry_line};
+  if (error.location.line == 0) error.location = {code_.name, interface().entry_line};
   if (error.location.line > last_line) {
     error.location = {code_.name, last_line};
     error.message = "the shader ends with something left open, such as a brace or a comment";
@@ -113,31 +113,32 @@ Error Shader::located(Error error) const {
   return error;
 }
 
-gpu::BindGroup Shader::bind(gpu::Context& context, Format format, const ShaderResources& resources) const {
+gpu::BindGroup DeviceShader::bind(gpu::Context& context, Format format,
+                                  const ShaderResources& resources) const {
   std::vector<gpu::Binding> bindings = {
       {PreludeBindings::kClock, resources.arena, 0, kUniformAlignment},
       {PreludeBindings::kResolution, resources.arena, resources.uniform_offset, kUniformAlignment},
       {PreludeBindings::kClampSampler, resources.clamp_sampler},
       {PreludeBindings::kRepeatSampler, resources.repeat_sampler}};
-  if (!interface_.fields.empty()) {
+  if (!interface().fields.empty()) {
     bindings.emplace_back(kParametersBinding, resources.arena, resources.uniform_offset + kUniformAlignment,
                           uniform_bytes() - kUniformAlignment);
   }
-  if (interface_.compute) bindings.emplace_back(kOutputBinding, resources.output);
+  if (interface().compute) bindings.emplace_back(kOutputBinding, resources.output);
   for (std::uint32_t binding = kFirstInputBinding; const gpu::TextureView* input : resources.inputs) {
     bindings.emplace_back(binding++, *input);
   }
   return context.create_bind_group(code_.name, compiled_[std::to_underlying(format)].layout, bindings);
 }
 
-void Shader::dispatch(gpu::ComputePass& pass, const gpu::BindGroup& group, const Shape& shape) const {
+void DeviceShader::dispatch(gpu::ComputePass& pass, const gpu::BindGroup& group, const Shape& shape) const {
   pass.set_pipeline(compiled_[std::to_underlying(shape.format)].compute);
   pass.set_bind_group(0, group);
-  pass.dispatch(groups_for(shape.width, interface_.workgroup_size[0]),
-                groups_for(shape.height, interface_.workgroup_size[1]));
+  pass.dispatch(groups_for(shape.width, interface().workgroup_size[0]),
+                groups_for(shape.height, interface().workgroup_size[1]));
 }
 
-void Shader::draw(gpu::RenderPass& pass, const gpu::BindGroup& group, Format format) const {
+void DeviceShader::draw(gpu::RenderPass& pass, const gpu::BindGroup& group, Format format) const {
   pass.set_pipeline(compiled_[std::to_underlying(format)].render);
   pass.set_bind_group(0, group);
   pass.draw(3);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "effects/graph_rig.h"
+#include "effects/webgpu/device_rig.h"
 
 namespace druse::effects {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "effects/graph/surface.h"
+#include "effects/webgpu/surface.h"
 #include "gpu/encoder.h"
 #include "gpu/readback.h"
 

@@ -2,21 +2,13 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
-#include "druse/effects.h"
+#include "effects/graph/node.h"
 #include "gpu/context.h"
 #include "gpu/pool.h"
 
 namespace druse::effects::graph {
-
-struct Shape {
-  std::uint32_t width = 0;
-  std::uint32_t height = 0;
-  Format format = Format::kRgba16Float;
-
-  bool same_size(const Shape& other) const { return width == other.width && height == other.height; }
-  bool operator==(const Shape&) const = default;
-};
 
 constexpr WGPUTextureFormat to_wgpu(Format format) {
   return format == Format::kRgba8 ? WGPUTextureFormat_RGBA8Unorm : WGPUTextureFormat_RGBA16Float;
@@ -24,8 +16,6 @@ constexpr WGPUTextureFormat to_wgpu(Format format) {
 
 /// A texture that any pass can read and write.
 gpu::TextureSpec spec_of(const Shape& shape);
-/// Fails for a size that the device cannot make.
-[[nodiscard]] Status check_size(const gpu::Context& context, std::uint32_t width, std::uint32_t height);
 
 /// A texture with the views that passes bind.
 struct Surface {
@@ -39,5 +29,16 @@ struct Surface {
   const gpu::Texture& texture() const { return lease->texture; }
   const gpu::TextureView& view() const { return lease->view; }
 };
+
+/// What a source or a feedback target holds on a device.
+struct TextureStorage final : Storage {
+  explicit TextureStorage(Surface first) : surface(std::move(first)) {}
+
+  Surface surface;
+  std::vector<Surface> earlier_textures;  ///< A host's, most recent last.
+  bool recorded = false;                  ///< The source has drawn in the frame being recorded.
+};
+
+inline TextureStorage& textures_of(const Node& node) { return static_cast<TextureStorage&>(*node.storage); }
 
 }  // namespace druse::effects::graph

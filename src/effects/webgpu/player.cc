@@ -1,4 +1,4 @@
-#include "effects/graph/player.h"
+#include "effects/webgpu/player.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,6 @@
 #include <limits>
 #include <utility>
 
-#include "base/format.h"
 #include "base/try.h"
 #include "effects/graph/wiring.h"
 #include "profile/staged_pass.h"
@@ -52,24 +51,21 @@ Player::Player(gpu::Context& context, const Shape& output_shape, const GraphOpti
   plan_.set_max_work(options.max_filter_work);
 }
 
-void Player::load(Program program) {
-  program_ = std::move(program);
+void Player::load(Program next) {
+  playback_.load(std::move(next));
   // Submitted work is ahead of all that the new program will do, so the old textures are free already.
   slots_.clear();
-  for (const Shape& shape : program_.slots) {
+  for (const Shape& shape : program().slots) {
     slots_.push_back(Surface::writable(context_, pool_.acquire(spec_of(shape))));
   }
   states_.clear();
   plan_offset_ = kUniformAlignment;
-  for (const Pass& pass : program_.passes) {
+  for (const Pass& pass : program().passes) {
     states_.push_back({.uniform_offset = plan_offset_});
-    if (pass.shader) plan_offset_ += pass.shader->uniform_bytes();
-    const Shape& shape = program_.resources[pass.writes].shape;
+    if (pass.shader) plan_offset_ += shader_of(pass).uniform_bytes();
+    const Shape& shape = program().resources[pass.writes].shape;
     if (stores_pictures(pass.filter)) reserve_scratch(kScratchBytesPerPixel * shape.width * shape.height);
   }
-  changed_.resize(program_.resources.size());
-  wanted_.resize(program_.resources.size());
-  fresh_ = true;
 }
 
 void Player::unload() {
@@ -79,8 +75,8 @@ void Player::unload() {
 }
 
 const Surface& Player::surface(ResourceId id) const {
-  const Resource& resource = program_.resources[id];
-  if (resource.holder) return resource.holder->surface;
+  const Resource& resource = program().resources[id];
+  if (resource.holder) return textures_of(*resource.holder).surface;
   return resource.slot ? slots_[*resource.slot] : output_;
 }
 
@@ -92,38 +88,11 @@ std::uint64_t Player::texture_bytes() const {
   return bytes;
 }
 
-std::uint32_t Player::choose_passes() {
-  for (ResourceId id = 0; id < program_.resources.size(); ++id) {
-    const Node* holder = program_.resources[id].holder.get();
-    changed_[id] = holder != nullptr && (holder->changed || holder->kind == Node::Kind::kTexture);
-    wanted_[id] = false;
-  }
-  for (std::size_t i = 0; i < states_.size(); ++i) {
-    const Pass& pass = program_.passes[i];
-    const Node* target = program_.resources[pass.writes].holder.get();
-    states_[i].runs = fresh_ || (target != nullptr && target->to_clear) ||
-                      (pass.shader && pass.shader->interface().reads_clock) ||
-                      std::ranges::any_of(pass.nodes, &Node::changed) ||
-                      std::ranges::any_of(pass.reads, [this](ResourceId id) { return changed_[id]; });
-    changed_[pass.writes] = states_[i].runs;
-  }
-  // A picture that shares its texture must be made again for a reader, though it will be the same.
-  std::uint32_t count = 0;
-  for (std::size_t i = states_.size(); i-- > 0;) {
-    const Pass& pass = program_.passes[i];
-    states_[i].runs |= wanted_[pass.writes] && program_.resources[pass.writes].transient;
-    if (!states_[i].runs) continue;
-    ++count;
-    for (const ResourceId read : pass.reads) wanted_[read] = true;
-  }
-  return count;
-}
-
 void Player::write_uniforms(const Pass& pass, std::uint32_t offset) {
-  const Shape& shape = program_.resources[pass.writes].shape;
+  const Shape& shape = program().resources[pass.writes].shape;
   const std::array resolution = {static_cast<float>(shape.width), static_cast<float>(shape.height)};
   std::memcpy(&arena_bytes_[offset], resolution.data(), sizeof resolution);
-  for (const Field& field : pass.shader->interface().fields) {
+  for (const Field& field : shader_of(pass).interface().fields) {
     const Value value = pass.nodes.front()->settings[field.setting].value.value_or(field.initial);
     for (std::size_t i = 0; i < field.components; ++i) {
       const std::uint32_t bits = bits_of(value[i], field.scalar);
@@ -131,30 +100,6 @@ void Player::write_uniforms(const Pass& pass, std::uint32_t offset) {
                   sizeof bits);
     }
   }
-}
-
-Status Player::plan_filter(Pass& pass, PassState& state) {
-  static constexpr std::array<filter::Slot, kMaxSourceTextures> kSources = {
-      {{0, 0, 0}, {0, 0, 1}, {0, 0, 2}, {0, 0, 3}}};
-  for (std::size_t i = 0; i < pass.nodes.size(); ++i) {
-    pass.filter.primitives[i].operation = pass.nodes[i]->operation;
-  }
-  const Shape& shape = program_.resources[pass.writes].shape;
-  const filter::PixelRect all = {0, 0, static_cast<std::int32_t>(shape.width),
-                                 static_cast<std::int32_t>(shape.height)};
-  const filter::FilterJob job = {.filter = &pass.filter,
-                                 .source_area = all,
-                                 .sources = std::span(kSources).first(pass.reads.size()),
-                                 .output_area = all};
-  if (!plan_.fits(job)) {
-    DRUSE_TRY(plan_.check_work());
-    return fail(ErrorCode::kLimit,
-                formatted("\"{}\" reaches too far for the memory that a filter has at {} x {} px: lower its "
-                          "radius or its size",
-                          pass.label, shape.width, shape.height));
-  }
-  state.batch = plan_.add_batch({&job, 1});
-  return plan_.check_work();
 }
 
 void Player::reserve_scratch(std::uint64_t bytes) {
@@ -170,11 +115,13 @@ Status Player::upload(const Clock& clock) {
   arena_bytes_.resize(plan_offset_);
   std::memcpy(arena_bytes_.data(), &clock, sizeof clock);
   for (std::size_t i = 0; i < states_.size(); ++i) {
-    if (!states_[i].runs) continue;
-    if (program_.passes[i].shader) {
-      write_uniforms(program_.passes[i], states_[i].uniform_offset);
+    if (!playback_.runs(i)) continue;
+    if (program().passes[i].shader) {
+      write_uniforms(program().passes[i], states_[i].uniform_offset);
     } else {
-      DRUSE_TRY(plan_filter(program_.passes[i], states_[i]));
+      const Result<std::uint32_t> batch = playback_.plan_filter(i, plan_);
+      DRUSE_TRY(batch);
+      states_[i].batch = *batch;
     }
   }
   reserve_scratch(plan_.scratch_bytes());
@@ -202,11 +149,11 @@ const gpu::BindGroup& Player::bind(const Pass& pass, PassState& state) {
   if (found != state.bindings.end()) return found->group;
 
   if (state.bindings.size() == kBindingsPerPass) state.bindings.erase(state.bindings.begin());
-  const Format format = program_.resources[pass.writes].shape.format;
+  const Format format = program().resources[pass.writes].shape.format;
   gpu::BindGroup group =
-      pass.shader ? pass.shader->bind(context_, format,
-                                      {arena_, state.uniform_offset, clamp_sampler_, repeat_sampler_,
-                                       std::span(inputs).first(pass.reads.size()), target.view()})
+      pass.shader ? shader_of(pass).bind(context_, format,
+                                         {arena_, state.uniform_offset, clamp_sampler_, repeat_sampler_,
+                                          std::span(inputs).first(pass.reads.size()), target.view()})
                   : kernels(format).bind(
                         {arena_, {inputs[0], inputs[1], inputs[2], inputs[3]}, target.layers}, scratch_);
   return state.bindings.emplace_back(ids, std::move(group)).group;
@@ -214,53 +161,32 @@ const gpu::BindGroup& Player::bind(const Pass& pass, PassState& state) {
 
 Result<std::uint32_t> Player::record(gpu::Encoder& encoder, profile::StagedPass& passes, const Clock& clock,
                                      profile::PassTimers* timers) {
-  const std::uint32_t count = choose_passes();
+  const std::uint32_t count = playback_.choose_passes();
   if (count == 0) return count;
   DRUSE_TRY(upload(clock));
-  for (const Resource& resource : program_.resources) {
+  for (const Resource& resource : program().resources) {
     if (!resource.holder || !resource.holder->to_clear) continue;
     const gpu::RenderPass clearing =
-        encoder.begin_render_pass("clear", {resource.holder->surface.view().get(), WGPUColor{}});
+        encoder.begin_render_pass("clear", {textures_of(*resource.holder).surface.view().get(), WGPUColor{}});
   }
   for (std::size_t i = 0; i < states_.size(); ++i) {
-    if (!states_[i].runs) continue;
-    const Pass& pass = program_.passes[i];
-    const Shape& shape = program_.resources[pass.writes].shape;
+    if (!playback_.runs(i)) continue;
+    const Pass& pass = program().passes[i];
+    const Shape& shape = program().resources[pass.writes].shape;
     const gpu::BindGroup& group = bind(pass, states_[i]);
     if (!pass.shader) {
       DRUSE_TRY(kernels(shape.format).record(passes, pass.label, plan_, states_[i].batch, group));
-    } else if (pass.shader->interface().compute) {
-      pass.shader->dispatch(passes.stage(pass.label), group, shape);
+    } else if (shader_of(pass).interface().compute) {
+      shader_of(pass).dispatch(passes.stage(pass.label), group, shape);
     } else {
       passes.end();
       gpu::RenderPass drawing =
           encoder.begin_render_pass(pass.label, {surface(pass.writes).view().get(), WGPUColor{}},
                                     profile::timestamps_for(timers, pass.label));
-      pass.shader->draw(drawing, group, shape.format);
+      shader_of(pass).draw(drawing, group, shape.format);
     }
   }
   return count;
-}
-
-bool Player::has_changes() const {
-  const auto holds_change = [](const Resource& resource) {
-    return resource.holder && resource.holder->changed;
-  };
-  const auto uses_change = [](const Pass& pass) { return std::ranges::any_of(pass.nodes, &Node::changed); };
-  return fresh_ || std::ranges::any_of(program_.resources, holds_change) ||
-         std::ranges::any_of(program_.passes, uses_change);
-}
-
-void Player::settle() {
-  fresh_ = false;
-  for (const Resource& resource : program_.resources) {
-    if (resource.holder) resource.holder->changed = resource.holder->to_clear = false;
-  }
-  for (const Pass& pass : program_.passes) {
-    for (const std::shared_ptr<Node>& node : pass.nodes) node->changed = false;
-    const std::shared_ptr<Node>& feedback = program_.resources[pass.writes].holder;
-    if (feedback) feedback->changed = changed_[pass.writes];
-  }
 }
 
 }  // namespace druse::effects::graph

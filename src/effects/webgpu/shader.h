@@ -6,9 +6,9 @@
 #include <optional>
 #include <span>
 
-#include "effects/graph/shader_interface.h"
+#include "effects/graph/program.h"
 #include "effects/graph/shaders/clock.layout.h"
-#include "effects/graph/surface.h"
+#include "effects/webgpu/surface.h"
 #include "gpu/encoder.h"
 
 namespace druse::effects::graph {
@@ -25,13 +25,12 @@ struct ShaderResources {
   const gpu::TextureView& output;
 };
 
-/// One text of a shader, and its pipelines. An edit makes a new one.
-class Shader {
+/// A shader with its pipelines.
+class DeviceShader final : public Shader {
  public:
-  Shader(ShaderCode code, ShaderInterface interface)
-      : code_(std::move(code)), interface_(std::move(interface)) {}
+  DeviceShader(ShaderCode code, ShaderInterface interface)
+      : Shader(std::move(interface)), code_(std::move(code)) {}
 
-  const ShaderInterface& interface() const { return interface_; }
   /// What a pass takes of the arena.
   std::uint32_t uniform_bytes() const;
 
@@ -57,8 +56,9 @@ class Shader {
   Error located(Error error) const;
 
   ShaderCode code_;
-  ShaderInterface interface_;
   std::array<Compiled, 2> compiled_;  ///< By format.
 };
+
+inline DeviceShader& shader_of(const Pass& pass) { return static_cast<DeviceShader&>(*pass.shader); }
 
 }  // namespace druse::effects::graph

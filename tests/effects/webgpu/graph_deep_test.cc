@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "effects/graph_rig.h"
+#include "effects/webgpu/device_rig.h"
 
 namespace druse::effects {
 namespace {
