@@ -2,27 +2,26 @@
 
 #include <utility>
 
-#include "base/try.h"
 #include "cpu/painter.h"
 
 namespace druse::cpu {
 namespace {
 
+/// It has no pixels but those of the band.
 class PixelPart final : public render::SnapshotPart {
  public:
-  PixelPart(std::shared_ptr<PixelSurface> surface, Charge charge)
-      : surface_(std::move(surface)), charge_(std::move(charge)) {}
+  PixelPart(std::uint32_t width_px, std::uint32_t height_px)
+      : surface_(std::make_shared<PixelSurface>(Pixels{nullptr, width_px, height_px}, nullptr)) {}
 
   const std::shared_ptr<render::Surface>& surface() const override { return surface_; }
-  Result<bool> read(Image& image, std::uint32_t x) override {
-    static_cast<const PixelSurface&>(*surface_).read(image, x);
-    return true;
+  void aim_at(Image& image, std::uint32_t x) override {
+    static_cast<PixelSurface&>(*surface_).aim_at(image, x);
   }
+  Result<bool> read(Image& /*image*/, std::uint32_t /*x*/) override { return true; }
   void wait() override {}
 
  private:
   std::shared_ptr<render::Surface> surface_;
-  Charge charge_;
 };
 
 }  // namespace
@@ -38,11 +37,7 @@ Status BackEnd::check(const render::Surface& surface) const {
 
 Result<std::unique_ptr<render::SnapshotPart>> BackEnd::create_snapshot_part(std::uint32_t width_px,
                                                                             std::uint32_t height_px) {
-  Result<Charge> charge = memory().charge("part", std::uint64_t{4} * width_px * height_px);
-  DRUSE_TRY(charge);
-  auto surface = PixelSurface::create(width_px, height_px);
-  DRUSE_TRY(surface);
-  return std::make_unique<PixelPart>(std::move(*surface), std::move(*charge));
+  return std::make_unique<PixelPart>(width_px, height_px);
 }
 
 std::unique_ptr<render::RetainedScene> BackEnd::retain(display::DisplayList& list, scene::Store& store) {

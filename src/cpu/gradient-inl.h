@@ -83,8 +83,8 @@ HWY_NOINLINE inline Rgba color_by_search(std::span<const Ramp> ramps, const floa
   return color;
 }
 
-HWY_NOINLINE inline void paint_gradient(const PlacedPaint& placed, std::int32_t left, std::int32_t top,
-                                        TileMask tiles, BlockPixels& out) {
+HWY_NOINLINE HWY_FLATTEN inline void paint_gradient(const PlacedPaint& placed, std::int32_t left,
+                                                    std::int32_t top, TileMask tiles, BlockPixels& out) {
   using Kind = DrawPaint::Kind;
   const DrawPaint& paint = *placed.paint;
   const Spread spread = paint.spread;

@@ -32,7 +32,7 @@ Pixels part_of(const Pixels& whole, std::uint32_t x, std::uint32_t y, const filt
 }
 
 /// The whole blocks around the damage, as far as the surface goes.
-filter::PixelRect window_around(const Rect& damage_px, const render::Surface& surface) {
+filter::PixelRect window_around(const Rect& damage_px, const Pixels& surface) {
   if (damage_px.empty()) return {};
   const auto edge = [](double blocks) { return static_cast<std::int32_t>(blocks) * kBlockSide; };
   return filter::PixelRect{
@@ -86,7 +86,7 @@ Result<render::Step> Painter::advance(render::Surface& surface, const render::St
 
 Result<Rect> Painter::draw_frame(const PixelSurface& surface, const Rect& damage_px,
                                  const Deadline& deadline) {
-  const filter::PixelRect window = window_around(damage_px, surface);
+  const filter::PixelRect window = window_around(damage_px, surface.pixels());
   if (window.empty()) return Rect{};
   FrameLimits limits(workspace_.options.max_drawing_work, deadline);
   cache_.begin_frame();
@@ -168,8 +168,12 @@ void Painter::draw_view(const PixelSurface& surface, const filter::PixelRect& wi
   if (window.empty()) return;
   Scratch& scratch = workspace_.scratch();
   scratch.surfaces.clear();
-  scratch.surfaces.push_back(
-      {surface.pixels(), window, view_.transform, view_.pixel_ratio, FixedColor::of(view_.background)});
+  scratch.surfaces.push_back({.pixels = surface.pixels(),
+                              .window = window,
+                              .to_pixels = view_.transform,
+                              .pixel_ratio = view_.pixel_ratio,
+                              .background = FixedColor::of(view_.background),
+                              .has_straight_alpha = surface.has_straight_alpha()});
   Pass(workspace_, draws_, cache_, limits).run();
 }
 

@@ -15,8 +15,18 @@ constexpr std::uint64_t kBatchesPerThread = 6;
 constexpr std::uint64_t kBlocksPerChunk = 16;
 /// A smaller pass is done before another thread has started.
 constexpr std::uint64_t kLeastSharedSize = 2048;
+/// Runs lie far apart, so without prefetching each is several cache misses.
+constexpr std::ptrdiff_t kPrefetchedRuns = 2;
+/// Between so many, the limits are looked at.
+constexpr std::ptrdiff_t kMostRunsAtOnce = 16;
 /// For anti-aliasing, and for the resampling of filters' results.
 constexpr double kSearchMarginPx = 3;
+
+void prefetch(const BandEntry& run, const Buffer<Placement>& placements) {
+  __builtin_prefetch(&placements[run.placement]);
+  for (std::size_t index = 0; index < 2UZ * run.point_count; index += kVectorBytes / sizeof(float))
+    __builtin_prefetch(run.xs + index);
+}
 
 }  // namespace
 
@@ -122,6 +132,7 @@ void Pass::draw_band(const PassSurface& surface, std::int32_t band, BandWindow w
   commands.coverage = worker.rasterizer.coverage.data();
   commands.placements = scratch_.placements.data();
   commands.background = surface.background;
+  commands.writes_straight_alpha = surface.has_straight_alpha;
   shade(commands, surface.pixels);
 }
 
@@ -150,7 +161,7 @@ bool Pass::build_commands(const PassSurface& surface, std::int32_t band, const B
       std::min(workspace_.options.max_scratch_bytes, workspace_.options.max_memory_bytes / 4) /
       (4 * workspace_.pool.size());
 
-  // A draw's runs lie together, but may go on in the batch before.
+  // A draw's runs are taken a few at a time, and may go on in the batch before.
   std::span<const BandEntry> waiting;
   const auto finish_draw = [&] {
     if (waiting.empty()) return;
@@ -163,14 +174,13 @@ bool Pass::build_commands(const PassSurface& surface, std::int32_t band, const B
   for (std::uint32_t batch = surface.end_batch; batch-- != surface.first_batch;) {
     const DrawBatch& draws = scratch_.batches[batch];
     const BandEntry* const begin = draws.entries + draws.band_starts[band];
-    for (const BandEntry* end = draws.entries + draws.band_starts[band + 1]; end != begin;) {
+    const BandEntry* fetched = draws.entries + draws.band_starts[band + 1];
+    for (const BandEntry* end = fetched; end != begin;) {
       const BandEntry* first = end - 1;
-      while (first != begin && first[-1].placement == first->placement) --first;
-      constexpr std::ptrdiff_t kPrefetchDistance = 3;
-      if (first - begin >= kPrefetchDistance) {
-        __builtin_prefetch(&scratch_.placements[first[-kPrefetchDistance].placement]);
-        __builtin_prefetch(first[-kPrefetchDistance].xs);
-      }
+      while (first != begin && first[-1].placement == first->placement && end - first < kMostRunsAtOnce)
+        --first;
+      for (; fetched != begin && first - fetched < kPrefetchedRuns; --fetched)
+        prefetch(fetched[-1], scratch_.placements);
       if (first->placement != present) {
         finish_draw();
         if (blocks > 1 &&

@@ -77,8 +77,8 @@ HWY_INLINE Rgba filter_across(const std::uint8_t* texels, Ints rows, const Taps&
   return sum;
 }
 
-HWY_NOINLINE inline void paint_turned_picture(const PlacedPaint& placed, const BlockMap& map, TileMask tiles,
-                                              BlockPixels& out) {
+HWY_NOINLINE HWY_FLATTEN inline void paint_turned_picture(const PlacedPaint& placed, const BlockMap& map,
+                                                          TileMask tiles, BlockPixels& out) {
   const Pixels& picture = placed.picture;
   for (std::uint32_t left = tiles; left != 0; left &= left - 1) {
     const int tile = std::countr_zero(left);
@@ -98,8 +98,8 @@ HWY_NOINLINE inline void paint_turned_picture(const PlacedPaint& placed, const B
 
 /// The filter is separable, so each row of texels is filtered across once. Here a vector is part of a row of
 /// the block.
-HWY_NOINLINE inline void paint_upright_picture(const PlacedPaint& placed, const BlockMap& map, TileMask tiles,
-                                               BlockPixels& out) {
+HWY_NOINLINE HWY_FLATTEN inline void paint_upright_picture(const PlacedPaint& placed, const BlockMap& map,
+                                                           TileMask tiles, BlockPixels& out) {
   const Pixels& picture = placed.picture;
   alignas(kVectorBytes) std::array<std::array<std::int32_t, kBlockSide>, 4> source_rows;
   alignas(kVectorBytes) std::array<std::array<float, kBlockSide>, 4> row_weights;
@@ -157,8 +157,8 @@ struct Shift {
 };
 
 /// As a filter's result is, in a pan.
-HWY_NOINLINE inline void paint_moved_picture(const PlacedPaint& placed, Point start, TileMask tiles,
-                                             BlockPixels& out) {
+HWY_NOINLINE HWY_FLATTEN inline void paint_moved_picture(const PlacedPaint& placed, Point start,
+                                                         TileMask tiles, BlockPixels& out) {
   constexpr std::int32_t kSide = kBlockSide + 1;
   const Pixels& picture = placed.picture;
   const Spread spread = placed.paint->spread;

@@ -324,7 +324,7 @@ class PieceCutter {
       ++state.pieces_by_block[pieces.tile[index] / kBlockTiles];
   }
 
-  HWY_NOINLINE void drain() {
+  HWY_NOINLINE HWY_FLATTEN void drain() {
     cut_into_strips();
     Pieces pieces;
     while (strip_lines_.count != 0) add_pieces(pieces, take_pieces(pieces));

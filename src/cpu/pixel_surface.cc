@@ -57,10 +57,15 @@ Result<std::shared_ptr<PixelSurface>> PixelSurface::adopt(std::span<std::uint8_t
   return std::make_shared<PixelSurface>(Pixels{bytes.data(), width_px, height_px, row_bytes}, nullptr);
 }
 
-void PixelSurface::read(Image& image, std::uint32_t x) const {
-  const std::size_t columns = std::min(width_px, image.width - x);
-  for (std::size_t y = 0; y < std::min(height_px, image.height); ++y)
-    copy_with_straight_alpha(pixels_.at(0, y), &image.pixels[4 * (y * image.width + x)], columns);
+void PixelSurface::aim_at(Image& image, std::uint32_t x) {
+  pixels_ = {&image.pixels[4UZ * x], std::min(width_px, image.width - x), std::min(height_px, image.height),
+             4UZ * image.width};
+  has_straight_alpha_ = true;
+}
+
+void PixelSurface::read(Image& image) const {
+  for (std::size_t y = 0; y < height_px; ++y)
+    copy_with_straight_alpha(pixels_.at(0, y), &image.pixels[4 * y * width_px], width_px);
 }
 
 Color PixelSurface::read_pixel(std::uint32_t x, std::uint32_t y) const {

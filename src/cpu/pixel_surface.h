@@ -28,14 +28,19 @@ class PixelSurface final : public render::Surface {
   PixelSurface(const Pixels& pixels, PixelBuffer owned);
 
   const Pixels& pixels() const { return pixels_; }
-  /// Copies as much as fits into `image`, from its column `x` on, with straight alpha.
-  void read(Image& image, std::uint32_t x = 0) const;
+  /// Later frames go straight into `image`, from its column `x` on and as far as they fit, with its straight
+  /// alpha.
+  void aim_at(Image& image, std::uint32_t x);
+  bool has_straight_alpha() const { return has_straight_alpha_; }
+  /// Copies it into an image of its size, with straight alpha.
+  void read(Image& image) const;
   /// With straight alpha. The pixel must be inside.
   Color read_pixel(std::uint32_t x, std::uint32_t y) const;
 
  private:
   Pixels pixels_;
   PixelBuffer owned_;
+  bool has_straight_alpha_ = false;
 };
 
 }  // namespace druse::cpu

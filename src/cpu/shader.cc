@@ -92,7 +92,7 @@ class BlockShader {
 
   HWY_INLINE void write(std::uint8_t* to, std::size_t row_bytes) const {
     if (layer_->is_uniform) {
-      const Words pixels = to_rgba8(splat(layer_->color));
+      const Words pixels = bytes_of(splat(layer_->color));
       constexpr hn::Repartition<std::uint8_t, simd::WordTag> kChannels;
       for (std::size_t y = 0; y < kBlockSide; ++y) {
         for (std::size_t x = 0; x < kBlockSide; x += kLanes)
@@ -105,12 +105,15 @@ class BlockShader {
       for (std::size_t x = 0; x < kBlockSide; x += kTileSide) {
         const auto pixel =
             static_cast<int>(((y & ~3U) + x / kTileSide) * kTilePixels + y % kTileSide * kTileSide);
-        store_rows(to_rgba8(load(layer_->pixels, pixel)), kWord, to + y * row_bytes + 4 * x, row_bytes);
+        store_rows(bytes_of(load(layer_->pixels, pixel)), kWord, to + y * row_bytes + 4 * x, row_bytes);
       }
     }
   }
 
  private:
+  HWY_INLINE Words bytes_of(const Colors& colors) const {
+    return band_.writes_straight_alpha ? with_straight_alpha(to_rgba8(colors)) : to_rgba8(colors);
+  }
   HWY_INLINE const TileCoverage* coverage_of(const Command& command, int tile, std::size_t stride) const {
     return band_.coverage + command.first_tile +
            stride * static_cast<std::size_t>(std::popcount(command.stored & ((1U << tile) - 1)));
@@ -145,7 +148,7 @@ class BlockShader {
     }
   }
 
-  HWY_NOINLINE void draw(const Command& command) const {
+  HWY_NOINLINE HWY_FLATTEN void draw(const Command& command) const {
     const Placement& placement = band_.placements[command.placement];
     const PlacedPaint* paint = placement.paint;
     const TileMask tiles = command.edges | command.solid;
@@ -202,7 +205,7 @@ class BlockShader {
 
   /// Outside the clip's tiles nothing has been drawn. Nothing more is drawn after it, so of a sheet only the
   /// shape counts.
-  HWY_NOINLINE void clip(const Command& command) const {
+  HWY_NOINLINE HWY_FLATTEN void clip(const Command& command) const {
     BlockPixels& pixels = pixels_of(*layer_);
     for_each_vector(command.edges, [&](int tile, int first) HWY_ATTR {
       const int pixel = tile * kTilePixels + first;
@@ -215,7 +218,7 @@ class BlockShader {
     });
   }
 
-  HWY_NOINLINE void close_layer(const Command& command) {
+  HWY_NOINLINE HWY_FLATTEN void close_layer(const Command& command) {
     BlockLayer& finished = *layer_--;
     BlockLayer& layer = *layer_;
     const Shorts opacity = splat(command.color).green_alpha;

@@ -70,6 +70,7 @@ struct BandCommands {
   BlockLayer* layers = nullptr;  ///< One more than the commands open at once.
   FixedColor background;
   bool has_blend_modes = false;  ///< Those must not see the background.
+  bool writes_straight_alpha = false;
 };
 
 void shade(const BandCommands& band, const Pixels& surface);

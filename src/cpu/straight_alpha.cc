@@ -15,19 +15,7 @@ namespace {
 
 HWY_INLINE void copy_vector(const std::uint8_t* from, std::uint8_t* to) {
   constexpr hn::Repartition<std::uint8_t, simd::WordTag> kChannels;
-  Words pixels = hn::BitCast(kWord, hn::LoadU(kChannels, from));
-  if (!hn::AllTrue(kWord, hn::Or(pixels == hn::Zero(kWord), pixels > hn::Set(kWord, 0xFEFFFFFFU)))) {
-    const Ints alpha = hn::BitCast(kInt, hn::ShiftRight<24>(pixels));
-    // The excess rounds halves up, on every processor.
-    const Floats scale =
-        hn::IfThenElseZero(hn::RebindMask(kFloat, alpha != ints(0)), splat(255.0001F) / to_floats(alpha));
-    const auto channel = [&](Words shifted) HWY_ATTR {
-      return hn::Min(rounded_product(to_floats(hn::BitCast(kInt, shifted) & ints(0xFF)), scale), ints(0xFF));
-    };
-    pixels = hn::BitCast(kWord, hn::Or3(channel(pixels), hn::ShiftLeft<8>(channel(hn::ShiftRight<8>(pixels))),
-                                        hn::ShiftLeft<16>(channel(hn::ShiftRight<16>(pixels))))) |
-             (pixels & hn::Set(kWord, 0xFF000000U));
-  }
+  const Words pixels = with_straight_alpha(hn::BitCast(kWord, hn::LoadU(kChannels, from)));
   hn::StoreU(hn::BitCast(kChannels, pixels), kChannels, to);
 }
 

@@ -49,6 +49,22 @@ HWY_INLINE Ints rounded_product(Floats a, Floats b) {
 HWY_INLINE Floats columns_in_tile() { return to_floats(hn::Iota(kInt, 0) & ints(kTileSide - 1)); }
 HWY_INLINE Floats rows_in_tile(int first) { return to_floats(hn::ShiftRight<2>(hn::Iota(kInt, first))); }
 
+/// Divides alpha out of RGBA8 pixels.
+HWY_INLINE Words with_straight_alpha(Words pixels) {
+  if (hn::AllTrue(kWord, hn::Or(pixels == hn::Zero(kWord), pixels > hn::Set(kWord, 0xFEFFFFFFU))))
+    return pixels;
+  const Ints alpha = hn::BitCast(kInt, hn::ShiftRight<24>(pixels));
+  // The excess rounds halves up, on every processor.
+  const Floats scale =
+      hn::IfThenElseZero(hn::RebindMask(kFloat, alpha != ints(0)), splat(255.0001F) / to_floats(alpha));
+  const auto channel = [&](Words shifted) HWY_ATTR {
+    return hn::Min(rounded_product(to_floats(hn::BitCast(kInt, shifted) & ints(0xFF)), scale), ints(0xFF));
+  };
+  return hn::BitCast(kWord, hn::Or3(channel(pixels), hn::ShiftLeft<8>(channel(hn::ShiftRight<8>(pixels))),
+                                    hn::ShiftLeft<16>(channel(hn::ShiftRight<16>(pixels))))) |
+         (pixels & hn::Set(kWord, 0xFF000000U));
+}
+
 /// Four pixels from each of as many rows as the vector holds.
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> load_rows(Tag tag, const std::uint8_t* first, std::size_t row_bytes) {

@@ -53,6 +53,7 @@ struct PassSurface {
   FixedColor background = {};
   display::OffscreenId offscreen = display::kOnTarget;
   std::uint32_t index = 0;  ///< Among the offscreen's surfaces.
+  bool has_straight_alpha = false;
 
   // The pass fills these in.
   std::uint32_t first_batch = 0;

@@ -114,6 +114,11 @@ Result<bool> Snapshot::draw_part() {
   if (stage_ == Stage::kUnasked) {
     DRUSE_TRY(deadline_.check());
     if (surface->width_px < image_.width || surface->height_px < image_.height) surface->part_origin = origin;
+    band_.width = image_.width;
+    band_.height = std::min(surface->height_px, image_.height - top_px_);
+    DRUSE_TRY(reserve(band_, band_.width, band_.height));
+    band_.pixels.resize(std::size_t{band_.width} * band_.height * 4);
+    part_->aim_at(band_, left_px_);
     engine_->back_end().begin_frame();
   }
 
@@ -141,10 +146,6 @@ Result<bool> Snapshot::draw_part() {
   Frame frame = {.drawn = true};
   engine_->back_end().end_frame(frame);
   stage_ = Stage::kReading;
-  band_.width = image_.width;
-  band_.height = std::min(surface->height_px, image_.height - top_px_);
-  DRUSE_TRY(reserve(band_, band_.width, band_.height));
-  band_.pixels.resize(std::size_t{band_.width} * band_.height * 4);
   return true;
 }
 

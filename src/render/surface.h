@@ -41,6 +41,9 @@ class SnapshotPart {
   virtual ~SnapshotPart() = default;
 
   virtual const std::shared_ptr<Surface>& surface() const = 0;
+  /// Call it before each frame, with the arguments of read(). A part in ordinary memory is drawn straight
+  /// there.
+  virtual void aim_at(Image& /*image*/, std::uint32_t /*x*/) {}
   /// Call it once the frame is done, and until it returns true. By then it has copied as much as fits into
   /// `image`, from column `x` on, with straight alpha. It never waits.
   [[nodiscard]] virtual Result<bool> read(Image& image, std::uint32_t x) = 0;
