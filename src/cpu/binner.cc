@@ -6,6 +6,7 @@
 #include <new>
 #include <numbers>
 #include <numeric>
+#include <tuple>
 
 #include "cpu/flattener.h"
 
@@ -145,16 +146,15 @@ void Binner::write_placement(Draw& draw, const Plan& plan, Placement& placement)
   const Transform& map = plan.to_pixels;
   if (plan.is_kept) {
     prepare_cache(draw, plan);
-    const Point origin = {static_cast<double>(floor_of(map.e)), static_cast<double>(floor_of(map.f))};
+    placement.origin = {floor_of(map.e), floor_of(map.f)};
     const auto subpixels = [](double pixels) { return static_cast<float>(256 * pixels); };
     if (plan.scale != 0) {
       const double undo = 1 / plan.scale;
       placement.to_subpixels = {subpixels(map.a * undo), subpixels(map.b * undo), subpixels(map.c * undo),
                                 subpixels(map.d * undo)};
     }
-    placement.to_subpixels[4] = subpixels(map.e - origin.x);
-    placement.to_subpixels[5] = subpixels(map.f - origin.y);
-    placement.origin = {static_cast<float>(origin.x), static_cast<float>(origin.y)};
+    placement.to_subpixels[4] = subpixels(map.e - placement.origin[0]);
+    placement.to_subpixels[5] = subpixels(map.f - placement.origin[1]);
   }
   if (draw.is_crisp && draw.is_stroke()) {
     // It is widened to a pixel, and keeps its ink by being fainter.
@@ -186,16 +186,32 @@ const Run* Binner::make_polylines(const Draw& draw, const encoding::EncodedChunk
   return out.finish(arena, thread_);
 }
 
+const Run* Binner::share_or_make_polylines(const Draw& draw, const Plan& plan, std::uint32_t chunk) {
+  const auto make = [&] { return make_polylines(draw, draw.chunks[chunk], space_for(plan), cache_.arena()); };
+  if (plan.scale == 0) return make();
+  if (!instances_) instances_.emplace();
+  // Fibonacci hashing.
+  const std::uint64_t hash =
+      (2 * (draw.shape + (std::uint64_t{chunk} << 20U)) + (draw.is_stroke() ? 1 : 0)) * 0x9E3779B97F4A7C15U;
+  Instance& known = (*instances_)[(hash >> 32U) * instances_->size() >> 32U];
+  const auto key_of = [](const Draw& it) {
+    return std::tie(it.shape, it.cached_level, it.half_width, it.miter_limit, it.cap, it.join);
+  };
+  if (known.draw == nullptr || known.chunk != chunk || key_of(*known.draw) != key_of(draw))
+    known = {&draw, chunk, make()};
+  return known.polylines;
+}
+
 std::size_t Binner::add_runs(const Run* run, std::uint32_t hit) {
   const Placement& placement = scratch_.placements[hit];
   const auto [a, b, c, d, e, f] = placement.to_subpixels;
-  const auto window_top = static_cast<float>(surface_.window.top);
+  const float start = static_cast<float>(placement.origin[1] - surface_.window.top) + f / 256;
   const auto height = static_cast<float>(surface_.window.height());
   std::size_t bytes = 0;
   for (; run != nullptr; run = run->next()) {
     bytes += run->bytes();
     const auto [left, top, right, bottom] = run->bounds;
-    const float start = placement.origin[1] - window_top + f / 256;
+
     const float least = start + (std::min(b * left, b * right) + std::min(d * top, d * bottom)) / 256 - 0.03F;
     const float greatest =
         start + (std::max(b * left, b * right) + std::max(d * top, d * bottom)) / 256 + 0.03F;
@@ -233,7 +249,7 @@ void Binner::add_chunks(const Draw& draw, const Plan& plan, std::uint32_t hit, s
       continue;
     }
     const Run*& kept = draw.cached[index];
-    if (kept == nullptr) kept = make_polylines(draw, chunk, space_for(plan), cache_.arena());
+    if (kept == nullptr) kept = share_or_make_polylines(draw, plan, index);
     cached_bytes_ += add_runs(kept, hit) + sizeof(const Run*);
   }
 }

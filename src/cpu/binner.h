@@ -32,6 +32,14 @@ class Binner {
     double scale = 1;        ///< 0 where they are made for this very map, less its translation.
   };
 
+  /// Kept polylines that this batch has made, for other instances of their shape: glyphs, markers and the
+  /// like.
+  struct Instance {
+    const Draw* draw = nullptr;
+    std::uint32_t chunk = 0;
+    const Run* polylines = nullptr;
+  };
+
   /// Nothing if it is not seen.
   std::optional<Plan> plan_for(const Draw& draw) const;
   PolylineSpace space_for(const Plan& plan) const;
@@ -41,6 +49,7 @@ class Binner {
                   std::uint32_t end);
   const Run* make_polylines(const Draw& draw, const encoding::EncodedChunk& chunk, const PolylineSpace& space,
                             Arena& arena);
+  const Run* share_or_make_polylines(const Draw& draw, const Plan& plan, std::uint32_t chunk);
   /// Returns their size.
   std::size_t add_runs(const Run* run, std::uint32_t hit);
   void sort_into_bands(DrawBatch& batch);
@@ -53,6 +62,7 @@ class Binner {
   Worker& worker_;
   WorkMeter work_;
   std::size_t cached_bytes_ = 0;
+  std::optional<std::array<Instance, 512>> instances_;  ///< By a hash. Most batches make nothing.
 };
 
 }  // namespace druse::cpu

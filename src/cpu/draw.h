@@ -45,6 +45,7 @@ struct Draw {
   std::array<float, 4> bounds = {};  ///< Of the centre line.
   const encoding::EncodedPoint* points = nullptr;
   std::span<const encoding::EncodedChunk> chunks;
+  std::uint64_t shape = 0;  ///< Draws with the same have the same points.
 
   /// For each chunk its polylines, or null until it is first seen. These are in the scene's arena, and valid
   /// while `cached_epoch` is the arena's.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "geometry/dash.h"
@@ -63,6 +64,7 @@ std::uint64_t DrawList::update(const display::Changes& changes, const Transform&
   const bool is_edited = !changes.removed.empty() || !changes.added.empty() || !changes.edited.empty();
   if (!outlines_.set_view(view) && !is_edited) return 0;
   const std::uint64_t encodes_before = outlines_.encode_count();
+  last_points_ = {};
   for (const std::uint32_t item : changes.removed) {
     for (std::uint32_t& draw : states_[state_indices_[item]].draws) destroy_draw(draw);
     free_states_.push_back(state_indices_[item]);
@@ -132,6 +134,15 @@ void DrawList::write_centerline(std::uint32_t index, const encoding::Encoding& e
   draw.points = encoded.points.data();
   draw.chunks = encoded.chunks;
   draw.origin = encoded.origin;
+  // Paths in a row often differ only in their position, as a plot's markers do.
+  const std::span points = std::as_bytes(std::span(encoded.points));
+  const bool is_like_last = !points.empty() && points.size() == last_points_.size() &&
+                            (points.data() == last_points_.data() ||
+                             std::memcmp(points.data(), last_points_.data(), points.size()) == 0);
+  if (!is_like_last) last_shape_ = encoded.serial;
+  // A dashed stroke's points are its own, and may go with its next edit.
+  last_points_ = draw.extras ? std::span<const std::byte>() : points;
+  draw.shape = last_shape_;
   draw.has_curves = encoded.complexity.curves != 0;
   draw.cached_epoch = 0;
   chunk_counts_[index] = static_cast<std::uint32_t>(encoded.chunks.size());

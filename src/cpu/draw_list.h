@@ -84,6 +84,8 @@ class DrawList {
   std::vector<Draw> draws_;
   std::vector<std::uint32_t> chunk_counts_;
   std::vector<std::uint32_t> free_draws_;
+  std::span<const std::byte> last_points_;  ///< Of the draw that this update wrote last.
+  std::uint64_t last_shape_ = 0;
   BoxIndex index_;  ///< Of the visible draws on the target.
   std::unordered_map<const Image*, std::shared_ptr<MipLevels>> images_;
 };

@@ -32,14 +32,23 @@ Memory::Allocation::~Allocation() {
 
 void Arena::reset() {
   std::ranges::fill(cursors_, Cursor{});
+  peak_bytes_ = bytes();
   slab_ = slab_offset_ = used_bytes_ = 0;
+}
+
+void Arena::grow_ahead(std::size_t bytes) {
+  if (std::exchange(has_grown_, false) && bytes > capacity_ && bytes < memory_.budget().limit_bytes() / 16)
+    capacity_ += slabs_.emplace_back(memory_, std::max(bytes - capacity_, kPageBytes)).size();
 }
 
 std::span<std::byte> Arena::take(std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
   for (; slab_ < slabs_.size() && slab_offset_ + bytes > slabs_[slab_].size(); ++slab_) slab_offset_ = 0;
-  if (slab_ == slabs_.size())
-    bytes_ += slabs_.emplace_back(memory_, std::max({bytes, bytes_, first_bytes_})).size();
+  if (slab_ == slabs_.size()) {
+    capacity_ +=
+        slabs_.emplace_back(memory_, std::max({bytes, capacity_ / 2, first_bytes_, 4 * kPageBytes})).size();
+    has_grown_ = true;
+  }
   used_bytes_ += bytes;
   return {slabs_[slab_].data() + std::exchange(slab_offset_, slab_offset_ + bytes), bytes};
 }

@@ -129,8 +129,14 @@ class Arena {
   /// Keeps the memory.
   void reset();
 
+  /// If it has grown since the last call, it takes room for this much in all, so that frames much like this
+  /// one allocate nothing. What stays untouched costs no memory, but under a limit it would crowd out what is
+  /// needed.
+  void grow_ahead(std::size_t bytes);
+
   std::size_t used_bytes() const { return used_bytes_; }
-  std::size_t bytes() const { return bytes_; }
+  /// The most that it has used.
+  std::size_t bytes() const { return std::max(peak_bytes_, used_bytes_); }
 
  private:
   static constexpr std::size_t kAlignment = 8;
@@ -150,7 +156,9 @@ class Arena {
   std::size_t slab_ = 0;
   std::size_t slab_offset_ = 0;
   std::size_t used_bytes_ = 0;
-  std::size_t bytes_ = 0;
+  std::size_t peak_bytes_ = 0;
+  std::size_t capacity_ = 0;
+  bool has_grown_ = false;
 };
 
 }  // namespace druse::cpu

@@ -109,7 +109,10 @@ Result<Rect> Painter::draw_frame(const PixelSurface& surface, const Rect& damage
   const bool drops_atlas = pictures_.drop_oversized_atlas();
   if (drops_atlas || pictures_.is_split()) ++workspace_.counters.pool_overflows;
   if (drops_atlas) atlas_ = {};
-  workspace_.scratch().level_workers();
+  Scratch& scratch = workspace_.scratch();
+  scratch.level_workers();
+  scratch.arena.grow_ahead(4 * scratch.arena.bytes());
+  cache_.end_frame();
   return window.to_rect();
 }
 

@@ -145,7 +145,7 @@ bool Pass::build_commands(const PassSurface& surface, std::int32_t band, const B
   rasterizer.blocks.reserve(blocks + 2);
   rasterizer.coverage.clear();
 
-  std::array<std::uint32_t, Rasterizer::kMostBlocks + 1> pieces;
+  std::array<std::uint32_t, Rasterizer::kMostBlocks + 1> slices;
   TileLoad* loads = nullptr;
   if (workspace_.loads != nullptr && surface.offscreen == display::kOnTarget) {
     const auto columns =
@@ -153,9 +153,9 @@ bool Pass::build_commands(const PassSurface& surface, std::int32_t band, const B
     loads = &(*workspace_.loads)[static_cast<std::size_t>(window.top / kBlockSide) * columns +
                                  static_cast<std::size_t>(window.left / kBlockSide)];
     std::fill_n(loads, blocks, TileLoad{});
-    pieces.fill(0);
+    slices.fill(0);
   }
-  rasterizer.pieces_by_block = loads != nullptr ? pieces.data() : nullptr;
+  rasterizer.slices_by_block = loads != nullptr ? slices.data() : nullptr;
   worker.commands.begin(draws_, window, loads);
   const std::uint64_t most_bytes =
       std::min(workspace_.options.max_scratch_bytes, workspace_.options.max_memory_bytes / 4) /
@@ -199,7 +199,7 @@ bool Pass::build_commands(const PassSurface& surface, std::int32_t band, const B
   finish_draw();
   work.add(std::exchange(rasterizer.piece_count, 0) * kPieceWork);
   for (std::size_t block = 0; loads != nullptr && block < blocks; ++block)
-    loads[block].edges = pieces[block + 1];
+    loads[block].edges = slices[block + 1];
   return true;
 }
 

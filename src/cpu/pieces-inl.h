@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <cmath>
 
 #include "cpu/polyline.h"
 #include "cpu/rasterizer.h"
@@ -60,8 +61,13 @@ class PieceCutter {
   PieceCutter(Rasterizer& state, const Placement& draw, const BandWindow& window)
       : state_(state),
         draw_(draw),
-        window_(window),
-        pattern_(draw.is_crisp ? kCrispSamples : kSmoothSamples) {}
+        pattern_(draw.is_crisp ? kCrispSamples : kSmoothSamples),
+        window_(window) {
+    // From the block of the draw's origin, so that it is cut alike in every tile of a map.
+    const std::int32_t shift = draw.origin[0] & -kBlockSide;
+    window_.left -= shift;
+    window_.right -= shift;
+  }
 
   void add(std::span<const BandEntry> runs) {
     for (const BandEntry& run : runs) {
@@ -72,13 +78,10 @@ class PieceCutter {
   }
 
  private:
-  /// Where column 0 starts. The window starts at column 4, and column 3 takes all that is left of that.
-  float first_x() const { return static_cast<float>(window_.left - kBlockSide); }
-
   HWY_INLINE void select_lines(const BandEntry& run) {
     const auto [a, b, c, d, e, f] = draw_.to_subpixels;
-    const Floats origin_x = splat(draw_.origin[0]);
-    const Floats origin_y = splat(draw_.origin[1] - static_cast<float>(window_.top));
+    const Floats origin_x = splat(static_cast<float>(draw_.origin[0] & (kBlockSide - 1)));
+    const Floats origin_y = splat(static_cast<float>(draw_.origin[1] - window_.top));
     const auto snapped = [](Floats subpixels, Floats origin)
                              HWY_ATTR { return hn::MulAdd(hn::Round(subpixels), splat(1.0F / 256), origin); };
     const float* ys = run.xs + run.point_count;
@@ -141,8 +144,8 @@ class PieceCutter {
             hn::IfThenElse(end_y == y1, x1, hn::Min(hn::MulAdd(end_y - y0, x_per_y, x0), x1));
         const auto is_kept = hn::And(hn::And(greatest_y > top, least_y < bottom), start_x < right);
         if (kLanes < kTilePixels && hn::AllFalse(kFloat, is_kept)) continue;
-        // Whole pixels subtract exactly, so the window cannot move it to another tile.
-        const Ints pixel = truncated(start_x);
+
+        const Ints pixel = truncated(hn::Floor(start_x));
         const Ints column =
             hn::IfThenElse(hn::RebindMask(kInt, start_x < splat(static_cast<float>(window_.left))), ints(3),
                            hn::ShiftRight<2>(pixel - ints(window_.left - kBlockSide)));
@@ -184,7 +187,8 @@ class PieceCutter {
                          HWY_ATTR { return hn::RebindMask(kFloat, hn::TestBit(state, ints(flag))); };
 
     const Ints column = hn::ShiftRight<StripLines::kColumnShift>(state);
-    const Floats tile_left = hn::MulAdd(to_floats(column), splat(kTileSide), splat(first_x()));
+    const Floats tile_left =
+        hn::MulAdd(to_floats(column), splat(kTileSide), splat(static_cast<float>(window_.left - kBlockSide)));
     const Floats tile_right = tile_left + splat(kTileSide);
     const auto goes_on = x1 > tile_right;
     const Floats line_y_per_x = (y1 - y0) / hn::Max(x1 - x0, splat(1e-6F));
@@ -320,8 +324,9 @@ class PieceCutter {
     state.least_tile = least;
     state.greatest_tile = greatest;
     state.piece_count += count;
-    for (std::size_t index = 0; state.pieces_by_block != nullptr && index < count; ++index)
-      ++state.pieces_by_block[pieces.tile[index] / kBlockTiles];
+    for (std::size_t index = 0; state.slices_by_block != nullptr && index < count; ++index)
+      state.slices_by_block[pieces.tile[index] / kBlockTiles] +=
+          static_cast<std::uint32_t>(std::ceil(pieces.greatest_y[index]) - std::floor(pieces.least_y[index]));
   }
 
   HWY_NOINLINE HWY_FLATTEN void drain() {
@@ -332,8 +337,8 @@ class PieceCutter {
 
   Rasterizer& state_;
   const Placement& draw_;
-  const BandWindow& window_;
   const SamplePattern& pattern_;
+  BandWindow window_;  ///< Its left is column 4 of the tiles, and column 3 takes all that is left of that.
   Lines lines_;
   StripLines strip_lines_;
 };

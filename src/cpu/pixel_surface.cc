@@ -21,14 +21,20 @@ Status check_sides(std::uint32_t width_px, std::uint32_t height_px) {
 
 }  // namespace
 
-PixelSurface::PixelSurface(const Pixels& pixels, PixelBuffer owned)
-    : Surface(pixels.width_px, pixels.height_px), pixels_(pixels), owned_(std::move(owned)) {}
+PixelSurface::PixelSurface(const Pixels& pixels, PixelBuffer owned, Charge charge)
+    : Surface(pixels.width_px, pixels.height_px),
+      pixels_(pixels),
+      owned_(std::move(owned)),
+      charge_(std::move(charge)) {}
 
-Result<std::shared_ptr<PixelSurface>> PixelSurface::create(std::uint32_t width_px, std::uint32_t height_px) {
+Result<std::shared_ptr<PixelSurface>> PixelSurface::create(std::uint32_t width_px, std::uint32_t height_px,
+                                                           MemoryBudget* memory) {
   DRUSE_TRY(check_sides(width_px, height_px));
   // Rows that start on a cache line take a block's row in one write, and threads share no line.
   constexpr std::size_t kLineBytes = 64;
   const std::size_t row_bytes = 4UZ * width_px;
+  Result<Charge> charge = memory != nullptr ? memory->charge("target", row_bytes * height_px) : Charge();
+  DRUSE_TRY(charge);
   std::size_t bytes = row_bytes * height_px + kLineBytes;
   PixelBuffer owned = allocate_pixels(bytes);
   void* first = owned.get();
@@ -36,7 +42,8 @@ Result<std::shared_ptr<PixelSurface>> PixelSurface::create(std::uint32_t width_p
     return fail(ErrorCode::kOutOfMemory, formatted("there is no memory for {} x {} px", width_px, height_px));
   std::align(kLineBytes, row_bytes * height_px, first, bytes);
   return std::make_shared<PixelSurface>(
-      Pixels{static_cast<std::uint8_t*>(first), width_px, height_px, row_bytes}, std::move(owned));
+      Pixels{static_cast<std::uint8_t*>(first), width_px, height_px, row_bytes}, std::move(owned),
+      std::move(*charge));
 }
 
 Result<std::shared_ptr<PixelSurface>> PixelSurface::adopt(std::span<std::uint8_t> bytes,

@@ -13,7 +13,7 @@ struct Placement {
   /// From its polylines to the surface, less `origin`: a to f, in units of 1/256 px.
   std::array<float, 6> to_subpixels = {};
   /// The whole pixel at its origin. Points are rounded from there, and so alike in every tile of a map.
-  std::array<float, 2> origin = {};
+  std::array<std::int32_t, 2> origin = {};
   /// The pixels of the window that it can reach.
   std::int32_t left = 0;
   std::int32_t top = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "cpu/memory.h"
 
@@ -22,7 +23,6 @@ class PolylineCache {
 
   void note_use(std::size_t bytes) { frame_bytes_ += bytes; }
   void begin_frame() {
-    constexpr std::size_t kMostKeptToUsed = 4;
     most_frame_bytes_ = std::max(most_frame_bytes_, std::exchange(frame_bytes_, 0));
     if (arena_.used_bytes() <= kMostKeptToUsed * most_frame_bytes_ + reserved_bytes_ / 4) return;
     arena_.reset();
@@ -30,7 +30,11 @@ class PolylineCache {
     epoch_ = std::max(epoch_ + 1, 1U);
   }
 
+  void end_frame() { arena_.grow_ahead(2 * kMostKeptToUsed * frame_bytes_ + reserved_bytes_); }
+
  private:
+  static constexpr std::size_t kMostKeptToUsed = 4;
+
   Arena arena_;
   std::size_t reserved_bytes_;
   std::uint32_t epoch_ = 1;

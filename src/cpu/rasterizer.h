@@ -69,8 +69,8 @@ struct Rasterizer {
   std::uint32_t greatest_tile = 0;
 
   std::uint64_t piece_count = 0;  ///< A running total.
-  std::uint32_t* pieces_by_block =
-      nullptr;  ///< Unless null, they are also counted here, in the same numbering.
+  /// Unless null, it counts each piece once for each row of pixels, by the blocks of `touched`.
+  std::uint32_t* slices_by_block = nullptr;
 
   Buffer<BlockCoverage> blocks;   ///< Of the last draw.
   Buffer<TileCoverage> coverage;  ///< Each draw appends to it.

@@ -19,7 +19,7 @@ struct Stop {
 inline constexpr std::uint64_t kPieceWork = 48;
 inline constexpr std::uint64_t kPointWork = 192;
 inline constexpr std::uint64_t kDashWork = 1024;
-inline constexpr std::uint64_t kEntryWork = 512;
+inline constexpr std::uint64_t kEntryWork = 256;
 
 /// A frame's limit on work and its deadline, for all its threads.
 class FrameLimits {

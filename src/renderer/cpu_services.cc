@@ -74,10 +74,8 @@ class CpuServices final : public Services {
   Counters counters() const override { return back_end_->totals(); }
 
   Result<Target> create_target(std::uint32_t width_px, std::uint32_t height_px) override {
-    // A part of a snapshot is a surface that counts against the back end's memory.
-    return back_end_->create_snapshot_part(width_px, height_px).transform([](auto made) {
-      const std::shared_ptr<render::SnapshotPart> part = std::move(made);
-      return Target(std::shared_ptr<render::Surface>(part, part->surface().get()));
+    return cpu::PixelSurface::create(width_px, height_px, &back_end_->memory()).transform([](auto surface) {
+      return Target(std::move(surface));
     });
   }
 
