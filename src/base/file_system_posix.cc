@@ -14,7 +14,6 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
-#include <random>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -150,7 +149,10 @@ Status PosixOutputFile::open(const fs::path& file) {
   std::error_code error;
   target_ = fs::absolute(link_target(file), error);
   if (error) return io_failure("write", file_, error);
-  fs::path temporary = target_.parent_path() / formatted(".druse-{:08x}.tmp", std::random_device()());
+  // std::random_device would ask the processor what it can do each time, which is slow in a virtual machine.
+  std::uint32_t random = 0;
+  if (getentropy(&random, sizeof(random)) != 0) return io_failure("write", file_, last_error());
+  fs::path temporary = target_.parent_path() / formatted(".druse-{:08x}.tmp", random);
   // The old file may be private, so its successor starts so.
   const int descriptor =
       ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces_ ? 0600 : 0666);

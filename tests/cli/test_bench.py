@@ -64,6 +64,8 @@ def test_table_has_only_the_chosen_workloads_and_survives_a_bad_file(druse, svg)
 
 def test_memory_counts_scratch_and_the_target_and_does_not_carry_over_between_files(druse, svg, backend):
     hatch = '<path fill="none" stroke="red" stroke-width="0.01" d="M0 0' + "L40 20L0 0.5" * 20_000 + '"/>'
+    # Edges take no more working memory on the CPU, but filters do.
+    hatch += '<rect width="40" height="20" filter="blur(1px)"/>' if backend == "cpu" else ""
     files = [svg(SQUARE), svg(hatch, name="dense.svg"), "in.svg"]
     options = ["--size", 320, "--workload", "idle", "--warmup", 0, "--frames", 1, "--repeats", 1, "--json"]
     first, dense, again = json.loads(druse("bench", *files, *options, "--backend", backend).stdout)["scenes"]

@@ -203,7 +203,7 @@ def test_warnings_name_their_line_unless_quiet(druse, svg):
         (LEFT_HALF, "--export-id nothing", '"nothing"'),
         ("", "--export-area-drawing", "nothing is drawn"),
         (LEFT_HALF, "--max-pixels 799", "--max-pixels"),
-        (f'<path d="M0 0{"h1v1" * 50_000}"/>', "--max-memory 1", "--max-memory"),
+        (f'<path d="M0 0{"h1v1h-1v-1" * 100_000}"/>', "--max-memory 1", "--max-memory"),
         (LEFT_HALF, "--max-drawing-work 1000", "--max-drawing-work"),
         ('<rect width="9" height="9" filter="blur(1px)"/>', "--max-filter-work 1000", "--max-filter-work"),
         (LEFT_HALF, "--timeout 0.000001", "--timeout"),

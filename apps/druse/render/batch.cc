@@ -39,6 +39,14 @@ void run_on_threads(std::size_t count, const std::function<void()>& work,
   for (std::future<void>& other : others) other.get();
 }
 
+/// Of its SVG, roughly, and 0 if that is unknown.
+std::uint64_t size_of(const std::string& file) {
+  constexpr std::uint64_t kUsualCompression = 4;
+  std::error_code unknown;
+  const std::uint64_t bytes = std::filesystem::file_size(file, unknown);
+  return unknown ? 0 : bytes * (file.ends_with(".svgz") ? kUsualCompression : 1);
+}
+
 Result<BackEnd> open_back_end_and_folder(const RenderSettings& settings) {
   Result<BackEnd> back_end = BackEnd::open(settings.input, settings.adapter, Work::kFinite);
   if (!back_end || settings.output_dir.empty()) return back_end;
@@ -128,9 +136,7 @@ void Batch::work() {
   while (const std::optional<std::size_t> index = claim_file()) {
     auto job = std::make_unique<RenderJob>(settings_, files_[*index]);
     {
-      std::error_code no_size;
-      const std::uint64_t bytes = std::filesystem::file_size(files_[*index], no_size);
-      const Allowance::Share source(source_bytes_, no_size ? 0 : bytes);
+      const Allowance::Share source(source_bytes_, size_of(files_[*index]));
       job->load();
       ++loaded_;
       if (!std::shared_future(has_renderers_).get()) return;
