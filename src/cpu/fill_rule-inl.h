@@ -173,7 +173,7 @@ class Judge {
         masks =
             masks | hn::ShiftLeftSame(hn::SumsOf4(inside & hn::BitCast(kByte, ints(0x08040201))), 4 * group);
     }
-    const auto total = [](Bytes values) HWY_ATTR {
+    const auto total = [&](Bytes values) HWY_ATTR {
       return to_floats(hn::SumsOf2(hn::SatWidenMulPairwiseAdd(kShort, hn::Set(kUnsigned, 1), values)));
     };
     return {total(inside_counts),
