@@ -1,6 +1,7 @@
 #include "css/reader.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "css/ascii.h"
@@ -12,7 +13,15 @@ constexpr bool is_newline(char c) { return c == '\n' || c == '\r' || c == '\f'; 
 constexpr bool starts_name(char c) {
   return (to_lower(c) >= 'a' && to_lower(c) <= 'z') || c == '_' || static_cast<unsigned char>(c) >= 0x80;
 }
-constexpr bool continues_name(char c) { return starts_name(c) || is_digit(c) || c == '-'; }
+constexpr auto kNameCharacters = [] {
+  std::array<bool, 256> table = {};
+  for (std::size_t code = 0; code < table.size(); ++code) {
+    const auto c = static_cast<char>(code);
+    table[code] = starts_name(c) || is_digit(c) || c == '-';
+  }
+  return table;
+}();
+constexpr bool continues_name(char c) { return kNameCharacters[static_cast<unsigned char>(c)]; }
 
 /// The bytes that the escape at the front of `text` takes, backslash included.
 std::size_t escape_size(std::string_view text) {
@@ -198,7 +207,11 @@ void Reader::skip_comments() {
 void Reader::scan(Token& token) {
   if (rest_.empty()) return;
   const char first = rest_.front();
-  if (is_space(first)) {
+  if (starts_name(first)) {
+    scan_identifier(token);
+  } else if (is_digit(first)) {
+    scan_numeric(token);
+  } else if (is_space(first)) {
     token.kind = TokenKind::kWhitespace;
     while (is_space(at(0))) rest_.remove_prefix(1);
   } else if (first == '"' || first == '\'') {

@@ -190,18 +190,23 @@ void Converter::restart() {
 
 const Style& Converter::document_style(const Element& element) {
   std::vector<const Element*> pending;
-  const Style* inherited = &file_of(element).styler->initial();
+  KeptStyle* parent = nullptr;
   for (const Element* ancestor = &element; ancestor != nullptr; ancestor = ancestor->parent()) {
     if (const auto known = document_styles_.find(ancestor); known != document_styles_.end()) {
-      inherited = &known->second;
+      parent = known->second.get();
       break;
     }
     pending.push_back(ancestor);
   }
+  Styler& styler = *file_of(element).styler;
   for (; !pending.empty(); pending.pop_back()) {
-    inherited = &document_styles_.emplace(pending.back(), style(*pending.back(), *inherited)).first->second;
+    Style computed = styler.compute(*pending.back(), parent != nullptr ? parent->style : styler.initial());
+    std::shared_ptr<KeptStyle> own;
+    std::shared_ptr<KeptStyle>& kept = parent != nullptr && styler.was_plain() ? parent->of_plain_child : own;
+    if (!kept) kept = std::make_shared<KeptStyle>(std::move(computed));
+    parent = document_styles_.emplace(pending.back(), kept).first->second.get();
   }
-  return *inherited;
+  return parent->style;
 }
 
 bool Converter::spend_element(const Element& element) {

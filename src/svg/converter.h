@@ -111,6 +111,13 @@ class Converter {
   friend class CopyForecast;
   friend class Copying;
   friend class Reference;
+
+  /// A style is a kilobyte, and most gradients, filter primitives and `defs` set no property, so they share.
+  struct KeptStyle {
+    Style style;
+    std::shared_ptr<KeptStyle> of_plain_child = nullptr;
+  };
+
   /// Nothing for an element in a copy that is not tracked, or in a resource.
   std::optional<Site> site_of(const Context& context) const;
   /// Also records `from` as a referrer of the id.
@@ -128,7 +135,7 @@ class Converter {
   /// By the file that holds a URL. It saves asking the LinkProvider again during one load or edit.
   std::map<std::pair<const Dom*, std::string>, Result<std::filesystem::path>> located_;
   std::map<std::filesystem::path, Result<const SourceFile*>> linked_files_;
-  std::unordered_map<const Element*, Style> document_styles_;
+  std::unordered_map<const Element*, std::shared_ptr<KeptStyle>> document_styles_;
   std::unique_ptr<Cache> cache_;  ///< It points into `files_`, so it is destroyed first.
   SourceFile* document_ = nullptr;
   Placements placements_;

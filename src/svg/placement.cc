@@ -56,6 +56,7 @@ const Origin* Placements::origin(Node node) const {
 
 void Placements::add(const Origin& origin) {
   const std::size_t index = scene::index_of(origin.node);
+  if (by_node_.empty()) by_node_.reserve(origin.element->dom().capacity());
   if (index >= by_node_.size()) by_node_.resize(index + 1);
   by_node_[index] = origin;
   if (has_site(origin)) of(Site{origin.element, origin.use}).node = origin.node;

@@ -193,6 +193,21 @@ TEST(Gradient, InheritsFromTemplatesAndMapsOntoTheBoundingBox) {
   EXPECT_TRUE(loaded.fill("r").paint == Paint(expected));
 }
 
+TEST(Gradient, EachInheritsFromItsOwnAncestorsWhetherOrNotTheySetAnything) {
+  const Loaded loaded(R"svg(<style>stop {stop-color: currentColor} #ruled {color: lime}</style>
+    <g color="red">
+      <defs><linearGradient id="plain"><stop/></linearGradient></defs>
+      <defs color="blue"><linearGradient id="under"><stop/></linearGradient></defs>
+      <defs><linearGradient id="ruled"><stop/></linearGradient>
+            <linearGradient id="own" color="blue"><stop/></linearGradient>
+            <linearGradient id="again"><stop/></linearGradient></defs>
+    </g>
+    <defs><linearGradient id="outside"><stop/></linearGradient></defs>
+    <circle r="1" fill="url(#plain)"/><circle r="1" fill="url(#under)"/><circle r="1" fill="url(#ruled)"/>
+    <circle r="1" fill="url(#own)"/><circle r="1" fill="url(#again)"/><circle r="1" fill="url(#outside)"/>)svg");
+  EXPECT_EQ(loaded.fill_colors(), (std::vector{kRed, kBlue, kLime, kBlue, kRed, kBlack}));
+}
+
 TEST(Gradient, DegenerateOnesAreSolidOrFallBack) {
   const Loaded loaded(formatted(R"svg(
     <radialGradient id="point" r="0">{0}</radialGradient><linearGradient id="g">{0}</linearGradient>

@@ -119,6 +119,11 @@ Style Styler::compute(const Element& element, const Style& parent) {
   return style;
 }
 
+bool Styler::was_plain() const {
+  return specified_.empty() && declarations_.empty() && element_->parent() != nullptr &&
+         !clips_by_default(element_->tag());
+}
+
 void Styler::measure_fonts(Converter& converter, const Dom& dom) {
   converter_ = &converter;
   initial_.units.font = make_unit_font(converter, dom, initial_, nullptr);

@@ -28,6 +28,8 @@ class Styler {
 
   const Style& initial() const { return initial_; }
   Style compute(const Element& element, const Style& parent);
+  /// Whether nothing but its parent's style went into the last one computed.
+  bool was_plain() const;
   /// `value` with its variables replaced, or nothing at all if one is undefined.
   std::string expand(std::string_view value, const Style& style) {
     return expander_.substitute(value, style.variables.get()).value_or("");
