@@ -5,12 +5,14 @@
 #include <future>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "console.h"
 #include "druse/threads.h"
 #include "gpu_trial.h"
+#include "heap.h"
 #include "interrupt.h"
 #include "output.h"
 #include "render/allowance.h"
@@ -66,7 +68,11 @@ Result<BackEnd> draw_one_on_cpu(const RenderSettings& settings, const std::strin
   Result<BackEnd> back_end = open_back_end_and_folder(settings);
   if (!back_end) return back_end;
   auto job = std::make_unique<RenderJob>(settings, file);
-  job->load();
+  {
+    std::optional<HeapPrefaulter> prefaulter;
+    if (settings.input.threads() > 1 && !settings.max_memory_mib) prefaulter.emplace(size_of(file));
+    job->load();
+  }
   RendererOptions options = back_end->options();
   if (options.threads == 0) options.threads = job->threads_worth_starting();
   auto renderer = std::make_unique<Renderer>(options);
