@@ -44,14 +44,15 @@ HeapPrefaulter::HeapPrefaulter([[maybe_unused]] std::uint64_t markup_bytes) {
 
   char* const start = old_end - reinterpret_cast<std::uintptr_t>(old_end) % getpagesize();
   // With both policies, the work is dropped if the system has no thread to give.
-  work_ = std::async(std::launch::async | std::launch::deferred, [this, start, end = static_cast<char*>(sbrk(0))] {
-    constexpr int kPopulateWrite = 23;  // MADV_POPULATE_WRITE of Linux 5.14, which changes no byte.
-    // Each call holds a lock that mapping a library or growing the heap waits for.
-    constexpr std::ptrdiff_t kStepBytes = kMib / 4;
-    for (char* at = start; end - at >= kStepBytes && !is_stopping_; at += kStepBytes) {
-      if (madvise(at, kStepBytes, kPopulateWrite) != 0) return;
-    }
-  });
+  work_ = std::async(
+      std::launch::async | std::launch::deferred, [this, start, end = static_cast<char*>(sbrk(0))] {
+        constexpr int kPopulateWrite = 23;  // MADV_POPULATE_WRITE of Linux 5.14, which changes no byte.
+        // Each call holds a lock that mapping a library or growing the heap waits for.
+        constexpr std::ptrdiff_t kStepBytes = kMib / 4;
+        for (char* at = start; end - at >= kStepBytes && !is_stopping_; at += kStepBytes) {
+          if (madvise(at, kStepBytes, kPopulateWrite) != 0) return;
+        }
+      });
 #endif
 }
 

@@ -6,8 +6,8 @@
 
 namespace druse::cli {
 
-/// Has memory that one stage frees, such as a decompressed file's, used by the next. The system takes about as
-/// long to supply a fresh page as a parser does to fill it.
+/// Has memory that one stage frees, such as a decompressed file's, used by the next. The system takes about
+/// as long to supply a fresh page as a parser does to fill it.
 void prepare_heap();
 
 /// Loading uses one thread, and a third of its time is page faults. While this lives, another thread has the

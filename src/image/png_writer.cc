@@ -1,6 +1,6 @@
-// libpng can only compress with zlib, which would take longer than all the rest of a render. Here the filtered
-// rows are cut into pieces of a fixed size, and ISA-L deflates each by itself, on any thread. Such pieces join
-// into one zlib stream: https://www.rfc-editor.org/rfc/rfc1950
+// libpng can only compress with zlib, which would take longer than all the rest of a render. Here the
+// filtered rows are cut into pieces of a fixed size, and ISA-L deflates each by itself, on any thread. Such
+// pieces join into one zlib stream: https://www.rfc-editor.org/rfc/rfc1950
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
@@ -83,7 +83,10 @@ std::size_t threads_for(const EncoderSetup& setup) {
 class PngEncoder final : public Encoder {
  public:
   explicit PngEncoder(const EncoderSetup& setup)
-      : sink_(setup.sink), width_px_(setup.width_px), height_px_(setup.height_px), pool_(threads_for(setup)) {}
+      : sink_(setup.sink),
+        width_px_(setup.width_px),
+        height_px_(setup.height_px),
+        pool_(threads_for(setup)) {}
 
   Status add(const Image& rows, std::uint32_t first_row) override {
     if (first_row == 0) DRUSE_TRY(begin());
@@ -96,8 +99,7 @@ class PngEncoder final : public Encoder {
       pool_.for_each(pieces.size(), [&](std::size_t index, std::size_t thread) {
         pieces[index] = deflate(first + index, thread, ends_picture && first + index + 1 == count);
       });
-      for (Piece& piece : pieces)
-        DRUSE_TRY(put_piece(piece));
+      for (Piece& piece : pieces) DRUSE_TRY(put_piece(piece));
     }
     if (!ends_picture) {
       std::vector<std::uint8_t> rest(size - count * kPieceBytes);

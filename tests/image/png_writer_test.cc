@@ -122,7 +122,8 @@ TEST(PngWriter, ShadingIsStoredAsDifferences) {
   // No row is like another until the one above is subtracted, which leaves only ones.
   Image image = noise(256, 256);
   for (std::size_t at = 0; at < image.pixels.size(); ++at) {
-    image.pixels[at] = static_cast<std::uint8_t>(at < 1024 ? image.pixels[at] % 4 : image.pixels[at - 1024] + 1);
+    image.pixels[at] =
+        static_cast<std::uint8_t>(at < 1024 ? image.pixels[at] % 4 : image.pixels[at - 1024] + 1);
   }
   EXPECT_LT(encode_png(image).value().size(), image.pixels.size() / 20);
 }
