@@ -46,3 +46,17 @@ def test_a_signal_in_the_middle_leaves_the_old_file_whole(program, svg, tmp_path
     assert process.returncode == (-sent if killed else 1)
     assert len(list(tmp_path.glob(".druse-*"))) == killed
     assert (tmp_path / "out.png").read_text() == "old"
+
+
+def test_an_interrupted_batch_leaves_only_whole_pictures(program, svg, tmp_path):
+    files = [svg(STRIPE, 'width="2000" height="2000"', f"{index}.svg") for index in range(2000)]
+    command = [program, "render", *files, "--out-dir", "out"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not list(tmp_path.glob("out/*.png")):
+            time.sleep(0.005)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1] == "druse: error: interrupted\n"
+    assert process.returncode == 1
+    left = list((tmp_path / "out").iterdir())
+    assert 0 < len(left) < len(files)
+    assert {(file.suffix, Image.open(file).getpixel((8, 1990))[0]) for file in left} == {(".png", 255)}

@@ -202,6 +202,8 @@ Result<BackEnd> Batch::run() {
     if (back_end->device() == nullptr) set_thread_limit(limit / workers_);
     return true;
   });
+  // Some file is nearly always being written, and a signal would leave it behind under its temporary name.
+  if (files_.size() > 1) stop_gently_on_signals();
   has_renderers_ = open.get_future().share();
   // The first files are loaded while a device opens.
   run_on_threads(workers_, [this] { work(); }, std::ref(open));
