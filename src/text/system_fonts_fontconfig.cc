@@ -61,11 +61,11 @@ Range range(const FcPattern* pattern, const char* property, double usual, double
 /// What Fontconfig's cache knows of a face.
 class FontconfigFace final : public SystemFace {
  public:
-  explicit FontconfigFace(const FcPattern* pattern) : pattern_(pattern) {}
+  FontconfigFace(const FcPattern* pattern, const char* sysroot) : pattern_(pattern), sysroot_(sysroot) {}
 
   unsigned index() const { return static_cast<unsigned>(integer(pattern_, FC_INDEX)); }
 
-  std::filesystem::path file() const override { return first_string(pattern_, FC_FILE); }
+  std::filesystem::path file() const override { return sysroot_ + first_string(pattern_, FC_FILE); }
 
   FaceNames names() const override {
     FaceNames names = {strings(pattern_, FC_FAMILY), first_string(pattern_, FC_STYLE),
@@ -104,6 +104,7 @@ class FontconfigFace final : public SystemFace {
 
  private:
   const FcPattern* pattern_;  ///< Owned by the FcConfig.
+  const char* sysroot_;       ///< Likewise. Fontconfig leaves it out of the names of files.
 };
 
 class FontconfigFonts final : public SystemFonts {
@@ -135,8 +136,9 @@ std::vector<const SystemFace*> FontconfigFonts::scan() {
   config_ = load_fontconfig_settings();
   const FcFontSet* set = config_ ? FcConfigGetFonts(config_.get(), FcSetSystem) : nullptr;
   if (set == nullptr) return {};
+  const auto* sysroot = reinterpret_cast<const char*>(FcConfigGetSysRoot(config_.get()));
   for (const FcPattern* pattern : std::span(set->fonts, static_cast<std::size_t>(set->nfont))) {
-    const FontconfigFace face(pattern);
+    const FontconfigFace face(pattern, sysroot != nullptr ? sysroot : "");
     const std::string format = first_string(pattern, FC_FONTFORMAT);
     // An index past 16 bits is a named instance of a variable font, whose ranges are listed too.
     if ((format == "TrueType" || format == "CFF") && face.index() <= 0xffff) faces_.push_back(face);
