@@ -11,6 +11,9 @@ cmake_path(GET DRUSE_CONDA_PREFIX PARENT_PATH DRUSE_CONDA_PREFIX)
 if(LINUX AND DRUSE_PATCHELF AND IS_DIRECTORY ${DRUSE_CONDA_PREFIX}/conda-meta)
   set(DRUSE_PACK ${DRUSE_ELF_SCRIPT} ${PROJECT_SOURCE_DIR}/scripts/pack.py --environment ${DRUSE_CONDA_PREFIX}
                  --lean-dir ${DRUSE_LEAN_DIR})
+  # Packages use the host's libgcc_s, whose older releases lack helpers such as those for half floats. The static
+  # library has them, and no unwinder.
+  string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -lgcc")
 else()
   set(DRUSE_CONDA_PREFIX "")
 endif()

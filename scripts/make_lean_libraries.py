@@ -16,6 +16,8 @@ STAND_IN = "libdruse_stand_in.so"
 # libxml2 calls the first three only for legacy encodings and for files that it opens itself. Highway's
 # dispatch calls no C++ runtime, and Druse never asks libavif to encode.
 HEAVY = re.compile(r"lib(icuuc|iconv|z|stdc\+\+|gcc_s|aom|rav1e|SvtAv1Enc)\.so.*")
+# Since glibc 2.34 these are empty, but each would still be searched for and mapped.
+MERGED_INTO_LIBC = re.compile(r"lib(dl|pthread|rt)\.so.*")
 
 
 def main() -> None:
@@ -27,10 +29,14 @@ def main() -> None:
     args = parser.parse_args()
 
     args.output.mkdir(parents=True, exist_ok=True)
+    libc = Path(subprocess.check_output([args.compiler, "-print-file-name=libc.so.6"], text=True).strip())
+    is_merged = "pthread_create" in elf.exports(libc)
     functions: defaultdict[str, set[str]] = defaultdict(set)
     versions: defaultdict[str, set[str]] = defaultdict(set)
     for library in args.libraries:
         changes = []
+        for name in filter(MERGED_INTO_LIBC.fullmatch, elf.needed(library) if is_merged else []):
+            changes += ["--replace-needed", name, libc.name]
         imports = elf.imports(library)
         for name in filter(HEAVY.fullmatch, elf.needed(library)):
             # A dependency that lies elsewhere is the system's, and stays.

@@ -15,6 +15,8 @@ HOSTS = re.compile(r"(ld-linux-x86-64|lib(c|m|dl|rt|pthread|util|gcc_s))\.so\.\d
 NEVER_CALLED = re.compile(r"lib(aom|rav1e|SvtAv1Enc)\.so.*")
 # wgpu opens the Vulkan loader by this name, so that a process has one. Nothing lists it as a dependency.
 VULKAN_LOADER = "libvulkan.so.1"
+# The last is what Highway's lean copy asks of the stand-in. auditwheel would take it for a need of the host.
+PRIVATE_VERSIONS = {b"GLIBCXX_3.": b"DRUSECC_3.", b"CXXABI_1.": b"DRUSEA_1.", b"GCC_12.": b"DRU_12."}
 
 
 def dependencies(binary: Path) -> list[str]:
@@ -34,7 +36,9 @@ def with_private_cxx_versions(binary: bytes) -> bytes:
 
     A version's hash need only be the same where it is needed as where it is defined, so that stays.
     """
-    return binary.replace(b"\0GLIBCXX_3.", b"\0DRUSECC_3.").replace(b"\0CXXABI_1.", b"\0DRUSEA_1.")
+    for version, private in PRIVATE_VERSIONS.items():
+        binary = binary.replace(b"\0" + version, b"\0" + private)
+    return binary
 
 
 class Libraries:
