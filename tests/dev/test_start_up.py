@@ -35,6 +35,18 @@ def test_the_program_starts_with_the_c_runtime_alone():
     assert {"libc"} <= libraries_loaded("--version") <= C_RUNTIME
 
 
+def test_a_picture_loads_only_the_libraries_that_its_content_needs(tmp_path):
+    def loaded_for(content):
+        svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8">{content}</svg>'
+        (tmp_path / "in.svg").write_text(f'<?xml version="1.0" encoding="UTF-8"?>{svg}')
+        return libraries_loaded("in.svg", "out.png", cwd=tmp_path) - C_RUNTIME
+
+    assert loaded_for('<circle r="4"/>') == {"libxml2", "libhwy", "libdruse_stand_in", "libisal"}
+    with_text = loaded_for('<text y="8">a</text>')
+    assert {"libfontconfig", "libharfbuzz"} <= with_text
+    assert not with_text & {"libwgpu_native", "libvulkan", "libstdc++", "libicuuc"}
+
+
 @pytest.mark.parametrize(
     ("library", "arguments"),
     [("wgpu_native", ["render", "--backend=tile", "-o", "out.png"]), ("xml2", ["render", "-o", "out.png"])],

@@ -135,9 +135,12 @@ def test_a_wheel_holds_all_that_it_loads_under_private_names_with_licences(wheel
     }  # fmt: skip
     # Red Hat 9, the oldest system with glibc 2.34, has no later symbols in its libgcc.
     needs = re.findall(r"File: libgcc_s.so.1 .*((?:\n.*Name: .*)+)", text)
-    assert max(map(int, re.findall(r"GCC_(\d+)", "".join(needs)))) <= 7
+    assert max(map(int, re.findall(r"Name: \w+_(\d+)", "".join(needs)))) <= 7
+    assert "GCC_12" not in text
     assert not re.search("GLIBCXX_|CXXABI_1", text)
-    assert wheels["3.11"].name.endswith("-manylinux_2_34_x86_64.whl")
+    newest_glibc = max(map(int, re.findall(r"GLIBC_2\.(\d+)", text)))
+    assert wheels["3.11"].name.endswith(f"-manylinux_2_{newest_glibc}_x86_64.whl")
+    assert newest_glibc <= 34
 
     (licenses,) = folder.glob("*.dist-info/licenses")
     assert {"LICENSE-APACHE", "LICENSE-MIT", "dejavu.txt"} <= {file.name for file in licenses.rglob("*")}
