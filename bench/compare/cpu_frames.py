@@ -3,12 +3,15 @@
 import gzip
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from . import likeness
 from .engines import Driver
 from .frames import LARGE_FACTOR, Contest, compare, measure_druse
 from .results import DRUSE, FASTEST, ONE_THREAD, Figure
 from .session import Case, Session
 
+VIEW_MOTIONS = ["pan", "zoom"]
 MOST_LARGE_FRAMES = 8
 
 
@@ -24,14 +27,29 @@ def markup(case: Case) -> bytes:
         return data
 
 
+def accept_resvgs_reading(session: Session, case: Case, task: str, figures: dict[str, Figure]) -> None:
+    """Where another peer draws what resvg does, they read the file otherwise than Druse, and both count."""
+
+    def picture(engine: str) -> Path:
+        return session.pictures(case, engine) / f"mode0.{task}.png"
+
+    if figures.get("resvg", Figure(None)).value is None or figures["resvg"].flaw == "blank":
+        return
+    for engine, figure in list(figures.items()):
+        is_doubted = engine not in (DRUSE, "resvg") and (figure.flaw or "").startswith("unlike")
+        if is_doubted and likeness.flaw(picture(engine), picture("resvg")) is None:
+            figures.update({name: Figure(figures[name].value) for name in (engine, "resvg")})
+
+
 def views(session: Session) -> None:
     contest = on_threads(1, session.peers.cpu_drivers)
     for case in session.each(session.cases("views", session.size_px)):
-        compare(session, case, contest, ["pan", "zoom"])
-        for figures in filter(None, (session.results.rows.get(case.row(task)) for task in ("pan", "zoom"))):
-            if right := [
-                figure.sound for engine, figure in figures.items() if engine != DRUSE and figure.sound
-            ]:
+        compare(session, case, contest, VIEW_MOTIONS)
+        for task in VIEW_MOTIONS:
+            figures = session.results.rows.get(case.row(task), {})
+            accept_resvgs_reading(session, case, task, figures)
+            right = [figure.sound for engine, figure in figures.items() if engine != DRUSE and figure.sound]
+            if right:
                 figures[FASTEST] = Figure(min(right))
 
 

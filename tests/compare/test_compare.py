@@ -34,7 +34,7 @@ workloads = {name: {"ms": 7, "incomplete_frames": name == "pan"} for name in job
 print(json.dumps({"version": "1.0", "workloads": workloads}))
 """
 
-# As vello_cpu it draws every view of SQUARE right. As Blend2D it is quicker, and right only in a pan.
+# As vello_cpu it draws every view of SQUARE right. As the others it is quicker, and right only in a pan.
 CPU_STAND_IN = """
 import json, pathlib, shutil, sys
 job = json.load(sys.stdin)
@@ -59,7 +59,7 @@ def bench(program, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, status=0):
-        tools = ["--druse", program, "--peers-dir", "peers", "--without", "resvg"]
+        tools = ["--druse", program, "--peers-dir", "peers"]
         command = [sys.executable, "-m", "compare", *map(str, [*tools, *arguments])]
         environment = os.environ | {"PYTHONPATH": str(BENCH)}
         result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600)
@@ -122,6 +122,11 @@ def test_the_fastest_cpu_peer_of_a_row_is_one_that_drew_it_right(bench, svg):
     assert figures("Fastest peer") == {("square", "pan"): Figure(4), ("square", "zoom"): Figure(9)}
     assert [line[1] for line in cells(table) if line[0] == "Fastest peer"] == ["pan", "zoom"]
     assert "against Fastest peer" in Path("out/bench/chart.svg").read_text()
+
+    # A picture that resvg draws too is another reading of the file, and not a failure to draw it.
+    Path("peers/bin/resvg").touch()
+    bench("set", "--only=views", *QUICK)
+    assert figures("Blend2D")["square", "zoom"] == figures("Fastest peer")["square", "zoom"] == Figure(4)
 
 
 def test_filters_and_threads_choose_their_scenes_by_content(bench, svg):
