@@ -8,103 +8,11 @@
 #define HWY_TARGET_INCLUDE "cpu_filter/blur.cc"
 #include <hwy/foreach_target.h>  // Before any header that is compiled for each target.
 
-#include "cpu_filter/picture-inl.h"
+#include "cpu_filter/taps-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace druse::cpu_filter::HWY_NAMESPACE {
 namespace {
-
-/// The vectors that are summed side by side, and the floats in them.
-constexpr int kStripVectors = 4;
-constexpr int kStrip = kStripVectors * kLanes;
-/// The most taps that are summed in one go, and the most outputs that a strip holds.
-constexpr std::int32_t kWindow = 128;
-constexpr std::int32_t kChunk = 96;
-static_assert((kWindow + kLanes + kChunk) * kStrip <= kWorkspaceFloats);
-
-class Weights {
- public:
-  explicit Weights(const packed::BlurParameters& blur)
-      : blur_(blur),
-        has_drains_(blur.drains[0] != 0 || blur.drains[1] != 0),
-        has_table_(2 * blur.reach < kWindow) {
-    if (!has_table_) return;
-    for (std::int32_t i = 0; i <= 2 * blur.reach; i += kLanes) store(gaussian(i - blur.reach), table_ + i);
-  }
-
-  /// For up to kWindow taps from `first` on. They last until the next call.
-  HWY_INLINE const float* at(std::int32_t center, std::int32_t first, std::int32_t count) {
-    const float before = static_cast<float>(center - blur_.begin) + blur_.drains[0];
-    const float after = static_cast<float>(blur_.end - center) + blur_.drains[1];
-    const bool drains = has_drains_ && std::min(before, after) < static_cast<float>(blur_.reach);
-    if (has_table_ && !drains) return table_ + (first - center + blur_.reach);
-
-    for (std::int32_t i = 0; i < count; i += kLanes) {
-      const std::int32_t offset = first + i - center;
-      Floats weight = gaussian(offset);
-      if (drains) {
-        // A drain is an absorbing boundary. Taking the blur as diffusion, a tap keeps the share of its random
-        // walks to the centre that touch neither.
-        const Floats distance = to_floats(positions(offset));
-        const float rate = 4 * blur_.log_weight;
-        weight *= (splat(1) - exp2(splat(rate * before) * (splat(before) + distance))) *
-                  (splat(1) - exp2(splat(rate * after) * (splat(after) - distance)));
-      }
-      store(weight, computed_ + i);
-    }
-    return computed_;
-  }
-
- private:
-  HWY_INLINE Floats gaussian(std::int32_t first_offset) const {
-    const Floats distance = to_floats(positions(first_offset));
-    return exp2(distance * distance * splat(blur_.log_weight)) * splat(blur_.scale);
-  }
-
-  const packed::BlurParameters& blur_;
-  bool has_drains_;
-  bool has_table_;
-  HWY_ALIGN float table_[kWindow];
-  HWY_ALIGN float computed_[kWindow];
-};
-
-/// Weighted taps that lie `stride` apart.
-struct Taps {
-  const float* values;
-  std::ptrdiff_t stride;
-  const float* weights;
-  std::int32_t count;
-  bool adds;  ///< To the sums of earlier taps.
-};
-
-template <int kVectors>
-HWY_INLINE void sum_vectors(const Taps& taps, std::ptrdiff_t offset, float* sums) {
-  Floats sum[kVectors];
-  HWY_UNROLL(8)
-  for (int i = 0; i < kVectors; ++i) sum[i] = taps.adds ? load(sums + offset + i * kLanes) : zeros();
-  const float* values = taps.values + offset;
-  for (std::int32_t tap = 0; tap < taps.count; ++tap) {
-    const Floats weight = splat(taps.weights[tap]);
-    HWY_UNROLL(8)
-    for (int i = 0; i < kVectors; ++i)
-      sum[i] = hn::MulAdd(weight, hn::LoadU(FloatTag(), values + tap * taps.stride + i * kLanes), sum[i]);
-  }
-  HWY_UNROLL(8)
-  for (int i = 0; i < kVectors; ++i) store(sum[i], sums + offset + i * kLanes);
-}
-
-/// For `width` floats, rounded up to whole vectors.
-HWY_INLINE void sum_taps(const Taps& taps, std::ptrdiff_t width, float* sums) {
-  std::ptrdiff_t x = 0;
-  for (; width - x > kStrip - kLanes; x += kStrip) sum_vectors<kStripVectors>(taps, x, sums);
-  if (width - x > 2 * kLanes) {
-    sum_vectors<3>(taps, x, sums);
-  } else if (width - x > kLanes) {
-    sum_vectors<2>(taps, x, sums);
-  } else if (width > x) {
-    sum_vectors<1>(taps, x, sums);
-  }
-}
 
 /// A square of vectors, by perfect shuffles.
 HWY_INLINE void transpose([[maybe_unused]] Floats (&vectors)[kLanes]) {
@@ -139,7 +47,10 @@ class Blur {
     // The input holds every line that is wanted, since the two have the same bounds across the axis.
     HWY_DASSERT(input_.channels >= output_.channels);
     if (blur_.vertical != 0) {
-      for (std::int32_t y = band_.top; y < band_.bottom; ++y) blur_columns(y);
+      for (std::int32_t y = band_.top; y < band_.bottom;) {
+        const bool is_group = y + kGroup <= band_.bottom && weights_.serve_group(y * blur_.spacing);
+        y += is_group ? blur_columns<kGroup>(y) : blur_columns<1>(y);
+      }
       return;
     }
     const std::int32_t lines = (band_.bottom - band_.top) * output_.channels;
@@ -179,8 +90,10 @@ class Blur {
     return {shown, count, false, is_held};
   }
 
-  void blur_columns(std::int32_t y) {
-    const auto [begin, end] = taps_of(y, y);
+  /// Returns how many rows it made.
+  template <int kRows>
+  std::int32_t blur_columns(std::int32_t y) {
+    const auto [begin, end] = taps_of(y, y + kRows - 1);
     // Where the lines of both have one length, a row is summed as one line.
     const bool is_one_line =
         input_.line_length == output_.line_length && input_.rect.left == output_.rect.left;
@@ -192,15 +105,17 @@ class Blur {
       if (stretch.is_held) {
         const float* weights = weights_.at(y * blur_.spacing, tap, stretch.count);
         for (int line = 0; line < lines; ++line) {
-          sum_taps({input_.line(stretch.shown, line) + (output_.rect.left - input_.rect.left),
-                    stretch.repeats ? 0 : input_.row_length(), weights, stretch.count, adds},
-                   width, output_.line(y, line));
+          sum_taps<kRows>({input_.line(stretch.shown, line) + (output_.rect.left - input_.rect.left),
+                           stretch.repeats ? 0 : input_.row_length(), weights, stretch.count, adds,
+                           blur_.spacing, output_.row_length()},
+                          width, output_.line(y, line));
         }
         adds = true;
       }
       tap += stretch.count;
     }
-    if (!adds) clear_rows(y, y + 1);
+    if (!adds) clear_rows(y, y + kRows);
+    return kRows;
   }
 
   /// Lines are counted through the channels of the band's rows.
@@ -228,13 +143,21 @@ class Blur {
       for (std::int32_t start = begin; start < end; start += kWindow) {
         const std::int32_t stop = std::min(start + kWindow, end);
         fill_window(inputs, lines, start, stop, window);
-        for (std::int32_t x = left; x < right; ++x) {
+        for (std::int32_t x = left; x < right;) {
           const std::int32_t center = x * blur_.spacing;
+          const std::int32_t made = x + kGroup <= right && weights_.serve_group(center) ? kGroup : 1;
           const std::int32_t first = std::clamp(center - blur_.reach, start, stop);
-          const std::int32_t count = std::min(center + blur_.reach + 1, stop) - first;
-          sum_taps({window + (first - start) * kStrip, kStrip,
-                    count > 0 ? weights_.at(center, first, count) : nullptr, count, end - begin > kWindow},
-                   lines, sums + (x - left) * kStrip);
+          const std::int32_t count = std::min((x + made - 1) * blur_.spacing + blur_.reach + 1, stop) - first;
+          const Taps taps = {window + (first - start) * kStrip,
+                             kStrip,
+                             count > 0 ? weights_.at(center, first, count) : nullptr,
+                             count,
+                             end - begin > kWindow,
+                             blur_.spacing,
+                             kStrip};
+          made == 1 ? sum_taps<1>(taps, lines, sums + (x - left) * kStrip)
+                    : sum_taps<kGroup>(taps, lines, sums + (x - left) * kStrip);
+          x += made;
         }
       }
       write_sums(sums, lines, left - output_.rect.left, right - left, outputs);

@@ -31,6 +31,23 @@ HWY_INLINE void change_colors(const Value value, std::int32_t size, const Change
   for (std::int32_t at = 0; at < size; at += kLanes) value.set(at, change(value.get(at)));
 }
 
+/// The same for a dear change. In flat artwork most vectors equal the one above them, and take its result.
+template <typename Change>
+HWY_INLINE void change_new_colors(const Value value, const Block block, const Change& change) {
+  Rgba last = {zeros(), zeros(), zeros(), zeros()};
+  Rgba changed = change(last);
+  for (std::int32_t x = 0; x < block.row_length; x += kLanes) {
+    for (std::int32_t at = x; at < block.size; at += block.row_length) {
+      const Rgba color = value.get(at);
+      const Mask is_same = hn::And(hn::And(color.red == last.red, color.green == last.green),
+                                   hn::And(color.blue == last.blue, color.alpha == last.alpha));
+      if (!hn::AllTrue(FloatTag(), is_same)) changed = change(color);
+      last = color;
+      value.set(at, changed);
+    }
+  }
+}
+
 void set_constant(const Float4& color, const Block& block, Value& value) {
   const bool is_black = color[0] == 0 && color[1] == 0 && color[2] == 0;
   value.content = !is_black ? Content::kColor : color[3] != 0 ? Content::kBlack : Content::kTransparent;
@@ -270,9 +287,9 @@ std::uint32_t change(const Band& band, std::uint32_t at, Opcode opcode, const Bl
     default:
       if (value.content != Content::kColor) return 0;
       if (opcode == Opcode::kToLinear) {
-        change_colors(value, block.size, [](const Rgba& color) HWY_ATTR { return srgb_to_linear(color); });
+        change_new_colors(value, block, [](const Rgba& color) HWY_ATTR { return srgb_to_linear(color); });
       } else {
-        change_colors(value, block.size, [](const Rgba& color) HWY_ATTR { return linear_to_srgb(color); });
+        change_new_colors(value, block, [](const Rgba& color) HWY_ATTR { return linear_to_srgb(color); });
       }
       return 0;
   }

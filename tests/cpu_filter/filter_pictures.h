@@ -139,6 +139,13 @@ inline Filter inner_shadow(double deviation) {
 struct Sample {
   Filter filter;
   int tolerance = 1;
+  std::int32_t max_reach_px = 0;
+
+  filter::FilterJob job() const {
+    filter::FilterJob made = whole_job(filter);
+    made.max_reach_px = max_reach_px;
+    return made;
+  }
 };
 
 inline std::vector<Sample> sample_filters() {
@@ -185,6 +192,10 @@ inline std::vector<Sample> sample_filters() {
       {{kRegion,
         {{fe::DisplacementMap{{17, -9}, fe::Channel::kGreen, fe::Channel::kAlpha}, {kSource, kSource}}}}});
   samples.push_back({inner_shadow(4)});
+  // These are the extremes of several grids.
+  const fe::Primitive patch = {fe::Flood{{1, 0.5, 0, 0.8F}}, {}, {15, 20, 60, 55}};
+  for (const bool dilate : {false, true})
+    samples.push_back({{kRegion, {patch, {fe::Morphology{{18, 2}, dilate}, {Input::result(0)}}}}, 1, 16});
   std::mt19937 random(3);
   for (int i = 0; i < 60; ++i) samples.push_back({random_filter(random), 2});
   return samples;

@@ -54,7 +54,7 @@ TEST(CpuFilters, EveryInstructionSetAgreesWithThePortableOne) {
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const auto on = [&](std::int64_t target) {
       hwy::SetSupportedTargetsForTest(target);
-      return rig.run(blocks(), {{whole_job(samples[i].filter)}});
+      return rig.run(blocks(), {{samples[i].job()}});
     };
     const Picture portable = on(targets.back());
     for (const std::int64_t target : std::span(targets).first(targets.size() - 1)) {
@@ -111,6 +111,55 @@ TEST(CpuFilters, ALargeJobIsCutIntoTilesThatJoinAndCountNoMoreWork) {
   large.plan.set_max_work(limit);
   ASSERT_TRUE(large.run(rig, {{Large::job(filter)}}));
   EXPECT_TRUE(large.plan.check_work());
+}
+
+TEST(CpuFilters, AbsurdNumbersWriteTheirWholeSlotAndNothingElse) {
+  constexpr auto kNumbers =
+      std::to_array<double>({0, 1e-30, 0.3, 1, 7, -5, 300, 1e5, 1e9, -1e9, 3e38, -3e38});
+  std::mt19937 random(5);
+  const auto number = [&] { return kNumbers[random() % kNumbers.size()]; };
+  const auto real = [&] { return static_cast<float>(number()); };
+  const auto size = [&] { return std::abs(number()); };
+  CpuRig rig;
+  for (int trial = 0; trial < 400; ++trial) {
+    const auto edge_mode = static_cast<fe::EdgeMode>(random() % 3);
+    const fe::Light light = {.type = static_cast<fe::Light::Type>(random() % 3),
+                             .position = {number(), number(), number()},
+                             .focus = real()};
+    const std::vector<fe::Operation> operations = {
+        fe::GaussianBlur{{size(), size()}, edge_mode},
+        fe::DropShadow{{number(), number()}, {size(), size()}},
+        fe::Morphology{{size(), size()}, random() % 2 == 0},
+        fe::ConvolveMatrix{2, 1, {real(), real()}, 1, 0, real(), real(), edge_mode},
+        fe::DisplacementMap{{number(), number()}},
+        fe::Lighting{light, random() % 2 == 0, real(), real(), real()},
+        fe::Turbulence{{size(), size()}, 20, 1, random() % 2 == 0, random() % 2 == 0},
+        fe::Composite{Operator::kArithmetic, {real(), real(), real(), real()}},
+        fe::ComponentTransfer{
+            {{{.type = fe::TransferFunction::Type::kGamma, .amplitude = real(), .exponent = real()},
+              {fe::TransferFunction::Type::kTable, {real(), real()}}}}},
+        fe::Tile{}};
+    const auto any = [&] { return operations[random() % operations.size()]; };
+    const Filter filter = {kRegion,
+                           {{any(), {kSource, kSource}, {3, 5, std::min(size(), 80.0), 70}},
+                            {any(), {Input::result(0), kSource}}},
+                           random() % 2 == 0};
+    filter::FilterJob job = whole_job(filter);
+    job.output_area = {0, 40, 19, 45};
+    job.result = {3, 2};
+    job.max_reach_px = random() % 2 == 0 ? 0 : 64;
+    const auto over = [&](std::uint8_t level) {
+      std::memset(rig.results.bytes.data(), level, rig.results.bytes.size());
+      return rig.run(blocks(), {{job}});
+    };
+    const Picture first = over(1);
+    const Picture second = over(2);
+    constexpr filter::PixelRect kSlot = {3, 2, 22, 7};
+    ASSERT_TRUE(same(first, second, 0, kSlot)) << "trial " << trial;
+    ASSERT_TRUE(Picture(first).fill(kSlot, {1, 1, 1, 1}).bytes ==
+                std::vector<std::uint8_t>(first.bytes.size(), 1))
+        << "trial " << trial;
+  }
 }
 
 TEST(CpuFilters, AShadowStoresOnlyAlpha) {

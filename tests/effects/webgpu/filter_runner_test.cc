@@ -22,7 +22,7 @@ TEST(Filters, TheCpuAgreesWithTheShaders) {
   CpuRig cpu;
   const std::vector<Sample> samples = sample_filters();
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    const std::array jobs = {whole_job(samples[i].filter)};
+    const std::array jobs = {samples[i].job()};
     EXPECT_TRUE(same(cpu.run(blocks(), jobs), run_jobs(blocks(), jobs), samples[i].tolerance))
         << "sample " << i;
   }
