@@ -28,6 +28,7 @@ def marker(x: float, y: float, engine: str, hollow: bool = False) -> str:
         "Vello": "m-5-5h10v10h-10z",
         "Skia": "m0-6.5 6.5 6.5-6.5 6.5-6.5-6.5z",
         "resvg": "m0-6 6 11h-12z",
+        FASTEST: "m-5-5h10v10h-10z",
     }.get(engine, "m-5.5 0a5.5 5.5 0 0 0 11 0a5.5 5.5 0 0 0-11 0z")
     color = COLORS.get(engine, FAINT)
     paint = f'fill="{"#fff" if hollow else color}" stroke="{color}" stroke-width="1.5"'
@@ -72,7 +73,8 @@ def scene_lines(results: Results, rows: list[Row], peers: list[str], top: float)
     for tick in (10.0**power for power in range(low, high + 1)):
         yield f'<path d="M{place(tick):.1f} {top + LINE / 2}V{bottom}" stroke="{RULE}"/>'
         yield text(place(tick), top, f"{tick:,g}", FAINT, "middle")
-    for x, head in zip(columns, [f"{DRUSE}, ms", *(f"against {peer}" for peer in peers)], strict=True):
+    heads = ["speed-up" if peer == FASTEST else f"against {peer}" for peer in peers]
+    for x, head in zip(columns, [f"{DRUSE}, ms", *heads], strict=True):
         yield text(x, top, head, FAINT, "end")
 
     for index, row in enumerate(rows, 1):

@@ -90,7 +90,7 @@ class Player:
             scale = 8 ** (1 - abs(1 - 2 * steps / PERIOD_FRAMES))
             canvas.translate(self.surface.width() / 2 * (1 - scale), self.surface.height() / 2 * (1 - scale))
             canvas.scale(scale, scale)
-        canvas.drawPicture(self.picture)
+        self.picture.playback(canvas)  # The binding of drawPicture() needs NumPy.
         self.surface.flushAndSubmit()
 
     def read_pixel(self) -> None:
