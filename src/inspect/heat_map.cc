@@ -96,7 +96,10 @@ HeatMap TileWork::heat_map(const profile::Report& report) const {
     const TileLoad& load = loads_[index];
     // Even an empty tile is written, and a draw with an edge in the tile has its coverage worked out.
     const double shading = 1 + 2.0 * load.draws - load.covering_draws + (kPaintWork - 1) * load.painted_draws;
-    return {shading, filtering_[index].work, kEdgeWork * (0.0 + load.edges + load.draws + load.hidden_draws)};
+    // The CPU back end sums the edges in the stage that shades.
+    const double summing = report.timers.on_cpu ? kEdgeWork * load.edges : 0;
+    return {shading + summing, filtering_[index].work,
+            kEdgeWork * (0.0 + load.edges + load.draws + load.hidden_draws)};
   };
   ByKind total = {};
   for (std::size_t index = 0; index < loads_.size(); ++index) {

@@ -156,6 +156,19 @@ TEST_P(HeatMapTest, VeilsAreLayersButThoseHiddenOrUnderACostlyFilterHardlyCount)
   EXPECT_LT(layers(R"svg(<g filter="blur(1px) sepia(1)">)svg" + lines(3, kVeil) + "</g>"), 1.5);
 }
 
+TEST(HeatMap, OnTheCpuEdgesTakeTheirShareOfShading) {
+  Document document =
+      parsed(R"(<path d="M2 2h9v9H2z"/><path d="M18 2)" + lines(40, "v9h.1v-9h.1") + R"(z"/>)");
+  Renderer renderer;
+  const TileWork work =
+      *TileWork::count(renderer, document.scene(), parts_of(document), {.width_px = 64, .height_px = 32});
+  profile::Report report = {.timers = {.verdict = profile::Verdict::kTrusted},
+                            .passes = {{"shade", {.median_ms = 1}}}};
+  EXPECT_EQ(work.heat_map(report).tiles[1].cost_ms, work.heat_map(report).tiles[0].cost_ms);
+  report.timers.on_cpu = true;
+  EXPECT_GT(work.heat_map(report).tiles[1].cost_ms, 2 * work.heat_map(report).tiles[0].cost_ms);
+}
+
 TEST(Inspection, OnTheCpuSpeaksOfNoGpu) {
   Document document = parsed(lines(2, kVeil));
   const Result<Inspection> found =

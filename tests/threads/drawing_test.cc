@@ -87,6 +87,7 @@ TEST(ThreadedDrawing, RenderersOfDifferentScenesShareNothing) {
   std::array<Image, 2> images;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(images.size());
     for (Image& image : images) {
       threads.emplace_back([&image] {
         Scene scene;
