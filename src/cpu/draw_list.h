@@ -41,6 +41,8 @@ class DrawList {
   void find_in(display::OffscreenId offscreen, std::uint32_t surface, Buffer<BoxIndex::Hit>& hits) const;
 
   display::DisplayList& list() const { return list_; }
+  /// Above the index of every draw.
+  std::size_t size() const { return draws_.size(); }
   Draw& operator[](std::uint32_t draw) { return draws_[draw]; }
   /// Draw::chunks.size(), without touching the draw.
   std::uint32_t chunk_count(std::uint32_t draw) const { return chunk_counts_[draw]; }

@@ -20,8 +20,13 @@ auto guarded(const Work& work) -> decltype(work()) try {
   return fail(ErrorCode::kOutOfMemory, "there is no memory for drawing");
 }
 
+/// Rows that are a power of two apart would all compete for one set of the cache.
+std::size_t row_bytes_of(const display::AtlasSize& size) {
+  return size.width == 0 ? 0 : 4UZ * size.width + kVectorBytes;
+}
+
 Pixels page_of(const Memory::Allocation& memory, const display::AtlasSize& size, std::uint32_t page) {
-  const std::size_t row_bytes = 4UZ * size.width;
+  const std::size_t row_bytes = row_bytes_of(size);
   return {reinterpret_cast<std::uint8_t*>(memory.data()) + row_bytes * size.height * page, size.width,
           size.height, row_bytes};
 }
@@ -120,9 +125,10 @@ void Painter::prepare_pictures() {
   // When the atlas changes its size, the plan draws all its pictures again.
   Scratch& scratch = workspace_.scratch();
   const auto provide = [&](Memory::Allocation& memory, const display::AtlasSize& size) {
-    if (size.bytes() <= memory.size()) return;
+    const std::size_t bytes = row_bytes_of(size) * size.height * size.pages;
+    if (bytes <= memory.size()) return;
     memory = {};
-    memory = Memory::Allocation(workspace_.memory, static_cast<std::size_t>(size.bytes()));
+    memory = Memory::Allocation(workspace_.memory, bytes);
   };
   provide(atlas_, pictures_.atlas_size());
   provide(scratch.canvas, pictures_.canvas_size());

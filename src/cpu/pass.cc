@@ -92,7 +92,7 @@ void Pass::run() {
     ++index;
   }
   scratch_.placements.clear();
-  scratch_.placements.reserve(scratch_.hits.capacity());
+  scratch_.placements.reserve(std::max(scratch_.hits.size(), draws_.size()));
   for (const DrawBatch& batch : scratch_.batches) {
     if (batch.is_part_of_a_draw() && batch.first_chunk == 0)
       Binner(scratch_, draws_, cache_, scratch_.surfaces[batch.surface], 0, limits_).place(batch.first_hit);
