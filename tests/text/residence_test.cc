@@ -40,7 +40,8 @@ TEST_P(Residence, TheGlyphsOfEarlierWeightsLeaveTheRenderer) {
                                       {.font_size = 10, .fonts = std::make_shared<Fonts>(box_fonts())})
                           .value();
   druse::Element label = document.find("text").value();
-  Renderer renderer = test::create_renderer(GetParam());
+  // The CPU back end keeps outlines that are out of use for as long as its reserve has room.
+  Renderer renderer = test::create_renderer(GetParam(), {.reserved_scratch_bytes = 0});
   Target target = renderer.create_target(16, 16).value();
   std::uint64_t settled_bytes = 0;
   for (int step = 1; step <= 2000; ++step) {
