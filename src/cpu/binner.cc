@@ -275,6 +275,16 @@ void Binner::sort_into_bands(DrawBatch& batch) {
 void Binner::run(DrawBatch& batch) {
   worker_.runs.clear();
   for (std::uint32_t hit = batch.first_hit; hit < batch.end_hit; ++hit) {
+    // Each draw, its table and its polylines are otherwise a chain of cache misses.
+    const auto ahead = [&](std::uint32_t steps) -> const Draw& {
+      return draws_[BoxIndex::draw_of(scratch_.hits[std::min(hit + steps, batch.end_hit - 1)])];
+    };
+    for (std::size_t offset = 0; offset < sizeof(Draw); offset += kVectorBytes)
+      __builtin_prefetch(reinterpret_cast<const std::byte*>(&ahead(8)) + offset);
+    __builtin_prefetch(ahead(4).cached);
+    if (const Draw& soon = ahead(2); soon.cached_epoch == cache_.epoch() && !batch.is_part_of_a_draw())
+      __builtin_prefetch(soon.cached[0]);
+
     Draw& draw = draws_[BoxIndex::draw_of(scratch_.hits[hit])];
     const std::optional<Plan> plan = plan_for(draw);
     if (!plan) continue;

@@ -110,10 +110,9 @@ CommandBuilder::BlockState& CommandBuilder::state_of(std::size_t block) {
   return state;
 }
 
-bool CommandBuilder::enter(const Placement& draw) {
-  if (draw.right <= window_.left || draw.left >= window_.right) return false;
+BandWindow CommandBuilder::enter(const Placement& draw) {
+  if (draw.right <= window_.left || draw.left >= window_.right) return {};
   if (draw.layer != open_.back().item) switch_to(draw.layer);
-  if (loads_ != nullptr) return true;
 
   const std::uint32_t strips = tiles_between(draw.top - window_.top, draw.bottom - window_.top);
   const std::uint32_t first_columns =
@@ -121,16 +120,22 @@ bool CommandBuilder::enter(const Placement& draw) {
   const std::int32_t left = std::max(draw.left - window_.left, 0);
   const std::int32_t right = std::min(draw.right, window_.right) - window_.left;
   const OpenLayer& layer = open_.back();
-  for (std::int32_t start = left / kBlockSide * kBlockSide; start < right; start += kBlockSide) {
-    const auto block = static_cast<std::size_t>(start / kBlockSide);
-    const BlockState& state = state_at(depth(), block);
+  const auto is_hidden = [&](std::int32_t block) {
+    const BlockState& state = state_at(depth(), static_cast<std::size_t>(block));
     TileMask hidden = draw.is_clip ? state.hidden : hidden_from_content(depth(), state);
     if (state.stamp != layer.stamp)
-      hidden = draw.is_clip || layer.mask_count == 0 ? state_at(0, block).hidden : kAllTiles;
-    if ((tiles_between(left - start, right - start) * first_columns & ~std::uint32_t{hidden}) != 0)
-      return true;
-  }
-  return false;
+      hidden = draw.is_clip || layer.mask_count == 0 ? states_[block].hidden : kAllTiles;
+    const std::int32_t start = block * kBlockSide;
+    return (tiles_between(left - start, right - start) * first_columns & ~std::uint32_t{hidden}) == 0 &&
+           loads_ == nullptr;
+  };
+  std::int32_t first = left / kBlockSide;
+  std::int32_t end = blocks_for(right);
+  while (first < end && is_hidden(first)) ++first;
+  while (first + 1 < end && is_hidden(end - 1)) --end;
+  first_entered_block_ = static_cast<std::uint16_t>(first);
+  return {window_.left + first * kBlockSide, std::min(window_.left + end * kBlockSide, window_.right),
+          window_.top};
 }
 
 void CommandBuilder::add_clip(const BlockCoverage& covered, Command command) {
@@ -146,13 +151,46 @@ void CommandBuilder::add_clip(const BlockCoverage& covered, Command command) {
   }
 }
 
+void CommandBuilder::add_to_surface(const Placement& draw, std::uint32_t placement,
+                                    std::span<const BlockCoverage> blocks) {
+  std::size_t count = commands_.size();
+  commands_.reserve(count + blocks.size());
+  Command* const commands = commands_.data();
+  const Command::Kind kind = draw.paint != nullptr ? Command::Kind::kDraw : Command::Kind::kColor;
+  const TileMask hides = draw.is_opaque ? kAllTiles : 0;
+  const FixedColor color = draw.color;
+  const std::size_t first_block = first_entered_block_;
+  for (const BlockCoverage covered : blocks) {
+    TileMask& hidden = states_[first_block + covered.block].hidden;
+    std::uint32_t& first = first_commands_[first_block + covered.block];
+    const auto visible = static_cast<TileMask>(~hidden);
+    // Drawing all of a block is quicker than drawing most of it, unless it has a paint.
+    const bool is_whole = covered.solid == kAllTiles && kind == Command::Kind::kColor;
+    commands[count] = {.next = first,
+                       .kind = kind,
+                       .stored = covered.edges,
+                       .edges = static_cast<TileMask>(covered.edges & visible),
+                       .solid = static_cast<TileMask>(covered.solid & (is_whole ? kAllTiles : visible)),
+                       .first_tile = covered.first_tile,
+                       .color = color,
+                       .placement = placement};
+    const bool is_drawn = ((covered.edges | covered.solid) & visible) != 0;
+    first = is_drawn ? static_cast<std::uint32_t>(count) : first;
+    count += is_drawn ? 1 : 0;
+    hidden |= covered.solid & hides;
+  }
+  commands_.resize(count);
+}
+
 void CommandBuilder::add(const Placement& draw, std::uint32_t placement,
                          std::span<const BlockCoverage> blocks) {
   using Kind = Command::Kind;
+  if (depth() == 0 && !draw.is_seamless && loads_ == nullptr) return add_to_surface(draw, placement, blocks);
   const Kind kind = draw.is_clip                                ? Kind::kClip
                     : draw.paint != nullptr || draw.is_seamless ? Kind::kDraw
                                                                 : Kind::kColor;
-  for (const BlockCoverage& covered : blocks) {
+  for (BlockCoverage covered : blocks) {
+    covered.block += first_entered_block_;
     Command command = {.kind = kind,
                        .is_seamless = draw.is_seamless,
                        .stored = covered.edges,
@@ -168,8 +206,7 @@ void CommandBuilder::add(const Placement& draw, std::uint32_t placement,
       BlockState& state = state_of(covered.block);
       const auto visible = static_cast<TileMask>(~hidden_from_content(depth(), state));
       command.edges &= visible;
-      // Drawing all of a block is quicker than drawing most of it, unless it has a paint.
-      if (covered.solid != kAllTiles || kind != Kind::kColor || depth() != 0) command.solid &= visible;
+      command.solid &= visible;
       is_drawn = ((covered.edges | covered.solid) & visible) != 0;
       if (is_drawn) prepend(covered.block, command);
       state.has_content |= is_drawn;

@@ -24,9 +24,10 @@ class CommandBuilder {
 
   /// Unless `loads` is null, the work of each block is added to it.
   void begin(const DrawList& draws, const BandWindow& window, TileLoad* loads);
-  /// Opens and closes layers up to the draw's. False if all that it can reach is hidden.
-  bool enter(const Placement& draw);
-  /// For the draw that was last entered.
+  /// Opens and closes layers up to the draw's. Returns the part of the window in which it may be seen, which
+  /// may be empty.
+  BandWindow enter(const Placement& draw);
+  /// For the draw that was last entered, in that part.
   void add(const Placement& draw, std::uint32_t placement, std::span<const BlockCoverage> blocks);
   /// It fills in what it knows.
   BandCommands finish();
@@ -83,11 +84,14 @@ class CommandBuilder {
   void switch_to(std::uint32_t layer);
   void open_layer(std::uint32_t item);
   void close_layer();
+  /// What add() comes to for most draws: those in no layer.
+  void add_to_surface(const Placement& draw, std::uint32_t placement, std::span<const BlockCoverage> blocks);
   void add_clip(const BlockCoverage& covered, Command command);
 
   const DrawList* draws_ = nullptr;
   BandWindow window_;
   TileLoad* loads_ = nullptr;
+  std::uint16_t first_entered_block_ = 0;
   Buffer<Command> commands_;
   Buffer<std::uint32_t> first_commands_;
   Buffer<OpenLayer> open_;  ///< The first is the surface.

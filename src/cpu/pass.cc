@@ -145,7 +145,7 @@ bool Pass::build_commands(const PassSurface& surface, std::int32_t band, const B
   rasterizer.blocks.reserve(blocks + 2);
   rasterizer.coverage.clear();
 
-  std::array<std::uint32_t, Rasterizer::kMostBlocks + 1> slices;
+  std::array<std::uint32_t, Rasterizer::kMostBlocks> slices;
   TileLoad* loads = nullptr;
   if (workspace_.loads != nullptr && surface.offscreen == display::kOnTarget) {
     const auto columns =
@@ -155,7 +155,7 @@ bool Pass::build_commands(const PassSurface& surface, std::int32_t band, const B
     std::fill_n(loads, blocks, TileLoad{});
     slices.fill(0);
   }
-  rasterizer.slices_by_block = loads != nullptr ? slices.data() : nullptr;
+  rasterizer.slices_by_block = nullptr;
   worker.commands.begin(draws_, window, loads);
   const std::uint64_t most_bytes =
       std::min(workspace_.options.max_scratch_bytes, workspace_.options.max_memory_bytes / 4) /
@@ -163,14 +163,15 @@ bool Pass::build_commands(const PassSurface& surface, std::int32_t band, const B
 
   // A draw's runs are taken a few at a time, and may go on in the batch before.
   std::span<const BandEntry> waiting;
+  BandWindow seen;
   const auto finish_draw = [&] {
     if (waiting.empty()) return;
     const std::uint32_t index = waiting.front().placement;
-    rasterize_(rasterizer, scratch_.placements[index], window, std::exchange(waiting, {}), true);
+    rasterize_(rasterizer, scratch_.placements[index], seen, std::exchange(waiting, {}), true);
     worker.commands.add(scratch_.placements[index], index, rasterizer.blocks);
   };
   std::uint32_t present = UINT32_MAX;
-  bool is_seen = false;
+
   for (std::uint32_t batch = surface.end_batch; batch-- != surface.first_batch;) {
     const DrawBatch& draws = scratch_.batches[batch];
     const BandEntry* const begin = draws.entries + draws.band_starts[band];
@@ -187,19 +188,20 @@ bool Pass::build_commands(const PassSurface& surface, std::int32_t band, const B
             worker.commands.used_bytes() + rasterizer.coverage.size() * sizeof(TileCoverage) > most_bytes)
           return false;
         present = first->placement;
-        is_seen = worker.commands.enter(scratch_.placements[present]);
-      } else if (is_seen) {
-        rasterize_(rasterizer, scratch_.placements[present], window, waiting, false);
+        seen = worker.commands.enter(scratch_.placements[present]);
+        if (loads != nullptr && seen.left < seen.right)
+          rasterizer.slices_by_block = &slices[(seen.left - window.left) / kBlockSide];
+      } else if (!waiting.empty()) {
+        rasterize_(rasterizer, scratch_.placements[present], seen, waiting, false);
       }
-      if (is_seen) waiting = {first, end};
+      if (seen.left < seen.right) waiting = {first, end};
       end = first;
       work.add(std::exchange(rasterizer.piece_count, 0) * kPieceWork);
     }
   }
   finish_draw();
   work.add(std::exchange(rasterizer.piece_count, 0) * kPieceWork);
-  for (std::size_t block = 0; loads != nullptr && block < blocks; ++block)
-    loads[block].edges = slices[block + 1];
+  for (std::size_t block = 0; loads != nullptr && block < blocks; ++block) loads[block].edges = slices[block];
   return true;
 }
 

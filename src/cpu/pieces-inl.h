@@ -21,6 +21,15 @@ namespace druse::cpu::HWY_NAMESPACE {
 inline constexpr std::int32_t kFullAreaShift = 15;
 inline constexpr std::int32_t kFullArea = 1 << kFullAreaShift;
 
+/// Stores the kept lanes together, and returns their number. It writes a whole vector: AMD's processors are
+/// far slower at compressing into memory than into a register.
+template <typename Vector>
+HWY_INLINE std::size_t store_kept(Vector values, hn::Mask<simd::FloatTag> is_kept, hn::TFromV<Vector>* to) {
+  constexpr hn::DFromV<Vector> kTag;
+  hn::StoreU(hn::Compress(values, hn::RebindMask(kTag, is_kept)), kTag, to);
+  return hn::CountTrue(kFloat, is_kept);
+}
+
 /// Lines that wait for the next step, side by side.
 template <std::size_t Capacity>
 struct LineQueue {
@@ -104,10 +113,10 @@ class PieceCutter {
       const Floats extent = hn::Abs(x1 - x0) + hn::Abs(y1 - y0);
       const auto is_kept = hn::And(hn::And(hn::And(extent<splat(1e6F), extent> splat(0)), is_line),
                                    hn::And(hn::Max(y0, y1) > splat(0), hn::Min(y0, y1) < splat(kBlockSide)));
-      hn::CompressStore(x0, is_kept, kFloat, &lines_.x0[count]);
-      hn::CompressStore(y0, is_kept, kFloat, &lines_.y0[count]);
-      hn::CompressStore(x1, is_kept, kFloat, &lines_.x1[count]);
-      count += hn::CompressStore(y1, is_kept, kFloat, &lines_.y1[count]);
+      store_kept(x0, is_kept, &lines_.x0[count]);
+      store_kept(y0, is_kept, &lines_.y0[count]);
+      store_kept(x1, is_kept, &lines_.x1[count]);
+      count += store_kept(y1, is_kept, &lines_.y1[count]);
     }
     lines_.count = count;
   }
@@ -151,11 +160,11 @@ class PieceCutter {
                            hn::ShiftRight<2>(pixel - ints(window_.left - kBlockSide)));
         const Ints state = hn::Or3(hn::ShiftLeft<StripLines::kColumnShift>(column),
                                    ints(strip << StripLines::kStripShift), flags);
-        hn::CompressStore(start_x, is_kept, kFloat, &strip_lines_.x0[count]);
-        hn::CompressStore(start_y - top, is_kept, kFloat, &strip_lines_.y0[count]);
-        hn::CompressStore(end_x, is_kept, kFloat, &strip_lines_.x1[count]);
-        hn::CompressStore(end_y - top, is_kept, kFloat, &strip_lines_.y1[count]);
-        count += hn::CompressStore(state, hn::RebindMask(kInt, is_kept), kInt, &strip_lines_.state[count]);
+        store_kept(start_x, is_kept, &strip_lines_.x0[count]);
+        store_kept(start_y - top, is_kept, &strip_lines_.y0[count]);
+        store_kept(end_x, is_kept, &strip_lines_.x1[count]);
+        store_kept(end_y - top, is_kept, &strip_lines_.y1[count]);
+        count += store_kept(state, is_kept, &strip_lines_.state[count]);
       }
     }
     strip_lines_.count = count;
@@ -204,12 +213,12 @@ class PieceCutter {
 
     const auto has_more =
         hn::And(hn::And(goes_on, tile_right < splat(static_cast<float>(window_.right))), is_line);
-    hn::CompressStore(x0, has_more, kFloat, &queue.x0[first]);
-    hn::CompressStore(y0, has_more, kFloat, &queue.y0[first]);
-    hn::CompressStore(x1, has_more, kFloat, &queue.x1[first]);
-    hn::CompressStore(y1, has_more, kFloat, &queue.y1[first]);
+    store_kept(x0, has_more, &queue.x0[first]);
+    store_kept(y0, has_more, &queue.y0[first]);
+    store_kept(x1, has_more, &queue.x1[first]);
+    store_kept(y1, has_more, &queue.y1[first]);
     const Ints next = (state + ints(1 << StripLines::kColumnShift)) | ints(StripLines::kHasBegun);
-    queue.count = first + hn::CompressStore(next, hn::RebindMask(kInt, has_more), kInt, &queue.state[first]);
+    queue.count = first + store_kept(next, has_more, &queue.state[first]);
 
     const Floats height = right_y - left_y;
     const Floats width = hn::Max(right_x - left_x, splat(1e-6F));
@@ -325,8 +334,9 @@ class PieceCutter {
     state.greatest_tile = greatest;
     state.piece_count += count;
     for (std::size_t index = 0; state.slices_by_block != nullptr && index < count; ++index)
-      state.slices_by_block[pieces.tile[index] / kBlockTiles] +=
-          static_cast<std::uint32_t>(std::ceil(pieces.greatest_y[index]) - std::floor(pieces.least_y[index]));
+      if (pieces.tile[index] >= kBlockTiles)
+        state.slices_by_block[pieces.tile[index] / kBlockTiles - 1] += static_cast<std::uint32_t>(
+            std::ceil(pieces.greatest_y[index]) - std::floor(pieces.least_y[index]));
   }
 
   HWY_NOINLINE HWY_FLATTEN void drain() {

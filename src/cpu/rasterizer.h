@@ -69,7 +69,7 @@ struct Rasterizer {
   std::uint32_t greatest_tile = 0;
 
   std::uint64_t piece_count = 0;  ///< A running total.
-  /// Unless null, it counts each piece once for each row of pixels, by the blocks of `touched`.
+  /// Unless null, it counts each piece once for each row of pixels, by the blocks of the window.
   std::uint32_t* slices_by_block = nullptr;
 
   Buffer<BlockCoverage> blocks;   ///< Of the last draw.

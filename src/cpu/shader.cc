@@ -263,10 +263,14 @@ class BlockShader {
 }  // namespace
 
 void shade_band(const BandCommands& band, const Pixels& surface) {
+  constexpr std::size_t kPrefetchBytes = 2UZ * 4 * kBlockSide;
   const auto top = static_cast<std::size_t>(band.window.top);
   const std::size_t rows = std::min<std::size_t>(kBlockSide, surface.height_px - top);
   for (std::int32_t left = band.window.left; const std::uint32_t first_command : band.first_commands) {
     BlockShader shader(band, left);
+    // Its rows are written all at once, and would each wait for memory.
+    for (std::size_t y = 0; y < rows; ++y)
+      __builtin_prefetch(surface.at(static_cast<std::size_t>(left), top + y) + kPrefetchBytes, 1);
     shader.run(first_command);
     const auto x = static_cast<std::size_t>(std::exchange(left, left + kBlockSide));
     const std::size_t columns = std::min<std::size_t>(kBlockSide, surface.width_px - x);
