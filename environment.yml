@@ -35,6 +35,7 @@ dependencies:
   - libutf8proc
   - font-ttf-dejavu-sans-mono  # Holds DejaVu Sans, which the library embeds as its last resort.
   - glfw
+  - libxcb  # Shows the viewer's pixels where there is no GPU.
   - cli11
   - nlohmann_json
   # The Python package, and its examples

@@ -28,6 +28,8 @@ class BackEnd : public render::BackEnd {
   Status check(const render::Surface& surface) const override;
   Result<std::unique_ptr<render::SnapshotPart>> create_snapshot_part(std::uint32_t width_px,
                                                                      std::uint32_t height_px) override;
+  /// It stays in the cache, and fresh memory costs more than drawing on it does.
+  std::uint64_t preferred_band_bytes() const override { return 2U << 20U; }
   std::unique_ptr<render::RetainedScene> retain(display::DisplayList& list, scene::Store& store) override;
   Status recover(Error error, bool lacked_memory) override;
   void wait() override {}
@@ -42,8 +44,8 @@ class BackEnd : public render::BackEnd {
   static std::string_view instruction_set();
   /// Milliseconds since begin_frame().
   const StageTimes& stage_times_ms() const;
-  /// Until this is called with null, frames add their work in each tile of their surface to `loads`, which has
-  /// an entry for each, row by row.
+  /// Until this is called with null, frames add their work in each tile of their surface to `loads`, which
+  /// has an entry for each, row by row.
   void survey_into(std::vector<TileLoad>* loads);
 
  private:

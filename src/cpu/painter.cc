@@ -93,7 +93,11 @@ Result<Rect> Painter::draw_frame(const PixelSurface& surface, const Rect& damage
                                  const Deadline& deadline) {
   const filter::PixelRect window = window_around(damage_px, surface.pixels());
   if (window.empty()) return Rect{};
-  FrameLimits limits(workspace_.options.max_drawing_work, deadline);
+  // Small bands of a snapshot share the limit of the part that they would otherwise be.
+  const Point origin = surface.part_origin.value_or(Point{});
+  if (origin.x != 0 || origin.y == 0 || part_rows_ + surface.height_px > workspace_.options.max_part_side_px)
+    part_work_ = part_rows_ = 0;
+  FrameLimits limits(workspace_.options.max_drawing_work, part_work_, deadline);
   cache_.begin_frame();
   DRUSE_TRY(pictures_.plan(view_, surface.width_px, surface.height_px, surface.part_origin));
   prepare_pictures();
@@ -110,6 +114,9 @@ Result<Rect> Painter::draw_frame(const PixelSurface& surface, const Rect& damage
     ++index;
   }
   if (!pictures_.is_split()) draw_view(surface, window, limits);
+
+  part_work_ = limits.work();
+  part_rows_ += surface.height_px;
 
   const bool drops_atlas = pictures_.drop_oversized_atlas();
   if (drops_atlas || pictures_.is_split()) ++workspace_.counters.pool_overflows;

@@ -49,6 +49,8 @@ class Painter final : public render::Painter {
   View view_;
   std::optional<Rect> owed_px_;
   std::uint64_t frame_count_ = 0;
+  std::uint64_t part_work_ = 0;
+  std::uint64_t part_rows_ = 0;
 };
 
 }  // namespace druse::cpu

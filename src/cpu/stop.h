@@ -24,8 +24,10 @@ inline constexpr std::uint64_t kEntryWork = 256;
 /// A frame's limit on work and its deadline, for all its threads.
 class FrameLimits {
  public:
-  FrameLimits(std::uint64_t max_work, const Deadline& deadline) : max_work_(max_work), deadline_(deadline) {}
+  FrameLimits(std::uint64_t max_work, std::uint64_t earlier_work, const Deadline& deadline)
+      : work_(earlier_work), max_work_(max_work), deadline_(deadline) {}
 
+  std::uint64_t work() const { return work_; }
   /// Throws Stop once either is passed.
   void add(std::uint64_t work) {
     if (work_.fetch_add(work, std::memory_order_relaxed) + work > max_work_)
@@ -34,7 +36,7 @@ class FrameLimits {
   }
 
  private:
-  std::atomic<std::uint64_t> work_ = 0;
+  std::atomic<std::uint64_t> work_;
   std::uint64_t max_work_;
   const Deadline& deadline_;
 };

@@ -103,6 +103,9 @@ class BackEnd {
   [[nodiscard]] virtual Status check(const Surface& surface) const = 0;
   [[nodiscard]] virtual Result<std::unique_ptr<SnapshotPart>> create_snapshot_part(
       std::uint32_t width_px, std::uint32_t height_px) = 0;
+  /// Unless 0, a picture that is handed over in bands is quickest in those of about this size, if it has no
+  /// filters or patterns for them to share.
+  virtual std::uint64_t preferred_band_bytes() const { return 0; }
   /// The list is that of `store`, has not been updated yet, and outlives the result.
   virtual std::unique_ptr<RetainedScene> retain(display::DisplayList& list, scene::Store& store) = 0;
 

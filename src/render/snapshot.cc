@@ -96,8 +96,12 @@ Status Snapshot::prepare() {
   MemoryBudget& memory = engine_->back_end().memory();
   const std::uint64_t row_bytes = std::uint64_t{image_.width} * 4;
   const std::uint64_t band_bytes = std::min(kMostBandBytes, memory.limit_bytes() / kMemoryShares);
-  const std::uint32_t rows =
-      part_of(image_.height, std::clamp<std::uint64_t>(band_bytes / row_bytes, 1, side_px_));
+  std::uint32_t rows = part_of(image_.height, std::clamp<std::uint64_t>(band_bytes / row_bytes, 1, side_px_));
+  if (preferred_band_bytes_ != 0 && image_.width <= side_px_) {
+    // Whole blocks of a back end, so that its pixels are those of one part.
+    constexpr std::uint64_t kStepRows = 64;
+    rows = std::min<std::uint64_t>(rows, (preferred_band_bytes_ / row_bytes / kStepRows + 1) * kStepRows);
+  }
   Result<Charge> charge = memory.charge("rows", row_bytes * rows);
   DRUSE_TRY(charge);
   band_charge_ = std::move(*charge);

@@ -19,6 +19,9 @@ class Snapshot final : public detail::Task<Image> {
            std::uint32_t height_px, Deadline deadline, const RowSink* sink = nullptr);
   ~Snapshot() override;
 
+  /// For a scene with no filters or patterns: see BackEnd::preferred_band_bytes().
+  void prefer_small_bands() { preferred_band_bytes_ = engine_->back_end().preferred_band_bytes(); }
+
   Result<std::optional<Image>> advance() override;
   void wait() override;
 
@@ -45,6 +48,7 @@ class Snapshot final : public detail::Task<Image> {
   const RowSink* sink_;
   Image image_;
 
+  std::uint64_t preferred_band_bytes_ = 0;
   std::uint32_t side_px_ = 0;
   std::unique_ptr<SnapshotPart> part_;
   std::uint32_t top_px_ = 0;

@@ -22,6 +22,7 @@ Result<Image> draw_snapshot(const std::shared_ptr<render::Engine>& engine, const
                             const Deadline& deadline, const RowSink* sink) {
   engine->finish_other_frames(scene.store(), nullptr);
   render::Snapshot snapshot(engine, scene.store(), view, width_px, height_px, deadline, sink);
+  if (sink != nullptr && !scene.has_filters_or_patterns()) snapshot.prefer_small_bands();
   return detail::finish(snapshot);
 }
 

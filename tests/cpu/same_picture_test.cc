@@ -100,6 +100,29 @@ TEST(CpuPicture, HasNoSeamInATargetThatIsDrawnInSeveralWindows) {
   }
 }
 
+TEST(CpuPicture, IsTheSameInSmallBandsWhichShareOneLimit) {
+  Scene scene;
+  Random random(5);
+  for (int shape = 0; shape < 20; ++shape)
+    ASSERT_TRUE(scene.set_fill_color(scene.add_shape(scene.root(), Path::circle(random.point(1500), 400)),
+                                     kRed.with_alpha(0.3F)));
+  Image joined = {1500, 1500};
+  int bands = 0;
+  const auto join = [&](const Image& rows) -> Status {
+    ++bands;
+    joined.pixels.insert(joined.pixels.end(), rows.pixels.begin(), rows.pixels.end());
+    return {};
+  };
+  ASSERT_TRUE(Renderer().snapshot_rows(scene, {}, 1500, 1500, join));
+  EXPECT_EQ(bands, 4);
+  EXPECT_TRUE(joined == Renderer().snapshot(scene, {}, 1500, 1500).value());
+
+  Scene veil;
+  veil.add_shape(veil.root(), Path::rect({0, 0, 1500, 1500}));
+  EXPECT_TRUE(Renderer({.max_drawing_work = 3'000'000}).snapshot_rows(veil, {}, 1500, 1500, join));
+  EXPECT_FALSE(Renderer({.max_drawing_work = 2'000'000}).snapshot_rows(veil, {}, 1500, 1500, join));
+}
+
 TEST(CpuPicture, KeepsThePrecisionOfManyFaintDraws) {
   Scene scene;
   for (int veil = 0; veil < 1000; ++veil)

@@ -162,7 +162,10 @@ Result<ImageWriter> RenderJob::start_writer(Spool* spool) {
   }
   std::error_code ignored;
   const bool replaces = std::filesystem::is_regular_file(output(), ignored);
-  destination_ = std::make_unique<Destination>(output(), replaces ? spool : nullptr);
+  constexpr double kMostHeldPixels = 1 << 26;
+  const bool holds_bytes =
+      !settings_.max_memory_mib && 1.0 * framing.width_px * framing.height_px <= kMostHeldPixels;
+  destination_ = std::make_unique<Destination>(output(), replaces ? spool : nullptr, holds_bytes);
   return ImageWriter::create(std::bind_front(&Destination::write, destination_.get()), framing.width_px,
                              framing.height_px, settings_.encoding);
 }
@@ -188,7 +191,7 @@ Status RenderJob::draw_picture(Renderer& renderer, Spool* spool, bool keeps_last
     blank = blank && is_blank(rows, settings_.background);
     rows_left -= rows.height;
     if (rows_left != 0) {
-      stop_gently_on_signals();
+      if (!destination_->holds_bytes()) stop_gently_on_signals();
       return write_rows(rows).and_then(check_interrupt);
     }
     if (Status in_time = deadline_.check(); !in_time) return in_time;
