@@ -30,8 +30,8 @@ def test_the_layers_are_as_drawn():
     drawn = {layer: set(re.findall(r"\w+", below)) for layer, below in rows}
     declared = {}
     for file in ROOT.glob("src/*/CMakeLists.txt"):
-        layer, below = re.search(r"druse_layer\((\w+)(?:\s+DEPENDS([a-z_\s]+))?", file.read_text()).groups("")
-        declared[layer] = set(below.split())
+        layer, arguments = re.search(r"druse_layer\((\w+)([^)]*)", file.read_text()).groups()
+        declared[layer] = set(" ".join(re.findall(r"DEPENDS([a-z_\s]+)", arguments)).split())
     assert drawn == declared
 
 
@@ -58,4 +58,4 @@ def test_one_file_starts_threads():
 @pytest.mark.parametrize("back_end", ["tile", "slug"])
 def test_only_the_chooser_names_a_back_end(back_end):
     names = sources_with(rf'\b{back_end}::|"{back_end}/')
-    assert {name for name in names if not name.startswith(f"{back_end}/")} == {"renderer/back_ends.cc"}
+    assert {name for name in names if not name.startswith(f"{back_end}/")} == {"renderer/webgpu/device_services.cc"}
