@@ -42,8 +42,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the tests to run")
     parser.add_argument("--width", default="300", help="of the references")
     parser.add_argument("--share", type=float, default=0.0015, help="of pixels that may mismatch")
+    parser.add_argument("--backend", choices=["cpu", "tile", "slug"], default="cpu")
     options = parser.parse_args()
-    flags = [*FLAGS, "-w", options.width]
+    flags = [*FLAGS, "-w", options.width, "--backend", options.backend]
     flags += ["--allow-dir", options.suite, "--use-fonts-dir", options.suite / "fonts"]
 
     files = sorted(file for file in options.folder.rglob("*.svg") if file.with_suffix(".png").exists())
@@ -59,7 +60,7 @@ def main() -> None:
                 passed += share <= options.share
                 if share > options.share:
                     print(f"{file}: {share:.2%} of pixels mismatch")
-    print(f"{passed} of {len(files)} pass")
+    print(f"{passed} of {len(files)} pass on {options.backend}")
 
 
 if __name__ == "__main__":
