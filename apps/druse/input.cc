@@ -59,16 +59,6 @@ Status require_paths(std::string_view flag, std::span<const std::string> paths, 
   return {};
 }
 
-/// False for what outputs usually replace: an empty file, a device, or a PNG, JPEG or WebP picture.
-bool may_be_font(const std::string& file) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return false;
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) return true;
-  std::array<char, 4> bytes = {};
-  const std::string_view start(bytes.data(), stream.read(bytes.data(), bytes.size()).gcount());
-  return !start.empty() && start != "\x89PNG" && !start.starts_with("\xff\xd8\xff") && start != "RIFF";
-}
-
 }  // namespace
 
 std::vector<Flag> SvgInput::flags_after(std::vector<Flag> own) {
@@ -213,7 +203,7 @@ Status SvgInput::check_output(const std::string& output) const {
   if (std::error_code ignored; output == kStandardStream || !std::filesystem::exists(output, ignored))
     return {};
   // Listing the fonts takes longer than drawing most pictures.
-  if (options_.fonts && options_.fonts->counters().scans != 0 && may_be_font(output)) {
+  if (options_.fonts && options_.fonts->counters().scans != 0 && holds_no_picture(output)) {
     std::call_once(fonts_noted_, [this] {
       for (const FontInfo& font : options_.fonts->list()) protect(font.file.string());
     });
@@ -270,6 +260,15 @@ Result<Framing> SvgInput::frame_in_square(const Document& document, std::uint32_
 Error in_file(Error error, const std::string& file) {
   if (error.location.file.empty()) error.location.file = file == kStandardStream ? kStandardInputName : file;
   return error;
+}
+
+bool holds_no_picture(const std::string& file) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return false;
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) return true;
+  std::array<char, 4> bytes = {};
+  const std::string_view start(bytes.data(), stream.read(bytes.data(), bytes.size()).gcount());
+  return !start.empty() && start != "\x89PNG" && !start.starts_with("\xff\xd8\xff") && start != "RIFF";
 }
 
 Result<std::string> read_bytes(const std::string& file) {

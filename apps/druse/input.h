@@ -95,4 +95,7 @@ Error in_file(Error error, const std::string& file);
 /// Takes kStandardStream too.
 Result<std::string> read_bytes(const std::string& file);
 
+/// False for what outputs usually replace: nothing, an empty file, a device, or a PNG, JPEG or WebP picture.
+bool holds_no_picture(const std::string& file);
+
 }  // namespace druse::cli

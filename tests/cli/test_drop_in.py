@@ -1,6 +1,7 @@
 """The usage of resvg and rsvg-convert. Sizes are those that resvg 0.47 and rsvg-convert 2.62 give."""
 
 import io
+import json
 import os
 import pty
 import re
@@ -56,6 +57,8 @@ def test_each_way_to_name_the_input_and_the_picture(druse, svg, arguments, outpu
         ("rendr in.svg", '"rendr" is neither'),
         ("--quiet render in.svg", '"render" is neither'),
         ("in.svg other.svg", "cannot be written as .svg"),
+        ("in.svg other", "is no picture"),
+        ("in.svg --query-bbox --query-all", "excludes"),
         ("in.svg other.svg out.png", "--out-dir"),
         ("in.svg out.png -c", "take one file"),
         ("in.svg -c -o out.png", "excludes"),
@@ -80,6 +83,25 @@ def test_wrong_usage_names_its_cause_and_changes_no_file(druse, svg, arguments, 
     result = druse(*shlex.split(arguments), status=2)
     assert (cause in result.stderr, result.stdout) == (True, "")
     assert {path.name: path.read_text()[:4] for path in Path().iterdir()} == dict.fromkeys(names, "<svg")
+
+
+def test_a_name_that_says_no_format_replaces_a_picture_or_an_empty_file(druse, svg):
+    Path("out").touch()
+    for width in (10, 20):
+        druse(svg(LEFT_HALF, PAGE), "out", "-w", width)
+        assert Image.open("out").width == width
+
+
+def test_query_bbox_includes_strokes_and_filter_regions(druse, svg):
+    page = f'{PAGE} viewBox="0 0 200 100"'
+    box = '<rect x="10" y="20" width="30" height="40" {}/>'
+    assert (
+        druse("--query-bbox", svg(box.format('stroke="red" stroke-width="4"'), page)).stdout == "4,9,17,22\n"
+    )
+    file = svg('<filter id="f"><feFlood/></filter>' + box.format('filter="url(#f)"'), page)
+    bounds = json.loads(druse("--query-bbox", file, "--json").stdout)["files"][0]["bounds"]
+    assert bounds == pytest.approx({"x": 3.5, "y": 8, "width": 18, "height": 24})
+    assert "draws nothing" in druse("--query-bbox", svg("", page), status=1).stderr
 
 
 def test_a_terminal_is_no_input_and_takes_no_picture(druse, svg):

@@ -34,6 +34,26 @@ def test_a_full_disk_is_an_error(druse, svg):
     assert "No space left" in druse("render", svg(STRIPE, TALL), "-o", "/dev/full", status=1).stderr
 
 
+@pytest.mark.parametrize("flags", ["-c", "-c --max-memory 64", "-o out.png --max-memory 64"])
+def test_a_picture_that_fails_after_its_first_bands_leaves_nothing(druse, svg, flags):
+    edges = "".join(f"M{x} 7000L{2000 - x} 8000h1z" for x in range(2000))
+    file = svg(f'<circle r="900"/><path d="{edges}"/>', 'width="2000" height="8000"')
+    command = [file, *flags.split(), "--max-drawing-work", 1_000_000]
+    result = druse(*command, status=1, text=False)
+    assert (b"max-drawing-work" in result.stderr, result.stdout) == (True, b"")
+    assert [path.name for path in Path().iterdir()] == ["in.svg"]
+    druse(*command, "--view-box", "0 0 2000 6000", text=False)
+
+
+def test_a_picture_too_large_to_hold_under_a_memory_limit_is_whole(druse, svg):
+    noise = np.random.default_rng(1).integers(0, 256, (1000, 1000, 3), np.uint8)
+    Image.fromarray(noise).save("noise.png")
+    file = svg('<image href="noise.png"/>', 'width="1000" height="1000"')
+    encoded = druse(file, "-c", "--max-memory", 32, text=False).stdout
+    assert len(encoded) > 2**21
+    assert (np.asarray(Image.open(io.BytesIO(encoded)))[..., :3] == noise).all()
+
+
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
 def test_a_signal_in_the_middle_leaves_the_old_file_whole(program, svg, tmp_path, sent):
     (tmp_path / "out.png").write_text("old")

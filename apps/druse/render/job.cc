@@ -69,7 +69,7 @@ std::uint32_t RenderJob::threads_worth_starting() const {
   return worth < 2 ? 1 : static_cast<std::uint32_t>(std::min(worth, static_cast<double>(usable_cores())));
 }
 
-void RenderJob::query() {
+void RenderJob::query_elements() {
   run(outcome_.parse_ms, [&] { return load_document(); });
   if (outcome_.error) return;
   std::vector<ElementBounds>& elements = outcome_.elements.emplace();
@@ -77,6 +77,16 @@ void RenderJob::query() {
     if (const std::optional<Rect> box = drawn_bounds(document_->scene(), document_->node(id)))
       elements.push_back({id, *box});
   }
+}
+
+void RenderJob::query_drawing() {
+  run(outcome_.parse_ms, [&] {
+    return load_document().and_then([&]() -> Status {
+      outcome_.bounds = drawn_bounds(document_->scene(), document_->scene().root());
+      if (outcome_.bounds) return {};
+      return fail(ErrorCode::kInvalidArgument, "--query-bbox: the document draws nothing");
+    });
+  });
 }
 
 void RenderJob::draw(Renderer& renderer, Spool* spool, bool others_wait) {
@@ -148,6 +158,15 @@ std::string RenderJob::output() const {
          extension_for(settings_.encoding);
 }
 
+std::size_t RenderJob::most_held_bytes() const {
+  constexpr std::uint64_t kMostHeldPixels = 1U << 26U;
+  constexpr double kHeldBytesPerMibOfLimit = 1 << 16;
+  if (pixels() > kMostHeldPixels) return 0;
+  return settings_.max_memory_mib
+             ? static_cast<std::size_t>(*settings_.max_memory_mib * kHeldBytesPerMibOfLimit)
+             : SIZE_MAX;
+}
+
 Result<ImageWriter> RenderJob::start_writer(Spool* spool) {
   if (const Status allowed = settings_.input.check_output(output()); !allowed)
     return std::unexpected(allowed.error());
@@ -162,10 +181,7 @@ Result<ImageWriter> RenderJob::start_writer(Spool* spool) {
   }
   std::error_code ignored;
   const bool replaces = std::filesystem::is_regular_file(output(), ignored);
-  constexpr double kMostHeldPixels = 1 << 26;
-  const bool holds_bytes =
-      !settings_.max_memory_mib && 1.0 * framing.width_px * framing.height_px <= kMostHeldPixels;
-  destination_ = std::make_unique<Destination>(output(), replaces ? spool : nullptr, holds_bytes);
+  destination_ = std::make_unique<Destination>(output(), replaces ? spool : nullptr, most_held_bytes());
   return ImageWriter::create(std::bind_front(&Destination::write, destination_.get()), framing.width_px,
                              framing.height_px, settings_.encoding);
 }
@@ -190,10 +206,7 @@ Status RenderJob::draw_picture(Renderer& renderer, Spool* spool, bool keeps_last
   const auto take = [&](const Image& rows) -> Status {
     blank = blank && is_blank(rows, settings_.background);
     rows_left -= rows.height;
-    if (rows_left != 0) {
-      if (!destination_->holds_bytes()) stop_gently_on_signals();
-      return write_rows(rows).and_then(check_interrupt);
-    }
+    if (rows_left != 0) return write_rows(rows).and_then(check_interrupt);
     if (Status in_time = deadline_.check(); !in_time) return in_time;
     if (!keeps_last_rows) return write_rows(rows);
     last_rows_ = rows;

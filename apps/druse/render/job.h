@@ -21,7 +21,9 @@ class RenderJob {
   RenderJob(const RenderSettings& settings, std::string file);
 
   /// In place of all the steps below: finds the bounds of each element that has an id.
-  void query();
+  void query_elements();
+  /// The same for the whole drawing.
+  void query_drawing();
   /// Reads the document, and settles the picture's size.
   void load();
   std::uint64_t pixels() const {
@@ -51,6 +53,7 @@ class RenderJob {
   Status load_document();
   Result<Framing> choose_framing() const;
   std::string output() const;
+  std::size_t most_held_bytes() const;
   Result<ImageWriter> start_writer(Spool* spool);
   Status draw_picture(Renderer& renderer, Spool* spool, bool keeps_last_rows);
   Status finish_picture();

@@ -7,6 +7,14 @@
 #include "console.h"
 
 namespace druse::cli {
+namespace {
+
+std::string line_of(const Rect& box) {
+  const auto rounded = [](double value) { return shortest(std::round(value * 1000) / 1000 + 0.0); };
+  return rounded(box.x) + "," + rounded(box.y) + "," + rounded(box.width) + "," + rounded(box.height) + "\n";
+}
+
+}  // namespace
 
 Json to_json(const Outcome& outcome) {
   Json warnings = Json::array();
@@ -22,6 +30,10 @@ Json to_json(const Outcome& outcome) {
                             {"parse_ms", outcome.parse_ms},
                             {"render_ms", outcome.render_ms},
                             {"write_ms", outcome.write_ms}});
+  if (const std::optional<Rect>& box = outcome.bounds) {
+    json.set("bounds",
+             Json::object({{"x", box->x}, {"y", box->y}, {"width", box->width}, {"height", box->height}}));
+  }
   if (!outcome.elements) return json;
   Json elements = Json::array();
   for (const auto& [id, box] : *outcome.elements) {
@@ -32,18 +44,15 @@ Json to_json(const Outcome& outcome) {
   return json;
 }
 
-void print_elements(const Outcome& outcome) {
+void print_bounds(const Outcome& outcome) {
+  if (outcome.bounds) print(line_of(*outcome.bounds));
   if (!outcome.elements) return;
-  const auto rounded = [](double value) { return shortest(std::round(value * 1000) / 1000 + 0.0); };
-  for (const auto& [id, box] : *outcome.elements) {
-    print(id + "," + rounded(box.x) + "," + rounded(box.y) + "," + rounded(box.width) + "," +
-          rounded(box.height) + "\n");
-  }
+  for (const auto& [id, box] : *outcome.elements) print(id + "," + line_of(box));
 }
 
 std::string times_text(const Outcome& outcome) {
   std::string text = "SVG Parsing: " + fixed(outcome.parse_ms, 2) + "ms";
-  if (outcome.elements) return text;
+  if (outcome.elements || outcome.bounds) return text;
   return text + "\nRendering: " + fixed(outcome.render_ms, 2) + "ms\nSaving: " + fixed(outcome.write_ms, 2) +
          "ms";
 }

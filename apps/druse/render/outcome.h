@@ -29,11 +29,12 @@ struct Outcome {
   double render_ms = 0;
   double write_ms = 0;
   std::optional<std::vector<ElementBounds>> elements;  ///< With --query-all.
+  std::optional<Rect> bounds;                          ///< With --query-bbox.
 };
 
 Json to_json(const Outcome& outcome);
-/// Prints each id with its bounds, as resvg does.
-void print_elements(const Outcome& outcome);
+/// Prints the bounds that were asked for, as resvg does.
+void print_bounds(const Outcome& outcome);
 /// A line for each step, with resvg's names for them.
 std::string times_text(const Outcome& outcome);
 

@@ -46,6 +46,7 @@ class RenderCommand : public Command {
   Status assign_operands();
   Status check_destination();
   void report(const Outcome& outcome);
+  bool is_query() const { return query_all_ || query_bbox_; }
   void query_files();
 
   bool is_drop_in_;
@@ -57,6 +58,7 @@ class RenderCommand : public Command {
   bool perf_ = false;
   bool unlimited_ = false;
   bool query_all_ = false;
+  bool query_bbox_ = false;
   bool list_fonts_ = false;
   bool json_ = false;
 
@@ -102,6 +104,13 @@ std::vector<Flag> RenderCommand::flags() {
            {},
            {},
            {"--output", "--out-dir", "-c"}},
+          {"--query-bbox",
+           "",
+           &query_bbox_,
+           "Print the drawing's bounds, and draw nothing",
+           {},
+           {},
+           {"--output", "--out-dir", "-c", "--query-all"}},
           {"--list-fonts", "", &list_fonts_, "Print the fonts that text can use, and draw nothing"},
           {"--perf", "", &perf_, "Print how long each step took"},
           {"-u,--unlimited", "", &unlimited_,
@@ -122,11 +131,18 @@ Status RenderCommand::assign_operands() {
   if (std::error_code ignored; first != kStandardStream && first.find_first_of("./") == std::string::npos &&
                                !std::filesystem::exists(first, ignored))
     return refuse("\"" + first + "\" is neither a file nor a command that comes first (see --help)");
-  if (query_all_ || !settings_.output.empty() || !settings_.output_dir.empty()) return {};
+  if (is_query() || !settings_.output.empty() || !settings_.output_dir.empty()) return {};
   if (files_.size() > 2) return refuse("name one input and one picture, or use --out-dir for several");
   if (files_.size() == 2) {
     settings_.output = files_.back();
     files_.pop_back();
+    // A wildcard can give two inputs, and an SVG file need not have an extension. Another format's is refused
+    // later.
+    if (const auto format = image_format_of(settings_.output);
+        format && !*format && settings_.output != kStandardStream && holds_no_picture(settings_.output)) {
+      return refuse(settings_.output +
+                    " exists and is no picture (replace it with -o, or draw both with --out-dir)");
+    }
   } else if (isatty(STDOUT_FILENO) == 0 && !json_) {
     settings_.output = kStandardStream;
   }
@@ -135,7 +151,7 @@ Status RenderCommand::assign_operands() {
 
 Status RenderCommand::check_destination() {
   if (files_.empty()) return refuse("render needs a FILE (see --help)");
-  if (query_all_) return {};
+  if (is_query()) return {};
   const std::string& output = settings_.output;
   for (const std::string& file : files_) settings_.input.protect(file);
   const Result<EncodeOptions> encoding =
@@ -177,7 +193,7 @@ void RenderCommand::report(const Outcome& outcome) {
   if (json_) {
     results_.push_back(to_json(outcome));
   } else {
-    print_elements(outcome);
+    print_bounds(outcome);
   }
   if (!perf_ || outcome.error) return;
   const std::string times = (files_.size() > 1 ? outcome.file + "\n" : "") + times_text(outcome);
@@ -193,7 +209,11 @@ void RenderCommand::query_files() {
   for (const std::string& file : files_) {
     progress.start(file);
     RenderJob job(settings_, file);
-    job.query();
+    if (query_all_) {
+      job.query_elements();
+    } else {
+      job.query_drawing();
+    }
     report(job.outcome());
   }
 }
@@ -203,7 +223,7 @@ ExitStatus RenderCommand::run(const CommonOptions& common) {
   if (const Status usable = prepare(); !usable) return wrong_usage(usable.error().message);
   if (list_fonts_) return list_fonts(*settings_.input.options().fonts, json_);
 
-  if (query_all_) {
+  if (is_query()) {
     query_files();
     if (json_) print_json(Json(), {{"files", std::move(results_)}});
     return status_;
