@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(Druse VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "SVG and 2D vector scenes on the GPU, through WebGPU")
+project(Druse VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "SVG and 2D vector scenes, on the CPU or through WebGPU")
 
 # A parent project, or a Python wheel, gets the libraries and nothing else.
 set(alone OFF)

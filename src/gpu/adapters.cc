@@ -46,8 +46,9 @@ bool is_preferred(const AdapterInfo& first, const AdapterInfo& second) {
 Result<std::size_t> choose_adapter(std::span<const AdapterInfo> adapters, std::string_view name_part) {
   if (adapters.empty()) {
     return fail(ErrorCode::kNoAdapter,
-                "no GPU adapter found: install a Vulkan driver, or Mesa's lavapipe to draw without a GPU"
-                " (which needs XDG_RUNTIME_DIR or TMPDIR to name a writable folder)");
+                "no GPU adapter found: use the CPU back end, or install a Vulkan driver"
+                " (Mesa's lavapipe runs shaders with no GPU, and needs XDG_RUNTIME_DIR or TMPDIR to name a "
+                "writable folder)");
   }
   std::optional<std::size_t> best;
   std::string names;
