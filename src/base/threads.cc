@@ -110,7 +110,7 @@ class ThreadPool::Workers {
     for (std::uint32_t left = unclaimed_; left != 0;) {
       if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
       try {
-        loop_.call(loop_.task, loop_.count - left, thread);
+        if (!has_failed_) loop_.call(loop_.task, loop_.count - left, thread);
       } catch (...) {
         if (!has_failed_.exchange(true)) failure_ = std::current_exception();
       }

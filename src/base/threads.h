@@ -31,7 +31,8 @@ class ThreadPool {
 
   /// Calls `task(index, thread)` once with each index below `count`, and returns when all are done. Indices
   /// are handed out in rising order. `thread` is below size(), and differs between calls that overlap. If a
-  /// task throws, so does this, once the others are done.
+  /// task throws, so does this, once those under way are done. The rest are skipped, so no task meets what a
+  /// failed one left of its thread's state.
   template <typename Task>
   void for_each(std::size_t count, const Task& task) {
     run(count, &task, [](const void* erased, std::size_t index, std::size_t thread) {

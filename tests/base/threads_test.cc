@@ -49,8 +49,20 @@ TEST(ThreadPool, PassesOnWhatATaskThrowsAndGoesOnWorking) {
     if (++calls == 5) throw std::bad_alloc();
   };
   EXPECT_THROW(pool.for_each(20, fail_once), std::bad_alloc);
+  const int calls_before = calls;
   pool.for_each(20, fail_once);
-  EXPECT_EQ(calls, 40);
+  EXPECT_EQ(calls, calls_before + 20);
+}
+
+TEST(ThreadPool, GivesNoFurtherTaskToAThreadWhoseTaskThrew) {
+  ThreadPool pool(3);
+  std::vector<int> calls(pool.size());
+  const auto always_fail = [&](std::size_t /*index*/, std::size_t thread) {
+    ++calls[thread];
+    throw std::bad_alloc();
+  };
+  EXPECT_THROW(pool.for_each(100, always_fail), std::bad_alloc);
+  EXPECT_EQ(std::ranges::max(calls), 1);
 }
 
 TEST(Threads, ABackgroundTaskRunsBesideItsOwner) {
