@@ -281,7 +281,7 @@ void Binner::run(DrawBatch& batch) {
     };
     for (std::size_t offset = 0; offset < sizeof(Draw); offset += kVectorBytes)
       __builtin_prefetch(reinterpret_cast<const std::byte*>(&ahead(8)) + offset);
-    __builtin_prefetch(ahead(4).cached);
+    __builtin_prefetch(static_cast<const void*>(ahead(4).cached));
     if (const Draw& soon = ahead(2); soon.cached_epoch == cache_.epoch() && !batch.is_part_of_a_draw())
       __builtin_prefetch(soon.cached[0]);
 

@@ -55,9 +55,16 @@ class Judge {
     for (int first = 0; first < kTilePixels; first += kLanes) {
       const Ints areas = hn::Load(kInt, &sums.areas[first]);
       const Ints bases = hn::ShiftRight<kFullAreaShift>(areas);
-      const Tally tally = tally_of(sums, first, bases);
-
       constexpr float kCount = kSamplesPerPixel;
+      Tally tally = tally_of(sums, first, bases);
+      if (!hn::AllFalse(kFloat, hn::And(tally.squared_windings >= splat(kFarthest * kFarthest),
+                                        tally.inside_count < splat(kCount)))) [[unlikely]] {
+        const WideSums wide = sum_unclamped(sums, first);
+        tally.windings = to_floats(wide.windings);
+        tally.inside_windings = to_floats(wide.inside_windings);
+        tally.squared_windings = to_floats(wide.squared_windings);
+      }
+
       // The samples are never this far from the coverage. A larger correction comes of a winding number that
       // they missed.
       constexpr float kLargestCorrection = 0.25F;
@@ -123,6 +130,13 @@ class Judge {
     hn::Mask<simd::FloatTag> is_tangled;
   };
 
+  struct WideSums {
+    Ints windings, inside_windings, squared_windings;
+  };
+
+  /// tally_of() clamps winding numbers to this, so that four still add up within a byte.
+  static constexpr std::int8_t kFarthest = 31;
+
   /// The bits of a winding number of which a point inside has at least one.
   std::int8_t inside_bits() const { return draw_.is_even_odd ? 1 : -1; }
 
@@ -144,8 +158,6 @@ class Judge {
 
   HWY_INLINE Tally tally_of(const TileSums& sums, int first, Ints bases) const {
     constexpr hn::RebindToUnsigned<decltype(kByte)> kUnsigned;
-    // Four of these still add up within a byte.
-    constexpr std::int8_t kFarthest = 31;
     const std::array<Ints, 4> groups = by_pixel(sums, first);
     const Bytes base = hn::Per4LaneBlockShuffle<0, 0, 0, 0>(hn::BitCast(kByte, bases));
     Bytes inside_counts = hn::Zero(kByte);
@@ -182,6 +194,23 @@ class Judge {
             to_floats(hn::SumsOf2(squares)),
             masks,
             hn::RebindMask(kFloat, hn::AndNot(ints(0x01010101), hn::BitCast(kInt, any_bits)) != ints(0))};
+  }
+
+  /// For the edge of an outline that is retraced more often than that.
+  HWY_NOINLINE WideSums sum_unclamped(const TileSums& sums, int first) const {
+    const Ints bases = hn::ShiftRight<kFullAreaShift>(hn::Load(kInt, &sums.areas[first]));
+    const std::array<Ints, 4> groups = by_pixel(sums, first);
+    WideSums wide = {ints(0), ints(0), ints(0)};
+    for (int sample = 0; sample < kSamplesPerPixel; ++sample) {
+      // Only its low byte counts.
+      const Ints absolute = hn::ShiftRightSame(groups[sample / 4], 8 * (sample % 4));
+      const Ints relative = hn::ShiftRight<24>(hn::ShiftLeft<24>(absolute - bases));
+      wide.windings += relative;
+      wide.inside_windings +=
+          hn::IfThenElseZero((absolute & ints(inside_bits() & 0xFF)) != ints(0), relative);
+      wide.squared_windings += relative * relative;
+    }
+    return wide;
   }
 
   const Placement& draw_;

@@ -122,7 +122,7 @@ Result<Rect> Painter::draw_frame(const PixelSurface& surface, const Rect& damage
   if (drops_atlas || pictures_.is_split()) ++workspace_.counters.pool_overflows;
   if (drops_atlas) atlas_ = {};
   Scratch& scratch = workspace_.scratch();
-  scratch.level_workers();
+  scratch.level_workers(workspace_.memory.budget().limit_bytes() / 16);
   scratch.arena.grow_ahead(4 * scratch.arena.bytes());
   cache_.end_frame();
   return window.to_rect();

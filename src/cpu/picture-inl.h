@@ -142,7 +142,8 @@ HWY_NOINLINE HWY_FLATTEN inline void paint_upright_picture(const PlacedPaint& pl
 struct Shift {
   Shift(double unit_position, Spread spread, std::uint32_t size, bool is_nearest) {
     const double unit = spread == Spread::kRepeat ? unit_position - std::floor(unit_position) : unit_position;
-    const double position = std::clamp(unit * size - 0.5, -2.0 * kBlockSide, 1.0 * size);
+    const double position =
+        std::isnan(unit) ? 0 : std::clamp(unit * size - 0.5, -2.0 * kBlockSide, 1.0 * size);
     first = static_cast<std::int32_t>(std::floor(position));
     const double fraction = position - first;
     const double own = std::max(1 - kTentSlack - fraction, 0.0);
@@ -218,7 +219,12 @@ inline void paint_picture(const PlacedPaint& placed, std::int32_t left, std::int
   const double height = placed.picture.height_px;
   // Over a block, this many texels for each pixel are not seen.
   const auto is_none = [](double texels) { return std::abs(texels) < 1e-5; };
-  const bool is_upright = is_none(to_paint.c * width) && is_none(to_paint.b * height);
+  // Where a texel is larger than a pixel, it is the slant of its edges that must not be seen.
+  const auto is_level = [&](double aside, double along) {
+    return is_none(aside / std::min(std::abs(along), 1.0));
+  };
+  const bool is_upright =
+      is_level(to_paint.c * width, to_paint.a * width) && is_level(to_paint.b * height, to_paint.d * height);
   if (is_upright && is_none(to_paint.a * width - 1) && is_none(to_paint.d * height - 1) &&
       spread != Spread::kReflect)
     return paint_moved_picture(placed, to_paint.apply({left + 0.5, top + 0.5}), tiles, out);

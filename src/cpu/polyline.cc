@@ -32,6 +32,7 @@ void cut_at_x(Point from, Point to, double low, double high, const Add& add) {
 
 void PolylineWriter::begin(const std::optional<Box>& clip) {
   points_.clear();
+  merged_points_ = 0;
   clip_ = clip;
 }
 
@@ -46,7 +47,8 @@ void PolylineWriter::add_clamped(Point point) {
   const auto [left, top, right, bottom] = *clip_;
   const FloatPoint clamped = {static_cast<float>(point.x > left ? std::min(point.x, right) : left),
                               static_cast<float>(point.y > top ? std::min(point.y, bottom) : top)};
-  if (points_.empty() || points_.back() != clamped) points_.push_back(clamped);
+  if (points_.empty() || points_.back() != clamped) return points_.push_back(clamped);
+  ++merged_points_;
 }
 
 void PolylineWriter::clip_line_to(Point point) {

@@ -40,7 +40,8 @@ class PolylineWriter {
     if (clip_) return clip_line_to(point);
     points_.push_back({static_cast<float>(point.x), static_cast<float>(point.y)});
   }
-  std::size_t point_count() const { return points_.size(); }
+  /// With those that the clip has merged into one.
+  std::size_t point_count() const { return points_.size() + merged_points_; }
   /// There is at least one run, which may have no points.
   const Run* finish(Arena& arena, std::size_t thread);
 
@@ -58,6 +59,7 @@ class PolylineWriter {
   Buffer<FloatPoint> points_;
   std::optional<Box> clip_;
   Point pen_;
+  std::size_t merged_points_ = 0;
 };
 
 }  // namespace druse::cpu

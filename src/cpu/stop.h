@@ -48,7 +48,8 @@ class WorkMeter {
 
   void add(std::uint64_t work) {
     constexpr std::uint64_t kMostUnreported = 1U << 23U;
-    if ((unreported_ += work) > kMostUnreported) flush();
+    unreported_ += work;
+    if (unreported_ > kMostUnreported) flush();
   }
   void flush() {
     limits_.add(unreported_);

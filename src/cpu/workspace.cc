@@ -4,6 +4,16 @@
 #include <utility>
 
 namespace druse::cpu {
+namespace {
+
+/// Each thread has working memory of its own, above all for filters, so a tight limit allows only a few.
+std::size_t affordable_threads(const RendererOptions& options) {
+  constexpr std::uint64_t kLeastBytesPerThread = 8U << 20U;
+  return std::clamp<std::uint64_t>(options.max_memory_bytes / kLeastBytesPerThread, 1,
+                                   options.threads != 0 ? options.threads : usable_cores());
+}
+
+}  // namespace
 
 Scratch::Scratch(Memory& memory, std::size_t threads, std::size_t reserved_bytes)
     : arena(memory, threads, reserved_bytes),
@@ -26,12 +36,15 @@ Scratch::Scratch(Memory& memory, std::size_t threads, std::size_t reserved_bytes
   bands.reserve(1024);
 }
 
-void Scratch::level_workers() {
+void Scratch::level_workers(std::uint64_t most_bytes) {
   Worker& first = *workers.front();
+  const auto match = [&](auto& smaller, const auto& larger) {
+    if (larger.bytes() <= most_bytes / workers.size()) smaller.match(larger);
+  };
   for (const auto& worker : workers)
-    first.for_each_buffer(*worker, [](auto& own, auto& other) { own.match(other); });
+    first.for_each_buffer(*worker, [&](auto& own, auto& other) { match(own, other); });
   for (const auto& worker : workers)
-    first.for_each_buffer(*worker, [](auto& own, auto& other) { other.match(own); });
+    first.for_each_buffer(*worker, [&](auto& own, auto& other) { match(other, own); });
 }
 
 std::uint64_t Scratch::bytes() {
@@ -43,7 +56,7 @@ std::uint64_t Scratch::bytes() {
 }
 
 Workspace::Workspace(const RendererOptions& given)
-    : options(given), pool(given.threads), filters(pool, memory.budget()) {
+    : options(given), pool(affordable_threads(given)), filters(pool, memory.budget()) {
   memory.budget().set_limit(options.max_memory_bytes);
 }
 

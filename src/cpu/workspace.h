@@ -88,8 +88,8 @@ struct Scratch {
   Scratch(Memory& memory, std::size_t threads, std::size_t reserved_bytes);
 
   /// Gives each worker as much room as any has, so that no later frame allocates for taking its tasks in
-  /// another order.
-  void level_workers();
+  /// another order. It passes over a kind of buffer that would then take more than `most_bytes` in all.
+  void level_workers(std::uint64_t most_bytes);
   std::uint64_t bytes();
 
   std::vector<std::unique_ptr<Worker>> workers;

@@ -47,6 +47,40 @@ void RandomScene::add_group(Node parent, int depth) {
   }
 }
 
+void RandomScene::edit() {
+  const Node node = nodes[random_.below(nodes.size())];
+  const bool is_on = random_.below(2) == 0;
+  const Filter blur = {{-10, -10, kSide, kSide}, {{fe::GaussianBlur{{2, 1}}, {fe::Input{}}}}};
+  Stroke stroke = scene.stroke(node) != nullptr ? *scene.stroke(node) : Stroke{random_.color()};
+  switch (random_.below(scene.is_shape(node) ? 15 : 8)) {
+    case 0: return scene.set_opacity(node, is_on ? 0.5F : 1).value();
+    case 1: return scene.set_visible(node, !scene.visible(node)).value();
+    case 2: return scene.set_filter(node, is_on ? std::make_shared<Filter>(blur) : nullptr).value();
+    case 3: return scene.set_blend_mode(node, is_on ? BlendMode::kMultiply : BlendMode::kNormal).value();
+    case 4: {
+      const Node cover = is_on ? scene.add_clip(node) : scene.add_mask(node);
+      if (cover) covers_.push_back(cover);
+      if (cover) add_shape(cover, false);
+      return;
+    }
+    case 5:
+      if (!covers_.empty() && scene.contains(covers_.back())) scene.remove(covers_.back()).value();
+      return;
+    case 6: return nodes.push_back(add_shape(scene.parent(node), true));
+    case 7:
+      if (!scene.is_shape(node)) return scene.set_seamless(node, is_on).value();
+      return nodes.push_back(scene.add_shape(scene.root(), scene.geometry(node)));
+    case 8: return scene.set_path(node, path()).value();
+    case 9: return scene.set_path(scene.geometry(node), path()).value();
+    case 10: return scene.set_fill(node, is_on ? std::optional(Fill{paint(true)}) : std::nullopt).value();
+    case 11: return scene.set_antialias(node, is_on).value();
+    case 12: stroke.style = stroke_style(); break;
+    case 13: stroke.style.dashes.assign(is_on ? 1 : 0, random_.between(1, 9)); break;
+    default: stroke.paint = paint(true);
+  }
+  scene.set_stroke(node, stroke).value();
+}
+
 Path RandomScene::path() {
   const Point center = {random_.between(0, kSide), random_.between(0, kSide)};
   const double radius = random_.between(2, kSide / 2);

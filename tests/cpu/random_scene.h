@@ -13,6 +13,9 @@ struct RandomScene {
 
   explicit RandomScene(std::uint32_t seed);
 
+  /// Changes one node in any way that keeps the pictures of filters and patterns on their grids.
+  void edit();
+
   Scene scene;
   View view;
   std::vector<Node> nodes;  ///< Its groups and shapes, but for those of clips, masks and patterns.
@@ -26,6 +29,7 @@ struct RandomScene {
   Paint paint(bool may_be_pattern);
 
   Random random_;
+  std::vector<Node> covers_;  ///< The clips and masks that edits have added.
 };
 
 /// How two pictures differ, by the largest difference of each pixel's premultiplied channels.

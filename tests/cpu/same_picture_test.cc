@@ -49,20 +49,23 @@ TEST(CpuPicture, IsTheSameWhenEachBlockIsDrawnByItself) {
 }
 
 TEST(CpuPicture, IsTheSameAfterEditsAsFromANewRenderer) {
-  for (std::uint32_t seed = 0; seed < 40; ++seed) {
+  for (std::uint32_t seed = 0; seed < 30; ++seed) {
     RandomScene random(seed);
     Random choice(seed);
-    Renderer renderer;
-    Target target = renderer.create_target(100, 93).value();
-    for (int edit = 0; edit < 6; ++edit) {
-      ASSERT_TRUE(renderer.render(random.scene, random.view, target));
-      ASSERT_TRUE(target.read().value() == picture_of(random, {})) << "seed " << seed << ", edit " << edit;
-      const Node node = random.nodes[choice.below(random.nodes.size())];
-      const Node dot =
-          random.scene.add_shape(random.scene.parent(node), Path::circle(choice.point(90), 4), node);
-      if (edit % 2 == 0) continue;
-      ASSERT_TRUE(random.scene.set_visible(dot, false));
-      ASSERT_TRUE(random.scene.set_opacity(node, random.scene.opacity(node) < 1 ? 1 : 0.5F));
+    // Two views share a renderer, and a third has its own. Each misses some of the edits.
+    std::array<Renderer, 2> renderers;
+    std::vector<Target> targets;
+    while (targets.size() < 3) targets.push_back(Target::create(100, 93).value());
+    for (int frame = 0; frame < 14; ++frame) {
+      const std::size_t which = choice.below(targets.size());
+      View view = random.view;
+      if (which == 1) view.transform = Transform::scale(0.7, 1.6) * view.transform;
+      ASSERT_TRUE(renderers[which / 2].render(random.scene, view, targets[which]));
+      ASSERT_EQ(
+          difference(targets[which].read().value(), Renderer().snapshot(random.scene, view, 100, 93).value()),
+          0)
+          << "seed " << seed << ", frame " << frame;
+      random.edit();
     }
   }
 }
