@@ -71,6 +71,13 @@ def units_covering(files: list[Path], build: Path) -> list[Unit]:
     commands = {Path(entry["file"]): tuple(shlex.split(entry["command"])) for entry in entries}
     reach = {unit: unit.files() for file, command in commands.items() for unit in units_in(file, command)}
     chosen = [unit for unit in reach if unit.source in files]
+    # This build leaves these out, so they take the command of their layer.
+    for file in files:
+        if file.parent.name == "no_webgpu" and file.suffix == ".cc":
+            layer = next(unit for unit in reach if file.parents[1] in unit.source.parents)
+            stand_in = Unit(file, layer.compiled, layer.command)
+            reach[stand_in] = stand_in.files()
+            chosen.append(stand_in)
     for file in files:
         if not any(file in reach[unit] for unit in chosen):
             chosen += [unit for unit in reach if file in reach[unit]][:1]

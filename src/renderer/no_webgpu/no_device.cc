@@ -25,6 +25,7 @@ class Device::Request final : public detail::Task<Device> {
 bool may_have_gpu() { return false; }
 std::vector<AdapterInfo> list_adapters() { return {}; }
 ScopedRuntimeDirectory::ScopedRuntimeDirectory() = default;
+// NOLINTNEXTLINE(performance-trivially-destructible): with WebGPU it has work to do.
 ScopedRuntimeDirectory::~ScopedRuntimeDirectory() = default;
 
 Result<Device> Device::create(const DeviceOptions& /*options*/) { return no_webgpu(); }
@@ -54,6 +55,7 @@ Result<Target> Target::create(const Device& /*device*/, std::uint32_t /*width_px
 }
 Result<Target> Target::adopt(const Device& /*device*/, WGPUTexture /*texture*/) { return no_webgpu(); }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): with WebGPU the engine is kept.
 std::shared_ptr<render::SceneSource> render::create_texture_scene_source(std::shared_ptr<Engine> /*engine*/,
                                                                          scene::Store& /*store*/,
                                                                          Target /*target*/) {
