@@ -58,4 +58,6 @@ def test_one_file_starts_threads():
 @pytest.mark.parametrize("back_end", ["tile", "slug"])
 def test_only_the_chooser_names_a_back_end(back_end):
     names = sources_with(rf'\b{back_end}::|"{back_end}/')
-    assert {name for name in names if not name.startswith(f"{back_end}/")} == {"renderer/webgpu/device_services.cc"}
+    assert {name for name in names if not name.startswith(f"{back_end}/")} == {
+        "renderer/webgpu/device_services.cc"
+    }
