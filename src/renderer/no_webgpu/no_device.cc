@@ -25,8 +25,8 @@ class Device::Request final : public detail::Task<Device> {
 bool may_have_gpu() { return false; }
 std::vector<AdapterInfo> list_adapters() { return {}; }
 ScopedRuntimeDirectory::ScopedRuntimeDirectory() = default;
-// NOLINTNEXTLINE(performance-trivially-destructible): with WebGPU it has work to do.
-ScopedRuntimeDirectory::~ScopedRuntimeDirectory() = default;
+// NOLINTNEXTLINE(modernize-use-equals-default): with WebGPU it is not trivial.
+ScopedRuntimeDirectory::~ScopedRuntimeDirectory() {}
 
 Result<Device> Device::create(const DeviceOptions& /*options*/) { return no_webgpu(); }
 Result<Device> Device::adopt(WGPUDevice /*device*/, WGPUAdapter /*adapter*/) { return no_webgpu(); }
