@@ -4,36 +4,23 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "cpu/block.h"
 #include "cpu/paint.h"
 #include "display/item.h"
 #include "druse/stroke_style.h"
 #include "encoding/encoding.h"
+#include "geometry/dash.h"
 
 namespace druse::cpu {
 
 struct Run;
 
-/// A dash pattern that is cut as it is drawn, along the spans of a measured encoding.
-struct DashPattern {
-  struct Dash {
-    double start = 0;
-    double end = 0;
-  };
-
-  std::vector<Dash> dashes;
-  double period = 0;
-  double offset = 0;       ///< Within the period.
-  double drawn_share = 1;  ///< Of the ink of a solid stroke.
-};
-
 /// What few strokes need.
 struct StrokeExtras {
   /// A copy of a dashed stroke's, since the scene keeps only the last few.
   encoding::Encoding encoding;
-  DashPattern pattern;  ///< Empty unless that is measured.
+  geometry::DashPattern pattern;  ///< Empty unless that is measured.
   /// For a stroke whose width depends on the view, what its polylines were made for.
   Transform cached_map;
   double cached_pixel_ratio = 0;

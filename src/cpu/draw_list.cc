@@ -29,23 +29,6 @@ std::uint32_t take_entry(std::vector<T>& entries, std::vector<std::uint32_t>& fr
   return index;
 }
 
-void write_pattern(DashPattern& pattern, const StrokeStyle& style) {
-  const std::size_t size = style.dashes.size();
-  double period = 0;
-  double drawn = 0;
-  for (std::size_t index = 0; index < (size % 2 == 0 ? size : 2 * size); index += 2) {
-    const double dash = style.dashes[index % size];
-    pattern.dashes.push_back({period, period + dash});
-    drawn += dash;
-    period += dash + style.dashes[(index + 1) % size];
-  }
-  const double offset = style.dash_offset - std::floor(style.dash_offset / period) * period;
-  pattern.period = period;
-  pattern.offset = std::isfinite(offset) ? offset : 0;
-  // Caps fill in gaps that are too fine to see.
-  pattern.drawn_share = style.cap == LineCap::kButt ? drawn / period : 1;
-}
-
 /// All that it covers in its own space, but for a width in pixels.
 Rect covered_by(const Draw& draw) {
   const auto [left, top, right, bottom] = draw.bounds;
@@ -178,7 +161,7 @@ void DrawList::write_outlines(const Item& item) {
       if (is_dashed) {
         if (draw.extras->encoding.serial != encoded->serial) draw.extras->encoding = *encoded;
         encoded = &draw.extras->encoding;
-        if (!encoded->spans.empty()) write_pattern(draw.extras->pattern, *style);
+        if (!encoded->spans.empty()) draw.extras->pattern.assign(*style);
       }
     }
     write_centerline(index, *encoded);

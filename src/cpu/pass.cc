@@ -19,8 +19,6 @@ constexpr std::uint64_t kLeastSharedSize = 2048;
 constexpr std::ptrdiff_t kPrefetchedRuns = 2;
 /// Between so many, the limits are looked at.
 constexpr std::ptrdiff_t kMostRunsAtOnce = 16;
-/// For anti-aliasing, and for the resampling of filters' results.
-constexpr double kSearchMarginPx = 3;
 
 void prefetch(const BandEntry& run, const Buffer<Placement>& placements) {
   __builtin_prefetch(&placements[run.placement]);
@@ -39,8 +37,7 @@ void Pass::for_each(std::size_t count, const Task& task) {
 void Pass::find_draws(const PassSurface& surface) {
   if (surface.offscreen != display::kOnTarget)
     return draws_.find_in(surface.offscreen, surface.index, scratch_.hits);
-  const double margin =
-      kSearchMarginPx + draws_.list().damage().reach_px() * std::max(surface.pixel_ratio, 1.0);
+  const double margin = draws_.list().damage().margin_px(surface.pixel_ratio);
   if (const std::optional<Transform> to_scene = surface.to_pixels.inverse())
     draws_.find_on_target(to_scene->map_bounds(surface.window.to_rect().inflated(margin, margin)),
                           scratch_.hits, scratch_.strays);

@@ -7,6 +7,7 @@ namespace druse::cpu {
 namespace {
 
 using geometry::cross;
+using geometry::DashPattern;
 using geometry::dot;
 using geometry::perpendicular;
 

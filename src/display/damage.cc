@@ -79,6 +79,10 @@ void DamageTracker::add_edits(const ItemTable& items, Node root, const scene::Ch
   }
 }
 
+double DamageTracker::margin_px(double pixel_ratio) const {
+  return kFringePx + reach_px_ * std::max(pixel_ratio, 1.0);
+}
+
 Rect DamageTracker::damage_px(std::uint64_t since, const View& view) const {
   assert(since <= version_);
   if (version_ - since > areas_.size()) return fe::kEverywhere;
@@ -87,7 +91,7 @@ Rect DamageTracker::damage_px(std::uint64_t since, const View& view) const {
     if (const std::optional<Rect>& area = areas_[version % areas_.size()])
       include(total, view.transform.map_bounds(*area));
   }
-  const double margin = kFringePx + reach_px_ * std::max(view.pixel_ratio, 1.0);
+  const double margin = margin_px(view.pixel_ratio);
   return total ? total->inflated(margin, margin) : Rect{};
 }
 

@@ -24,6 +24,8 @@ class DamageTracker {
   std::uint64_t version() const { return version_; }
   /// At least the pixels that differ between that version and this one. Everywhere if it is too old.
   Rect damage_px(std::uint64_t since, const View& view) const;
+  /// How far past the bounds of its items a view can be painted.
+  double margin_px(double pixel_ratio) const;
   /// How far any stroke whose width is in pixels has reached past its item's bounds.
   double reach_px() const { return reach_px_; }
 

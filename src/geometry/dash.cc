@@ -143,6 +143,23 @@ bool is_dashed(const StrokeStyle& style) {
          std::ranges::none_of(style.dashes, [](double dash_length) { return dash_length < 0; });
 }
 
+void DashPattern::assign(const StrokeStyle& style) {
+  dashes.clear();
+  const std::size_t size = style.dashes.size();
+  period = 0;
+  double drawn = 0;
+  for (std::size_t index = 0; index < (size % 2 == 0 ? size : 2 * size); index += 2) {
+    const double dash = style.dashes[index % size];
+    dashes.push_back({period, period + dash});
+    drawn += dash;
+    period += dash + style.dashes[(index + 1) % size];
+  }
+  offset = style.dash_offset - std::floor(style.dash_offset / period) * period;
+  if (!std::isfinite(offset)) offset = 0;
+  // Caps fill in gaps that are too fine to see.
+  drawn_share = style.cap == LineCap::kButt ? drawn / period : 1;
+}
+
 double dash_count(const Path& path, const StrokeStyle& style) {
   if (!is_dashed(style)) return 0;
   double hull_length = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "druse/path.h"
 #include "druse/stroke_style.h"
 
@@ -11,6 +13,22 @@ inline constexpr double kMostCutDashes = 100'000;
 
 /// False when the dash list is empty, sums to zero, or holds a negative or infinite length.
 bool is_dashed(const StrokeStyle& style);
+
+/// A dash pattern as one period, for a back end that cuts it as it draws.
+struct DashPattern {
+  struct Dash {
+    double start = 0;
+    double end = 0;
+  };
+
+  /// The style must be dashed. It keeps the memory of the pattern before.
+  void assign(const StrokeStyle& style);
+
+  std::vector<Dash> dashes;
+  double period = 0;
+  double offset = 0;       ///< Within the period.
+  double drawn_share = 1;  ///< Of the ink of a solid stroke.
+};
 
 /// A cheap estimate, on the high side, of how many dashes dash() would make. 0 for a solid stroke.
 double dash_count(const Path& path, const StrokeStyle& style);

@@ -105,24 +105,15 @@ void DrawTable::release_encoding(Draw& draw) {
 }
 
 std::uint32_t DrawTable::add_dashes(const StrokeStyle& style) {
-  const std::size_t size = style.dashes.size();
-  const auto count = static_cast<std::uint32_t>(size % 2 == 0 ? size / 2 : size);
+  geometry::DashPattern& pattern = dash_pattern_;
+  pattern.assign(style);
+  const auto count = static_cast<std::uint32_t>(pattern.dashes.size());
   const std::uint32_t address = arenas_.geometry.allocate(1 + count);
-  double period = 0;
-  double drawn = 0;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    const double dash = style.dashes[2 * std::size_t{i} % size];
-    arenas_.geometry.write(
-        address + 1 + i, std::array<float, 4>{static_cast<float>(period), static_cast<float>(period + dash)});
-    drawn += dash;
-    period += dash + style.dashes[(2 * std::size_t{i} + 1) % size];
-  }
-  const double offset = style.dash_offset - std::floor(style.dash_offset / period) * period;
-  // Caps fill in gaps that are too fine to see.
-  const double share = style.cap == LineCap::kButt ? drawn / period : 1;
   arenas_.geometry.write(
-      address, DashHeader{count, static_cast<float>(period),
-                          std::isfinite(offset) ? static_cast<float>(offset) : 0, static_cast<float>(share)});
+      address, DashHeader{count, static_cast<float>(pattern.period), static_cast<float>(pattern.offset),
+                          static_cast<float>(pattern.drawn_share)});
+  for (std::uint32_t next = address; const auto [start, end] : pattern.dashes)
+    arenas_.geometry.write(++next, std::array<float, 4>{static_cast<float>(start), static_cast<float>(end)});
   return address;
 }
 

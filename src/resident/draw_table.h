@@ -6,6 +6,7 @@
 
 #include "display/draw.h"
 #include "encoding/encoding.h"
+#include "geometry/dash.h"
 #include "resident/arena.h"
 #include "resident/paints.h"
 
@@ -84,6 +85,7 @@ class DrawTable {
   std::uint64_t last_written_ = 0;  ///< A serial.
   /// The last that was released, so that replacing a path allocates nothing.
   decltype(encodings_)::node_type spare_entry_;
+  geometry::DashPattern dash_pattern_;  ///< Kept for its memory.
 };
 
 }  // namespace druse::resident
