@@ -1,5 +1,5 @@
 # Precompiled headers. They hold no header of the project, so an edit never rebuilds them, and the file
-# that CMake writes for them names no path, so ccache shares them between checkouts.
+# that CMake writes for them names no path, so ccache shares GCC's between checkouts.
 
 # Where GCC cannot use them, it reads the headers as text instead.
 set(CMAKE_PCH_WARN_INVALID OFF)
@@ -15,6 +15,11 @@ function(druse_precompile target)
   file(CONFIGURE OUTPUT ${source} CONTENT "")
   add_library(${target} OBJECT ${source})
   target_precompile_headers(${target} PRIVATE ${headers})
+  # Clang's name the build folder that they were made in, and fail to load once it is gone. ccache would hand
+  # them to other checkouts. It still keeps the objects that use them, by the headers' bytes.
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
+  endif()
 endfunction()
 
 # Clang refuses headers that were precompiled at another level of optimisation, which a source's options may set.

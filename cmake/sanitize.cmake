@@ -9,5 +9,6 @@ endif()
 add_link_options(-fsanitize=${DRUSE_SANITIZERS})
 # The library's own checks catch an index that is out of range but still inside an allocation.
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
-# Without the time that it was made in it, ccache can keep Clang's precompiled header.
+# Without its sources' times in it, Clang's precompiled header has the same bytes whenever it is made, so ccache
+# finds the objects that use it.
 add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
