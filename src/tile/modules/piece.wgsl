@@ -50,7 +50,8 @@ fn row_crossing(piece: Piece, row: u32) -> vec3f {
   // On a grid of 1/4096 px the differences below are exact, even for a line that is nearly upright.
   let x = round((f32(piece.top.x) + vec2f(y - piece.top.y) * (delta.x / delta.y)) * 16.0) / 4096.0;
   let least = min(x.x, x.y);
-  return vec3f(least, max(max(x.x, x.y), least + 1.0 / 4096.0), f32(piece.sign * (y.y - y.x) * (FULL_AREA / 256)));
+  // An upright one needs a width to divide by. With this one they stay exact, and the area that it takes rounds to 0.
+  return vec3f(least, max(max(x.x, x.y), least + 0x1p-18f), f32(piece.sign * (y.y - y.x) * (FULL_AREA / 256)));
 }
 
 // The area right of the crossing in each of four pixels.
