@@ -18,9 +18,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace druse::cpu::HWY_NAMESPACE {
 
-inline constexpr std::int32_t kFullAreaShift = 15;
-inline constexpr std::int32_t kFullArea = 1 << kFullAreaShift;
-
 /// Stores the kept lanes together, and returns their number. It writes a whole vector: AMD's processors are
 /// far slower at compressing into memory than into a register.
 template <typename Vector>
@@ -305,6 +302,20 @@ class PieceCutter {
               &to.carried_windings[4 * first]);
   }
 
+  HWY_INLINE void widen_crowded_tiles(const Pieces& pieces, std::size_t count) {
+    for (const std::int32_t tile : std::span(pieces.tile).first(count)) {
+      Rasterizer::Slot& slot = state_.slots[tile];
+      if (slot.pieces < kCrowdedPieces) continue;
+      slot.pieces = 0;
+      std::uint16_t& crowd_slot = state_.crowd_slots[tile];
+      if (crowd_slot == 0) {
+        state_.crowds.push_back({});
+        crowd_slot = static_cast<std::uint16_t>(state_.crowds.size());
+      }
+      state_.crowds[crowd_slot - 1].catch_up(state_.sums[slot.index]);
+    }
+  }
+
   HWY_INLINE void add_pieces(const Pieces& pieces, std::size_t count) {
     Rasterizer& state = state_;
     const SamplePattern pattern = pattern_;
@@ -312,14 +323,17 @@ class PieceCutter {
     std::uint32_t last_slot = state.last_slot;
     std::uint32_t least = state.least_tile;
     std::uint32_t greatest = state.greatest_tile;
+    std::uint32_t most_pieces = 0;
     for (std::size_t index = 0; index < count; ++index) {
       const auto tile = static_cast<std::uint32_t>(pieces.tile[index]);
       // A tile's first piece adds to the sums that stay zero, so none need clearing.
-      const std::uint32_t known = state.slots[tile];
+      const std::uint32_t known = state.slots[tile].index;
+      const std::uint32_t tile_pieces = state.slots[tile].pieces + 1U;
       const std::uint32_t is_new = known == 0 ? 1 : 0;
       last_slot += is_new;
       const std::uint32_t slot = known | (last_slot & -is_new);
-      state.slots[tile] = static_cast<std::uint16_t>(slot);
+      state.slots[tile] = {static_cast<std::uint16_t>(slot), static_cast<std::uint16_t>(tile_pieces)};
+      most_pieces = std::max(most_pieces, tile_pieces);
       state.touched[tile / kBlockTiles] |= static_cast<TileMask>(1U << tile % kBlockTiles);
       least = std::min(least, tile);
       greatest = std::max(greatest, tile);
@@ -333,6 +347,8 @@ class PieceCutter {
     state.least_tile = least;
     state.greatest_tile = greatest;
     state.piece_count += count;
+    if (most_pieces >= kCrowdedPieces) [[unlikely]]
+      widen_crowded_tiles(pieces, count);
     for (std::size_t index = 0; state.slices_by_block != nullptr && index < count; ++index)
       if (pieces.tile[index] >= kBlockTiles)
         state.slices_by_block[pieces.tile[index] / kBlockTiles - 1] += static_cast<std::uint32_t>(

@@ -18,7 +18,7 @@ class Resolver {
  public:
   Resolver(Rasterizer& state, const Placement& draw)
       : state_(state), draw_(draw), judge_(draw), stride_(draw.is_seamless ? 2 : 1) {
-    for (Carry& carry : carries_) {
+    for (StripCarry& carry : carries_) {
       for (int first = 0; first < kTilePixels; first += kLanes) {
         hn::Store(ints(0), kInt, &carry.areas[first]);
         hn::Store(hn::Zero(kByte), kByte, &carry.windings[4 * first]);
@@ -26,6 +26,7 @@ class Resolver {
     }
   }
 
+  template <bool HasCrowds>
   void resolve(const BandWindow& window) {
     Rasterizer& state = state_;
     const std::uint32_t last_touched = state.greatest_tile / kBlockTiles;
@@ -37,7 +38,8 @@ class Resolver {
     std::uint32_t block = state.least_tile / kBlockTiles;
     for (; block <= last_touched; ++block) {
       const TileMask edges = std::exchange(state.touched[block], 0);
-      const TileMask solid = edges == 0 ? inside_ : resolve_block(block, edges, &state.coverage[tiles]);
+      const TileMask solid =
+          edges == 0 ? inside_ : resolve_block<HasCrowds>(block, edges, &state.coverage[tiles]);
       *out = {static_cast<std::uint16_t>(block - 1), edges, solid, static_cast<std::uint32_t>(tiles)};
       out += block != 0 && (edges | solid) != 0 ? 1 : 0;
       tiles += static_cast<std::size_t>(std::popcount(edges)) * stride_;
@@ -48,17 +50,12 @@ class Resolver {
     state.coverage.resize(tiles);
     state.last_slot = state.greatest_tile = 0;
     state.least_tile = UINT32_MAX;
+    state.crowds.clear();
   }
 
  private:
-  /// What the tiles so far leave to the right, in one strip.
-  struct alignas(kVectorBytes) Carry {
-    std::array<std::int32_t, kTilePixels> areas;
-    ColumnWindings windings;
-  };
-
   /// Adds the carry to the sums, and stores their coverage as if all pixels were plain. False if they are.
-  HWY_INLINE bool resolve_tile(TileSums& sums, Carry& carry, TileCoverage& to) const {
+  HWY_INLINE bool resolve_tile(TileSums& sums, StripCarry& carry, TileCoverage& to) const {
     Bytes any_bits = hn::Zero(kByte);
     HWY_UNROLL(4)
     for (int first = 0; first < kTilePixels; first += kLanes) {
@@ -85,9 +82,26 @@ class Resolver {
     return !hn::AllTrue(kWord, (hn::BitCast(kWord, any_bits) & above_one) == hn::Zero(kWord));
   }
 
+  /// The same for a tile of a draw that has crowded ones. `tile` counts from the window's block 0.
+  HWY_NOINLINE bool resolve_among_crowds(std::size_t tile, TileSums& sums, TileCoverage& to) {
+    const std::size_t strip = tile % kBlockTiles / kTileSide;
+    const std::uint16_t crowd_slot = std::exchange(state_.crowd_slots[tile], 0);
+    const bool follows_crowd = std::exchange(has_wide_carry_[strip], crowd_slot != 0);
+    if (crowd_slot == 0) return resolve_tile(sums, carries_[strip], to);
+
+    WideWindings& crowd = state_.crowds[crowd_slot - 1];
+    if (!follows_crowd) wide_carries_[strip] = widen(carries_[strip]);
+    crowd.catch_up(sums);
+    crowd.take_carry(wide_carries_[strip]);
+    const bool is_tangled = resolve_tile(sums, carries_[strip], to);
+    const SamplePattern& pattern = draw_.is_crisp ? kCrispSamples : kSmoothSamples;
+    return crowd.fit_into_bytes(sums, static_cast<int>(pattern.count)) || is_tangled;
+  }
+
   /// Returns its solid tiles.
+  template <bool HasCrowds>
   HWY_INLINE TileMask resolve_block(std::uint32_t block, TileMask edges, TileCoverage* to) {
-    std::uint16_t* slots = &state_.slots[std::size_t{block} * kBlockTiles];
+    Rasterizer::Slot* slots = &state_.slots[std::size_t{block} * kBlockTiles];
     TileSums* const sums = state_.sums.data();
     std::uint32_t solid = inside_;
     std::uint32_t inside = inside_;
@@ -95,8 +109,12 @@ class Resolver {
     TileCoverage* next = to;
     for (std::uint32_t left = edges; left != 0; left &= left - 1, next += stride_) {
       const int tile = std::countr_zero(left);
-      Carry& carry = carries_[tile / kTileSide];
-      tangled |= (resolve_tile(sums[slots[tile]], carry, *next) ? 1U : 0U) << tile;
+      StripCarry& carry = carries_[tile / kTileSide];
+      TileSums& own = sums[slots[tile].index];
+      const bool is_tangled = HasCrowds
+                                  ? resolve_among_crowds(std::size_t{block} * kBlockTiles + tile, own, *next)
+                                  : resolve_tile(own, carry, *next);
+      tangled |= (is_tangled ? 1U : 0U) << tile;
       // Unless the next tile has pieces too, the carry is one whole winding number.
       const std::uint32_t fill = judge_.is_inside(carry.areas[0] >> kFullAreaShift) ? ~0U : 0;
       const std::uint32_t strip = 0xFU << (tile & ~3);
@@ -107,18 +125,18 @@ class Resolver {
     inside_ = static_cast<TileMask>(inside);
     if (block != 0 && (tangled != 0 || draw_.is_crisp || draw_.is_seamless))
       judge_block(slots, edges, tangled, to);
-    std::fill_n(slots, kBlockTiles, 0);
+    std::fill_n(slots, kBlockTiles, Rasterizer::Slot{});
     return static_cast<TileMask>(solid & ~std::uint32_t{edges});
   }
 
   /// A sliver between samples takes its slope from the edges that the block's other samples show. So a
   /// hairline keeps its area, and one that is repeated is counted once.
-  HWY_INLINE void judge_block(const std::uint16_t* slots, std::uint32_t edges, std::uint32_t tangled,
+  HWY_INLINE void judge_block(const Rasterizer::Slot* slots, std::uint32_t edges, std::uint32_t tangled,
                               TileCoverage* to) const {
     const auto for_each_tile = [&](std::uint32_t tiles, const auto& use) HWY_ATTR {
       for (; tiles != 0; tiles &= tiles - 1) {
         const int tile = std::countr_zero(tiles);
-        use(tile, state_.sums[slots[tile]],
+        use(tile, state_.sums[slots[tile].index],
             to + static_cast<std::size_t>(std::popcount(edges & ((1U << tile) - 1))) * stride_);
       }
     };
@@ -159,7 +177,9 @@ class Resolver {
     });
   }
 
-  std::array<Carry, kStripsPerBand> carries_;
+  std::array<StripCarry, kStripsPerBand> carries_;
+  std::array<WideColumn, kStripsPerBand> wide_carries_;
+  std::array<bool, kStripsPerBand> has_wide_carry_ = {};  ///< The strip's last tile was crowded.
   Rasterizer& state_;
   const Placement& draw_;
   Judge judge_;
@@ -173,7 +193,10 @@ void rasterize(Rasterizer& state, const Placement& draw, const BandWindow& windo
   cutter.add(runs);
   if (!is_last) return;
   state.blocks.clear();
-  if (state.last_slot != 0) Resolver(state, draw).resolve(window);
+  if (state.last_slot == 0) return;
+  Resolver resolver(state, draw);
+  if (state.crowds.empty()) return resolver.resolve<false>(window);
+  resolver.resolve<true>(window);
 }
 
 }  // namespace

@@ -11,6 +11,8 @@
 
 #include "cpu/memory.h"
 #include "cpu/placement.h"
+#include "cpu/tile_sums.h"
+#include "cpu/wide_windings.h"
 
 namespace druse::cpu {
 
@@ -40,30 +42,25 @@ struct alignas(32) TileCoverage {
 inline constexpr std::int32_t kSamplesPerPixel = 15;
 inline constexpr std::uint32_t kAllSamples = (1U << kSamplesPerPixel) - 1;
 
-/// The winding numbers of a column of a tile: for each row its pixel's samples, and a byte that is not used.
-using ColumnWindings = std::array<std::int8_t, 64>;
-
-/// The sums of a tile's pieces. Areas are in units of 2^-15 px.
-struct alignas(kVectorBytes) TileSums {
-  std::array<std::int32_t, kTilePixels> areas;
-  std::array<ColumnWindings, kTileSide> windings;
-  // What they add to the tiles on their right.
-  std::array<std::int32_t, kTilePixels> carried_areas;
-  ColumnWindings carried_windings;
-};
-
-/// One thread's state. Between draws `slots` and `touched` are all zero.
+/// One thread's state. Between draws `slots`, `crowd_slots` and `touched` are all zero.
 struct Rasterizer {
+  struct Slot {
+    std::uint16_t index = 0;   ///< In `sums`.
+    std::uint16_t pieces = 0;  ///< Since its WideWindings last caught up.
+  };
+
   /// The widest BandWindow.
   static constexpr std::int32_t kMostBlocks = 256;
 
-  explicit Rasterizer(Memory& memory) : sums(memory), blocks(memory), coverage(memory) {}
+  explicit Rasterizer(Memory& memory) : sums(memory), crowds(memory), blocks(memory), coverage(memory) {}
 
   // Block 0 of these stands for all that is left of the window.
-  std::array<std::uint16_t, (kMostBlocks + 1UZ) * kBlockTiles> slots =
-      {};  ///< For each tile, its index in `sums`.
+  std::array<Slot, (kMostBlocks + 1UZ) * kBlockTiles> slots = {};
+  /// For each crowded tile, one more than its index in `crowds`.
+  std::array<std::uint16_t, (kMostBlocks + 1UZ) * kBlockTiles> crowd_slots = {};
   std::array<TileMask, kMostBlocks + 1> touched = {};
   Buffer<TileSums> sums;  ///< The first stays zero.
+  Buffer<WideWindings> crowds;
   std::uint32_t last_slot = 0;
   std::uint32_t least_tile = UINT32_MAX;
   std::uint32_t greatest_tile = 0;

@@ -33,6 +33,7 @@ struct Worker {
     use(sides.right, other.sides.right);
     use(runs, other.runs);
     use(rasterizer.sums, other.rasterizer.sums);
+    use(rasterizer.crowds, other.rasterizer.crowds);
     use(rasterizer.blocks, other.rasterizer.blocks);
     use(rasterizer.coverage, other.rasterizer.coverage);
   }

@@ -89,6 +89,19 @@ TEST_P(CoverageTest, ARetracedStrokeHasTheInkOfOne) {
   }
 }
 
+TEST_P(ExactCoverageTest, AnOrbitThatIsTracedHundredsOfTimesHasTheInkOfOneTurn) {
+  for (const bool antialias : {true, false}) {
+    for (const int turns : {130, 256, 700}) {
+      Path orbit;
+      for (int turn = 0; turn < turns; ++turn) orbit.append(Path::circle({32, 32}, 24));
+      const Node shape = stroke(orbit, {.width = 1.5});
+      ASSERT_TRUE(scene_.set_antialias(shape, antialias));
+      EXPECT_NEAR(ink(draw()), 2 * M_PI * 24 * 1.5, antialias ? 3 : 12) << turns << " turns";
+      ASSERT_TRUE(scene_.remove(shape));
+    }
+  }
+}
+
 TEST_P(ExactCoverageTest, MovingTheViewByWholePixelsChangesNoTangledPixel) {
   Random random(6);
   Path scribble = Path().move_to({32, 32});

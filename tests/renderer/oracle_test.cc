@@ -85,6 +85,36 @@ TEST_P(OracleTest, RepeatedContoursCoverWhatTheFillRuleSays) {
   }
 }
 
+TEST_P(OracleTest, HundredsOfRepeatsCoverWhatAFewDo) {
+  std::uint32_t seed = 0;
+  for (const int copies : {128, 200, 255, 256, 257, 512, 1001, 4096}) {
+    for (const FillRule rule : {FillRule::kNonZero, FillRule::kEvenOdd}) {
+      SCOPED_TRACE(testing::Message() << copies << " copies, seed " << ++seed);
+      Random random(seed);
+      const Path polygon = Path::polygon(random_polygon(random));
+      Path many;
+      Path few;
+      for (int copy = 0; copy < copies; ++copy) many.append(polygon);
+      for (int copy = 0; copy < 2 + copies % 2; ++copy) few.append(polygon);
+      const Node shape = scene_.add_shape(scene_.root(), many);
+      ASSERT_TRUE(scene_.set_fill(shape, Fill{.rule = rule}));
+      expect_coverage(draw(), true_pixels(few, rule), 0.02);
+      ASSERT_TRUE(scene_.remove(shape));
+    }
+  }
+}
+
+TEST_P(OracleTest, AnEdgeAmongHundredsOfWindingsFollowsTheEvenOddRule) {
+  const Path frame = Path::rect({-20, 2, 82, 60});
+  const Path triangle = Path::polygon(std::vector<Point>{{10.3, 10.3}, {55, 20}, {30.5, 55}});
+  Path many;
+  for (int copy = 0; copy < 300; ++copy) many.append(frame);
+  for (int copy = 0; copy < 257; ++copy) many.append(triangle);
+  ASSERT_TRUE(scene_.set_fill(scene_.add_shape(scene_.root(), many), Fill{.rule = FillRule::kEvenOdd}));
+  expect_coverage(draw(), true_pixels(Path(triangle).append(triangle).append(triangle), FillRule::kEvenOdd),
+                  0.02);
+}
+
 TEST_P(OracleTest, AContourAndItsReverseCancel) {
   for (std::uint32_t seed = 0; seed < 30; ++seed) {
     SCOPED_TRACE(seed);
