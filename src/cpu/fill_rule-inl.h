@@ -88,7 +88,8 @@ class Judge {
       const Floats of_sliver = hn::IfThenElse(is_outside, plain * splat(slivers.outside),
                                               hn::MulAdd(plain - splat(1), splat(slivers.inside), splat(1)));
       Floats coverage = hn::IfThenElse(differ, hn::IfThenElse(tally.is_tangled, estimate, plain), of_sliver);
-      // A sample's byte is 0 at every multiple of 256, but no sample this far from the mean is outside.
+      // A sample's byte is 0 at every multiple of 256. But it lies within 127 of the mean, so here it is
+      // inside.
       if (!draw_.is_even_odd)
         coverage = hn::IfThenElse(hn::RebindMask(kFloat, hn::Abs(bases) > ints(127)), splat(1), coverage);
       store(rounded_product(coverage, splat(kFullArea)), to[0], first);
