@@ -14,10 +14,14 @@ std::int32_t unwrapped(std::int8_t low_byte, std::int32_t near) {
   return near + static_cast<std::int8_t>(low_byte - near);
 }
 
-void unwrap_each(const ColumnWindings& low_bytes, WideColumn& column) {
-  // A copy, since bytes may alias anything, and the loop would not be vectorised.
-  const ColumnWindings bytes = low_bytes;
-  for (std::size_t lane = 0; lane < bytes.size(); ++lane) column[lane] = unwrapped(bytes[lane], column[lane]);
+// These two take a copy, since a loop over arrays that may overlap would not be vectorised.
+void unwrap_each(ColumnWindings low_bytes, WideColumn& column) {
+  for (std::size_t lane = 0; lane < column.size(); ++lane)
+    column[lane] = unwrapped(low_bytes[lane], column[lane]);
+}
+
+void add(WideColumn& sums, WideColumn terms) {
+  for (std::size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += terms[lane];
 }
 
 /// About `value * scale`, with the sign and the parity of `value`.
@@ -45,12 +49,8 @@ void WideWindings::catch_up(const TileSums& sums) {
 }
 
 void WideWindings::take_carry(WideColumn& carry) {
-  const WideColumn taken = carry;
-  for (WideColumn& column : windings_)
-    for (std::size_t lane = 0; lane < taken.size(); ++lane) column[lane] += taken[lane];
-  WideColumn left = carried_;
-  for (std::size_t lane = 0; lane < taken.size(); ++lane) left[lane] += taken[lane];
-  carry = left;
+  for (WideColumn& column : windings_) add(column, carry);
+  add(carry, carried_);
 }
 
 bool WideWindings::fit_into_bytes(TileSums& sums, int sample_count) const {
