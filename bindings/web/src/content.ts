@@ -1,0 +1,34 @@
+import { type Native, Resource } from "./resource.js";
+
+/** A C++ object that derives from `web::Content`, and so can be passed wherever one is taken. */
+export interface NativeContent extends Native {
+  /** Only for the type's sake. */
+  readonly isContent?: true;
+}
+
+/** What can be drawn: a `Drawing` or a `Scene`. */
+export abstract class Content<Held extends NativeContent = NativeContent> extends Resource<Held> {
+  readonly #listeners = new Set<() => void>();
+
+  /** Settles once the fonts and links that edits have asked for are there. */
+  get ready(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  /** Calls `listener` after each edit, and when this is disposed. It returns the function that ends that. */
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** @internal */
+  changed(): void {
+    for (const listener of this.#listeners) listener();
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.changed();
+    this.#listeners.clear();
+  }
+}
