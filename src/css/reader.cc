@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/decimal.h"
 #include "css/ascii.h"
 
 namespace druse::css {
@@ -73,7 +74,7 @@ std::optional<double> take_number(std::string_view& text) {
   if (digits == end || (!is_digit(*digits) && *digits != '.')) return std::nullopt;
 
   double value = 0;
-  const auto [stop, error] = std::from_chars(digits, end, value);
+  const auto [stop, error] = double_from_chars(digits, end, value);
   if (error != std::errc{}) {
     const bool underflows = error == std::errc::result_out_of_range && std::find(digits, stop, '-') != stop;
     if (!underflows) return std::nullopt;

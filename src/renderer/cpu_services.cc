@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
 #include "base/format.h"
+#include "base/processor.h"
 #include "base/try.h"
 #include "renderer/cpu_timers.h"
 #include "renderer/services.h"
@@ -11,15 +11,6 @@ namespace druse::renderer {
 namespace {
 
 constexpr std::uint32_t kMostThreads = 1024;
-
-std::string processor_name() {
-  std::ifstream processors("/proc/cpuinfo");
-  for (std::string line; std::getline(processors, line) && !line.empty();) {
-    const std::size_t colon = line.find(": ");
-    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
-  }
-  return "CPU";
-}
 
 /// Keeps the totals that a device would, and times its frames while profiling.
 class MeasuredBackEnd final : public cpu::BackEnd {

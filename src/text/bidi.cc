@@ -31,7 +31,7 @@ std::vector<BidiLevel> bidi_levels(std::u32string_view text, bool right_to_left)
 
 std::vector<std::uint32_t> visual_order(std::span<const BidiLevel> levels) {
   std::vector<std::uint32_t> order(levels.size());
-  std::ranges::iota(order, 0U);
+  std::iota(order.begin(), order.end(), 0U);
   for (BidiLevel level = levels.empty() ? 0 : std::ranges::max(levels); level > 0; --level) {
     const auto within = [&](std::uint32_t item) { return levels[item] >= level; };
     for (auto end = order.begin(); end != order.end();) {

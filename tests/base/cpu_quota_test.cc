@@ -1,4 +1,4 @@
-#include "base/cpu_quota.h"
+#include "base/native/cpu_quota.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

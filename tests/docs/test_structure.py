@@ -52,7 +52,7 @@ def test_one_file_uses_the_extensions_of_wgpu():
 
 
 def test_one_file_starts_threads():
-    assert sources_with(r"std::(j?thread|async)\b") == {"base/threads.cc"}
+    assert sources_with(r"std::(j?thread|async)\b") == {"base/native/threads.cc"}
 
 
 @pytest.mark.parametrize("back_end", ["tile", "slug"])

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/decimal.h"
 #include "base/excerpt.h"
 #include "base/format.h"
 #include "base/try.h"
@@ -43,9 +44,9 @@ bool read_initial(std::string_view comment, Field& field) {
   comment.remove_prefix(1);
   for (std::uint32_t i = 0; i < field.components; ++i) {
     skip(comment, " \t,");
-    const auto [end, error] = std::from_chars(comment.begin(), comment.end(), field.initial[i]);
+    const auto [end, error] = double_from_chars(comment.data(), comment.data() + comment.size(), field.initial[i]);
     if (error != std::errc() || !std::isfinite(field.initial[i])) return false;
-    comment = {end, comment.end()};
+    comment.remove_prefix(static_cast<std::size_t>(end - comment.data()));
   }
   return true;
 }
@@ -102,7 +103,7 @@ class InterfaceReader {
     } else if (name.text == "workgroup_size" && take("(")) {
       for (std::uint32_t& size : interface_.workgroup_size) {
         const std::string_view number = next().text;
-        std::from_chars(number.begin(), number.end(), size = 0);
+        std::from_chars(number.data(), number.data() + number.size(), size = 0);
         const bool more = take(",");
         if (size == 0 || !(more || peek().text == ")")) {
           return refuse("@workgroup_size needs plain numbers here, such as (8, 8)", name.line);

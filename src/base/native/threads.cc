@@ -17,7 +17,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/cpu_quota.h"
+#include "base/native/cpu_quota.h"
 
 namespace druse {
 namespace {

@@ -1,5 +1,5 @@
 // See "CPU Interface Files" in the kernel's cgroup-v2.rst, and its sched-bwc.rst for v1.
-#include "base/cpu_quota.h"
+#include "base/native/cpu_quota.h"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,0 +1,7 @@
+#include "base/processor.h"
+
+namespace druse {
+
+std::string processor_name() { return "CPU"; }
+
+}  // namespace druse
