@@ -12,7 +12,7 @@ using Bytes = std::span<const std::uint8_t>;
 /// The unsigned number of `size` bytes at `offset`, or 0 when it lies past the end.
 constexpr std::uint32_t read_number(Bytes bytes, std::size_t offset, std::size_t size,
                                     bool big_endian = true) {
-  if (offset + size > bytes.size()) return 0;
+  if (offset > bytes.size() || size > bytes.size() - offset) return 0;
   std::uint32_t number = 0;
   for (std::size_t index = 0; index < size; ++index) {
     number = (number << 8U) | bytes[offset + (big_endian ? index : size - 1 - index)];

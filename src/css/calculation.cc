@@ -158,7 +158,7 @@ std::optional<Quantity> Evaluator::evaluate(const Token& token) {
 
 /// Parentheses count as calc().
 std::optional<Quantity> Evaluator::function(const Token& token) {
-  const auto* math = std::ranges::find_if(kMathFunctions, [&](const MathFunction& candidate) {
+  const auto math = std::ranges::find_if(kMathFunctions, [&](const MathFunction& candidate) {
     return token.kind == TokenKind::kParentheses || token.named(candidate.name);
   });
   if (math == kMathFunctions.end() || depth_ >= kMaxNesting) return std::nullopt;

@@ -81,10 +81,10 @@ constexpr auto kSystemColors = std::to_array<SystemColor>({
 }  // namespace
 
 std::optional<Color> named_color(std::string_view name, bool dark) {
-  const auto* named = std::ranges::lower_bound(kNamedColors, name, {}, &NamedColor::name);
+  const auto named = std::ranges::lower_bound(kNamedColors, name, {}, &NamedColor::name);
   if (named != kNamedColors.end() && named->name == name) return Color::rgb(named->rgb);
   if (name == "transparent") return Color::transparent();
-  const auto* system = std::ranges::find(kSystemColors, name, &SystemColor::name);
+  const auto system = std::ranges::find(kSystemColors, name, &SystemColor::name);
   if (system != kSystemColors.end()) return Color::rgb(dark ? system->dark : system->light);
   return std::nullopt;
 }

@@ -65,8 +65,9 @@ std::optional<ReadbackRing::Readback> ReadbackRing::take() {
   --finished_;
   if (slot.signal->state != State::kMapped || context_->lost()) return Readback{.tag = slot.tag};
   lent_ = &slot;
-  const void* data = wgpuBufferGetConstMappedRange(slot.buffer.get(), 0, slot.buffer.size());
-  return Readback{.tag = slot.tag, .bytes = {static_cast<const std::byte*>(data), slot.buffer.size()}};
+  const auto size = static_cast<std::size_t>(slot.buffer.size());
+  const void* data = wgpuBufferGetConstMappedRange(slot.buffer.get(), 0, size);
+  return Readback{.tag = slot.tag, .bytes = {static_cast<const std::byte*>(data), size}};
 }
 
 Result<std::optional<std::span<const std::byte>>> ReadbackRing::try_read() {

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "base/format.h"
+#include "base/sizes.h"
 #include "gpu/context.h"
 
 namespace druse::resident {
@@ -24,7 +25,7 @@ Arena::Arena(std::string_view label, std::uint32_t element_bytes)
 std::uint32_t Arena::allocate(std::size_t count) {
   if (count == 0) return 0;
   const auto first = static_cast<std::uint32_t>(allocator_.allocate(count));
-  mirror_.resize(std::max(mirror_.size(), allocator_.end() * element_units_));
+  mirror_.resize(std::max(mirror_.size(), saturated_size(allocator_.end() * element_units_)));
   return first;
 }
 

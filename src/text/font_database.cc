@@ -89,7 +89,7 @@ std::optional<Match> FontDatabase::match(const std::string& family, const FaceSt
       if (auto found = match_named(std::string(name), style)) return found;
     }
   }
-  const auto* generic = std::ranges::find(kGenerics, generic_family(family), &Generic::name);
+  const auto generic = std::ranges::find(kGenerics, generic_family(family), &Generic::name);
   if (generic == kGenerics.end())
     return match_named(family, style).or_else([&] { return match_named(twin_of(family), style); });
   if (auto chosen = match_named(options_.*generic->option, style)) return chosen;

@@ -17,7 +17,8 @@ constexpr std::uint32_t kLongestSidePx = 32'768;
 constexpr std::uint32_t kMostThreads = 1024;
 
 cpu_filter::Surface surface_in(void* memory, const Shape& shape) {
-  return {{static_cast<std::uint8_t*>(memory), shape.width, shape.height, shape.bytes() / shape.height},
+  return {{static_cast<std::uint8_t*>(memory), shape.width, shape.height,
+           static_cast<std::size_t>(shape.bytes() / shape.height)},
           shape.format == Format::kRgba16Float};
 }
 

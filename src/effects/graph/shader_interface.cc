@@ -44,7 +44,8 @@ bool read_initial(std::string_view comment, Field& field) {
   comment.remove_prefix(1);
   for (std::uint32_t i = 0; i < field.components; ++i) {
     skip(comment, " \t,");
-    const auto [end, error] = double_from_chars(comment.data(), comment.data() + comment.size(), field.initial[i]);
+    const auto [end, error] =
+        double_from_chars(comment.data(), comment.data() + comment.size(), field.initial[i]);
     if (error != std::errc() || !std::isfinite(field.initial[i])) return false;
     comment.remove_prefix(static_cast<std::size_t>(end - comment.data()));
   }

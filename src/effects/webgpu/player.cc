@@ -128,7 +128,7 @@ Status Player::upload(const Clock& clock) {
   const std::span<const std::byte> plan = plan_.bytes(plan_offset_);
   arena_bytes_.insert(arena_bytes_.end(), plan.begin(), plan.end());
   if (arena_.size() < arena_bytes_.size()) {
-    arena_bytes_.reserve(std::max(2 * arena_bytes_.size(), kLeastArenaBytes));
+    arena_bytes_.reserve(std::max<std::size_t>(2 * arena_bytes_.size(), kLeastArenaBytes));
     arena_ =
         context_.create_buffer("effects arena", arena_bytes_.capacity(),
                                WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst);

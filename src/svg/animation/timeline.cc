@@ -51,7 +51,7 @@ std::string_view initial_value(std::string_view property) {
       {"scale", "none"},
       {"filter", "none"},
   });
-  const auto* found =
+  const auto found =
       std::ranges::find_if(kValues, [&](const auto& entry) { return property.ends_with(entry.first); });
   return found != kValues.end() ? found->second : "unset";
 }

@@ -58,7 +58,7 @@ constexpr auto kTags = std::to_array<std::pair<std::string_view, Tag>>({
 });
 
 Tag svg_tag(std::string_view local) {
-  const auto* known = std::ranges::find(kTags, local, &std::pair<std::string_view, Tag>::first);
+  const auto known = std::ranges::find(kTags, local, &std::pair<std::string_view, Tag>::first);
   if (known != kTags.end()) return known->second;
   return local.starts_with("fe") ? Tag::kFilterPart : Tag::kUnknown;
 }

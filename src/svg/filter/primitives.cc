@@ -305,7 +305,7 @@ constexpr auto kKinds = std::to_array<Kind>({
 }  // namespace
 
 std::optional<PrimitiveElement> read_primitive(const Context& context, const Rect& unit_box) {
-  const auto* kind = std::ranges::find(kKinds, context.element.local_name(), &Kind::name);
+  const auto kind = std::ranges::find(kKinds, context.element.local_name(), &Kind::name);
   if (kind == kKinds.end()) return std::nullopt;
   return PrimitiveElement{kind->read({context, unit_box}), kind->input_count};
 }

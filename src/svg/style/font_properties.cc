@@ -189,7 +189,7 @@ std::optional<std::uint64_t> variants(Reader& reader, std::uint64_t allowed) {
   if (reader.take_keyword("normal")) return 0;
   std::uint64_t bits = 0;
   while (const css::Token token = reader.next()) {
-    const auto* found = std::ranges::find_if(
+    const auto found = std::ranges::find_if(
         kVariants, [&](const Variant& variant) { return token.is_keyword(variant.keyword); });
     bits |= 1ULL << static_cast<unsigned>(found - kVariants.begin());
   }

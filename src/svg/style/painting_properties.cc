@@ -64,7 +64,7 @@ std::optional<std::vector<css::Length>> dashes(Reader& reader, const ValueContex
 std::optional<PaintLayers> paint_order(Reader& reader, const ValueContext& /*context*/) {
   PaintLayers order = InheritedStyle{}.paint_order;
   if (reader.take_keyword("normal")) return order;
-  auto* unplaced = order.begin();
+  auto unplaced = order.begin();
   while (const auto layer = reader.take_one_of("fill stroke markers")) {
     auto* const found = std::find(unplaced, order.end(), static_cast<PaintLayer>(*layer));
     if (found == order.end()) return std::nullopt;
