@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "base/memory_budget.h"
+#include "base/sizes.h"
 
 namespace druse::cpu {
 
@@ -96,7 +97,7 @@ class Buffer {
 
  private:
   [[gnu::noinline]] void grow(std::size_t capacity) {
-    Memory::Allocation larger(*memory_, capacity * sizeof(T));
+    Memory::Allocation larger(*memory_, saturated_size(std::uint64_t{capacity} * sizeof(T)));
     if (size_ != 0) std::memcpy(larger.data(), data(), size_ * sizeof(T));
     allocation_ = std::move(larger);
     capacity_ = capacity;
@@ -118,7 +119,8 @@ class Arena {
   template <typename T>
   T* allocate(std::size_t thread, std::size_t count) {
     static_assert(alignof(T) <= kAlignment);
-    const std::size_t bytes = (count * sizeof(T) + kAlignment - 1) / kAlignment * kAlignment;
+    const std::size_t bytes =
+        (saturated_size(std::uint64_t{count} * sizeof(T)) + kAlignment - 1) / kAlignment * kAlignment;
     std::span<std::byte>& room = cursors_[thread].room;
     if (bytes > room.size()) [[unlikely]] {
       if (bytes > kPageBytes / 4) return reinterpret_cast<T*>(take(bytes).data());

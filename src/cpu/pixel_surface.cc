@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "base/sizes.h"
 #include "base/try.h"
 #include "cpu/straight_alpha.h"
 
@@ -33,14 +34,15 @@ Result<std::shared_ptr<PixelSurface>> PixelSurface::create(std::uint32_t width_p
   // Rows that start on a cache line take a block's row in one write, and threads share no line.
   constexpr std::size_t kLineBytes = 64;
   const std::size_t row_bytes = 4UZ * width_px;
-  Result<Charge> charge = memory != nullptr ? memory->charge("target", row_bytes * height_px) : Charge();
+  const std::size_t used_bytes = rgba8_bytes(width_px, height_px);
+  Result<Charge> charge = memory != nullptr ? memory->charge("target", used_bytes) : Charge();
   DRUSE_TRY(charge);
-  std::size_t bytes = row_bytes * height_px + kLineBytes;
+  std::size_t bytes = used_bytes + kLineBytes;
   PixelBuffer owned = allocate_pixels(bytes);
   void* first = owned.get();
   if (first == nullptr)
     return fail(ErrorCode::kOutOfMemory, formatted("there is no memory for {} x {} px", width_px, height_px));
-  std::align(kLineBytes, row_bytes * height_px, first, bytes);
+  std::align(kLineBytes, used_bytes, first, bytes);
   return std::make_shared<PixelSurface>(
       Pixels{static_cast<std::uint8_t*>(first), width_px, height_px, row_bytes}, std::move(owned),
       std::move(*charge));

@@ -63,7 +63,7 @@ ResolvedPaint resolved(const ConicGradient& gradient) {
 
 ResolvedPaint resolved(const ImagePaint& paint) {
   const Image* image = paint.image.get();
-  if (image == nullptr || image->pixels.size() / 4 < std::size_t{image->width} * image->height)
+  if (image == nullptr || image->pixels.size() / 4 < std::uint64_t{image->width} * image->height)
     return Color::transparent();
   const auto to_paint = (paint.transform * Transform::scale(image->width, image->height)).inverse();
   return to_paint ? ResolvedPaint(ImageFill{*to_paint, &paint}) : Color::transparent();

@@ -427,7 +427,7 @@ TermId Lowering::lower(const fe::Composite& composite) {
 
 TermId Lowering::lower(const fe::ConvolveMatrix& matrix) {
   const PixelRect edges = input(0).subregion;
-  if (matrix.kernel.size() != std::size_t{matrix.columns} * matrix.rows ||
+  if (matrix.kernel.size() != std::uint64_t{matrix.columns} * matrix.rows ||
       matrix.target_x >= matrix.columns || matrix.target_y >= matrix.rows || matrix.divisor == 0 ||
       edges.empty()) {
     return Term::kTransparent;

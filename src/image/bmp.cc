@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/format.h"
+#include "base/sizes.h"
 #include "base/try.h"
 #include "image/codecs.h"
 #include "image/color_space.h"
@@ -67,7 +68,7 @@ std::array<std::uint32_t, 4> read_masks(const BmpHeader& header, Bytes info, std
 
 Result<BmpHeader> read_bmp_header(Bytes bytes) {
   const std::uint32_t header_bytes = little_endian(bytes, kBmpFileHeaderBytes, 4);
-  const std::size_t palette_at = kBmpFileHeaderBytes + header_bytes;
+  const std::size_t palette_at = saturated_size(std::uint64_t{kBmpFileHeaderBytes} + header_bytes);
   const std::size_t data_at = little_endian(bytes, 10, 4);
   if (std::max(palette_at, data_at) >= bytes.size()) return damaged("BMP", kEndsEarly);
   if (header_bytes < kCoreHeaderBytes || data_at < palette_at) return damaged("BMP", "its header is invalid");
@@ -109,13 +110,14 @@ Result<BmpHeader> read_bmp_header(Bytes bytes) {
 
 /// The pixel at an index of a stored row, whose first pixel is in the highest bits of its first byte.
 BmpColor bmp_pixel(const BmpHeader& header, Bytes row, std::size_t x) {
-  const std::size_t bit = x * header.bits;
+  const std::uint64_t bit = std::uint64_t{x} * header.bits;
+  const auto at = static_cast<std::size_t>(bit / 8);
   if (header.bits <= 8) {
-    const unsigned byte = row[bit / 8];
+    const unsigned byte = row[at];
     return header.palette[(byte >> (8 - header.bits - bit % 8)) & ((1U << header.bits) - 1)];
   }
-  if (header.bits == 24) return {row[bit / 8 + 2], row[bit / 8 + 1], row[bit / 8], 255};
-  const std::uint32_t word = little_endian(row, bit / 8, header.bits / 8);
+  if (header.bits == 24) return {row[at + 2], row[at + 1], row[at], 255};
+  const std::uint32_t word = little_endian(row, at, header.bits / 8);
   BmpColor color = kBmpBlack;
   for (std::size_t channel = 0; channel < 4; ++channel) {
     if (const std::uint64_t mask = header.masks[channel]; mask != 0)
@@ -130,8 +132,8 @@ std::uint8_t* stored_row(const BmpHeader& header, Image& image, std::size_t inde
 
 /// Each of these gives the number of rows that the file has.
 std::size_t read_plain_rows(const BmpHeader& header, Image& image) {
-  const std::size_t row_bits = std::size_t{image.width} * header.bits;
-  const std::size_t stride = (row_bits + 31) / 32 * 4;
+  const std::uint64_t row_bits = std::uint64_t{image.width} * header.bits;
+  const auto stride = static_cast<std::size_t>((row_bits + 31) / 32 * 4);
   std::size_t y = 0;
   for (; y < image.height && y * stride + (row_bits + 7) / 8 <= header.data.size(); ++y) {
     const Bytes source = header.data.subspan(y * stride);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "base/sizes.h"
 #include "base/try.h"
 
 namespace druse::render {
@@ -28,11 +29,16 @@ std::uint32_t part_of(std::uint32_t side_px, std::uint64_t most_px) {
 }
 
 Status reserve(Image& image, std::uint32_t width_px, std::uint32_t height_px) {
+  const auto refusal = [&] {
+    return fail(ErrorCode::kOutOfMemory, formatted("there is no memory for {} x {} px", width_px, height_px));
+  };
+  const std::size_t bytes = rgba8_bytes(width_px, height_px);
+  if (bytes > image.pixels.max_size()) return refusal();
   try {
-    image.pixels.reserve(std::size_t{width_px} * height_px * 4);
+    image.pixels.reserve(bytes);
     return {};
   } catch (const std::bad_alloc&) {
-    return fail(ErrorCode::kOutOfMemory, formatted("there is no memory for {} x {} px", width_px, height_px));
+    return refusal();
   }
 }
 

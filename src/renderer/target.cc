@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "base/sizes.h"
 #include "cpu/pixel_surface.h"
 #include "druse/renderer.h"
 #include "renderer/target_read.h"
@@ -22,7 +23,7 @@ class ImageRead final : public renderer::TargetRead<Image, PixelSurface> {
   Result<bool> receive(Image& image) override {
     image.width = surface().width_px;
     image.height = surface().height_px;
-    image.pixels.resize(std::size_t{image.width} * image.height * 4);
+    image.pixels.resize(rgba8_bytes(image.width, image.height));
     surface().read(image);
     return true;
   }

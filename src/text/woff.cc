@@ -34,7 +34,7 @@ Result<std::string> unpack_version_1(Bytes file, Allowance& bytes) {
     const std::size_t offset = field(1);
     const std::size_t packed_size = field(2);
     const std::uint32_t size = field(3);
-    if (offset < kHeaderBytes || offset + packed_size > file.size())
+    if (offset < kHeaderBytes || std::uint64_t{offset} + packed_size > file.size())
       return fail(ErrorCode::kParse, "its WOFF data is cut short");
     if (!bytes.spend(size)) return too_large();
     const std::size_t start = tables.size();

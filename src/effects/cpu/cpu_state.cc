@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "base/sizes.h"
 #include "base/try.h"
 #include "cpu_filter/convert.h"
 #include "effects/graph/half_float.h"
@@ -57,7 +58,7 @@ Result<PixelStorage> CpuState::allocate(std::string_view label, const Shape& sha
   PixelStorage storage;
   storage.shape = shape;
   storage.charge = std::move(*charge);
-  storage.owned = allocate_pixels(shape.bytes());
+  storage.owned = allocate_pixels(saturated_size(shape.bytes()));
   if (!storage.owned) {
     return fail(ErrorCode::kOutOfMemory,
                 formatted("there is no memory left for a picture of {} x {} px", shape.width, shape.height));
@@ -184,8 +185,8 @@ Status CpuState::read_back() {
     DRUSE_TRY(charge);
     frame.charge = std::move(*charge);
   }
-  frame.halves.resize(deep ? shape.bytes() / 2 : 0);
-  frame.bytes.resize(deep ? 0 : shape.bytes());
+  frame.halves.resize(deep ? saturated_size(shape.bytes() / 2) : 0);
+  frame.bytes.resize(deep ? 0 : saturated_size(shape.bytes()));
   void* const memory = deep ? static_cast<void*>(frame.halves.data()) : frame.bytes.data();
   cpu_filter::unpremultiply(pool_, output_.surface, surface_in(memory, shape));
   ++uncollected_;

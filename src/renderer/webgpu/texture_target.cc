@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "base/sizes.h"
 #include "base/try.h"
 #include "druse/renderer.h"
 #include "renderer/target_read.h"
@@ -41,7 +42,7 @@ class TextureRead final : public TargetRead<Image, TextureSurface> {
   Result<bool> receive(Image& image) override {
     image.width = surface().width_px;
     image.height = surface().height_px;
-    image.pixels.resize(std::size_t{image.width} * image.height * 4);
+    image.pixels.resize(rgba8_bytes(image.width, image.height));
     return reader_->read(image);
   }
 
