@@ -95,6 +95,12 @@ Status ErrorLog::take() {
 
 bool ErrorLog::is_answered(Mark mark) const {
   const std::scoped_lock lock(live_logs().mutex);
+  const auto oldest = std::ranges::find(questions_, false, &Question::is_for_pipeline);
+  return oldest == questions_.end() || oldest->scope > mark;
+}
+
+bool ErrorLog::has_compiled(Mark mark) const {
+  const std::scoped_lock lock(live_logs().mutex);
   return questions_.empty() || questions_.front().scope > mark;
 }
 
@@ -111,11 +117,14 @@ void ErrorLog::discard() {
 }
 
 std::optional<Error> ErrorLog::pop_scopes(WGPUDevice device, std::uint32_t count, bool is_dropped,
-                                          const LateErrorHandler& handler) {
+                                          bool is_for_pipeline, const LateErrorHandler& handler) {
   std::unique_lock lock(live_logs().mutex);
   const Mark scope = ++last_scope_;
-  questions_.push_back(
-      {.scope = scope, .missing_answers = count, .is_dropped = is_dropped, .handler = handler});
+  questions_.push_back({.scope = scope,
+                        .missing_answers = count,
+                        .is_dropped = is_dropped,
+                        .is_for_pipeline = is_for_pipeline,
+                        .handler = handler});
   lock.unlock();
 
   const auto on_answer = [](WGPUPopErrorScopeStatus, WGPUErrorType type, WGPUStringView message, void* number,

@@ -44,8 +44,11 @@ class ErrorLog {
 
   /// Stands for all the calls so far.
   Mark mark() const { return last_scope_; }
-  /// Whether their errors, if any, have arrived.
+  /// Whether their errors, if any, have arrived, but for those of pipelines. In a browser these take as long
+  /// as compiling does, and work that used an invalid pipeline has an error of its own.
   bool is_answered(Mark mark) const;
+  /// The same, with those of pipelines.
+  bool has_compiled(Mark mark) const;
   /// How many errors have arrived late. When it rises, anything that was made before may be invalid.
   std::uint64_t late_count() const { return late_count_; }
   /// The latest of those.
@@ -63,13 +66,14 @@ class ErrorLog {
     std::uint32_t missing_answers = 0;
     bool is_late = false;  ///< Its ErrorScope has stopped listening.
     bool is_dropped = false;
+    bool is_for_pipeline = false;
     LateErrorHandler handler = {};
     std::optional<Error> error = {};
   };
 
   /// Pops `count` scopes, and returns their first error if they are answered at once.
   std::optional<Error> pop_scopes(WGPUDevice device, std::uint32_t count, bool is_dropped,
-                                  const LateErrorHandler& handler);
+                                  bool is_for_pipeline, const LateErrorHandler& handler);
   void answer(Mark scope, WGPUErrorType type, std::string_view message);
   /// Learns of a loss, or of memory that ran out, whether or not anyone wants the error.
   void note(WGPUErrorType type, std::string_view message);

@@ -32,7 +32,8 @@ std::optional<Error> ErrorScope::take(const LateErrorHandler& handler) {
   open_scope = nullptr;
   const bool is_dropped = errors_ == Errors::kDropped;
   if (context_.pushes_scopes_) {
-    error_ = context_.errors().pop_scopes(context_.device(), kFilters.size(), is_dropped, handler);
+    error_ = context_.errors().pop_scopes(context_.device(), kFilters.size(), is_dropped,
+                                          errors_ == Errors::kOfPipeline, handler);
     context_.scope_mutex_.unlock();
   }
   return std::move(error_);

@@ -18,7 +18,7 @@ class Context;
 /// error scopes under a lock, and if those are answered late the error goes to the device's ErrorLog.
 class ErrorScope {
  public:
-  enum class Errors : std::uint8_t { kKept, kDropped };
+  enum class Errors : std::uint8_t { kKept, kOfPipeline, kDropped };
 
   explicit ErrorScope(Context& context, Errors errors = Errors::kKept);
   /// Leaves an error that was not taken with the log, for the next submit.
@@ -32,7 +32,7 @@ class ErrorScope {
 
   /// Where an uncaptured error goes. Null unless this thread has a scope open on that log's device.
   static ErrorScope* open_on_this_thread(const ErrorLog& log);
-  bool wants_error() const { return errors_ == Errors::kKept && !error_; }
+  bool wants_error() const { return errors_ != Errors::kDropped && !error_; }
   void set_error(Error error) { error_ = std::move(error); }
 
  private:

@@ -1,7 +1,7 @@
 #pragma once
 
 // What standard webgpu.h leaves to its host, or what one implementation does in its own way. Each host has
-// one file that defines these: wgpu_native.cc.
+// one file that defines these: native/wgpu_native.cc and wasm/host.cc.
 
 #include <webgpu.h>
 

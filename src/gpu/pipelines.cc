@@ -55,7 +55,7 @@ PipelineLayout Context::create_pipeline_layout(std::initializer_list<WGPUBindGro
 
 Result<ComputePipeline> Context::create_compute_pipeline(std::string_view label, const Shader& shader,
                                                          const ComputePipelineSpec& spec) {
-  ErrorScope scope(*this);
+  ErrorScope scope(*this, ErrorScope::Errors::kOfPipeline);
   ++pipeline_creates_;
   const PipelineLayout layout = create_pipeline_layout(spec.layouts);
   const WGPUComputePipelineDescriptor descriptor = {.label = to_wgpu(label),
@@ -80,7 +80,7 @@ Result<RenderPipeline> Context::create_render_pipeline(std::string_view label, s
                                                        const RenderPipelineSpec& spec) {
   auto shader = create_shader(label, wgsl, spec.on_late_error);
   DRUSE_TRY(shader);
-  ErrorScope scope(*this);
+  ErrorScope scope(*this, ErrorScope::Errors::kOfPipeline);
   ++pipeline_creates_;
   const PipelineLayout layout = create_pipeline_layout(spec.layouts);
   constexpr WGPUBlendComponent kOver = {.operation = WGPUBlendOperation_Add,

@@ -48,7 +48,7 @@ def test_only_the_gpu_layer_calls_webgpu():
 
 
 def test_one_file_uses_the_extensions_of_wgpu():
-    assert sources_with(r"<wgpu\.h>") == {"gpu/wgpu_native.cc"}
+    assert sources_with(r"<wgpu\.h>") == {"gpu/native/wgpu_native.cc"}
 
 
 def test_one_file_starts_threads():

@@ -43,7 +43,7 @@ Status start_compiling(DeviceState& state) {
 
 bool has_verdict(DeviceState& state) {
   return state.compilation->is_done() &&
-         (state.context.lost() || state.context.errors().is_answered(state.compiled_at));
+         (state.context.lost() || state.context.errors().has_compiled(state.compiled_at));
 }
 
 /// Swaps the compiled program in. If a shader failed, its node goes back to the one before, so that the

@@ -1,4 +1,4 @@
-#include "gpu/environment_override.h"
+#include "gpu/native/environment_override.h"
 
 #include <unistd.h>
 

@@ -14,7 +14,7 @@
 #include <string>
 #include <string_view>
 
-#include "gpu/environment_override.h"
+#include "gpu/native/environment_override.h"
 
 namespace druse {
 namespace {
