@@ -241,16 +241,9 @@ Result<Document> SvgInput::load(const std::string& file, const Deadline& deadlin
 Result<Area> SvgInput::area(const Document& document) const {
   const Size page = document.size();
   if (!view_box_) return Area::page(page);
-  const std::optional<Transform> to_user_space = document.user_transform().inverse();
-  // A box can be a millionth of a unit wide, so it takes its size from the page and only its shape is its
-  // own.
-  const double scale = std::min(page.width / view_box_->width, page.height / view_box_->height);
-  const Transform from_user_space =
-      Transform::scale(scale) * Transform::translate(-view_box_->x, -view_box_->y);
-  if (!to_user_space || !from_user_space.is_finite()) {
-    return fail(ErrorCode::kInvalidArgument, "--view-box is too small or too far away for this document");
-  }
-  return Area{{view_box_->width * scale, view_box_->height * scale}, from_user_space * *to_user_space};
+  if (const std::optional<Area> box = Area::view_box(*view_box_, page, document.user_transform()))
+    return *box;
+  return fail(ErrorCode::kInvalidArgument, "--view-box is too small or too far away for this document");
 }
 
 Result<Framing> SvgInput::frame_in_square(const Document& document, std::uint32_t size_px) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -23,6 +24,13 @@ namespace druse {
 class InputFiles;
 
 enum class ColorScheme : std::uint8_t { kLight, kDark };
+
+/// Gives the bytes of a file that a document links to, or nothing if they have not arrived yet. An error's
+/// message finishes a warning about the link, as "there is no such file" does.
+///
+/// `url` is as it was written, without its fragment. One in a linked file is joined to that file's URL. It
+/// can be anything that the document's author chose, such as "../../secret" or "http://localhost/".
+using LinkResolver = std::function<Result<std::optional<std::string>>(std::string_view url)>;
 
 struct LoadOptions {
   double dpi = 96;
@@ -59,6 +67,10 @@ struct LoadOptions {
   bool crisp_shapes = false;      ///< No anti-aliasing.
   bool crisp_text = false;        ///< The same for SVG's text.
   bool pixelated_images = false;  ///< The nearest pixel, in place of smooth scaling.
+
+  /// Supplies all linked files, in place of the disk and its folders. Edits call it too, and it must leave
+  /// the document alone.
+  LinkResolver resolve_link = {};
 };
 
 /// Any CSS colour, such as "crimson", "#f008" or "oklch(70% 0.1 200)".
@@ -95,6 +107,10 @@ class Document {
   /// From the root's user space (that of its `viewBox`) to the scene's space.
   Transform user_transform() const;
   std::span<const Warning> warnings() const;
+  /// Looks again for the linked files and fonts that were missing, and takes back the warnings about those
+  /// that it finds. Elements and edits stay. It takes about as long as loading. If what it finds is past a
+  /// limit it fails, and the scene is incomplete until a call or an edit succeeds.
+  [[nodiscard]] Status retry_missing();
 
   /// The node drawn for the element with this id, or an empty one.
   Node node(std::string_view id) const;
@@ -109,6 +125,8 @@ class Document {
   /// The seconds that it takes each animation to end or, if it never does, to come round once.
   /// Zero for a still picture.
   [[nodiscard]] Result<double> animation_duration();
+  /// Whether some animation never ends.
+  [[nodiscard]] Result<bool> animation_is_endless();
 
   // Editing goes through Element.
 

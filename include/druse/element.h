@@ -40,6 +40,8 @@ class Element {
   Element next_sibling() const;
   /// Without a prefix.
   [[nodiscard]] Result<std::string> tag() const;
+  /// Where it starts in the file, from 1.
+  [[nodiscard]] Result<std::uint32_t> line() const;
 
   /// Parses one element, with all inside it, and adds it as the last child or just before `before`.
   /// It may use the namespace prefixes that are declared around it.

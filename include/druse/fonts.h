@@ -3,15 +3,25 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "druse/result.h"
 
 namespace druse {
 
 namespace text {
 class FontDatabase;
 }
+
+/// A font file in memory.
+struct FontData {
+  std::string name;  ///< For lists and messages.
+  std::string bytes;
+};
 
 struct FontOptions {
   bool system_fonts = true;
@@ -29,6 +39,12 @@ struct FontOptions {
 
   /// Glyph outlines are kept between documents up to this size, the least recently used going first.
   std::size_t glyph_cache_bytes = std::size_t{32} << 20U;
+
+  /// Further fonts of your own, which come before `files`.
+  std::vector<FontData> data = {};
+  /// For a build that carries no font, as WebAssembly's. It is called whenever text needs DejaVu Sans, until
+  /// it gives that file, which must last as long as the program. See Document::retry_missing().
+  std::function<std::string_view()> last_resort_font = {};
 };
 
 struct FontInfo {
@@ -56,6 +72,8 @@ class Fonts {
   Fonts& operator=(const Fonts&) = delete;
 
   std::vector<FontInfo> list();
+  /// The files that have so far been found unusable. Documents with text warn of them too.
+  std::vector<Warning> problems() const;
   FontCounters counters() const;
 
   /// For Druse's own layers.

@@ -18,6 +18,10 @@ struct Area {
   static Area page(Size size);
   /// Exactly this rectangle of the scene.
   static Area around(const Rect& rect);
+  /// A rectangle of the root's user space: see Document::user_transform(). It can be a millionth of a unit
+  /// wide, so only its shape is its own, and it is sized to fit the page. Nothing if it is too small or too
+  /// far away.
+  static std::optional<Area> view_box(const Rect& box, Size page, const Transform& user_transform);
 };
 
 /// The size asked for. One side alone keeps the aspect ratio, both are a box to fit inside, and either

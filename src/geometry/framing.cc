@@ -44,6 +44,14 @@ Area Area::around(const Rect& rect) {
   return {{rect.width, rect.height}, Transform::translate(-rect.x, -rect.y)};
 }
 
+std::optional<Area> Area::view_box(const Rect& box, Size page, const Transform& user_transform) {
+  const std::optional<Transform> to_user_space = user_transform.inverse();
+  const double scale = std::min(page.width / box.width, page.height / box.height);
+  const Transform from_user_space = Transform::scale(scale) * Transform::translate(-box.x, -box.y);
+  if (!to_user_space || !from_user_space.is_finite()) return std::nullopt;
+  return Area{{box.width * scale, box.height * scale}, from_user_space * *to_user_space};
+}
+
 std::optional<Framing> Framing::cropped(const Rect& rect) const {
   const Rect touched = transform.map_bounds(rect);
   const Rect whole = {0, 0, static_cast<double>(width_px), static_cast<double>(height_px)};

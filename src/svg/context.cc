@@ -33,6 +33,10 @@ auto read_attribute(const Context& context, AttributeId attribute, const Read& r
   });
 }
 
+Warning not_drawn_warning(const Element& element, std::string_view what, std::string_view reason) {
+  return {formatted("{} not drawn: {}", what, reason), element.location(), true};
+}
+
 }  // namespace
 
 Scene& Context::scene() const { return converter.scene(); }
@@ -125,8 +129,10 @@ std::optional<AspectRatio> Context::aspect_ratio() const {
 
 const Element* Context::find(std::string_view url) const {
   const Result<const Element*> target = converter.find(element, url);
-  if (!target) warn(formatted("reference {} is ignored: {}", excerpt(url), target.error().message));
-  return target.value_or(nullptr);
+  if (target) return *target;
+  converter.report().warn_of_missing(
+      {formatted("reference {} is ignored: {}", excerpt(url), target.error().message), element.location()});
+  return nullptr;
 }
 
 const Element* Context::find(std::string_view url, Tag tag, std::string_view name) const {
@@ -148,7 +154,11 @@ void Context::warn_invalid(AttributeId attribute) const {
 }
 
 void Context::not_drawn(std::string_view what, std::string_view reason) const {
-  converter.report().warn({formatted("{} not drawn: {}", what, reason), element.location(), true});
+  converter.report().warn(not_drawn_warning(element, what, reason));
+}
+
+void Context::missing(std::string_view what, std::string_view reason) const {
+  converter.report().warn_of_missing(not_drawn_warning(element, what, reason));
 }
 
 double resolve_in(Units units, const css::Length& length, Axis axis, const Context& context) {

@@ -69,6 +69,8 @@ struct Context {
   void warn_invalid(AttributeId attribute) const;
   /// Warns: "`what` not drawn: `reason`".
   void not_drawn(std::string_view what, std::string_view reason) const;
+  /// The same for lack of a linked file or a font: see Report::warn_of_missing().
+  void missing(std::string_view what, std::string_view reason) const;
 };
 
 /// A length in `units`: in user space, or as a fraction of a bounding box.

@@ -119,9 +119,8 @@ Result<const SourceFile*> Converter::open_linked(const Element& from, std::strin
   if (!path) return std::unexpected(path.error());
   const auto [entry, added] = linked_files_.try_emplace(*path);
   if (added) {
-    entry->second = load(from, url).and_then([&](const Resource& resource) {
-      return open(resource.bytes, path->string(), {path->parent_path()});
-    });
+    entry->second = load(from, url).and_then(
+        [&](const Resource& resource) { return open(resource.bytes, path->string(), {resource.folder}); });
   }
   return entry->second;
 }
@@ -179,6 +178,23 @@ void Converter::reload_sheets() {
   cache_->invalidate_style_sheets();
   load_sheets(*document_, options_, links_, report_);
   document_->styler->measure_fonts(*this, document_->dom);
+}
+
+void Converter::forget_missing() {
+  restart();
+  report_.forget_missing();
+  std::erase_if(linked_files_, [](const auto& entry) { return !entry.second; });
+  cache_->images.forget_failures();
+  cache_->invalidate_style_sheets();
+  for (const auto& [dom, file] : files_) {
+    if (file.get() == document_) continue;
+    for (const Element* element = &dom->root(); element != nullptr; element = element->following()) {
+      cache_->invalidate(scene_, *element);
+      forget_style(*element);
+    }
+    load_sheets(*file, options_, links_, report_);
+    file->styler->measure_fonts(*this, *dom);
+  }
 }
 
 void Converter::restart() {

@@ -104,6 +104,8 @@ class Converter {
   bool is_referenced(std::string_view id) const { return referrers_.contains(id); }
   void forget_style(const Element& element) { document_styles_.erase(&element); }
   void reload_sheets();
+  /// Drops all that rests on a missing link or font, but for what reload_sheets() does.
+  void forget_missing();
   /// Clears the error, renews the limits and drops what selectors remember.
   void restart();
 

@@ -78,6 +78,8 @@ Transform Document::user_transform() const { return editor_->updater().root().us
 
 std::span<const Warning> Document::warnings() const { return editor_->converter().report().warnings(); }
 
+Status Document::retry_missing() { return editor_->retry_missing(); }
+
 Node Document::node(std::string_view id) const {
   return Element(editor_, editor_->updater().file().dom.find(id)).node();
 }
@@ -102,7 +104,13 @@ std::optional<ElementInfo> Document::element_info(Node node) const {
 
 Status Document::seek(double seconds) { return svg::animation::seek(*editor_, seconds); }
 
-Result<double> Document::animation_duration() { return svg::animation::duration(*editor_); }
+Result<double> Document::animation_duration() {
+  return svg::animation::read_timeline(*editor_).transform(&svg::animation::Timeline::duration);
+}
+
+Result<bool> Document::animation_is_endless() {
+  return svg::animation::read_timeline(*editor_).transform(&svg::animation::Timeline::is_endless);
+}
 
 Element Document::root() { return {editor_, &editor_->updater().file().dom.root()}; }
 

@@ -72,7 +72,7 @@ std::string link_name(std::string_view url) {
 }
 
 void warn_of_missing_image(const Context& context, std::string_view url, const Error& error) {
-  context.not_drawn(link_name(url), to_string(error));
+  context.missing(link_name(url), to_string(error));
 }
 
 void warn_of_flaws(const Context& context, std::string_view url, const DecodedImage& decoded) {
@@ -95,6 +95,12 @@ void ImageCache::collect_garbage() {
     return !decoded || decoded->raster.use_count() == 1;
   });
   kept_count = by_source.size();
+}
+
+void ImageCache::forget_failures() {
+  by_element.clear();
+  std::erase_if(by_source, [](const auto& entry) { return !entry.second; });
+  kept_count = 0;
 }
 
 std::optional<NaturalSize> natural_size(const Context& context, std::string_view url) {

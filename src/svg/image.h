@@ -27,6 +27,7 @@ struct DecodedImage {
 struct ImageCache {
   /// Drops the failures, and the raster images that no paint holds.
   void collect_garbage();
+  void forget_failures();
 
   std::unordered_map<std::string, Result<DecodedImage>> by_source;  ///< By data URL or real path.
   /// Points into `by_source`, and saves hashing a long URL again.

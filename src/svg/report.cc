@@ -40,13 +40,24 @@ Report::Report(const LoadLimits& limits, Deadline deadline)
 void Report::warn(Warning warning) {
   if (messages_.contains(warning.message)) return;
   if (warnings_.size() < kMaxWarnings) {
-    messages_.insert(warning.message);
+    messages_.emplace(warning.message, false);
     warnings_.push_back(std::move(warning));
     return;
   }
   if (warnings_.size() == kMaxWarnings)
     warnings_.push_back({"further warnings are left out", warning.location});
   warnings_.back().not_drawn = warnings_.back().not_drawn || warning.not_drawn;
+}
+
+void Report::warn_of_missing(Warning warning) {
+  const std::size_t count = messages_.size();
+  warn(std::move(warning));
+  if (messages_.size() != count) messages_[warnings_.back().message] = true;
+}
+
+void Report::forget_missing() {
+  if (std::erase_if(messages_, [](const auto& entry) { return entry.second; }) == 0) return;
+  std::erase_if(warnings_, [this](const Warning& warning) { return !messages_.contains(warning.message); });
 }
 
 void Report::fail(Error error) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "base/allowance.h"
@@ -48,6 +48,10 @@ class Report {
 
   /// A message is kept once, at the first place it arose.
   void warn(Warning warning);
+  /// For what a linked file or a font would put right, if it came.
+  void warn_of_missing(Warning warning);
+  /// Takes those warnings back, before the document is converted again.
+  void forget_missing();
   void fail(Error error);
   bool failed() const { return error_.has_value(); }
   /// The error, which names `file` if it named none.
@@ -97,7 +101,7 @@ class Report {
   std::array<Allowance, kLoadLimitFields.size() + 1> allowances_;
   std::optional<Error> error_;
   std::vector<Warning> warnings_;
-  std::unordered_set<std::string> messages_;
+  std::unordered_map<std::string, bool> messages_;  ///< With whether each is of something missing.
 };
 
 }  // namespace druse::svg

@@ -85,14 +85,13 @@ class SheetLoader {
     if (!spend(kPartsPerLink)) return std::nullopt;
     Result<Resource> resource = links_.load(url, folder.empty() ? file_.base : LinkBase{folder});
     if (!resource) {
-      report_.warn(
+      report_.warn_of_missing(
           {formatted("style sheet {} not read: {}", excerpt(url), resource.error().message), location, true});
       return std::nullopt;
     }
-    if (!resource->file.empty())
-      note_files_named_in_css(resource->bytes, {resource->file.parent_path()}, links_);
+    if (!resource->file.empty()) note_files_named_in_css(resource->bytes, {resource->folder}, links_);
     const std::string name = resource->file.empty() ? excerpt(url) : resource->file.string();
-    return css::SheetSource{std::move(resource->bytes), {name, 1}, resource->file.parent_path().string()};
+    return css::SheetSource{std::move(resource->bytes), {name, 1}, resource->folder.string()};
   }
 
   SourceFile& file_;

@@ -43,8 +43,8 @@ Node convert_use(const Context& context) {
   if (!url) return {};
   const Result<const Element*> found = context.converter.find(context.element, *url);
   if (!found || (*found)->contains(context.element)) {
-    context.not_drawn(formatted("<use> of {}", excerpt(*url)),
-                      found ? "it contains itself" : found.error().message);
+    context.missing(formatted("<use> of {}", excerpt(*url)),
+                    found ? "it contains itself" : found.error().message);
     return {};
   }
   const Element& target = **found;

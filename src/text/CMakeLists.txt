@@ -1,7 +1,12 @@
 pkg_check_modules(druse_typography REQUIRED IMPORTED_TARGET fribidi libwoff2dec libutf8proc libdeflate)
 find_package(harfbuzz REQUIRED)
+druse_layer(text DEPENDS geometry LIBRARIES harfbuzz::harfbuzz PkgConfig::druse_typography)
+if(EMSCRIPTEN)
+  return()
+endif()
+
 find_package(Fontconfig REQUIRED)
-druse_layer(text DEPENDS geometry LIBRARIES harfbuzz::harfbuzz PkgConfig::druse_typography Fontconfig::Fontconfig)
+target_link_libraries(druse_text PRIVATE Fontconfig::Fontconfig)
 
 # The last-resort font is compiled in, so that text appears wherever the library is copied.
 find_file(DRUSE_LAST_RESORT_FONT DejaVuSans.ttf PATH_SUFFIXES fonts share/fonts/truetype/dejavu REQUIRED)

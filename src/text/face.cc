@@ -40,7 +40,7 @@ bool tables_fit(Bytes file, unsigned index) {
   const std::size_t table_count = read_number(file, header + 4, 2);
   for (std::size_t table = 0; table < table_count; ++table) {
     const std::size_t entry = header + 12 + 16 * table;
-    if (std::size_t{read_number(file, entry + 8, 4)} + read_number(file, entry + 12, 4) > file.size())
+    if (std::uint64_t{read_number(file, entry + 8, 4)} + read_number(file, entry + 12, 4) > file.size())
       return false;
   }
   return true;
@@ -67,7 +67,12 @@ void add_names(std::vector<std::string>& names, hb_face_t* face, hb_ot_name_id_t
 
 Result<FontFile> FontFile::open(FileSystem& files, const std::filesystem::path& file) {
   Result<MappedFile> mapped = files.map(file);
-  hb_blob_t* blob = mapped ? blob_of(std::move(*mapped)) : nullptr;
+  if (!mapped) return fail(ErrorCode::kIo, "it cannot be read");
+  return open(std::move(*mapped));
+}
+
+Result<FontFile> FontFile::open(MappedFile file) {
+  hb_blob_t* blob = blob_of(std::move(file));
   if (blob == nullptr) return fail(ErrorCode::kIo, "it cannot be read");
   Allowance unpacked_bytes(UINT32_MAX);  // What a blob can hold.
   return adopt(blob, unpacked_bytes);
@@ -75,13 +80,6 @@ Result<FontFile> FontFile::open(FileSystem& files, const std::filesystem::path& 
 
 Result<FontFile> FontFile::copy(std::string_view bytes, Allowance& unpacked_bytes) {
   return adopt(hb_blob_create(bytes.data(), static_cast<unsigned>(bytes.size()), HB_MEMORY_MODE_DUPLICATE,
-                              nullptr, nullptr),
-               unpacked_bytes);
-}
-
-Result<FontFile> FontFile::borrow(std::string_view bytes) {
-  Allowance unpacked_bytes;
-  return adopt(hb_blob_create(bytes.data(), static_cast<unsigned>(bytes.size()), HB_MEMORY_MODE_READONLY,
                               nullptr, nullptr),
                unpacked_bytes);
 }
@@ -101,21 +99,25 @@ Result<FontFile> FontFile::adopt(hb_blob_t* blob, Allowance& unpacked_bytes) {
 
 unsigned FontFile::face_count() const { return hb_face_count(blob_.get()); }
 
+Face::Face(hb_blob_t* blob, unsigned index) {
+  const Handle<hb_face_t, hb_face_destroy> face(hb_face_create(blob, index));
+  static std::atomic<std::uint64_t> next_id = 1;
+  id_ = next_id++;
+  font_.reset(hb_font_create(face.get()), hb_font_destroy);
+  hb_font_make_immutable(handle());
+}
+
+Face Face::blank() { return Face(hb_blob_get_empty(), 0); }
+
 Result<Face> Face::load(const FontFile& file, unsigned index) {
   if (!tables_fit(bytes_of(file.blob_.get()), index)) return fail(ErrorCode::kParse, "it is cut short");
-  const Handle<hb_face_t, hb_face_destroy> handle(hb_face_create(file.blob_.get(), index));
-  static std::atomic<std::uint64_t> next_id = 1;
-  Face face;
-  face.id_ = next_id++;
-  face.font_.reset(hb_font_create(handle.get()), hb_font_destroy);
-  hb_font_make_immutable(face.handle());
-
+  Face face(file.blob_.get(), index);
   for (const std::string_view table : {"cmap", "head", "hhea", "hmtx", "maxp"}) {
     if (!face.has_table(tag(table))) return fail(ErrorCode::kParse, formatted("it has no {} table", table));
   }
   const bool has_outlines = (face.has_table(tag("glyf")) && face.has_table(tag("loca"))) ||
                             face.has_table(tag("CFF ")) || face.has_table(tag("CFF2"));
-  if (hb_face_get_glyph_count(handle.get()) == 0 || !(has_outlines || face.has_color())) {
+  if (hb_face_get_glyph_count(hb_font_get_face(face.handle())) == 0 || !(has_outlines || face.has_color())) {
     return fail(ErrorCode::kParse, "it has no glyphs");
   }
   return face;

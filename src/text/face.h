@@ -23,10 +23,9 @@ class FontFile {
  public:
   /// Maps the file rather than reading it.
   [[nodiscard]] static Result<FontFile> open(FileSystem& files, const std::filesystem::path& file);
+  [[nodiscard]] static Result<FontFile> open(MappedFile file);
   /// A WOFF file spends what it unpacks to.
   [[nodiscard]] static Result<FontFile> copy(std::string_view bytes, Allowance& unpacked_bytes);
-  /// `bytes` must last as long as the program.
-  [[nodiscard]] static Result<FontFile> borrow(std::string_view bytes);
 
   unsigned face_count() const;
 
@@ -48,6 +47,8 @@ class Face {
  public:
   /// Fails when a table that drawing needs is missing or cut short.
   [[nodiscard]] static Result<Face> load(const FontFile& file, unsigned index);
+  /// One with no glyphs.
+  static Face blank();
 
   /// Never reused within a process.
   std::uint64_t id() const { return id_; }
@@ -63,6 +64,8 @@ class Face {
   hb_font_t* handle() const { return font_.get(); }
 
  private:
+  explicit Face(hb_blob_t* blob, unsigned index);
+
   std::uint64_t id_ = 0;
   std::shared_ptr<hb_font_t> font_;
 };

@@ -5,6 +5,7 @@
 #include <cassert>
 #include <tuple>
 
+#include "text/families.h"
 #include "text/last_resort_font.h"
 
 namespace druse::text {
@@ -27,22 +28,10 @@ constexpr std::array<Generic, 5> kGenerics = {{
     {"fantasy", &FontOptions::fantasy_family, "Impact"},
 }};
 
-/// Families with the same metrics, which browsers take for each other. Diagram tools name the first ones.
-constexpr auto kTwins = std::to_array<std::pair<std::string_view, std::string_view>>(
-    {{"helvetica", "arial"}, {"times", "timesnewroman"}, {"courier", "couriernew"}});
-
 /// What `math` stands for, in order. With none of them it is `serif`.
 constexpr auto kMathFamilies =
     std::to_array<std::string_view>({"Latin Modern Math", "STIX Two Math", "Cambria Math", "Libertinus Math",
                                      "Noto Sans Math", "DejaVu Math TeX Gyre"});
-
-std::string twin_of(const std::string& family) {
-  const std::string key = family_key(family);
-  for (const auto& [one, other] : kTwins) {
-    if (key == one || key == other) return std::string(key == one ? other : one);
-  }
-  return {};
-}
 
 /// Documents choose the languages, so the rankings kept for them need a cap.
 constexpr std::size_t kMaxRankings = 64;
@@ -52,28 +41,13 @@ bool is_font_file(const fs::path& file) {
   return std::ranges::contains(kExtensions, family_key(file.extension().string()));
 }
 
-}  // namespace
-
-std::string_view generic_family(std::string_view name) {
-  constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"sans", "sans-serif"},
-      {"system-ui", "sans-serif"},
-      {"ui-sans-serif", "sans-serif"},
-      {"ui-rounded", "sans-serif"},
-      {"ui-serif", "serif"},
-      {"math", "serif"},
-      {"mono", "monospace"},
-      {"ui-monospace", "monospace"},
+Result<Face> first_face(std::string_view lasting_bytes) {
+  return FontFile::open({lasting_bytes, nullptr}).and_then([](const FontFile& file) {
+    return Face::load(file, 0);
   });
-  const std::string key = family_key(name);
-  for (const Generic& generic : kGenerics) {
-    if (key == generic.name) return generic.name;
-  }
-  for (const auto& [synonym, generic] : kSynonyms) {
-    if (key == synonym) return generic;
-  }
-  return {};
 }
+
+}  // namespace
 
 FontDatabase::FontDatabase(FontOptions options, FileSystem& files, std::unique_ptr<SystemFonts> system)
     : options_(std::move(options)),
@@ -91,9 +65,12 @@ std::optional<Match> FontDatabase::match(const std::string& family, const FaceSt
   }
   const auto generic = std::ranges::find(kGenerics, generic_family(family), &Generic::name);
   if (generic == kGenerics.end())
-    return match_named(family, style).or_else([&] { return match_named(twin_of(family), style); });
+    return match_named(family, style).or_else([&] { return match_alike(family, style); });
   if (auto chosen = match_named(options_.*generic->option, style)) return chosen;
-  if (!system_) return match_named(std::string(generic->customary), style);
+  if (!system_) {
+    if (auto match = match_named(std::string(generic->customary), style)) return match;
+    return match_design(generic->name, style);
+  }
 
   if (const std::string key = family_key(family); key == "system-ui") {
     if (auto match = first_installed(system_->preferences(key, {}), style)) return match;
@@ -102,7 +79,7 @@ std::optional<Match> FontDatabase::match(const std::string& family, const FaceSt
   const std::vector<std::string> preferred = system_->preferences(std::string(generic->name), {});
   for (const std::string& name : preferred) {
     const auto named = by_family_.find(family_key(name));
-    if (named == by_family_.end() || named->second.front() == &entries_.back()) continue;
+    if (named == by_family_.end() || is_built_in(named->second.front())) continue;
     if (auto match = best_named(by_family_, name, style)) return match;
   }
   return match_named(std::string(generic->customary), style).or_else([&] {
@@ -128,30 +105,29 @@ std::optional<Match> FontDatabase::fallback(const FallbackQuery& query) {
     }
     const bool wrong_language =
         !query.language.empty() && entry->system && !entry->system->supports_language(query.language);
-    const bool is_last_resort = entry == &entries_.back();
-    return std::tuple(entry->has_color != query.as_emoji, is_last_resort, entry->system != nullptr,
+    return std::tuple(entry->has_color != query.as_emoji, is_built_in(entry), entry->system != nullptr,
                       wrong_language, rank, style_distance(entry->traits, query.style));
   };
 
   std::vector<Entry*> candidates;
   for (Entry& entry : entries_) {
-    if (entry.system ? entry.system->has_character(query.character)
-                     : entry.face->has_character(query.character)) {
-      candidates.push_back(&entry);
-    }
+    // The built-in font, which has no colour, is not opened to ask unless it comes to that.
+    const bool may_have = is_built_in(&entry) ? !query.as_emoji
+                          : entry.system      ? entry.system->has_character(query.character)
+                                              : entry.face->has_character(query.character);
+    if (may_have) candidates.push_back(&entry);
   }
   while (!candidates.empty()) {
     const auto best = std::ranges::min_element(candidates, {}, cost);
-    if (auto match = open(**best)) return match;
+    std::optional<Match> match = open(**best);
+    if (match && (!is_built_in(*best) || match->face.has_character(query.character))) return match;
     candidates.erase(best);
   }
   return std::nullopt;
 }
 
-Match FontDatabase::last_resort() {
-  const std::scoped_lock lock(mutex_);
-  scan();
-  return {*entries_.back().face, entries_.back().traits};
+Match FontDatabase::last_resort(const FaceStyle& style, const std::string& generic) {
+  return fallback({U' ', false, style, generic}).value_or(Match{blank_, {}});
 }
 
 std::vector<FontInfo> FontDatabase::list() {
@@ -180,7 +156,11 @@ FontCounters FontDatabase::counters() const {
 void FontDatabase::scan() {
   if (!entries_.empty()) return;
   ++scans_;
-  for (const fs::path& file : options_.files) add_file(file);
+  for (FontData& font : options_.data) {
+    const auto bytes = std::make_shared<const std::string>(std::move(font.bytes));
+    add_file(font.name, FontFile::open({*bytes, bytes}));
+  }
+  for (const fs::path& file : options_.files) add_file(file, FontFile::open(files_, file));
   for (const fs::path& dir : options_.dirs) add_dir(dir);
   if (system_) {
     std::vector<Entry> installed;
@@ -192,7 +172,7 @@ void FontDatabase::scan() {
                              [](const Entry& entry) { return std::string_view(entry.file.native()); });
     for (Entry& entry : installed) add(std::move(entry));
   }
-  add_face("<built in>", *Face::load(*FontFile::borrow(last_resort_font()), 0));
+  add({"<built in>", {{"DejaVu Sans"}, "Book", {"DejaVu Sans", "DejaVuSans"}}, {}});
 }
 
 void FontDatabase::add_dir(const fs::path& dir) {
@@ -201,25 +181,20 @@ void FontDatabase::add_dir(const fs::path& dir) {
     problems_.push_back({"font folder not used: " + listed.error().message, {dir.string()}});
   std::erase_if(files, [](const fs::path& file) { return !is_font_file(file); });
   std::ranges::sort(files);
-  for (const fs::path& file : files) add_file(file);
+  for (const fs::path& file : files) add_file(file, FontFile::open(files_, file));
 }
 
-void FontDatabase::add_file(const fs::path& file) {
-  const auto opened = FontFile::open(files_, file);
-  if (!opened) return report(file, opened.error().message);
-  for (unsigned index = 0; index < opened->face_count(); ++index) {
-    const auto face = Face::load(*opened, index);
-    if (!face) return report(file, face.error().message);
-    add_face(file, *face);
+void FontDatabase::add_file(const fs::path& name, const Result<FontFile>& file) {
+  if (!file) return report(name, file.error().message);
+  for (unsigned index = 0; index < file->face_count(); ++index) {
+    const auto face = Face::load(*file, index);
+    if (!face) return report(name, face.error().message);
+    add({name, face->names(), face->traits(), face->has_color(), nullptr, *face});
   }
 }
 
-void FontDatabase::add_face(const fs::path& file, const Face& face) {
-  add({file, face.names(), face.traits(), face.has_color(), nullptr, face});
-}
-
 void FontDatabase::add(Entry entry) {
-  assert((entry.system != nullptr) != entry.face.has_value());
+  assert(entry.system == nullptr || !entry.face);
   Entry& added = entries_.emplace_back(std::move(entry));
   for (const std::string& name : added.names.families) by_family_[family_key(name)].push_back(&added);
   for (const std::string& name : added.names.unique) by_unique_name_[family_key(name)].push_back(&added);
@@ -231,7 +206,12 @@ void FontDatabase::report(const fs::path& file, const std::string& cause) {
 
 std::optional<Match> FontDatabase::open(Entry& entry) {
   if (!entry.face && !entry.unusable) {
-    Result<Face> face = entry.system->load();
+    std::string_view built_in;
+    if (is_built_in(&entry)) {
+      built_in = options_.last_resort_font ? options_.last_resort_font() : last_resort_font();
+      if (built_in.empty()) return std::nullopt;
+    }
+    Result<Face> face = entry.system != nullptr ? entry.system->load() : first_face(built_in);
     entry.unusable = !face;
     if (face) entry.face = std::move(*face);
     if (!face) report(entry.file, face.error().message);
@@ -266,13 +246,32 @@ std::optional<Match> FontDatabase::match_named(const std::string& family, const 
   // The user's own fonts come first among the entries, and the system has no say about them.
   const auto named = by_family_.find(family_key(family));
   const Entry* first = named != by_family_.end() ? named->second.front() : nullptr;
-  const bool is_own = first != nullptr && first->system == nullptr && first != &entries_.back();
+  const bool is_own = first != nullptr && first->system == nullptr && !is_built_in(first);
   if (system_ && !is_own) {
     if (auto match = first_installed(system_->substitutes(family), style)) return match;
   }
   if (auto match = best_named(by_family_, family, style)) return match;
   // Illustrator and PDF converters write a PostScript name where the family belongs.
   return best_named(by_unique_name_, family, style);
+}
+
+std::optional<Match> FontDatabase::match_alike(std::string_view family, const FaceStyle& style) {
+  for (const std::string_view other : same_metrics(family)) {
+    if (auto match = match_named(std::string(other), style)) return match;
+  }
+  return std::nullopt;
+}
+
+std::optional<Match> FontDatabase::match_design(std::string_view generic, const FaceStyle& style) {
+  for (const Entry& entry : entries_) {
+    if (is_built_in(&entry) || entry.has_color || entry.names.families.empty()) continue;
+    const std::string& family = entry.names.families.front();
+    // Most faces for screens are sans-serif, and few of those say so.
+    const std::string_view design = design_of(family);
+    if ((design.empty() ? "sans-serif" : design) == generic && entry.face->has_character(U'a'))
+      return best_named(by_family_, family, style);
+  }
+  return std::nullopt;
 }
 
 const FontDatabase::Ranking& FontDatabase::ranking(const std::string& generic, const std::string& language) {

@@ -36,7 +36,7 @@ struct FallbackQuery {
 };
 
 /// The user's fonts, the system's, and last the built-in one. They are scanned on the first question, and
-/// a system font's file is opened only when it is chosen. Any thread may call.
+/// any but the user's is opened only when it is chosen. Any thread may call.
 class FontDatabase {
  public:
   /// `files` holds the fonts that `options` names, and must outlive the database.
@@ -48,7 +48,9 @@ class FontDatabase {
   /// The face with this full or PostScript name.
   std::optional<Match> match_unique(const std::string& name);
   std::optional<Match> fallback(const FallbackQuery& query);
-  Match last_resort();
+  /// For the metrics of text that none of its families has a font for. It is blank while there is no font
+  /// at all.
+  Match last_resort(const FaceStyle& style, const std::string& generic);
 
   const FontOptions& options() const { return options_; }
   std::vector<FontInfo> list();
@@ -64,7 +66,7 @@ class FontDatabase {
     FaceTraits traits;
     bool has_color = false;
     const SystemFace* system = nullptr;  ///< Null for the user's fonts and the built-in one.
-    std::optional<Face> face = {};       ///< A system face has none until it is chosen.
+    std::optional<Face> face = {};       ///< Only the user's have one before they are chosen.
     bool unusable = false;
   };
   using Index = std::unordered_map<std::string, std::vector<Entry*>>;
@@ -73,18 +75,21 @@ class FontDatabase {
 
   void scan();
   void add_dir(const std::filesystem::path& dir);
-  void add_file(const std::filesystem::path& file);
-  void add_face(const std::filesystem::path& file, const Face& face);
+  void add_file(const std::filesystem::path& name, const Result<FontFile>& file);
   void add(Entry entry);
   void report(const std::filesystem::path& file, const std::string& cause);
 
+  bool is_built_in(const Entry* entry) const { return entry == &entries_.back(); }
   std::optional<Match> open(Entry& entry);
   std::optional<Match> best_named(const Index& index, const std::string& name, const FaceStyle& style);
   std::optional<Match> first_installed(std::span<const std::string> families, const FaceStyle& style);
   std::optional<Match> match_named(const std::string& family, const FaceStyle& style);
+  std::optional<Match> match_alike(std::string_view family, const FaceStyle& style);
+  /// The first of the user's families that suits a generic one, by its name.
+  std::optional<Match> match_design(std::string_view generic, const FaceStyle& style);
   const Ranking& ranking(const std::string& generic, const std::string& language);
 
-  const FontOptions options_;
+  FontOptions options_;  ///< scan() takes its `data`.
   FileSystem& files_;
   GlyphCache glyphs_;
 
@@ -92,13 +97,11 @@ class FontDatabase {
   std::uint64_t scans_ = 0;
   std::unique_ptr<SystemFonts> system_;  ///< Null if the options leave them out.
   std::deque<Entry> entries_;
+  Face blank_ = Face::blank();
   Index by_family_;
   Index by_unique_name_;
   std::map<std::pair<std::string, std::string>, Ranking> rankings_;
   std::vector<Warning> problems_;
 };
-
-/// The basic generic family, such as "serif", that a CSS keyword stands for. Empty for any other name.
-std::string_view generic_family(std::string_view name);
 
 }  // namespace druse::text

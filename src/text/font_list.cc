@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "text/families.h"
 #include "text/font_database.h"
 #include "text/unicode.h"
 
@@ -65,7 +66,7 @@ FontList::FontList(FontDatabase& database, std::span<const DeclaredFace> declare
     if (candidate.is_named) is_substitute_ = primary_ == nullptr;
     if (primary_ != nullptr) break;
   }
-  if (primary_ == nullptr) primary_ = &font_of(database.last_resort());
+  if (primary_ == nullptr) primary_ = &font_of(database.last_resort(request_.style, generic_));
 }
 
 const Font& FontList::font_for(std::u32string_view grapheme) {

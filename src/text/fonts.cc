@@ -10,6 +10,8 @@ Fonts::~Fonts() = default;
 
 std::vector<FontInfo> Fonts::list() { return database_->list(); }
 
+std::vector<Warning> Fonts::problems() const { return database_->problems(); }
+
 FontCounters Fonts::counters() const { return database_->counters(); }
 
 }  // namespace druse

@@ -4,7 +4,7 @@
 
 namespace druse::text {
 
-/// The file of DejaVu Sans.
+/// The file of DejaVu Sans. Empty on a platform that does not carry it.
 std::string_view last_resort_font();
 
 }  // namespace druse::text

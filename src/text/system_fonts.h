@@ -49,7 +49,8 @@ class SystemFonts {
                                                       const std::string& language) = 0;
 };
 
-/// Each platform defines this in a file of its own, as system_fonts_fontconfig.cc does.
+/// Each platform defines this in a file of its own, as native/system_fonts_fontconfig.cc does. Null where
+/// there are none.
 std::unique_ptr<SystemFonts> create_host_system_fonts();
 
 }  // namespace druse::text

@@ -46,7 +46,7 @@ Result<std::string> unpack_version_1(Bytes file, Allowance& bytes) {
     if (packed_size == size) {
       tables += packed;
     } else {
-      tables.resize(start + size);
+      tables.append(size, '\0');
       if (!inflater || libdeflate_zlib_decompress(inflater.get(), packed.data(), packed.size(),
                                                   &tables[start], size, nullptr) != LIBDEFLATE_SUCCESS) {
         return fail(ErrorCode::kParse, "its WOFF data is damaged");

@@ -59,11 +59,11 @@ Status seek(Editor& editor, double seconds) {
   return editor.refresh();
 }
 
-Result<double> duration(Editor& editor) {
+Result<const Timeline*> read_timeline(Editor& editor) {
   TimelineCache& cache = editor.converter().cache().animation;
   DRUSE_TRY(cache.seconds ? seek(editor, *cache.seconds) : prepare(editor, cache));
   DRUSE_TRY(editor.refresh());  // A document that has no time settles again.
-  return cache.timeline->duration();
+  return &*cache.timeline;
 }
 
 }  // namespace druse::svg::animation

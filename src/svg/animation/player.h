@@ -12,6 +12,7 @@ void set_override(Editor& editor, const Target& target, const std::optional<std:
 void remove_overrides(Editor& editor, const Element& element);
 
 [[nodiscard]] Status seek(Editor& editor, double seconds);
-[[nodiscard]] Result<double> duration(Editor& editor);
+/// It lasts until the next edit.
+[[nodiscard]] Result<const Timeline*> read_timeline(Editor& editor);
 
 }  // namespace druse::svg::animation

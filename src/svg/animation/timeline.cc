@@ -141,6 +141,7 @@ class Timeline::Reader {
     }
     auto [elements, timings] = read_timings(converter_, file_.dom);
     for (std::size_t index = 0; index < elements.size(); ++index) add_smil(*elements[index], index);
+    timeline_.is_endless_ = timeline_.is_endless_ || std::ranges::contains(find_endless(timings), true);
     timeline_.schedule_ = Schedule(std::move(timings));
     timeline_.duration_ = std::max(timeline_.duration_, timeline_.schedule_.first_round());
   }
@@ -233,6 +234,7 @@ class Timeline::Reader {
       if (is_settled && playback.is_endless()) warn_of_endless(context);
       if (is_settled && (playback.is_endless() || !playback.progress_at(kSettledTime))) continue;
       timeline_.duration_ = std::max(timeline_.duration_, playback.first_round());
+      timeline_.is_endless_ = timeline_.is_endless_ || playback.is_endless();
       for (auto& [name, effect] : KeyframeEffect::read(context, rule->second, playback))
         channel_of({&element, name, true}).css.push_back(std::move(effect));
     }

@@ -49,6 +49,7 @@ class Timeline {
 
   /// In seconds. See Document::animation_duration().
   double duration() const { return duration_; }
+  bool is_endless() const { return is_endless_; }
   /// Calls `set` for each target whose text differs from the last time.
   [[nodiscard]] Status seek(double seconds, const Deadline& deadline, const Setter& set);
 
@@ -71,6 +72,7 @@ class Timeline {
   Schedule schedule_;
   std::vector<Phase> held_phases_;  ///< In place of the schedule, for one element.
   double duration_ = 0;
+  bool is_endless_ = false;
   std::string file_name_;
 };
 

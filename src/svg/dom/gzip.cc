@@ -12,7 +12,7 @@ Result<std::string> gunzip(std::string_view bytes, std::uint64_t max_bytes) {
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   std::string text;
   // The size that a member states cannot be trusted, so the buffer grows until the text fits.
-  for (std::uint64_t room = 8 * bytes.size(); is_gzip(bytes);) {
+  for (std::uint64_t room = std::uint64_t{8} * bytes.size(); is_gzip(bytes);) {
     libdeflate_result result = LIBDEFLATE_SUCCESS;
     const std::size_t start = text.size();
     std::size_t read = 0;

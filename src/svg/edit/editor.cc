@@ -8,7 +8,9 @@
 #include "base/format.h"
 #include "base/try.h"
 #include "css/ascii.h"
+#include "svg/animation/player.h"
 #include "svg/animation/settling.h"
+#include "svg/cache.h"
 #include "svg/dom/xml.h"
 #include "svg/edit/inline_style.h"
 
@@ -123,6 +125,16 @@ Status Editor::load(std::string_view bytes, const std::string& name, const std::
 Status Editor::refresh() {
   DRUSE_TRY(updater_.refresh());
   return animation::settle_edits(*this);
+}
+
+Status Editor::retry_missing() {
+  dom();        // What typed setters have done must outlast the conversion.
+  ++revision_;  // A style sheet may bring animations.
+  converter().forget_missing();
+  updater_.mark_sheets();
+  DRUSE_TRY(refresh());
+  const std::optional<double> seconds = converter().cache().animation.seconds;
+  return seconds ? animation::seek(*this, *seconds) : Status();
 }
 
 Dom& Editor::dom() {

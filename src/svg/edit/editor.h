@@ -25,6 +25,8 @@ class Editor {
   [[nodiscard]] Status load(std::string_view bytes, const std::string& name,
                             const std::filesystem::path& folder);
   [[nodiscard]] Status refresh();
+  /// See Document::retry_missing().
+  [[nodiscard]] Status retry_missing();
 
   Updater& updater() { return updater_; }
   Converter& converter() { return updater_.converter(); }

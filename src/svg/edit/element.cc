@@ -160,6 +160,10 @@ Result<std::string> Element::tag() const {
   return live().transform([](const Live& self) { return std::string(self.element.local_name()); });
 }
 
+Result<std::uint32_t> Element::line() const {
+  return live().transform([](const Live& self) { return self.element.line(); });
+}
+
 Result<Element> Element::insert(std::string_view markup, const Element& before) {
   const Result<Live> self = live();
   DRUSE_TRY(self);

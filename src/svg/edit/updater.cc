@@ -42,7 +42,8 @@ Status Updater::load(std::string_view bytes, const std::string& name, const std:
   Report& report = converter_.report();
   if (!report.allowance(Limit::kBytes).spend(bytes.size()))
     return std::unexpected(report.refuse(Limit::kBytes, {name}));
-  DRUSE_TRY(converter_.open(bytes, name, {options.resources_dir.empty() ? folder : options.resources_dir}));
+  const LinkBase base = {options.resources_dir.empty() ? folder : options.resources_dir};
+  DRUSE_TRY(converter_.open(bytes, name, options.resolve_link ? LinkBase{} : base));
   if (!options.only_id.empty()) {
     const Element* only = file().dom.find(options.only_id);
     if (only == nullptr) {

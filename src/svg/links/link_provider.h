@@ -32,8 +32,8 @@ class LinkProvider {
   ~LinkProvider() = default;
 };
 
-/// Each platform defines this in a file of its own, as link_provider_disk.cc does. It lasts as long as the
-/// program.
+/// Each platform defines this in a file of its own, as native/link_provider_disk.cc does. It lasts as long
+/// as the program.
 LinkProvider& host_link_provider();
 
 }  // namespace druse::svg

@@ -4,6 +4,7 @@
 #include <cassert>
 #include <utility>
 
+#include "base/try.h"
 #include "css/ascii.h"
 #include "svg/links/url.h"
 
@@ -40,6 +41,7 @@ Result<fs::path> local_path(std::string_view url) {
 Links::Links(LinkProvider& provider, const LoadOptions& options, const fs::path& document_folder,
              Report& report)
     : provider_(provider),
+      resolver_(options.resolve_link),
       reads_files_(options.external_files),
       input_files_(options.input_files),
       report_(report) {
@@ -59,7 +61,7 @@ void Links::add_input(const fs::path& file) const {
 void Links::note_named(std::string_view url, const LinkBase& base) {
   constexpr std::uint64_t kItemsPerName = 8;
   url = css::trimmed(url);
-  if (url.starts_with('#') || report_.failed()) return;
+  if (resolver_ || url.starts_with('#') || report_.failed()) return;
   const Result<fs::path> path = local_path(url);
   if (!path) return;
   if (!report_.allowance(Limit::kParsedItems).spend(kItemsPerName)) report_.refuse(Limit::kParsedItems);
@@ -71,13 +73,24 @@ Status Links::check_save(const fs::path& file) const {
   return is_own ? Status() : linked_files_.check_output(file);
 }
 
+Status Links::check_reading(const LinkBase& base) const {
+  if (!reads_files_) return fail(ErrorCode::kIo, "reading linked files is turned off (--no-external)");
+  if (base.is_image) return fail(ErrorCode::kIo, "an SVG that is shown as an image reads no files");
+  return {};
+}
+
 Result<fs::path> Links::locate(std::string_view url, const LinkBase& base) const {
+  if (resolver_) {
+    DRUSE_TRY(check_reading(base));
+    url = css::trimmed(url.substr(0, url.find('#')));
+    if (url.empty() || url_scheme(url) == "data") return fail(ErrorCode::kIo, "it names no file");
+    return fs::path(joined_url(base.folder.string(), url));
+  }
   Result<fs::path> path = local_path(url);
   if (!path) return path;
   // Even if it may not be read. Without a folder, the likeliest is the working one.
   add_input(base.folder / *path);
-  if (!reads_files_) return fail(ErrorCode::kIo, "reading linked files is turned off (--no-external)");
-  if (base.is_image) return fail(ErrorCode::kIo, "an SVG that is shown as an image reads no files");
+  DRUSE_TRY(check_reading(base));
   if (base.folder.empty() && path->is_relative()) {
     return fail(ErrorCode::kIo, "the document has no folder (give it one with --resources-dir)");
   }
@@ -94,6 +107,14 @@ Result<fs::path> Links::locate(std::string_view url, const LinkBase& base) const
   return std::move(target.real_path);
 }
 
+Result<std::string> Links::read(const fs::path& file, std::uint64_t max_bytes) {
+  if (!resolver_) return provider_.read(file, max_bytes);
+  Result<std::optional<std::string>> bytes = resolver_(file.string());
+  DRUSE_TRY(bytes);
+  if (!*bytes) return fail(kNotArrived, "it has not arrived yet");
+  return std::move(**bytes);
+}
+
 Result<Resource> Links::load(std::string_view url, const LinkBase& base) {
   Resource resource;
   const bool embedded = url_scheme(url) == "data";
@@ -101,10 +122,10 @@ Result<Resource> Links::load(std::string_view url, const LinkBase& base) {
     Result<fs::path> file = locate(url, base);
     if (!file) return std::unexpected(std::move(file.error()));
     resource.file = std::move(*file);
+    resource.folder = resolver_ ? resource.file : resource.file.parent_path();
   }
   Allowance& allowance = report_.allowance(Limit::kBytes);
-  Result<std::string> bytes =
-      embedded ? decode_data_url(url) : provider_.read(resource.file, allowance.left());
+  Result<std::string> bytes = embedded ? decode_data_url(url) : read(resource.file, allowance.left());
   if (bytes ? !allowance.spend(bytes->size()) : bytes.error().code == ErrorCode::kLimit)
     return std::unexpected(report_.refuse(Limit::kBytes));
   if (!bytes) return std::unexpected(std::move(bytes.error()));

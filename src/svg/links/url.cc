@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "base/format.h"
 #include "css/ascii.h"
@@ -41,6 +42,33 @@ Status decode_base64(std::string& text) {
   return {};
 }
 
+/// Removes the front of `text`, up to the first of `ends` from `start` on.
+std::string_view take_part(std::string_view& text, std::string_view ends, std::size_t start = 0) {
+  const std::string_view part = text.substr(0, text.find_first_of(ends, start));
+  text.remove_prefix(part.size());
+  return part;
+}
+
+std::string without_dot_segments(std::string_view path) {
+  const bool is_absolute = path.starts_with('/');
+  std::vector<std::string_view> segments;
+  for (bool is_last = false; !is_last;) {
+    is_last = !path.contains('/');
+    const std::string_view segment = css::take_until(path, '/');
+    const bool can_go_up = segments.size() > (is_absolute ? 1U : 0U) && segments.back() != "..";
+    if (segment == ".." && can_go_up) {
+      segments.pop_back();
+    } else if (segment != "." && (segment != ".." || !is_absolute)) {
+      segments.push_back(segment);
+    }
+    if (is_last && (segment == "." || segment == "..")) segments.emplace_back();
+  }
+  std::string joined;
+  for (const std::string_view segment : segments) joined.append(segment) += '/';
+  joined.pop_back();
+  return joined;
+}
+
 }  // namespace
 
 std::string url_scheme(std::string_view url) {
@@ -67,6 +95,23 @@ std::string url_fragment(std::string_view url) {
   if (url_scheme(url) == "data") return {};
   css::take_until(url, '#');
   return percent_decoded(url);
+}
+
+std::string joined_url(std::string_view base, std::string_view reference) {
+  if (base.empty() || !url_scheme(reference).empty()) return std::string(reference);
+  std::string url = url_scheme(base);
+  if (!url.empty()) base.remove_prefix((url += ':').size());
+  if (reference.starts_with("//")) return url.append(reference);
+  const bool has_host = base.starts_with("//");
+  if (has_host) url += take_part(base, "/?", 2);
+
+  std::string path(take_part(base, "?"));
+  if (const std::string_view own = take_part(reference, "?"); own.starts_with('/')) {
+    path = own;
+  } else if (!own.empty()) {
+    path = (has_host && path.empty() ? "/" : path.substr(0, path.rfind('/') + 1)).append(own);
+  }
+  return url.append(without_dot_segments(path)).append(reference);
 }
 
 Result<std::string> decode_data_url(std::string_view url) {

@@ -76,9 +76,13 @@ class Source {
       Result<text::Face> face = load(css::Reader(reader.take_until(',')));
       if (face) face_ = std::move(*face);
       if (!face && (!problem || face.error().code == ErrorCode::kParse)) problem = face.error().message;
+      // The later sources are mostly the same font in older formats.
+      if (!face && face.error().code == kNotArrived) break;
     }
-    if (!face_ && problem)
-      converter_.report().warn({formatted("font {} not used: {}", excerpt(family_), *problem), location_});
+    if (!face_ && problem) {
+      converter_.report().warn_of_missing(
+          {formatted("font {} not used: {}", excerpt(family_), *problem), location_});
+    }
     return face_;
   }
 

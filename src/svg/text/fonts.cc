@@ -57,9 +57,11 @@ text::FontRequest font_request(const Style& style, std::string_view language) {
 
 void warn_of_substitute(const Context& context, const text::FontList& fonts) {
   const std::vector<std::string> names = fonts.primary().face().names().families;
-  context.warn(formatted("font family {} is not available, so {} is used (add it with --use-font-file)",
-                         excerpt(fonts.request().families.front()),
-                         names.empty() ? "another" : excerpt(names.front())));
+  context.converter.report().warn_of_missing(
+      {formatted("font family {} is not available, so {} is used (add it with --use-font-file)",
+                 excerpt(fonts.request().families.front()),
+                 names.empty() ? "another" : excerpt(names.front())),
+       context.element.location()});
 }
 
 FontListCache::Entry& find_or_add_font_list(Converter& converter, const Element& element, const Style& style,

@@ -253,8 +253,8 @@ void Passage::warn_of_missing_glyphs(const text::ShapedText& shaped, std::size_t
   for (const text::Cluster& cluster : std::span(shaped.clusters).subspan(first_cluster)) {
     if (shaped.glyphs[cluster.first_glyph].id != 0) continue;
     context_of(span_at(cluster.character))
-        .not_drawn(formatted("character U+{:04X}", static_cast<std::uint32_t>(text_[cluster.character])),
-                   "no font has it (add one with --use-font-file)");
+        .missing(formatted("character U+{:04X}", static_cast<std::uint32_t>(text_[cluster.character])),
+                 "no font has it (add one with --use-font-file)");
     return;
   }
 }

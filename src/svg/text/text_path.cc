@@ -14,7 +14,7 @@ std::optional<TextPath> TextPath::read(const Context& context) {
   }
   if (context.converter.report().failed()) return std::nullopt;
   if (!path.measure) {
-    context.not_drawn("<textPath>", "it has no path, and refers to no shape");
+    context.missing("<textPath>", "it has no path, and refers to no shape");
     return std::nullopt;
   }
 

@@ -1,6 +1,6 @@
 // Parsing Fontconfig's rules takes longer than drawing a label, so only one set of them is read: the host's,
 // or else those of Druse's own Fontconfig, or else the built-in ones.
-#include "text/system_fonts_settings.h"
+#include "text/native/system_fonts_settings.h"
 
 #include <algorithm>
 #include <array>

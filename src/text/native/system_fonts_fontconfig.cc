@@ -12,8 +12,8 @@
 
 #include "base/file_system.h"
 #include "text/handle.h"
+#include "text/native/system_fonts_settings.h"
 #include "text/system_fonts.h"
-#include "text/system_fonts_settings.h"
 
 namespace druse::text {
 namespace {
