@@ -21,9 +21,9 @@ def strings_in(file):
 
 
 def advice():
-    """Return the rows of the bindings' table: for the program, for C and for Python."""
+    """Return the rows of the bindings' table: for the program, for C and for Python, but not JavaScript."""
     strings = [text for text in strings_in(ROOT / "bindings/advice.h") if re.fullmatch(r"\(.+\)", text)]
-    return list(zip(strings[::3], strings[1::3], strings[2::3], strict=True))
+    return list(zip(strings[::4], strings[1::4], strings[2::4], strict=True))
 
 
 def test_every_flag_in_the_library_ends_its_message_with_known_advice():

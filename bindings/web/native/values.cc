@@ -17,7 +17,7 @@ double number_in(const val& object, const char* key) { return object[key].as<dou
 }  // namespace
 
 std::string advised(std::string message) {
-  return bindings::in_terms_of(&bindings::Advice::python, std::move(message));
+  return bindings::in_terms_of(&bindings::Advice::javascript, std::move(message));
 }
 
 val to_js(std::string_view utf8) { return host().call<val>("decodeUtf8", view_of(utf8)); }

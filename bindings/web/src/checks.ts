@@ -27,6 +27,12 @@ export function positive(name: string, value: unknown): number {
   return number;
 }
 
+export function notNegative(name: string, value: unknown): number {
+  const number = finite(name, value);
+  if (number < 0) throw mismatch(name, "0 or more", value);
+  return number;
+}
+
 export function integer(name: string, value: unknown, least = 1, most = 0xffff_ffff): number {
   if (typeof value !== "number" || !Number.isInteger(value) || value < least || value > most) {
     throw mismatch(name, `a whole number from ${String(least)} to ${String(most)}`, value);

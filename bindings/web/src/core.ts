@@ -1,9 +1,15 @@
 // Loads the WebAssembly module, once for each thread, and turns its errors into exceptions.
 
 import { knownKeys } from "./checks.js";
+import { lookUpLink } from "./drawing/links.js";
+import type { DrawingCore } from "./drawing/native.js";
 import { DruseError, type ErrorCode, type SourceLocation } from "./errors.js";
 import { chooseFiles, compileModule, type PackageFiles } from "./files.js";
+import type { FontsCore } from "./fonts.js";
 import createModule from "./glue.js";
+import { lastResortFont } from "./last_resort_font.js";
+import type { PictureCore } from "./picture.js";
+import type { RenderCore } from "./render.js";
 
 /** What `native/binding.cc` binds. */
 interface BaseCore {
@@ -11,7 +17,7 @@ interface BaseCore {
 }
 
 /** All that `native/` binds. Each area declares its own part. */
-export type Core = BaseCore;
+export type Core = BaseCore & DrawingCore & FontsCore & PictureCore & RenderCore;
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();
@@ -24,6 +30,8 @@ const host = {
   decodeUtf8: (bytes: Uint8Array): string => decoder.decode(bytes),
   encodeUtf8: (text: string): Uint8Array => encoder.encode(text),
   copyOf: (bytes: Uint8Array): Uint8Array => bytes.slice(),
+  lastResortFont,
+  lookUpLink,
 };
 
 let failure: DruseError | undefined;

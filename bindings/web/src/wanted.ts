@@ -1,22 +1,59 @@
 // C++ cannot wait. When it asks for something that has to be loaded, it is told that there is none, and the load
 // is noted here. Its caller awaits what was noted, and tries again.
 
-let noted: Set<Promise<unknown>> | undefined;
+import { DruseError } from "./errors.js";
+
+/** A linked file can name further ones, and each round reads one such level. */
+const MOST_ROUNDS = 16;
+
+type Arrival = Promise<unknown>;
+
+let noted: { readonly wanted: Set<Arrival>; fallback?: () => Arrival } | undefined;
 
 /** For the functions that C++ calls. */
-export function want(arrival: Promise<unknown>): void {
+export function want(arrival: Arrival): void {
   // Whoever awaits it hears of a failure. There may be no one.
   arrival.catch(() => undefined);
-  noted?.add(arrival);
+  noted?.wanted.add(arrival);
+}
+
+/** For what the other things that are wanted may make needless. `load` is called only if there are none. */
+export function wantAsFallback(load: () => Arrival): void {
+  if (noted) noted.fallback = load;
 }
 
 /** Runs `call`, and adds to `wanted` all that it asked for in vain, even if it throws. */
-export function notingWanted<T>(wanted: Set<Promise<unknown>>, call: () => T): T {
+export function notingWanted<T>(wanted: Set<Arrival>, call: () => T): T {
   const outer = noted;
-  noted = wanted;
+  const own: typeof noted = { wanted };
+  noted = own;
   try {
     return call();
   } finally {
+    if (own.fallback && wanted.size === 0) want(own.fallback());
     noted = outer;
+  }
+}
+
+/** Throws if `round`, which counts from 1, is one too many. */
+export function checkRound(round: number, file = ""): void {
+  if (round <= MOST_ROUNDS) return;
+  throw new DruseError("limit", `its links lead through more than ${String(MOST_ROUNDS)} files in a row`, { file });
+}
+
+/** Repeats `call` until it wants nothing. `discard` takes the results before that, and `file` is for errors. */
+export async function whenSupplied<T>(call: () => T, discard?: (result: T) => void, file?: string): Promise<T> {
+  for (let round = 1; ; round++) {
+    const wanted = new Set<Arrival>();
+    try {
+      const result = notingWanted(wanted, call);
+      if (wanted.size === 0) return result;
+      discard?.(result);
+    } catch (error) {
+      // Nothing that arrives can bring it back within a limit.
+      if (wanted.size === 0 || !(error instanceof DruseError) || error.code === "limit") throw error;
+    }
+    await Promise.all(wanted);
+    checkRound(round, file);
   }
 }

@@ -1,0 +1,97 @@
+// Edits are synchronous. The links and fonts that one wants come later, and the drawing then looks for them again.
+
+import { DruseError } from "../errors.js";
+import { checkRound, notingWanted } from "../wanted.js";
+import type { Drawing } from "./drawing.js";
+import type { Links } from "./links.js";
+import type { NativeDrawing } from "./native.js";
+
+export class Editor {
+  readonly #drawing: Drawing;
+  readonly #links: Links;
+  readonly #wanted = new Set<Promise<unknown>>();
+  /** A failure stays here until the next edit. */
+  #ready: Promise<void> | undefined;
+  #isSupplying = false;
+  #round = 0;
+
+  constructor(drawing: Drawing, links: Links) {
+    this.#drawing = drawing;
+    this.#links = links;
+  }
+
+  /** Nothing if there is nothing to wait for. */
+  get ready(): Promise<void> | undefined {
+    return this.#ready;
+  }
+
+  edit<T>(call: (native: NativeDrawing) => T): T {
+    this.#round = 0;
+    if (!this.#isSupplying) this.#ready = undefined;
+    const result = this.run(call);
+    this.#drawing.changed();
+    return result;
+  }
+
+  /** For a call that may convert elements again, though it changes none. */
+  run<T>(call: (native: NativeDrawing) => T): T {
+    const { native } = this.#drawing;
+    try {
+      return notingWanted(this.#wanted, () => this.#links.serve(() => call(native)));
+    } catch (error) {
+      // Any other failure leaves the document as it was. This one stops C++ at any point.
+      if (error instanceof DruseError && error.code === "out_of_memory") this.#drawing.dispose();
+      throw error;
+    } finally {
+      if (this.#wanted.size > 0 && !this.#isSupplying) {
+        this.#ready = this.#supply();
+        this.#ready.catch(() => undefined);
+      }
+    }
+  }
+
+  dispose(): void {
+    this.#links.clear();
+  }
+
+  async #supply(): Promise<void> {
+    this.#isSupplying = true;
+    const failures: unknown[] = [];
+    try {
+      for (let isWorthwhile = true; isWorthwhile && this.#wanted.size > 0; ) {
+        const awaited = [...this.#wanted];
+        const outcomes = await Promise.allSettled(awaited);
+        if (this.#drawing.disposed) return;
+        for (const arrival of awaited) this.#wanted.delete(arrival);
+        for (const outcome of outcomes) if (outcome.status === "rejected") failures.push(outcome.reason);
+        // A file of the package's that cannot be had would be wanted for ever.
+        isWorthwhile = outcomes.some(({ status }) => status === "fulfilled");
+        checkRound(++this.#round);
+        this.#retry(failures);
+      }
+    } finally {
+      this.#wanted.clear();
+      this.#links.settle();
+      this.#isSupplying = false;
+    }
+    if (failures.length > 0) throw failures[0];
+    this.#ready = undefined;
+  }
+
+  #retry(failures: unknown[]): void {
+    const retry = (native: NativeDrawing) => {
+      native.retryMissing();
+    };
+    try {
+      this.run(retry);
+      this.#links.judgeArrivals();
+    } catch (error) {
+      if (!(error instanceof DruseError) || error.code !== "limit") throw error;
+      // The edit is long past taking back, so the files that it wanted are left out instead.
+      failures.push(error);
+      this.#links.judgeArrivals(error.reason);
+      this.run(retry);
+    }
+    this.#drawing.changed();
+  }
+}

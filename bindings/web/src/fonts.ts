@@ -1,0 +1,57 @@
+import { knownKeys, mismatch, text } from "./checks.js";
+import { core, loadCore } from "./core.js";
+import { type Native, Resource } from "./resource.js";
+import { type Bytes, readFile } from "./source.js";
+
+/** The families behind CSS's generic names. One that is left out is chosen among the fonts by their names. */
+export interface FontFamilies {
+  /** For text that names no family. */
+  default?: string;
+  serif?: string;
+  sansSerif?: string;
+  cursive?: string;
+  fantasy?: string;
+  monospace?: string;
+}
+
+const NO_FAMILIES = { default: "", serif: "", sansSerif: "", cursive: "", fantasy: "", monospace: "" };
+
+export interface NativeFonts extends Native {
+  families(): string[];
+}
+
+/** What `native/fonts.cc` binds. */
+export interface FontsCore {
+  createFonts(files: readonly { name: string; bytes: Uint8Array }[], families: Required<FontFamilies>): NativeFonts;
+}
+
+/** The fonts that drawings can use. Share one between them: it keeps the glyphs that they have read. */
+export class Fonts extends Resource<NativeFonts> {
+  private constructor(native: NativeFonts) {
+    super("Fonts", native);
+  }
+
+  /** Each file is TrueType, OpenType, a collection, WOFF or WOFF2. It is an error if one is not. */
+  static async create(files: readonly (Bytes | Promise<Bytes>)[], families: FontFamilies = {}): Promise<Fonts> {
+    if (!Array.isArray(files as unknown)) throw mismatch("files", "an array", files);
+    const chosen = { ...NO_FAMILIES };
+    const generics = Object.keys(chosen) as (keyof FontFamilies)[];
+    knownKeys("families", families, generics);
+    for (const generic of generics) chosen[generic] = text(`families.${generic}`, families[generic] ?? "");
+    const reading = Promise.all(files.map((file, index) => readFile(`files[${String(index)}]`, file)));
+    const [read, module] = await Promise.all([reading, loadCore()]);
+    return new Fonts(module.createFonts(read, chosen));
+  }
+
+  /** The names that `font-family` can use, in the order of the files. */
+  get families(): string[] {
+    return [...new Set(this.native.families())];
+  }
+}
+
+let none: NativeFonts | undefined;
+
+/** @internal */
+export function nativeFontsOf(fonts: Fonts | undefined): NativeFonts {
+  return fonts ? fonts.native : (none ??= core().createFonts([], NO_FAMILIES));
+}
