@@ -3,6 +3,8 @@
 #include <array>
 #include <cstring>
 
+#include "druse/straight_alpha.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/straight_alpha.cc"
 #include <hwy/foreach_target.h>
@@ -43,4 +45,8 @@ void copy_with_straight_alpha(const std::uint8_t* from, std::uint8_t* to, std::s
 }
 
 }  // namespace druse::cpu
+
+void druse::make_alpha_straight(std::span<std::uint8_t> pixels) {
+  cpu::copy_with_straight_alpha(pixels.data(), pixels.data(), pixels.size() / 4);
+}
 #endif

@@ -17,17 +17,6 @@ struct SharedRenderer {
   std::weak_ptr<Scene> last_scene = {};
 };
 
-RendererOptions renderer_options_from(const val& limits) {
-  const auto limit = [&](const char* name) { return static_cast<std::uint64_t>(limits[name].as<double>()); };
-  // Scratch stays from one picture to the next, in a memory that never shrinks.
-  return {.max_scratch_bytes = 128U << 20U,
-          .max_cache_bytes = 256U << 20U,
-          .max_pixels = limit("pixels"),
-          .max_drawing_work = limit("drawingWork"),
-          .max_filter_work = limit("filterWork"),
-          .max_memory_bytes = limit("memoryBytes")};
-}
-
 bool same_limits(const RendererOptions& a, const RendererOptions& b) {
   return a.max_pixels == b.max_pixels && a.max_drawing_work == b.max_drawing_work &&
          a.max_filter_work == b.max_filter_work && a.max_memory_bytes == b.max_memory_bytes;
@@ -60,6 +49,17 @@ val decode_picture(val bytes, double max_pixels) {
 val encode_picture(val picture) { return copy_to_js(checked(encode_png(image_from(picture)))); }
 
 }  // namespace
+
+RendererOptions renderer_options_from(const val& limits) {
+  const auto limit = [&](const char* name) { return static_cast<std::uint64_t>(limits[name].as<double>()); };
+  // Scratch stays from one picture to the next, in a memory that never shrinks.
+  return {.max_scratch_bytes = 128U << 20U,
+          .max_cache_bytes = 256U << 20U,
+          .max_pixels = limit("pixels"),
+          .max_drawing_work = limit("drawingWork"),
+          .max_filter_work = limit("filterWork"),
+          .max_memory_bytes = limit("memoryBytes")};
+}
 
 val to_js(const Image& image) {
   val picture = val::object();

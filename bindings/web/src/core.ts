@@ -7,17 +7,23 @@ import { DruseError, type ErrorCode, type SourceLocation } from "./errors.js";
 import { chooseFiles, compileModule, type PackageFiles } from "./files.js";
 import type { FontsCore } from "./fonts.js";
 import createModule from "./glue.js";
+import type { DeviceCore } from "./gpu/shared_device.js";
+import type { SlugCore } from "./gpu/slug_renderer.js";
 import { lastResortFont } from "./last_resort_font.js";
 import type { PictureCore } from "./picture.js";
 import type { RenderCore } from "./render.js";
+import type { HeatMapCore } from "./view/heat_map.js";
+import type { PainterCore } from "./view/painter.js";
 
 /** What `native/binding.cc` binds. */
 interface BaseCore {
   heapUse(): MemoryUse;
 }
 
+type ViewCore = DeviceCore & HeatMapCore & PainterCore & SlugCore;
+
 /** All that `native/` binds. Each area declares its own part. */
-export type Core = BaseCore & DrawingCore & FontsCore & PictureCore & RenderCore;
+export type Core = BaseCore & DrawingCore & FontsCore & PictureCore & RenderCore & ViewCore;
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();

@@ -15,3 +15,8 @@ export type { LoadLimits, RenderLimits } from "./limits.js";
 export { Picture } from "./picture.js";
 export type { PictureOptions } from "./render.js";
 export type { Bytes, Source } from "./source.js";
+export type { Backend, Counters, Frame, PassTime, TimerTrust } from "./frame.js";
+export { type Camera, type PassFormat, type SlugOptions, SlugRenderer } from "./gpu/slug_renderer.js";
+export { CanvasView, type CanvasViewOptions } from "./view/canvas_view.js";
+export type { CanvasViewEvents, FrameEvent, ViewErrorEvent } from "./view/events.js";
+export type { HeatFigure, HeatMap } from "./view/heat_map.js";
