@@ -46,9 +46,13 @@ class Environment:
 
     def copy_licenses(self, libraries: Iterable[str], folder: Path) -> None:
         """Write a folder for the package of each library, and for each package that is built in."""
-        files = {*BUILT_IN, *(f"lib/{name}" for name in libraries)}
+        self.copy_licenses_of([*BUILT_IN, *(f"lib/{name}" for name in libraries)], folder)
+
+    def copy_licenses_of(self, files: Iterable[str], folder: Path) -> None:
+        """Write a folder for each package that holds one of `files`."""
+        wanted = set(files)
         for name, package in self.packages.items():
-            if files.isdisjoint(package["files"]):
+            if wanted.isdisjoint(package["files"]):
                 continue
             holder, pattern = TEXTS_IN.get(name, (name, "*"))
             texts = Path(self.packages[holder]["extracted_package_dir"], "info/licenses")

@@ -1,0 +1,70 @@
+"""Build the WebAssembly modules and the scripts, and put the npm package together."""
+
+import gzip
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fontTools.ttLib import woff2
+
+from web import toolchain
+from web.licenses import copy_licenses
+from web.steps import BINDINGS, BUILD, NODE_MODULES, ROOT, TOOLS, digest, is_current, locked, making, remove
+
+CMAKE_BUILD = BUILD / "cmake"
+PACKAGE = BUILD / "package"
+DIST = PACKAGE / "dist"
+TARBALL = BUILD / "druse.tgz"
+
+
+def build_modules(quick: bool, jobs: int) -> dict[str, Path]:
+    """Return what was built, by its name in the package."""
+    if not (CMAKE_BUILD / "build.ninja").exists():
+        settings = ["-DCMAKE_BUILD_TYPE=Release", f"-DDRUSE_WEB_PREFIX={toolchain.PREFIX}"]
+        configure = ["emcmake", "cmake", "-S", str(ROOT), "-B", str(CMAKE_BUILD), "-G", "Ninja", *settings]
+        subprocess.run(configure, check=True, stdout=subprocess.DEVNULL)
+    target, folder = ("druse_web_quick", "quick") if quick else ("druse_web", "full")
+    subprocess.run(["ninja", "-C", CMAKE_BUILD, f"-j{jobs}", target, "druse_web_codecs"], check=True)
+    return {
+        "glue.js": CMAKE_BUILD / folder / "druse.mjs",
+        "druse.wasm": CMAKE_BUILD / folder / "druse.wasm",
+        "codecs.wasm": CMAKE_BUILD / "bin/codecs.wasm",
+    }
+
+
+def last_resort_font() -> Path:
+    original, compressed = toolchain.environment() / "fonts/DejaVuSans.ttf", TOOLS / "last-resort.woff2"
+    with locked(TOOLS):
+        if not is_current(compressed, recipe := digest(original)):
+            with making(compressed, recipe):
+                woff2.compress(str(original), str(compressed))
+    return compressed
+
+
+def compile_scripts(project: Path, output: Path, quick: bool) -> None:
+    """A quick build prints errors of type, and goes on with the scripts that tsc still writes."""
+    subprocess.run([NODE_MODULES / ".bin/tsc", "--project", project, "--outDir", output], check=not quick)
+
+
+def stage(quick: bool, jobs: int) -> None:
+    files = build_modules(quick, jobs) | {"last-resort.woff2": last_resort_font()}
+    remove(PACKAGE)
+    remove(TARBALL)
+    DIST.mkdir(parents=True)
+    compile_scripts(BINDINGS, DIST, quick)
+    for name, file in files.items():
+        shutil.copyfile(file, DIST / name)
+    for name in ("package.json", "README.md"):
+        shutil.copy(BINDINGS / name, PACKAGE)
+    copy_licenses(PACKAGE)
+
+
+def pack() -> None:
+    with TemporaryDirectory(dir=BUILD) as folder:
+        command = ["npm", "pack", "--loglevel=error", "--pack-destination", folder]
+        subprocess.run(command, cwd=PACKAGE, check=True, stdout=subprocess.DEVNULL)
+        (packed,) = Path(folder).iterdir()
+        packed.rename(TARBALL)
+    size = len(gzip.compress((DIST / "druse.wasm").read_bytes()))
+    print(f"The package is {TARBALL}. Its druse.wasm is {size:,} bytes gzipped.")
