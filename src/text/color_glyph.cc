@@ -87,9 +87,14 @@ class Painter {
   }
 
   void linear(hb_color_line_t* line, float x0, float y0, float x1, float y1, float x2, float y2) {
-    std::array<float, 4> ends = {};
-    hb_paint_reduce_linear_anchors(x0, y0, x1, y1, x2, y2, ends.data(), &ends[1], &ends[2], &ends[3]);
-    fill(linear_gradient(read_line(line), {ends[0], ends[1]}, {ends[2], ends[3]}, transforms_.back()));
+    // Lines of one colour are parallel to that from the first point to the third, so the gradient runs across
+    // it: https://learn.microsoft.com/en-us/typography/opentype/spec/colr#linear-gradients
+    const Point start = {x0, y0};
+    const Point along = Point{x2, y2} - start;
+    const Point axis = Point{x1, y1} - start;
+    const double length_squared = along.x * along.x + along.y * along.y;
+    const double skew = length_squared > 0 ? (axis.x * along.x + axis.y * along.y) / length_squared : 0;
+    fill(linear_gradient(read_line(line), start, start + axis - along * skew, transforms_.back()));
   }
 
   void radial(hb_color_line_t* line, float x0, float y0, float r0, float x1, float y1, float r1) {
