@@ -40,3 +40,4 @@ endfunction()
 
 druse_web_module(druse_web full -O2)
 druse_web_module(druse_web_quick quick -O0 --profiling-funcs)
+add_subdirectory(codecs)

@@ -1,8 +1,10 @@
 // Loads the WebAssembly module, once for each thread, and turns its errors into exceptions.
 
 import { knownKeys } from "./checks.js";
+import { decodeAvif } from "./codecs.js";
 import { lookUpLink } from "./drawing/links.js";
 import type { DrawingCore } from "./drawing/native.js";
+import { openDecoder } from "./encodings.js";
 import { DruseError, type ErrorCode, type SourceLocation } from "./errors.js";
 import { chooseFiles, compileModule, type PackageFiles } from "./files.js";
 import type { FontsCore } from "./fonts.js";
@@ -36,8 +38,10 @@ const host = {
   decodeUtf8: (bytes: Uint8Array): string => decoder.decode(bytes),
   encodeUtf8: (text: string): Uint8Array => encoder.encode(text),
   copyOf: (bytes: Uint8Array): Uint8Array => bytes.slice(),
+  decodeAvif,
   lastResortFont,
   lookUpLink,
+  openDecoder,
 };
 
 let failure: DruseError | undefined;
