@@ -66,7 +66,7 @@ std::optional<PaintLayers> paint_order(Reader& reader, const ValueContext& /*con
   if (reader.take_keyword("normal")) return order;
   auto unplaced = order.begin();
   while (const auto layer = reader.take_one_of("fill stroke markers")) {
-    auto* const found = std::find(unplaced, order.end(), static_cast<PaintLayer>(*layer));
+    const auto found = std::find(unplaced, order.end(), static_cast<PaintLayer>(*layer));
     if (found == order.end()) return std::nullopt;
     std::rotate(unplaced++, found, found + 1);
   }
