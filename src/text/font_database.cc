@@ -126,8 +126,14 @@ std::optional<Match> FontDatabase::fallback(const FallbackQuery& query) {
   return std::nullopt;
 }
 
-Match FontDatabase::last_resort(const FaceStyle& style, const std::string& generic) {
-  return fallback({U' ', false, style, generic}).value_or(Match{blank_, {}});
+Match FontDatabase::last_resort(const FaceStyle& style) {
+  const std::scoped_lock lock(mutex_);
+  scan();
+  const auto cost = [&](const Entry& entry) {
+    return std::tuple(entry.system != nullptr || entry.has_color, is_built_in(&entry),
+                      !entry.face || !entry.face->has_character(U'a'), style_distance(entry.traits, style));
+  };
+  return open(*std::ranges::min_element(entries_, {}, cost)).value_or(Match{blank_, {}});
 }
 
 std::vector<FontInfo> FontDatabase::list() {

@@ -48,9 +48,9 @@ class FontDatabase {
   /// The face with this full or PostScript name.
   std::optional<Match> match_unique(const std::string& name);
   std::optional<Match> fallback(const FallbackQuery& query);
-  /// For the metrics of text that none of its families has a font for. It is blank while there is no font
-  /// at all.
-  Match last_resort(const FaceStyle& style, const std::string& generic);
+  /// For the metrics of text that none of its families has a font for: one of the user's, which its
+  /// glyphs will come from, or else the built-in font. It is blank while that has not arrived.
+  Match last_resort(const FaceStyle& style);
 
   const FontOptions& options() const { return options_; }
   std::vector<FontInfo> list();

@@ -66,7 +66,7 @@ FontList::FontList(FontDatabase& database, std::span<const DeclaredFace> declare
     if (candidate.is_named) is_substitute_ = primary_ == nullptr;
     if (primary_ != nullptr) break;
   }
-  if (primary_ == nullptr) primary_ = &font_of(database.last_resort(request_.style, generic_));
+  if (primary_ == nullptr) primary_ = &font_of(database.last_resort(request_.style));
 }
 
 const Font& FontList::font_for(std::u32string_view grapheme) {

@@ -8,6 +8,7 @@
 #include "base/format.h"
 #include "druse/image.h"
 #include "svg/links/url.h"
+#include "text/families.h"
 #include "text/last_resort_font.h"
 #include "typeset.h"
 
@@ -122,7 +123,7 @@ TEST_F(Supplied, WhatArrivesLateIsDrawnWithTheEditsSoFar) {
                           "<rect id='r' width='1' height='1'/><use id='u' href='icons.svg#r'/>"
                           "<text id='t' font-family='Web'>a</text><text id='plain'>H</text>")
                           .value();
-  Element rect = document.find_id("r");
+  druse::Element rect = document.find_id("r");
   ASSERT_TRUE(rect.set_transform(Transform::scale(2)));
   ASSERT_TRUE(document.root().insert("<image id='i' href='a.png'/>"));
   EXPECT_EQ(width(document, "i") + width(document, "u") + width(document, "t") + width(document, "plain"), 0);
@@ -165,6 +166,13 @@ TEST_F(Supplied, TheLastResortFontIsAskedForOnlyWhenNeeded) {
   ASSERT_TRUE(document.find_id("t").set_text("Ж"));
   EXPECT_GT(width(document, "t"), 5);
   EXPECT_EQ(last_resort_calls_, 1);
+}
+
+TEST(Families, SayTheirDesignInTheirNames) {
+  EXPECT_EQ(text::design_of("DejaVu Sans Mono"), "monospace");
+  EXPECT_EQ(text::design_of("Microsoft Sans Serif"), "sans-serif");
+  EXPECT_EQ(text::design_of("Tinos"), "serif");
+  EXPECT_EQ(text::design_of("Monotype Corsiva"), "");
 }
 
 TEST(FontData, ThatIsNoFontIsAProblem) {
