@@ -1,3 +1,4 @@
+export type { EncodeOptions } from "./codecs.js";
 export { Content } from "./content.js";
 export { init, memoryUse, type MemoryUse } from "./core.js";
 export { DruseError, type ErrorCode, type SourceLocation, type Warning } from "./errors.js";

@@ -1,4 +1,5 @@
 import { bytesOf, integer, invalid, knownKeys } from "./checks.js";
+import { encodeJpeg, type EncodeOptions, encodeWebp } from "./codecs.js";
 import { loadCore } from "./core.js";
 import { loadLimits } from "./limits.js";
 import { type Bytes, readFile } from "./source.js";
@@ -49,6 +50,15 @@ export class Picture {
 
   async toPng(): Promise<Uint8Array<ArrayBuffer>> {
     return (await loadCore()).encodePng(this);
+  }
+
+  /** It has no alpha, so the picture is put on white. */
+  toJpeg(options: EncodeOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    return encodeJpeg(this, options);
+  }
+
+  toWebp(options: EncodeOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    return encodeWebp(this, options);
   }
 
   /** For a canvas's `putImageData()`. The two share their pixels. */
