@@ -35,7 +35,7 @@ function(druse_web_module target folder)
     -sDYNAMIC_EXECUTION=0
     # Memory that runs out is std::bad_alloc. The stack lies first, so that overflowing it is a trap.
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=4MB -sINITIAL_HEAP=8MB
-    LINKER:--stack-first -sGLOBAL_BASE=4MB)
+    LINKER:--stack-first)
 endfunction()
 
 druse_web_module(druse_web full -O2)

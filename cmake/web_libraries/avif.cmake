@@ -1,4 +1,4 @@
-# AVIF's decoder, which only the second module links.
+# AVIF's decoder. The main module links only its table of colour primaries.
 
 block()
   set(VCS_TAG ${dav1d_version})

@@ -98,7 +98,6 @@ def build_libraries(jobs: int) -> None:
         str(build),
         "-G",
         "Ninja",
-        "--no-warn-unused-cli",
         *definitions,
     ]
     subprocess.run(configure, check=True, stdout=subprocess.DEVNULL)

@@ -1,10 +1,10 @@
 if(EMSCRIPTEN)
-  set(host_codecs zlib)
+  set(compressor zlib)
 else()
-  set(host_codecs libavif>=1.2 libisal>=2.31)
+  set(compressor libisal>=2.31)
 endif()
-pkg_check_modules(druse_codecs REQUIRED IMPORTED_TARGET libpng>=1.6.47 libjpeg libwebpdemux libwebpmux libwebp lcms2
-                  ${host_codecs})
+pkg_check_modules(druse_codecs REQUIRED IMPORTED_TARGET libpng>=1.6.47 libjpeg libwebpdemux libwebpmux libwebp
+                  libavif>=1.2 lcms2 ${compressor})
 find_package(GIF REQUIRED)
 druse_layer(image DEPENDS base LIBRARIES PkgConfig::druse_codecs GIF::GIF)
 # The row filter is worth vectorising, which -O2 alone does not do.
