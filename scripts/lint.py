@@ -10,6 +10,8 @@ import tidy
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+WEB_BUILD = BUILD / "web/cmake"
+WEB_PACKAGE = ROOT / "bindings/web"
 NODE_TOOLS = ROOT / "node_modules/.bin"
 
 
@@ -22,6 +24,31 @@ def project_files() -> list[Path]:
 
 def passes(command: Sequence[str], targets: Sequence[Path | str]) -> bool:
     return not targets or subprocess.run([*command, *targets], cwd=ROOT, check=False).returncode == 0
+
+
+def types_pass(scripts: Sequence[Path]) -> bool:
+    """Check each project of TypeScript that has one of `scripts`, since tsc takes a whole one at a time."""
+    projects = {
+        next(folder for folder in file.parents if (folder / "tsconfig.json").exists())
+        for file in scripts
+        if file.suffix == ".ts"
+    }
+    tsc = str(NODE_TOOLS / "tsc")
+    # The package's users, such as the playground, read the declarations that checking it writes.
+    package = [WEB_PACKAGE] if any(project.is_relative_to(WEB_PACKAGE) for project in projects) else []
+    results = [passes([tsc, "--emitDeclarationOnly", "--project"], package)]
+    results += [passes([tsc, "--noEmit", "--project"], [each]) for each in sorted(projects - {WEB_PACKAGE})]
+    return all(results)
+
+
+def web_units(cpp: Sequence[Path]) -> list[tidy.Unit]:
+    """Return the units of the files that only Emscripten compiles, if `./dev web` has built them."""
+    files = [file for file in cpp if file.is_relative_to(WEB_PACKAGE) or file.parent.name == "wasm"]
+    if files and (WEB_BUILD / "compile_commands.json").exists():
+        return tidy.units_covering(files, WEB_BUILD)
+    if files:
+        print(f"lint: clang-tidy leaves out {len(files)} files until ./dev web has run")
+    return []
 
 
 def main() -> int:
@@ -42,8 +69,6 @@ def main() -> int:
     python = [file for file in files if file.suffix in (".py", ".pyi")]
     typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
     scripts = [file for file in files if file.suffix in (".js", ".mjs", ".ts")]
-    # tsc checks a whole project at a time.
-    projects = [ROOT] if any(file.suffix == ".ts" for file in scripts) else []
     if args.fix:
         # What these cannot mend is reported below.
         passes(["clang-format", "-i"], cpp)
@@ -59,10 +84,10 @@ def main() -> int:
         "ruff format": passes(["ruff", "format", "--diff", "--quiet"], python),
         "ruff": passes(["ruff", "check", "--quiet"], python),
         "mypy": passes(["mypy", "--no-error-summary"], typed),
+        "tsc": types_pass(scripts),
         "eslint": passes([str(NODE_TOOLS / "eslint"), "--max-warnings=0"], scripts),
-        "tsc": passes([str(NODE_TOOLS / "tsc"), "--project"], projects),
         "compiler": passes(["ninja", "-C", str(BUILD), "--quiet", "-k0", f"-j{args.jobs}"], objects),
-        "clang-tidy": tidy.check(units, ROOT, args.jobs),
+        "clang-tidy": tidy.check([*units, *web_units(cpp)], ROOT, args.jobs),
     }
     failed = [name for name, passed in results.items() if not passed]
     count = len(cpp + python + scripts)

@@ -68,6 +68,8 @@ def units_covering(files: list[Path], build: Path) -> list[Unit]:
     """Return the units of the sources among `files`, and for each header at least one that includes it."""
     entries = json.loads((build / "compile_commands.json").read_text())
     entries = [entry for entry in entries if entry["file"].endswith((".c", ".cc", "_cxx.cxx"))]
+    # The web build is not brought up to date first, and may list a source that has gone.
+    entries = [entry for entry in entries if Path(entry["file"]).exists()]
     commands = {Path(entry["file"]): tuple(shlex.split(entry["command"])) for entry in entries}
     reach = {unit: unit.files() for file, command in commands.items() for unit in units_in(file, command)}
     chosen = [unit for unit in reach if unit.source in files]
@@ -94,9 +96,18 @@ def clang_flags(unit: Unit) -> list[str]:
     compiler, *flags = unit.command[: unit.command.index("-o")]
     # Units at every level of optimisation can then share one precompiled header.
     dropped = ("-O", "-include", *map(str, unit.precompiled_headers()))
+    # Warnings are the real compiler's business.
+    flags = [*(flag for flag in flags if not flag.startswith(dropped)), "-w"]
+    if Path(compiler).name == "em++":
+        # Its own settings begin with -s.
+        return [
+            *(flag for flag in flags if not re.match("-s[A-Z]", flag)),
+            "--target=wasm32-unknown-emscripten",
+            f"--sysroot={Path(compiler).parent / 'cache/sysroot'}",
+            "-iwithsysroot/include/compat",
+        ]
     return [
-        *(flag for flag in flags if not flag.startswith(dropped)),
-        "-w",  # Warnings are the real compiler's business.
+        *flags,
         f"--target={output_of(compiler, '-dumpmachine')}",
         f"--sysroot={output_of(compiler, '-print-sysroot')}",
         f"--gcc-install-dir={Path(output_of(compiler, '-print-libgcc-file-name')).parent}",

@@ -98,6 +98,7 @@ def build_libraries(jobs: int) -> None:
         str(build),
         "-G",
         "Ninja",
+        "-Wno-unused-cli",
         *definitions,
     ]
     subprocess.run(configure, check=True, stdout=subprocess.DEVNULL)
