@@ -1,0 +1,30 @@
+// For limits.test.js: loads, draws, hits, edits and saves each kind of deep drawing, at and past the default limit.
+
+import { DruseError } from "#druse";
+
+import { DEEP_DRAWINGS } from "./deep_drawings.js";
+import { load } from "./drawings.js";
+
+async function use(body) {
+  try {
+    const drawing = await load(body);
+    await drawing.render();
+    drawing.elementsAt(1, 1);
+    drawing.root.setAttribute("stroke-width", 2);
+    drawing.root.text.concat(drawing.toSvg(), drawing.root.bounds);
+    drawing.dispose();
+    return "drawn";
+  } catch (error) {
+    if (error instanceof DruseError) return error.code;
+    throw error;
+  }
+}
+
+const outcomes = {};
+for (const [kind, body] of Object.entries(DEEP_DRAWINGS)) {
+  // A link of a chain counts from one to four levels.
+  let deepest = 0;
+  for (const depth of [250, 125, 83, 62]) if (!deepest && (await use(body(depth))) === "drawn") deepest = depth;
+  outcomes[kind] = { deepest, beyond: await use(body(3000)) };
+}
+console.log(JSON.stringify(outcomes));
