@@ -3,6 +3,8 @@
 #include <emscripten/heap.h>
 #include <malloc.h>
 
+#include <cerrno>
+
 #include "values.h"
 
 namespace druse::web {
@@ -36,10 +38,16 @@ void report_out_of_memory() {
 
 void raise(Error error) { throw Raised{std::move(error)}; }
 
+void check_allocations() {
+  if (errno == ENOMEM) throw std::bad_alloc();
+}
+
 void detail::call_guarded(void (*body)(void*), void* context) try {
   try {
+    errno = 0;
     body(context);
   } catch (const Raised& raised) {
+    if (raised.error.code == ErrorCode::kParse) check_allocations();
     report(raised.error);
   }
 } catch (const std::bad_alloc&) {

@@ -39,6 +39,9 @@ void report_out_of_memory();
 /// Ends a guarded function with an error, from any depth of the glue. It must not pass through the library.
 [[noreturn]] void raise(Error error);
 
+/// Throws std::bad_alloc if malloc() has failed in this call. C libraries pass that off as a damaged file.
+void check_allocations();
+
 /// The value of a Result, or else raise().
 template <typename T>
 T checked(Result<T>&& result) {

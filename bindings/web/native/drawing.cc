@@ -64,8 +64,9 @@ val keys_of(Drawing& drawing, std::span<const Node> shapes) {
 std::unique_ptr<Drawing> parse_drawing(val bytes, val options, const SharedFonts& fonts) {
   LoadOptions load = load_options_from(options);
   load.fonts = fonts.fonts;
-  return std::make_unique<Drawing>(std::make_shared<Document>(
-      checked(Document::parse(bytes_from(bytes), load, text_from(options["name"])))));
+  Document document = checked(Document::parse(bytes_from(bytes), load, text_from(options["name"])));
+  check_allocations();  // Or an image or a font might be left out for it.
+  return std::make_unique<Drawing>(std::make_shared<Document>(std::move(document)));
 }
 
 val page(Drawing& drawing) {

@@ -6,6 +6,10 @@ import type { Drawing } from "./drawing.js";
 import type { Links } from "./links.js";
 import type { NativeDrawing } from "./native.js";
 
+function isPastLimit(error: unknown): error is DruseError {
+  return error instanceof DruseError && error.code === "limit";
+}
+
 export class Editor {
   readonly #drawing: Drawing;
   readonly #links: Links;
@@ -58,14 +62,14 @@ export class Editor {
     this.#isSupplying = true;
     const failures: unknown[] = [];
     try {
-      for (let isWorthwhile = true; isWorthwhile && this.#wanted.size > 0; ) {
+      while (this.#wanted.size > 0) {
         const awaited = [...this.#wanted];
         const outcomes = await Promise.allSettled(awaited);
         if (this.#drawing.disposed) return;
         for (const arrival of awaited) this.#wanted.delete(arrival);
         for (const outcome of outcomes) if (outcome.status === "rejected") failures.push(outcome.reason);
         // A file of the package's that cannot be had would be wanted for ever.
-        isWorthwhile = outcomes.some(({ status }) => status === "fulfilled");
+        if (outcomes.every((outcome) => outcome.status === "rejected" && !isPastLimit(outcome.reason))) break;
         checkRound(++this.#round);
         this.#retry(failures);
       }
@@ -86,7 +90,7 @@ export class Editor {
       this.run(retry);
       this.#links.judgeArrivals();
     } catch (error) {
-      if (!(error instanceof DruseError) || error.code !== "limit") throw error;
+      if (!isPastLimit(error)) throw error;
       // The edit is long past taking back, so the files that it wanted are left out instead.
       failures.push(error);
       this.#links.judgeArrivals(error.reason);
