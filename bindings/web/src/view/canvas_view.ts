@@ -206,13 +206,19 @@ export class CanvasView extends ViewEventTarget {
     return frame;
   }
 
-  /** Resolves once the canvas holds the whole of the newest picture, with the frame that drew it. */
+  /**
+   * Resolves once the canvas holds the whole of the newest picture, with the frame that drew it. The canvas can
+   * then be read, for which a WebGPU one takes a copy of its own: this is not for every frame.
+   */
   async finished(): Promise<Frame> {
     for (;;) {
       await this.content?.ready;
       const frame = this.draw();
       const { pending, passes, timers } = frame;
-      if (!pending) return { ...(this.#lastDrawn ?? frame), pending, passes, timers };
+      if (!pending) {
+        if (!frame.drawn) this.#output.makeReadable();
+        return { ...(this.#lastDrawn ?? frame), pending, passes, timers };
+      }
       await this.#output.progress();
     }
   }

@@ -83,6 +83,11 @@ export class Output {
     return this.#presenter instanceof TexturePresenter ? this.#presenter.shared.progress() : this.#recovery;
   }
 
+  /** Lets the running script read the canvas's pixels. */
+  makeReadable(): void {
+    if (this.#presenter instanceof TexturePresenter) this.#presenter.showAgain();
+  }
+
   dispose(): void {
     this.#disposed = true;
     this.#canvas.removeEventListener("contextrestored", this.#onRestored);

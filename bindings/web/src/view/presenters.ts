@@ -88,6 +88,15 @@ export class TexturePresenter {
     }, this.#onError);
   }
 
+  /** Once Chromium has shown a canvas, drawImage() and the like find it blank, until it is drawn on again. */
+  showAgain(): void {
+    const { width, height } = this.#context.canvas;
+    if (!this.#texture || width === 0 || height === 0) return;
+    this.shared.scoped(() => {
+      this.shared.device.queue.submit([this.recordPresenting()]);
+    }, this.#onError);
+  }
+
   /** It leaves the canvas blank, and frees its textures too. */
   dispose(): void {
     this.#texture?.destroy();
