@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "base/format.h"
+#include "druse/path_data.h"
 #include "loaded.h"
 #include "svg/syntax/path_data.h"
 
@@ -36,6 +37,13 @@ TEST(PathData, IsKeptUpToItsFirstError) {
   }
   EXPECT_TRUE(parse_path_data("L1 1").path.empty());
   EXPECT_EQ(parse_path_data("M0 0H1z 2 2").error, "2 2");
+}
+
+TEST(PathData, FromAProgramIsValidToItsEndOrRefused) {
+  EXPECT_TRUE(parse_path("M0 0h4v2h-4z").value() == Path::rect({0, 0, 4, 2}));
+  EXPECT_EQ(to_string(parse_path("M0 0 X").error()), "line 1:6: the path data is not valid from \"X\"");
+  EXPECT_EQ(to_string(parse_path("M0 0\nL1 1 L3").error()),
+            "line 2:6: the path data is not valid from \"L3\"");
 }
 
 TEST(Shapes, HaveTheirBounds) {

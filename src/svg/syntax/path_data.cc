@@ -1,7 +1,10 @@
 #include "svg/syntax/path_data.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "base/excerpt.h"
+#include "druse/path_data.h"
 #include "svg/syntax/number_list.h"
 
 namespace druse::svg {
@@ -138,3 +141,16 @@ ParsedPath parse_points(std::string_view text, std::size_t max_segments) {
 }
 
 }  // namespace druse::svg
+
+namespace druse {
+
+Result<Path> parse_path(std::string_view data) {
+  svg::ParsedPath parsed = svg::parse_path_data(data);
+  if (parsed.error.empty()) return std::move(parsed.path);
+  const std::string_view valid = data.substr(0, data.size() - parsed.error.size());
+  return fail(ErrorCode::kParse, "the path data is not valid from " + excerpt(parsed.error),
+              {.line = static_cast<std::uint32_t>(std::ranges::count(valid, '\n') + 1),
+               .column = static_cast<std::uint32_t>(valid.size() - valid.rfind('\n'))});
+}
+
+}  // namespace druse
