@@ -173,6 +173,8 @@ class Graph {
 
   /// Compiles the edits so far and waits, which render() does only when nothing runs yet.
   [[nodiscard]] Status compile();
+  /// The same without waiting, and without running a frame. False while edits are being compiled.
+  [[nodiscard]] Result<bool> try_compile();
   /// Whether there are edits that are neither running nor rejected.
   bool compiling() const;
 

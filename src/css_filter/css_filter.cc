@@ -62,15 +62,17 @@ Result<CssFilter> add_css_filter(Graph& graph, std::string_view list, NodeId inp
     const Filter showing = {filter->region, {{fe::Offset{}, {fe::Input::source(source)}}}};
     DRUSE_TRY(scene.set_filter(rectangle, std::make_shared<Filter>(showing)));
     const GraphOptions& limits = graph.options();
-    Renderer renderer = graph.has_device() ? Renderer(graph.device())
-                                           : Renderer({.max_filter_work = limits.max_filter_work,
-                                                       .threads = limits.threads,
-                                                       .max_memory_bytes = limits.max_memory_bytes});
+    // A snapshot on a device waits for it.
+    Renderer renderer = graph.has_device() && !limits.never_wait
+                            ? Renderer(graph.device())
+                            : Renderer({.max_filter_work = limits.max_filter_work,
+                                        .threads = limits.threads,
+                                        .max_memory_bytes = limits.max_memory_bytes});
     const Result<Image> image = renderer.snapshot(scene, {}, width_px, height_px, links.deadline);
     DRUSE_TRY(image);
     inputs.push_back(graph.add_image(*image));
   }
-  return CssFilter{graph.add_filter(*filter, std::move(inputs), {std::string(kName)}),
+  return CssFilter{graph.add_filter(*filter, std::move(inputs), {std::string(kName), width_px, height_px}),
                    {warnings.begin(), warnings.end()}};
 }
 

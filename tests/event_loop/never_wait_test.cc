@@ -169,6 +169,13 @@ TEST_P(NeverWait, AGraphCompilesRunsAndRejectsABadShader) {
   graph.set_shader(swap, shader("color.rbga")).value();
   EXPECT_TRUE(loop_->run_until([&] { return !graph.render().value().rejected && !graph.compiling(); }));
   EXPECT_EQ(pixel(next_picture(graph), 63, 63), (Rgba{255, 255, 0, 255}));
+
+  graph.set_shader(swap, shader("color.grba")).value();
+  const std::uint64_t submits = device_->counters().submits;
+  EXPECT_FALSE(graph.try_compile().value());
+  EXPECT_TRUE(loop_->run_until([&] { return graph.try_compile().value(); }));
+  EXPECT_EQ(device_->counters().submits, submits);
+  EXPECT_EQ(pixel(next_picture(graph), 63, 63), (Rgba{0, 255, 255, 255}));
 }
 
 TEST_P(NeverWait, TheLoopCatchesACallThatWaits) {

@@ -95,7 +95,7 @@ Result<std::shared_ptr<Shader>> CpuState::create_shader(ShaderCode /*code*/) {
   return needs_device("WGSL needs");
 }
 
-Status CpuState::compile() {
+Status CpuState::compile(bool /*may_wait*/) {
   // A graph in which nothing runs is tried again, so that it fails again.
   if (!std::exchange(edited, false) && !playback_.program().passes.empty()) return {};
   Result<Program> program = plan_passes(nodes, output, output_shape);
@@ -197,7 +197,7 @@ Result<FrameReport> CpuState::render(const FrameOptions& frame) {
   if (frame.timers != nullptr) return needs_device("timers need");
   DRUSE_TRY(frame.deadline.check());
   FrameReport report;
-  if (Status compiled = compile(); !compiled) {
+  if (Status compiled = compile(/*may_wait=*/true); !compiled) {
     if (playback_.program().passes.empty()) DRUSE_TRY(compiled);
     report.rejected = std::move(compiled.error());
   }

@@ -33,7 +33,7 @@ class CpuState final : public State {
   Status attach_source(Node& node) override;
   Status give_texture(Node& node, WGPUTexture texture) override;
   Result<std::shared_ptr<Shader>> create_shader(ShaderCode code) override;
-  Status compile() override;
+  Status compile(bool may_wait) override;
   bool is_compiling() const override;
   Result<FrameReport> render(const FrameOptions& frame) override;
   Result<WGPUTexture> texture(std::optional<NodeId> pinned) const override;

@@ -49,7 +49,11 @@ const Device& Graph::device() const {
 
 const GraphOptions& Graph::options() const { return state_->options; }
 
-Status Graph::compile() { return state_->compile(); }
+Status Graph::compile() { return state_->compile(/*may_wait=*/true); }
+
+Result<bool> Graph::try_compile() {
+  return state_->compile(/*may_wait=*/false).transform([this] { return !compiling(); });
+}
 
 bool Graph::compiling() const { return state_->is_compiling(); }
 

@@ -30,7 +30,7 @@ struct State {
 
   // Graph documents these.
 
-  [[nodiscard]] virtual Status compile() = 0;
+  [[nodiscard]] virtual Status compile(bool may_wait) = 0;
   virtual bool is_compiling() const = 0;
   [[nodiscard]] virtual Result<FrameReport> render(const FrameOptions& frame) = 0;
   [[nodiscard]] virtual Result<WGPUTexture> texture(std::optional<NodeId> pinned) const = 0;

@@ -200,7 +200,7 @@ Result<std::shared_ptr<Shader>> DeviceState::create_shader(ShaderCode code) {
   return std::make_shared<DeviceShader>(std::move(code), std::move(*interface));
 }
 
-Status DeviceState::compile() { return compile_edits(*this, true); }
+Status DeviceState::compile(bool may_wait) { return compile_edits(*this, may_wait); }
 
 bool DeviceState::is_compiling() const { return edited || compilation.has_value(); }
 
