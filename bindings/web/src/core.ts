@@ -5,6 +5,7 @@ import { decodeAvif } from "./codecs.js";
 import { lookUpLink } from "./drawing/links.js";
 import type { DrawingCore } from "./drawing/native.js";
 import { openDecoder } from "./encodings.js";
+import type { EffectsCore } from "./effects/native.js";
 import { DruseError, type ErrorCode, type SourceLocation } from "./errors.js";
 import { chooseFiles, compileModule, type PackageFiles } from "./files.js";
 import type { FontsCore } from "./fonts.js";
@@ -14,6 +15,7 @@ import type { SlugCore } from "./gpu/slug_renderer.js";
 import { lastResortFont } from "./last_resort_font.js";
 import type { PictureCore } from "./picture.js";
 import type { RenderCore } from "./render.js";
+import type { SceneCore } from "./scene/native.js";
 import type { HeatMapCore } from "./view/heat_map.js";
 import type { PainterCore } from "./view/painter.js";
 
@@ -25,7 +27,7 @@ interface BaseCore {
 type ViewCore = DeviceCore & HeatMapCore & PainterCore & SlugCore;
 
 /** All that `native/` binds. Each area declares its own part. */
-export type Core = BaseCore & DrawingCore & FontsCore & PictureCore & RenderCore & ViewCore;
+export type Core = BaseCore & DrawingCore & FontsCore & PictureCore & RenderCore & ViewCore & SceneCore & EffectsCore;
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();

@@ -21,3 +21,44 @@ export { type Camera, type PassFormat, type SlugOptions, SlugRenderer } from "./
 export { CanvasView, type CanvasViewOptions } from "./view/canvas_view.js";
 export type { CanvasViewEvents, FrameEvent, ViewErrorEvent } from "./view/events.js";
 export type { HeatFigure, HeatMap } from "./view/heat_map.js";
+export type { Numbers } from "./arrays.js";
+export type { BrowserImage, ImageSource, Pixels } from "./pixels.js";
+export { Geometry } from "./scene/geometry.js";
+export { SceneImage } from "./scene/image.js";
+export { NodeArray } from "./scene/node_array.js";
+export { Group, type Placement, SceneNode, Shape } from "./scene/nodes.js";
+export type {
+  ConicGradient,
+  Fill,
+  GradientStop,
+  ImagePaint,
+  LinearGradient,
+  Paint,
+  PatternPaint,
+  RadialGradient,
+  Stroke,
+} from "./scene/paint.js";
+export { Path, Paths, type PathSource, Verb } from "./scene/path.js";
+export type {
+  ArrayProperties,
+  BlendMode,
+  Colors,
+  GroupProperties,
+  NodeProperties,
+  ShapeProperties,
+} from "./scene/properties.js";
+export { Scene, type SceneRenderOptions } from "./scene/scene.js";
+export { applyFilter } from "./effects/apply_filter.js";
+export { Effects, type EffectsFrameOptions, type EffectsOptions } from "./effects/effects.js";
+export type {
+  EffectNode,
+  EffectNodeOptions,
+  FeedbackNode,
+  FilterNode,
+  OperationNode,
+  ShaderNode,
+  ShaderParameters,
+} from "./effects/nodes.js";
+export type { Lengths, Light, Operations, TransferFunction } from "./effects/operations.js";
+export type { EffectsFrame } from "./effects/player.js";
+export type { ContentNode, ContentView, ImageNode, TextureNode } from "./effects/sources.js";

@@ -40,6 +40,7 @@ export class TexturePresenter {
   readonly #context: GPUCanvasContext;
   readonly #onError: (error: DruseError) => void;
   #texture: GPUTexture | undefined;
+  #isConfigured = false;
 
   private constructor(context: GPUCanvasContext, shared: SharedDevice, onError: (error: DruseError) => void) {
     this.shared = shared;
@@ -68,7 +69,7 @@ export class TexturePresenter {
         device.queue.submit([this.#recordCopy(last, texture)]);
         last.destroy();
       } else {
-        this.#context.configure({ device, format, usage: RENDER_ATTACHMENT | COPY_DST, alphaMode: "premultiplied" });
+        this.#configure();
       }
       return (this.#texture = texture);
     }, this.#onError);
@@ -76,6 +77,12 @@ export class TexturePresenter {
 
   /** The commands that show the kept picture. A copy needs no view of the canvas's texture, as a pass would. */
   readonly recordPresenting = (): GPUCommandBuffer => this.#recordCopy(this.texture, this.#context.getCurrentTexture());
+
+  /** The same for another's "rgba8unorm" texture, in place of a kept picture. */
+  presenting(texture: GPUTexture): () => GPUCommandBuffer {
+    this.#configure();
+    return () => this.#recordCopy(texture, this.#context.getCurrentTexture());
+  }
 
   /** `pixels` are the whole picture's. */
   showPixels(pixels: Uint8Array, width: number, { x, y, ...size }: Rect): void {
@@ -102,6 +109,14 @@ export class TexturePresenter {
     this.#texture?.destroy();
     this.#texture = undefined;
     this.#context.unconfigure();
+    this.#isConfigured = false;
+  }
+
+  #configure(): void {
+    if (this.#isConfigured) return;
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_DST;
+    this.#context.configure({ device: this.shared.device, format: "rgba8unorm", usage, alphaMode: "premultiplied" });
+    this.#isConfigured = true;
   }
 
   #recordCopy(source: GPUTexture, destination: GPUTexture): GPUCommandBuffer {

@@ -1,0 +1,65 @@
+// What `native/effects.cc` binds. Nodes cross as their numbers.
+
+import type { NativeContent } from "../content.js";
+import type { Counters, PassTime } from "../frame.js";
+import type { NativeDevice } from "../gpu/shared_device.js";
+import type { RenderLimits } from "../limits.js";
+import type { PictureData } from "../picture.js";
+import type { Native } from "../resource.js";
+
+export interface NativeNodeOptions {
+  label: string;
+  width: number;
+  height: number;
+  format: number | undefined;
+  colorSpace: number;
+}
+
+export interface NativeFrameRequest {
+  time: number;
+  readBack: boolean;
+  profiling: boolean;
+  /** Gives the commands that end each submit. */
+  present: (() => GPUCommandBuffer) | undefined;
+}
+
+export interface NativeReport {
+  pending: boolean;
+  passCount: number;
+  counters: Counters;
+  passes: PassTime[];
+}
+
+/** An add function that throws leaves no node behind. */
+export interface NativeEffects extends Native {
+  /** Starts an empty graph, in place of any other. With no device it runs on the CPU. */
+  open(device: NativeDevice | null, width: number, height: number, limits: RenderLimits): void;
+  addPixels(picture: PictureData, isVideo: boolean): number;
+  addTexture(texture: GPUTexture): number;
+  addContent(content: NativeContent, view: object): number;
+  addFeedback(options: NativeNodeOptions): number;
+  addOperation(operation: object, options: NativeNodeOptions): number;
+  addFilter(list: string): number;
+  addShader(code: string, options: NativeNodeOptions): number;
+  connect(node: number, input: number, from: number): void;
+  setOutput(node: number): void;
+  remove(node: number): void;
+  setPixels(node: number, pixels: Uint8Array): void;
+  setTexture(node: number, texture: GPUTexture): void;
+  setView(node: number, view: object): void;
+  setOperation(node: number, operation: object): void;
+  setShader(node: number, name: string, code: string): void;
+  setParameter(node: number, name: string, components: number[]): void;
+  clear(node: number): void;
+  /** False while edits are being compiled. Edits that failed are tried again, and so fail until they are mended. */
+  tryCompile(): boolean;
+  /** Null while a pipeline that the frame needs is compiling. */
+  render(request: NativeFrameRequest): NativeReport | null;
+  /** The oldest frame that was read back. Null while it is on its way. */
+  tryCollect(): PictureData | null;
+  texture(): GPUTexture | null;
+}
+
+export interface EffectsCore {
+  createEffects(): NativeEffects;
+}
