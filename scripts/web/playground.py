@@ -7,7 +7,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from web.package import DIST, compile_scripts
-from web.steps import BINDINGS, BUILD, ROOT, remove
+from web.steps import BINDINGS, BUILD, NODE_MODULES, ROOT, remove
 
 SOURCE = BINDINGS / "playground"
 SITE = BUILD / "playground"
@@ -15,12 +15,14 @@ SITE = BUILD / "playground"
 
 def stage(quick: bool) -> None:
     remove(SITE)
-    if not SOURCE.exists():
-        return
     shutil.copytree(SOURCE, SITE, ignore=shutil.ignore_patterns("*.ts", "tsconfig.json"))
     shutil.copytree(DIST, SITE / "druse", ignore=shutil.ignore_patterns("*.d.ts"))
-    (SITE / "samples").mkdir(exist_ok=True)
     shutil.copy(ROOT / "assets/demo.svg", SITE / "samples/geode.svg")
+    (SITE / "fonts").mkdir()
+    for name in ("inter", "jetbrains-mono"):
+        package = NODE_MODULES / "@fontsource-variable" / name
+        shutil.copy(package / f"files/{name}-latin-wght-normal.woff2", SITE / f"fonts/{name}.woff2")
+        shutil.copy(package / "LICENSE", SITE / f"fonts/{name}-LICENSE.txt")
     compile_scripts(SOURCE, SITE, quick)
 
 
