@@ -4,6 +4,13 @@ library(z FROM zlib SOURCES adler32.c crc32.c inffast.c inflate.c inftrees.c zut
 headers(. zlib/zlib.h zlib/zconf.h)
 pkg_config(zlib ${zlib_version} LIBRARIES z)
 
+library(isal FROM isa-l INCLUDES include OPTIONS -O2
+        SOURCES igzip/encode_df.c igzip/flatten_ll.c igzip/huff_codes.c igzip/hufftables_c.c igzip/igzip.c
+                igzip/igzip_base.c igzip/igzip_icf_base.c igzip/igzip_icf_body.c igzip/proc_heap_base.c)
+target_sources(isal PRIVATE isal_dispatch.c)
+headers(isa-l isa-l/include/crc.h isa-l/include/igzip_lib.h)
+pkg_config(libisal ${isa-l_version} LIBRARIES isal deflate z)
+
 # libpng only reads, and of its transformations Druse uses few. It keeps no text.
 block()
   file(READ ${SOURCES}/libpng/scripts/pnglibconf.h.prebuilt settings)

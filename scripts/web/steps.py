@@ -24,7 +24,7 @@ def digest(*parts: str | Path) -> str:
 
 
 def stamp_of(output: Path) -> Path:
-    return output.with_name(f"{output.name}.stamp")
+    return output.with_name(f"{output.name}.applied")
 
 
 def is_current(output: Path, recipe: str) -> bool:

@@ -1,9 +1,13 @@
 // libpng can only compress with zlib, which would take longer than all the rest of a render. Here the
-// filtered rows are cut into pieces of a fixed size, and each is deflated by itself, on any thread. Such
+// filtered rows are cut into pieces of a fixed size, and ISA-L deflates each by itself, on any thread. Such
 // pieces join into one zlib stream: https://www.rfc-editor.org/rfc/rfc1950
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <new>
 #include <utility>
 #include <vector>
 
@@ -12,7 +16,6 @@
 #include "base/threads.h"
 #include "base/try.h"
 #include "image/encoders.h"
-#include "image/png_deflate.h"
 #include "image/png_filter.h"
 
 namespace druse::image {
@@ -21,10 +24,18 @@ namespace {
 constexpr std::string_view kSignature = "\x89PNG\r\n\x1a\n";
 /// Deflate with a window of 32 KiB, at a fast level.
 constexpr std::array<std::uint8_t, 2> kZlibHeader = {0x78, 0x5E};
+constexpr std::size_t kPieceBytes = 512U << 10U;
 /// Pieces are written after this many, which bounds the memory that waits for the sink.
 constexpr std::size_t kPiecesPerRound = 32;
 constexpr std::size_t kLeastPiecesPerThread = 2;
 constexpr std::size_t kMostThreads = 8;
+
+struct Piece {
+  std::vector<std::uint8_t> deflated;  ///< Empty if there was no memory.
+  std::uint32_t adler = 1;
+  std::size_t size = 0;
+  bool is_last = false;
+};
 
 /// The Adler-32 checksum of two runs of bytes, from the first one's and the second: RFC 1950, section 8.2.
 std::uint32_t extended_adler(std::uint32_t first, const Piece& second) {
@@ -34,6 +45,34 @@ std::uint32_t extended_adler(std::uint32_t first, const Piece& second) {
   const std::uint64_t high = first_bytes * second.size + (first >> 16U) + (second.adler >> 16U);
   return static_cast<std::uint32_t>((high % kModulus) << 16U | low % kModulus);
 }
+
+/// One thread's working memory.
+class Deflater {
+ public:
+  std::span<std::uint8_t> input() { return input_; }
+
+  /// Of the first `size` bytes of input(). It ends on a byte boundary.
+  Piece deflate(std::size_t size, bool is_last) {
+    isal_deflate_stateless_init(&stream_);
+    stream_.level = 2;
+    stream_.level_buf = tables_.data();
+    stream_.level_buf_size = tables_.size();
+    stream_.flush = is_last ? NO_FLUSH : FULL_FLUSH;
+    stream_.next_in = input_.data();
+    stream_.avail_in = static_cast<std::uint32_t>(size);
+    stream_.next_out = output_.data();
+    stream_.avail_out = output_.size();
+    if (isal_deflate_stateless(&stream_) != COMP_OK) return {};
+    return {{output_.data(), stream_.next_out}, isal_adler32(1, input_.data(), size), size, is_last};
+  }
+
+ private:
+  isal_zstream stream_;
+  alignas(64) std::array<std::uint8_t, ISAL_DEF_LVL2_DEFAULT> tables_;
+  std::array<std::uint8_t, kPieceBytes> input_;
+  /// What does not compress is stored, with five bytes more for each 64 KiB.
+  std::array<std::uint8_t, kPieceBytes + 1024> output_;
+};
 
 std::size_t threads_for(const EncoderSetup& setup) {
   const std::size_t pieces = std::size_t{setup.width_px} * 4 * setup.height_px / kPieceBytes;
@@ -89,10 +128,10 @@ class PngEncoder final : public Encoder {
   Status put_chunk(std::string_view type, Bytes data) {
     DRUSE_TRY(put_number(static_cast<std::uint32_t>(data.size())));
     DRUSE_TRY(sink_(as_bytes(type)));
-    std::uint32_t checksum = extended_crc(0, as_bytes(type));
+    std::uint32_t checksum = crc32_gzip_refl(0, as_bytes(type).data(), type.size());
     if (!data.empty()) {
       DRUSE_TRY(sink_(data));
-      checksum = extended_crc(checksum, data);
+      checksum = crc32_gzip_refl(checksum, data.data(), data.size());
     }
     return put_number(checksum);
   }
@@ -112,7 +151,8 @@ class PngEncoder final : public Encoder {
 
   Piece deflate(std::size_t index, std::size_t thread, bool is_last) {
     std::unique_ptr<Deflater>& deflater = deflaters_[thread];
-    if (!deflater) deflater = Deflater::create();
+    // It is not zeroed, so a small picture touches few of its pages.
+    if (!deflater) deflater.reset(new (std::nothrow) Deflater);
     if (!deflater) return {};
     const std::size_t offset = index * kPieceBytes;
     const std::size_t size = std::min(kPieceBytes, held_.size() + filter_.size() - offset);
