@@ -1,38 +1,23 @@
 // Legacy text encodings, for src/svg/wasm/iconv.cc.
 
-const REPLACEMENT = "\uFFFD";
 const encoder = new TextEncoder();
 
-/** Converts a stream to UTF-8. */
-class LegacyDecoder {
-  readonly #strict: TextDecoder;
-  /** It shows where the bytes that the other refuses are. */
-  readonly #lenient: TextDecoder;
-
-  constructor(label: string) {
-    this.#strict = new TextDecoder(label, { fatal: true });
-    this.#lenient = new TextDecoder(label);
-  }
-
-  /** `output` has room for all of `input`, or for what comes before its first invalid byte. */
-  convert(input: Uint8Array, output: Uint8Array): { written: number; valid: boolean } {
-    let text = this.#lenient.decode(input, { stream: true });
-    let valid = true;
-    try {
-      this.#strict.decode(input, { stream: true });
-    } catch {
-      valid = false;
-      text = text.slice(0, Math.max(0, text.indexOf(REPLACEMENT)));
-    }
-    return { written: encoder.encodeInto(text, output).written, valid };
-  }
-}
+/** Converts the next part of a stream into `utf8`, which has room. It returns the size, or -1 for invalid bytes. */
+type Convert = (part: Uint8Array, utf8: Uint8Array) => number;
 
 /** Null for an encoding that the host does not know. */
-export function openDecoder(label: string): LegacyDecoder | null {
+export function openDecoder(label: string): Convert | null {
+  let decoder: TextDecoder;
   try {
-    return new LegacyDecoder(label);
+    decoder = new TextDecoder(label, { fatal: true });
   } catch {
     return null;
   }
+  return (part, utf8) => {
+    try {
+      return encoder.encodeInto(decoder.decode(part, { stream: true }), utf8).written;
+    } catch {
+      return -1;
+    }
+  };
 }

@@ -16,11 +16,6 @@ namespace {
 
 using emscripten::val;
 
-struct Conversion {
-  val decoder;  ///< A `LegacyDecoder` of bindings/web/src/encodings.ts.
-  bool has_failed = false;
-};
-
 /// dom/encoding.cc calls some encodings by ICU's names.
 std::string_view label_of(std::string_view name) {
   constexpr auto kLabels =
@@ -40,48 +35,48 @@ std::size_t fail_with(int error) {
   return static_cast<std::size_t>(-1);
 }
 
+val view_of(char* bytes, std::size_t size) {
+  return val(emscripten::typed_memory_view(size, reinterpret_cast<std::uint8_t*>(bytes)));
+}
+
 }  // namespace
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, performance-no-int-to-ptr)
+// NOLINTBEGIN(performance-no-int-to-ptr): a descriptor of -1 is how iconv_open() fails.
 
+/// A descriptor points to a `Convert` of bindings/web/src/encodings.ts.
 iconv_t iconv_open(const char* to, const char* from) {
   if (std::string_view(to) == "UTF-8") {
-    val decoder = val::module_property("host").call<val>("openDecoder", std::string(label_of(from)));
-    if (!decoder.isNull()) {
-      auto* const conversion = new (std::nothrow) Conversion{std::move(decoder)};
-      return conversion != nullptr ? conversion : reinterpret_cast<iconv_t>(fail_with(ENOMEM));
+    val convert = val::module_property("host").call<val>("openDecoder", std::string(label_of(from)));
+    if (!convert.isNull()) {
+      auto* const kept = new (std::nothrow) val(std::move(convert));
+      return kept != nullptr ? kept : reinterpret_cast<iconv_t>(fail_with(ENOMEM));
     }
   }
   return reinterpret_cast<iconv_t>(fail_with(EINVAL));
 }
+
+// NOLINTEND(performance-no-int-to-ptr)
 
 std::size_t iconv(iconv_t descriptor, char** input, std::size_t* input_left, char** output,
                   std::size_t* output_left) {
   // A byte gives at most three, and the decoder may hold back three bytes of a character.
   constexpr std::size_t kMostPerByte = 3;
   constexpr std::size_t kMostHeld = 3;
-  Conversion& conversion = *static_cast<Conversion*>(descriptor);
-  while (*input_left != 0 && !conversion.has_failed) {
+  const val& convert = *static_cast<val*>(descriptor);
+  while (*input_left != 0) {
     if (*output_left / kMostPerByte <= kMostHeld) return fail_with(E2BIG);
     const std::size_t size = std::min(*input_left, *output_left / kMostPerByte - kMostHeld);
-    const val step = conversion.decoder.call<val>(
-        "convert", val(emscripten::typed_memory_view(size, reinterpret_cast<std::uint8_t*>(*input))),
-        val(emscripten::typed_memory_view(*output_left, reinterpret_cast<std::uint8_t*>(*output))));
-    const auto written = step["written"].as<std::size_t>();
+    const int written = convert(view_of(*input, size), view_of(*output, *output_left)).as<int>();
+    if (written < 0) return fail_with(EILSEQ);
+    *input += size;
+    *input_left -= size;
     *output += written;
-    *output_left -= written;
-    conversion.has_failed = !step["valid"].as<bool>();
-    // libxml2 looks for an error only while there is input left.
-    const std::size_t read = conversion.has_failed ? 0 : size;
-    *input += read;
-    *input_left -= read;
+    *output_left -= static_cast<std::size_t>(written);
   }
-  return conversion.has_failed ? fail_with(EILSEQ) : 0;
-}
-
-int iconv_close(iconv_t descriptor) {
-  delete static_cast<Conversion*>(descriptor);
   return 0;
 }
 
-// NOLINTEND(readability-inconsistent-declaration-parameter-name, performance-no-int-to-ptr)
+int iconv_close(iconv_t descriptor) {
+  delete static_cast<val*>(descriptor);
+  return 0;
+}
