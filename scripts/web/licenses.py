@@ -9,8 +9,13 @@ from web import toolchain
 from web.steps import ROOT
 
 # From the conda environment.
-SHARED_FILES = ("fonts/DejaVuSans.ttf", "include/entt/entt.hpp", "include/hwy/highway.h")
-SHARED_FILES += ("include/nlohmann/json.hpp", "include/webgpu.h")
+SHARED_FILES = (
+    "fonts/DejaVuSans.ttf",
+    "include/entt/entt.hpp",
+    "include/hwy/highway.h",
+    "include/nlohmann/json.hpp",
+    "include/webgpu.h",
+)
 # Emscripten's runtime, and the system libraries that it links.
 SYSTEM = {
     "emscripten": "LICENSE",
