@@ -77,6 +77,13 @@ std::optional<double> advance_units(hb_font_t* font, char32_t character) {
   return hb_font_get_glyph_h_advance(font, glyph);
 }
 
+/// FNV-1a. Designs with the same one would share their glyphs, and std::hash may have only 32 bits.
+std::uint64_t fingerprint(std::string_view design) {
+  std::uint64_t hash = 0xCBF29CE484222325U;
+  for (const char c : design) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3U;
+  return hash;
+}
+
 }  // namespace
 
 Font::Font(Face face, const FaceTraits& traits, const FontRequest& request)
@@ -114,7 +121,7 @@ Font::Font(Face face, const FaceTraits& traits, const FontRequest& request)
     design += formatted(" slant {}", style.oblique_degrees);
   }
   hb_font_make_immutable(handle());
-  design_id_ = std::hash<std::string>()(design);
+  design_id_ = fingerprint(design);
 }
 
 UnitMetrics Font::unit_metrics() const {

@@ -5,6 +5,7 @@ import { type Matrix, type Rect, toRect } from "../geometry.js";
 import { type BoxOptions, boxOptions, type HitOptions, hitOptions } from "../hit_options.js";
 import type { Picture } from "../picture.js";
 import { PICTURE_KEYS, type PictureOptions, renderPicture } from "../render.js";
+import type { Ballast } from "./ballast.js";
 import type { DrawingElement } from "./drawing_element.js";
 import { Editor } from "./editor.js";
 import { ElementTable } from "./element_table.js";
@@ -18,13 +19,15 @@ export interface RenderOptions extends SizeOptions, PictureOptions {}
 export class Drawing extends Content<NativeDrawing> {
   /** What its messages call it. */
   readonly name: string;
+  readonly #ballast: Ballast;
   readonly #editor: Editor;
   readonly #elements = new ElementTable(this);
 
   /** @internal */
-  constructor(native: NativeDrawing, links: Links, name: string) {
+  constructor(native: NativeDrawing, links: Links, name: string, ballast: Ballast) {
     super("Drawing", native);
     this.name = name;
+    this.#ballast = ballast;
     this.#editor = new Editor(this, links);
   }
 
@@ -136,6 +139,7 @@ export class Drawing extends Content<NativeDrawing> {
   }
 
   override dispose(): void {
+    this.#ballast.drop();
     this.#editor.dispose();
     this.#elements.clear();
     super.dispose();

@@ -3,6 +3,7 @@ import { loadCore } from "../core.js";
 import { nativeFontsOf } from "../fonts.js";
 import { asReadError, nameOf, readSource, type Source } from "../source.js";
 import { whenSupplied } from "../wanted.js";
+import { Ballast, pauseForCollector } from "./ballast.js";
 import { Drawing } from "./drawing.js";
 import { Links } from "./links.js";
 import { type LoadOptions, loadOptions } from "./load_options.js";
@@ -28,6 +29,7 @@ export async function parse(source: Source | Promise<Source>, options: LoadOptio
     throw asReadError(error, name);
   });
   const module = await loading;
+  await pauseForCollector();
 
   // Each round starts from the bytes, so the last one's limits and warnings are those of a single load.
   let { timeout } = checked;
@@ -45,5 +47,5 @@ export async function parse(source: Source | Promise<Source>, options: LoadOptio
     name,
   );
   links.settle();
-  return new Drawing(native, links, name);
+  return new Drawing(native, links, name, new Ballast(bytes.length));
 }
