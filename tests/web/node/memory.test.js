@@ -66,3 +66,11 @@ test("elements that come and go leave the memory flat", async () => {
   const [before, after] = [churn(), churn()];
   assert.ok(after - before < 8000, `${after - before} more bytes are in use`);
 });
+
+test("a loop that never disposes, and never waits, does not fill the memory", async () => {
+  const megabyte = `<desc>${"a".repeat(1e6)}</desc>`;
+  const before = memoryUse().reservedBytes;
+  for (let count = 0; count < 150; count++) await load(megabyte);
+  const grown = memoryUse().reservedBytes - before;
+  assert.ok(grown < 75e6, `it grew by ${grown} bytes`);
+});
