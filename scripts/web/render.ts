@@ -86,7 +86,8 @@ async function loadFonts(): Promise<Fonts> {
 function filesAround(document: string): Resolver {
   return async (url) => {
     const file = await realpath(fileURLToPath(new URL(url, pathToFileURL(document))));
-    const folders = await Promise.all([path.dirname(document), ...(flags["allow-dir"] ?? [])].map((one) => realpath(one)));
+    const allowed = [path.dirname(document), ...(flags["allow-dir"] ?? [])];
+    const folders = await Promise.all(allowed.map((folder) => realpath(folder)));
     if (!folders.some((folder) => file.startsWith(path.join(folder, path.sep)))) {
       throw new Error("it is outside the document's folder (allow it with --allow-dir)");
     }

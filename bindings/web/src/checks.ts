@@ -50,6 +50,11 @@ export function flag(name: string, value: unknown): boolean {
   return value;
 }
 
+export function array<Item>(name: string, value: readonly Item[]): readonly Item[] {
+  if (!Array.isArray(value)) throw mismatch(name, "an array", value);
+  return value as readonly Item[];
+}
+
 /** The place of `value` among `choices`, which is its number in C++ if they are in the enumeration's order. */
 export function choice(name: string, value: unknown, choices: readonly string[]): number {
   const index = choices.findIndex((each) => each === value);

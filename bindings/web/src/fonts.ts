@@ -1,7 +1,7 @@
-import { knownKeys, mismatch, text } from "./checks.js";
+import { array, knownKeys, text } from "./checks.js";
 import { core, loadCore } from "./core.js";
 import { type Native, Resource } from "./resource.js";
-import { type Bytes, readFile } from "./source.js";
+import { type Bytes, type NamedBytes, readFile } from "./source.js";
 
 /** The families behind CSS's generic names. One that is left out is chosen among the fonts by their names. */
 export interface FontFamilies {
@@ -22,7 +22,7 @@ export interface NativeFonts extends Native {
 
 /** What `native/fonts.cc` binds. */
 export interface FontsCore {
-  createFonts(files: readonly { name: string; bytes: Uint8Array }[], families: Required<FontFamilies>): NativeFonts;
+  createFonts(files: readonly NamedBytes[], families: Required<FontFamilies>): NativeFonts;
 }
 
 /** The fonts that drawings can use. Share one between them: it keeps the glyphs that they have read. */
@@ -33,12 +33,11 @@ export class Fonts extends Resource<NativeFonts> {
 
   /** Each file is TrueType, OpenType, a collection, WOFF or WOFF2. It is an error if one is not. */
   static async create(files: readonly (Bytes | Promise<Bytes>)[], families: FontFamilies = {}): Promise<Fonts> {
-    if (!Array.isArray(files as unknown)) throw mismatch("files", "an array", files);
     const chosen = { ...NO_FAMILIES };
     const generics = Object.keys(chosen) as (keyof FontFamilies)[];
     knownKeys("families", families, generics);
     for (const generic of generics) chosen[generic] = text(`families.${generic}`, families[generic] ?? "");
-    const reading = Promise.all(files.map((file, index) => readFile(`files[${String(index)}]`, file)));
+    const reading = Promise.all(array("files", files).map((file, index) => readFile(`files[${String(index)}]`, file)));
     const [read, module] = await Promise.all([reading, loadCore()]);
     return new Fonts(module.createFonts(read, chosen));
   }

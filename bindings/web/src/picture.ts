@@ -41,7 +41,10 @@ export class Picture {
   }
 
   /** Reads a PNG, JPEG, WebP, AVIF, GIF or BMP: its first frame, upright, and converted to sRGB. */
-  static async decode(file: Bytes | Promise<Bytes>, options: { limits?: { imagePixels?: number } } = {}): Promise<Picture> {
+  static async decode(
+    file: Bytes | Promise<Bytes>,
+    options: { limits?: { imagePixels?: number } } = {},
+  ): Promise<Picture> {
     knownKeys("options", options, ["limits"]);
     const { imagePixels } = loadLimits(options.limits);
     const [{ bytes }, module] = await Promise.all([readFile("file", file), loadCore()]);

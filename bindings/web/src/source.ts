@@ -80,8 +80,13 @@ export function readSource(name: string, source: unknown, count: (bytes: number)
   return readBytes(name, typeof source === "string" ? encoded(source) : source, count);
 }
 
+export interface NamedBytes {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
 /** A font or an image, which may be on its way. One too long for the module's memory is refused. */
-export async function readFile(name: string, file: Bytes | Promise<Bytes>): Promise<{ name: string; bytes: Uint8Array }> {
+export async function readFile(name: string, file: Bytes | Promise<Bytes>): Promise<NamedBytes> {
   const MOST_BYTES = 2 ** 30;
   let known = name;
   let length = 0;

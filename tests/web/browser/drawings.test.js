@@ -15,7 +15,8 @@ const browser = useBrowser({
       onmessage = async ({ data }) => {
         const outcomes = [];
         for (const source of data) {
-          outcomes.push(await parse(source).then((drawing) => drawing.render()).then(() => "drawn", (error) => error.code ?? String(error)));
+          const picture = parse(source).then((drawing) => drawing.render());
+          outcomes.push(await picture.then(() => "drawn", (error) => error.code ?? String(error)));
         }
         postMessage(outcomes);
       };`,

@@ -1,7 +1,8 @@
 // Documents that make loading or drawing recurse, each `depth` levels deep.
 
 const nested = (open, inner, close, depth) => open.repeat(depth) + inner + close.repeat(depth);
-const chained = (link, depth) => Array.from({ length: depth }, (_, index) => link(`n${index}`, `n${index + 1}`)).join("");
+const chained = (link, depth) =>
+  Array.from({ length: depth }, (_, index) => link(`n${index}`, `n${index + 1}`)).join("");
 
 const RECT = '<rect width="9" height="9"/>';
 const html = (content) =>
@@ -26,7 +27,8 @@ export const DEEP_DRAWINGS = {
     return chained((id, next) => `<marker id="${id}">${line(next)}</marker>`, depth) + line("n0");
   },
   filters: (depth) =>
-    `<filter id="f" x="0" y="0" width="1" height="1"><feOffset/></filter>${nested('<g filter="url(#f)">', RECT, "</g>", depth)}`,
+    '<filter id="f" x="0" y="0" width="1" height="1"><feOffset/></filter>' +
+    nested('<g filter="url(#f)">', RECT, "</g>", depth),
   filterImages: (depth) => {
     const link = (id, next) =>
       `<filter id="f${id}" x="0" y="0" width="1" height="1"><feImage href="#${next}"/></filter>

@@ -15,7 +15,7 @@ async function assertUsable() {
 
 /** Runs a script of this folder in a process of its own, and gives what it prints. */
 function inProcess(script, flag) {
-  return JSON.parse(execFileSync(process.execPath, [flag, new URL(script, import.meta.url).pathname], { encoding: "utf8" }));
+  return JSON.parse(execFileSync(process.execPath, [flag, script], { cwd: import.meta.dirname, encoding: "utf8" }));
 }
 
 test("each limit of loading names its option, and leaves the module usable", async () => {
@@ -51,8 +51,10 @@ test("each limit of drawing names its option, and leaves the module usable", asy
     const message = new RegExp(`\\(raise it with limits\\.${name}\\)$`);
     await assert.rejects(drawing.render({ width: 200, limits: { [name]: 100 } }), { code: "limit", message }, name);
   }
-  // The second has 2^32 bytes, which would wrap round to none.
-  for (const zoom of [300, 2 ** 15 / Math.sqrt(800), 1e30]) await assert.rejects(drawing.render({ zoom }), { code: "limit" });
+  // The second has 2^33 bytes, which would wrap round to none.
+  for (const size of [{ zoom: 300 }, { width: 2 ** 16 }, { zoom: 1e30 }]) {
+    await assert.rejects(drawing.render(size), { code: "limit" });
+  }
   await assert.rejects(drawing.render({ limits: { pixels: 2 ** 30 } }), { code: "invalid_argument" });
   await assertUsable();
 });

@@ -56,7 +56,8 @@ test("a link that cannot be had is a warning with the cause", async () => {
     absent: () => new Response("", { status: 404 }),
     number: () => 5,
   };
-  const drawing = await load(Object.keys(answers).map((url) => image(url)).join(""), { resolve: (url) => answers[url]() });
+  const images = Object.keys(answers).map((url) => image(url));
+  const drawing = await load(images.join(""), { resolve: (url) => answers[url]() });
   assert.deepEqual(messages(drawing), [
     'image "refused" not drawn: resolve() gave nothing for it',
     'image "thrown" not drawn: offline',
@@ -89,7 +90,8 @@ test("the number, length and depth of links are bounded", async () => {
   assert.ok(isCancelled);
 
   const deeper = (url) => `@import "${url}x";`;
-  await assert.rejects(load(`<style>${deeper("")}</style>`, { resolve: deeper }), { code: "limit", message: /in a row/ });
+  const loading = load(`<style>${deeper("")}</style>`, { resolve: deeper });
+  await assert.rejects(loading, { code: "limit", message: /in a row/ });
 });
 
 test("an edit's links arrive later, and elements and edits stay", async () => {

@@ -53,7 +53,7 @@ test("a source that cannot be read is an error", async () => {
 });
 
 test("a wrong option is refused by its name", async () => {
-  const cases = [{ dpi: 0 }, { font_size: 3 }, { time: -1 }, { fonts: [] }, { languages: "en" }, { colorScheme: "grey" }];
+  const cases = [{ dpi: 0 }, { size: 3 }, { time: -1 }, { fonts: [] }, { languages: "en" }, { colorScheme: "grey" }];
   for (const options of cases) {
     await assert.rejects(load("", options), { code: "invalid_argument", message: new RegExp(Object.keys(options)[0]) });
   }

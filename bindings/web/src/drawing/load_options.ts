@@ -1,4 +1,4 @@
-import { choice, flag, knownKeys, mismatch, notNegative, positive, text } from "../checks.js";
+import { array, choice, flag, knownKeys, mismatch, notNegative, positive, text } from "../checks.js";
 import { Fonts } from "../fonts.js";
 import { type LoadLimits, loadLimits } from "../limits.js";
 import type { Resolver } from "./links.js";
@@ -49,11 +49,10 @@ function optional<T>(check: (name: string, value: unknown) => T, name: string, v
 
 /** Checks them, and fills in the defaults. */
 export function loadOptions(options: LoadOptions) {
-  if (typeof (options as unknown) !== "object" || !(options as unknown)) throw mismatch("options", "an object", options);
+  if (Object(options) !== options) throw mismatch("options", "an object", options);
   const { fonts, resolve, languages = ["en"], window = {} } = options;
   if (fonts !== undefined && !(fonts instanceof Fonts)) throw mismatch("fonts", "from Fonts.create()", fonts);
   if (resolve !== undefined && typeof resolve !== "function") throw mismatch("resolve", "a function", resolve);
-  if (!Array.isArray(languages as unknown)) throw mismatch("languages", "an array", languages);
   knownKeys("window", window, ["width", "height"]);
   const checked = {
     name: optional(text, "name", options.name),
@@ -63,7 +62,7 @@ export function loadOptions(options: LoadOptions) {
     timeout: optional(positive, "timeout", options.timeout),
     dpi: positive("dpi", options.dpi ?? 96),
     fontSize: positive("fontSize", options.fontSize ?? 16),
-    languages: languages.map((language) => text("each language", language)),
+    languages: array("languages", languages).map((language) => text("each language", language)),
     colorScheme: choice("colorScheme", options.colorScheme ?? "light", ["light", "dark"]),
     window: {
       width: notNegative("window.width", window.width ?? 0),
