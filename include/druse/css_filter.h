@@ -16,8 +16,8 @@ struct CssFilter {
 };
 
 /// Adds a list of CSS filter functions and `url(file.svg#id)`, such as "saturate(1.4) blur(2px)", over an
-/// input of this size. Lengths are pixels, and the bounding box is the whole picture. `links` says what the
-/// URLs may read. Text that is no such list fails with ErrorCode::kInvalidArgument.
+/// input, which is stretched to this size. Lengths are pixels, and the bounding box is the whole picture.
+/// `links` says what the URLs may read. Text that is no such list fails with ErrorCode::kInvalidArgument.
 [[nodiscard]] Result<CssFilter> add_css_filter(Graph& graph, std::string_view list, NodeId input,
                                                std::uint32_t width_px, std::uint32_t height_px,
                                                const LoadOptions& links = {});

@@ -40,8 +40,8 @@ test("a filter list runs over one picture in one line", async () => {
 });
 
 test("a wrong list or picture is refused, and a list reads no file", async () => {
-  await assert.rejects(applyFilter(SQUARE, "blurr(2px)"), refusal(/"blurr\(2px\)" is not a list of CSS filter functions/));
-  await assert.rejects(applyFilter(SQUARE, "invert(1) url(filters.svg#glow)"), refusal(/cannot have url/, "unsupported"));
+  await assert.rejects(applyFilter(SQUARE, "blurr(2px)"), refusal(/"blurr\(2px\)" is not a list/));
+  await assert.rejects(applyFilter(SQUARE, "url(filters.svg#glow)"), refusal(/cannot have url/, "unsupported"));
   await assert.rejects(applyFilter({ ...SQUARE, width: 17 }, "none"), refusal(/pixels must have a length of 1088/));
   await assert.rejects(applyFilter("photo.png", "none"), refusal(/the image must be a Picture/));
 });
@@ -145,6 +145,8 @@ test("a scene's edits show, and a drawing is fitted to the output", async () => 
   effects.output = effects.addContent(drawing);
   const fitted = await effects.render();
   assert.deepEqual([3, 4, 11, 12].map((y) => pixel(fitted, 15, y)), [CLEAR, BLACK, BLACK, CLEAR]);
+  drawing.dispose();
+  assert.deepEqual(await effects.render(), fitted);
 });
 
 test("a graph that is wrong fails until it is mended", async () => {

@@ -28,7 +28,7 @@ export class Graph {
   /** The calls that wait for edits to compile. Each is given the error, whoever meets it. */
   readonly #waiting = new Set<{ error?: Error }>();
   #recovery: Promise<void> | undefined;
-  /** Why it could not go on after a loss. */
+  /** Why it could not go on after a loss. The twin is then only half made. */
   #ruin: DruseError | undefined;
   #lateError: DruseError | undefined;
 
@@ -44,7 +44,9 @@ export class Graph {
   };
 
   get native(): NativeEffects {
-    return this.#owner.native;
+    const { native } = this.#owner;
+    if (this.#ruin) throw this.#ruin;
+    return native;
   }
 
   get nodes(): EffectNode[] {
@@ -98,7 +100,6 @@ export class Graph {
    */
   advance(): "compiled" | "running" | "stopped" {
     const { native } = this;
-    if (this.#ruin) throw this.#ruin;
     if (!this.#output) throw invalid("the effects have no output: assign a node to `output`");
     if (this.shared?.lost) {
       this.#recover();
