@@ -396,8 +396,14 @@ describe("<druse-view> without WebGPU", () => {
 describe("<druse-view> with WebGPU", () => {
   const browser = useBrowser({ webgpu: true, files });
 
-  test("it changes to a GPU's back end, pans there, and comes to rest", async () => {
+  test("it changes to a GPU's back end, pans there, comes to rest, and outlives its GPU", async () => {
     const page = await open(browser, '<druse-view src="/map.svg" backend="cpu"></druse-view>');
+    await page.evaluate(() => {
+      const { requestDevice } = GPUAdapter.prototype;
+      GPUAdapter.prototype.requestDevice = async function (descriptor) {
+        return (window.device = await requestDevice.call(this, descriptor));
+      };
+    });
     await page.evaluate(() => (view.backend = "slug"));
     await page.waitForFunction(() => view.canvasView.backend === "slug", null, { timeout: 120_000, polling: 100 });
     const frame = await page.evaluate(() => (view.panBy(10, 0), view.canvasView.finished()));
@@ -408,5 +414,12 @@ describe("<druse-view> with WebGPU", () => {
       [WHITE, RED, WHITE, BLUE],
     );
     assert.equal(await page.evaluate(() => wakeUps()), 0);
+
+    await page.evaluate(() => {
+      navigator.gpu.requestAdapter = async () => null;
+      window.device.destroy();
+    });
+    await page.waitForFunction(() => events.at(-1).type === "error");
+    assert.deepEqual((await seen(page))(10, 50), RED);
   });
 });

@@ -226,7 +226,7 @@ describe("the playground on a desktop", () => {
     await page.getByLabel("Tile").click();
     await page.waitForSelector("[value=auto]:checked");
     assert.match(await page.textContent("#toast"), /WebGPU/);
-    assert.equal(await page.textContent("#drawn-by"), "CPU");
+    assert.match(await page.textContent("#drawn-by"), /^CPU \(.*\)$/);
   });
 
   test("fonts and images that come with a file are used in both pictures", async () => {

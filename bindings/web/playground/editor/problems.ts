@@ -15,7 +15,7 @@ export class Problems {
   }
 
   showWarnings(name: string, warnings: readonly Warning[]): void {
-    const marks = warnings.map((warning) => toMark("warning", warning.message, warning, name));
+    const marks = warnings.map((warning) => toMark("warning", forThisPage(warning.message), warning, name));
     this.#show(marks, marks.length ? plural(marks.length, "warning") : "No problems");
   }
 
@@ -53,4 +53,9 @@ export class Problems {
 function toMark(kind: Mark["kind"], message: string, { file, line, column }: SourceLocation, name: string): Mark {
   if (!file || file === name) return { kind, message, line, column };
   return { kind, message: `${[file, line].filter(Boolean).join(":")}: ${message}`, line: 0, column: 0 };
+}
+
+/** The package's advice is for programmers. */
+function forThisPage(message: string): string {
+  return message.replace(/\([^()]* the fonts option\)$/, "(drop a font file here)");
 }

@@ -18,7 +18,11 @@ export class Attachments {
   get loadOptions(): LoadOptions {
     return {
       ...(this.#fonts && { fonts: this.#fonts }),
-      resolve: (url) => this.#find(url)?.arrayBuffer() ?? null,
+      resolve: (url) => {
+        const file = this.#find(url);
+        if (!file) throw new Error("the playground fetches nothing (drop the file here)");
+        return file;
+      },
     };
   }
 

@@ -5,7 +5,7 @@ const RADIUS_PX = 40;
 /** A slow machine ends early. */
 const MOST_MS = 5000;
 
-/** Pans once round a circle, a step in each frame, and puts the view back. It gives the frames shown in a second. */
+/** Pans once round a circle, a step in each frame, and puts the view back. It gives the seconds taken. */
 export async function runPan(view: DruseView, steps: number, ended: () => void): Promise<number> {
   const { drawing, fitted, view: start } = view;
   const radius = RADIUS_PX / start.zoom;
@@ -20,5 +20,5 @@ export async function runPan(view: DruseView, steps: number, ended: () => void):
   ended();
   if (fitted) view.fit();
   else view.view = start;
-  return (1000 * step) / (nowMs - beganMs);
+  return (nowMs - beganMs) / 1000;
 }

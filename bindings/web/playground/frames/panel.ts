@@ -8,13 +8,13 @@ import { runPan } from "./pan.js";
 /** Figures that change faster cannot be read, and the panel's own layout would slow the frames. */
 const UPDATE_MS = 100;
 
-const BACKEND_NAMES = { cpu: "CPU", tile: "WebGPU, tile", slug: "WebGPU, slug" };
-
 /** Frame times, passes and counters, and the choice of back end. */
 export class FramesPanel {
   readonly #view: DruseView;
   readonly #chart = new Chart();
   #timesMs: number[] = [];
+  /** A picture's first frame also encodes its paths, so it is kept apart from the others. */
+  #firstMs: number | undefined;
   #latest: Frame | null = null;
   /** The result of a pan, which stays until the user moves the view or changes the picture. */
   #pan: { timesMs: number[]; rate: number; view: string } | null = null;
@@ -43,6 +43,7 @@ export class FramesPanel {
   /** Times of another picture or back end are not mixed with those to come. */
   reset(): void {
     this.#timesMs = [];
+    this.#firstMs = undefined;
     this.#latest = this.#pan = null;
     this.#update();
   }
@@ -51,7 +52,8 @@ export class FramesPanel {
     if (!this.#view.drawing) return;
     if (frame.drawn) {
       this.#latest = frame;
-      this.#timesMs = [...this.#timesMs, frame.cpuMs].slice(-CHART_FRAMES);
+      if (this.#firstMs === undefined) this.#firstMs = frame.cpuMs;
+      else this.#timesMs = [...this.#timesMs, frame.cpuMs].slice(-CHART_FRAMES);
     } else if (this.#latest) {
       // A GPU's readings come after the frame that they are of.
       this.#latest = { ...this.#latest, passes: frame.passes, timers: frame.timers };
@@ -82,10 +84,12 @@ export class FramesPanel {
     button.disabled = true;
     try {
       await view.finished();
-      this.reset();
+      this.#timesMs = [];
+      this.#pan = null;
       let timesMs: number[] = [];
-      const rate = await runPan(view, CHART_FRAMES, () => (timesMs = this.#timesMs));
-      this.#pan = { timesMs, rate, view: JSON.stringify(view.transform) };
+      const seconds = await runPan(view, CHART_FRAMES, () => (timesMs = this.#timesMs));
+      // A busy GPU skips steps, which are no frames.
+      this.#pan = { timesMs, rate: timesMs.length / seconds, view: JSON.stringify(view.transform) };
       this.#update();
     } finally {
       button.disabled = false;
@@ -96,9 +100,11 @@ export class FramesPanel {
     const { canvasView } = this.#view;
     if (!canvasView) return;
     const onCpu = canvasView.backend === "cpu";
-    byId("drawn-by").textContent = BACKEND_NAMES[canvasView.backend];
-    byId("adapter").textContent = byId("adapter").title = canvasView.adapterName;
-    byId("passes-unit").textContent = onCpu ? "mean ms" : "mean GPU ms";
+    const { backend, adapterName } = canvasView;
+    // The CPU also stands in for a GPU whose shaders are not compiled yet.
+    const standsIn = onCpu && ["tile", "slug"].includes(this.#view.backend) ? ", standing in for the GPU" : "";
+    byId("drawn-by").textContent = onCpu ? adapterName + standsIn : `WebGPU, ${backend} · ${adapterName}`;
+    byId("passes-unit").textContent = onCpu ? "mean ms" : "GPU ms";
     this.#showTimes(onCpu);
     byId("passes").replaceChildren(...(this.#latest ? passRows(this.#latest) : []));
     byId("timers").textContent = this.#latest && !onCpu ? aboutTimers(this.#latest) : "";
@@ -114,15 +120,15 @@ export class FramesPanel {
     const shown = (ms = NaN) => (Number.isNaN(ms) ? "–" : milliseconds(ms));
     byId("median").textContent = shown(median);
     byId("worst").textContent = shown(sorted.at(-1));
-    byId("third-name").textContent = pan ? "Page's rate" : "Latest";
-    byId("third").textContent = pan ? count(pan.rate) : shown(timesMs.at(-1));
+    byId("third-name").textContent = pan ? "Page's rate" : "First frame";
+    byId("third").textContent = pan ? count(pan.rate) : shown(this.#firstMs);
     byId("third-unit").textContent = pan ? "fps" : "ms";
     this.#chart.show(timesMs, pan !== null);
 
-    const frames = `${pan ? "A pan of" : "The last"} ${plural(timesMs.length, "frame")}`;
+    const frames = timesMs.length > 0 ? `${pan ? "A pan of" : "The last"} ${plural(timesMs.length, "frame")}. ` : "";
     byId("method").textContent = onCpu
-      ? `${frames}: the time that Druse took to draw each and hand it to the canvas, on one thread.`
-      : `${frames}: the time that Druse took to record and submit each. The GPU's own work is under Passes.`;
+      ? `${frames}A time is Druse's for drawing a frame and handing it to the canvas, on one thread.`
+      : `${frames}A time is Druse's for recording and submitting a frame. The GPU's own work is under Passes.`;
   }
 }
 

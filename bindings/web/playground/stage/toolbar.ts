@@ -42,6 +42,7 @@ export class Toolbar {
 
     const play = byId("play");
     play.hidden = !drawing || (drawing.duration === 0 && !drawing.endless);
+    byId("browser-manner").textContent = `an <img>, ${play.hidden ? "redrawn at rest" : "on its own clock"}`;
     play.ariaLabel = play.title = paused ? "Play" : "Pause Druse's picture";
     const icon = play.querySelector("use");
     const href = `icons.svg#${paused ? "play" : "pause"}`;

@@ -346,10 +346,9 @@ export class DruseView extends ReflectingElement {
     view.addEventListener("backendchange", () => this.dispatchEvent(new Event("backendchange")));
     view.addEventListener("error", ({ error }) => {
       // With no new device to be had, only a new canvas can go on with the CPU.
-      if (error instanceof DruseError && error.code === "device_lost") {
-        this.#surface.close();
-        this.#surface.open(this.backend);
-      } else this.#fail(error);
+      const lostGpu = error instanceof DruseError && error.code === "device_lost";
+      if (lostGpu) this.#surface.open("cpu");
+      if (!lostGpu || this.backend !== "auto") this.#fail(error);
     });
     this.dispatchEvent(new Event("backendchange"));
     this.#drawNow();
