@@ -10,8 +10,7 @@ const TO_PALETTE = `
 import sys
 from PIL import Image
 picture = Image.open(sys.stdin.buffer).convert("RGB")
-palette = picture.quantize(256, kmeans=8)
-picture.quantize(palette=palette).save(sys.argv[1], optimize=True)
+picture.quantize(256, kmeans=8).save(sys.argv[1], optimize=True)
 `;
 
 const browser = await launch();

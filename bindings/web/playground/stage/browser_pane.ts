@@ -104,7 +104,9 @@ export class BrowserPane {
     const { style } = this.#image;
     style.width = px(drawing.width * scale);
     style.height = px(drawing.height * scale);
-    style.transform = this.#drawnAt.scale(1 / scale).toString();
+    // At a fraction of a pixel, the browser would resample its picture.
+    const [e, f] = [transform.e, transform.f].map((offset) => Math.round(offset * devicePixelRatio) / devicePixelRatio);
+    style.transform = DOMMatrix.fromMatrix({ a: transform.a / scale, d: transform.d / scale, e, f }).toString();
   }
 }
 
