@@ -39,7 +39,6 @@ def copy_licenses(package: Path) -> None:
             shutil.copy(toolchain.SOURCES / source.name / name, own / name.replace("/", "-"))
         origin = f"{source.name} {source.version}, unmodified\nIn Debian's archive: {source.path}"
         (own / "SOURCE").write_text(f"{origin}\nSHA-256: {source.sha256}\n")
-    (emscripten,) = toolchain.EMSCRIPTEN.glob("lib/emscripten-*")
     for name, path in SYSTEM.items():
         (folder / name).mkdir()
-        shutil.copy(emscripten / path, folder / name)
+        shutil.copy(toolchain.emscripten_folder() / path, folder / name)

@@ -1,6 +1,5 @@
 """Build the WebAssembly modules and the scripts, and put the npm package together."""
 
-import gzip
 import shutil
 import subprocess
 from pathlib import Path
@@ -20,7 +19,10 @@ TARBALL = BUILD / "druse.tgz"
 
 def build_modules(quick: bool, jobs: int) -> dict[str, Path]:
     """Return what was built, by its name in the package."""
-    if not (CMAKE_BUILD / "build.ninja").exists():
+    rules = CMAKE_BUILD / "build.ninja"
+    # CMake cannot move a build to another version of Emscripten.
+    if not rules.exists() or f"{toolchain.emscripten_folder()}/" not in rules.read_text():
+        remove(CMAKE_BUILD)
         settings = ["-DCMAKE_BUILD_TYPE=Release", f"-DDRUSE_WEB_PREFIX={toolchain.PREFIX}"]
         configure = ["emcmake", "cmake", "-S", str(ROOT), "-B", str(CMAKE_BUILD), "-G", "Ninja", *settings]
         subprocess.run(configure, check=True, stdout=subprocess.DEVNULL)
@@ -66,5 +68,4 @@ def pack() -> None:
         subprocess.run(command, cwd=PACKAGE, check=True, stdout=subprocess.DEVNULL)
         (packed,) = Path(folder).iterdir()
         packed.rename(TARBALL)
-    size = len(gzip.compress((DIST / "druse.wasm").read_bytes()))
-    print(f"The package is {TARBALL}. Its druse.wasm is {size:,} bytes gzipped.")
+    print(f"The package is {TARBALL}")

@@ -36,9 +36,14 @@ class Handler(SimpleHTTPRequestHandler):
         """Only errors are logged."""
 
 
+class Server(ThreadingHTTPServer):
+    # A browser asks for dozens of modules at once.
+    request_queue_size = 128
+
+
 def serve(port: int) -> None:
     try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, directory=SITE))
+        server = Server(("127.0.0.1", port), partial(Handler, directory=SITE))
     except (OSError, OverflowError) as error:
         raise SystemExit(f"web: cannot listen on port {port}: {error} (choose another with --port)") from None
     with server, suppress(KeyboardInterrupt):

@@ -25,6 +25,11 @@ def environment() -> Path:
     return Path(os.environ["CONDA_PREFIX"])
 
 
+def emscripten_folder() -> Path:
+    (folder,) = EMSCRIPTEN.glob("lib/emscripten-*")
+    return folder
+
+
 def prepare(manager: str, jobs: int) -> None:
     """Bring .web up to date, and put its tools at hand for the programs that this one starts."""
     # Emscripten's own Python and Node.js come last.

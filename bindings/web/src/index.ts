@@ -1,3 +1,7 @@
+// The declarations use these, which a user's own settings may lack.
+/// <reference lib="dom" preserve="true" />
+/// <reference lib="esnext.disposable" preserve="true" />
+
 export type { EncodeOptions } from "./codecs.js";
 export { Content } from "./content.js";
 export { init, memoryUse, type MemoryUse } from "./core.js";

@@ -58,7 +58,8 @@ test("an AVIF's warnings and errors reach the caller", async () => {
   assert.match(messages(await load(image(avif("broken-profile")))).join(), /ICC profile is damaged/);
   const whole = avif("plain");
   for (const length of [40, whole.length - 20]) {
-    await assert.rejects(Picture.decode(whole.subarray(0, length)), { code: "parse", message: /AVIF image is damaged/ });
+    const damaged = { code: "parse", message: /AVIF image is damaged/ };
+    await assert.rejects(Picture.decode(whole.subarray(0, length)), damaged);
   }
   assert.equal((await Picture.decode(whole)).width, 16);
 });
