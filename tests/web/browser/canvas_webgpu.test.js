@@ -177,6 +177,22 @@ test("the CPU stands in again while a new filter's shader compiles", async () =>
   ]);
 });
 
+test("a frame that outgrows its working memory keeps the old picture, and the view draws it again unasked", async () => {
+  const found = await page.evaluate(async () => {
+    // Out of sight at first, 50,000 edges from top to bottom fill a rectangle.
+    const comb = `<path d="M1000 0${"v64h.004v-64".repeat(25_000)}z" fill="blue"/>`;
+    const view = await t.show(t.SAMPLE.replace("</svg>", `${comb}</svg>`), { backend: "tile", limits: {} });
+    await t.drawnBy(view, "tile");
+    view.transform = t.translation(-1000, 0);
+    view.draw();
+    const kept = t.pixelOf(view, 4, 4);
+    const { frame } = await t.next(view, "frame");
+    await view.finished();
+    return { kept, incomplete: frame.counters.incompleteFrames, redrawn: t.pixelOf(view, 4, 4) };
+  });
+  assert.deepEqual(found, { kept: RED, incomplete: 1, redrawn: BLUE });
+});
+
 test("a worker draws on an OffscreenCanvas", async () => {
   assert.deepEqual(await page.evaluate(() => t.drawInWorker("slug")), { faults: [], backend: "slug", edited: BLUE });
 });

@@ -24,6 +24,7 @@ export class BackEnds {
   #content: Content | null = null;
   #cpu: CpuPainter | undefined;
   #device: DevicePainter | undefined;
+  #deviceName = "";
   /** The GPU is not tried until its pipelines are there, or after a failure until there is other content. */
   #obstacle: "compiling" | "failure" | undefined;
 
@@ -34,7 +35,7 @@ export class BackEnds {
   }
 
   get adapterName(): string {
-    return ((this.current === "cpu" ? undefined : this.#device) ?? this.#cpuPainter).adapterName;
+    return this.current === "cpu" ? this.#cpuPainter.adapterName : this.#deviceName;
   }
 
   get content(): Content | null {
@@ -100,6 +101,7 @@ export class BackEnds {
       });
     } else if (frame.drawn) {
       this.current = backend;
+      this.#deviceName = presenter.shared.adapterName;
       this.#cpu?.dispose();
       this.#cpu = undefined;
     }

@@ -41,10 +41,6 @@ export interface PainterCore {
 
 /** One back end's share of a view: its renderer and its target. */
 abstract class Painter extends Resource<NativePainter> {
-  get adapterName(): string {
-    return this.native.adapterName();
-  }
-
   show(content: Content | null): void {
     this.native.show(content?.native ?? null);
   }
@@ -62,6 +58,10 @@ export class CpuPainter extends Painter {
   constructor(content: Content | null, options: PainterOptions) {
     super("CanvasView", core().createCpuPainter(options));
     this.show(content);
+  }
+
+  get adapterName(): string {
+    return this.native.adapterName();
   }
 
   draw(settings: ViewSettings, width: number, height: number, presenter: Presenter): NativeFrame {
