@@ -165,10 +165,11 @@ test("profiling gives the stages' times, and says how coarse the clock is", asyn
 test("the heat map counts the layers in each tile", async () => {
   const found = await page.evaluate(async () => {
     const layer = `<rect x="-1" y="-1" width="41" height="66" fill-opacity="0.5"/>`;
-    const view = await t.show(`<svg xmlns="http://www.w3.org/2000/svg" width="96" height="64">${layer.repeat(3)}</svg>`);
+    const view = await t.show(t.svg(layer.repeat(3)));
     const { columns, rows, tileSize, cost, overdraw, picture } = await view.heatMap();
     const total = Math.round(1000 * cost.reduce((sum, share) => sum + share)) / 1000;
-    return { columns, rows, tileSize, total, row: [...overdraw.slice(6, 12)], bytes: picture("overdraw").pixels.length };
+    const bytes = picture("overdraw").pixels.length;
+    return { columns, rows, tileSize, total, row: [...overdraw.slice(6, 12)], bytes };
   });
   assert.deepEqual(found, { columns: 6, rows: 4, tileSize: 16, total: 1, row: [3, 3, 1.5, 0, 0, 0], bytes: 96 });
 });

@@ -102,7 +102,8 @@ for (const backend of ["tile", "slug"]) {
     );
     for (const { calls, submits } of frames) {
       const created = Object.keys(calls).filter((name) => /^create(?!CommandEncoder)/.test(name));
-      assert.deepEqual([calls.submit, submits, calls.writeBuffer, calls.requestAnimationFrame, created], [1, 1, 1, 1, []]);
+      assert.deepEqual([calls.submit, submits, calls.writeBuffer, calls.requestAnimationFrame], [1, 1, 1, 1]);
+      assert.deepEqual(created, []);
       assert.ok(calls.popErrorScope <= 5, `${calls.popErrorScope} error scopes`);
     }
     assert.deepEqual(idle, {});
@@ -153,7 +154,7 @@ for (const backend of ["tile", "slug"]) {
       t.dispose(view);
       return frame;
     }, backend);
-    assert.ok(passes.some(({ label }) => label === "filter") && passes.some(({ ms }) => ms > 0), JSON.stringify(passes));
+    assert.ok(passes.find(({ label }) => label === "filter")?.ms > 0, JSON.stringify(passes));
     assert.ok(["trusted", "coarse"].includes(timers.verdict), JSON.stringify(timers));
   });
 }
@@ -162,8 +163,8 @@ test("the CPU stands in again while a new filter's shader compiles", async () =>
   const found = await page.evaluate(async () => {
     const view = await t.show(t.SAMPLE, { backend: "tile" });
     await t.drawnBy(view, "tile");
-    const { root } = view.content;
-    root.insert(`<filter id="grow" x="-1" y="-1" width="3" height="3"><feMorphology operator="dilate" radius="2"/></filter>`);
+    view.content.root.insert(`<filter id="grow" x="-1" y="-1" width="3" height="3">
+      <feMorphology operator="dilate" radius="2"/></filter>`);
     view.content.find("#box").setAttribute("filter", "url(#grow)");
     const edge = () => [view.backend, t.pixelOf(view, 26, 10), t.pixelOf(view, 25, 10)];
     view.draw();
@@ -177,7 +178,7 @@ test("the CPU stands in again while a new filter's shader compiles", async () =>
   ]);
 });
 
-test("a frame that outgrows its working memory keeps the old picture, and the view draws it again unasked", async () => {
+test("a frame that outgrows its working memory keeps the old picture, and is drawn again unasked", async () => {
   const found = await page.evaluate(async () => {
     // Out of sight at first, 50,000 edges from top to bottom fill a rectangle.
     const comb = `<path d="M1000 0${"v64h.004v-64".repeat(25_000)}z" fill="blue"/>`;

@@ -98,7 +98,8 @@ test("SlugRenderer.compile() leaves nothing for prepare() to compile", async () 
     await slug.compile(drawing, passes.cameraAt(0.25));
     spy.take();
     const { picture } = await passes.drawOverWall(device, slug, drawing, 0.25);
-    return { compiled: Object.keys(spy.take()).filter((name) => /Pipeline/.test(name)), alpha: t.pixelAt(picture, 20, 10)[3] };
+    const compiled = Object.keys(spy.take()).filter((name) => /Pipeline/.test(name));
+    return { compiled, alpha: t.pixelAt(picture, 20, 10)[3] };
   });
   assert.deepEqual(found.compiled, []);
   assert.ok(Math.abs(found.alpha - 127.5) < 1);

@@ -254,7 +254,8 @@ export class CanvasView extends ViewEventTarget {
   #checkSize(width: number, height: number): void {
     const { pixels } = this.#backEnds.options.limits;
     const refuse = (limit: string): never => {
-      throw new DruseError("limit", `a canvas of ${String(width)} x ${String(height)} px is past the limit of ${limit}`);
+      const size = `${String(width)} x ${String(height)} px`;
+      throw new DruseError("limit", `a canvas of ${size} is past the limit of ${limit}`);
     };
     if (Math.max(width, height) > this.maxSide) refuse(`${String(this.maxSide)} px a side`);
     if (width * height > pixels) refuse(`${String(pixels)} pixels (raise it with limits.pixels)`);

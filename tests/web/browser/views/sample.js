@@ -3,7 +3,9 @@
 export const WIDTH = 96;
 export const HEIGHT = 64;
 
-const svg = (content) => `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}">${content}</svg>`;
+export function svg(content) {
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}">${content}</svg>`;
+}
 
 const PATHS = `<rect id="box" x="4" y="4" width="20" height="20" fill="red"/>
   <rect x="28" y="4" width="20.5" height="20" fill="#0080ff" fill-opacity="0.5"/>
