@@ -6,6 +6,10 @@ from using import ENVIRONMENT, assert_draws_the_map, build_project, run, run_bar
 
 def test_a_git_url_gives_every_library_and_leaves_the_parent_alone(repository, tmp_path):
     fetched = tmp_path / "fetched"
+    # What is checked is the flags and the linking, and optimising all of Druse again would take minutes.
+    unoptimised = tmp_path / "unoptimised"
+    unoptimised.write_text('#!/bin/sh\nexec "$@" -O0 -U_FORTIFY_SOURCE\n')
+    unoptimised.chmod(0o755)
     build = build_project(
         tmp_path / "app",
         "FetchContent",
@@ -16,6 +20,7 @@ def test_a_git_url_gives_every_library_and_leaves_the_parent_alone(repository, t
         *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("glfw3", "CLI11", "GTest", "Python")),
         f"-DFETCHCONTENT_BASE_DIR={fetched}",
         "-DDRUSE_WARNINGS_AS_ERRORS=ON",
+        f"-DCMAKE_CXX_COMPILER_LAUNCHER={unoptimised}",
     )
     assert_draws_the_map(build / "app")
     assert_draws_the_map(build / "c_app")
