@@ -38,6 +38,7 @@ dependencies:
   - libxcb  # Shows the viewer's pixels where there is no GPU.
   - cli11
   - nlohmann_json
+  - fmt>=11  # Its headers stand in for std::format in WebAssembly.
   # The Python package, and its examples
   - nanobind
   - scikit-build-core

@@ -1,7 +1,7 @@
 # Libraries that are only headers. The web build shares the native build's copies.
 
-file(COPY ${ENVIRONMENT}/include/entt ${ENVIRONMENT}/include/hwy ${ENVIRONMENT}/include/nlohmann
-          ${ENVIRONMENT}/include/webgpu.h DESTINATION ${INSTALL_DIR}/include)
+file(COPY ${ENVIRONMENT}/include/entt ${ENVIRONMENT}/include/fmt ${ENVIRONMENT}/include/hwy
+          ${ENVIRONMENT}/include/nlohmann ${ENVIRONMENT}/include/webgpu.h DESTINATION ${INSTALL_DIR}/include)
 # Its file of versions would refuse a 32-bit target.
 file(COPY ${ENVIRONMENT}/lib/EnTT DESTINATION ${INSTALL_DIR}/lib PATTERN *Version.cmake EXCLUDE)
 file(COPY ${ENVIRONMENT}/share/cmake/nlohmann_json DESTINATION ${INSTALL_DIR}/share/cmake)

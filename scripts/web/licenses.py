@@ -12,6 +12,7 @@ from web.steps import ROOT
 SHARED_FILES = (
     "fonts/DejaVuSans.ttf",
     "include/entt/entt.hpp",
+    "include/fmt/format.h",
     "include/hwy/highway.h",
     "include/nlohmann/json.hpp",
     "include/webgpu.h",

@@ -18,7 +18,7 @@ RECIPES = ROOT / "cmake/web_libraries"
 PINS = sources.read_pins(RECIPES / "sources.toml")
 # As in cmake/web.cmake.
 FEATURES = ("-fwasm-exceptions", "-sSUPPORT_LONGJMP=wasm", "-msimd128")
-SHARED_PACKAGES = ("entt", "libhwy", "nlohmann_json", "webgpu-headers")
+SHARED_PACKAGES = ("entt", "fmt", "libhwy", "nlohmann_json", "webgpu-headers")
 
 
 def environment() -> Path:
