@@ -61,7 +61,7 @@ val keys_of(Drawing& drawing, std::span<const Node> shapes) {
 
 // The document.
 
-std::unique_ptr<Drawing> parse_drawing(val bytes, val options, const SharedFonts& fonts) {
+std::unique_ptr<Drawing> parse_drawing(const val& bytes, const val& options, const SharedFonts& fonts) {
   LoadOptions load = load_options_from(options);
   load.fonts = fonts.fonts;
   Document document = checked(Document::parse(bytes_from(bytes), load, text_from(options["name"])));
@@ -83,7 +83,7 @@ val warnings(Drawing& drawing) {
 }
 
 Status retry_missing(Drawing& drawing) { return drawing.document.retry_missing(); }
-Status seek(Drawing& drawing, val seconds) { return drawing.document.seek(seconds.as<double>()); }
+Status seek(Drawing& drawing, const val& seconds) { return drawing.document.seek(seconds.as<double>()); }
 val duration(Drawing& drawing) { return val(checked(drawing.document.animation_duration())); }
 val endless(Drawing& drawing) { return val(checked(drawing.document.animation_is_endless())); }
 val to_svg(Drawing& drawing) { return to_js(drawing.document.to_svg()); }
@@ -97,7 +97,7 @@ Area area_of(const Document& document, const val& request) {
   return *area;
 }
 
-val framing(Drawing& drawing, val request) {
+val framing(Drawing& drawing, const val& request) {
   const auto side = [&](const char* name) {
     const val length = request[name];
     return length.isUndefined() ? std::nullopt : std::optional(length.as<std::uint32_t>());
@@ -115,14 +115,14 @@ val framing(Drawing& drawing, val request) {
 
 val root(Drawing& drawing) { return val(drawing.key_of(drawing.document.root())); }
 
-val find_all(Drawing& drawing, val selector) {
+val find_all(Drawing& drawing, const val& selector) {
   val keys = val::array();
   for (const Element& element : checked(drawing.document.find_all(text_from(selector))))
     push(keys, val(drawing.key_of(element)));
   return keys;
 }
 
-val find(Drawing& drawing, val selector) {
+val find(Drawing& drawing, const val& selector) {
   const std::string text = text_from(selector);
   const Result<Element> first = drawing.document.find(text);
   // To match nothing is an error there, and not here.
@@ -130,20 +130,22 @@ val find(Drawing& drawing, val selector) {
   return val(drawing.key_of(first.value_or(Element())));
 }
 
-val find_id(Drawing& drawing, val id) { return val(drawing.key_of(drawing.document.find_id(text_from(id)))); }
+val find_id(Drawing& drawing, const val& id) {
+  return val(drawing.key_of(drawing.document.find_id(text_from(id))));
+}
 
-val element_at(Drawing& drawing, val point, val options) {
+val element_at(Drawing& drawing, const val& point, const val& options) {
   const Node shape = drawing.hits().at(point_from(point), hit_options_from(options));
   return val(drawing.key_of(drawing.document.element(shape)));
 }
 
-val elements_at(Drawing& drawing, val point, val options) {
+val elements_at(Drawing& drawing, const val& point, const val& options) {
   std::vector<Node> shapes;
   drawing.hits().all_at(point_from(point), shapes, hit_options_from(options));
   return keys_of(drawing, shapes);
 }
 
-val elements_in(Drawing& drawing, val box, val options) {
+val elements_in(Drawing& drawing, const val& box, const val& options) {
   std::vector<Node> shapes;
   drawing.hits().in_box(rect_from(box), box_rule_from(options), shapes, hit_options_from(options));
   return keys_of(drawing, shapes);
@@ -166,51 +168,57 @@ val children(Drawing& drawing, Key key) {
   return keys;
 }
 
-val child_text(Drawing& drawing, Key key, val name) {
+val child_text(Drawing& drawing, Key key, const val& name) {
   const std::string wanted = text_from(name);
   Element child = drawing[key].first_child();
   while (child && child.tag() != wanted) child = child.next_sibling();
   return to_js(child.text().value_or(""));
 }
 
-val attribute(Drawing& drawing, Key key, val name) {
+val attribute(Drawing& drawing, Key key, const val& name) {
   return to_js(checked(drawing[key].attribute(text_from(name))));
 }
-val style(Drawing& drawing, Key key, val property) {
+val style(Drawing& drawing, Key key, const val& property) {
   return to_js(checked(drawing[key].style(text_from(property))));
 }
-val has_class(Drawing& drawing, Key key, val name) {
+val has_class(Drawing& drawing, Key key, const val& name) {
   return val(checked(drawing[key].has_class(text_from(name))));
 }
 
-Status set_attribute(Drawing& drawing, Key key, val name, val value) {
+Status set_attribute(Drawing& drawing, Key key, const val& name, const val& value) {
   return value.isNull() ? drawing[key].remove_attribute(text_from(name))
                         : drawing[key].set_attribute(text_from(name), text_from(value));
 }
 
-Status set_style(Drawing& drawing, Key key, val property, val value) {
+Status set_style(Drawing& drawing, Key key, const val& property, const val& value) {
   return value.isNull() ? drawing[key].remove_style(text_from(property))
                         : drawing[key].set_style(text_from(property), text_from(value));
 }
 
-Status set_class(Drawing& drawing, Key key, val name, val present) {
+Status set_class(Drawing& drawing, Key key, const val& name, const val& present) {
   return drawing[key].set_class(text_from(name), present.isTrue());
 }
 
-Status set_text(Drawing& drawing, Key key, val value) { return drawing[key].set_text(text_from(value)); }
-Status set_seamless(Drawing& drawing, Key key, val value) {
+Status set_text(Drawing& drawing, Key key, const val& value) {
+  return drawing[key].set_text(text_from(value));
+}
+Status set_seamless(Drawing& drawing, Key key, const val& value) {
   return drawing[key].set_seamless(value.isTrue());
 }
-Status set_transform(Drawing& drawing, Key key, val value) {
+Status set_transform(Drawing& drawing, Key key, const val& value) {
   return drawing[key].set_transform(transform_from(value));
 }
-Status set_opacity(Drawing& drawing, Key key, val value) {
+Status set_opacity(Drawing& drawing, Key key, const val& value) {
   return drawing[key].set_opacity(value.as<float>());
 }
-Status set_fill(Drawing& drawing, Key key, val value) { return drawing[key].set_fill(color_from(value)); }
-Status set_stroke(Drawing& drawing, Key key, val value) { return drawing[key].set_stroke(color_from(value)); }
+Status set_fill(Drawing& drawing, Key key, const val& value) {
+  return drawing[key].set_fill(color_from(value));
+}
+Status set_stroke(Drawing& drawing, Key key, const val& value) {
+  return drawing[key].set_stroke(color_from(value));
+}
 
-Key insert(Drawing& drawing, Key key, val markup, Key before) {
+Key insert(Drawing& drawing, Key key, const val& markup, Key before) {
   return drawing.key_of(checked(drawing[key].insert(text_from(markup), drawing[before])));
 }
 

@@ -15,7 +15,7 @@ std::string_view last_resort_font() {
   return file;
 }
 
-std::unique_ptr<SharedFonts> create_fonts(val files, val families) {
+std::unique_ptr<SharedFonts> create_fonts(const val& files, const val& families) {
   FontOptions options = {.system_fonts = false,
                          .default_family = text_from(families["default"]),
                          .serif_family = text_from(families["serif"]),

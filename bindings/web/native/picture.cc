@@ -22,7 +22,7 @@ bool same_limits(const RendererOptions& a, const RendererOptions& b) {
          a.max_filter_work == b.max_filter_work && a.max_memory_bytes == b.max_memory_bytes;
 }
 
-val render_picture(const Content& content, val request) {
+val render_picture(const Content& content, const val& request) {
   static std::unique_ptr<SharedRenderer> kept;
   const RendererOptions options = renderer_options_from(request["limits"]);
   const View view = {transform_from(request["transform"]), color_from(request["background"])};
@@ -41,12 +41,12 @@ val render_picture(const Content& content, val request) {
   return to_js(image);
 }
 
-val decode_picture(val bytes, double max_pixels) {
+val decode_picture(const val& bytes, double max_pixels) {
   return to_js(
       checked(decode_image(numbers_from<std::uint8_t>(bytes), static_cast<std::uint64_t>(max_pixels))));
 }
 
-val encode_picture(val picture) { return copy_to_js(checked(encode_png(image_from(picture)))); }
+val encode_picture(const val& picture) { return copy_to_js(checked(encode_png(image_from(picture)))); }
 
 }  // namespace
 

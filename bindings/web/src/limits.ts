@@ -51,7 +51,7 @@ const LOAD_RANGES: Ranges<LoadLimits> = {
   variableBytes: [64 * MIB],
   elements: [800_000],
   // WebAssembly recurses on the engine's own stack, whose size no page can choose.
-  nesting: [256, 1024],
+  nesting: [192, 1024],
   segments: [8_000_000],
   dashes: [2_500_000],
   markers: [250_000],

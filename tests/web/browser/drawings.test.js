@@ -47,7 +47,7 @@ test("a page downloads a link only through resolve, and the font only for text",
 });
 
 test("the default nesting fits a worker's stack", async () => {
-  const sources = Object.values(DEEP_DRAWINGS).flatMap((body) => [83, 125, 250, 300].map((depth) => svg(body(depth))));
+  const sources = Object.values(DEEP_DRAWINGS).flatMap((body) => [62, 93, 186, 300].map((depth) => svg(body(depth))));
   const page = await browser.open();
   const outcomes = await page.evaluate(
     (data) =>

@@ -24,15 +24,15 @@ test("each limit of loading names its option, and leaves the module usable", asy
     entityBytes: `<!DOCTYPE svg [<!ENTITY a "${"a".repeat(99)}">]>${svg("<desc>&a;&a;&a;</desc>")}`,
     variableBytes: svg(`<g style="--a: ${"a".repeat(300)}; --b: var(--a); fill: var(--b)"/>`),
     elements: svg("<g/>".repeat(300)),
-    nesting: svg("<g>".repeat(201) + "</g>".repeat(201)),
+    nesting: svg("<g>".repeat(151) + "</g>".repeat(151)),
     segments: svg(`<path d="M0 0${"h1".repeat(300)}"/>`),
     dashes: svg('<path d="M0 0h900" stroke="red" stroke-dasharray="1"/>'),
     markers: svg(`<marker id="m">${SQUARE}</marker><path d="M0 0${"h1".repeat(300)}" marker-mid="url(#m)"/>`),
     selectorSteps: svg(`<style>g ~ g { fill: red }</style>${"<g/>".repeat(300)}`),
   };
   for (const [name, source] of Object.entries(sources)) {
-    const message = new RegExp(`past the limit of 200 .*\\(raise it with limits\\.${name}\\)$`);
-    await assert.rejects(parse(source, { limits: { [name]: 200 } }), { code: "limit", message }, name);
+    const message = new RegExp(`past the limit of 150 .*\\(raise it with limits\\.${name}\\)$`);
+    await assert.rejects(parse(source, { limits: { [name]: 150 } }), { code: "limit", message }, name);
     (await parse(source)).dispose();
   }
   await assertUsable();

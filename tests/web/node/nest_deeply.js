@@ -22,9 +22,9 @@ async function use(body) {
 
 const outcomes = {};
 for (const [kind, body] of Object.entries(DEEP_DRAWINGS)) {
-  // A link of a chain counts from one to four levels.
+  // A link of a chain counts from one to three levels.
   let deepest = 0;
-  for (const depth of [250, 125, 83, 62]) if (!deepest && (await use(body(depth))) === "drawn") deepest = depth;
+  for (const depth of [186, 93, 62]) if (!deepest && (await use(body(depth))) === "drawn") deepest = depth;
   outcomes[kind] = { deepest, beyond: await use(body(3000)) };
 }
 console.log(JSON.stringify(outcomes));
