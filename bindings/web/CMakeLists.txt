@@ -1,4 +1,4 @@
-# The npm package's WebAssembly module: druse_web, and druse_web_quick, which links in seconds and is twice the size.
+# The npm package's WebAssembly module: druse_web as it is linked, with its functions' names, and druse_web_optimised.
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.cc)
 add_library(druse_web_glue OBJECT ${sources})
@@ -20,23 +20,34 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/src/svg/syntax/path_data.cc TA
                             PROPERTIES COMPILE_OPTIONS -O2)
 
 file(CONFIGURE OUTPUT module.cc CONTENT "")
-function(druse_web_module target folder)
-  add_executable(${target} EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/module.cc)
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME druse SUFFIX .mjs
-                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-  target_link_libraries(${target} PRIVATE druse_web_glue)
-  target_link_options(
-    ${target} PRIVATE ${ARGN} --no-entry -lembind -sASSERTIONS=0 -sFILESYSTEM=0
-    # core.ts loads the module, so the same script serves in Node, and bundlers meet no import of Node's.
-    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm
-    -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore
-    # A Content Security Policy need not allow eval().
-    -sDYNAMIC_EXECUTION=0
-    # Memory that runs out is std::bad_alloc. The stack lies first, so that overflowing it is a trap.
-    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=4MB -sINITIAL_HEAP=8MB
-    LINKER:--stack-first)
-endfunction()
+add_executable(druse_web EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/module.cc)
+set_target_properties(druse_web PROPERTIES OUTPUT_NAME druse SUFFIX .mjs)
+target_link_libraries(druse_web PRIVATE druse_web_glue)
+target_link_options(
+  druse_web PRIVATE -O1 --profiling-funcs --no-entry -lembind -sASSERTIONS=0 -sFILESYSTEM=0
+  # core.ts loads the module, so the same script serves in Node, and bundlers meet no import of Node's.
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm
+  -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore
+  # A Content Security Policy need not allow eval().
+  -sDYNAMIC_EXECUTION=0
+  # Memory that runs out is std::bad_alloc. The stack lies first, so that overflowing it is a trap.
+  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sSTACK_SIZE=4MB -sINITIAL_HEAP=8MB
+  LINKER:--stack-first)
 
-druse_web_module(druse_web full -Oz)
-druse_web_module(druse_web_quick quick -O0 --profiling-funcs)
+# Emscripten's own use of Binaryen sorts the functions by their callers and inlines large ones. Both part code that is
+# alike, and cost a twentieth of the size after gzip.
+set(folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+set(features bulk-memory exception-handling multivalue mutable-globals nontrapping-float-to-int reference-types
+             sign-ext simd)
+list(TRANSFORM features PREPEND --enable-)
+add_custom_command(
+  OUTPUT ${folder}/optimised.wasm
+  COMMAND $ENV{EM_BINARYEN_ROOT}/bin/wasm-opt ${features} --strip-debug -Oz --zero-filled-memory
+          --one-caller-inline-max-function-size=15 --skip-pass=merge-similar-functions ${folder}/druse.wasm
+          --output ${folder}/optimised.wasm
+  DEPENDS druse_web
+  COMMENT "Optimising the WebAssembly module"
+  VERBATIM)
+add_custom_target(druse_web_optimised DEPENDS ${folder}/optimised.wasm)
+
 add_subdirectory(codecs)

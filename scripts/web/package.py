@@ -26,11 +26,11 @@ def build_modules(quick: bool, jobs: int) -> dict[str, Path]:
         settings = ["-DCMAKE_BUILD_TYPE=Release", f"-DDRUSE_WEB_PREFIX={toolchain.PREFIX}"]
         configure = ["emcmake", "cmake", "-S", str(ROOT), "-B", str(CMAKE_BUILD), "-G", "Ninja", *settings]
         subprocess.run(configure, check=True, stdout=subprocess.DEVNULL)
-    target, folder = ("druse_web_quick", "quick") if quick else ("druse_web", "full")
+    target, module = ("druse_web", "druse.wasm") if quick else ("druse_web_optimised", "optimised.wasm")
     subprocess.run(["ninja", "-C", CMAKE_BUILD, f"-j{jobs}", target, "druse_web_codecs"], check=True)
     return {
-        "glue.js": CMAKE_BUILD / folder / "druse.mjs",
-        "druse.wasm": CMAKE_BUILD / folder / "druse.wasm",
+        "glue.js": CMAKE_BUILD / "bin/druse.mjs",
+        "druse.wasm": CMAKE_BUILD / "bin" / module,
         "codecs.wasm": CMAKE_BUILD / "bin/codecs.wasm",
     }
 

@@ -7,5 +7,5 @@ set_source_files_properties(png_filter.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<C
 
 if(EMSCRIPTEN)
   # bindings/web/codecs compiles these, and so does not link the object of their stand-ins in wasm/.
-  set_source_files_properties(avif.cc jpeg_writer.cc webp_writer.cc PROPERTIES HEADER_FILE_ONLY ON)
+  set_source_files_properties(avif.cc jpeg_writer.cc webp.cc webp_writer.cc PROPERTIES HEADER_FILE_ONLY ON)
 endif()

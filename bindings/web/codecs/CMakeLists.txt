@@ -1,8 +1,8 @@
-# codecs.wasm, which reads AVIF and writes JPEG and WebP. It has no script of Emscripten's: src/codecs.ts runs it.
+# codecs.wasm, which reads AVIF and WebP, and writes JPEG and WebP. It has no script of Emscripten's: src/codecs.ts runs it.
 
 set(image ${PROJECT_SOURCE_DIR}/src/image)
 add_executable(druse_web_codecs EXCLUDE_FROM_ALL module.cc ${image}/avif.cc ${image}/jpeg_writer.cc
-                                                 ${image}/webp_writer.cc)
+                                                 ${image}/webp.cc ${image}/webp_writer.cc)
 set_target_properties(druse_web_codecs PROPERTIES OUTPUT_NAME codecs SUFFIX .wasm)
 target_compile_options(druse_web_codecs PRIVATE -Os)
 target_link_libraries(druse_web_codecs PRIVATE druse_image)

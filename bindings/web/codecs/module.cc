@@ -12,7 +12,8 @@
 extern "C" {
 [[clang::import_module("druse"), clang::import_name("takeInput")]] void take_input(std::uint8_t* bytes);
 [[clang::import_module("druse"), clang::import_name("giveOutput")]] void give_output(
-    const std::uint8_t* bytes, std::size_t size, std::uint32_t width_px, std::uint32_t height_px);
+    const std::uint8_t* bytes, std::size_t size, std::uint32_t width_px, std::uint32_t height_px,
+    bool had_costly_setup);
 [[clang::import_module("druse"), clang::import_name("giveWarning")]] void give_warning(const char* message,
                                                                                        std::size_t size,
                                                                                        bool not_drawn);
@@ -49,15 +50,18 @@ void report_failure_of(const Work& work) {
 }  // namespace
 
 /// Returns the pixels that it spent, or one more than `max_pixels` if they were too few.
-[[clang::export_name("decodeAvif")]] std::uint32_t decode_avif(std::size_t size, std::uint32_t max_pixels) {
+[[clang::export_name("decode")]] std::uint32_t decode(std::size_t size, std::uint32_t max_pixels) {
   Allowance pixels(max_pixels);
   report_failure_of([&]() -> Status {
-    const Result<image::Decoded> decoded = image::decode_avif(input_of(size), pixels);
+    const std::vector<std::uint8_t> file = input_of(size);
+    const Result<image::Decoded> decoded =
+        (image::is_avif(file) ? image::decode_avif : image::decode_webp)(file, pixels);
     DRUSE_TRY(decoded);
     for (const Warning& warning : decoded->warnings)
       give_warning(warning.message.data(), warning.message.size(), warning.not_drawn);
     const Image& image = decoded->image;
-    give_output(image.pixels.data(), image.pixels.size(), image.width, image.height);
+    give_output(image.pixels.data(), image.pixels.size(), image.width, image.height,
+                decoded->had_costly_setup);
     return {};
   });
   return pixels.exhausted() ? max_pixels + 1 : max_pixels - static_cast<std::uint32_t>(pixels.left());
@@ -71,7 +75,7 @@ void report_failure_of(const Work& work) {
     if (quality != 0) options.quality = quality;
     const auto file = encode_image({width_px, height_px, input_of(size)}, options);
     DRUSE_TRY(file);
-    give_output(file->data(), file->size(), width_px, height_px);
+    give_output(file->data(), file->size(), width_px, height_px, false);
     return {};
   });
 }

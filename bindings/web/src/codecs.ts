@@ -1,4 +1,4 @@
-// Runs codecs.wasm, which reads AVIF and writes JPEG and WebP. It is loaded when one of those is first needed.
+// Runs codecs.wasm, which reads AVIF and WebP, and writes JPEG and WebP. It is loaded when first needed.
 
 import { integer, knownKeys } from "./checks.js";
 import { DruseError, type ErrorCode } from "./errors.js";
@@ -15,7 +15,7 @@ const BAD_FILE = 8;
 interface Exports {
   readonly memory: WebAssembly.Memory;
   _initialize(): void;
-  decodeAvif(size: number, mostPixels: number): number;
+  decode(size: number, mostPixels: number): number;
   encode(size: number, width: number, height: number, isJpeg: boolean, quality: number): void;
 }
 
@@ -25,13 +25,14 @@ interface Outcome {
   width: number;
   height: number;
   spentPixels: number;
+  hadCostlySetup: boolean;
   warnings: { message: string; notDrawn: boolean }[];
   /** `number` is the code in C++, if the error is from there. */
   error?: { code: ErrorCode; number?: number; reason: string };
 }
 
 function emptyOutcome(): Outcome {
-  return { bytes: new Uint8Array(), width: 0, height: 0, spentPixels: 0, warnings: [] };
+  return { bytes: new Uint8Array(), width: 0, height: 0, spentPixels: 0, hadCostlySetup: false, warnings: [] };
 }
 
 class Codecs {
@@ -46,8 +47,8 @@ class Codecs {
       takeInput: (at: number) => {
         memory(at, this.#input.length).set(this.#input);
       },
-      giveOutput: (at: number, size: number, width: number, height: number) => {
-        Object.assign(this.#outcome, { bytes: memory(at, size).slice(), width, height });
+      giveOutput: (at: number, size: number, width: number, height: number, costly: number) => {
+        Object.assign(this.#outcome, { bytes: memory(at, size).slice(), width, height, hadCostlySetup: costly !== 0 });
       },
       giveWarning: (at: number, size: number, notDrawn: number) => {
         this.#outcome.warnings.push({ message: text(at, size), notDrawn: notDrawn !== 0 });
@@ -105,13 +106,13 @@ function run(module: WebAssembly.Module, ...task: Parameters<Codecs["run"]>): Ou
 }
 
 /** For C++, which cannot wait for the module. */
-export function decodeAvif(file: Uint8Array, mostPixels: number): Outcome {
+export function decodeImage(file: Uint8Array, mostPixels: number): Outcome {
   if (!loaded) {
     want(load());
-    return { ...emptyOutcome(), error: { code: "io", reason: "the AVIF decoder is not loaded yet" } };
+    return { ...emptyOutcome(), error: { code: "io", reason: "its decoder is not loaded yet" } };
   }
   return run(loaded, file, (exports, outcome) => {
-    outcome.spentPixels = exports.decodeAvif(file.length, mostPixels);
+    outcome.spentPixels = exports.decode(file.length, mostPixels);
   });
 }
 

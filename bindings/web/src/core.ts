@@ -1,7 +1,7 @@
 // Loads the WebAssembly module, once for each thread, and turns its errors into exceptions.
 
 import { knownKeys } from "./checks.js";
-import { decodeAvif } from "./codecs.js";
+import { decodeImage } from "./codecs.js";
 import { lookUpLink } from "./drawing/links.js";
 import type { DrawingCore } from "./drawing/native.js";
 import { openDecoder } from "./encodings.js";
@@ -40,7 +40,7 @@ const host = {
   decodeUtf8: (bytes: Uint8Array): string => decoder.decode(bytes),
   encodeUtf8: (text: string): Uint8Array => encoder.encode(text),
   copyOf: (bytes: Uint8Array): Uint8Array => bytes.slice(),
-  decodeAvif,
+  decodeImage,
   lastResortFont,
   lookUpLink,
   openDecoder,

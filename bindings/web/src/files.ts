@@ -10,7 +10,7 @@ export type FileSource = string | URL | BufferSource | Response | Promise<Respon
 export interface PackageFiles {
   /** `druse.wasm` */
   wasm?: FileSource | WebAssembly.Module;
-  /** `codecs.wasm`, which is loaded to read AVIF or to write JPEG or WebP. */
+  /** `codecs.wasm`, which is loaded to read AVIF or WebP, or to write JPEG or WebP. */
   codecs?: FileSource | WebAssembly.Module;
   /** The font that is loaded for text that no other font can draw. */
   lastResortFont?: FileSource;

@@ -15,6 +15,8 @@ execFileSync("python", [join(import.meta.dirname, "../../image/make_images.py"),
 after(() => rmSync(folder, { recursive: true }));
 const made = (name) => readFileSync(join(folder, name));
 
+const QUARTERS = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 255]].flat();
+
 /** libavif wrote these without loss: 16 by 8 pixels, in the quarters of AVIF_QUARTERS. */
 const avif = (name) => readFileSync(join(import.meta.dirname, "avif", `${name}.avif`));
 const AVIF_QUARTERS = [[200, 80, 70, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 255]].flat();
@@ -26,12 +28,11 @@ const codecs = new URL("codecs.wasm", import.meta.resolve("#druse"));
 
 test("each common format is read without the second module", async () => {
   await init({ codecs: new URL("missing.wasm", codecs) });
-  const expected = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 255]].flat();
-  const names = "plain.png palette.png plain.jpg progressive.jpg cmyk.jpg turned6.jpg lossy.webp animated.webp";
-  for (const name of `${names} interlaced.gif plain.bmp`.split(" ")) {
-    assertNear(quarters(await Picture.decode(made(name))), expected, 3, name);
+  const names = "plain.png palette.png plain.jpg progressive.jpg cmyk.jpg turned6.jpg interlaced.gif plain.bmp";
+  for (const name of names.split(" ")) {
+    assertNear(quarters(await Picture.decode(made(name))), QUARTERS, 3, name);
   }
-  for (const name of ["p3.png", "p3-deep.png", "cicp-p3.png", "p3.jpg", "p3.webp"]) {
+  for (const name of ["p3.png", "p3-deep.png", "cicp-p3.png", "p3.jpg"]) {
     assertNear(pixel(await Picture.decode(made(`color_spaces/${name}`)), 0, 0), [...FROM_P3, 255], 2, name);
   }
 });
@@ -43,6 +44,13 @@ test("a second module that is missing is an error, and is tried again", async ()
   const drawing = await load(image(avif("plain")));
   assert.deepEqual(messages(drawing), []);
   assertNear(pixel(await drawing.render(), 2, 1), AVIF_QUARTERS.slice(0, 4), 1);
+});
+
+test("a WebP gives its first frame, in sRGB", async () => {
+  for (const name of ["lossy.webp", "animated.webp"]) {
+    assertNear(quarters(await Picture.decode(made(name))), QUARTERS, 3, name);
+  }
+  assertNear(pixel(await Picture.decode(made("color_spaces/p3.webp")), 0, 0), [...FROM_P3, 255], 2);
 });
 
 test("an AVIF has its depth, range, colour space, alpha and orientation", async () => {
