@@ -35,7 +35,7 @@ target_link_options(
   LINKER:--stack-first)
 
 # Emscripten's own use of Binaryen sorts the functions by their callers and inlines large ones. Both part code that is
-# alike, and cost a twentieth of the size after gzip.
+# alike, and cost a twentieth of the size after gzip. The lowest memory is the far end of the stack.
 set(folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 set(features bulk-memory exception-handling multivalue mutable-globals nontrapping-float-to-int reference-types
              sign-ext simd)
@@ -43,7 +43,7 @@ list(TRANSFORM features PREPEND --enable-)
 add_custom_command(
   OUTPUT ${folder}/optimised.wasm
   COMMAND $ENV{EM_BINARYEN_ROOT}/bin/wasm-opt ${features} --strip-debug -Oz --zero-filled-memory
-          --one-caller-inline-max-function-size=15 --skip-pass=merge-similar-functions ${folder}/druse.wasm
+          --low-memory-unused --one-caller-inline-max-function-size=40 ${folder}/druse.wasm
           --output ${folder}/optimised.wasm
   DEPENDS druse_web
   COMMENT "Optimising the WebAssembly module"

@@ -329,7 +329,9 @@ class Stylesheet::Parser {
     std::optional<SheetSource> imported = host_.import(*url, source_, locate(prelude));
     if (!imported) return;
     for (const Parser* open = this; open != nullptr; open = open->importer_) {
-      if (open->source_.location.file != imported->location.file) continue;
+      // A data URL is named by its beginning alone.
+      if (open->source_.location.file != imported->location.file || open->source_.text != imported->text)
+        continue;
       return warn(prelude, formatted("@import of {} is ignored: the sheet imports itself", excerpt(*url)));
     }
     imported->from_user = source_.from_user;
