@@ -213,6 +213,13 @@ TEST_F(Links, AnSvgImageWithoutASizeTakesTheImages) {
   EXPECT_EQ(load("<image id='a' href='b.svg' width='8' height='3'/>").bounds("a"), (Rect{0, 0, 4, 3}));
 }
 
+TEST_F(Links, ADataUrlImportsAnotherThatBeginsAlike) {
+  const std::string start = "data:text/css," + std::string(200, ' ');
+  const Loaded loaded = load("<style>@import '" + start + "@import %22" + start +
+                             "circle{fill:lime}%22;';</style><circle r='1'/>");
+  EXPECT_EQ(loaded.fill_colors(), std::vector{kLime});
+}
+
 TEST_F(Links, ImportsAreRelativeToTheirSheetAndCyclesEnd) {
   write("site/parts/a.css", "@import 'b.css'; circle {stroke: red}");
   write("site/parts/b.css", "@import url(a.css); circle {fill: lime}");
