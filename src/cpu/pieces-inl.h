@@ -60,6 +60,8 @@ struct Pieces {
   Lanes<std::int32_t> crossing, per_line, per_row;
   /// Four times in each word: the last scan line above it, the first below it, and its direction.
   Lanes<std::int32_t> line_above, line_below, sign;
+  /// The pixels of the rows that it reaches, where a vector is one row.
+  Lanes<std::int32_t> first_pixel, end_pixel;
 };
 
 class PieceCutter {
@@ -248,6 +250,10 @@ class PieceCutter {
     store(four_times(lines_above(least_y) - ints(1)), pieces.line_above);
     store(four_times(lines_above(greatest_y)), pieces.line_below);
     store(hn::IfThenElse(hn::RebindMask(kInt, goes_up), ints(-1), ints(0x01010101)), pieces.sign);
+    if constexpr (kLanes == kTileSide) {
+      store(rounded_product(hn::Floor(least_y), splat(kTileSide)), pieces.first_pixel);
+      store(rounded_product(hn::Ceil(greatest_y), splat(kTileSide)), pieces.end_pixel);
+    }
     return taken;
   }
 
@@ -272,7 +278,7 @@ class PieceCutter {
     const Floats area = hn::Abs(hn::MulAdd(exit - entry, mean_width, entry - start));
     hn::Store(hn::Load(kInt, &from.areas[first]) + rounded_product(area, signed_area), kInt,
               &to.areas[first]);
-    hn::Store(hn::Load(kInt, &from.carried_areas[first]) + truncated((high - low) * signed_area), kInt,
+    hn::Store(hn::Load(kInt, &from.carried_areas[first]) + rounded_product(high - low, signed_area), kInt,
               &to.carried_areas[first]);
   }
 
@@ -300,6 +306,15 @@ class PieceCutter {
     }
     hn::Store(hn::Load(kByte, &from.carried_windings[4 * first]) + steps, kByte,
               &to.carried_windings[4 * first]);
+  }
+
+  /// In WebAssembly, memcpy() and memset() are calls into the engine.
+  static HWY_INLINE void copy(const TileSums& from, TileSums& to) {
+    HWY_UNROLL(32)
+    for (std::size_t at = 0; at < sizeof to; at += hn::Lanes(kByte)) {
+      hn::Store(hn::Load(kByte, reinterpret_cast<const std::int8_t*>(&from) + at), kByte,
+                reinterpret_cast<std::int8_t*>(&to) + at);
+    }
   }
 
   HWY_INLINE void widen_crowded_tiles(const Pieces& pieces, std::size_t count) {
@@ -337,10 +352,19 @@ class PieceCutter {
       state.touched[tile / kBlockTiles] |= static_cast<TileMask>(1U << tile % kBlockTiles);
       least = std::min(least, tile);
       greatest = std::max(greatest, tile);
-      HWY_UNROLL(4)
-      for (int first = 0; first < kTilePixels; first += kLanes) {
-        add_areas(pieces, index, first, sums[known], sums[slot]);
-        add_windings(pieces, index, first, pattern, sums[known], sums[slot]);
+      if constexpr (kLanes == kTileSide) {
+        // A vector is one row, and most pieces reach only one or two.
+        if (is_new != 0) copy(sums[known], sums[slot]);
+        for (int first = pieces.first_pixel[index]; first < pieces.end_pixel[index]; first += kLanes) {
+          add_areas(pieces, index, first, sums[slot], sums[slot]);
+          add_windings(pieces, index, first, pattern, sums[slot], sums[slot]);
+        }
+      } else {
+        HWY_UNROLL(2)
+        for (int first = 0; first < kTilePixels; first += kLanes) {
+          add_areas(pieces, index, first, sums[known], sums[slot]);
+          add_windings(pieces, index, first, pattern, sums[known], sums[slot]);
+        }
       }
     }
     state.last_slot = last_slot;
