@@ -65,8 +65,8 @@ def run(build, tmp_path, monkeypatch):
 
 
 def test_every_sample_is_of_a_kind_that_is_tested():
-    # The package checks build the CMake samples, and `text` is output.
-    known = {"c", "cpp", "python", "wgsl", "json", "sh", "sh manual", "cmake", "text"}
+    # The package checks build the CMake samples, tests/web runs those for the web, and `text` is output.
+    known = {"c", "cpp", "python", "wgsl", "json", "sh", "sh manual", "cmake", "js", "html", "text"}
     assert [sample.name for sample in samples() if sample.language not in known] == []
     assert [page.name for page in PAGES if "\n\n    " in re.sub(r"(?s)```.*?```", "", page.read_text())] == []
 
