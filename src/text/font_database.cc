@@ -133,7 +133,9 @@ Match FontDatabase::last_resort(const FaceStyle& style) {
     return std::tuple(entry.system != nullptr || entry.has_color, is_built_in(&entry),
                       !entry.face || !entry.face->has_character(U'a'), style_distance(entry.traits, style));
   };
-  return open(*std::ranges::min_element(entries_, {}, cost)).value_or(Match{blank_, {}});
+  if (auto match = open(*std::ranges::min_element(entries_, {}, cost))) return *match;
+  if (!blank_) blank_ = Face::blank();
+  return {*blank_, {}};
 }
 
 std::vector<FontInfo> FontDatabase::list() {

@@ -97,7 +97,7 @@ class FontDatabase {
   std::uint64_t scans_ = 0;
   std::unique_ptr<SystemFonts> system_;  ///< Null if the options leave them out.
   std::deque<Entry> entries_;
-  Face blank_ = Face::blank();
+  std::optional<Face> blank_;  ///< Not made until it is needed, since that loads HarfBuzz.
   Index by_family_;
   Index by_unique_name_;
   std::map<std::pair<std::string, std::string>, Ranking> rankings_;

@@ -60,7 +60,7 @@ def test_a_dropped_result_is_a_complaint(check, capsys):
 def test_each_source_of_the_build_is_found_in_its_unity_file(program):
     build = Path(program).parents[1]
     compiled = [entry["file"] for entry in json.loads((build / "compile_commands.json").read_text())]
-    sources = sorted(ROOT.resolve().glob("src/**/*.cc"))
+    sources = sorted(path for path in ROOT.resolve().glob("src/**/*.cc") if path.parent.name != "wasm")
     units = tidy.units_covering(sources, build)
     assert sorted(unit.source for unit in units) == sources
     assert all(str(unit.compiled) in compiled for unit in units)
