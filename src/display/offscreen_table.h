@@ -15,7 +15,11 @@
 namespace druse::display {
 
 /// Filters and patterns are followed by recursion, and no deeper than this.
+#ifdef __EMSCRIPTEN__
+inline constexpr std::uint32_t kMostOffscreenNesting = 512;  // What a browser's worker has stack for.
+#else
 inline constexpr std::uint32_t kMostOffscreenNesting = 1024;
+#endif
 
 /// Content that is drawn into a picture of its own first: that of a filtered node, or of a pattern.
 struct Offscreen {

@@ -1,6 +1,6 @@
 // For limits.test.js: loads, draws, hits, edits and saves each kind of deep drawing, at and past the default limit.
 
-import { DruseError } from "#druse";
+import { DruseError, Scene } from "#druse";
 
 import { DEEP_DRAWINGS } from "./deep_drawings.js";
 import { load } from "./drawings.js";
@@ -20,7 +20,18 @@ async function use(body) {
   }
 }
 
-const outcomes = {};
+/** A scene has no limit of its own on nesting. */
+async function useScene(depth) {
+  const scene = await Scene.create();
+  for (let level = 0, group = scene.root; level < depth; level++) {
+    const content = scene.addPattern();
+    group.addShape("M0 0H4V4H0z", { fill: { type: "pattern", content, width: 4, height: 4 } });
+    group = content;
+  }
+  return scene.render({ width: 4, height: 4 }).then(() => "drawn", (error) => error.code ?? error.name);
+}
+
+const outcomes = { scenes: { deepest: (await useScene(500)) === "drawn" ? 500 : 0, beyond: await useScene(3000) } };
 for (const [kind, body] of Object.entries(DEEP_DRAWINGS)) {
   // A link of a chain counts from one to three levels.
   let deepest = 0;
