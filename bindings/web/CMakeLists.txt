@@ -19,6 +19,11 @@ endforeach()
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/svg/syntax/path_data.cc TARGET_DIRECTORY druse_svg
                             PROPERTIES COMPILE_OPTIONS -O2)
 
+# With EnTT's usual pages, a small drawing takes six times the memory. All the layers that see its pools must agree.
+foreach(layer IN ITEMS encoding scene streaming)
+  target_compile_definitions(druse_${layer} PRIVATE ENTT_PACKED_PAGE=128 ENTT_SPARSE_PAGE=512)
+endforeach()
+
 file(CONFIGURE OUTPUT module.cc CONTENT "")
 add_executable(druse_web EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/module.cc)
 set_target_properties(druse_web PROPERTIES OUTPUT_NAME druse SUFFIX .mjs)

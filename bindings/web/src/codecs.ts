@@ -57,7 +57,12 @@ class Codecs {
         this.#outcome.error = { number, code: text(code, codeSize) as ErrorCode, reason: text(reason, reasonSize) };
       },
     };
-    const system = new Proxy({}, { get: () => () => BAD_FILE });
+    // Little CMS dates each profile that it opens, and time() would give it whatever lay on the stack.
+    const tellEpoch = (_clock: number, _precision: bigint, at: number) => {
+      memory(at, BigUint64Array.BYTES_PER_ELEMENT).fill(0);
+      return 0;
+    };
+    const system = new Proxy({}, { get: (_, name) => (name === "clock_time_get" ? tellEpoch : () => BAD_FILE) });
     const imports = { druse, env: system, wasi_snapshot_preview1: system };
     this.#exports = new WebAssembly.Instance(module, imports).exports as unknown as Exports;
     this.#exports._initialize();
@@ -124,8 +129,10 @@ export interface EncodeOptions {
 async function encode(picture: PictureData, isJpeg: boolean, options: EncodeOptions): Promise<Uint8Array<ArrayBuffer>> {
   knownKeys("options", options, ["quality"]);
   const quality = options.quality === undefined ? 0 : integer("quality", options.quality, 1, 100);
-  const { width, height, pixels } = picture;
-  const { bytes, error } = run(await load(), pixels, (exports) => {
+  const { width, height } = picture;
+  // The caller may change its pixels while the module loads.
+  const pixels = loaded ? picture.pixels : picture.pixels.slice();
+  const { bytes, error } = run(loaded ?? (await load()), pixels, (exports) => {
     exports.encode(pixels.length, width, height, isJpeg, quality);
   });
   if (error) throw new DruseError(error.code, error.reason);

@@ -53,6 +53,14 @@ test("a WebP gives its first frame, in sRGB", async () => {
   assertNear(pixel(await Picture.decode(made("color_spaces/p3.webp")), 0, 0), [...FROM_P3, 255], 2);
 });
 
+test("a profile can be used whatever the second module did before", async () => {
+  const gray = new Picture(64, 64, new Uint8Array(4 * 64 * 64).fill(200));
+  for (const options of [{}, { quality: 80 }]) {
+    assert.deepEqual(messages(await load(image(Buffer.from(await gray.toWebp(options))))), []);
+    assertNear(pixel(await Picture.decode(made("color_spaces/p3.webp")), 0, 0), [...FROM_P3, 255], 2);
+  }
+});
+
 test("an AVIF has its depth, range, colour space, alpha and orientation", async () => {
   assertNear(quarters(await Picture.decode(avif("plain"))), AVIF_QUARTERS, 1);
   assertNear(quarters(await Picture.decode(avif("subsampled-10-bit"))), AVIF_QUARTERS, 1);
