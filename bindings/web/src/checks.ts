@@ -50,9 +50,10 @@ export function flag(name: string, value: unknown): boolean {
   return value;
 }
 
+/** A copy, with `undefined` for holes, which `map()` would pass over unchecked. */
 export function array<Item>(name: string, value: readonly Item[]): readonly Item[] {
   if (!Array.isArray(value)) throw mismatch(name, "an array", value);
-  return value as readonly Item[];
+  return Array.from(value as readonly Item[]);
 }
 
 /** The place of `value` among `choices`, which is its number in C++ if they are in the enumeration's order. */

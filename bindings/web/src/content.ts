@@ -1,3 +1,4 @@
+import { mismatch } from "./checks.js";
 import { type Native, Resource } from "./resource.js";
 
 /** A C++ object that derives from `web::Content`, and so can be passed wherever one is taken. */
@@ -12,11 +13,20 @@ export abstract class Content<Held extends NativeContent = NativeContent> extend
 
   /** Settles once the fonts and links that edits have asked for are there. */
   get ready(): Promise<void> {
-    return Promise.resolve();
+    return this.pending ?? Promise.resolve();
+  }
+
+  /**
+   * The same, but nothing if there is nothing to wait for.
+   * @internal
+   */
+  get pending(): Promise<void> | undefined {
+    return undefined;
   }
 
   /** Calls `listener` after each edit, and when this is disposed. It returns the function that ends that. */
   subscribe(listener: () => void): () => void {
+    if (typeof listener !== "function") throw mismatch("listener", "a function", listener);
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }

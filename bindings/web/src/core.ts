@@ -110,6 +110,10 @@ export function loadCore(): Promise<Core> {
   return loading;
 }
 
+export function isCoreLoaded(): boolean {
+  return loaded !== undefined;
+}
+
 /** For code that runs only after `loadCore()`, such as the methods of an object. */
 export function core(): Core {
   if (!loaded) throw new Error("Druse's module is not loaded yet");

@@ -1,3 +1,4 @@
+import { pauseForCollector } from "./ballast.js";
 import { array, knownKeys, text } from "./checks.js";
 import { core, loadCore } from "./core.js";
 import { type Native, Resource } from "./resource.js";
@@ -16,6 +17,9 @@ export interface FontFamilies {
 
 const NO_FAMILIES = { default: "", serif: "", sansSerif: "", cursive: "", fantasy: "", monospace: "" };
 
+/** About how much a WOFF2 file grows in memory. */
+const UNPACKING = 4;
+
 export interface NativeFonts extends Native {
   families(): string[];
 }
@@ -27,8 +31,8 @@ export interface FontsCore {
 
 /** The fonts that drawings can use. Share one between them: it keeps the glyphs that they have read. */
 export class Fonts extends Resource<NativeFonts> {
-  private constructor(native: NativeFonts) {
-    super("Fonts", native);
+  private constructor(native: NativeFonts, files: readonly NamedBytes[]) {
+    super("Fonts", native, UNPACKING * files.reduce((sum, { bytes }) => sum + bytes.length, 0));
   }
 
   /** Each file is TrueType, OpenType, a collection, WOFF or WOFF2. It is an error if one is not. */
@@ -38,8 +42,8 @@ export class Fonts extends Resource<NativeFonts> {
     knownKeys("families", families, generics);
     for (const generic of generics) chosen[generic] = text(`families.${generic}`, families[generic] ?? "");
     const reading = Promise.all(array("files", files).map((file, index) => readFile(`files[${String(index)}]`, file)));
-    const [read, module] = await Promise.all([reading, loadCore()]);
-    return new Fonts(module.createFonts(read, chosen));
+    const [read, module] = await Promise.all([reading, loadCore(), pauseForCollector()]);
+    return new Fonts(module.createFonts(read, chosen), read);
   }
 
   /** The names that `font-family` can use, in the order of the files. */

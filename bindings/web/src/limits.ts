@@ -86,7 +86,7 @@ export function renderLimits(given: Partial<RenderLimits> = {}): RenderLimits {
   return withDefaults(RENDER_RANGES, given);
 }
 
-export function pastLimit(limits: LoadLimits, name: "bytes" | "links", file: string): DruseError {
+export function pastLimit<Name extends string>(limits: Record<Name, number>, name: Name, file = ""): DruseError {
   return new DruseError("limit", `past the limit of ${String(limits[name])} ${name} (raise it with limits.${name})`, {
     file,
   });

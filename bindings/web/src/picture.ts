@@ -1,6 +1,6 @@
 import { bytesOf, integer, invalid, knownKeys } from "./checks.js";
 import { encodeJpeg, type EncodeOptions, encodeWebp } from "./codecs.js";
-import { loadCore } from "./core.js";
+import { core, isCoreLoaded, loadCore } from "./core.js";
 import { loadLimits } from "./limits.js";
 import { type Bytes, readFile } from "./source.js";
 import { whenSupplied } from "./wanted.js";
@@ -52,21 +52,29 @@ export class Picture {
   }
 
   async toPng(): Promise<Uint8Array<ArrayBuffer>> {
-    return (await loadCore()).encodePng(this);
+    if (isCoreLoaded()) return core().encodePng(this.#data());
+    const copy = { ...this.#data(), pixels: this.pixels.slice() }; // The caller may change them meanwhile.
+    return (await loadCore()).encodePng(copy);
   }
 
   /** It has no alpha, so the picture is put on white. */
-  toJpeg(options: EncodeOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
-    return encodeJpeg(this, options);
+  async toJpeg(options: EncodeOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    return encodeJpeg(this.#data(), options);
   }
 
-  toWebp(options: EncodeOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
-    return encodeWebp(this, options);
+  async toWebp(options: EncodeOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    return encodeWebp(this.#data(), options);
   }
 
   /** For a canvas's `putImageData()`. The two share their pixels. */
   toImageData(): ImageData {
     const { buffer, byteOffset, length } = this.pixels;
     return new ImageData(new Uint8ClampedArray(buffer as ArrayBuffer, byteOffset, length), this.width, this.height);
+  }
+
+  #data(): PictureData {
+    const { width, height, pixels } = this;
+    if (pixels.length === 0) throw invalid("the picture has no pixels: their buffer has been transferred");
+    return { width, height, pixels };
   }
 }

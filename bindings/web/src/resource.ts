@@ -1,3 +1,4 @@
+import { Ballast } from "./ballast.js";
 import { DruseError } from "./errors.js";
 
 /** An object of C++'s, as Embind gives it. */
@@ -19,13 +20,16 @@ const unreachable = new FinalizationRegistry<Native>((native) => {
 export abstract class Resource<Held extends Native = Native> {
   #native: Held | undefined;
   readonly #kind: string;
+  readonly #ballast: Ballast;
 
   /**
    * `kind` names it in errors. `native` must not refer to this object, which would then never be collected.
+   * `contentBytes` is a guess at the memory that it holds.
    * @internal
    */
-  constructor(kind: string, native: Held) {
+  constructor(kind: string, native: Held, contentBytes = 0) {
     this.#kind = kind;
+    this.#ballast = new Ballast(contentBytes);
     this.#native = native;
     unreachable.register(this, native, this);
   }
@@ -44,6 +48,7 @@ export abstract class Resource<Held extends Native = Native> {
   dispose(): void {
     const native = this.#native;
     this.#native = undefined;
+    this.#ballast.drop();
     unreachable.unregister(this);
     native?.delete();
   }

@@ -12,8 +12,11 @@ export type Source = string | Bytes;
 function has(value: unknown, member: string): boolean {
   return typeof value === "object" && value !== null && member in value;
 }
-const isResponse = (value: unknown): value is Response => has(value, "bodyUsed");
-const isBlob = (value: unknown): value is Blob => has(value, "stream");
+const isResponse = (value: unknown): value is Response => has(value, "bodyUsed") && has(value, "ok");
+const isBlob = (value: unknown): value is Blob => has(value, "stream") && has(value, "arrayBuffer");
+
+/** Await nothing else before reading a source: that would let the caller change its bytes first. */
+export const isPromise = (value: unknown): value is PromiseLike<unknown> => has(value, "then");
 
 /** A `Response`'s URL, or a `File`'s name. */
 export function nameOf(source: unknown): string | undefined {
@@ -62,22 +65,28 @@ export function asReadError(cause: unknown, file: string): DruseError {
   return new DruseError(isAborted ? "cancelled" : "io", reason, { file }, { cause });
 }
 
-/** `name` is the argument's. `count` hears of bytes before they are kept, and throws to refuse them. */
-export async function readBytes(name: string, source: unknown, count: (bytes: number) => void): Promise<Uint8Array> {
+/** Hears of bytes before they are kept, and throws to refuse them. */
+type Count = (bytes: number) => void;
+
+/** `name` is the argument's, and `forms` are those that it may have. The caller's own bytes are copied at once. */
+async function readBytes(name: string, forms: string, source: unknown, count: Count): Promise<Uint8Array> {
   if (isResponse(source)) return readBody(source, count);
   if (isBlob(source)) {
     count(source.size);
     return new Uint8Array(await source.arrayBuffer());
   }
-  if (!has(source, "byteLength")) throw mismatch(name, "bytes, a Blob or a Response", source);
+  if (!has(source, "byteLength")) throw mismatch(name, forms, source);
   const bytes = bytesOf(name, source);
   count(bytes.length);
-  return bytes;
+  return bytes.slice();
 }
 
 /** The same, where text will do too. */
-export function readSource(name: string, source: unknown, count: (bytes: number) => void): Promise<Uint8Array> {
-  return readBytes(name, typeof source === "string" ? encoded(source) : source, count);
+export async function readSource(name: string, source: unknown, count: Count): Promise<Uint8Array> {
+  if (typeof source !== "string") return readBytes(name, "a string, bytes, a Blob or a Response", source, count);
+  const bytes = encoded(source);
+  count(bytes.length);
+  return bytes;
 }
 
 export interface NamedBytes {
@@ -91,9 +100,9 @@ export async function readFile(name: string, file: Bytes | Promise<Bytes>): Prom
   let known = name;
   let length = 0;
   try {
-    const source = await file;
+    const source = isPromise(file) ? await file : file;
     known = nameOf(source) ?? name;
-    const bytes = await readBytes(name, source, (more) => {
+    const bytes = await readBytes(name, "bytes, a Blob or a Response", source, (more) => {
       length += more;
       if (length > MOST_BYTES) throw new DruseError("limit", "it is longer than 1 GiB", { file: known });
     });

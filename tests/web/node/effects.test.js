@@ -176,6 +176,9 @@ test("what needs WebGPU, or too much, is refused", async () => {
   assert.throws(() => effects.addShader("@fragment fn main() {}"), refusal(/a shader needs WebGPU/, "unsupported"));
   await assert.rejects(Effects.create({ ...SIZE, backend: "gpu" }), refusal(/WebGPU is not available/, "no_adapter"));
   await assert.rejects(Effects.create({ width: 40000, height: 1 }), refusal(/32768 px a side/, "limit"));
+  await assert.rejects(Effects.create({ ...SIZE, limits: { pixels: 255 } }), refusal(/limits\.pixels/, "limit"));
+  const huge = { width: 32768, height: 16000, limits: { pixels: 2 ** 29 - 1 } };
+  await assert.rejects(Effects.create(huge), refusal(/limits\.memoryBytes/, "limit"));
   await assert.rejects(Effects.create({ width: 32768, height: 32768 }), { name: "DruseError" });
   effects.output = effects.addFilter("blur(2px)", effects.addImage(SQUARE));
   await assert.rejects(effects.render(), refusal(/filterWork/, "limit"));
@@ -187,4 +190,14 @@ test("filtering many pictures leaves the module's memory flat", async () => {
     return memoryUse().usedBytes;
   };
   assert.ok((await usedAfter(2)) >= (await usedAfter(50)));
+});
+
+test("each of several pictures of a scene shows it as it was at that call", async () => {
+  const [scene, effects] = [await Scene.create(), await Effects.create(SIZE)];
+  const shape = scene.root.addShape(Path.rect(0, 0, 16, 16), { fill: "red" });
+  effects.output = effects.addContent(scene);
+  const first = effects.render();
+  shape.set({ fillColor: "blue" });
+  const pictures = await Promise.all([first, effects.render()]);
+  assert.deepEqual(pictures.map((picture) => pixel(picture, 1, 1)), [RED, BLUE]);
 });

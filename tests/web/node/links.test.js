@@ -62,7 +62,7 @@ test("a link that cannot be had is a warning with the cause", async () => {
     'image "refused" not drawn: resolve() gave nothing for it',
     'image "thrown" not drawn: offline',
     'image "absent" not drawn: the server answered 404',
-    'image "number" not drawn: what resolve() gives must be bytes, a Blob or a Response, not 5',
+    'image "number" not drawn: what resolve() gives must be a string, bytes, a Blob or a Response, not 5',
   ]);
 });
 
@@ -131,4 +131,17 @@ test("a drawing can be disposed while a link is on its way", async () => {
   });
   drawing.root.insert(image("a"));
   await assert.rejects(drawing.render(), { code: "disposed" });
+});
+
+test("disposing ends the wait for a link that never comes", async () => {
+  const drawing = await load("", { resolve: () => new Promise(() => undefined) });
+  drawing.root.insert(image("a"));
+  const rendering = drawing.render();
+  drawing.dispose();
+  await assert.rejects(rendering, { code: "disposed" });
+});
+
+test("the limit of a call inside resolve() is only that link's failure", async () => {
+  const drawing = await load(image("a"), { resolve: () => load("<g/>", { limits: { elements: 1 } }) });
+  assert.match(messages(drawing).join(), /^image "a" not drawn: past the limit of 1 elements/);
 });

@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-import { memoryUse } from "#druse";
+import { Effects, memoryUse, Scene } from "#druse";
 
 import { load, png, RED } from "./drawings.js";
 
@@ -73,4 +73,46 @@ test("a loop that never disposes, and never waits, does not fill the memory", as
   for (let count = 0; count < 150; count++) await load(megabyte);
   const grown = memoryUse().reservedBytes - before;
   assert.ok(grown < 75e6, `it grew by ${grown} bytes`);
+});
+
+test("drawings that are disposed, several at a time, give the collector no work", async () => {
+  const megabyte = `<desc>${"a".repeat(1e6)}</desc>`;
+  const useSeveral = async () => {
+    const drawings = [await load(megabyte), await load(megabyte), await load(megabyte)];
+    const { arrayBuffers } = process.memoryUsage();
+    for (const drawing of drawings) drawing.dispose();
+    return arrayBuffers;
+  };
+  await useSeveral();
+  await collect();
+  const before = process.memoryUsage().arrayBuffers;
+  const grown = (await useSeveral()) - before;
+  assert.ok(grown < 16e6, `the collector sees ${grown} more bytes`);
+});
+
+test("nor does such a loop of small drawings, of scenes or of effects", async () => {
+  const makers = {
+    drawings: () => load('<rect width="1" height="1"/>'),
+    scenes: async () => (await Scene.create()).root.addShape("M0 0H4V4z"),
+    effects: async () => {
+      const effects = await Effects.create({ width: 256, height: 256 });
+      effects.output = effects.add("flood", { color: "red" });
+      await effects.compile();
+    },
+  };
+  for (const [kind, make] of Object.entries(makers)) {
+    const before = memoryUse().usedBytes;
+    for (let count = 0; count < 1500; count++) await make();
+    const grown = memoryUse().usedBytes - before;
+    assert.ok(grown < 150e6, `${kind} hold ${grown} more bytes`);
+  }
+});
+
+test("a small drawing takes little memory", async () => {
+  await collect();
+  const before = memoryUse().usedBytes;
+  const drawing = await load('<rect width="1" height="1" stroke="red"/>');
+  const taken = memoryUse().usedBytes - before;
+  drawing.dispose();
+  assert.ok(taken < 256 << 10, `it takes ${taken} bytes`);
 });

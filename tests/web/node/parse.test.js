@@ -117,3 +117,14 @@ test("animation is played by seek() or the time option, and never saved", async 
   const timed = await load(moving(3), { time: 1 });
   assert.deepEqual([timed.find("rect").bounds.x, timed.duration, timed.endless], [10, 6, false]);
 });
+
+test("what only resembles an argument is refused as such", async () => {
+  const invalid = { code: "invalid_argument" };
+  const request = new Request("http://localhost/", { method: "POST", body: "<svg/>" });
+  for (const source of [request, { stream: {} }, "https://localhost/a.svg?v=2", "data:image/svg+xml,<svg/>"]) {
+    await assert.rejects(parse(source), invalid);
+  }
+  await assert.rejects(parse("<svg/>", { languages: new Array(1) }), invalid);
+  const drawing = await parse("<svg/>");
+  assert.throws(() => drawing.subscribe(), invalid);
+});

@@ -5,7 +5,6 @@ import { type Matrix, type Rect, toRect } from "../geometry.js";
 import { type BoxOptions, boxOptions, type HitOptions, hitOptions } from "../hit_options.js";
 import type { Picture } from "../picture.js";
 import { PICTURE_KEYS, type PictureOptions, renderPicture } from "../render.js";
-import type { Ballast } from "./ballast.js";
 import type { DrawingElement } from "./drawing_element.js";
 import { Editor } from "./editor.js";
 import { ElementTable } from "./element_table.js";
@@ -13,21 +12,22 @@ import type { Links } from "./links.js";
 import type { NativeDrawing } from "./native.js";
 import { SIZE_KEYS, type SizeOptions, sizeOptions } from "./size_options.js";
 
+/** About what a drawing takes, as the benchmark's scenes do. */
+const BYTES_PER_SOURCE_BYTE = 32;
+
 export interface RenderOptions extends SizeOptions, PictureOptions {}
 
 /** An SVG document, from `parse()`. Its space is its page: CSS pixels from (0, 0) to its width and height. */
 export class Drawing extends Content<NativeDrawing> {
   /** What its messages call it. */
   readonly name: string;
-  readonly #ballast: Ballast;
   readonly #editor: Editor;
   readonly #elements = new ElementTable(this);
 
   /** @internal */
-  constructor(native: NativeDrawing, links: Links, name: string, ballast: Ballast) {
-    super("Drawing", native);
+  constructor(native: NativeDrawing, links: Links, name: string, sourceBytes: number) {
+    super("Drawing", native, BYTES_PER_SOURCE_BYTE * sourceBytes);
     this.name = name;
-    this.#ballast = ballast;
     this.#editor = new Editor(this, links);
   }
 
@@ -69,8 +69,9 @@ export class Drawing extends Content<NativeDrawing> {
     return this.native.warnings();
   }
 
-  override get ready(): Promise<void> {
-    return this.#editor.ready ?? super.ready;
+  /** @internal */
+  override get pending(): Promise<void> | undefined {
+    return this.#editor.ready;
   }
 
   get root(): DrawingElement {
@@ -134,12 +135,11 @@ export class Drawing extends Content<NativeDrawing> {
   async render(options: RenderOptions = {}): Promise<Picture> {
     knownKeys("options", options, [...SIZE_KEYS, ...PICTURE_KEYS]);
     const size = sizeOptions(options);
-    while (this.#editor.ready && !this.disposed) await this.#editor.ready;
+    while (this.pending && !this.disposed) await this.pending;
     return renderPicture(this, { ...options, ...this.native.framing(size) });
   }
 
   override dispose(): void {
-    this.#ballast.drop();
     this.#editor.dispose();
     this.#elements.clear();
     super.dispose();

@@ -18,6 +18,8 @@ export class Editor {
   #ready: Promise<void> | undefined;
   #isSupplying = false;
   #round = 0;
+  /** Ends the wait for files, which may never come. */
+  #resume: ((outcomes: PromiseSettledResult<unknown>[]) => void) | undefined;
 
   constructor(drawing: Drawing, links: Links) {
     this.#drawing = drawing;
@@ -56,6 +58,7 @@ export class Editor {
 
   dispose(): void {
     this.#links.clear();
+    this.#resume?.([]);
   }
 
   async #supply(): Promise<void> {
@@ -64,7 +67,10 @@ export class Editor {
     try {
       while (this.#wanted.size > 0) {
         const awaited = [...this.#wanted];
-        const outcomes = await Promise.allSettled(awaited);
+        const outcomes = await new Promise<PromiseSettledResult<unknown>[]>((resume) => {
+          this.#resume = resume;
+          void Promise.allSettled(awaited).then(resume);
+        });
         if (this.#drawing.disposed) return;
         for (const arrival of awaited) this.#wanted.delete(arrival);
         for (const outcome of outcomes) if (outcome.status === "rejected") failures.push(outcome.reason);

@@ -1,7 +1,7 @@
 // The files that a drawing links to. They come from the caller's `resolve`, and from nowhere else.
 
 import { type LoadLimits, pastLimit } from "../limits.js";
-import { asReadError, readSource, type Source } from "../source.js";
+import { asReadError, isPromise, readSource, type Source } from "../source.js";
 import { want } from "../wanted.js";
 
 /**
@@ -94,7 +94,8 @@ export class Links {
     await Promise.resolve();
     try {
       this.spend("links", 1);
-      const source = await resolve(url);
+      const answer = resolve(url);
+      const source = isPromise(answer) ? await answer : answer;
       if (source === null || source === undefined) throw new Error("resolve() gave nothing for it");
       const bytes = await readSource("what resolve() gives", source, (count) => {
         this.spend("bytes", count);
@@ -104,7 +105,9 @@ export class Links {
     } catch (cause) {
       const error = asReadError(cause, url);
       this.#byUrl.set(url, error.reason);
-      if (error.code === "limit") throw error;
+      // `resolve` may pass on the error of some other call, whose limit is not this drawing's.
+      const { links, bytes } = this.#spent;
+      if (error.code === "limit" && (links > this.#limits.links || bytes > this.#limits.bytes)) throw error;
     }
   }
 }

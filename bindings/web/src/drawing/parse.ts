@@ -1,23 +1,24 @@
+import { pauseForCollector } from "../ballast.js";
 import { invalid } from "../checks.js";
 import { loadCore } from "../core.js";
 import { nativeFontsOf } from "../fonts.js";
-import { asReadError, nameOf, readSource, type Source } from "../source.js";
+import { asReadError, isPromise, nameOf, readSource, type Source } from "../source.js";
 import { whenSupplied } from "../wanted.js";
-import { Ballast, pauseForCollector } from "./ballast.js";
 import { Drawing } from "./drawing.js";
 import { Links } from "./links.js";
 import { type LoadOptions, loadOptions } from "./load_options.js";
 
-const FILE_NAME = /^[^<\n]+\.svgz?$/i;
+const NAME_OR_URL = /^(?:[^<\n]+\.svgz?$|(?:https?|file|blob|data):)/i;
 
 /** Reads SVG. Bytes may be compressed with gzip, and in any encoding that XML can declare. */
 export async function parse(source: Source | Promise<Source>, options: LoadOptions = {}): Promise<Drawing> {
   const loading = loadCore();
   loading.catch(() => undefined); // It is awaited below, unless the source fails first.
-  const given = await Promise.resolve(source).catch((error: unknown) => {
+  const unreadable = (error: unknown) => {
     throw asReadError(error, options.name ?? "");
-  });
-  if (typeof given === "string" && FILE_NAME.test(given)) {
+  };
+  const given = isPromise(source) ? await source.then(undefined, unreadable) : source;
+  if (typeof given === "string" && NAME_OR_URL.test(given)) {
     throw invalid("parse() takes the markup or the file itself, not its name (read or fetch() it first)");
   }
   const checked = loadOptions(options);
@@ -47,5 +48,5 @@ export async function parse(source: Source | Promise<Source>, options: LoadOptio
     name,
   );
   links.settle();
-  return new Drawing(native, links, name, new Ballast(bytes.length));
+  return new Drawing(native, links, name, bytes.length);
 }

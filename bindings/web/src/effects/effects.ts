@@ -1,8 +1,9 @@
+import { pauseForCollector } from "../ballast.js";
 import { choice, finite, flag, integer, invalid, knownKeys, mismatch } from "../checks.js";
 import { Content } from "../content.js";
 import { loadCore } from "../core.js";
 import { checkClass, SharedDevice } from "../gpu/shared_device.js";
-import { type RenderLimits, renderLimits } from "../limits.js";
+import { pastLimit, type RenderLimits, renderLimits } from "../limits.js";
 import type { Picture } from "../picture.js";
 import type { ImageSource } from "../pixels.js";
 import { Resource } from "../resource.js";
@@ -40,6 +41,9 @@ export interface EffectsFrameOptions {
   time?: number;
 }
 
+/** About what a graph of a few nodes takes. */
+const BYTES_PER_PIXEL = 16;
+
 type Inputs = EffectNode | readonly EffectNode[];
 
 async function deviceFor({ device, backend = "auto" }: EffectsOptions): Promise<SharedDevice | null> {
@@ -62,7 +66,7 @@ export class Effects extends Resource<NativeEffects> {
   readonly #createdAt = performance.now();
 
   private constructor(native: NativeEffects, settings: GraphSettings, shared: SharedDevice | null, canvas?: Canvas) {
-    super("graph of effects", native);
+    super("graph of effects", native, BYTES_PER_PIXEL * settings.size.width * settings.size.height);
     ({ width: this.width, height: this.height } = settings.size);
     try {
       this.#graph = new Graph(this, settings, shared);
@@ -83,7 +87,9 @@ export class Effects extends Resource<NativeEffects> {
       // A canvas keeps its kind of context.
       mayUseCpu: options.backend !== "gpu" && !options.canvas,
     };
+    if (options.width * options.height > settings.limits.pixels) throw pastLimit(settings.limits, "pixels");
     const shared = await deviceFor(options);
+    await pauseForCollector();
     return new Effects((await loadCore()).createEffects(), settings, shared, options.canvas);
   }
 

@@ -80,10 +80,11 @@ export class Player {
     if (this.#presenter instanceof TexturePresenter) this.#presenter.dispose();
   }
 
-  /** Nothing if there is no drawing or scene, so that a frame need not wait even for a microtask. */
+  /** Nothing if no drawing waits for a file, so that a frame need not wait even for a microtask. */
   #contentReady(): Promise<unknown> | undefined {
-    const ready = this.#graph.nodes.filter((node) => node instanceof ContentNode).map((node) => node.content.ready);
-    return ready.length > 0 ? Promise.all(ready) : undefined;
+    const contents = this.#graph.nodes.filter((node) => node instanceof ContentNode);
+    const pending = contents.flatMap(({ content }) => content.pending ?? []);
+    return pending.length > 0 ? Promise.all(pending) : undefined;
   }
 
   #refresh(): void {

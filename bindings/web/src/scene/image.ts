@@ -9,7 +9,7 @@ export class SceneImage extends Resource {
 
   /** @internal */
   constructor(image: Pixels) {
-    super("image", core().createSharedImage(image));
+    super("image", core().createSharedImage(image), image.pixels.length);
     this.width = image.width;
     this.height = image.height;
   }

@@ -1,4 +1,5 @@
 import { itemName } from "../arrays.js";
+import { pauseForCollector } from "../ballast.js";
 import { finite, integer, invalid, knownKeys, mismatch } from "../checks.js";
 import { Content } from "../content.js";
 import { loadCore } from "../core.js";
@@ -40,6 +41,7 @@ export class Scene extends Content<NativeScene> {
   }
 
   static async create(): Promise<Scene> {
+    await pauseForCollector();
     return new Scene((await loadCore()).createScene());
   }
 
