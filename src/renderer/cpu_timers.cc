@@ -37,7 +37,9 @@ void CpuTimers::end_frame_of(double frame_ms, const cpu::StageTimes& stages_ms, 
     const double staged_ms = std::accumulate(stages_ms.begin(), stages_ms.end(), 0.0);
     double end_ms = clock.write(slot("update"), 0, std::max(frame_ms - staged_ms, 0.0));
     for (std::size_t stage = 0; stage < stages_ms.size(); ++stage) {
-      if (stages_ms[stage] > 0) end_ms = clock.write(slot(cpu::kStageNames[stage]), end_ms, stages_ms[stage]);
+      // The others run in every frame, even where a browser's coarse clock reads 0 for them.
+      if (cpu::kStageNames[stage] == "filter" && stages_ms[stage] == 0) continue;
+      end_ms = clock.write(slot(cpu::kStageNames[stage]), end_ms, stages_ms[stage]);
     }
   } else {
     expect_passes(1);
