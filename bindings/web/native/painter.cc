@@ -68,17 +68,23 @@ std::unique_ptr<Painter> start_painter(std::shared_ptr<ViewRenderer> shared, std
   return std::make_unique<Painter>(std::move(shared), std::move(device));
 }
 
+/// A renderer has one set of limits, and its timers would mix the frames of all its views.
+bool is_private(const val& options) {
+  return options["profiling"].isTrue() || options["hasOwnLimits"].isTrue();
+}
+
 std::unique_ptr<Painter> create_cpu_painter(const val& options) {
-  Renderer renderer(renderer_options_from(options["limits"]));
-  return start_painter(std::make_shared<ViewRenderer>(ViewRenderer{std::move(renderer)}), {}, options);
+  static std::weak_ptr<ViewRenderer> shared;
+  RendererOptions wanted = renderer_options_from(options["limits"]);
+  // Each content takes a share of this, and untouched memory is not free in a module of 4 GB.
+  wanted.reserved_scratch_bytes = 512U << 10U;
+  return start_painter(view_renderer(shared, is_private(options), wanted), {}, options);
 }
 
 std::unique_ptr<Painter> create_device_painter(SharedDevice& shared, bool is_slug, const val& options) {
   const RendererOptions wanted =
       device_options_from(options["limits"], is_slug ? Backend::kSlug : Backend::kTile);
-  // A renderer's timers would mix the frames of all its views.
-  const bool is_private = options["profiling"].isTrue() || options["hasOwnLimits"].isTrue();
-  return start_painter(shared.renderer(wanted, is_private), shared.device, options);
+  return start_painter(shared.renderer(wanted, is_private(options)), shared.device, options);
 }
 
 void show_content(Painter& painter, const Content* content) {

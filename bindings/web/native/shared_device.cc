@@ -33,10 +33,7 @@ RendererOptions device_options_from(const val& limits, Backend backend) {
 std::shared_ptr<ViewRenderer> SharedDevice::renderer(const RendererOptions& options, bool is_private) {
   auto& [shared, pipeline_keeper] = backends_[options.backend == Backend::kSlug ? 1 : 0];
   if (!pipeline_keeper) pipeline_keeper.emplace(device, options);
-  if (auto held = shared.lock(); held && !is_private) return held;
-  auto made = std::make_shared<ViewRenderer>(ViewRenderer{Renderer(device, options)});
-  if (!is_private) shared = made;
-  return made;
+  return view_renderer(shared, is_private, device, options);
 }
 
 EMSCRIPTEN_BINDINGS(shared_device) {

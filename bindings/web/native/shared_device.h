@@ -16,6 +16,17 @@ struct ViewRenderer {
   std::map<const Scene*, std::size_t> view_counts = {};
 };
 
+/// Views share one renderer, and so its working memory and its copies of scenes, unless they ask for one of
+/// their own. `shared` remembers it for as long as one of them lives.
+template <typename... Arguments>
+std::shared_ptr<ViewRenderer> view_renderer(std::weak_ptr<ViewRenderer>& shared, bool is_private,
+                                            const Arguments&... arguments) {
+  if (auto held = shared.lock(); held && !is_private) return held;
+  auto made = std::make_shared<ViewRenderer>(ViewRenderer{Renderer(arguments...)});
+  if (!is_private) shared = made;
+  return made;
+}
+
 /// From the RenderLimits of src/limits.ts. Those of the module's memory do not apply to a GPU's.
 RendererOptions device_options_from(const val& limits, Backend backend);
 
@@ -24,8 +35,7 @@ class SharedDevice {
  public:
   explicit SharedDevice(Device adopted) : device(std::move(adopted)) {}
 
-  /// Views share one, and so its working memory and its copies of scenes, unless
-  /// they ask for one of their own.
+  /// As view_renderer().
   std::shared_ptr<ViewRenderer> renderer(const RendererOptions& options, bool is_private);
 
   Device device;

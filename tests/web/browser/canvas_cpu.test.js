@@ -110,6 +110,21 @@ test("disposing returns the memory, cancels the frame, and frees the canvas for 
   assert.deepEqual(found, { second: "invalid_argument", later: "disposed", grown: false, pixel: RED });
 });
 
+test("a view takes little memory besides its pixels", async () => {
+  const bytesEach = await page.evaluate(async () => {
+    const views = [await t.show(t.PLAIN)];
+    views[0].draw();
+    const drawings = await Promise.all(Array.from({ length: 20 }, () => t.parse(t.PLAIN)));
+    const { usedBytes } = t.memoryUse();
+    for (const drawing of drawings) views.push(await t.show(drawing));
+    for (const view of views) view.draw();
+    const grown = t.memoryUse().usedBytes - usedBytes;
+    views.forEach(t.dispose);
+    return grown / 20;
+  });
+  assert.ok(bytesEach < 2 ** 20, `${bytesEach} bytes`);
+});
+
 test("a frame that fails is an event, which is reported if nobody listens", async () => {
   const errors = await page.evaluate(async () => {
     const options = { limits: { drawingWork: 100 } };
