@@ -138,6 +138,38 @@ describe("<druse-view> without WebGPU", () => {
     assert.deepEqual(await takeEvents(page, "elementclick"), [{ type: "elementclick", id: "east", x: 120, y: 40 }]);
   });
 
+  test("points are right when it is turned, mirrored or zoomed, on a scrolled page in right-to-left", async () => {
+    const page = await show(`<div dir="rtl" style="padding: 1000px 0; width: 300px">${MAP}</div>`);
+    await page.evaluate(() => scrollTo(0, 900));
+    for (const [style, clientX, clientY, pixels] of [
+      ["rotate: 90deg", 230, 80, 200],
+      ["scale: -1 1", 270, 120, 200],
+      ["zoom: 1.5", 45, 130, 300],
+    ]) {
+      await page.evaluate((style) => ((view.style.cssText = style), view.finished()), style);
+      const found = await page.evaluate((at) => ({ ...view.pointAt(at), pixels: view.canvasView.width }), {
+        clientX,
+        clientY,
+      });
+      assertClose(found, { x: 30, y: 20, pixels }, 1e-3);
+    }
+    await page.evaluate(() => scrollTo(0, 0));
+  });
+
+  test("it appears once it is no longer hidden, in a shadow root or another document", async () => {
+    const page = await show('<druse-view src="/map.svg" hidden></druse-view><p></p><iframe></iframe>');
+    await page.evaluate(() => {
+      document.querySelector("p").attachShadow({ mode: "closed" }).append(view);
+      view.hidden = false;
+    });
+    await viewOf(page);
+    assert.deepEqual((await look(page))(20, 50), RED);
+    await page.evaluate(() => frames[0].document.body.append(view));
+    await viewOf(page);
+    assert.deepEqual(await sizeOf(page), [200, 100]);
+    assert.deepEqual((await look(page.locator("iframe")))(20, 50), RED);
+  });
+
   test("each kind of wheel, and a double click, zooms about the pointer", async () => {
     const page = await show();
     await page.mouse.move(40, 20);

@@ -34,9 +34,10 @@ export function observeBox(element: Element, report: (box: Box) => void, signal:
   });
 }
 
-function devicePixels(entry: Pick<ResizeObserverEntry, "contentRect"> & Partial<ResizeObserverEntry>): Size {
-  const width = entry.contentRect.width * devicePixelRatio;
-  const height = entry.contentRect.height * devicePixelRatio;
+function devicePixels(entry: Pick<ResizeObserverEntry, "contentRect" | "target"> & Partial<ResizeObserverEntry>): Size {
+  const ratio = devicePixelRatio * ((entry.target as Partial<Element>).currentCSSZoom ?? 1);
+  const width = entry.contentRect.width * ratio;
+  const height = entry.contentRect.height * ratio;
   // Only the device box knows how the edges were snapped, but Chromium's ignores an emulated ratio.
   const snapped = entry.devicePixelContentBoxSize?.[0];
   return snapped && Math.abs(snapped.inlineSize - width) <= 1 && Math.abs(snapped.blockSize - height) <= 1

@@ -6,6 +6,7 @@ import { FrameEvent } from "../view/events.js";
 import { type Box, observeBox } from "./box_observer.js";
 import { DrawingPointerEvent } from "./events.js";
 import { Gestures, type GestureTarget } from "./gestures.js";
+import { type ClientPoint, locate, markCorners } from "./locate.js";
 import { Navigator, type View } from "./navigator.js";
 import { Player } from "./player.js";
 import { observeVisibility, reducedMotion } from "./presence.js";
@@ -38,7 +39,6 @@ export class DruseView extends ReflectingElement {
     },
     leave: this.#hover.bind(this, null),
   };
-  readonly #gestures = new Gestures(this, this.#viewport, this.#gestureTarget);
 
   /** Aborted when the element leaves the page. */
   #connection: AbortController | null = null;
@@ -62,7 +62,8 @@ export class DruseView extends ReflectingElement {
     super();
     this.shadowRoot?.append(this.#viewport);
     this.#internals.role = "img";
-    this.#gestures.listen();
+    markCorners(this.#viewport);
+    new Gestures(this, this.#viewport, this.#gestureTarget).listen();
   }
 
   /** What is shown. The element disposes a drawing that it loaded from `src`, and never one that you set. */
@@ -160,8 +161,8 @@ export class DruseView extends ReflectingElement {
   }
 
   /** The point of the document under a mouse or pointer event. */
-  pointAt(event: { clientX: number; clientY: number }): Point {
-    return this.#navigator.toDocument(this.#gestures.locate(event));
+  pointAt(event: ClientPoint): Point {
+    return this.#navigator.toDocument(locate(this.#viewport, event));
   }
 
   /** Takes gestures on another element of the same size as if they were on this one, until `signal` aborts. */
@@ -178,7 +179,7 @@ export class DruseView extends ReflectingElement {
       await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
       const view = this.canvasView;
       await view?.finished().catch((error: unknown) => {
-        if (view === this.canvasView) throw error;
+        if (view === this.canvasView && opening === this.#surface.opening) throw error;
       });
       if (settled === this.#settled && opening === this.#surface.opening) return;
     }
@@ -208,6 +209,11 @@ export class DruseView extends ReflectingElement {
       if (this.#loaded) this.#show(null);
       this.#watchDrawing();
     });
+  }
+
+  adoptedCallback(): void {
+    this.#styles.adopt();
+    this.#setSize();
   }
 
   attributeChangedCallback(name: string, before: string | null, after: string | null): void {

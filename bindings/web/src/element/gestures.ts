@@ -1,4 +1,5 @@
 import type { Point } from "../geometry.js";
+import { locate } from "./locate.js";
 
 /** What gestures act on. Distances and points are CSS pixels of the viewport. */
 export interface GestureTarget {
@@ -69,21 +70,11 @@ export class Gestures {
     }
   }
 
-  /** The viewport's pixels differ from the window's under an ancestor's CSS scale or zoom. */
-  locate({ clientX, clientY }: { clientX: number; clientY: number }): Point {
-    const box = this.#viewport.getBoundingClientRect();
-    const { width, height } = getComputedStyle(this.#viewport);
-    return {
-      x: (clientX - box.left) * (parseFloat(width) / box.width || 1),
-      y: (clientY - box.top) * (parseFloat(height) / box.height || 1),
-    };
-  }
-
   #press(event: PointerEvent): void {
     if (event.button !== 0) return;
     // An element that is moved in mid-drag never hears of the release.
     if (event.isPrimary) this.#pointers.clear();
-    this.#pointers.set(event.pointerId, this.locate(event));
+    this.#pointers.set(event.pointerId, locate(this.#viewport, event));
     this.#dragged = this.#pointers.size > 1;
     // A script's event has no real pointer to capture.
     if (event.isTrusted) this.#element.setPointerCapture(event.pointerId);
@@ -91,7 +82,7 @@ export class Gestures {
 
   #move(event: PointerEvent): void {
     const from = this.#pointers.get(event.pointerId);
-    const to = this.locate(event);
+    const to = locate(this.#viewport, event);
     if (!from) {
       if (event.pointerType !== "touch") this.#target.hover(to, event);
       return;
@@ -117,15 +108,15 @@ export class Gestures {
   }
 
   #leave(event: PointerEvent): void {
-    this.#target.leave(this.locate(event), event);
+    this.#target.leave(locate(this.#viewport, event), event);
   }
 
   #click(event: MouseEvent): void {
-    if (!this.#dragged) this.#target.click(this.locate(event), event);
+    if (!this.#dragged) this.#target.click(locate(this.#viewport, event), event);
   }
 
   #doubleClick(event: MouseEvent): void {
-    if (!this.#dragged) this.#target.zoomBy(event.shiftKey ? 1 / 2 : 2, this.locate(event));
+    if (!this.#dragged) this.#target.zoomBy(event.shiftKey ? 1 / 2 : 2, locate(this.#viewport, event));
   }
 
   #wheel(event: WheelEvent): void {
@@ -135,7 +126,7 @@ export class Gestures {
     const factor = event.ctrlKey
       ? Math.exp(-Math.min(Math.max(pixels, -MOST_PINCH_PX), MOST_PINCH_PX) / PINCH_PX_TO_E)
       : 2 ** (-pixels / WHEEL_PX_TO_DOUBLE);
-    this.#target.zoomBy(factor, this.locate(event));
+    this.#target.zoomBy(factor, locate(this.#viewport, event));
   }
 
   #key(event: KeyboardEvent): void {

@@ -25,23 +25,32 @@ const DEFAULT_SIZE: Size = { width: 300, height: 150 };
 
 /** The element's style sheet. It is adopted, which a Content-Security-Policy allows, and the page's rules win. */
 export class Styles {
-  readonly #host: CSSStyleDeclaration;
+  readonly #root: ShadowRoot;
 
   constructor(root: ShadowRoot) {
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(RULES);
-    root.adoptedStyleSheets = [sheet];
-    this.#host = (sheet.cssRules[0] as CSSStyleRule).style;
+    this.#root = root;
+    this.adopt();
     this.setSize(null, null, null);
+  }
+
+  /** A sheet belongs to one document, so an element that moves to another needs a new one. */
+  adopt(): void {
+    const window = this.#root.ownerDocument.defaultView;
+    if (!window) return;
+    const sheet = new window.CSSStyleSheet();
+    sheet.replaceSync(RULES);
+    this.#root.adoptedStyleSheets = [sheet];
   }
 
   /** Sizes the element as an `<img>` with these `width` and `height` attributes would be. */
   setSize(document: Size | null, widthAttribute: string | null, heightAttribute: string | null): void {
+    const host = (this.#root.adoptedStyleSheets[0]?.cssRules[0] as CSSStyleRule | undefined)?.style;
+    if (!host) return;
     const { width, height } = document && document.width > 0 && document.height > 0 ? document : DEFAULT_SIZE;
-    this.#host.setProperty("contain-intrinsic-size", `${String(width)}px ${String(height)}px`);
-    this.#host.aspectRatio = `${String(width)} / ${String(height)}`;
-    this.#host.width = dimension(widthAttribute);
-    this.#host.height = dimension(heightAttribute);
+    host.setProperty("contain-intrinsic-size", `${String(width)}px ${String(height)}px`);
+    host.aspectRatio = `${String(width)} / ${String(height)}`;
+    host.width = dimension(widthAttribute);
+    host.height = dimension(heightAttribute);
   }
 }
 
