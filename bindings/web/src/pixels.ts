@@ -47,6 +47,11 @@ export function isLive(source: unknown): source is BrowserImage {
   return /^HTMLVideoElement$|Canvas(Element)?$/.test(classOf(source)) && isBrowserImage(source);
 }
 
+/** An `<img>` with a `srcset` states its size in CSS pixels, so a copy of that many would not be the whole of it. */
+export function mayBeRescaled(image: BrowserImage): boolean {
+  return "srcset" in image && (image.srcset !== "" || image.currentSrc !== image.src);
+}
+
 /** Null while it is still loading, and once it is closed. */
 export function presentSize(image: BrowserImage): Size | null {
   const [width = 0, height = 0] = (SIZE_MEMBERS[classOf(image)] ?? []).map((key) => Reflect.get(image, key) as number);

@@ -10,6 +10,7 @@ import {
   type ImageSource,
   isBrowserImage,
   isLive,
+  mayBeRescaled,
   type Pixels,
   pixelsOf,
   presentSize,
@@ -85,7 +86,7 @@ export class ImageNode extends EffectNode {
   /** Returns `id` if that twin could take the picture, and otherwise a new one's. */
   #store(source: ImageSource, id?: number): number {
     const { native, shared } = this.graph;
-    if (shared && isBrowserImage(source)) return this.#copyOnDevice(shared, source, id);
+    if (shared && isBrowserImage(source) && !mayBeRescaled(source)) return this.#copyOnDevice(shared, source, id);
     const picture = pixelsOf(source);
     if (id !== undefined && isSameSize(this.#size, picture) && !this.#texture) {
       native.setPixels(id, picture.pixels);

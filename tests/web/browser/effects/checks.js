@@ -13,7 +13,7 @@ export async function openEffectsPage(browser) {
 
 export function checkEveryKind(found) {
   const halves = [[0, 255, 255, 102], CLEAR];
-  const kinds = ["canvas", "image", "offscreen", "imageData", "bitmap", "videoFrame"];
+  const kinds = ["canvas", "image", "denseImage", "offscreen", "imageData", "bitmap", "videoFrame"];
   assert.deepEqual(found, Object.fromEntries(kinds.map((kind) => [kind, halves])));
 }
 

@@ -28,11 +28,13 @@ export const canvasOf = (size = SIZE) => Object.assign(document.createElement("c
 export async function invertEveryKind(options) {
   const canvas = paint(canvasOf({ width: 64, height: 48 }), "rgb(255 0 0 / 0.4)");
   const image = Object.assign(new Image(), { src: canvas.toDataURL() });
-  await image.decode();
+  const denseImage = Object.assign(new Image(), { srcset: `${canvas.toDataURL()} 2x` });
+  await Promise.all([image.decode(), denseImage.decode()]);
   const imageData = canvas.getContext("2d").getImageData(0, 0, 64, 48);
   const sources = {
     canvas,
     image,
+    denseImage,
     offscreen: paint(new OffscreenCanvas(32, 32), "rgb(255 0 0 / 0.4)"),
     imageData,
     bitmap: await createImageBitmap(canvas),
