@@ -90,6 +90,13 @@ test("SlugRenderer draws in the page's pass, behind what is nearer and in front 
   });
 });
 
+test("SlugRenderer.create() refuses a format that the device cannot draw in", async () => {
+  const code = await page.evaluate(() =>
+    t.codeOf(() => t.SlugRenderer.create(globalThis.device, { colorFormat: "rgba32uint" })),
+  );
+  assert.equal(code, "gpu");
+});
+
 test("SlugRenderer.compile() leaves nothing for prepare() to compile", async () => {
   const found = await page.evaluate(async () => {
     const { device, passes } = globalThis;
@@ -152,4 +159,21 @@ test("after a lost device a view draws again by itself, and gives up on devices 
     ["cpu", 4, []],
     [["device_lost"], 4],
   ]);
+});
+
+test("auto takes a real GPU, and finished() outlasts a loss while the CPU stands in", async () => {
+  const found = await page.evaluate(async () => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const adapterInfo = { vendor: "real", architecture: "", description: "", isFallbackAdapter: false };
+    Object.defineProperty(device, "adapterInfo", { value: adapterInfo });
+    let isCompiling = false;
+    device.createComputePipelineAsync = () => new Promise(() => (isCompiling = true));
+    const view = await t.show(t.PLAIN, { device });
+    const faults = async () => (await view.finished(), t.faultsIn(t.pictureOf(view), false));
+    const standIn = await faults();
+    view.background = "rgb(0 0 0 / 0.001)";
+    device.destroy();
+    return { isCompiling, standIn, afterLoss: await faults(), errors: view.errors };
+  });
+  assert.deepEqual(found, { isCompiling: true, standIn: [], afterLoss: [], errors: [] });
 });

@@ -92,8 +92,15 @@ export class SlugRenderer extends Resource {
   static async create(device: GPUDevice, options: SlugOptions): Promise<SlugRenderer> {
     knownKeys("options", options, ["colorFormat", "depthFormat", "depthCompare", "sampleCount", "limits"]);
     const renderer = new SlugRenderer(await SharedDevice.of(device), options);
-    renderer.#slug.rehearsePlainPaths(device.createCommandEncoder());
-    await renderer.#shared.compiled();
+    try {
+      renderer.#slug.rehearsePlainPaths(device.createCommandEncoder());
+      await renderer.#shared.compiled();
+      // Only now is it known whether the device can draw in that format.
+      renderer.#slug.rehearsePlainPaths(device.createCommandEncoder());
+    } catch (error) {
+      renderer.dispose();
+      throw error;
+    }
     return renderer;
   }
 

@@ -11,7 +11,7 @@ import { FrameEvent, ViewErrorEvent, ViewEventTarget } from "./events.js";
 import { countHeatMap, type HeatMap } from "./heat_map.js";
 import { Output } from "./output.js";
 import type { ViewSettings } from "./painter.js";
-import type { Canvas } from "./presenters.js";
+import { type Canvas, TexturePresenter } from "./presenters.js";
 
 export interface CanvasViewOptions {
   /** The page's own. By default all views share one of Druse's. */
@@ -211,11 +211,13 @@ export class CanvasView extends ViewEventTarget {
    * then be read, for which a WebGPU one takes a copy of its own: this is not for every frame.
    */
   async finished(): Promise<Frame> {
-    for (;;) {
+    for (let hasWaited = false; ; hasWaited = true) {
       await this.content?.ready;
       const frame = this.draw();
       const { pending, passes, timers } = frame;
-      if (!pending) {
+      // The CPU's pixels may have gone to a device that is lost, which the browser tells only later.
+      const isUnconfirmed = !hasWaited && frame.backend === "cpu" && this.#output.presenter instanceof TexturePresenter;
+      if (!pending && !isUnconfirmed) {
         if (!frame.drawn) this.#output.makeReadable();
         return { ...(this.#lastDrawn ?? frame), pending, passes, timers };
       }
