@@ -160,6 +160,8 @@ describe("the playground on a desktop", () => {
     const page = await showing({ "halves.svg": HALVES });
     await pick(page, { "cut.svgz": gzipSync(HALVES).subarray(0, 40) });
     await page.getByText("cut.svgz cannot be read").waitFor();
+    await pick(page, { "latin.svg": Buffer.from(svg("<title>Café</title>"), "latin1") });
+    await page.getByText("latin.svg cannot be read: line 2").waitFor();
     assert.equal(await page.inputValue("#text"), HALVES);
     await pick(page, { "notes.svg": "no markup" });
     await page.getByText("notes.svg cannot be drawn").waitFor();
@@ -184,7 +186,9 @@ describe("the playground on a desktop", () => {
   });
 
   test("the PNG is the whole document", async () => {
-    const page = await showing({ "halves.svg": HALVES });
+    // Browsers refuse gzip in several members.
+    const members = [HALVES.slice(0, 50), HALVES.slice(50)].map((part) => gzipSync(part));
+    const page = await showing({ "halves.svgz": Buffer.concat(members) });
     await page.click("#zoom-in");
     const { name, data } = await saved(page, "#save-png");
     const { width, height, pixels } = await Picture.decode(data);
@@ -205,7 +209,7 @@ describe("the playground on a desktop", () => {
     const median = (times[(times.length - 1) >> 1] + times[times.length >> 1]) / 2;
     assertClose([await shown("#median")], [median], 0.06);
     assertClose([await shown("#worst")], [times.at(-1)], times.at(-1) < 99 ? 0.06 : 0.5);
-    assert.match(await page.textContent("#passes"), /shade/);
+    assert.match(await page.textContent("#passes"), /update.*place.*edges.*shade/);
     assert.match(await page.textContent("#counters"), /Paths encoded0/);
     assert.equal(await page.evaluate(() => view.fitted && wakeUps()), 0);
   });

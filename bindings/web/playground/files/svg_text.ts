@@ -1,5 +1,6 @@
+import { DruseError, parse } from "druse";
 import { reasonOf } from "../dom.js";
-import { bytes } from "../format.js";
+import { bytes, count } from "../format.js";
 
 /** More would not leave room to parse it, and a small gzip file can hold gigabytes. */
 const MOST_BYTES = 128e6;
@@ -12,10 +13,26 @@ const DECLARED_ENCODING = /^(<\?xml[^>]*?encoding\s*=\s*["'])([\w.:-]+)/;
 /** The text of an SVG or SVGZ file. It declares UTF-8, which is how it is parsed and saved from then on. */
 export async function readSvgText(file: File): Promise<string> {
   try {
-    const data = await readAll(file);
-    return new TextDecoder(encodingOf(data)).decode(data).replace(DECLARED_ENCODING, "$1UTF-8");
+    return await readAsWritten(file).catch(() => readThroughDruse(file));
   } catch (cause) {
-    throw new Error(`${file.name} cannot be read: ${reasonOf(cause)}`, { cause });
+    const reason = cause instanceof DruseError && cause.line > 0 ? `line ${count(cause.line)}: ${cause.reason}` : null;
+    throw new Error(`${file.name} cannot be read: ${reason ?? reasonOf(cause)}`, { cause });
+  }
+}
+
+/** This keeps every character, and needs no well-formed XML. */
+async function readAsWritten(file: File): Promise<string> {
+  const data = await readAll(file);
+  return new TextDecoder(encodingOf(data), { fatal: true }).decode(data).replace(DECLARED_ENCODING, "$1UTF-8");
+}
+
+/** Druse reads more than browsers do, such as gzip in several members, and tells the line of a byte that is wrong. */
+async function readThroughDruse(file: File): Promise<string> {
+  const drawing = await parse(file, { limits: { bytes: MOST_BYTES } });
+  try {
+    return drawing.toSvg();
+  } finally {
+    drawing.dispose();
   }
 }
 

@@ -20,7 +20,9 @@ export class Chart {
       bar.hidden = isWhole && index >= timesMs.length;
       bar.className = ms > BUDGET_MS ? "late" : "";
     }
-    byId("invitation").hidden = isWhole || timesMs.length > 4;
+    const invites = !isWhole && timesMs.length <= 4;
+    byId("invitation").hidden = !invites;
+    byId("budget").hidden = invites;
     byId("budget").style.bottom = `${String((100 * BUDGET_MS) / topMs)}%`;
   }
 }
