@@ -56,10 +56,15 @@ export function readLastResortFont(): Promise<Uint8Array> {
   return explained(file, () => read(file, chosen[file] ?? BESIDE_THE_SCRIPTS[file]()));
 }
 
+/** It is no type guard, since to TypeScript every object is a Module. */
+function isCompiled(source: unknown): boolean {
+  return source instanceof WebAssembly.Module;
+}
+
 /** It does not stream, which fails on servers that send no `application/wasm`. */
 export function compileModule(file: "wasm" | "codecs"): Promise<WebAssembly.Module> {
   return explained(file, async () => {
     const source = chosen[file] ?? BESIDE_THE_SCRIPTS[file]();
-    return source instanceof WebAssembly.Module ? source : WebAssembly.compile(await read(file, source as FileSource));
+    return isCompiled(source) ? source : WebAssembly.compile(await read(file, source as FileSource));
   });
 }
