@@ -1,16 +1,14 @@
 import json
 import shlex
 
+import pytest
 from using import ENVIRONMENT, assert_draws_the_map, build_project, run, run_bare
 
 
-def test_a_git_url_gives_every_library_and_leaves_the_parent_alone(repository, tmp_path):
-    fetched = tmp_path / "fetched"
-    # What is checked is the flags and the linking, and optimising all of Druse again would take minutes.
-    unoptimised = tmp_path / "unoptimised"
-    unoptimised.write_text('#!/bin/sh\nexec "$@" -O0 -U_FORTIFY_SOURCE\n')
-    unoptimised.chmod(0o755)
-    build = build_project(
+@pytest.fixture
+def build(repository, tmp_path):
+    """A project that has fetched Druse, and built its program on the profiler, the smallest library."""
+    return build_project(
         tmp_path / "app",
         "FetchContent",
         f"-DDRUSE_URL={repository.as_uri()}",
@@ -18,15 +16,23 @@ def test_a_git_url_gives_every_library_and_leaves_the_parent_alone(repository, t
         "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
         "-DCMAKE_CXX_SCAN_FOR_MODULES=OFF",
         *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("glfw3", "CLI11", "GTest", "Python")),
-        f"-DFETCHCONTENT_BASE_DIR={fetched}",
+        f"-DFETCHCONTENT_BASE_DIR={tmp_path}/fetched",
         "-DDRUSE_WARNINGS_AS_ERRORS=ON",
-        f"-DCMAKE_CXX_COMPILER_LAUNCHER={unoptimised}",
+        target="profile_app",
     )
+
+
+def test_a_git_url_gives_every_library(build):
+    run("cmake", "--build", build)
     assert_draws_the_map(build / "app")
     assert_draws_the_map(build / "c_app")
-    assert run_bare(build / "profile_app") == "3 samples of empty\n"
     assert run_bare(build / "effects_app") == "0 255 255 255\n"
 
+
+def test_a_git_url_leaves_the_parent_alone(build, tmp_path):
+    assert run_bare(build / "profile_app") == "3 samples of empty\n"
+
+    fetched = tmp_path / "fetched"
     entries = json.loads((build / "compile_commands.json").read_text())
     flags = {entry["file"]: shlex.split(entry["command"])[1:-4] for entry in entries}
     public = [f"-I{fetched}/druse-src/include", "-isystem", f"{ENVIRONMENT}/include"]

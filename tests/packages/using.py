@@ -67,12 +67,12 @@ def write_sources(folder):
     (folder / "main.c").write_text(sample("c.md", "c"))
 
 
-def build_project(folder, holding, *options):
+def build_project(folder, holding, *options, target="all"):
     """Build the manual's project as it stands, with programs for the other libraries after it."""
     write_sources(folder)
     (folder / "CMakeLists.txt").write_text(sample("install.md", "cmake", holding) + "include(others.cmake)\n")
     run("cmake", "-GNinja", "-S", folder, "-B", folder / "build", *options)
-    run("cmake", "--build", folder / "build")
+    run("cmake", "--build", folder / "build", "--target", target)
     return folder / "build"
 
 
