@@ -3,6 +3,7 @@
 import { integer, knownKeys } from "./checks.js";
 import { DruseError, type ErrorCode } from "./errors.js";
 import { compileModule } from "./files.js";
+import { Lazy } from "./lazy.js";
 import type { PictureData } from "./picture.js";
 import { want } from "./wanted.js";
 
@@ -82,20 +83,8 @@ class Codecs {
   }
 }
 
-let loading: Promise<WebAssembly.Module> | undefined;
-let loaded: WebAssembly.Module | undefined;
+const compiled = new Lazy(() => compileModule("codecs"));
 let idle: Codecs | undefined;
-
-function load(): Promise<WebAssembly.Module> {
-  loading ??= compileModule("codecs").then(
-    (module) => (loaded = module),
-    (error: unknown) => {
-      loading = undefined;
-      throw error;
-    },
-  );
-  return loading;
-}
 
 /** It does not throw. An instance that has trapped is not used again. */
 function run(module: WebAssembly.Module, ...task: Parameters<Codecs["run"]>): Outcome {
@@ -112,11 +101,11 @@ function run(module: WebAssembly.Module, ...task: Parameters<Codecs["run"]>): Ou
 
 /** For C++, which cannot wait for the module. */
 export function decodeImage(file: Uint8Array, mostPixels: number): Outcome {
-  if (!loaded) {
-    want(load());
+  if (!compiled.value) {
+    want(compiled.load());
     return { ...emptyOutcome(), error: { code: "io", reason: "its decoder is not loaded yet" } };
   }
-  return run(loaded, file, (exports, outcome) => {
+  return run(compiled.value, file, (exports, outcome) => {
     outcome.spentPixels = exports.decode(file.length, mostPixels);
   });
 }
@@ -131,8 +120,8 @@ async function encode(picture: PictureData, isJpeg: boolean, options: EncodeOpti
   const quality = options.quality === undefined ? 0 : integer("quality", options.quality, 1, 100);
   const { width, height } = picture;
   // The caller may change its pixels while the module loads.
-  const pixels = loaded ? picture.pixels : picture.pixels.slice();
-  const { bytes, error } = run(loaded ?? (await load()), pixels, (exports) => {
+  const pixels = compiled.value ? picture.pixels : picture.pixels.slice();
+  const { bytes, error } = run(compiled.value ?? (await compiled.load()), pixels, (exports) => {
     exports.encode(pixels.length, width, height, isJpeg, quality);
   });
   if (error) throw new DruseError(error.code, error.reason);

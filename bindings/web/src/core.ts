@@ -13,6 +13,7 @@ import createModule from "./glue.js";
 import type { DeviceCore } from "./gpu/shared_device.js";
 import type { SlugCore } from "./gpu/slug_renderer.js";
 import { lastResortFont } from "./last_resort_font.js";
+import { Lazy } from "./lazy.js";
 import type { PictureCore } from "./picture.js";
 import type { RenderCore } from "./render.js";
 import type { SceneCore } from "./scene/native.js";
@@ -47,8 +48,6 @@ const host = {
 };
 
 let failure: DruseError | undefined;
-let loading: Promise<Core> | undefined;
-let loaded: Core | undefined;
 
 type Method = (this: unknown, ...parameters: unknown[]) => unknown;
 
@@ -98,26 +97,23 @@ async function load(): Promise<Core> {
     }).then(resolve, reject);
   });
   wrapBoundFunctions(module, module as unknown as Runtime);
-  loaded = module as unknown as Core;
-  return loaded;
+  return module as unknown as Core;
 }
 
+const instance = new Lazy(load);
+
 export function loadCore(): Promise<Core> {
-  loading ??= load().catch((error: unknown) => {
-    loading = undefined;
-    throw error;
-  });
-  return loading;
+  return instance.load();
 }
 
 export function isCoreLoaded(): boolean {
-  return loaded !== undefined;
+  return instance.value !== undefined;
 }
 
 /** For code that runs only after `loadCore()`, such as the methods of an object. */
 export function core(): Core {
-  if (!loaded) throw new Error("Druse's module is not loaded yet");
-  return loaded;
+  if (!instance.value) throw new Error("Druse's module is not loaded yet");
+  return instance.value;
 }
 
 /** Loads the module now, which the first call that needs it does otherwise. `files` says where from. */
@@ -135,5 +131,5 @@ export interface MemoryUse {
 }
 
 export function memoryUse(): MemoryUse {
-  return loaded?.heapUse() ?? { reservedBytes: 0, usedBytes: 0 };
+  return instance.value?.heapUse() ?? { reservedBytes: 0, usedBytes: 0 };
 }
