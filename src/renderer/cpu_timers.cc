@@ -5,6 +5,9 @@
 #include <cmath>
 #include <memory>
 #include <numeric>
+#include <utility>
+
+#include "cpu/workspace.h"
 
 namespace druse::renderer {
 
@@ -38,7 +41,7 @@ void CpuTimers::end_frame_of(double frame_ms, const cpu::StageTimes& stages_ms, 
     double end_ms = clock.write(slot("update"), 0, std::max(frame_ms - staged_ms, 0.0));
     for (std::size_t stage = 0; stage < stages_ms.size(); ++stage) {
       // The others run in every frame, even where a browser's coarse clock reads 0 for them.
-      if (cpu::kStageNames[stage] == "filter" && stages_ms[stage] == 0) continue;
+      if (stage == std::to_underlying(cpu::Stage::kFilter) && stages_ms[stage] == 0) continue;
       end_ms = clock.write(slot(cpu::kStageNames[stage]), end_ms, stages_ms[stage]);
     }
   } else {
