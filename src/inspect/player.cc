@@ -56,6 +56,7 @@ profile::Subject Player::subject() {
       // A document's cost often lies in one element, which a sample would either hit or miss.
       .sparse_density = 0,
       .outlines_cost_by_length = true,
+      .draw_calls_are_fixed = true,
   };
 }
 

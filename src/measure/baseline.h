@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <map>
-#include <set>
+
 #include <string>
 #include <string_view>
 
@@ -12,13 +12,21 @@ namespace druse::profile {
 
 /// What a comparison needs of an earlier report.
 struct Baseline {
+  struct Pass {
+    double median_ms = 0;
+    double most_ms = 0;  ///< The top of an ablation's interval, or a timer's median.
+  };
+
   Setup setup;
   double median_ms = 0;
   double noise = 0;  ///< How far above the median its interval reaches, as a share of it.
-  std::set<std::string> passes;
+  std::map<std::string, Pass> passes;
   std::map<std::string, std::uint64_t> counters;
+  bool ranked_by_ablation = false;
+  bool timers_usable = false;
 };
 
-[[nodiscard]] Result<Baseline> parse_baseline(std::string_view json);
+/// Of a report with several points, it takes the one of that workload.
+[[nodiscard]] Result<Baseline> parse_baseline(std::string_view json, std::string_view workload);
 
 }  // namespace druse::profile

@@ -6,8 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "base/format.h"
 #include "base/try.h"
 #include "measure/experiment.h"
+#include "measure/phrases.h"
 
 namespace druse::profile {
 namespace {
@@ -81,13 +83,56 @@ Diagnosis divide(const Variations& costs, double layers_per_pixel) {
   return parts;
 }
 
-/// The causes with their costs, largest first.
-std::array<std::pair<double, Bound>, 4> ranked(const Diagnosis& parts) {
+/// Moves what the experiments could not tell apart out of the causes that divide() gave it to.
+Diagnosis withhold_guesses(Diagnosis parts, double layers_per_pixel, const Varied& varied) {
+  const auto withhold = [&](double& cost_ms, std::vector<Bound> causes) {
+    if (cost_ms > parts.undivided_ms) parts.undivided_causes = std::move(causes);
+    parts.undivided_ms += std::exchange(cost_ms, 0);
+  };
+  const bool items_may_overlap = layers_per_pixel <= 0 || layers_per_pixel > 1;
+  if (!varied.density && items_may_overlap) withhold(parts.fill_ms, {Bound::kFill, Bound::kOverdraw});
+  std::vector<Bound> of_items = {Bound::kGeometry};
+  if (!varied.scale) of_items.insert(of_items.begin(), items_may_overlap ? Bound::kOverdraw : Bound::kFill);
+  if (!varied.draw_calls) of_items.push_back(Bound::kSubmission);
+  if (of_items.size() > 1) withhold(parts.geometry_ms, std::move(of_items));
+  return parts;
+}
+
+/// The causes with their costs, largest first. What is undivided stands as kUnclear.
+std::array<std::pair<double, Bound>, 5> ranked(const Diagnosis& parts) {
   std::array causes = {std::pair(parts.fill_ms, Bound::kFill), std::pair(parts.overdraw_ms, Bound::kOverdraw),
                        std::pair(parts.geometry_ms, Bound::kGeometry),
-                       std::pair(parts.submission_ms, Bound::kSubmission)};
+                       std::pair(parts.submission_ms, Bound::kSubmission),
+                       std::pair(parts.undivided_ms, Bound::kUnclear)};
   std::ranges::sort(causes, std::greater());
   return causes;
+}
+
+std::string advice_for_undivided(const Diagnosis& parts, const Varied& varied) {
+  const char* missing = !varied.scale     ? "the scale (set_scale)"
+                        : !varied.density ? "the number of items (set_density)"
+                                          : "the number of draw calls (set_draw_factor)";
+  return formatted("The cause is {}. To tell which, give the profiler a way to vary {}.",
+                   describe_alternatives(parts.undivided_causes), missing);
+}
+
+/// Whether about as many draw calls are made with fewer items, as when they are instances.
+Result<bool> draw_calls_stay(Meter& meter) {
+  constexpr std::uint64_t kFewDrawCalls = 16;
+  const Subject& subject = meter.subject();
+  if (!subject.counters || !subject.set_density) return false;
+  std::array<std::uint64_t, 2> calls = {};
+  for (const bool sparse : {false, true}) {
+    if (sparse) subject.set_density(subject.sparse_density);
+    const Counters before = subject.counters();
+    const Result<Loop> loop = meter.loop(1);
+    const Counters work = subject.counters() - before;
+    if (sparse) subject.set_density(1);
+    DRUSE_TRY(loop);
+    // The loop drew two frames.
+    calls[sparse ? 1 : 0] = (work.draw_calls + work.dispatches) / 2;
+  }
+  return calls[0] != 0 && calls[0] < calls[1] + kFewDrawCalls;
 }
 
 /// Measures a cost in loops of the given length.
@@ -147,7 +192,13 @@ Result<Diagnosis> diagnose(Meter& meter, const Measure& measure, std::uint32_t l
                        return false;
                      });
                    }));
-  return classify(rounds, subject.layers_per_pixel);
+  Result<bool> draw_calls_known = subject.set_draw_factor || subject.draw_calls_are_fixed;
+  if (!*draw_calls_known) draw_calls_known = draw_calls_stay(meter);
+  DRUSE_TRY(draw_calls_known);
+  return classify(rounds, subject.layers_per_pixel,
+                  {.scale = subject.set_scale != nullptr,
+                   .density = subject.set_density != nullptr,
+                   .draw_calls = *draw_calls_known});
 }
 
 }  // namespace
@@ -163,25 +214,27 @@ std::string_view to_string(Bound bound) {
   std::unreachable();
 }
 
-Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel) {
+Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel, const Varied& varied) {
+  const auto parts_of = [&](const Variations& costs) {
+    return withhold_guesses(divide(costs, layers_per_pixel), layers_per_pixel, varied);
+  };
   Variations typical;
   for (const auto cost :
        {&Variations::normal_ms, &Variations::small_ms, &Variations::sparse_ms, &Variations::small_sparse_ms,
         &Variations::more_draws_ms, &Variations::cpu_ms, &Variations::middle_ms, &Variations::density}) {
     typical.*cost = median_of(rounds, cost);
   }
-  Diagnosis diagnosis = divide(typical, layers_per_pixel);
+  Diagnosis diagnosis = parts_of(typical);
   const auto causes = ranked(diagnosis);
   const auto [leading_ms, leader] = causes[0];
-  const auto agreeing =
-      static_cast<std::size_t>(std::ranges::count(rounds, leader, [&](const Variations& round) {
-        return ranked(divide(round, layers_per_pixel))[0].second;
-      }));
+  const auto agreeing = static_cast<std::size_t>(std::ranges::count(
+      rounds, leader, [&](const Variations& round) { return ranked(parts_of(round))[0].second; }));
   if (leading_ms > kLeastShare * typical.normal_ms && leading_ms > kLeastLead * causes[1].first &&
       2 * agreeing > rounds.size()) {
     diagnosis.bound = leader;
   }
-  diagnosis.advice = advice_for(diagnosis.bound);
+  const bool undivided_leads = leader == Bound::kUnclear && leading_ms > kLeastShare * typical.normal_ms;
+  diagnosis.advice = undivided_leads ? advice_for_undivided(diagnosis, varied) : advice_for(diagnosis.bound);
   return diagnosis;
 }
 
@@ -190,11 +243,10 @@ Result<Diagnosis> diagnose_frame(Meter& meter, double budget_ms, bool cpu_bound)
 }
 
 Result<Diagnosis> diagnose_pass(Meter& meter, std::string_view label, bool use_timer, double budget_ms) {
-  const FrameTimers* timers = meter.subject().timers;
-  if (use_timer && timers != nullptr && timers->supported()) {
+  if (use_timer && (has_gpu_timers(meter.subject()) || is_timed_on_cpu(meter.subject()))) {
     const auto by_timer = [&](std::uint32_t frames) {
       return meter.loop(frames, TimingMode::kPerPass).transform([&](const Loop& /*whole*/) {
-        const std::vector<PassStatistics> passes = timers->timeline().report();
+        const std::vector<PassStatistics> passes = meter.timeline()->report();
         const auto pass = std::ranges::find(passes, label, &PassStatistics::label);
         return Loop{.load_ms = pass != passes.end() ? pass->summary.mean_ms : 0};
       });

@@ -26,6 +26,16 @@ inline const Switch* stage_switch(const Subject& subject, std::string_view label
   return found != subject.stages.end() ? &*found : nullptr;
 }
 
+/// Whether the subject's frames can be timed on a GPU.
+inline bool has_gpu_timers(const Subject& subject) {
+  if (subject.timers == nullptr) return subject.timeline != nullptr;
+  return subject.timers->supported() && !subject.timers->on_cpu();
+}
+
+inline bool is_timed_on_cpu(const Subject& subject) {
+  return subject.timers != nullptr && subject.timers->on_cpu();
+}
+
 /// Measures the real load in loops with timers off.
 [[nodiscard]] Status append_loops(Meter& meter, std::uint32_t frames, const Rounds& rounds,
                                   std::vector<Loop>& loops);

@@ -59,15 +59,27 @@ Json json_of(const TimerCheck& timers) {
 }
 
 Json json_of(const Diagnosis& diagnosis) {
+  Json causes = Json::array();
+  for (const Bound cause : diagnosis.undivided_causes) causes.push_back(to_string(cause));
   return {{"bound", to_string(diagnosis.bound)},      {"fill_ms", diagnosis.fill_ms},
           {"overdraw_ms", diagnosis.overdraw_ms},     {"geometry_ms", diagnosis.geometry_ms},
-          {"submission_ms", diagnosis.submission_ms}, {"other_ms", diagnosis.other_ms}};
+          {"submission_ms", diagnosis.submission_ms}, {"other_ms", diagnosis.other_ms},
+          {"undivided_ms", diagnosis.undivided_ms},   {"undivided_causes", std::move(causes)}};
+}
+
+Json json_of(const SourceLines& source) {
+  if (source.file.empty() && source.line == 0) return {};
+  return {{"file", source.file}, {"line", source.line}};
 }
 
 Json json_of(const PassCost& pass) {
-  Json json = {{"label", pass.label}};
+  Json json = {{"label", pass.label}, {"index", pass.index}};
   json.update(json_of(pass.summary));
-  json["below_resolution"] = pass.below_resolution;
+  const Estimate interval = pass.ablation.value_or(pass.median);
+  json.update({{"low_ms", interval.low_ms},
+               {"high_ms", interval.high_ms},
+               {"below_resolution", pass.below_resolution},
+               {"source", json_of(pass.source)}});
   if (pass.ablation) json["ablation"] = json_of(*pass.ablation);
   return json;
 }
@@ -76,7 +88,22 @@ Json json_of(const ElementCost& element) {
   Json json = {
       {"id", element.id}, {"selector", element.selector}, {"tag", element.tag}, {"line", element.line}};
   json.update(json_of(element.cost));
+  json["source"] = json_of(element.source);
   return json;
+}
+
+Json json_of(const SharedCost& cause) {
+  Json json = {
+      {"kind", cause.kind}, {"name", cause.name}, {"users", cause.users}, {"line", cause.source.line}};
+  json.update(json_of(cause.cost));
+  return json;
+}
+
+Json json_of(const PixelRatioLoad& load) {
+  return {{"ratio", load.ratio},
+          {"width", load.width_px},
+          {"height", load.height_px},
+          {"real_load", json_of(load.load)}};
 }
 
 Json json_of(const FrameRecord::Span& span) {
@@ -96,6 +123,32 @@ Json json_of(const FrameRecord& frame) {
   return {{"frame", frame.number},           {"cpu_ms", frame.cpu_ms},
           {"gpu_ms", frame.gpu_ms},          {"cpu_spans", json_of(frame.cpu_spans)},
           {"passes", json_of(frame.passes)}, {"counters", json_of(frame.counters)}};
+}
+
+Json json_of(const Report& report) {
+  return {{"format", kFormat},
+          {"adapter", report.setup.adapter},
+          {"file", report.setup.name},
+          {"workload", report.setup.workload},
+          {"width", report.setup.width_px},
+          {"height", report.setup.height_px},
+          {"real_load", json_of(report.real_load)},
+          {"pixel_ratios", json_of(report.pixel_ratios)},
+          {"timers", json_of(report.timers)},
+          {"ranked_by", report.ranked_by_ablation ? "ablation" : "timers"},
+          {"passes", json_of(report.passes)},
+          {"hottest", report.hottest.empty() ? Json() : Json(report.hottest)},
+          {"bound", to_string(report.diagnosis.bound)},
+          {"advice", report.diagnosis.advice},
+          {"diagnosis", json_of(report.diagnosis)},
+          {"hottest_diagnosis", report.hottest_diagnosis ? json_of(*report.hottest_diagnosis) : Json()},
+          {"elements", json_of(report.elements)},
+          {"shared", json_of(report.shared)},
+          {"spread_evenly", report.spread_evenly},
+          {"counters", json_of(report.counters)},
+          {"worst_frames", json_of(report.worst_frames)},
+          {"warnings", report.warnings},
+          {"notes", report.notes}};
 }
 
 enum class Track : std::uint8_t { kCpu = 1, kGpu };
@@ -126,27 +179,16 @@ void add_frame(Json& events, Track track, const FrameRecord& frame, double begin
 
 }  // namespace
 
-std::string to_json(const Report& report) {
-  return dump({{"format", kFormat},
-               {"adapter", report.setup.adapter},
-               {"file", report.setup.name},
-               {"workload", report.setup.workload},
-               {"width", report.setup.width_px},
-               {"height", report.setup.height_px},
-               {"real_load", json_of(report.real_load)},
-               {"timers", json_of(report.timers)},
-               {"ranked_by", report.ranked_by_ablation ? "ablation" : "timers"},
-               {"passes", json_of(report.passes)},
-               {"hottest", report.hottest.empty() ? Json() : Json(report.hottest)},
-               {"bound", to_string(report.diagnosis.bound)},
-               {"advice", report.diagnosis.advice},
-               {"diagnosis", json_of(report.diagnosis)},
-               {"hottest_diagnosis", report.hottest_diagnosis ? json_of(*report.hottest_diagnosis) : Json()},
-               {"elements", json_of(report.elements)},
-               {"counters", json_of(report.counters)},
-               {"worst_frames", json_of(report.worst_frames)},
-               {"notes", report.notes}},
-              2);
+std::string to_json(const Report& report) { return dump(json_of(report), 2); }
+
+std::string to_json(std::span<const Report> points) {
+  if (points.empty()) return to_json(Report());
+  Json json = json_of(*std::ranges::max_element(
+      points, {}, [](const Report& point) { return point.real_load.summary.median_ms; }));
+  if (points.size() > 1) {
+    for (const Report& point : points) json["points"].push_back(json_of(point));
+  }
+  return dump(json, 2);
 }
 
 std::string to_chrome_trace(const Report& report) {
@@ -173,18 +215,30 @@ std::string to_chrome_trace(const Report& report) {
       -1);
 }
 
-Result<Baseline> parse_baseline(std::string_view json) try {
-  const Json report = Json::parse(json);
-  if (report.at("format") != kFormat)
+Result<Baseline> parse_baseline(std::string_view json, std::string_view workload) try {
+  const Json whole = Json::parse(json);
+  if (whole.at("format") != kFormat)
     return fail(ErrorCode::kUnsupported, "the baseline has another format number");
+  Json report = whole;
+  for (const Json& point : whole.value("points", Json::array())) {
+    if (point.at("workload").get<std::string>() == workload) report = point;
+  }
+  const std::string verdict = report.at("timers").at("verdict");
   Baseline baseline = {.setup = {.adapter = report.at("adapter"),
                                  .workload = report.at("workload"),
                                  .width_px = report.at("width"),
                                  .height_px = report.at("height")},
                        .median_ms = report.at("real_load").at("median_ms"),
                        .noise = report.at("real_load").at("noise"),
-                       .counters = report.at("counters")};
-  for (const Json& pass : report.at("passes")) baseline.passes.insert(pass.at("label").get<std::string>());
+                       .counters = report.at("counters"),
+                       .ranked_by_ablation = report.at("ranked_by") == "ablation",
+                       .timers_usable = verdict == "trusted" || verdict == "coarse"};
+  for (const Json& pass : report.at("passes")) {
+    const double median_ms = pass.at("median_ms");
+    baseline.passes[pass.at("label").get<std::string>()] = {
+        .median_ms = median_ms,
+        .most_ms = pass.contains("ablation") ? pass.at("ablation").at("high_ms").get<double>() : median_ms};
+  }
   if (baseline.median_ms <= 0) return fail(ErrorCode::kParse, "the baseline's real load is not positive");
   return baseline;
 } catch (const Json::exception& error) {

@@ -1,7 +1,7 @@
 #include "druse/profile/meter.h"
 
 #include <algorithm>
-#include <cmath>
+
 #include <span>
 #include <utility>
 
@@ -51,10 +51,13 @@ Result<bool> Meter::warm_up(double budget_ms) {
 }
 
 Result<Loop> Meter::loop(std::uint32_t frames, TimingMode timing) {
-  if (!subject_.frame || !subject_.read_pixel || frames == 0) {
+  if ((!subject_.run_loop && (!subject_.frame || !subject_.read_pixel)) || frames == 0) {
     return fail(ErrorCode::kInvalidArgument, "a loop needs `frame`, `read_pixel` and one frame or more");
   }
   if (options_.progress) options_.progress(activity_);
+  if (timing == TimingMode::kAlternate) whole_frame_first_ = !whole_frame_first_;
+  if (subject_.run_loop) return subject_.run_loop(frames, timing, whole_frame_first_);
+
   FrameTimers* timers = subject_.timers;
   if (subject_.start_loop) subject_.start_loop(frames);
   if (timers != nullptr) timers->set_mode(TimingMode::kOff);
@@ -64,6 +67,7 @@ Result<Loop> Meter::loop(std::uint32_t frames, TimingMode timing) {
     timers->flush();
     timers->timeline().clear();
     timers->set_mode(timing);
+    timers->set_whole_frame_next(whole_frame_first_);
   }
 
   const double start_ms = now_ms();
@@ -76,6 +80,10 @@ Result<Loop> Meter::loop(std::uint32_t frames, TimingMode timing) {
   const Loop loop = {.load_ms = (now_ms() - start_ms) / frames, .cpu_ms = cpu_ms};
   if (timers != nullptr) timers->flush();
   return loop;
+}
+
+const Timeline* Meter::timeline() const {
+  return subject_.timers != nullptr ? &subject_.timers->timeline() : subject_.timeline;
 }
 
 std::uint32_t Meter::frames_for(double budget_ms, std::uint32_t loops) const {
@@ -121,31 +129,6 @@ Status append_loops(Meter& meter, std::uint32_t frames, const Rounds& rounds, st
       return false;
     });
   });
-}
-
-Result<Ablation> ablate(Meter& meter, const Switch& part, double budget_ms, std::uint32_t least_pairs,
-                        std::uint32_t most_pairs) {
-  if (!part.set) return fail(ErrorCode::kInvalidArgument, "switch \"" + part.label + "\" has no `set`");
-  // Many short pairs withstand bursts of noise better than a few long ones.
-  const std::uint32_t frames = meter.frames_for(budget_ms, 2 * std::min(2 * least_pairs, most_pairs));
-  std::vector<double> differences_ms;
-  Estimate cost;
-  const Rounds rounds = {.least = least_pairs, .most = most_pairs, .budget_ms = budget_ms};
-  const auto pair = [&](std::uint32_t index) -> Result<bool> {
-    double difference_ms = 0;
-    for (const bool on : {index % 2 == 0, index % 2 != 0}) {
-      auto loop = loop_with(meter, part, on, frames);
-      DRUSE_TRY(loop);
-      difference_ms += on ? loop->load_ms : -loop->load_ms;
-    }
-    differences_ms.push_back(difference_ms);
-    cost = estimate_difference(differences_ms);
-    // Stopping at the first significant result would find one in pure noise; stopping on width does not.
-    return cost.high_ms - cost.low_ms <=
-           std::max(0.15 * std::abs(cost.value_ms), 0.005 * meter.typical_frame_ms());
-  };
-  DRUSE_TRY(meter.repeat("ablation of " + part.label, rounds, pair));
-  return Ablation{.cost = cost, .differences = summarize(differences_ms)};
 }
 
 }  // namespace druse::profile

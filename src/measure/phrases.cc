@@ -14,6 +14,10 @@ std::string number(double value) {
   return formatted("{:.{}f}", value, size >= 100 ? 0 : size >= 10 ? 1 : size >= 1 ? 2 : size >= 0.01 ? 3 : 4);
 }
 
+std::string with_line(const std::string& name, std::uint32_t line) {
+  return line != 0 ? formatted("{}, line {}", name, line) : name;
+}
+
 Bar ablation_bar(std::string label, const Estimate& cost) {
   return {.label = std::move(label),
           .value_ms = cost.value_ms,
@@ -39,6 +43,11 @@ std::string describe_real_load(const Report& report) {
                    report.timers.on_cpu ? "" : "; recording takes " + milliseconds(load.cpu_ms));
 }
 
+std::string describe_pixel_ratio(const PixelRatioLoad& load) {
+  return formatted("at pixel ratio {}, {} for {} x {} px", load.ratio,
+                   milliseconds(load.load.summary.median_ms), load.width_px, load.height_px);
+}
+
 std::string describe_timers(const TimerCheck& timers) {
   if (timers.verdict == Verdict::kUnsupported) return {};
   if (timers.on_cpu) return "the stages run on the CPU, and are timed by the wall clock";
@@ -48,6 +57,15 @@ std::string describe_timers(const TimerCheck& timers) {
 
 std::string describe_bound(Bound bound) {
   return std::string(to_string(bound)) + (bound == Bound::kUnclear ? "" : "-bound");
+}
+
+std::string describe_alternatives(const std::vector<Bound>& causes) {
+  std::string text;
+  for (std::size_t i = 0; i < causes.size(); ++i) {
+    if (i != 0) text += i + 1 == causes.size() ? " or " : ", ";
+    text += to_string(causes[i]);
+  }
+  return text;
 }
 
 std::string describe_hottest(const Report& report) {
@@ -84,17 +102,31 @@ std::vector<Bar> element_bars(const Report& report) {
   bars.reserve(report.elements.size());
   for (const ElementCost& element : report.elements) {
     const std::string name = element.id.empty() ? element.selector : element.tag + "#" + element.id;
-    bars.push_back(ablation_bar(formatted("{}, line {}", name, element.line), element.cost));
+    bars.push_back(ablation_bar(with_line(name, element.line), element.cost));
+  }
+  return bars;
+}
+
+std::vector<Bar> shared_bars(const Report& report) {
+  std::vector<Bar> bars;
+  bars.reserve(report.shared.size());
+  for (const SharedCost& cause : report.shared) {
+    std::string label =
+        cause.name.empty() || cause.name == cause.kind ? cause.kind : cause.kind + " " + cause.name;
+    if (cause.users != 0) label += formatted(", {} user{}", cause.users, cause.users == 1 ? "" : "s");
+    bars.push_back(ablation_bar(with_line(label, cause.source.line), cause.cost));
   }
   return bars;
 }
 
 std::vector<Bar> cause_bars(const Diagnosis& diagnosis) {
-  std::vector<Bar> bars = {{.label = "fill", .value_ms = diagnosis.fill_ms},
-                           {.label = "overdraw", .value_ms = diagnosis.overdraw_ms},
-                           {.label = "geometry", .value_ms = diagnosis.geometry_ms},
-                           {.label = "submission", .value_ms = diagnosis.submission_ms},
-                           {.label = "other", .value_ms = diagnosis.other_ms, .faint = true}};
+  std::vector<Bar> bars = {
+      {.label = "fill", .value_ms = diagnosis.fill_ms},
+      {.label = "overdraw", .value_ms = diagnosis.overdraw_ms},
+      {.label = "geometry", .value_ms = diagnosis.geometry_ms},
+      {.label = "submission", .value_ms = diagnosis.submission_ms},
+      {.label = describe_alternatives(diagnosis.undivided_causes), .value_ms = diagnosis.undivided_ms},
+      {.label = "other", .value_ms = diagnosis.other_ms, .faint = true}};
   for (Bar& bar : bars) bar.value = milliseconds(bar.value_ms);
   std::erase_if(bars, [](const Bar& bar) { return bar.value_ms <= 0; });
   std::ranges::stable_sort(bars, std::greater(), &Bar::value_ms);

@@ -7,28 +7,27 @@
 #include "base/try.h"
 #include "druse/profile/report.h"
 #include "measure/experiment.h"
+#include "measure/pass_samples.h"
 
 namespace druse::profile {
 namespace {
 
 constexpr double kWarmUpShare = 0.05;
 constexpr double kRealLoadShare = 0.3;
-constexpr double kTimerCheckShare = 0.2;
+constexpr double kPassTimerShare = 0.12;
+constexpr double kTimerCheckShare = 0.18;
 constexpr double kFrameDiagnosisShare = 0.2;
-constexpr double kRankingShare = 0.15;
+/// Only spent if the timers cannot rank the passes.
+constexpr double kAblationShare = 0.2;
 constexpr double kPassDiagnosisShare = 0.1;
 
-/// The real load is sampled between the other experiments, so that a busy spell spoils only some of it.
-constexpr std::uint32_t kRealLoadBatches = 4;
+/// The real load and the timers are sampled between the other experiments, so that a busy spell spoils only
+/// some of their loops.
+constexpr std::uint32_t kBatches = 4;
 /// Fixed, so that the same frames are counted on any machine.
 constexpr std::uint32_t kCountedFrames = 4;
 /// The fewest frames that a diagnosis can make do with.
 constexpr double kLeastDiagnosisFrames = 20;
-
-void move_passes_to_cpu(FrameRecord& frame) {
-  frame.cpu_spans = std::exchange(frame.passes, {});
-  frame.gpu_ms = 0;
-}
 
 class ProfileRun {
  public:
@@ -42,19 +41,23 @@ class ProfileRun {
     if (!*settled)
       report_.notes.emplace_back("frame times did not settle in the warm-up: is the machine busy?");
     DRUSE_TRY(count_work());
-    frames_per_loop_ = meter_.frames_for(share(kRealLoadShare), 3 * kRealLoadBatches);
+    frames_per_loop_ = meter_.frames_for(share(kRealLoadShare), 3 * kBatches);
 
-    DRUSE_TRY(sample_real_load());
+    DRUSE_TRY(sample());
     auto timers = check_timers(meter_, share(kTimerCheckShare));
     DRUSE_TRY(timers);
     report_.timers = std::move(*timers);
-    DRUSE_TRY(sample_real_load());
+    DRUSE_TRY(sample());
     DRUSE_TRY(diagnose());
-    DRUSE_TRY(sample_real_load());
-    DRUSE_TRY(rank_passes());
+    DRUSE_TRY(sample());
+    DRUSE_TRY(ablate_passes());
+    rank_passes();
     DRUSE_TRY(diagnose_hottest());
-    DRUSE_TRY(sample_real_load());
+    DRUSE_TRY(sample());
+    rank_passes();
     report_.real_load = RealLoad::of(loops_, frames_per_loop_);
+    pass_samples_.copy_frames(report_);
+    note_limits();
     return std::move(report_);
   }
 
@@ -65,13 +68,22 @@ class ProfileRun {
     return report_.timers.verdict == Verdict::kTrusted || report_.timers.verdict == Verdict::kCoarse;
   }
 
-  Status sample_real_load() {
-    const Rounds rounds = {.least = 2, .most = 60, .budget_ms = share(kRealLoadShare) / kRealLoadBatches};
-    return append_loops(meter_, frames_per_loop_, rounds, loops_);
+  Status sample() {
+    const Rounds loads = {.least = 2, .most = 60, .budget_ms = share(kRealLoadShare) / kBatches};
+    DRUSE_TRY(append_loops(meter_, frames_per_loop_, loads, loops_));
+    if (meter_.timeline() == nullptr) return {};
+    const Rounds readings = {.least = 2, .most = 10, .budget_ms = share(kPassTimerShare) / kBatches};
+    const std::uint32_t frames = meter_.frames_for(readings.budget_ms, 5);
+    return meter_.repeat("pass timers", readings, [&](std::uint32_t /*index*/) {
+      return meter_.loop(frames, TimingMode::kPerPass).transform([&](const Loop& /*loop*/) {
+        pass_samples_.add_loop(*meter_.timeline());
+        return false;
+      });
+    });
   }
 
   Status count_work() {
-    if (!subject().counters) return {};
+    if (!subject().counters || !subject().frame) return {};
     DRUSE_TRY(meter_.loop(kCountedFrames));
     if (subject().start_loop) subject().start_loop(kCountedFrames);
     DRUSE_TRY(subject().frame());
@@ -92,67 +104,47 @@ class ProfileRun {
         .transform([&](Diagnosis diagnosis) { report_.diagnosis = std::move(diagnosis); });
   }
 
-  Status rank_passes() {
+  Status ablate_passes() {
+    const std::vector<Switch>& stages = subject().stages;
     const bool in_draw_calls = report_.diagnosis.bound == Bound::kSubmission && subject().set_draw_factor;
-    report_.ranked_by_ablation = !subject().stages.empty() && (!timers_usable() || in_draw_calls);
-    DRUSE_TRY(time_passes());
-    if (report_.ranked_by_ablation) DRUSE_TRY(ablate_passes());
-
-    // Quantised readings have a meaningless median, but their mean converges.
-    const bool coarse = !report_.ranked_by_ablation && report_.timers.verdict == Verdict::kCoarse;
-    if (coarse) {
-      for (PassCost& pass : report_.passes) pass.summary.median_ms = pass.summary.mean_ms;
+    report_.ranked_by_ablation = !stages.empty() && (!timers_usable() || in_draw_calls);
+    if (!report_.ranked_by_ablation) return {};
+    const auto ablations = ablate_all(meter_, stages, share(kAblationShare));
+    DRUSE_TRY(ablations);
+    for (std::uint32_t index = 0; index < stages.size(); ++index) {
+      const Ablation& ablation = (*ablations)[index];
+      report_.passes.push_back({.label = stages[index].label,
+                                .summary = ablation.differences,
+                                .ablation = ablation.cost,
+                                .index = index});
     }
+    return {};
+  }
+
+  void rank_passes() {
+    if (!report_.ranked_by_ablation)
+      report_.passes = pass_samples_.costs(report_.timers.verdict == Verdict::kCoarse);
     std::ranges::stable_sort(report_.passes, std::greater(),
                              [](const PassCost& pass) { return pass.summary.median_ms; });
-    if (report_.passes.empty()) return {};
-    const PassCost& first = report_.passes.front();
-    const bool measurable = first.ablation ? first.ablation->significant : timers_usable();
-    if (measurable && first.summary.median_ms > 0) report_.hottest = first.label;
-    if (!first.ablation && !timers_usable()) {
+    const auto measurable = [&](const PassCost& pass) {
+      return (pass.ablation ? pass.ablation->significant : timers_usable()) && pass.summary.median_ms > 0;
+    };
+    const bool leads = !report_.passes.empty() && measurable(report_.passes.front());
+    const std::string hottest = leads ? report_.passes.front().label : "";
+    if (std::exchange(report_.hottest, hottest) != hottest) report_.hottest_diagnosis.reset();
+  }
+
+  void note_limits() {
+    if (!report_.passes.empty() && !report_.ranked_by_ablation && !timers_usable()) {
       report_.notes.emplace_back(
           "the passes have no switches to rank them by, so these are the untrusted readings");
     }
-    return {};
-  }
-
-  /// Also keeps the frames for the trace, whether or not their timers are believed.
-  Status time_passes() {
-    const FrameTimers* timers = subject().timers;
-    if (timers == nullptr) return {};
-    const std::uint32_t frames =
-        std::max(meter_.frames_for(share(kRankingShare), report_.ranked_by_ablation ? 8 : 1), 3U);
-    DRUSE_TRY(meter_.repeat("pass timers", {}, [&](std::uint32_t /*index*/) {
-      return meter_.loop(frames, TimingMode::kPerPass).transform([](const Loop& /*loop*/) { return true; });
-    }));
-    report_.worst_frames = timers->timeline().worst_frames();
-    report_.recent_frames = timers->timeline().recent_frames();
-    if (timers->on_cpu()) {
-      std::ranges::for_each(report_.worst_frames, move_passes_to_cpu);
-      std::ranges::for_each(report_.recent_frames, move_passes_to_cpu);
+    if (const FrameTimers* timers = subject().timers;
+        timers != nullptr && timers->lost().untimed_passes != 0) {
+      report_.notes.push_back(formatted("{} passes were not timed, since their frames had too many",
+                                        timers->lost().untimed_passes));
     }
-    if (const std::uint64_t untimed = timers->lost().untimed_passes; untimed != 0) {
-      report_.notes.push_back(
-          formatted("{} passes were not timed, since their frames had too many", untimed));
-    }
-    if (report_.ranked_by_ablation) return {};
-    for (PassStatistics& pass : timers->timeline().report()) {
-      report_.passes.push_back({.label = std::move(pass.label),
-                                .summary = pass.summary,
-                                .below_resolution = pass.below_resolution});
-    }
-    return {};
-  }
-
-  Status ablate_passes() {
-    const double each_ms = share(kRankingShare) / static_cast<double>(subject().stages.size());
-    for (const Switch& stage : subject().stages) {
-      auto ablation = ablate(meter_, stage, each_ms, 8);
-      DRUSE_TRY(ablation);
-      report_.passes.push_back(
-          {.label = stage.label, .summary = ablation->differences, .ablation = ablation->cost});
-    }
-    return {};
+    if (subject().warnings) report_.warnings = subject().warnings();
   }
 
   Status diagnose_hottest() {
@@ -169,6 +161,7 @@ class ProfileRun {
   ProfileOptions options_;
   Report report_;
   std::vector<Loop> loops_;
+  PassSamples pass_samples_;
   std::uint32_t frames_per_loop_ = 0;
 };
 

@@ -32,13 +32,18 @@ class Series {
   bool empty() const { return count_ == 0; }
   double average_ms() const { return average_ms_; }
 
+  std::span<const double> window_ms() const {
+    return std::span(window_).first(
+        static_cast<std::size_t>(std::min<std::uint64_t>(count_, window_.size())));
+  }
+
   StageTime latest() const {
     return {
         .label = label_, .last_ms = last_ms_, .average_ms = average_ms_, .below_resolution = last_ms_ == 0};
   }
 
   PassStatistics statistics() const {
-    Summary summary = summarize(std::span(window_).first(std::min<std::uint64_t>(count_, window_.size())));
+    Summary summary = summarize(window_ms());
     summary.count = count_;
     summary.max_ms = max_ms_;
     return {.label = label_,

@@ -83,6 +83,9 @@ std::string to_text(const Report& report) {
   std::string text = line(report.setup.name + ": " + describe_setup(report.setup)) + "\n";
   text += line(formatted("Real load  {} a frame ({})", milliseconds(report.real_load.summary.median_ms),
                          describe_real_load(report)));
+  for (const PixelRatioLoad& load : report.pixel_ratios) {
+    if (load.ratio != 1) text += line("           " + describe_pixel_ratio(load));
+  }
   const std::string readings = describe_timers(report.timers);
   text += line(formatted("Timers     {}{}{}", to_string(report.timers.verdict), readings.empty() ? "" : ": ",
                          readings));
@@ -91,6 +94,7 @@ std::string to_text(const Report& report) {
 
   text +=
       chart(report.ranked_by_ablation ? "Passes, by ablation" : "Passes, by their timers", pass_bars(report));
+  text += chart("Shared causes, by ablation", shared_bars(report));
   text += chart("Elements, by ablation", element_bars(report));
   text += chart("Causes", cause_bars(report.diagnosis));
 
@@ -100,6 +104,7 @@ std::string to_text(const Report& report) {
     text += line("The frame is " + describe_bound(bound) + ".");
   }
   if (!report.diagnosis.advice.empty()) text += line(report.diagnosis.advice);
+  for (const std::string& warning : report.warnings) text += line("Warning: " + warning);
   for (const std::string& note : report.notes) text += line("Note: " + note);
   return text;
 }

@@ -197,6 +197,12 @@ std::vector<PassStatistics> Timeline::report() const {
   return passes;
 }
 
+std::span<const double> Timeline::samples_ms(std::string_view label) const {
+  const auto found =
+      std::ranges::find(state_->labels, label, [](const Label& each) { return each.series.label(); });
+  return found != state_->labels.end() ? found->series.window_ms() : std::span<const double>();
+}
+
 std::string_view Timeline::hottest() const {
   return state_->hottest != nullptr ? state_->hottest->series.label() : std::string_view();
 }

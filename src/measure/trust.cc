@@ -10,7 +10,6 @@
 namespace druse::profile {
 namespace {
 
-constexpr double kScale = 1.5;
 /// Honest readings of one thing differ by this factor.
 constexpr double kTolerance = 1.2;
 /// What one more pass and its timestamps may honestly add on the GPU, unseen by the wall clock.
@@ -18,10 +17,10 @@ constexpr double kPassOverheadMs = 0.01;
 
 using Reason = std::optional<std::string>;
 
-template <typename Fault>
-bool persists(const TimerEvidence& evidence, Fault fault) {
-  const auto showing = static_cast<std::size_t>(std::ranges::count_if(evidence.rounds, fault));
-  return 4 * showing >= 3 * evidence.rounds.size();
+template <typename Round, typename Fault>
+bool persists(const std::vector<Round>& rounds, Fault fault) {
+  const auto showing = static_cast<std::size_t>(std::ranges::count_if(rounds, fault));
+  return 4 * showing >= 3 * rounds.size();
 }
 
 double load_ms(const TimerEvidence& evidence) {
@@ -54,8 +53,8 @@ Reason parts_exceed_whole(const TimerEvidence& evidence) {
     return round.alternating_whole_ms > 0 &&
            round.sum_of_passes_ms > kTolerance * (round.alternating_whole_ms + split_cost_ms) + slack_ms;
   };
-  const bool overlapping = persists(evidence, overlap);
-  if (!overlapping && !persists(evidence, unexplained)) return {};
+  const bool overlapping = persists(evidence.rounds, overlap);
+  if (!overlapping && !persists(evidence.rounds, unexplained)) return {};
   return formatted("the passes add up to {:.3f} ms, more than the {:.3f} ms of their whole frame",
                    median_of(evidence.rounds, &TimerRound::sum_of_passes_ms),
                    median_of(evidence.rounds,
@@ -66,34 +65,62 @@ Reason above_real_load(const TimerEvidence& evidence) {
   const auto fault = [&](const TimerRound& round) {
     return round.whole_ms > kTolerance * round.loop.load_ms + evidence.resolution_ms;
   };
-  if (!persists(evidence, fault)) return {};
+  if (!persists(evidence.rounds, fault)) return {};
   return formatted("the timers' total of {:.3f} ms is above the real load of {:.3f} ms",
                    median_of(evidence.rounds, &TimerRound::whole_ms), load_ms(evidence));
 }
 
-Reason flat_under_scale(const TimerEvidence& evidence) {
-  const auto fault = [&](const TimerRound& round) {
+/// The same frame at two scales.
+struct Growth {
+  Loop small;
+  Loop large;
+  double small_whole_ms = 0;
+  double large_whole_ms = 0;
+};
+
+Reason flat_at_scale(const TimerEvidence& evidence, double scale) {
+  std::vector<Growth> rounds;
+  for (const TimerRound& round : evidence.rounds) {
+    if (round.scale != scale) continue;
+    rounds.push_back(scale > 1
+                         ? Growth{round.loop, round.scaled_loop, round.whole_ms, round.scaled_whole_ms}
+                         : Growth{round.scaled_loop, round.loop, round.scaled_whole_ms, round.whole_ms});
+  }
+  const auto fault = [&](const Growth& round) {
     // Growth that the CPU's own work accounts for says nothing of the GPU.
-    const double growth_ms =
-        round.scaled_loop.load_ms - std::max(round.loop.load_ms, round.scaled_loop.cpu_ms);
-    return round.scaled_whole_ms > 0 && growth_ms > 0.25 * round.loop.load_ms &&
-           round.scaled_whole_ms - round.whole_ms + evidence.resolution_ms < 0.25 * growth_ms;
+    const double growth_ms = round.large.load_ms - std::max(round.small.load_ms, round.large.cpu_ms);
+    return round.small_whole_ms > 0 && round.large_whole_ms > 0 && growth_ms > 0.25 * round.small.load_ms &&
+           round.large_whole_ms - round.small_whole_ms + evidence.resolution_ms < 0.25 * growth_ms;
   };
-  if (!persists(evidence, fault)) return {};
+  if (!persists(rounds, fault)) return {};
   return formatted(
-      "the timers' total stays flat ({:.3f} to {:.3f} ms) at {}x scale, while the real load goes from "
-      "{:.3f} to {:.3f} ms",
-      median_of(evidence.rounds, &TimerRound::whole_ms),
-      median_of(evidence.rounds, &TimerRound::scaled_whole_ms), kScale, load_ms(evidence),
-      median_of(evidence.rounds, [](const TimerRound& round) { return round.scaled_loop.load_ms; }));
+      "the timers' total stays flat ({:.3f} to {:.3f} ms) from {}x to {}x scale, while the real load goes "
+      "from {:.3f} to {:.3f} ms",
+      median_of(rounds, &Growth::small_whole_ms), median_of(rounds, &Growth::large_whole_ms),
+      std::min(scale, 1.0), std::max(scale, 1.0),
+      median_of(rounds, [](const Growth& round) { return round.small.load_ms; }),
+      median_of(rounds, [](const Growth& round) { return round.large.load_ms; }));
+}
+
+Reason flat_under_scale(const TimerEvidence& evidence) {
+  for (const TimerRound& round : evidence.rounds) {
+    if (Reason reason = flat_at_scale(evidence, round.scale)) return reason;
+  }
+  return {};
+}
+
+/// What switching the hottest pass off should save, or 0 if that is too little to tell by.
+double expected_saving_ms(const TimerEvidence& evidence) {
+  // Switching a pass off saves time only until the CPU sets the pace.
+  const double expected_ms = std::min(evidence.hottest_ms, load_ms(evidence) - cpu_ms(evidence));
+  return expected_ms >= 0.25 * load_ms(evidence) ? expected_ms : 0;
 }
 
 Reason cheap_pass_reads_high(const TimerEvidence& evidence) {
-  if (!evidence.hottest_ablation) return {};
-  // Switching a pass off saves time only until the CPU sets the pace.
-  const double expected_ms = std::min(evidence.hottest_ms, load_ms(evidence) - cpu_ms(evidence));
-  if (expected_ms < 0.25 * load_ms(evidence) || evidence.hottest_ablation->high_ms > expected_ms / 3)
-    return {};
+  const double expected_ms = expected_saving_ms(evidence);
+  const std::optional<Estimate>& saving = evidence.hottest_ablation;
+  if (!saving || expected_ms == 0) return {};
+  if (saving->value_ms > expected_ms / 3 || saving->high_ms > 2 * expected_ms / 3) return {};
   return formatted("pass \"{}\" reads {:.3f} ms, but switching it off saves {:.3f} ms", evidence.hottest,
                    evidence.hottest_ms, evidence.hottest_ablation->value_ms);
 }
@@ -103,20 +130,25 @@ class Witness {
  public:
   Witness(Meter& meter, std::uint32_t frames) : meter_(meter), frames_(frames) {}
 
+  /// With several scales the evidence gets a copy of the round for each.
   Status add_round() {
-    TimerRound& round = evidence_.rounds.emplace_back();
-    DRUSE_TRY(run(TimingMode::kWholeFrame, round.loop, round.whole_ms));
-    DRUSE_TRY(run(TimingMode::kAlternate, round.alternating_loop, round.alternating_whole_ms));
-    round.sum_of_passes_ms = timeline().sum_of_passes().summary.mean_ms;
-    round.split_total_ms = timeline().total().summary.mean_ms;
-    passes_.push_back(timeline().report());
-
-    const auto& set_scale = meter_.subject().set_scale;
-    if (!set_scale) return {};
-    set_scale(kScale);
-    Status scaled = run(TimingMode::kWholeFrame, round.scaled_loop, round.scaled_whole_ms);
-    set_scale(1);
-    return scaled;
+    TimerRound round;
+    DRUSE_TRY(time_whole(round.loop, round.whole_ms));
+    DRUSE_TRY(alternate(round));
+    const Subject& subject = meter_.subject();
+    if (!subject.set_scale || subject.trust_scales.empty()) {
+      evidence_.rounds.push_back(round);
+      return {};
+    }
+    for (const double scale : subject.trust_scales) {
+      round.scale = scale;
+      subject.set_scale(scale);
+      const Status scaled = time_whole(round.scaled_loop, round.scaled_whole_ms);
+      subject.set_scale(1);
+      DRUSE_TRY(scaled);
+      evidence_.rounds.push_back(round);
+    }
+    return {};
   }
 
   TimerEvidence finish() {
@@ -135,22 +167,50 @@ class Witness {
   }
 
  private:
-  const Timeline& timeline() const { return meter_.subject().timers->timeline(); }
+  const Timeline& timeline() const { return *meter_.timeline(); }
 
-  Status run(TimingMode timing, Loop& loop, double& whole_ms) {
-    auto measured = meter_.loop(timing == TimingMode::kAlternate ? std::max(frames_, 2U) : frames_, timing);
-    DRUSE_TRY(measured);
-    loop = *measured;
-    whole_ms = timeline().whole_frame().summary.mean_ms;
+  Result<Loop> run(std::uint32_t frames, TimingMode timing) {
+    Result<Loop> loop = meter_.loop(frames, timing);
     evidence_.accepted_samples += timeline().accepted_samples();
     evidence_.rejected_samples += timeline().rejected_samples();
+    return loop;
+  }
+
+  Status time_whole(Loop& loop, double& whole_ms) {
+    return run(frames_, TimingMode::kWholeFrame).transform([&](const Loop& measured) {
+      loop = measured;
+      whole_ms = timeline().whole_frame().summary.mean_ms;
+    });
+  }
+
+  /// The first frame of a loop is slower than the rest, so each kind of frame is the first of one loop.
+  Status alternate(TimerRound& round) {
+    std::vector<double> whole_ms;
+    std::vector<double> sum_ms;
+    std::vector<double> total_ms;
+    const auto note = [](std::vector<double>& means_ms, const PassStatistics& readings) {
+      if (readings.summary.count != 0) means_ms.push_back(readings.summary.mean_ms);
+    };
+    for (int half = 0; half < 2; ++half) {
+      const Result<Loop> loop = run(2 * std::max(frames_ / 4, 1U), TimingMode::kAlternate);
+      DRUSE_TRY(loop);
+      round.alternating_loop.load_ms += loop->load_ms / 2;
+      round.alternating_loop.cpu_ms += loop->cpu_ms / 2;
+      note(whole_ms, timeline().whole_frame());
+      note(sum_ms, timeline().sum_of_passes());
+      note(total_ms, timeline().total());
+      passes_.push_back(timeline().report());
+    }
+    round.alternating_whole_ms = summarize(whole_ms).mean_ms;
+    round.sum_of_passes_ms = summarize(sum_ms).mean_ms;
+    round.split_total_ms = summarize(total_ms).mean_ms;
     return {};
   }
 
   Meter& meter_;
   std::uint32_t frames_;
   TimerEvidence evidence_;
-  std::vector<std::vector<PassStatistics>> passes_;  ///< For each round.
+  std::vector<std::vector<PassStatistics>> passes_;  ///< For each alternating loop.
 };
 
 }  // namespace
@@ -197,11 +257,9 @@ TimerCheck judge_timers(const TimerEvidence& evidence) {
 
 Result<TimerCheck> check_timers(Meter& meter, double budget_ms) {
   const Subject& subject = meter.subject();
-  if (subject.timers == nullptr || !subject.timers->supported()) {
-    return TimerCheck{.reasons = {"the device has no timestamp queries"}};
-  }
-  if (subject.timers->on_cpu()) return TimerCheck{.verdict = Verdict::kTrusted, .on_cpu = true};
-  // A round is three loops, one of them over 2.25 times the pixels.
+  if (is_timed_on_cpu(subject)) return TimerCheck{.verdict = Verdict::kTrusted, .on_cpu = true};
+  if (!has_gpu_timers(subject)) return TimerCheck{.reasons = {"the device has no timestamp queries"}};
+  // A round is three loops, one of them in two halves and one over 2.25 times the pixels.
   const Rounds rounds = {.least = 4, .most = 16, .budget_ms = 0.7 * budget_ms};
   Witness witness(meter, meter.frames_for(rounds.budget_ms, 8 * 4));
   DRUSE_TRY(meter.repeat("timer check", rounds, [&](std::uint32_t /*index*/) {
@@ -209,10 +267,15 @@ Result<TimerCheck> check_timers(Meter& meter, double budget_ms) {
   }));
 
   TimerEvidence evidence = witness.finish();
-  if (const Switch* hottest = stage_switch(subject, evidence.hottest)) {
-    auto ablation = ablate(meter, *hottest, budget_ms - rounds.budget_ms, 4, 12);
+  const Switch* hottest = stage_switch(subject, evidence.hottest);
+  const double expected_ms = expected_saving_ms(evidence);
+  if (hottest == nullptr || expected_ms == 0) return judge_timers(evidence);
+  // A few pairs mostly settle it. More are taken if they neither clear the timers nor convict them.
+  for (const std::uint32_t least_pairs : {4U, 12U}) {
+    auto ablation = ablate(meter, *hottest, budget_ms - rounds.budget_ms, least_pairs, 3 * least_pairs);
     DRUSE_TRY(ablation);
     evidence.hottest_ablation = ablation->cost;
+    if (ablation->cost.low_ms > expected_ms / 3 || ablation->cost.high_ms < expected_ms / 3) break;
   }
   return judge_timers(evidence);
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "druse/profile/meter.h"
 #include "druse/result.h"
@@ -48,11 +49,23 @@ struct Diagnosis {
   double geometry_ms = 0;
   double submission_ms = 0;
   double other_ms = 0;  ///< What nothing that was varied changes.
+  /// The cost that follows something that was varied, but has several possible causes which no experiment
+  /// told apart. It is in none of the figures above.
+  double undivided_ms = 0;
+  std::vector<Bound> undivided_causes = {};
+};
+
+/// What the experiments could vary, or knew without.
+struct Varied {
+  bool scale = true;
+  bool density = true;
+  bool draw_calls = true;
 };
 
 /// Names a cause only if it clearly leads, both over all rounds and in most single ones.
 /// For `layers_per_pixel`, see Subject.
-Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel = 0);
+Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel = 0,
+                   const Varied& varied = {});
 
 /// Varies the subject, and classifies its real load. `cpu_bound` is as in TimerCheck.
 [[nodiscard]] Result<Diagnosis> diagnose_frame(Meter& meter, double budget_ms, bool cpu_bound = false);

@@ -77,6 +77,8 @@ class FrameTimers {
   TimingMode mode() const { return mode_; }
   /// Takes effect at the next begin_frame().
   void set_mode(TimingMode mode) { mode_ = mode; }
+  /// Which kind of frame kAlternate times next.
+  void set_whole_frame_next(bool whole) { whole_frame_next_ = whole; }
 
   /// Takes in the readings that have arrived, and starts a frame. One that was not ended is forgotten.
   void begin_frame();

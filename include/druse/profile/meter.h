@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,12 @@ struct Switch {
   std::string label;
   std::function<void(bool on)> set;
   std::function<void()> restore = {};  ///< Only needed if set(true) is not the normal state.
+};
+
+/// The cost of a frame in one loop.
+struct Loop {
+  double load_ms = 0;  ///< Wall time: the real load.
+  double cpu_ms = 0;   ///< The part of it spent recording and submitting.
 };
 
 /// A frame to measure, on any graphics API. `frame` and `read_pixel` are required; each of the rest lets
@@ -55,6 +62,20 @@ struct Subject {
   /// Outlines cost by their length in pixels, as they do when shaders fill paths. A third scale is then
   /// tried, to tell that cost, which is geometry, from the cost of area.
   bool outlines_cost_by_length = false;
+  /// The number of draw calls is the same for any number of items, so that what the items cost is not
+  /// submission. Otherwise only `set_draw_factor` or `counters` can tell.
+  bool draw_calls_are_fixed = false;
+  /// The scales at which the timers' total must follow the real load.
+  std::vector<double> trust_scales = {1.5};
+
+  /// Told of wasted work that was seen in the frames, as by PassTimers::warnings().
+  std::function<std::vector<std::string>()> warnings = {};
+
+  /// For frames that are drawn elsewhere, as in another process. It does all that Meter::loop() describes,
+  /// and stands in for `frame`, `read_pixel`, `start_loop` and `timers`.
+  std::function<Result<Loop>(std::uint32_t frames, TimingMode timing, bool whole_frame_first)> run_loop = {};
+  /// Where `run_loop` leaves its readings. Null if it has no timers.
+  const Timeline* timeline = nullptr;
 };
 
 struct MeterOptions {
@@ -62,12 +83,6 @@ struct MeterOptions {
   Clock clock = steady_clock_ms;
   /// Told what is being measured before each loop.
   std::function<void(std::string_view activity)> progress = {};
-};
-
-/// The cost of a frame in one loop.
-struct Loop {
-  double load_ms = 0;  ///< Wall time: the real load.
-  double cpu_ms = 0;   ///< The part of it spent recording and submitting.
 };
 
 /// How long an experiment goes on: at least `least` rounds, then up to `most` while the budget lasts.
@@ -90,7 +105,8 @@ class Meter {
   /// Returns whether they did within the budget. Call it before any experiment.
   [[nodiscard]] Result<bool> warm_up(double budget_ms);
   /// Draws once and reads a pixel; starts the clock; draws `frames` back to back; reads a pixel; divides.
-  /// With timers on, their timeline then holds those frames and no others.
+  /// With timers on, their timeline then holds those frames and no others. Loops of kAlternate start with
+  /// each kind of frame in turn.
   [[nodiscard]] Result<Loop> loop(std::uint32_t frames, TimingMode timing = TimingMode::kOff);
 
   /// The length of loop at which `loops` of them fit the budget.
@@ -100,6 +116,8 @@ class Meter {
                               const std::function<Result<bool>(std::uint32_t index)>& round);
 
   const Subject& subject() const { return subject_; }
+  /// Null if the subject has no timers.
+  const Timeline* timeline() const;
   double now_ms() const { return options_.clock(); }
   /// The real load at the end of the warm-up.
   double typical_frame_ms() const { return typical_frame_ms_; }
@@ -110,6 +128,7 @@ class Meter {
   Subject subject_;
   MeterOptions options_;
   TimingMode host_mode_ = TimingMode::kOff;
+  bool whole_frame_first_ = false;
   double typical_frame_ms_ = 0;
   std::string activity_;
 };
@@ -132,8 +151,15 @@ struct Ablation {
 };
 
 /// Measures pairs of loops, in the order on-off, off-on, so that drift cancels. It stops early once the
-/// interval is narrow. Under six pairs no cost can be significant.
+/// interval is narrow. For `comparisons`, see estimate_difference().
 [[nodiscard]] Result<Ablation> ablate(Meter& meter, const Switch& part, double budget_ms,
-                                      std::uint32_t least_pairs = 6, std::uint32_t most_pairs = 40);
+                                      std::uint32_t least_pairs = 6, std::uint32_t most_pairs = 40,
+                                      std::uint32_t comparisons = 1);
+
+/// Ablates many switches, and returns their costs in the same order. All are screened with a few pairs. The
+/// costliest, up to `most_confirmed`, are then measured afresh, so that the luck which picked them does not
+/// count, and with intervals that hold together. Only those can be significant.
+[[nodiscard]] Result<std::vector<Ablation>> ablate_all(Meter& meter, std::span<const Switch> parts,
+                                                       double budget_ms, std::uint32_t most_confirmed = 8);
 
 }  // namespace druse::profile

@@ -23,13 +23,20 @@ struct Estimate {
   double low_ms = 0;
   double high_ms = 0;
   std::uint32_t count = 0;
-  /// The interval excludes zero. Under six samples nothing is significant, and the interval is their range.
+  /// The interval excludes zero. Under least_samples() nothing is significant, and the interval is their
+  /// range.
   bool significant = false;
 };
 
 /// The centre of paired differences (Hodges-Lehmann), with Wilcoxon's signed-rank interval. It assumes
 /// no distribution, and a few wild samples do not move it.
-Estimate estimate_difference(std::span<const double> differences_ms);
+///
+/// Where the estimate is one of `comparisons`, the interval is widened (Bonferroni), so that all of them hold
+/// together in 95% of runs.
+Estimate estimate_difference(std::span<const double> differences_ms, std::uint32_t comparisons = 1);
+
+/// The fewest samples that can be significant among that many comparisons.
+std::uint32_t least_samples(std::uint32_t comparisons);
 
 /// The median, with the interval of the sign test, which holds for skewed samples too.
 Estimate estimate_median(std::span<const double> samples_ms);

@@ -96,6 +96,8 @@ class Timeline {
 
   /// Current passes, by falling moving average.
   std::vector<PassStatistics> report() const;
+  /// A pass's readings in the window, in no order.
+  std::span<const double> samples_ms(std::string_view label) const;
   /// The costliest pass, which changes only when another is clearly costlier. Empty if there is none.
   std::string_view hottest() const;
   /// The passes of the latest frame timed by pass, in their order. Valid until the next add().

@@ -27,15 +27,16 @@ struct TimerRound {
   Loop loop;
   double whole_ms = 0;
 
-  /// A loop that alternates frames timed whole with frames timed by pass.
+  /// Two loops that alternate frames timed whole with frames timed by pass, one starting with each.
   Loop alternating_loop;
   double alternating_whole_ms = 0;
   double sum_of_passes_ms = 0;
   double split_total_ms = 0;  ///< Latest end minus earliest begin, in the frames timed by pass.
 
-  /// A loop timed whole at 1.5 times the width and height. All 0 if the frame cannot be scaled.
+  /// A loop timed whole at `scale` times the width and height. Both are 0 if the frame cannot be scaled.
   Loop scaled_loop;
   double scaled_whole_ms = 0;
+  double scale = 1.5;
 };
 
 /// All that a verdict rests on, as plain numbers.
