@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 WEB_BUILD = BUILD / "web/cmake"
 WEB_PACKAGE = ROOT / "bindings/web"
+WEIGH_PACKAGE = ROOT / "bindings/weigh"
 NODE_TOOLS = ROOT / "node_modules/.bin"
 
 
@@ -43,7 +44,9 @@ def types_pass(scripts: Sequence[Path]) -> bool:
 
 def web_units(cpp: Sequence[Path]) -> list[tidy.Unit]:
     """Return the units of the files that only Emscripten compiles, if `./dev web` has built them."""
-    files = [file for file in cpp if file.is_relative_to(WEB_PACKAGE) or file.parent.name == "wasm"]
+    files = [
+        file for file in cpp if {WEB_PACKAGE, WEIGH_PACKAGE} & {*file.parents} or file.parent.name == "wasm"
+    ]
     if files and (WEB_BUILD / "compile_commands.json").exists():
         return tidy.units_covering(files, WEB_BUILD)
     if files:

@@ -1,22 +1,15 @@
-"""Gather the licence of everything that the package holds."""
+"""Gather the licence of everything that a package holds."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from linking.conda import Environment
 
 from web import toolchain
+from web.sources import Source
 from web.steps import ROOT
 
-# From the conda environment.
-SHARED_FILES = (
-    "fonts/DejaVuSans.ttf",
-    "include/entt/entt.hpp",
-    "include/fmt/format.h",
-    "include/hwy/highway.h",
-    "include/nlohmann/json.hpp",
-    "include/webgpu.h",
-)
 # Emscripten's runtime, and the system libraries that it links.
 SYSTEM = {
     "emscripten": "LICENSE",
@@ -28,12 +21,13 @@ SYSTEM = {
 }
 
 
-def copy_licenses(package: Path) -> None:
+def copy_licenses(package: Path, shared_files: Sequence[str], sources: Sequence[Source]) -> None:
+    """`shared_files` stand for the conda packages that they come from."""
     for file in ROOT.glob("LICENSE-*"):
         shutil.copy(file, package)
     folder = package / "licenses"
-    Environment(toolchain.environment()).copy_licenses_of(SHARED_FILES, folder)
-    for source in toolchain.PINS:
+    Environment(toolchain.environment()).copy_licenses_of(shared_files, folder)
+    for source in sources:
         own = folder / source.name
         own.mkdir()
         for name in source.licenses:

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,10 +16,19 @@ CMAKE_BUILD = BUILD / "cmake"
 PACKAGE = BUILD / "package"
 DIST = PACKAGE / "dist"
 TARBALL = BUILD / "druse.tgz"
+MODULES = CMAKE_BUILD / "bin"
+# From the conda environment.
+SHARED_FILES = (
+    "fonts/DejaVuSans.ttf",
+    "include/entt/entt.hpp",
+    "include/fmt/format.h",
+    "include/hwy/highway.h",
+    "include/nlohmann/json.hpp",
+    "include/webgpu.h",
+)
 
 
-def build_modules(quick: bool, jobs: int) -> dict[str, Path]:
-    """Return what was built, by its name in the package."""
+def build_modules(targets: Sequence[str], jobs: int) -> None:
     rules = CMAKE_BUILD / "build.ninja"
     # CMake cannot move a build to another version of Emscripten.
     if not rules.exists() or f"{toolchain.emscripten_folder()}/" not in rules.read_text():
@@ -26,13 +36,11 @@ def build_modules(quick: bool, jobs: int) -> dict[str, Path]:
         settings = ["-DCMAKE_BUILD_TYPE=Release", f"-DDRUSE_WEB_PREFIX={toolchain.PREFIX}"]
         configure = ["emcmake", "cmake", "-S", str(ROOT), "-B", str(CMAKE_BUILD), "-G", "Ninja", *settings]
         subprocess.run(configure, check=True, stdout=subprocess.DEVNULL)
-    target, module = ("druse_web", "druse.wasm") if quick else ("druse_web_optimised", "optimised.wasm")
-    subprocess.run(["ninja", "-C", CMAKE_BUILD, f"-j{jobs}", target, "druse_web_codecs"], check=True)
-    return {
-        "glue.js": CMAKE_BUILD / "bin/druse.mjs",
-        "druse.wasm": CMAKE_BUILD / "bin" / module,
-        "codecs.wasm": CMAKE_BUILD / "bin/codecs.wasm",
-    }
+    subprocess.run(["ninja", "-C", CMAKE_BUILD, f"-j{jobs}", *targets], check=True)
+
+
+def targets(quick: bool) -> list[str]:
+    return ["druse_web" if quick else "druse_web_optimised", "druse_web_codecs"]
 
 
 def last_resort_font() -> Path:
@@ -49,8 +57,13 @@ def compile_scripts(project: Path, output: Path, quick: bool) -> None:
     subprocess.run([NODE_MODULES / ".bin/tsc", "--project", project, "--outDir", output], check=not quick)
 
 
-def stage(quick: bool, jobs: int) -> None:
-    files = build_modules(quick, jobs) | {"last-resort.woff2": last_resort_font()}
+def stage(quick: bool) -> None:
+    files = {
+        "glue.js": MODULES / "druse.mjs",
+        "druse.wasm": MODULES / ("druse.wasm" if quick else "optimised.wasm"),
+        "codecs.wasm": MODULES / "codecs.wasm",
+        "last-resort.woff2": last_resort_font(),
+    }
     remove(PACKAGE)
     remove(TARBALL)
     DIST.mkdir(parents=True)
@@ -59,13 +72,13 @@ def stage(quick: bool, jobs: int) -> None:
         shutil.copyfile(file, DIST / name)
     for name in ("package.json", "README.md"):
         shutil.copy(BINDINGS / name, PACKAGE)
-    copy_licenses(PACKAGE)
+    copy_licenses(PACKAGE, SHARED_FILES, toolchain.PINS)
 
 
-def pack() -> None:
+def pack(staged: Path, tarball: Path) -> None:
     with TemporaryDirectory(dir=BUILD) as folder:
         command = ["npm", "pack", "--loglevel=error", "--pack-destination", folder]
-        subprocess.run(command, cwd=PACKAGE, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, cwd=staged, check=True, stdout=subprocess.DEVNULL)
         (packed,) = Path(folder).iterdir()
-        packed.rename(TARBALL)
-    print(f"The package is {TARBALL}")
+        packed.rename(tarball)
+    print(f"The package is {tarball}")
