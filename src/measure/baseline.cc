@@ -30,6 +30,10 @@ std::string why_setups_differ(const Setup& now, const Setup& then) {
   return {};
 }
 
+bool has_pass(const Report& report, const std::string& label) {
+  return std::ranges::find(report.passes, label, &PassCost::label) != report.passes.end();
+}
+
 /// Lists the passes that are new or gone, and describes them.
 std::string compare_pass_lists(const Report& report, const Baseline& baseline, Comparison& comparison) {
   std::string text;
@@ -39,7 +43,7 @@ std::string compare_pass_lists(const Report& report, const Baseline& baseline, C
     comparison.changes.push_back({Change::Kind::kPass, pass.label, std::nullopt, pass.summary.median_ms});
   }
   for (const auto& [label, pass] : baseline.passes) {
-    if (std::ranges::find(report.passes, label, &PassCost::label) != report.passes.end()) continue;
+    if (has_pass(report, label)) continue;
     text += ", \"" + label + "\" is gone";
     comparison.changes.push_back({Change::Kind::kPass, label, pass.median_ms, std::nullopt});
   }
@@ -143,12 +147,16 @@ Result<Comparison> compare_with_baseline(const Report& report, std::string_view 
     comparison.notes.push_back("only counters were compared, not times: " + reason);
     return comparison;
   }
+  const bool lost_passes =
+      std::ranges::any_of(baseline->passes, [&](const auto& then) { return !has_pass(report, then.first); });
   const std::string changes = compare_pass_lists(report, *baseline, comparison);
-  if (!changes.empty() && !report.probed) {
-    comparison.notes.push_back("the real load was not compared: the pass list has changed" + changes);
-  } else {
-    compare_real_loads(report, *baseline, comparison);
+  // Another back end has other passes. New ones alone are more work, and a probe's follow the subject's code.
+  if (lost_passes && !report.probed) {
+    comparison.notes.push_back("only counters were compared, not times: the pass list has changed" + changes);
+    return comparison;
   }
+  if (!changes.empty()) comparison.notes.push_back("the pass list has changed" + changes);
+  compare_real_loads(report, *baseline, comparison);
   compare_passes(report, *baseline, comparison);
   return comparison;
 }

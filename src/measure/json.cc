@@ -181,7 +181,7 @@ void add_frame(Json& events, Track track, const FrameRecord& frame, double begin
 
 std::string to_json(const Report& report) { return dump(json_of(report), 2); }
 
-std::string to_json(std::span<const Report> points) {
+std::string points_to_json(std::span<const Report> points) {
   if (points.empty()) return to_json(Report());
   Json json = json_of(*std::ranges::max_element(
       points, {}, [](const Report& point) { return point.real_load.summary.median_ms; }));

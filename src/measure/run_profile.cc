@@ -41,7 +41,7 @@ class ProfileRun {
     if (!*settled)
       report_.notes.emplace_back("frame times did not settle in the warm-up: is the machine busy?");
     DRUSE_TRY(count_work());
-    frames_per_loop_ = meter_.frames_for(share(kRealLoadShare), 3 * kBatches);
+    frames_per_loop_ = meter_.frames_for(real_load_ms(), 3 * kBatches);
 
     DRUSE_TRY(sample());
     auto timers = check_timers(meter_, share(kTimerCheckShare));
@@ -64,12 +64,13 @@ class ProfileRun {
  private:
   const Subject& subject() const { return meter_.subject(); }
   double share(double part) const { return part * options_.budget_ms; }
+  double real_load_ms() const { return std::max(share(kRealLoadShare), options_.least_real_load_ms); }
   bool timers_usable() const {
     return report_.timers.verdict == Verdict::kTrusted || report_.timers.verdict == Verdict::kCoarse;
   }
 
   Status sample() {
-    const Rounds loads = {.least = 2, .most = 60, .budget_ms = share(kRealLoadShare) / kBatches};
+    const Rounds loads = {.least = 2, .most = 60, .budget_ms = real_load_ms() / kBatches};
     DRUSE_TRY(append_loops(meter_, frames_per_loop_, loads, loops_));
     if (meter_.timeline() == nullptr) return {};
     const Rounds readings = {.least = 2, .most = 10, .budget_ms = share(kPassTimerShare) / kBatches};

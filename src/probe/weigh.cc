@@ -13,9 +13,14 @@
 namespace druse::profile {
 namespace {
 
-constexpr double kBudgetFrames = 2'000;
+constexpr double kBudgetFrames = 1'000;
 constexpr double kLeastBudgetMs = 6'000;
-constexpr double kMostBudgetMs = 60'000;
+constexpr double kMostBudgetMs = 40'000;
+/// Unless the user sets a time, the real load may take this long to have loops of 40 frames. Twelve such
+/// loops are planned, with room for a frame that turns out slower than it first seemed.
+constexpr double kRealLoadFrames = 600;
+constexpr double kMostRealLoadMs = 30'000;
+constexpr double kMostPixelRatioMs = 8'000;
 
 /// A heat map and the user's switches take their time on top of the budget.
 constexpr double kFrameShare = 0.75;
@@ -49,21 +54,20 @@ class Weighing {
   Result<Report> run() {
     const Result<TrialResult> counted = subject_.run(std::vector<Timing>(kCountedFrames));
     DRUSE_TRY(counted);
-    budget_ms_ = options_.budget_ms > 0 ? options_.budget_ms
-                                        : std::clamp(kBudgetFrames * counted->elapsed_ms / kCountedFrames,
-                                                     kLeastBudgetMs, kMostBudgetMs);
+    plan(counted->elapsed_ms / kCountedFrames);
     const Result<std::optional<Survey>> enlarged = survey_enlarged();
     DRUSE_TRY(enlarged);
     const bool follows_ratio = *enlarged && (*enlarged)->width_px > survey().width_px;
 
     Meter meter(subject_.subject(follows_ratio), meter_options());
-    Result<Report> report = run_profile(meter,
-                                        {.name = options_.name,
-                                         .adapter = survey().adapter,
-                                         .workload = options_.workload,
-                                         .width_px = survey().width_px,
-                                         .height_px = survey().height_px},
-                                        {.budget_ms = kFrameShare * budget_ms_});
+    Result<Report> report =
+        run_profile(meter,
+                    {.name = options_.name,
+                     .adapter = survey().adapter,
+                     .workload = options_.workload,
+                     .width_px = survey().width_px,
+                     .height_px = survey().height_px},
+                    {.budget_ms = kFrameShare * budget_ms_, .least_real_load_ms = real_load_ms_});
     DRUSE_TRY(report);
     report_ = std::move(*report);
     report_.probed = true;
@@ -79,10 +83,23 @@ class Weighing {
  private:
   const Survey& survey() const { return subject_.survey(); }
 
+  void plan(double frame_ms) {
+    budget_ms_ = options_.budget_ms;
+    if (budget_ms_ > 0) return;
+    budget_ms_ = std::clamp(kBudgetFrames * frame_ms, kLeastBudgetMs, kMostBudgetMs);
+    real_load_ms_ = std::min(kRealLoadFrames * frame_ms, kMostRealLoadMs);
+  }
+
+  double pixel_ratio_ms() const {
+    return std::max(kPixelRatioShare * budget_ms_, std::min(real_load_ms_, kMostPixelRatioMs));
+  }
+
   MeterOptions meter_options() const {
     if (!options_.progress) return {.clock = options_.clock};
-    const double planned_ms = budget_ms_ * (1 + (survey().switches.empty() ? 0 : kSwitchesShare) +
-                                            (options_.cost_grid ? kCostGridShare : 0));
+    const double planned_ms =
+        budget_ms_ * (kFrameShare + kShadersShare + (survey().switches.empty() ? 0 : kSwitchesShare) +
+                      (options_.cost_grid ? kCostGridShare : 0)) +
+        real_load_ms_ / 2 + (survey().has_pixel_ratio ? pixel_ratio_ms() : 0);
     return {.clock = options_.clock,
             .progress = [this, planned_ms, start_ms = options_.clock()](std::string_view activity) {
               options_.progress(activity, std::min((options_.clock() - start_ms) / planned_ms, 1.0));
@@ -118,7 +135,7 @@ class Weighing {
 
   Status measure_pixel_ratios(Meter& meter, const Survey& enlarged) {
     DRUSE_TRY(subject_.set_pixel_ratio(ProbedSubject::kPixelRatio));
-    const Result<RealLoad> load = measure_real_load(meter, kPixelRatioShare * budget_ms_);
+    const Result<RealLoad> load = measure_real_load(meter, pixel_ratio_ms());
     DRUSE_TRY(load);
     DRUSE_TRY(subject_.set_pixel_ratio(1));
     report_.pixel_ratios = {{1, survey().width_px, survey().height_px, report_.real_load},
@@ -166,6 +183,7 @@ class Weighing {
   ProbedSubject subject_;
   const WeighOptions& options_;
   double budget_ms_ = 0;
+  double real_load_ms_ = 0;
   Report report_;
 };
 

@@ -42,6 +42,18 @@ TEST(Statistics, IntervalsMatchTheTablesOfTheRankTests) {
   EXPECT_DOUBLE_EQ(estimate_difference(samples).value_ms, 5.5);
 }
 
+TEST(Statistics, ManyComparisonsWidenTheIntervalAndNeedMoreSamples) {
+  std::vector<double> samples(10);
+  std::iota(samples.begin(), samples.end(), 1);
+  // At 1% on both sides Wilcoxon takes the 4th of 55 averages.
+  EXPECT_DOUBLE_EQ(estimate_difference(samples, 5).low_ms, 2);
+  for (const auto& [comparisons, least] : {std::pair(1U, 6U), std::pair(2U, 7U), std::pair(10U, 9U)}) {
+    EXPECT_EQ(least_samples(comparisons), least);
+    EXPECT_TRUE(estimate_difference(std::span(samples).first(least), comparisons).significant);
+    EXPECT_FALSE(estimate_difference(std::span(samples).first(least - 1), comparisons).significant);
+  }
+}
+
 TEST(RealLoad, IsTheTimeOfFortyFramesBetweenTwoReads) {
   std::string calls;
   double now_ms = 0;
@@ -114,6 +126,34 @@ TEST(Trust, HonestTimersAreTrustedEvenOnANoisyMachine) {
     EXPECT_TRUE(report.timers.reasons.empty());
     EXPECT_FALSE(report.ranked_by_ablation);
     EXPECT_EQ(report.hottest, "labels");
+  }
+}
+
+TEST(Trust, SlowFirstFrameOfAShortLoopIsNotALie) {
+  for (const bool after_odd_loop : {false, true}) {
+    SimulatedGpu gpu({{.label = "a", .geometry = 5}, {.label = "b", .geometry = 5}});
+    Subject subject = gpu.subject();
+    int frames_since_read = 0;
+    subject.frame = [&] {
+      for (Pass& pass : gpu.passes) pass.geometry = frames_since_read == 0 ? 10 : 5;
+      ++frames_since_read;
+      gpu.frame();
+      return Status();
+    };
+    subject.read_pixel = [&] {
+      frames_since_read = 0;
+      gpu.finish();
+      return Status();
+    };
+    MeterOptions options = gpu.meter_options();
+    options.frames_per_loop = 2;
+    Meter meter(subject, options);
+    if (after_odd_loop) {
+      ASSERT_TRUE(meter.loop(1, TimingMode::kAlternate));
+    }
+    const TimerCheck timers = check_timers(meter, 1000).value();
+    EXPECT_EQ(timers.verdict, Verdict::kTrusted);
+    EXPECT_NEAR(timers.split_inflation, 0, 0.03);
   }
 }
 
@@ -232,6 +272,67 @@ TEST(Ablation, FindsACostThroughDriftAndCallsNoiseNotSignificant) {
   }
   EXPECT_GE(covered, 17);
   EXPECT_LE(false_alarms, 2);
+}
+
+TEST(Ablation, OfManySwitchesFindsTheOneThatCostsAndSeldomAnother) {
+  int false_alarms = 0;
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    SimulatedGpu gpu({{"base", 10}, {"part", 5}}, 0);
+    gpu.random.seed(seed);
+    gpu.noise = 0.2;
+    const Subject subject = gpu.subject();
+    std::vector<Switch> parts(30, {"nothing", [](bool) {}});
+    parts[17] = subject.stages[1];
+    Meter meter(subject, gpu.meter_options());
+    ASSERT_TRUE(meter.warm_up(500));
+    const std::vector<Ablation> costs = ablate_all(meter, parts, 15'000).value();
+    EXPECT_TRUE(costs.at(17).cost.significant);
+    EXPECT_NEAR(costs.at(17).cost.value_ms, 5, 1.5);
+    const auto significant = [](const Ablation& each) { return each.cost.significant; };
+    false_alarms += std::ranges::count_if(costs, significant) > 1 ? 1 : 0;
+  }
+  EXPECT_LE(false_alarms, 2);
+}
+
+TEST(Diagnosis, NamesNoCauseThatItsHooksCannotTellFromAnother) {
+  struct Case {
+    Pass plant;
+    void (*remove_hooks)(Subject&);
+    std::vector<Bound> causes;
+    const char* advice;
+  };
+  const auto only_scale = [](Subject& subject) { subject.set_density = {}, subject.set_draw_factor = {}; };
+  const std::vector<Case> cases = {
+      {{.overdraw = 9}, only_scale, {Bound::kFill, Bound::kOverdraw}, "fill or overdraw"},
+      {{.fill = 9}, only_scale, {Bound::kFill, Bound::kOverdraw}, "set_density"},
+      {{.overdraw = 9},
+       [](Subject& subject) { subject.set_scale = {}; },
+       {Bound::kOverdraw, Bound::kGeometry},
+       "set_scale"},
+      {{.geometry = 9},
+       [](Subject& subject) { subject.set_draw_factor = {}, subject.counters = {}; },
+       {Bound::kGeometry, Bound::kSubmission},
+       "set_draw_factor"}};
+  for (const Case& each : cases) {
+    SimulatedGpu gpu({each.plant});
+    Subject subject = gpu.subject();
+    each.remove_hooks(subject);
+    Meter meter(subject, gpu.meter_options());
+    const Diagnosis diagnosis = diagnose_frame(meter, 10'000).value();
+    EXPECT_EQ(diagnosis.bound, Bound::kUnclear);
+    EXPECT_EQ(diagnosis.undivided_causes, each.causes);
+    EXPECT_NEAR(diagnosis.undivided_ms, 9, 0.3);
+    EXPECT_NEAR(diagnosis.fill_ms + diagnosis.overdraw_ms + diagnosis.geometry_ms, 0, 0.3);
+    EXPECT_TRUE(diagnosis.advice.contains(each.advice)) << diagnosis.advice;
+  }
+}
+
+TEST(Diagnosis, CountersThatStayTellGeometryFromSubmission) {
+  SimulatedGpu gpu({{.label = "instances", .geometry = 9}});
+  Subject subject = gpu.subject();
+  subject.set_draw_factor = {};
+  Meter meter(subject, gpu.meter_options());
+  EXPECT_EQ(diagnose_frame(meter, 10'000).value().bound, Bound::kGeometry);
 }
 
 TEST(Diagnosis, NamesThePlantedPassAndItsCause) {

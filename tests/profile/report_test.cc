@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/file.h"
@@ -10,13 +11,54 @@
 namespace druse::profile {
 namespace {
 
-Report noisy_report(double slowdown, unsigned seed) {
-  SimulatedGpu gpu({{"a", 2 * slowdown}, {"b", 1 * slowdown}});
+Report noisy_report(std::vector<SimulatedGpu::Pass> passes, unsigned seed) {
+  SimulatedGpu gpu(std::move(passes));
   gpu.random.seed(seed);
   gpu.noise = 0.3;
   gpu.stall_chance = 0.003;
   Meter meter(gpu.subject(), gpu.meter_options());
   return run_profile(meter, {"map.svg", "Card", "pan", 400, 300}, {.diagnose = false}).value();
+}
+
+Report noisy_report(double slowdown, unsigned seed) {
+  return noisy_report({{"a", 2 * slowdown}, {"b", 1 * slowdown}}, seed);
+}
+
+TEST(Baseline, PassThatDoublesFailsThoughTheTotalHardlyMoves) {
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    const std::string baseline = to_json(noisy_report({{"a", 6}, {"b", 0.45}}, seed));
+    const Comparison doubled =
+        compare_with_baseline(noisy_report({{"a", 6}, {"b", 0.9}}, seed + 100), baseline).value();
+    ASSERT_EQ(doubled.regressions.size(), 1U);
+    EXPECT_TRUE(doubled.regressions[0].starts_with("pass \"b\" went from 0.4")) << doubled.regressions[0];
+    EXPECT_EQ(std::ranges::find(doubled.changes, true, &Change::regression)->label, "b");
+  }
+}
+
+TEST(Baseline, NoisyTotalsDoNotExcuseAPass) {
+  Report before = noisy_report({{"a", 20}, {"b", 0.45}}, 0);
+  before.real_load.median.high_ms *= 3;
+  const Comparison comparison =
+      compare_with_baseline(noisy_report({{"a", 20}, {"b", 6.5}}, 1), to_json(before)).value();
+  EXPECT_TRUE(comparison.notes.at(0).contains("not significant"));
+  EXPECT_TRUE(comparison.regressions.at(0).starts_with("pass \"b\""));
+}
+
+TEST(Baseline, CostlyNewPassIsARegression) {
+  Report report = noisy_report({{"a", 2}, {"b", 1}, {"filter", 9}}, 1);
+  report.counters = noisy_report(1, 0).counters;
+  const Comparison comparison = compare_with_baseline(report, to_json(noisy_report(1, 0))).value();
+  EXPECT_TRUE(comparison.notes.at(0).contains("\"filter\" is new"));
+  EXPECT_TRUE(comparison.regressions.at(0).starts_with("the real load went"));
+}
+
+TEST(Baseline, EachPointIsComparedWithItsOwn) {
+  std::vector<Report> points = {noisy_report(1, 0), noisy_report(3, 0)};
+  points[1].setup.workload = "harbour";
+  const std::string baseline = points_to_json(points);
+  EXPECT_EQ(nlohmann::json::parse(baseline).at("workload"), "harbour");
+  EXPECT_TRUE(compare_with_baseline(points[1], baseline).value().regressions.empty());
+  EXPECT_FALSE(compare_with_baseline(noisy_report(2, 1), baseline).value().regressions.empty());
 }
 
 TEST(Baseline, NoiseAlonePassesAndAThirtyPercentSlowdownFails) {
@@ -75,7 +117,7 @@ TEST(Report, TextFromAFileStaysText) {
                      {.selector = std::string(99, 'x') + "end"}};
   EXPECT_EQ(nlohmann::json::parse(to_json(report))["elements"][0]["id"], "\"\x1b[2J\xc2\x9b\uFFFD");
   EXPECT_TRUE(to_text(report).contains("g#\"?[2J?\xff, line 7"));
-  EXPECT_TRUE(to_text(report).contains("…" + std::string(32, 'x') + "end, line 0"));
+  EXPECT_TRUE(to_text(report).contains("…" + std::string(40, 'x') + "end "));
 }
 
 TEST(Report, TraceNestsEachPassInItsFrame) {
@@ -97,7 +139,7 @@ TEST(Report, TraceNestsEachPassInItsFrame) {
       ++passes;
     }
   }
-  EXPECT_EQ(passes, 80);
+  EXPECT_EQ(passes, 480);
 }
 
 }  // namespace

@@ -141,8 +141,8 @@ std::string answer(Probe& probe, std::string_view request);
 struct WeighOptions {
   std::string name = {};      ///< What reports call the subject.
   std::string workload = {};  ///< Which point of it is measured.
-  /// The time to measure for. With 0 it is that of 2,000 frames, but no less than 6 s and no more than 60 s.
-  /// Very slow frames overrun it, since each experiment needs a few.
+  /// The time to measure for. With 0 it is that of about 1,500 frames, from 6 s to about a minute. Very slow
+  /// frames overrun it, since each experiment needs a few.
   double budget_ms = 0;
   bool cost_grid = false;  ///< Also measure Report::cost_grid, for a heat map.
   /// Told often what is being measured, and how much of the time has gone, from 0 to 1.

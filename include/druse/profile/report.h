@@ -108,6 +108,8 @@ struct ProfileOptions {
   /// Experiments shorten their loops to fit. Very slow frames overrun it, since each needs a few rounds.
   double budget_ms = 10'000;
   bool diagnose = true;
+  /// The real load gets this long if its share of the budget is less, so that its loops keep their length.
+  double least_real_load_ms = 0;
 };
 
 /// Warms up, and runs every experiment that the subject allows. Passes are ranked by their timers, or by
@@ -118,7 +120,7 @@ struct ProfileOptions {
 std::string to_text(const Report& report);
 std::string to_json(const Report& report);
 /// Of several points of one subject, told apart by their workloads: the costliest, with all under "points".
-std::string to_json(std::span<const Report> points);
+std::string points_to_json(std::span<const Report> points);
 /// The worst and latest frames in Chrome's trace event format, for Perfetto or about:tracing.
 std::string to_chrome_trace(const Report& report);
 /// Writes a report in any form under a temporary name and renames, so a failure leaves an older one whole.
@@ -143,8 +145,8 @@ struct Comparison {
 };
 
 /// Compares with an earlier to_json(). Any counter that rose is a regression, on any machine. Times are
-/// compared only for the same adapter and size: each pass that both have, and the real load if they have
-/// the same passes or were probed. Fails if nothing at all can be compared.
+/// compared, the real load and each pass, for the same adapter and size, unless the renderer's passes are
+/// others. Fails if nothing at all can be compared.
 [[nodiscard]] Result<Comparison> compare_with_baseline(const Report& report, std::string_view baseline_json);
 /// A regression only if the median real load is over the budget by more than its noise.
 Comparison compare_with_budget(const Report& report, double budget_ms);
