@@ -71,3 +71,25 @@ def one_costly_group(seed: int) -> tuple[str, range]:
     )
     first = text.splitlines().index(f'<g id="group-{costly}">') + 1
     return text, range(first, first + groups[costly].count("\n") + 3)
+
+
+def cards(*, with_shadows: bool) -> str:
+    """Return 200 identical cards. With shadows, a class gives every third the same costly filter."""
+    shadow = (
+        "<style>.raised{filter:url(#shadow)}</style>"
+        '<filter id="shadow" x="-30%" y="-30%" width="160%" height="160%">'
+        '<feTurbulence baseFrequency=".2" numOctaves="4" result="noise"/>'
+        '<feDisplacementMap in="SourceGraphic" in2="noise" scale="6"/>'
+        '<feDropShadow dx="3" dy="3" stdDeviation="4"/></filter>'
+    )
+    return document(
+        shadow if with_shadows else "",
+        *(
+            f'<g id="card{index}" class="card{" raised" if with_shadows and index % 3 == 0 else ""}" '
+            f'transform="translate({4 + 50 * (index % 20)} {4 + 100 * (index // 20)})">'
+            '<rect width="42" height="90" rx="6" fill="#eef" stroke="#446"/>'
+            '<circle cx="21" cy="22" r="12" fill="#c55"/>'
+            '<path d="M6 50h30M6 60h30M6 70h20" stroke="#333" stroke-width="3"/></g>'
+            for index in range(200)
+        ),
+    )

@@ -21,6 +21,7 @@ const std::map<std::string_view, MapContent> kPlants = {
     {"overdraw", {.labels = 600, .label_size = 0.6}},
     {"fill", {.terrain_octaves = 400}},
     {"draw-calls", {.roads = 5'000, .roads_per_draw_call = 1}},
+    {"3000-draws", {.roads = 3'000, .roads_per_draw_call = 1}},
 };
 
 /// All that the profiler is told of the program.
@@ -73,7 +74,7 @@ int main(int argc, char** argv) {
   const bool json = argc == 3 && std::string_view(argv[2]) == "--json";
   const auto plant = argc == 2 || json ? kPlants.find(argv[1]) : kPlants.end();
   if (plant == kPlants.end()) {
-    std::fputs("usage: profile_map none|overdraw|fill|draw-calls [--json]\n", stderr);
+    std::fputs("usage: profile_map none|overdraw|fill|draw-calls|3000-draws [--json]\n", stderr);
     return 2;
   }
   const auto report = profile_map(plant->second);
