@@ -31,7 +31,7 @@ std::string text_of(const Report& report) { return profile::to_text(report); }
 std::string json_of(const Report& report) { return profile::to_json(report); }
 
 std::string json_of_points(const val& reports) {
-  return profile::to_json(emscripten::vecFromJSArray<Report>(reports));
+  return profile::points_to_json(emscripten::vecFromJSArray<Report>(reports));
 }
 
 val to_js(const Comparison& comparison) {

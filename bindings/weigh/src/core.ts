@@ -40,6 +40,8 @@ interface WeighCore {
   weigh(host: WeighHost): Outcome<NativeReport>;
   emptyReport(workload: string): NativeReport;
   jsonOfPoints(reports: readonly NativeReport[]): string;
+  /** The picture and the baseline may be empty. */
+  htmlOfPoints(points: readonly { report: NativeReport; picturePng: Uint8Array }[], baselineJson: string): string;
 }
 
 export type Core = WeighCore;

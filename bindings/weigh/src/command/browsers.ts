@@ -1,0 +1,94 @@
+// Starts headless browsers in throwaway profiles, and ends them.
+
+import { setTimeout } from "node:timers/promises";
+import type { Browser, Page } from "playwright-core";
+
+import type { Arguments } from "./arguments.js";
+import { reasonOf } from "./console.js";
+import { SERVER_DOMAIN } from "./file_server.js";
+import { findBrowser } from "./find_browser.js";
+
+/** Playwright's own flags already turn off updates, sync and other background networking. */
+const COMMON_FLAGS = [
+  `--host-resolver-rules=MAP *.${SERVER_DOMAIN} 127.0.0.1`,
+  "--disable-domain-reliability",
+  // Timestamps that are not rounded, an adapter's full name, and WebGL's timer queries.
+  "--enable-webgpu-developer-features",
+  "--enable-webgl-developer-extensions",
+];
+/** The second keeps Chromium from calling Google at its start. It is Playwright's, whose list this replaces. */
+const VULKAN = "--enable-features=Vulkan,SkipListAccountsWithoutGaiaCookies";
+const SOFTWARE_FLAGS = [
+  VULKAN,
+  "--enable-unsafe-webgpu",
+  "--use-vulkan=swiftshader",
+  "--use-angle=swiftshader",
+  "--use-webgpu-adapter=swiftshader",
+  // A loop of frames may take longer than the GPU process is allowed.
+  "--disable-gpu-watchdog",
+];
+/** Headless Chromium draws in software unless told otherwise. On Linux only Vulkan needs no display. */
+const GPU_FLAGS = ["--enable-gpu", ...(process.platform === "linux" ? [VULKAN, "--use-angle=vulkan"] : [])];
+/** These expose drivers and features that the browser does not trust with the web. */
+const UNSAFE_FLAGS = ["--enable-unsafe-webgpu", "--ignore-gpu-blocklist"];
+
+const CLOSE_TIMEOUT_MS = 3000;
+
+/** Chromium does not start as root with its sandbox on. */
+export const HAS_SANDBOX = process.getuid?.() !== 0;
+
+function launchFailure(executable: string, cause: unknown): Error {
+  const log = reasonOf(cause);
+  const lastWords = [...log.matchAll(/\[err\] (.+)/g)].at(-1)?.[1] ?? log.split("\n", 1).join("");
+  const reason = /sandboxing failed|No usable sandbox/.test(log)
+    ? "this system does not let it set up its sandbox (allow user namespaces, or install its setuid helper)"
+    : `${lastWords} (name Chromium, Chrome or Brave with --browser)`;
+  return new Error(`${executable} did not start: ${reason}`, { cause });
+}
+
+export class Browsers {
+  /** The page is kept from drivers that the browser blocks. */
+  readonly guarded: boolean;
+  readonly #options: Arguments;
+  readonly #executable: string;
+  readonly #launches: Promise<Browser>[] = [];
+
+  constructor(options: Arguments, isRemote: boolean) {
+    this.guarded = isRemote && !options.software && !options["unsafe-gpu"];
+    this.#options = options;
+    this.#executable = findBrowser(options.browser);
+  }
+
+  /** Each has a browser of its own: an emulated ratio does not reach ResizeObserver's devicePixelContentBoxSize. */
+  async newPage(pixelRatio: number): Promise<Page> {
+    const launch = this.#launch(pixelRatio);
+    this.#launches.push(launch);
+    const browser = await launch;
+    return browser.newPage({ viewport: this.#options.viewport, deviceScaleFactor: pixelRatio, acceptDownloads: false });
+  }
+
+  /** Playwright kills what is left, and removes its profile, when the process exits. */
+  async close(): Promise<void> {
+    const closings = this.#launches.map(async (launch) => (await launch).close());
+    await Promise.race([Promise.allSettled(closings), setTimeout(CLOSE_TIMEOUT_MS)]);
+  }
+
+  async #launch(pixelRatio: number): Promise<Browser> {
+    // It takes longer to load than a wrong flag takes to refuse.
+    const { chromium } = await import("playwright-core");
+    const drivers = this.#options.software ? SOFTWARE_FLAGS : [...GPU_FLAGS, ...(this.guarded ? [] : UNSAFE_FLAGS)];
+    try {
+      return await chromium.launch({
+        executablePath: this.#executable,
+        args: [...COMMON_FLAGS, ...drivers, `--force-device-scale-factor=${String(pixelRatio)}`],
+        ignoreDefaultArgs: this.guarded ? ["--enable-unsafe-swiftshader"] : [],
+        chromiumSandbox: HAS_SANDBOX,
+        handleSIGINT: false,
+        handleSIGTERM: false,
+        handleSIGHUP: false,
+      });
+    } catch (error) {
+      throw launchFailure(this.#executable, error);
+    }
+  }
+}
