@@ -43,19 +43,24 @@ function(druse_use_shaders target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${DRUSE_GENERATED_DIR}>)
 endfunction()
 
-# Embeds each .wgsl file under the current folder as it is, for the examples. With the prefix `tilted_map`,
+# Embeds each file under the current folder that matches one of the patterns, as it is. With the prefix `tilted_map`,
 # #include "tilted_map/tower.wgsl.h" defines `druse::wgsl::kTower`, a std::string_view.
-function(druse_embed_shaders target prefix)
-  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.wgsl)
-  foreach(shader IN LISTS shaders)
-    set(header ${PROJECT_BINARY_DIR}/embedded/${prefix}/${shader}.h)
+function(druse_embed target prefix)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  foreach(file IN LISTS files)
+    set(header ${PROJECT_BINARY_DIR}/embedded/${prefix}/${file}.h)
     add_custom_command(
       OUTPUT ${header}
-      COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/${shader} -DOUTPUT=${header}
+      COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/${file} -DOUTPUT=${header}
               -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-      DEPENDS ${shader} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+      DEPENDS ${file} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
       VERBATIM)
     target_sources(${target} PRIVATE ${header})
   endforeach()
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+endfunction()
+
+# For programs whose shaders import nothing, as the examples' do.
+function(druse_embed_shaders target prefix)
+  druse_embed(${target} ${prefix} *.wgsl)
 endfunction()

@@ -82,7 +82,8 @@ ExitStatus ProfileCommand::run(const CommonOptions& common) {
   } else {
     print(profile::to_text(inspection->report));
   }
-  return outputs_.finish(inspection->report, [&](const auto& /*baseline*/) { return to_html(*inspection); });
+  return outputs_.finish(inspection->report,
+                         [&](const auto& baseline) { return to_html(*inspection, baseline); });
 }
 
 }  // namespace

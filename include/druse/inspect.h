@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -75,7 +76,8 @@ struct Inspection {
 /// The same on the CPU back end.
 [[nodiscard]] Result<HeatMap> count_heat_map(Scene& scene, const InspectOptions& options);
 
-/// One page that needs no other file.
-[[nodiscard]] Result<std::string> to_html(const Inspection& inspection);
+/// One page that needs no other file. It shows the difference from a baseline, if given one's comparison.
+[[nodiscard]] Result<std::string> to_html(const Inspection& inspection,
+                                          const std::optional<profile::Comparison>& baseline = {});
 
 }  // namespace druse

@@ -1,4 +1,5 @@
 import base64
+import hashlib
 import io
 import json
 from html.parser import HTMLParser
@@ -60,14 +61,17 @@ def test_page_needs_no_other_file_and_keeps_ids_as_text(druse, svg):
             name
         )
 
-    sources = [attributes["src"] for _, attributes in page.tags if "src" in attributes]
-    picture, cost, overdraw = (
-        Image.open(io.BytesIO(base64.b64decode(source.removeprefix("data:image/png;base64,"), validate=True)))
-        for source in sources
-    )
-    assert (picture.size, cost.size, overdraw.size) == ((40, 20), (3, 2), (3, 2))
-    assert picture.convert("RGBA").getpixel((20, 10)) == (255, 0, 0, 255)
-    assert overdraw.convert("L").getpixel((0, 0)) > overdraw.convert("L").getpixel((2, 1))
+    [source] = [attributes["src"] for _, attributes in page.tags if "src" in attributes]
+    png = base64.b64decode(source.removeprefix("data:image/png;base64,"), validate=True)
+    picture = Image.open(io.BytesIO(png))
+    assert (picture.size, picture.convert("RGBA").getpixel((20, 10))) == ((40, 20), (255, 0, 0, 255))
+    heat = {found["data-unit"]: found["data-values"].split() for tag, found in page.tags if tag == "svg"}
+    assert heat.keys() == {"µs", "layers", "draws shaded", "hidden", "edges"}
+    assert heat["layers"] == ["0.5", "0.5", "0", "0", "0", "0"]
+
+    script = Path("out.html").read_text().partition("<script>")[2].partition("</script>")[0]
+    [policy] = [attributes["content"] for _, attributes in page.tags if "http-equiv" in attributes]
+    assert f"script-src 'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'" in policy
 
 
 def test_baseline_and_budget_set_the_exit_status(druse, svg):

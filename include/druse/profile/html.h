@@ -12,13 +12,14 @@ namespace druse::profile {
 
 /// One figure for each cell of a grid, to lay over the picture.
 struct HeatLayer {
-  std::string name;  ///< Such as "Cost".
+  std::string name;  ///< Such as "Cost". A layer with none is not drawn, and only read out under the pointer.
   std::string unit;
   std::uint32_t columns = 0;
   std::uint32_t rows = 0;
   double cell_width = 0;  ///< As a share of the picture's. The last cells may reach beyond it.
   double cell_height = 0;
   std::vector<double> values = {};  ///< Row by row from the top.
+  std::string meaning = {};         ///< A caption for its scale.
 };
 
 /// A report with what only a page can show of it.
