@@ -13,6 +13,18 @@ using scene::Role;
 /// The changes that can reach all that lies in a node.
 constexpr unsigned kInheritedChanges = Change::kFilter | Change::kSeamless;
 
+namespace {
+
+/// Whether the node exists, and is not a clip or mask that scene::set_attached() has taken from its owner.
+bool is_in_scene(const scene::Store& store, Node node) {
+  const scene::Links* links = store.links(node);
+  if (links == nullptr) return false;
+  if (links->role == Role::kClip) return store.attachments(links->parent)->clip == node;
+  return links->role != Role::kMask || store.attachments(links->parent)->mask == node;
+}
+
+}  // namespace
+
 const Changes& DisplayList::update() {
   assert(can_update());
   changes_.removed.clear();
@@ -63,7 +75,7 @@ void DisplayList::restructure(Cursor begin, Cursor end) {
     const Item* item = (kinds & (Change::kRemoved | kInheritedChanges)) != 0 ? items_.find(node) : nullptr;
     if (item == nullptr) continue;
     // Gaining or losing a surface, or seamlessness, changes the whole subtree, so it is built again.
-    if (store_->links(node) == nullptr || offscreens_[item->filter].surface_count != surfaces_wanted(*item) ||
+    if (!is_in_scene(*store_, node) || offscreens_[item->filter].surface_count != surfaces_wanted(*item) ||
         item->is_seamless != wants_seamless(*item))
       remove(node);
   }
@@ -117,8 +129,8 @@ void DisplayList::release(Item& item) {
 }
 
 void DisplayList::insert(Node node) {
+  if (!is_in_scene(*store_, node) || items_.find(node) != nullptr) return;
   const scene::Links* links = store_->links(node);
-  if (links == nullptr || items_.find(node) != nullptr) return;
   const Item* parent = items_.find(links->parent);
   if (links->parent && parent == nullptr) return;
   if (links->role == Role::kFilterSource && parent->filter == kOnTarget) return;

@@ -1,5 +1,6 @@
 #include "scene/revision.h"
 
+#include <cassert>
 #include <utility>
 
 #include "scene/registry.h"
@@ -100,6 +101,15 @@ void remove_effects(Scene& scene, Node node) {
   }
   if (!held.filter_sources.empty()) get(scene.store().registry().attachments, node).filter_sources.clear();
   std::ignore = scene.set_filter(node, nullptr);
+}
+
+void set_attached(Scene& scene, Node clip_or_mask, bool attached) {
+  Store& store = scene.store();
+  const Links& links = *store.links(clip_or_mask);
+  assert(links.role == Role::kClip || links.role == Role::kMask);
+  Attachments& owner = get(store.registry().attachments, links.parent);
+  (links.role == Role::kClip ? owner.clip : owner.mask) = attached ? clip_or_mask : Node{};
+  store.changes().record(clip_or_mask, attached ? Change::kInserted : Change::kRemoved);
 }
 
 const Path* path_of(const Scene& scene, Geometry geometry) {

@@ -15,6 +15,9 @@ bool revise(Scene& scene, Node old, Node fresh, const std::function<void(Node ol
 void place_before(Scene& scene, Node fresh, Node before);
 /// Takes away a node's filter, clip and mask.
 void remove_effects(Scene& scene, Node node);
+/// Takes a clip or a mask from its owner without destroying it, or gives it back. It must be given back
+/// before the owner is removed or gets another.
+void set_attached(Scene& scene, Node clip_or_mask, bool attached);
 
 /// Null once the geometry is gone.
 const Path* path_of(const Scene& scene, Geometry geometry);
