@@ -146,6 +146,9 @@ class Document {
   /// It writes under a temporary name and renames, so a failure leaves an existing file whole.
   [[nodiscard]] Status save(const std::filesystem::path& file) const;
 
+  /// For Druse's own layers.
+  svg::Editor& editor() const { return *editor_; }
+
  private:
   explicit Document(std::shared_ptr<svg::Editor> editor);
 

@@ -20,6 +20,7 @@ void clip_to_element(const Context& context, const Element& element, Node node, 
     transform = transform * box_transform(object_bounds(context, subject).value_or(Rect{}));
   }
   const Node clip = scene.add_clip(node);
+  context.converter.placements().define({clip, &element});
   if (!transform.inverse()) return;  // An empty clip hides everything.
 
   // The clipPath's own clip is not subject to its transform.
@@ -44,8 +45,9 @@ void apply_clip_path(const Context& context, Node node, Node subject) {
   if (!value.shape) return clip_to_rect(scene, node, box);
   Path outline = value.shape->outline(box);
   context.converter.report().spend(Limit::kSegments, context.element, outline.size());
-  std::ignore = scene.set_fill(scene.add_shape(scene.add_clip(node), std::move(outline)),
-                               Fill{.rule = value.shape->rule});
+  const Node clip = scene.add_clip(node);
+  context.converter.placements().define({clip});
+  std::ignore = scene.set_fill(scene.add_shape(clip, std::move(outline)), Fill{.rule = value.shape->rule});
 }
 
 }  // namespace druse::svg

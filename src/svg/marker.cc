@@ -109,6 +109,7 @@ void place_marker(const Context& shape, const Url& url, std::span<const Vertex> 
     const Transform placed =
         Transform::translate(vertex.point.x, vertex.point.y) * Transform::rotate(degrees);
     Node node = scene.add_group(shape.parent);
+    shape.converter.placements().define({node, element});
     std::ignore = scene.set_transform(node, is_non_scaling ? placed : placed * content);
     if (is_non_scaling) {
       // No other node has a marker as its origin, which is how rescale_non_scaling_markers() finds this one.

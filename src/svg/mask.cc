@@ -52,6 +52,7 @@ void mask_by_element(const Context& context, const ImageLayer& layer, Node node,
       region_in_box || content_in_box ? object_bounds(context, subject).value_or(Rect{}) : Rect{0, 0, 1, 1};
   const Rect region = mask_region(mask, units);
   const Node group = scene.add_mask(node, mask_mode(layer.mode, mask.style));
+  context.converter.placements().define({group, element});
   if (region.empty() || box.empty()) return;  // An empty mask hides everything.
 
   const Node clipped = scene.add_group(group);
@@ -127,7 +128,9 @@ void apply_mask(const Context& context, Node node, Node subject) {
   if (context.converter.report().failed()) return;
   const Rect painted = scene.painted_bounds(subject).value_or(stroked).united(stroked);
   const MaskedElement masked = {context, subject, painted.inflated(painted.width / 8, painted.height / 8)};
-  masked.draw_layers(0, scene.add_mask(node, MaskMode::kAlpha));
+  const Node mask = scene.add_mask(node, MaskMode::kAlpha);
+  context.converter.placements().define({mask});
+  masked.draw_layers(0, mask);
 }
 
 }  // namespace druse::svg

@@ -22,6 +22,7 @@ Node pattern_content(Context holder, const Transform& transform, Size cell) {
   ++contents.made_count;
   Scene& scene = holder.scene();
   node = scene.add_pattern();
+  holder.converter.placements().define({node, &holder.element});
   // It lies outside the tree, and so inherits nothing from the root.
   std::ignore = scene.set_seamless(node, holder.converter.options().seamless);
   const Node content = scene.add_group(node);

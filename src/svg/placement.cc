@@ -1,6 +1,7 @@
 #include "svg/placement.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "scene/components.h"
 #include "svg/dom/dom.h"
@@ -62,7 +63,25 @@ void Placements::add(const Origin& origin) {
   if (has_site(origin)) of(Site{origin.element, origin.use}).node = origin.node;
 }
 
+const Definition* Placements::definition(Node node) const {
+  const std::uint32_t index = scene::index_of(node);
+  return node && index < definitions_.size() && definitions_[index].node == node ? &definitions_[index]
+                                                                                 : nullptr;
+}
+
+void Placements::define(Definition definition) {
+  if (!definition.node) return;
+  const std::size_t index = scene::index_of(definition.node);
+  if (index >= definitions_.size()) definitions_.resize(index + 1);
+  definitions_[index] = std::move(definition);
+}
+
 void Placements::replace(Node old, Node fresh) {
+  if (const Definition* defined = definition(fresh)) {
+    define({old, defined->element, defined->written});
+  } else if (definition(old) != nullptr) {
+    definitions_[scene::index_of(old)] = {};
+  }
   const Origin* const known = origin(fresh);
   if (known == nullptr) {
     if (origin(old) != nullptr) by_node_[scene::index_of(old)] = {};

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -34,6 +36,13 @@ struct Origin {
   const Element* use = nullptr;  ///< The one whose tracked copy it is in, if any.
 };
 
+/// What defines a node's filter, or the clip, mask, pattern or marker that the node is.
+struct Definition {
+  Node node;
+  const Element* element = nullptr;                      ///< Null where CSS alone defines it.
+  std::shared_ptr<const std::string> written = nullptr;  ///< The value of `filter`, where that made it.
+};
+
 /// What an element of the document became at one site: all that it takes to convert it again.
 struct Placement {
   Node node;
@@ -56,8 +65,11 @@ class Placements {
   const Placement& of(Site site) const;
   /// Null for a node that was not made from an element.
   const Origin* origin(Node node) const;
+  /// Null for what no property asked for, such as a viewport's clip. A filter's may outlast the filter.
+  const Definition* definition(Node node) const;
 
   void add(const Origin& origin);
+  void define(Definition definition);
   /// `old` takes over all that `fresh` stood for.
   void replace(Node old, Node fresh);
   /// Drops an element's placement, and its copy's.
@@ -78,6 +90,7 @@ class Placements {
   std::unordered_map<const Element*, Copy> copies_;
   std::vector<Placement> by_element_;
   std::vector<Origin> by_node_;  ///< By the node's index, so a later node of that index overwrites an entry.
+  std::vector<Definition> definitions_;  ///< Likewise.
 };
 
 }  // namespace druse::svg

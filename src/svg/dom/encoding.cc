@@ -1,5 +1,6 @@
 #include "svg/dom/encoding.h"
 
+#include <libxml/encoding.h>
 #include <libxml/parser.h>
 
 #include <algorithm>
@@ -74,6 +75,33 @@ const char* decoder_for_declaration(std::string_view bytes) {
     }
   }
   return nullptr;
+}
+
+std::string decode_xml(std::string_view bytes) {
+  constexpr int kSignatureBytes = 4;
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  const auto* data = reinterpret_cast<const xmlChar*>(bytes.data());
+  const char* decoder = decoder_for_declaration(bytes);
+  const std::string label = decoder != nullptr ? decoder : declared_encoding(bytes);
+  // UTF-8 needs no handler, and gets none.
+  xmlCharEncodingHandler* handler = nullptr;
+  if (!label.empty()) {
+    xmlOpenCharEncodingHandler(label.c_str(), 0, &handler);
+  } else if (bytes.size() >= kSignatureBytes) {
+    xmlLookupCharEncodingHandler(xmlDetectCharEncoding(data, kSignatureBytes), &handler);
+  }
+  using Buffer = std::unique_ptr<xmlBuffer, decltype(&xmlBufferFree)>;
+  const Buffer encoded(xmlBufferCreate(), xmlBufferFree);
+  const Buffer decoded(xmlBufferCreate(), xmlBufferFree);
+  if (handler != nullptr) {
+    xmlBufferAdd(encoded.get(), data, static_cast<int>(bytes.size()));
+    // A call stops when the output is full.
+    while (xmlCharEncInFunc(handler, decoded.get(), encoded.get()) > 0) continue;
+    xmlCharEncCloseFunc(handler);
+    bytes = {reinterpret_cast<const char*>(xmlBufferContent(decoded.get())),
+             static_cast<std::size_t>(xmlBufferLength(decoded.get()))};
+  }
+  return std::string(bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
 }
 
 }  // namespace druse::svg

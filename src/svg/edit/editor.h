@@ -12,6 +12,12 @@
 
 namespace druse::svg {
 
+/// The file that a document was loaded from, for quoting its lines.
+struct LoadedFile {
+  std::string bytes;              ///< As they were given, so perhaps compressed, and in any encoding.
+  std::uint64_t last_serial = 0;  ///< Elements with a higher one came from edits.
+};
+
 /// A loaded document. It changes the tree, and tells its Updater how far each change reaches.
 /// Changes show in the scene at the next refresh().
 class Editor {
@@ -30,6 +36,7 @@ class Editor {
 
   Updater& updater() { return updater_; }
   Converter& converter() { return updater_.converter(); }
+  LoadedFile& loaded_file() { return loaded_file_; }
   /// The tree, with all that typed setters have done.
   Dom& dom();
   /// Grows with every change but an override.
@@ -84,6 +91,7 @@ class Editor {
   css::TreeIndex& tree_index() { return updater_.file().styler->cascade().tree_index(); }
 
   Updater updater_;
+  LoadedFile loaded_file_;
   std::vector<Unwritten> unwritten_;
   const Element* first_unwritten_ = nullptr;
   std::uint64_t revision_ = 0;

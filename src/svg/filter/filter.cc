@@ -49,7 +49,8 @@ struct Chain {
   Node node;
   Filter filter = {.follows_resvg = true};
   std::uint32_t source_count = 0;
-  std::optional<Rect> ink = {};  ///< Of the node's content, once a function has needed it.
+  std::optional<Rect> ink = {};      ///< Of the node's content, once a function has needed it.
+  const Element* element = nullptr;  ///< The `filter` element, if it is all of the list.
 
   fe::Input output() const {
     return filter.primitives.empty()
@@ -242,6 +243,7 @@ std::string_view add_element(Chain& chain, std::string_view url, bool in_list) {
   const Reference reference(subject, *element);
   if (!reference) return {};
   const Templates templates(subject, *element);
+  if (!in_list) chain.element = element;
 
   const Units units = templates.units(AttributeId::kFilterUnits).value_or(Units::kObjectBoundingBox);
   const Units primitive_units =
@@ -297,6 +299,7 @@ void apply_filter(const Context& context, Node node) {
   if (chain.filter.primitives.empty() && !ink_bounds(context, node, {}).empty()) {
     context.not_drawn(formatted("<{}>", context.element.local_name()), problem);
   }
+  context.converter.placements().define({node, chain.element, style.filter});
   std::ignore = scene.set_filter(node, std::make_shared<const Filter>(std::move(chain.filter)));
 }
 

@@ -109,6 +109,7 @@ void TextPainter::paint_shadow(const Span& span, std::span<const PlacedCluster> 
   }
   if (filter.primitives.empty()) return;
   filter.region = stroke_bounds(context, group).value_or(Rect{}).inflated(3 * deviation, 3 * deviation);
+  context.converter.placements().define({group});
   std::ignore = scene.set_filter(group, std::make_shared<const Filter>(std::move(filter)));
 }
 
