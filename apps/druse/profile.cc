@@ -41,7 +41,7 @@ std::vector<Flag> ProfileCommand::flags() {
       {"--seconds",
        "S",
        &seconds_,
-       "How long to measure; by default 600 frames, within 4 to 60 s",
+       "How long to measure; by default 600 to 850 frames, within 4 to 60 s",
        {{0.001, 1e6}}},
   }));
 }

@@ -24,10 +24,10 @@ struct InspectOptions {
   std::uint32_t width_px = 0;
   std::uint32_t height_px = 0;
   WorkloadKind workload = WorkloadKind::kRedraw;
-  /// The time to measure for. With 0 it is that of 600 frames, but no less than 4 s and no more than 60 s.
+  /// The time to measure for. With 0 it is that of 600 frames, or 850 with shared causes, within 4 to 60 s.
   /// Very slow frames overrun it, since each experiment needs a few.
   double budget_ms = 0;
-  bool find_elements = true;
+  bool find_elements = true;  ///< And shared causes.
   /// Told often what is being measured, and how much of the time has gone, from 0 to 1.
   std::function<void(std::string_view activity, double share_done)> progress = {};
   /// For the timed frames and the picture. For the slug back end, the heat map's counts are the tile one's.

@@ -4,43 +4,22 @@
 #include <utility>
 
 #include "base/try.h"
+#include "inspect/advice.h"
 #include "inspect/element_costs.h"
 #include "inspect/heat_map.h"
 #include "inspect/player.h"
+#include "inspect/shared_costs.h"
 
 namespace druse {
 namespace inspect {
 namespace {
 
-constexpr double kBudgetFrames = 600;
+/// The default budget is the time of these frames, within the two bounds. Any budget is divided as they are.
+constexpr double kWholeFrames = 300;
+constexpr double kElementFrames = 300;
+constexpr double kCauseFrames = 250;
 constexpr double kLeastBudgetMs = 4'000;
 constexpr double kMostBudgetMs = 60'000;
-/// The rest of the time goes to the frame as a whole.
-constexpr double kElementsShare = 0.5;
-
-/// The remedies that the author of an SVG has.
-const char* advice_for(profile::Bound bound) {
-  switch (bound) {
-    case profile::Bound::kFill:
-      return "Each pixel is costly to shade. Draw it smaller, tighten filter regions, use fewer filter "
-             "primitives, or replace a filter that never changes with an image.";
-    case profile::Bound::kOverdraw:
-      return "The same pixels are shaded many times. Drop or merge translucent shapes that overlap. An "
-             "opaque "
-             "shape hides what is under it at no cost, unless it is in a translucent, masked or filtered "
-             "group.";
-    case profile::Bound::kGeometry:
-      return "The time goes into outlines. Simplify paths, drop shapes too small to see at this size, and "
-             "use "
-             "fewer dashes and strokes.";
-    case profile::Bound::kSubmission:
-      return "The time goes into issuing the frame, not drawing it. Draw only when something changes, move "
-             "groups "
-             "and not their children, and nest fewer filters and patterns.";
-    case profile::Bound::kUnclear: return "No single cause leads. Start with the costliest element.";
-  }
-  std::unreachable();
-}
 
 std::vector<Part> parts_in_sight(const Scene& scene, const InspectOptions& options) {
   return visible_parts(scene, options.view.transform,
@@ -52,14 +31,35 @@ Renderer create_renderer(const Device* device, const RendererOptions& options) {
   return device != nullptr ? Renderer(*device, options) : Renderer(options);
 }
 
+/// The elements get what time the causes leave.
+Status find_costs(profile::Meter& meter, Document& document, std::span<const Part> parts,
+                  std::vector<Cause> causes, double budget_ms, profile::Report& report) {
+  const SourceText source(document);
+  const double start_ms = meter.now_ms();
+  const double causes_ms = causes.empty() ? 0 : budget_ms * kCauseFrames / (kCauseFrames + kElementFrames);
+  auto shared = find_shared_costs(meter, document.scene(), std::move(causes), source, causes_ms);
+  DRUSE_TRY(shared);
+  report.shared = std::move(*shared);
+  const double elements_ms = budget_ms - std::min(meter.now_ms() - start_ms, causes_ms);
+  Result<ElementCosts> costs = find_costly_elements(meter, document, parts, source, elements_ms);
+  DRUSE_TRY(costs);
+  report.elements = std::move(costs->elements);
+  report.spread_evenly = costs->spread_evenly;
+  return {};
+}
+
 Result<profile::Report> measure(const Device* device, Document& document, std::span<const Part> parts,
                                 double layers_per_pixel, const InspectOptions& options) {
   Player player(create_renderer(device, options.renderer), document.scene(), options);
   const Result<double> frame_ms = player.start();
   DRUSE_TRY(frame_ms);
+  const bool draws = options.workload != WorkloadKind::kIdle;
+  std::vector<Cause> causes =
+      options.find_elements && draws ? list_causes(document, parts) : std::vector<Cause>();
+  const double frames = kWholeFrames + kElementFrames + (causes.empty() ? 0 : kCauseFrames);
   const double budget_ms = options.budget_ms > 0
                                ? options.budget_ms
-                               : std::clamp(kBudgetFrames * *frame_ms, kLeastBudgetMs, kMostBudgetMs);
+                               : std::clamp(frames * *frame_ms, kLeastBudgetMs, kMostBudgetMs);
   const double start_ms = profile::steady_clock_ms();
   const auto spent_ms = [&] { return profile::steady_clock_ms() - start_ms; };
 
@@ -69,31 +69,26 @@ Result<profile::Report> measure(const Device* device, Document& document, std::s
                          if (options.progress)
                            options.progress(activity, std::min(spent_ms() / budget_ms, 1.0));
                        }});
-  const double elements_ms = options.find_elements ? kElementsShare * budget_ms : 0;
-  const bool draws = options.workload != WorkloadKind::kIdle;
-  Result<profile::Report> report =
-      profile::run_profile(meter,
-                           {.name = options.name,
-                            .adapter = player.renderer().adapter_name(),
-                            .workload = std::string(to_string(options.workload)),
-                            .width_px = options.width_px,
-                            .height_px = options.height_px},
-                           {.budget_ms = budget_ms - elements_ms, .diagnose = draws});
+  const double whole_ms = options.find_elements ? budget_ms * kWholeFrames / frames : budget_ms;
+  Result<profile::Report> report = profile::run_profile(meter,
+                                                        {.name = options.name,
+                                                         .adapter = player.renderer().adapter_name(),
+                                                         .workload = std::string(to_string(options.workload)),
+                                                         .width_px = options.width_px,
+                                                         .height_px = options.height_px},
+                                                        {.budget_ms = whole_ms, .diagnose = draws});
   DRUSE_TRY(report);
   if (!draws) {
     report->diagnosis.advice = "An idle frame draws nothing.";
     return report;
   }
-  report->diagnosis.advice = advice_for(report->diagnosis.bound);
+  if (options.find_elements)
+    DRUSE_TRY(find_costs(meter, document, parts, std::move(causes), budget_ms - whole_ms, *report));
+  advise(*report);
   if (player.had_incomplete_frames()) {
     report->notes.emplace_back(
         "some frames outgrew their working memory, and were timed without being drawn");
   }
-
-  if (!options.find_elements) return report;
-  auto elements = find_costly_elements(meter, document, parts, elements_ms);
-  DRUSE_TRY(elements);
-  report->elements = std::move(*elements);
   return report;
 }
 

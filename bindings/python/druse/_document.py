@@ -132,7 +132,7 @@ class Document:
         """Find what makes frames slow, down to the costliest elements unless `elements` is false.
 
         With no size the picture fits a square of 1600 px. `workload` is what changes in each frame. `seconds`
-        is how long to measure: by default 600 frames, within 4 to 60 s. Very slow frames overrun it.
+        is how long to measure: by default 600 to 850 frames, within 4 to 60 s. Very slow frames overrun it.
         With no `renderer` it measures a real GPU if there is one, and else the CPU.
         """
         deadline = deadline_of(timeout)
