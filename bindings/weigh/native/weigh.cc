@@ -34,6 +34,18 @@ std::string json_of_points(const val& reports) {
   return profile::points_to_json(emscripten::vecFromJSArray<Report>(reports));
 }
 
+std::string html_of_points(const val& points, const std::string& baseline) {
+  std::vector<profile::HtmlSection> sections;
+  for (const val& point : emscripten::vecFromJSArray<val>(points)) {
+    profile::HtmlSection& section = sections.emplace_back(point["report"].as<Report>());
+    section.picture_png = emscripten::convertJSArrayToNumberVector<std::uint8_t>(point["picturePng"]);
+    if (baseline.empty()) continue;
+    if (Result<Comparison> comparison = profile::compare_with_baseline(section.report, baseline))
+      section.baseline = std::move(*comparison);
+  }
+  return profile::to_html(sections);
+}
+
 val to_js(const Comparison& comparison) {
   val object = val::object();
   object.set("regressions", val::array(comparison.regressions));
@@ -59,6 +71,7 @@ EMSCRIPTEN_BINDINGS(weigh) {
   emscripten::function("weigh", &weigh);
   emscripten::function("emptyReport", &empty_report);
   emscripten::function("jsonOfPoints", &json_of_points);
+  emscripten::function("htmlOfPoints", &html_of_points);
 }
 
 }  // namespace
