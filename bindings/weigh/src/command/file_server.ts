@@ -39,7 +39,7 @@ export class FileServer {
 
   /** Returns the page's URL. The server lasts as long as the process. */
   async start(): Promise<string> {
-    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    await once(this.#server.listen(0, "127.0.0.1").unref(), "listening");
     const { port } = this.#server.address() as AddressInfo;
     this.#host = `${randomBytes(16).toString("hex")}.${SERVER_DOMAIN}:${String(port)}`;
     return `http://${this.#host}/${relative(this.#root, this.#page).split(sep).map(encodeURIComponent).join("/")}`;
