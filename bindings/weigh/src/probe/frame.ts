@@ -16,7 +16,7 @@ export const UNCHANGED: Trial = {
 
 export interface Description {
   label: string;
-  source?: SourceLines | Promise<SourceLines | undefined> | undefined;
+  source?: SourceLines | undefined;
 }
 
 /** All the draws or dispatches of one shader in one pass. */

@@ -21,11 +21,6 @@ export interface LayoutPass {
   readonly describe: (() => Description) | undefined;
 }
 
-async function described(describe: (() => Description) | undefined) {
-  const { label = "", source } = describe?.() ?? {};
-  return { label, source: await source };
-}
-
 export class Layout {
   readonly passes: LayoutPass[] = [];
 
@@ -53,17 +48,12 @@ export class Layout {
     return best;
   }
 
-  async describe(): Promise<Pick<Survey, "passes" | "elements">> {
-    const elements = this.passes.flatMap((pass) =>
-      [...pass.elements.values()].map(async ({ describe, draws }) => ({
-        ...(await described(describe)),
-        pass: pass.index,
-        draws,
-      })),
-    );
+  describe(): Pick<Survey, "passes" | "elements"> {
     return {
-      passes: await Promise.all(this.passes.map((pass) => described(pass.describe))),
-      elements: await Promise.all(elements),
+      passes: this.passes.map((pass) => ({ label: "", ...pass.describe?.() })),
+      elements: this.passes.flatMap(({ index, elements }) =>
+        [...elements.values()].map(({ describe, draws }) => ({ label: "", ...describe?.(), pass: index, draws })),
+      ),
     };
   }
 

@@ -15,14 +15,10 @@ export interface CallSite {
 const LINES_AROUND = 4;
 const LINE_LENGTH = 160;
 const STACK_DEPTH = 48;
-const FETCH_TIMEOUT_MS = 2000;
 /** The probe's own frames have no URL, since it is injected. */
 const STACK_LINE = /^\s*at (?:async )?(?:(.*?) \()?((?:https?|file|blob):.*):(\d+):(\d+)\)?$/;
 const LIBRARY =
   /\/node_modules\/|\/(three|postprocessing|maplibre-gl|mapbox-gl|@?deck\.gl|@?luma\.gl|babylon|pixi)([/@.]|-(shared|dev)\b)/;
-
-const pageFetch = globalThis.fetch.bind(globalThis);
-const scripts = new Map<string, Promise<string | undefined>>();
 
 /** The page's frames of the current stack, innermost first. It takes some tens of microseconds. */
 export function callStack(): CallSite[] {
@@ -61,14 +57,7 @@ export function linesAround(file: string, text: string, line: number, column = 1
   return { file, line, first_line: firstLine, lines };
 }
 
-/** Reads the script from the browser's cache. One that cannot be read gives its place without lines. */
-export async function sourceAt(site: CallSite | undefined): Promise<SourceLines | undefined> {
-  if (!site) return undefined;
-  const { url, line, column } = site;
-  if (!scripts.has(url)) {
-    const fetched = pageFetch(url, { cache: "force-cache", signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) });
-    scripts.set(url, fetched.then((response) => (response.ok ? response.text() : undefined)).catch(() => undefined));
-  }
-  const text = await scripts.get(url);
-  return text === undefined ? { file: url, line, first_line: 0, lines: [] } : linesAround(url, text, line, column);
+/** The command adds the lines, since it has the page's scripts, also those of other origins. */
+export function sourceAt(site: CallSite | undefined): SourceLines | undefined {
+  return site && { file: site.url, line: site.line, first_line: 0, lines: [] };
 }

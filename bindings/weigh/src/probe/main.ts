@@ -1,0 +1,14 @@
+// The script that druse-weigh adds to each document of a page, ahead of the page's own.
+
+import { watchOnDemandLibraries } from "./libraries/on_demand.js";
+import { watchThree } from "./libraries/three.js";
+import { DocumentProbe } from "./page_probe.js";
+import { watchLoading } from "./steady.js";
+import { WebGlApi } from "./webgl/api.js";
+
+if (!Object.hasOwn(globalThis, "__druseWeigh")) {
+  watchLoading();
+  watchOnDemandLibraries();
+  watchThree();
+  Object.defineProperty(globalThis, "__druseWeigh", { value: new DocumentProbe([new WebGlApi()]) });
+}

@@ -1,0 +1,47 @@
+// The browser's own methods, as they were before the probe or the page wrapped any. What the probe changes through
+// them is hidden from the page's wrappers, some of which cache the state that they see.
+
+const NAMES = [
+  "bindBuffer",
+  "bindFramebuffer",
+  "clear",
+  "clearColor",
+  "clearDepth",
+  "colorMask",
+  "depthMask",
+  "disable",
+  "enable",
+  "flush",
+  "getAttachedShaders",
+  "getContextAttributes",
+  "getExtension",
+  "getParameter",
+  "isContextLost",
+  "isEnabled",
+  "pixelStorei",
+  "readPixels",
+  "scissor",
+  "viewport",
+] as const;
+const WEBGL2_NAMES = ["beginQuery", "endQuery", "readBuffer"] as const;
+
+/** A context of either version. One of WebGL 1 is never asked for what it lacks. */
+export type Gl = WebGL2RenderingContext;
+export type Natives = Pick<Gl, (typeof NAMES)[number] | (typeof WEBGL2_NAMES)[number]>;
+
+/** The constants of both versions. */
+export const GL = WebGL2RenderingContext;
+export const PROTOTYPES = [GL.prototype, WebGLRenderingContext.prototype as Gl];
+
+const [WEBGL2, WEBGL1] = PROTOTYPES.map((prototype) =>
+  [...NAMES, ...WEBGL2_NAMES].map((name) => [name, Reflect.get(prototype, name) as (() => unknown) | undefined] as const),
+);
+
+export function isWebGl2(gl: object): boolean {
+  return gl instanceof GL;
+}
+
+export function nativesOf(gl: Gl): Natives {
+  const methods = (isWebGl2(gl) ? WEBGL2 : WEBGL1) ?? [];
+  return Object.fromEntries(methods.map(([name, method]) => [name, method?.bind(gl)])) as unknown as Natives;
+}
