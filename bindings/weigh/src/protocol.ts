@@ -4,6 +4,8 @@
 export interface SourceLines {
   file: string;
   line: number;
+  /** Only for the command, which keeps that part of a minified line. */
+  column?: number;
   first_line: number;
   lines: string[];
 }

@@ -27,8 +27,10 @@ const SOFTWARE_FLAGS = [
   // A loop of frames may take longer than the GPU process is allowed.
   "--disable-gpu-watchdog",
 ];
-/** Headless Chromium draws in software unless told otherwise. On Linux only Vulkan needs no display. */
-const GPU_FLAGS = ["--enable-gpu", ...(process.platform === "linux" ? [VULKAN, "--use-angle=vulkan"] : [])];
+/** Headless Chromium draws in software unless told otherwise. */
+const GPU_FLAGS = ["--enable-gpu"];
+/** On Linux WebGPU needs Vulkan, and so does WebGL with no display. */
+const VULKAN_FLAGS = [VULKAN, "--use-angle=vulkan"];
 /** These expose drivers and features that the browser does not trust with the web. */
 const UNSAFE_FLAGS = ["--enable-unsafe-webgpu", "--ignore-gpu-blocklist"];
 
@@ -36,6 +38,9 @@ const CLOSE_TIMEOUT_MS = 3000;
 
 /** Chromium does not start as root with its sandbox on. */
 export const HAS_SANDBOX = process.getuid?.() !== 0;
+
+/** Runs in a page. */
+export const hasWebGl2 = () => new OffscreenCanvas(1, 1).getContext("webgl2") !== null;
 
 function launchFailure(executable: string, cause: unknown): Error {
   const log = reasonOf(cause);
@@ -52,10 +57,12 @@ export class Browsers {
   readonly #options: Arguments;
   readonly #executable: string;
   readonly #launches: Promise<Browser>[] = [];
+  #triesVulkan: boolean;
 
   constructor(options: Arguments, isRemote: boolean) {
     this.guarded = isRemote && !options.software && !options["unsafe-gpu"];
     this.#options = options;
+    this.#triesVulkan = process.platform === "linux" && !options.software;
     this.#executable = findBrowser(options.browser);
   }
 
@@ -64,7 +71,14 @@ export class Browsers {
     const launch = this.#launch(pixelRatio);
     this.#launches.push(launch);
     const browser = await launch;
-    return browser.newPage({ viewport: this.#options.viewport, deviceScaleFactor: pixelRatio, acceptDownloads: false });
+    const { viewport } = this.#options;
+    const page = await browser.newPage({ viewport, deviceScaleFactor: pixelRatio, acceptDownloads: false });
+    const isFirst = this.#launches.length === 1;
+    if (!this.#triesVulkan || !isFirst || (await page.evaluate(hasWebGl2))) return page;
+    // With no driver for Vulkan, the browser may still have one for OpenGL, or its own in software.
+    this.#triesVulkan = false;
+    await browser.close();
+    return this.newPage(pixelRatio);
   }
 
   /** Playwright kills what is left, and removes its profile, when the process exits. */
@@ -76,7 +90,9 @@ export class Browsers {
   async #launch(pixelRatio: number): Promise<Browser> {
     // It takes longer to load than a wrong flag takes to refuse.
     const { chromium } = await import("playwright-core");
-    const drivers = this.#options.software ? SOFTWARE_FLAGS : [...GPU_FLAGS, ...(this.guarded ? [] : UNSAFE_FLAGS)];
+    const drivers = this.#options.software
+      ? SOFTWARE_FLAGS
+      : [...GPU_FLAGS, ...(this.#triesVulkan ? VULKAN_FLAGS : []), ...(this.guarded ? [] : UNSAFE_FLAGS)];
     try {
       return await chromium.launch({
         executablePath: this.#executable,

@@ -50,7 +50,8 @@ export class FileServer {
     const urls = new RegExp(`http://${this.#host}(/[^\\s?#:]*?)?(?:[?#][^\\s:]*?)?(?=['")]*(?:[\\s:]|$))`, "g");
     return text.replace(urls, (_url, path: string | undefined = "/") => {
       const file = this.files.get(path);
-      return file === undefined ? path : relative(".", file);
+      if (file === undefined) return path;
+      return file.startsWith(process.cwd() + sep) ? relative(".", file) : file;
     });
   }
 

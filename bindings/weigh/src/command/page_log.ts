@@ -57,11 +57,11 @@ export class PageLog {
     this.problems.add(this.#site.withFileNames(problem).replace(/\s+/g, " ").trim().slice(0, PROBLEM_LENGTH));
   }
 
-  /** The probe cannot read a script of another origin, but the browser's driver can. */
+  /** The probe gives only the place of a call. The browser's driver has the scripts, of any origin. */
   async addLines(source: SourceLines): Promise<void> {
     if (source.lines.length > 0 || source.line === 0) return;
     const text = await this.#scripts.get(source.file)?.text().catch(() => undefined);
-    if (text !== undefined) Object.assign(source, linesAround(source.file, text, source.line));
+    if (text !== undefined) Object.assign(source, linesAround(source.file, text, source.line, source.column));
   }
 
   #describeStatus(response: Response): string {

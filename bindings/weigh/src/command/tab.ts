@@ -6,6 +6,7 @@ import type { Frame, JSHandle, Page } from "playwright-core";
 
 import type { Config } from "../config.js";
 import type { PageProbe, Survey } from "../protocol.js";
+import { hasWebGl2 } from "./browsers.js";
 import type { PageConfig } from "./config_module.js";
 import { reasonOf } from "./console.js";
 import { PageLog } from "./page_log.js";
@@ -21,6 +22,7 @@ const POLL_MS = 100;
 /** How many times a page that loads nothing more is asked for its context. Time in its scripts does not count. */
 const IDLE_POLLS = 80;
 const BROKEN_POLLS = 20;
+const ADVICE_TIMEOUT_MS = 3000;
 
 export class Tab {
   readonly log: PageLog;
@@ -104,15 +106,13 @@ export class Tab {
 
   /** What the browser lacks, to explain a page that does not draw. It is empty if the page does not answer. */
   async missingGraphics(): Promise<string[]> {
-    const asked = this.#page.evaluate(async () => {
-      if (location.protocol === "chrome-error:" || location.href === "about:blank") return [];
-      const adapter = "gpu" in navigator ? await navigator.gpu.requestAdapter() : null;
-      return [
-        ...(new OffscreenCanvas(1, 1).getContext("webgl2") ? [] : ["WebGL2"]),
-        ...(adapter && !adapter.info.isFallbackAdapter ? [] : ["WebGPU"]),
-      ];
-    });
-    return Promise.race([asked.catch(() => []), sleep(3000, [])]);
+    if (!this.#page.url().startsWith("http")) return [];
+    const hasWebGpu = async () =>
+      "gpu" in navigator && (await navigator.gpu.requestAdapter())?.info.isFallbackAdapter === false;
+    const asked = Promise.all([this.#page.evaluate(hasWebGl2), this.#page.evaluate(hasWebGpu)]).then((found) =>
+      ["WebGL2", "WebGPU"].filter((_api, index) => !found[index]),
+    );
+    return Promise.race([asked.catch(() => []), sleep(ADVICE_TIMEOUT_MS, [])]);
   }
 
   async #load(): Promise<void> {

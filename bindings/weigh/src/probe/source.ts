@@ -59,5 +59,5 @@ export function linesAround(file: string, text: string, line: number, column = 1
 
 /** The command adds the lines, since it has the page's scripts, also those of other origins. */
 export function sourceAt(site: CallSite | undefined): SourceLines | undefined {
-  return site && { file: site.url, line: site.line, first_line: 0, lines: [] };
+  return site && { file: site.url, line: site.line, column: site.column, first_line: 0, lines: [] };
 }

@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { symlinkSync } from "node:fs";
 import { get } from "node:http";
-import { relative } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 
@@ -61,7 +60,7 @@ test("messages name files, and not the server", async () => {
   const { origin } = new URL(site.url);
   assert.equal(
     site.withFileNames(`at (${origin}/assets/a.wasm?v=2:3:4), '${origin}/gone.js' from ${origin}`),
-    `at (${relative(".", project.path("app/dist/assets/a.wasm"))}:3:4), '/gone.js' from /`,
+    `at (${project.path("app/dist/assets/a.wasm")}:3:4), '/gone.js' from /`,
   );
 });
 
