@@ -1,18 +1,8 @@
-// Draws "ground", "sprites" and "compose". `?plant=` puts fill in the first, or overdraw, geometry or draw-calls in
-// the second. `?weight=` multiplies what is planted, for a real GPU.
+// The frame of plants.js in plain WebGL2.
 
 import "./webgl_timers.js";
+import { canvas, draws, layers, octaves, spriteSize, triangles } from "./plants.js";
 
-const query = new URLSearchParams(location.search);
-const planted = (name, amount, otherwise) =>
-  query.get("plant") === name ? Math.round(amount * Number(query.get("weight") ?? 1)) : otherwise;
-const octaves = planted("fill", 60, 1);
-const layers = planted("overdraw", 80, 0);
-const triangles = planted("geometry", 60_000, 0);
-const draws = planted("draw-calls", 3000, 0);
-
-const canvas = document.querySelector("canvas");
-canvas.width = canvas.height = Math.round(128 * devicePixelRatio);
 const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
 
 function program(name, vertex, fragment) {
@@ -79,7 +69,7 @@ function beginPass(index, shader) {
 }
 
 function drawSprites() {
-  gl.uniform1f(size, layers > 0 ? 12 : triangles > 0 ? 0.002 : draws > 0 ? 0.03 : 0.5);
+  gl.uniform1f(size, spriteSize);
   if (layers > 0) gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, layers);
   else if (draws === 0) gl.drawArrays(gl.TRIANGLES, 0, 3 * (triangles || 6));
   for (let i = 0; i < draws; i++) {

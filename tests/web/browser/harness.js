@@ -21,6 +21,8 @@ const FOLDERS = {
   "/druse/": "build/web/package/dist",
   "/playground/": "build/web/playground",
   "/tests/": "tests/web/browser",
+  "/weigh/": "build/web/weigh/dist",
+  "/weigh-tests/": "tests/web/weigh",
 };
 const TYPES = {
   ".css": "text/css",
@@ -29,7 +31,9 @@ const TYPES = {
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
 };
-const IMPORT_MAP = { imports: { druse: "/druse/index.js", "druse/element": "/druse/element.js" } };
+const IMPORT_MAP = {
+  imports: { druse: "/druse/index.js", "druse/element": "/druse/element.js", "druse-weigh": "/weigh/index.js" },
+};
 
 /** A page with `body`, which can import the package by its names. */
 export function html(body = "") {

@@ -5,10 +5,11 @@ import { watchThree } from "./libraries/three.js";
 import { DocumentProbe } from "./page_probe.js";
 import { watchLoading } from "./steady.js";
 import { WebGlApi } from "./webgl/api.js";
+import { WebGpuApi } from "./webgpu/api.js";
 
 if (!Object.hasOwn(globalThis, "__druseWeigh")) {
   watchLoading();
   watchOnDemandLibraries();
   watchThree();
-  Object.defineProperty(globalThis, "__druseWeigh", { value: new DocumentProbe([new WebGlApi()]) });
+  Object.defineProperty(globalThis, "__druseWeigh", { value: new DocumentProbe([new WebGlApi(), new WebGpuApi()]) });
 }

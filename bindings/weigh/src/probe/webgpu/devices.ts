@@ -1,0 +1,60 @@
+// What the probe keeps for each of the page's devices.
+
+import { unobserved } from "./activity.js";
+import { hasTimestamps } from "./feature.js";
+import { IndirectDraws } from "./indirect.js";
+import { DeviceTimers } from "./timers.js";
+
+function timersFor(device: GPUDevice): DeviceTimers | undefined {
+  try {
+    return hasTimestamps(device) ? new DeviceTimers(device) : undefined;
+  } catch {
+    // The device has the feature in name only.
+    return undefined;
+  }
+}
+
+export class ProbedDevice {
+  readonly timers: DeviceTimers | undefined;
+  readonly indirect: IndirectDraws;
+  loss: GPUDeviceLostInfo | undefined;
+  readonly #device: GPUDevice;
+  readonly #pixel: GPUTexture;
+  readonly #readback: GPUBuffer;
+
+  constructor(device: GPUDevice) {
+    this.#device = device;
+    this.timers = timersFor(device);
+    this.indirect = new IndirectDraws(device);
+    this.#pixel = device.createTexture({ size: [1, 1], format: "rgba8unorm", usage: GPUTextureUsage.COPY_SRC });
+    this.#readback = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+    void device.lost.then((loss) => (this.loss = loss));
+  }
+
+  get adapter(): string {
+    const { vendor, architecture, description } = this.#device.adapterInfo;
+    return `${description || `${vendor} ${architecture}`.trim() || "unknown adapter"} (WebGPU)`;
+  }
+
+  /**
+   * The pixel is one of the probe's own, since a canvas can be copied only if it is configured for that, which may
+   * change what it costs. The copy queues behind the frames, and onSubmittedWorkDone() makes that a guarantee.
+   */
+  async readPixel(): Promise<void> {
+    const { queue } = this.#device;
+    const encoder = this.#device.createCommandEncoder({ label: "one-pixel read" });
+    encoder.copyTextureToBuffer({ texture: this.#pixel }, { buffer: this.#readback }, [1, 1]);
+    queue.submit([encoder.finish()]);
+    // A map fails when the device is lost, and the driver asks about that itself.
+    await Promise.allSettled([queue.onSubmittedWorkDone(), this.#readback.mapAsync(GPUMapMode.READ)]);
+    this.#readback.unmap();
+  }
+}
+
+const devices = new WeakMap<GPUDevice, ProbedDevice>();
+
+export function probed(device: GPUDevice): ProbedDevice {
+  const known = devices.get(device) ?? unobserved(() => new ProbedDevice(device));
+  devices.set(device, known);
+  return known;
+}
