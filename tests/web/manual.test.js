@@ -1,5 +1,5 @@
-// Runs the manual's samples, where the files that they name exist. Those of web-canvas.md build on one another, and
-// browser/devices.test.js runs them.
+// Runs the manual's samples, where the files that they name exist. Those of web-canvas.md and pass-profiler.md
+// build on one another, and browser/devices.test.js and weigh/pass_profiler.test.js run them.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -14,7 +14,8 @@ import { html, useBrowser } from "./browser/harness.js";
 
 const ROOT = join(import.meta.dirname, "../..");
 const PAGES = ["README.md", "bindings/web/README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
-const samples = PAGES.filter((page) => page.endsWith(".md") && page !== "docs/web-canvas.md").flatMap((page) =>
+const RUN_ELSEWHERE = ["docs/web-canvas.md", "docs/pass-profiler.md"];
+const samples = PAGES.filter((page) => page.endsWith(".md") && !RUN_ELSEWHERE.includes(page)).flatMap((page) =>
   [...readFileSync(join(ROOT, page), "utf8").matchAll(/^```(js|html)\n(.*?)^```$/gms)].map(
     ([, language, code], index) => ({ name: `${page}, sample ${index + 1}`, language, code }),
   ),

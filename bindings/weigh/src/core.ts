@@ -1,6 +1,7 @@
 // Loads weigh.wasm, in Node.js and in browsers, and declares what native/ binds.
 
 import createModule from "./glue.js";
+import type { TimelineCore } from "./profiler/timeline.js";
 
 /** What a bound function returns if it can fail. */
 export type Outcome<T> = { readonly value: T } | { readonly error: string };
@@ -44,7 +45,7 @@ interface WeighCore {
   htmlOfPoints(points: readonly { report: NativeReport; picturePng: Uint8Array }[], baselineJson: string): string;
 }
 
-export type Core = WeighCore;
+export type Core = WeighCore & TimelineCore;
 
 async function readModule(url: URL): Promise<BufferSource> {
   // An import of "node:fs" would trouble bundlers.
