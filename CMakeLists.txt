@@ -63,6 +63,7 @@ druse_reuse_precompiled(bindings/c druse_precompiled)
 
 if(DRUSE_BUILD_TOOL OR DRUSE_BUILD_TESTS)
   druse_add_folders(apps druse_precompiled)
+  include(cmake/interposer.cmake)
 endif()
 if(DRUSE_BUILD_TESTS)
   druse_add_tests()

@@ -35,11 +35,17 @@ def install(args: argparse.Namespace) -> None:
         libraries.copy_binary(source, copy, search_path, strip=args.strip)
 
 
+def copy_libraries(libraries: Libraries, interposer: Path | None, folder: Path) -> None:
+    libraries.copy_to(folder)
+    if interposer:
+        libraries.copy_binary(interposer, folder / interposer.name, ["$ORIGIN"], strip=True)
+
+
 def bundle(args: argparse.Namespace) -> None:
     stage = args.output.parent / "bundle/druse"
     shutil.rmtree(stage, ignore_errors=True)
     libraries = Libraries([args.program], args.environment, args.lean_dir)
-    libraries.copy_to(stage / "lib")
+    copy_libraries(libraries, args.interposer, stage / "lib")
     libraries.copy_binary(args.program, stage / "bin/druse", ["$ORIGIN/../lib"], strip=True)
     libraries.copy_licenses(stage / "licenses")
     for file in ROOT.glob("LICENSE-*"):
@@ -66,7 +72,7 @@ def wheels(args: argparse.Namespace) -> None:
         earlier.unlink()
     with TemporaryDirectory(dir=args.output) as temporary:
         common = Path(temporary, "common")
-        libraries.copy_to(common / "druse.libs")
+        copy_libraries(libraries, args.interposer, common / "druse.libs")
         ignored = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / "bindings/python/druse", common / "druse", ignore=ignored)
         wheel.add_folder(common.with_suffix(".zip"), common)
@@ -106,6 +112,7 @@ def main() -> None:
         command = commands.add_parser(run.__name__)
         command.set_defaults(run=run)
         command.add_argument("--program", required=True, type=Path)
+        command.add_argument("--interposer", type=Path, help="the library of `druse weigh`")
         command.add_argument("--output", required=True, type=Path)
     command.add_argument("--module", nargs=2, action="append", required=True, metavar=("PYTHON", "FILE"))
 

@@ -9,7 +9,7 @@ import pytest
 BUILT_PROGRAM = Path(__file__).parent.parent / "build/bin/druse"
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def program():
     return os.environ.get("DRUSE_PROGRAM", BUILT_PROGRAM)
 
@@ -29,6 +29,15 @@ def druse(program, tmp_path, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture
+def display():
+    """The name of a new virtual X display."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield ":" + server.stdout.readline().strip()
+        server.terminate()
 
 
 @pytest.fixture(params=["cpu", "tile"])

@@ -6,7 +6,7 @@ find_library(DRUSE_XCB_LIBRARY xcb REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(druse_cli ${sources})
 set_target_properties(druse_cli PROPERTIES OUTPUT_NAME druse)
-target_link_libraries(druse_cli PRIVATE druse::druse druse_allocation_counter CLI11::CLI11 glfw
+target_link_libraries(druse_cli PRIVATE druse::druse druse::profile druse_allocation_counter CLI11::CLI11 glfw
                                         nlohmann_json::nlohmann_json ${DRUSE_XCB_LIBRARY})
 target_include_directories(druse_cli PRIVATE .)
 target_compile_definitions(druse_cli PRIVATE DRUSE_VERSION="${PROJECT_VERSION}")

@@ -49,6 +49,8 @@ class Command {
  public:
   virtual ~Command() = default;
   virtual std::vector<Flag> flags() = 0;
+  /// Where the arguments after `--` go, exactly as they were given. Null if they are parsed as any others.
+  virtual std::vector<std::string>* trailing_arguments() { return nullptr; }
   virtual ExitStatus run(const CommonOptions& common) = 0;
 };
 
@@ -74,5 +76,6 @@ std::unique_ptr<Command> render_command();
 /// `render` in the form that resvg and rsvg-convert are called in.
 std::unique_ptr<Command> drop_in_command();
 std::unique_ptr<Command> view_command();
+std::unique_ptr<Command> weigh_command();
 
 }  // namespace druse::cli

@@ -73,7 +73,7 @@ ExitStatus run_command_line(std::span<const CommandEntry> commands, const Comman
   const bool is_named = named != commands.end();
   const CommandEntry& entry = is_named ? *named : unnamed;
   // The parser passes over the first, as the program's name.
-  const Arguments arguments = Arguments(argv, static_cast<std::size_t>(argc)).subspan(is_named ? 1 : 0);
+  Arguments arguments = Arguments(argv, static_cast<std::size_t>(argc)).subspan(is_named ? 1 : 0);
 
   CLI::App app(entry.summary, is_named ? "druse " + std::string(entry.name) : "druse");
   app.set_help_flag(std::string(kHelpFlag), "Print this help");
@@ -81,6 +81,11 @@ ExitStatus run_command_line(std::span<const CommandEntry> commands, const Comman
 
   CommonOptions common;
   const std::unique_ptr<Command> command = entry.make();
+  if (std::vector<std::string>* trailing = command->trailing_arguments()) {
+    const auto separator = std::ranges::find(arguments, std::string_view("--"));
+    if (separator != arguments.end()) trailing->assign(separator + 1, arguments.end());
+    arguments = {arguments.begin(), separator};
+  }
   std::vector<Flag> flags = command->flags();
   flags.push_back({"--adapter", "NAME", &common.adapter, "Draw on the adapter whose name contains this"});
   flags.push_back({"--json", "", &common.json, "Print the results as one JSON object"});

@@ -17,6 +17,11 @@ Json located(const std::string& text, const SourceLocation& location) {
       {{"message", text}, {"file", location.file}, {"line", location.line}, {"column", location.column}});
 }
 
+std::string dumped(const Value& value, int indent) {
+  // File names need not be UTF-8.
+  return value.dump(indent, ' ', false, Value::error_handler_t::replace) + "\n";
+}
+
 }  // namespace
 
 Json::Json() : value_(std::make_unique<Value>()) {}
@@ -57,10 +62,9 @@ void Json::set(std::string_view key, const Json& value) { (*value_)[std::string(
 
 void Json::push_back(const Json& value) { value_->push_back(*value.value_); }
 
-std::string Json::text() const {
-  // File names need not be UTF-8.
-  return value_->dump(2, ' ', false, Value::error_handler_t::replace) + "\n";
-}
+std::string Json::text() const { return dumped(*value_, 2); }
+
+std::string Json::line() const { return dumped(*value_, -1); }
 
 void print_json(const Json& adapter, const Json& backend, std::initializer_list<Json::Member> members) {
   Json result = Json::object({{"format", kFormat}});

@@ -45,6 +45,8 @@ class Json {
   void push_back(const Json& value);
   /// Indented, and with a line break at its end.
   std::string text() const;
+  /// The same on one line.
+  std::string line() const;
 
  private:
   std::unique_ptr<nlohmann::ordered_json> value_;

@@ -17,6 +17,7 @@ constexpr auto kCommands = std::to_array<CommandEntry>({
     {"view", "Show an SVG file in a window, with its frame times", view_command},
     {"bench", "Time the frames of SVG files, and count their work", bench_command},
     {"profile", "Find what makes an SVG file slow to draw", profile_command},
+    {"weigh", "Find what makes a program that uses wgpu-native slow to draw", weigh_command},
     {"fx", "Run filters and shaders over an image, an SVG or a video", fx_command},
     {"contract", "Check the frame contract on SVG files and folders", contract_command},
     {"adapters", "List the CPU, the GPUs and software drivers", adapters_command},

@@ -27,6 +27,11 @@ bool names_other_format(const std::filesystem::path& file, std::string_view own_
   return !named || named->has_value();
 }
 
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code ignored;
+  return !one.empty() && (one == other || std::filesystem::equivalent(one, other, ignored));
+}
+
 }  // namespace
 
 void Ticker::operator()(std::string_view activity, double share_done) {
@@ -68,15 +73,18 @@ Status ReportOutputs::check_outputs(const CheckOutput& check) const {
   return {};
 }
 
+bool ReportOutputs::names(const std::string& file) const {
+  return is_same_file(file, html_file_) || is_same_file(file, trace_file_) ||
+         is_same_file(file, baseline_file_);
+}
+
 Status ReportOutputs::check_names() const {
   for (const auto& [output, own] : {std::pair(html_file_, ".html"), std::pair(trace_file_, ".json")}) {
     if (names_other_format(output, own))
       return fail(ErrorCode::kInvalidArgument,
                   output + ": its name says another format (name it " + own + ")");
   }
-  std::error_code ignored;
-  if (wants_html() &&
-      (html_file_ == trace_file_ || std::filesystem::equivalent(html_file_, trace_file_, ignored)))
+  if (is_same_file(html_file_, trace_file_))
     return fail(ErrorCode::kInvalidArgument, "--html and --trace name the same file");
   return {};
 }

@@ -39,6 +39,9 @@ class ReportOutputs {
   /// For inputs that only become known after prepare().
   Status check_outputs(const CheckOutput& check) const;
 
+  /// Whether one of the options names that file.
+  bool names(const std::string& file) const;
+  bool has_checks() const { return budget_ms_ || !baseline_file_.empty(); }
   bool wants_html() const { return !html_file_.empty(); }
   /// Prints how the report stands to the budget and the baseline, and writes the files.
   ExitStatus finish(const profile::Report& report, const MakeHtml& make_html) const;

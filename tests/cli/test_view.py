@@ -69,11 +69,9 @@ class Viewer:
 
 
 @pytest.fixture
-def view(program, tmp_path, monkeypatch, backend):
+def view(program, tmp_path, monkeypatch, backend, display):
     monkeypatch.chdir(tmp_path)
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"]
-    processes = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True)]
-    display = ":" + processes[0].stdout.readline().strip()
+    processes = []
 
     def start(*arguments):
         viewer = Viewer(program, display, [*arguments, "--backend", backend])

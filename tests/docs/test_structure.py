@@ -36,8 +36,9 @@ def test_the_layers_are_as_drawn():
 
 
 def sources_with(pattern):
-    """The library's files that match, by their paths under src/."""
+    """The library's files that match, by their paths under src/. The interposer is no part of the library."""
     files = [file for suffix in ("cc", "h", "wgsl", "layout") for file in ROOT.glob(f"src/**/*.{suffix}")]
+    files = [file for file in files if not file.is_relative_to(ROOT / "src/interposer")]
     return {
         file.relative_to(ROOT / "src").as_posix() for file in files if re.search(pattern, file.read_text())
     }
