@@ -57,7 +57,7 @@ function numberOf(flag: string, text: string | undefined, least: number, most: n
 function viewportOf(text: string): { width: number; height: number } {
   const [width = 0, height = 0] = /^(\d+)x(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (Math.min(width, height) >= 1 && Math.max(width, height) <= MOST_SIDE_PX) return { width, height };
-  throw new UsageError(`--size needs WxH, such as 800x600, with sides from 1 to ${String(MOST_SIDE_PX)}, not "${text}"`);
+  throw new UsageError(`--size needs WxH, with sides from 1 to ${String(MOST_SIDE_PX)}, not "${text}"`);
 }
 
 function parse(args: string[]) {

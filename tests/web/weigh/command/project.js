@@ -26,7 +26,9 @@ export function useProject(files) {
       const env = { ...process.env, ...variables };
       const child = spawn(join(ROOT, "build/bin/druse-weigh"), flags, { cwd: folder, env });
       const output = { stdout: "", stderr: "" };
-      for (const name of Object.keys(output)) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+      for (const name of Object.keys(output)) {
+        child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+      }
       const ended = once(child, "close").then(([status]) => ({ status, ...output }));
       return Object.assign(ended, { child });
     },

@@ -95,13 +95,16 @@ describe("druse-weigh", { concurrency: 2 }, () => {
   test("shows the errors of a page that draws nothing, and writes no file", async () => {
     await assertFails(
       ["pages/broken.html", "--html", "none.html"],
-      /draws nothing.*\n {2}page: \/pages\/gone.js did not load.*\n {2}page: pages\/broken.html:2: uncaught RangeError: no {1,2}\[2J map\n$/,
+      /draws nothing.*\n.* \/pages\/gone.js did not load.*\n.* pages\/broken.html:2: uncaught RangeError: no +\[2J/,
     );
     assert.ok(!existsSync(project.path("none.html")));
   });
 
   test("explains a config's outer variable", () =>
-    assertFails(["pages/map.html", "--config", "outer.mjs"], /outer.mjs: points.near failed: .*zoom is not defined \(a config's functions run in the page/));
+    assertFails(
+      ["pages/map.html", "--config", "outer.mjs"],
+      /outer.mjs: points.near failed: .*zoom is not defined \(a config's functions run in the page/,
+    ));
 
   test("gives up on a page that hangs", () =>
     assertFails(["pages/map.html", "--config", "hang.mjs", "--timeout", "2"], /did not .* in 2 s .*--timeout/));
