@@ -2,7 +2,7 @@
 // Every call goes through the context's current methods, so the readings are those that the page would get.
 
 export const TIME_ELAPSED = 0x88bf;
-const GPU_DISJOINT = 0x8fbb;
+export const GPU_DISJOINT = 0x8fbb;
 
 export class ElapsedQueries {
   private readonly spare: WebGLQuery[] = [];

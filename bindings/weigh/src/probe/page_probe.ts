@@ -111,12 +111,7 @@ export class DocumentProbe implements PageProbe {
   async run(changes: Partial<Trial>): Promise<TrialResult> {
     const trial = { ...UNCHANGED, ...changes };
     const off = this.lastSurvey().switches.filter((_, index) => trial.switches_off.includes(index));
-    try {
-      for (const [name, set] of off) await this.callHook(`switch "${name}"`, () => set(false));
-      return await this.loop(trial);
-    } finally {
-      for (const [name, set] of off.reverse()) await this.callHook(`switch "${name}"`, () => set(true));
-    }
+    return this.loopWithout(off, trial);
   }
 
   async picture(): Promise<string | undefined> {
@@ -171,6 +166,18 @@ export class DocumentProbe implements PageProbe {
     this.pause();
     if (await this.driver.draw(frame, this.lastSurvey().patienceMs)) return;
     throw idleError(this.apis, { hooked: this.hooks.frame !== undefined, drewUnprompted: frame.passes.length > 0 });
+  }
+
+  /** Each switch is turned on again, even if another fails. */
+  private async loopWithout([first, ...others]: Surveyed["switches"], trial: Trial): Promise<TrialResult> {
+    if (!first) return this.loop(trial);
+    const [name, set] = first;
+    await this.callHook(`switch "${name}"`, () => set(false));
+    try {
+      return await this.loopWithout(others, trial);
+    } finally {
+      await this.callHook(`switch "${name}"`, () => set(true));
+    }
   }
 
   private async loop(trial: Trial): Promise<TrialResult> {

@@ -94,7 +94,8 @@ export class Schedule {
   }
 
   private request(callback: FrameRequestCallback): number {
-    if (typeof callback !== "function") return realRequestAnimationFrame(callback);
+    // The browser throws its own error.
+    if (typeof (callback as unknown) !== "function") return realRequestAnimationFrame(callback);
     const id = ++this.requests;
     this.callbacks.set(id, callback);
     if (!this.held) this.arm(id);

@@ -4,6 +4,7 @@ import { realNow, realRequestAnimationFrame, sleep } from "./clock.js";
 import type { Driver } from "./driver.js";
 import { Frame } from "./frame.js";
 import { idleError } from "./idle.js";
+import { onDemandLibraries } from "./libraries/on_demand.js";
 import { withNames } from "./libraries/scopes.js";
 
 /** Frames are steady after this many, and this long, with no change. */
@@ -26,10 +27,21 @@ export interface SteadyFrames {
   notes: string[];
 }
 
-let resourcesLoaded = 0;
+/** Without their queries, so that a page that polls a server is not taken to be loading. */
+const loadedUrls = new Set<string>();
 
 export function watchLoading(): void {
-  new PerformanceObserver((list) => (resourcesLoaded += list.getEntries().length)).observe({ type: "resource" });
+  new PerformanceObserver((list) => {
+    for (const { name } of list.getEntries()) loadedUrls.add(name.replace(/\?.*/, ""));
+  }).observe({ type: "resource" });
+}
+
+function isStarting({ apis }: Driver): boolean {
+  return (
+    document.readyState !== "complete" ||
+    apis.some((api) => api.compiling) ||
+    onDemandLibraries().some((library) => library.loading)
+  );
 }
 
 /** Tells whether each frame differs from all before it. */
@@ -37,11 +49,11 @@ class Changes {
   private readonly seen = new Set<string>();
   private mostDraws = 0;
   private compiles = 0;
-  private resources = resourcesLoaded;
+  private resources = loadedUrls.size;
 
   constructor(private readonly driver: Driver) {}
 
-  /** A page that compiles or fetches as much in every frame is steady, so it is the amounts that must be new. */
+  /** A page that compiles as much in every frame is steady, so it is the amount that must be new. */
   in(frame: Frame): boolean {
     const { apis } = this.driver;
     const compiles = apis.reduce((sum, api) => sum + api.compiles, 0);
@@ -54,13 +66,12 @@ class Changes {
     const changed =
       traits.some((trait) => !this.seen.has(trait)) ||
       draws > DRAW_GROWTH * this.mostDraws ||
-      resourcesLoaded !== this.resources ||
-      document.readyState !== "complete" ||
-      apis.some((api) => api.compiling);
+      loadedUrls.size !== this.resources ||
+      isStarting(this.driver);
     for (const trait of traits) this.seen.add(trait);
     this.mostDraws = Math.max(this.mostDraws, draws);
     this.compiles = compiles;
-    this.resources = resourcesLoaded;
+    this.resources = loadedUrls.size;
     return changed;
   }
 }
@@ -68,7 +79,7 @@ class Changes {
 /** Waits for the page's next frame, for as long as it shows signs of starting. */
 async function nextFrame(driver: Driver, hooked: boolean, prepare: () => void): Promise<Frame> {
   const { apis } = driver;
-  const progress = () => apis.reduce((sum, api) => sum + api.compiles, resourcesLoaded);
+  const progress = () => apis.reduce((sum, api) => sum + api.compiles, loadedUrls.size);
   const startMs = realNow();
   let quietSinceMs = startMs;
   for (;;) {
@@ -76,8 +87,7 @@ async function nextFrame(driver: Driver, hooked: boolean, prepare: () => void): 
     const before = { progress: progress(), draws: driver.draws };
     const frame = new Frame();
     if (await withNames(() => driver.draw(frame, PATIENCE_MS))) return frame;
-    const starting = document.readyState !== "complete" || apis.some((api) => api.compiling);
-    if (starting || progress() > before.progress) quietSinceMs = realNow();
+    if (isStarting(driver) || progress() > before.progress) quietSinceMs = realNow();
     if (realNow() - quietSinceMs > IDLE_MS || realNow() - startMs > LONGEST_START_MS) {
       throw idleError(apis, { hooked, drewUnprompted: driver.draws > before.draws });
     }

@@ -7,6 +7,8 @@ export interface Scope {
   /** It names a pass, or the draws of an element. */
   kind: "pass" | "draw";
   name: string;
+  /** It names only the draws made directly in it, and needs no shader's name to do so. */
+  complete?: boolean;
   /** Where the user's code made the thing. */
   site?: CallSite | undefined;
 }
@@ -20,6 +22,9 @@ export type NameCalls = <Owner extends object>(
 
 const libraries: ((nameCalls: NameCalls) => void)[] = [];
 const open: Scope[] = [];
+
+/** A library's names for its programs. */
+export const programNames = new WeakMap<object, string>();
 
 export function addNames(library: (nameCalls: NameCalls) => void): void {
   libraries.push(library);
@@ -38,7 +43,7 @@ export async function withNames<Result>(draw: () => Promise<Result>): Promise<Re
     while (owner && !Object.hasOwn(owner, method)) owner = Reflect.getPrototypeOf(owner);
     const original: unknown = owner && Reflect.get(owner, method);
     if (!owner || typeof original !== "function" || wrappers.has(original)) return;
-    function wrapper(this: never, ...parameters: never[]): unknown {
+    function wrapper(this: NonNullable<typeof object>, ...parameters: never[]): unknown {
       const depth = open.length;
       const scope = scopeOf(this, ...parameters);
       if (scope) open.push(scope);

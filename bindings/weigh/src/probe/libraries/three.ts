@@ -59,7 +59,8 @@ function passScope(pass: Pass): Scope | undefined {
   const name = (pass.name === "Pass" ? classOf(pass) : undefined) ?? nameOf(pass) ?? classOf(pass);
   if (name === undefined) return undefined;
   const effects = effectsOf(pass).map(effectName).join(", ");
-  return { kind: "pass", name: effects ? `${name} (${effects})` : name, site: passes.get(pass) };
+  const complete = effects !== "" || name === "RenderPass";
+  return { kind: "pass", name: effects ? `${name} (${effects})` : name, complete, site: passes.get(pass) };
 }
 
 function drawScope(material?: Named, object?: Named): Scope | undefined {
@@ -76,7 +77,7 @@ export function watchThree(): void {
   addNames((nameCalls) => {
     drawnPasses.clear();
     for (const renderer of renderers) {
-      nameCalls(renderer.shadowMap, "render", () => ({ kind: "pass", name: "shadow map" }));
+      nameCalls(renderer.shadowMap, "render", () => ({ kind: "pass", name: "shadow map", complete: true }));
       nameCalls(renderer, "renderBufferDirect", (_self, _camera, _scene, _geometry, material?: Named, object?: Named) =>
         drawScope(material, object),
       );

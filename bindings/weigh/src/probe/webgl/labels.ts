@@ -11,8 +11,6 @@ const MOST_LISTED = 3;
 /** A shorter name is a minifier's, and a longer line is in its output. */
 const SHORTEST_NAME = 4;
 const LONGEST_LINE = 400;
-/** Of nested scopes, the innermost are the telling ones. */
-const MOST_SCOPES = 2;
 
 interface PassFacts {
   readonly target: Target;
@@ -57,15 +55,13 @@ export class Labels {
 
   passLabel(pass: PassFacts): string {
     const { target, scopes, elements } = pass;
-    const shaders = listed(elements.flatMap((drawn) => this.namesOf(drawn)));
-    const innermost = scopes.at(-1)?.name;
-    if (innermost !== undefined) {
-      // An EffectPass lists all its effects, which says nothing of the passes of one.
-      const outer = scopes.slice(-MOST_SCOPES, -1).filter(({ name }) => !name.includes(innermost));
-      const path = [...outer.map(({ name }) => name), innermost].join(" > ");
-      const shaderTells = elements.length === 1 && shaders !== "" && !innermost.endsWith(")");
-      return shaderTells ? `${path} (${shaders})` : path;
-    }
+    // Layers and materials say more than shaders do.
+    const users = elements.flatMap((drawn) => [...drawn.users]);
+    const shaders = listed(users.length > 0 ? users : elements.flatMap(({ program }) => program.name() ?? []));
+    const innermost = scopes.at(-1);
+    if (innermost?.complete) return innermost.name;
+    const scope = scopes.find(({ complete }) => !complete);
+    if (scope) return elements.length === 1 && shaders !== "" ? `${scope.name} (${shaders})` : scope.name;
     const own = labelOf(target.framebuffer) ?? (shaders || this.ownFunction(pass));
     if (own !== undefined) return own;
     const uniforms = listed(elements.flatMap(({ program }) => this.distinctiveUniforms(program)));
@@ -103,11 +99,6 @@ export class Labels {
     const label = this.elementLabel(drawn);
     const stage = drawn.pass.target.kind === "transform feedback" ? "vertex" : "fragment";
     return { label, source: drawn.program.source(drawn.program.name() ?? label, stage) };
-  }
-
-  private namesOf({ program, users }: Drawn): string[] {
-    const name = program.name();
-    return users.size > 0 ? [...users] : name === undefined ? [] : [name];
   }
 
   /** The innermost function that drew this pass and no other. */

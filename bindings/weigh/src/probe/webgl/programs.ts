@@ -1,6 +1,7 @@
 // The page's programs: their sources, the names in those, and whether any is still compiling.
 
 import type { SourceLines } from "../../protocol.js";
+import { programNames } from "../libraries/scopes.js";
 import { linesAround } from "../source.js";
 import type { Contexts } from "./context.js";
 import { GL } from "./natives.js";
@@ -40,7 +41,8 @@ export class Program {
     const defined = NAME_DEFINITIONS.flatMap((pattern) =>
       [this.fragment, this.vertex].map((source) => pattern.exec(source)?.[1]),
     ).find(Boolean);
-    return labelOf(this.handle) ?? defined?.replace(/\/\/.*/, "").trim().replace(STAGE_SUFFIX, "");
+    const given = labelOf(this.handle) ?? programNames.get(this.handle);
+    return given ?? defined?.replace(/\/\/.*/, "").trim().replace(STAGE_SUFFIX, "");
   }
 
   uniforms(): string[] {

@@ -24,6 +24,8 @@ export class Timers {
   pageQuery: WebGLQuery | null = null;
   /** A frame is being timed. */
   active = false;
+  /** Asking whether the clock was disturbed resets the answer, and the page may ask first. */
+  sawDisjoint = false;
 
   private pool: ElapsedQueries | undefined;
   private open: Stretch | undefined;
@@ -39,7 +41,7 @@ export class Timers {
   find(): boolean {
     const found = isWebGl2(this.gl) ? ElapsedQueries.create(this.gl) : undefined;
     this.pool = found && (this.pool ?? found);
-    this.pool?.takeDisjoint();
+    this.takeDisjoint();
     return this.pool !== undefined;
   }
 
@@ -97,12 +99,18 @@ export class Timers {
     } while (readings.size < queries.length && realNow() < deadlineMs && !this.native.isContextLost());
     this.patienceMs = readings.size < queries.length ? LATER_PATIENCE_MS : FIRST_PATIENCE_MS;
 
-    const disjoint = pool.takeDisjoint();
+    const disjoint = this.takeDisjoint();
     for (const stretch of disjoint ? [] : stretches) {
       const elapsedNs = stretch.queries.reduce<number>((sum, query) => sum + (readings.get(query) ?? NaN), 0);
       if (Number.isFinite(elapsedNs)) stretch.elapsedNs = elapsedNs;
     }
     for (const query of queries) pool.release(query);
+  }
+
+  private takeDisjoint(): boolean {
+    const disjoint = this.pool?.takeDisjoint() === true || this.sawDisjoint;
+    this.sawDisjoint = false;
+    return disjoint;
   }
 
   private resume(stretch: Stretch): void {

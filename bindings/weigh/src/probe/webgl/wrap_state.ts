@@ -1,7 +1,7 @@
 // Wraps the calls that set state: to keep track of it, to hide a trial's changes from the page, and to repeat them
 // along with the draws. Some run thousands of times a frame, so each has one wrapper, which allocates nothing.
 
-import { TIME_ELAPSED } from "../../webgl_queries.js";
+import { GPU_DISJOINT, TIME_ELAPSED } from "../../webgl_queries.js";
 import { CLEAR_SETTINGS } from "./canvas_buffer.js";
 import type { Context, Contexts } from "./context.js";
 import { type Gl, GL } from "./natives.js";
@@ -98,6 +98,15 @@ function wrapQueries(contexts: Contexts): void {
         const { timers } = contexts.of(this);
         const hidden = timers.active && parameters[0] === TIME_ELAPSED && parameters[1] === GL.CURRENT_QUERY;
         return hidden ? timers.pageQuery : (Reflect.apply(original, this, parameters) as unknown);
+      },
+  );
+  contexts.intercept(
+    "getParameter",
+    (original) =>
+      function (...parameters: unknown[]) {
+        const value: unknown = Reflect.apply(original, this, parameters);
+        if (parameters[0] === GPU_DISJOINT && value) contexts.of(this).timers.sawDisjoint = true;
+        return value;
       },
   );
   contexts.observe("deleteQuery", ({ timers }, query: unknown) => {
