@@ -22,6 +22,8 @@ const POLL_MS = 100;
 /** How many times a page that loads nothing more is asked for its context. Time in its scripts does not count. */
 const IDLE_POLLS = 80;
 const BROKEN_POLLS = 20;
+/** A long poll never ends. */
+const LOADING_POLLS = 100;
 const ADVICE_TIMEOUT_MS = 3000;
 
 export class Tab {
@@ -63,6 +65,7 @@ export class Tab {
   }
 
   async survey(): Promise<Survey> {
+    await this.#finishLoading();
     const survey = await this.#call("draw steady frames", null, ({ probe }) => probe.survey());
     const sources = [...survey.passes, ...survey.elements].flatMap(({ source }) => source ?? []);
     await this.#watched("answer", Promise.all(sources.map((source) => this.log.addLines(source))));
@@ -127,6 +130,11 @@ export class Tab {
     if (status === undefined || status < 400) return;
     this.log.problems.clear();
     throw new Error(`the page did not load: its server answered ${String(status)}`);
+  }
+
+  /** The probe sees a download only when it ends, and would take the frames before that for steady ones. */
+  async #finishLoading(): Promise<void> {
+    for (let polls = 0; polls < LOADING_POLLS && this.log.isLoading && !this.#ended; polls++) await sleep(POLL_MS);
   }
 
   async #findFrame(): Promise<Frame> {
