@@ -32,8 +32,11 @@ Bar ablation_bar(std::string label, const Estimate& cost) {
 std::string milliseconds(double value_ms) { return number(value_ms) + " ms"; }
 
 std::string describe_setup(const Setup& setup) {
-  return formatted("{}{}{} x {} px on {}", setup.workload, setup.workload.empty() ? "" : " at ",
-                   setup.width_px, setup.height_px, setup.adapter);
+  std::string text = setup.workload;
+  if (setup.width_px != 0)
+    text += formatted("{}{} x {} px", text.empty() ? "" : " at ", setup.width_px, setup.height_px);
+  if (!setup.adapter.empty()) text += formatted("{}on {}", text.empty() ? "" : " ", setup.adapter);
+  return text;
 }
 
 std::string describe_real_load(const Report& report) {

@@ -71,7 +71,9 @@ def test_page_needs_no_other_file_and_keeps_ids_as_text(druse, svg):
 
     script = Path("out.html").read_text().partition("<script>")[2].partition("</script>")[0]
     [policy] = [attributes["content"] for _, attributes in page.tags if "http-equiv" in attributes]
-    assert f"script-src 'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'" in policy
+    assert (
+        f"script-src 'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'" in policy
+    )
 
 
 def test_baseline_and_budget_set_the_exit_status(druse, svg):

@@ -50,10 +50,10 @@ TEST(HtmlReport, TextFromUsersAddsNoMarkup) {
     return to_html(std::vector{section_saying(text), section_saying(text)});
   };
   const std::string plain = page_saying("word");
-  const std::string hostile = page_saying(std::string("</script><b x='1' y=\"2\">{}&") + '\0');
+  const std::string hostile = page_saying(std::string("</script><b x='1' y=\"2\">{}&\xE2\x80\xAE") + '\0');
   for (const char* special : {"<", ">", "\"", "'"})
     EXPECT_EQ(occurrences(hostile, special), occurrences(plain, special)) << special;
-  EXPECT_TRUE(hostile.contains("&lt;/script&gt;&lt;b x=&#39;1&#39; y=&quot;2&quot;&gt;{}&amp;\uFFFD"));
+  EXPECT_TRUE(hostile.contains("&lt;/script&gt;&lt;b x=&#39;1&#39; y=&quot;2&quot;&gt;{}&amp;\uFFFD\uFFFD"));
   EXPECT_FALSE(hostile.contains('\0'));
 }
 

@@ -4,9 +4,26 @@
 
 namespace druse::profile::html {
 
+namespace {
+
+/// U+202A to U+202E and U+2066 to U+2069, which would reverse the words and figures that follow them.
+bool starts_with_direction_control(std::string_view text) {
+  const std::string_view first = text.substr(0, 3);
+  return (first >= "\xE2\x80\xAA" && first <= "\xE2\x80\xAE") ||
+         (first >= "\xE2\x81\xA6" && first <= "\xE2\x81\xA9");
+}
+
+}  // namespace
+
 std::string escaped(std::string_view text) {
   std::string safe;
-  for (const char character : text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (starts_with_direction_control(text.substr(at))) {
+      safe += "\uFFFD";
+      at += 2;
+      continue;
+    }
+    const char character = text[at];
     switch (character) {
       case '&': safe += "&amp;"; break;
       case '<': safe += "&lt;"; break;

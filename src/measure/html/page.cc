@@ -27,10 +27,11 @@ Markup page_column(const Markup& panels) {
 
 Markup section_body(const HtmlSection& section, std::size_t index) {
   const Report& report = section.report;
-  const Markup findings = (section.baseline ? baseline_panel(*section.baseline) : Markup()) +
-                          ranking_panels(report) + pixel_ratio_panel(report);
+  const Markup findings =
+      (section.baseline ? baseline_panel(*section.baseline) : Markup()) + ranking_panels(report);
   const Markup frames = picture_panel(section, index) + frame_graph_panel(report) +
-                        worst_frames_panel(report) + counter_panel(report.counters);
+                        worst_frames_panel(report) + pixel_ratio_panel(report) +
+                        counter_panel(report.counters);
   return markup("<p class=\"setup\">{}</p>\n{}<div class=\"panels\">\n{}{}</div>\n{}",
                 describe_setup(report.setup), verdict(section), page_column(findings), page_column(frames),
                 panel("Notes", "What limits these results", text_list("notes", report.notes)));

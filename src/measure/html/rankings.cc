@@ -97,6 +97,30 @@ Markup pass_panel(const Report& report) {
       chart);
 }
 
+/// One bar, divided. A cause has the same colour in every such bar.
+Markup cause_chart(const Diagnosis& diagnosis) {
+  const std::vector<Bar> causes = cause_bars(diagnosis);
+  double total_ms = 0;
+  for (const Bar& cause : causes) total_ms += cause.value_ms;
+  Markup shares, keys;
+  for (const Bar& cause : causes) {
+    shares += markup(R"(<span data-cause="{}" style="width:{:.2f}%"></span>)", cause.label,
+                     percent(cause.value_ms, total_ms));
+    keys += markup(R"(<li data-cause="{0}"><span class="swatch"></span>{0} <strong>{1}</strong></li>)",
+                   cause.label, cause.value);
+  }
+  return causes.empty()
+             ? Markup()
+             : markup(R"(<div class="shares">{}</div><ul class="legend causes">{}</ul>)", shares, keys);
+}
+
+Markup cause_panel(const Report& report) {
+  Markup charts = cause_chart(report.diagnosis);
+  if (const Markup hottest = cause_chart(report.hottest_diagnosis.value_or(Diagnosis())); !hottest.empty())
+    charts += markup(R"(<p class="caption">In the hottest pass, {}</p>{})", report.hottest, hottest);
+  return panel("Causes", "The real load, divided by what it follows", charts);
+}
+
 std::string relative_change(const Change& change) {
   if (!change.before) return "new";
   if (!change.after) return "gone";
@@ -149,12 +173,7 @@ Markup ranking_panels(const Report& report) {
                                 ablation_chart(element_bars(report), report.elements));
   // A document's passes are the renderer's, so its author can do more about its elements.
   panels += report.probed ? pass_panel(report) + elements : elements + pass_panel(report);
-  panels +=
-      panel("Causes", "The real load, divided by what it follows", bar_chart(cause_bars(report.diagnosis)));
-  if (report.hottest_diagnosis)
-    panels +=
-        panel("Causes in the hottest pass", report.hottest, bar_chart(cause_bars(*report.hottest_diagnosis)));
-  return panels;
+  return panels + cause_panel(report);
 }
 
 Markup pixel_ratio_panel(const Report& report) {
