@@ -11,10 +11,16 @@
 
 namespace druse::cli {
 
+/// It has a line of its own, under its row's text.
+struct HudBar {
+  double share = 0;  ///< Of the row's width.
+  bool too_slow = false;
+};
+
 struct HudRow {
   std::string label;
   std::string value = {};
-  std::optional<double> time_ms = {};  ///< Drawn as a bar, whose whole length is a frame at 60 Hz.
+  std::optional<HudBar> bar = {};
   Color color = Color::rgb(0xeeeef4);
 };
 
@@ -29,7 +35,7 @@ class Hud {
  public:
   static Result<Hud> create();
 
-  /// Rows that do not fit are left out.
+  /// Rows that do not fit are left out, and text that does not is cut.
   void show(std::span<const HudRow> rows);
   const Document& document() const { return document_; }
 
@@ -37,6 +43,7 @@ class Hud {
   explicit Hud(Document document) : document_(std::move(document)) {}
 
   Document document_;
+  std::vector<HudRow> shown_;  ///< As they were given, so that only changed text is fitted again.
 };
 
 }  // namespace druse::cli
