@@ -61,6 +61,19 @@ druse_counters c::from_counters(const Counters& counters) {
           .incomplete_frames = counters.incomplete_frames};
 }
 
+Counters c::to_counters(const druse_counters& counters) {
+  return {.submits = counters.submits,
+          .other_creates = counters.creates,
+          .path_encodes = counters.path_encodes,
+          .buffer_writes = counters.buffer_writes,
+          .buffer_write_bytes = counters.buffer_write_bytes,
+          .texture_write_bytes = counters.texture_write_bytes,
+          .draw_calls = counters.draw_calls,
+          .dispatches = counters.dispatches,
+          .pool_overflows = counters.pool_overflows,
+          .incomplete_frames = counters.incomplete_frames};
+}
+
 druse_status druse_device_get_counters(druse_device device, druse_counters* counters) {
   return guarded(__func__,
                  [&] { write(from_counters(kDevices.get(device)->counters()), counters, "counters"); });

@@ -1,6 +1,7 @@
 // What the handles that several parts of the API take stand for.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -9,6 +10,7 @@
 #include "druse/document.h"
 #include "druse/hit_tester.h"
 #include "druse/input_files.h"
+#include "druse/inspect.h"
 #include "druse/renderer.h"
 #include "errors.h"
 #include "handles.h"
@@ -43,9 +45,22 @@ LoadOptions to_load_options(const druse_load_options* options);
 /// `fitted` is the transform of a view that names none.
 View to_view(const druse_view* view, const Transform& fitted);
 druse_counters from_counters(const Counters& counters);
+Counters to_counters(const druse_counters& counters);
+/// One that is not of a document has no picture.
+druse_report add_report(Inspection inspection);
 druse_pass_time to_pass_time(const std::string& label, const profile::Summary& summary,
                              bool below_resolution);
 /// Null for a zero handle. Throws if they are another device's, whose queries would fail the encoder.
 std::shared_ptr<profile::PassTimers> timers_on(const Device& device, druse_timers timers);
+
+/// What a subject takes from its timers, in a form that a build with no WebGPU has too.
+struct SubjectTimers {
+  std::shared_ptr<profile::FrameTimers> timers = {};
+  std::string adapter = {};
+  std::function<std::vector<std::string>()> warnings = {};
+};
+
+/// Empty for a zero handle.
+SubjectTimers subject_timers(druse_timers timers);
 
 }  // namespace druse::c

@@ -76,6 +76,11 @@ druse_buffer to_buffer(std::string_view bytes) {
 
 std::string to_text(const char* text) { return text != nullptr ? text : ""; }
 
+StringList::StringList(std::vector<std::string> texts)
+    : texts_(std::move(texts)), pointers_(texts_.size() + 1) {
+  std::ranges::transform(texts_, pointers_.begin(), [](const std::string& text) { return text.c_str(); });
+}
+
 }  // namespace druse::c
 
 void druse_buffer_free(druse_buffer* buffer) {

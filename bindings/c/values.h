@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,20 @@ template <typename Options>
 Options read(const Options* caller, std::string_view name) {
   Options ours = {};
   if (caller != nullptr) read_struct(caller, std::as_writable_bytes(std::span(&ours, 1)), name);
+  return ours;
+}
+
+/// An array of such structs, which lie as far apart as the first one says.
+template <typename Struct>
+std::vector<Struct> read_array(const Struct* caller, std::size_t count, std::string_view name) {
+  const std::size_t stride = count != 0 ? stated_size(caller, name) : 0;
+  std::vector<Struct> ours(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const void* item = reinterpret_cast<const std::byte*>(caller) + i * stride;
+    if (stated_size(item, name) != stride)
+      throw Misuse{"all of " + std::string(name) + " must have the same struct_size"};
+    read_struct(item, std::as_writable_bytes(std::span(&ours[i], 1)), name);
+  }
   return ours;
 }
 
@@ -63,6 +78,28 @@ std::vector<T> to_list(const char* const* list) {
   for (; list != nullptr && *list != nullptr; ++list) items.emplace_back(*list);
   return items;
 }
+
+/// Empty if there is no callback.
+template <typename Returned, typename... Arguments>
+std::function<Returned(Arguments...)> with_user_data(Returned (*callback)(void*, Arguments...),
+                                                     void* user_data) {
+  if (callback == nullptr) return {};
+  return std::bind_front(callback, user_data);
+}
+
+/// Strings to point a caller to, as a list that ends in null. A move leaves them where they are.
+class StringList {
+ public:
+  explicit StringList(std::vector<std::string> texts = {});
+  StringList(StringList&&) = default;
+  StringList& operator=(StringList&&) = default;
+
+  const char* const* get() const { return pointers_.data(); }
+
+ private:
+  std::vector<std::string> texts_;
+  std::vector<const char*> pointers_;
+};
 
 inline Color to_color(const druse_color& c) { return {c.red, c.green, c.blue, c.alpha}; }
 inline Transform to_transform(const druse_transform& t) { return {t.a, t.b, t.c, t.d, t.e, t.f}; }

@@ -9,3 +9,4 @@
 #include "druse/c/element.h"
 #include "druse/c/profile.h"
 #include "druse/c/renderer.h"
+#include "druse/c/subject.h"

@@ -109,10 +109,9 @@ WGPUQuerySet PassTimers::queries() const {
 void PassTimers::record(WGPUCommandEncoder encoder, std::span<const Stage> stages) {
   gpu::Encoder commands(device_.context(), encoder);
   expect_passes(static_cast<std::uint32_t>(std::ranges::count(stages, true, &Stage::enabled)));
-  for (std::size_t i = 0; i < stages.size(); ++i) {
-    const Stage& stage = stages[i];
+  check_stages(stages);
+  for (const Stage& stage : stages) {
     if (!stage.enabled) continue;
-    warn_of_lost_drawing(stages.first(i), stage);
     begin_cpu_span(stage.label);
     const gpu::TimestampWrites timestamps = timestamps_for(this, stage.label);
     if (stage.colors.empty() && stage.depth_stencil == nullptr) {
@@ -131,6 +130,13 @@ void PassTimers::resolve(WGPUCommandEncoder encoder) {
   if (queries_used() == 0) return;
   gpu::Encoder commands(device_.context(), encoder);
   static_cast<QuerySource*>(source())->resolve(commands, queries_used());
+}
+
+void PassTimers::check_stages(std::span<const Stage> stages) {
+  if (mode() == TimingMode::kOff) return;
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    if (stages[i].enabled) warn_of_lost_drawing(stages.first(i), stages[i]);
+  }
 }
 
 void PassTimers::warn_of_lost_drawing(std::span<const Stage> earlier, const Stage& stage) {

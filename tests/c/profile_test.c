@@ -115,6 +115,69 @@ static void recorded_frames_and_graphs_are_timed_by_stage(void) {
   druse_timers_release(timers);
 }
 
+/// A frame of stages, as a subject.
+typedef struct StagedFrame {
+  druse_timers timers;
+  druse_stage stages[3];
+  int passes_filled;
+} StagedFrame;
+
+static void fill_render_pass(void* frame, WGPURenderPassEncoder pass) {
+  ((StagedFrame*)frame)->passes_filled += pass != NULL;
+}
+
+static void fill_compute_pass(void* frame, WGPUComputePassEncoder pass) {
+  ((StagedFrame*)frame)->passes_filled += pass != NULL;
+}
+
+static druse_status draw_stages(void* user_data) {
+  const StagedFrame* frame = user_data;
+  OK(druse_timers_begin_frame(frame->timers));
+  WGPUCommandEncoder encoder = begin_commands();
+  OK(druse_timers_record(frame->timers, encoder, frame->stages, COUNT(frame->stages)));
+  OK(druse_timers_resolve(frame->timers, encoder));
+  submit(encoder);
+  return druse_timers_end_frame(frame->timers);
+}
+
+static druse_status wait_for_stages(void* frame) { return druse_timers_flush(((StagedFrame*)frame)->timers); }
+
+static void stages_are_timed_and_clearing_an_unread_target_is_warned_of(void) {
+  WGPUTexture texture = create_texture(WGPUTextureUsage_RenderAttachment);
+  const WGPURenderPassColorAttachment color = {.view = wgpuTextureCreateView(texture, NULL),
+                                               .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                               .loadOp = WGPULoadOp_Clear,
+                                               .storeOp = WGPUStoreOp_Store};
+  StagedFrame frame = {.timers = create_timers(0)};
+  frame.stages[0] = frame.stages[2] =
+      *SIZED(druse_stage, .label = "lines", .colors = &color, .color_count = 1, .user_data = &frame,
+             .render = fill_render_pass);
+  frame.stages[1] = *SIZED(druse_stage, .label = "blur", .reads = &color.view, .read_count = 1,
+                           .user_data = &frame, .compute = fill_compute_pass);
+  frame.stages[2].label = "labels";
+  OK(draw_stages(&frame));
+  CHECK(frame.passes_filled == 3 && samples_of(frame.timers, "blur") == 1 &&
+        !flushed(frame.timers).warnings[0]);
+
+  frame.stages[1].disabled = 1;
+  OK(druse_timers_check_stages(frame.timers, frame.stages, 3));
+  CHECK(strstr(flushed(frame.timers).warnings[0], "\"labels\" clears a target that \"lines\" drew") != NULL);
+  druse_report report;
+  OK(druse_profile_subject(SIZED(druse_subject, .user_data = &frame, .frame = draw_stages,
+                                 .read_pixel = wait_for_stages, .timers = frame.timers),
+                           SIZED(druse_subject_options, .budget_ms = 20), &report));
+  druse_report_info info = EMPTY(druse_report_info);
+  OK(druse_report_get_info(report, &info));
+  CHECK(info.passes == 2 && strstr(info.warnings[0], "clears a target") != NULL && info.warnings[1] == NULL);
+
+  frame.stages[0].color_count = 0;
+  REFUSED(druse_timers_check_stages(frame.timers, frame.stages, 3), "`render` and attachments");
+  druse_report_release(report);
+  druse_timers_release(frame.timers);
+  wgpuTextureViewRelease(color.view);
+  wgpuTextureRelease(texture);
+}
+
 static int report_has(druse_report report, druse_report_format format, const char* words) {
   druse_buffer text;
   OK(druse_report_to_text(report, format, &text));
@@ -185,6 +248,7 @@ static void a_refused_driver_is_timed_but_not_drawn_on(void) {
 const Test profile_tests[] = {TEST(the_passes_of_a_plain_program_are_timed_with_no_submit_of_druses),
                               TEST(timers_take_calls_out_of_order_and_refuse_absurd_sizes),
                               TEST(recorded_frames_and_graphs_are_timed_by_stage),
+                              TEST(stages_are_timed_and_clearing_an_unread_target_is_warned_of),
                               TEST(a_documents_profile_names_passes_and_elements),
                               TEST(a_refused_driver_is_timed_but_not_drawn_on),
                               {0}};

@@ -1,27 +1,10 @@
 // The C API with no device, in a program that has no WebGPU header.
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "druse/c.h"
-
-#define SIZED(type, ...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
-#define CHECK(condition) check((condition), #condition, __LINE__)
-#define OK(call) CHECK((call) == DRUSE_OK)
-#define FAILS(call, status, words) \
-  CHECK((call) == (status) && strstr(druse_last_error()->text, (words)) != NULL)
-#define REFUSED(call, words) FAILS(call, DRUSE_ERROR_INVALID_ARGUMENT, words)
+#include "checks.h"
 
 enum { kWidth = 40, kHeight = 20, kRowBytes = 4 * kWidth + 8 };
 
 static druse_document document;
 static druse_renderer renderer;
-
-static void check(int holds, const char* condition, int line) {
-  if (holds) return;
-  fprintf(stderr, "line %d: %s\nThe last error: %s\n", line, condition, druse_last_error()->text);
-  exit(1);
-}
 
 static void a_renderer_says_what_draws(void) {
   druse_renderer_info info = {.struct_size = sizeof info};

@@ -119,13 +119,42 @@ def test_a_profile_keeps_labels_as_text_and_passes_exceptions_on(host):
     profile = host.timers.profile(lambda: host.draw("<b>&"), seconds=0.05, set_scale=scales.append)
     assert [times.label for times in profile.passes] == ["<b>&"]
     assert min(scales) < scales[-1] == 1 < max(scales)
-    assert "&lt;b&gt;&amp;" in profile._repr_html_()
+    assert "&lt;b&gt;&amp;" in profile.to_html()
     assert "<b>" not in profile.to_html()
     with pytest.raises(ZeroDivisionError):
         host.timers.profile(lambda: 1 / 0)
     host.timers.reset()
     host.draw("after")
     assert host.frames_timed() == {"after": 1}
+
+
+def test_clearing_a_target_that_nothing_can_have_read_is_warned_of(host):
+    texture = host.device.create_texture(size=(1, 1, 1), format="r8unorm", usage="RENDER_ATTACHMENT|COPY_SRC")
+    attachment = {"view": texture.create_view(), "load_op": "clear", "store_op": "store"}
+    copied = {"buffer": host.device.create_buffer(size=256, usage="COPY_DST"), "bytes_per_row": 256}
+
+    def draw(label, between):
+        with host.timers.frame() as encoder:
+            encoder.begin_render_pass(label="lines", color_attachments=[attachment]).end()
+            between(encoder)
+            encoder.begin_render_pass(label=label, color_attachments=[attachment]).end()
+
+    draw("unknown", lambda encoder: encoder.begin_compute_pass().end())
+    draw("read", lambda encoder: encoder.begin_compute_pass(reads=[texture.create_view()]).end())
+    draw("copied", lambda encoder: encoder.copy_texture_to_buffer({"texture": texture}, copied, (1, 1, 1)))
+    reader = {"on": True}
+    host.timers.subject(
+        lambda: draw("ablated", lambda encoder: reader["on"] and encoder.begin_compute_pass().end())
+    ).ablate(druse.Switch("reader", lambda on: reader.update(on=on)), seconds=0.01)
+    assert host.timers.warnings() == []
+
+    draw("unread", lambda encoder: encoder.begin_compute_pass(reads=[]).end())
+    profile = host.timers.profile(lambda: draw("next", id), seconds=0.02, warnings=lambda: ["own"])
+    assert [text.partition(" drew")[0] for text in profile.warnings] == [
+        "own",
+        'stage "unread" clears a target that "lines"',
+        'stage "next" clears a target that "lines"',
+    ]
 
 
 def test_timers_and_their_device_can_end_in_any_order_with_frames_in_flight():

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "../../own_subject.h"
 #include "../objects.h"
 #include "../values.h"
 #include "druse/profile/pass_timers.h"
@@ -13,11 +14,40 @@ struct HeldTimers {
   Device device;
   profile::PassTimers timers;
   std::set<std::string> labels = {};  ///< Those that callers have been pointed to.
+  StringList warnings = StringList();
 };
 
 constexpr Handles<druse_timers, HeldTimers> kTimers("timers");
 
+/// They point into the caller's arrays.
+std::vector<profile::Stage> to_stages(const druse_stage* stages, std::size_t count) {
+  std::vector<profile::Stage> list;
+  for (const druse_stage& given : read_array(stages, count, "stages")) {
+    const bool renders = given.color_count != 0 || given.depth_stencil != nullptr;
+    if (renders ? given.compute != nullptr : given.render != nullptr)
+      throw Misuse{"a stage needs `render` and attachments, or `compute` and none"};
+    if (given.color_count != 0) required(given.colors, "stages->colors");
+    if (given.read_count != 0) required(given.reads, "stages->reads");
+    list.push_back({.label = required(given.label, "stages->label"),
+                    .colors = {given.colors, given.color_count},
+                    .depth_stencil = given.depth_stencil,
+                    .reads = {given.reads, given.read_count},
+                    .render = with_user_data(given.render, given.user_data),
+                    .compute = with_user_data(given.compute, given.user_data),
+                    .enabled = given.disabled == 0});
+  }
+  return list;
+}
+
 }  // namespace
+
+SubjectTimers c::subject_timers(druse_timers timers) {
+  const auto held = kTimers.optional(timers);
+  if (!held) return {};
+  return {.timers = {held, &held->timers}, .adapter = held->device.adapter().name, .warnings = [held] {
+            return bindings::messages_of(held->timers.warnings());
+          }};
+}
 
 std::shared_ptr<profile::PassTimers> c::timers_on(const Device& device, druse_timers timers) {
   const auto held = kTimers.optional(timers);
@@ -56,6 +86,17 @@ druse_status druse_timers_add_pass(druse_timers timers, const char* label, druse
   });
 }
 
+druse_status druse_timers_record(druse_timers timers, WGPUCommandEncoder encoder, const druse_stage* stages,
+                                 size_t count) {
+  return guarded(__func__, [&] {
+    kTimers.get(timers)->timers.record(required(encoder, "encoder"), to_stages(stages, count));
+  });
+}
+
+druse_status druse_timers_check_stages(druse_timers timers, const druse_stage* stages, size_t count) {
+  return guarded(__func__, [&] { kTimers.get(timers)->timers.check_stages(to_stages(stages, count)); });
+}
+
 druse_status druse_timers_resolve(druse_timers timers, WGPUCommandEncoder encoder) {
   return guarded(__func__, [&] { kTimers.get(timers)->timers.resolve(required(encoder, "encoder")); });
 }
@@ -73,11 +114,13 @@ druse_status druse_timers_get_info(druse_timers timers, druse_timers_info* info)
     const auto held = kTimers.get(timers);
     const profile::Timeline& timeline = held->timers.timeline();
     const profile::LostSamples& lost = held->timers.lost();
+    held->warnings = StringList(bindings::messages_of(held->timers.warnings()));
     write({.passes = timeline.report().size(),
            .frame_median_ms = timeline.total().summary.median_ms,
            .skipped_frames = lost.ring_full + lost.failed_reads,
            .untimed_passes = lost.untimed_passes,
-           .rejected_samples = timeline.rejected_samples()},
+           .rejected_samples = timeline.rejected_samples(),
+           .warnings = held->warnings.get()},
           info, "info");
   });
 }

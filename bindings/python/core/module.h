@@ -73,11 +73,16 @@ struct Shot {
   View view;
 };
 
+/// Those of a HostTimers, or null for None.
+profile::FrameTimers* frame_timers(nb::handle host_timers);
+
 void bind_images(nb::module_& module);
 void bind_documents(nb::module_& module);
 void bind_renderers(nb::module_& module);
 void bind_targets(nb::module_& module);
 void bind_effects(nb::module_& module);
 void bind_profiles(nb::module_& module);
+void bind_host_timers(nb::module_& module);
+void bind_subjects(nb::module_& module);
 
 }  // namespace druse::python

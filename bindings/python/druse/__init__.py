@@ -18,8 +18,9 @@ from druse._errors import (
 )
 from druse._image import Image
 from druse._options import Fonts, Limits, LoadOptions
-from druse._profile import ElementCost, PassTimes, Profile
+from druse._profile import Cost, ElementCost, PassTimes, Profile, SharedCost
 from druse._renderer import Adapter, Renderer, adapters, runtime_directory, set_thread_limit
+from druse._subject import Hooks, Subject, Switch
 from druse._target import Target
 from druse._timers import PassTimers
 
@@ -29,6 +30,7 @@ __all__ = [
     "Adapter",
     "ArgumentError",
     "CancelledError",
+    "Cost",
     "Deadline",
     "Document",
     "Element",
@@ -37,6 +39,7 @@ __all__ = [
     "FileError",
     "Fonts",
     "GpuError",
+    "Hooks",
     "Image",
     "LimitError",
     "Limits",
@@ -47,8 +50,11 @@ __all__ = [
     "PassTimes",
     "Profile",
     "Renderer",
+    "SharedCost",
     "Style",
+    "Subject",
     "SvgWarning",
+    "Switch",
     "Target",
     "UnsupportedError",
     "adapters",

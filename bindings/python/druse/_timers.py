@@ -3,13 +3,15 @@
 import importlib
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Unpack
 
 from druse import _checks, _core
 from druse._errors import ArgumentError, UnsupportedError, warn
 from druse._profile import PassTimes, Profile
+from druse._subject import Hooks, Subject
+from druse._timed_encoder import Stage, TimedEncoder
 
 _COPY_SRC_USAGE = 4
 
@@ -28,36 +30,6 @@ def _shared_ffi(device: Any) -> Any:
             native.lib_path,
         )
     return native.ffi
-
-
-class _TimedEncoder:
-    """A wgpu.GPUCommandEncoder whose passes are timed under their labels."""
-
-    def __init__(self, encoder: Any, timestamp_writes: Callable[[str], dict[str, Any] | None]) -> None:
-        self._encoder = encoder
-        self._timestamp_writes = timestamp_writes
-        self._unopened_passes = 0
-
-    def begin_compute_pass(self, **descriptor: Any) -> Any:
-        return self._begin(self._encoder.begin_compute_pass, descriptor)
-
-    def begin_render_pass(self, **descriptor: Any) -> Any:
-        return self._begin(self._encoder.begin_render_pass, descriptor)
-
-    def finish(self, **_descriptor: Any) -> None:
-        raise ArgumentError("a timed frame finishes and submits its encoder itself, at the end of `with`")
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._encoder, name)
-
-    def _begin(self, begin: Callable[..., Any], descriptor: dict[str, Any]) -> Any:
-        if descriptor.get("timestamp_writes") is not None:
-            raise ArgumentError("a pass of a timed frame cannot have timestamp_writes of its own")
-        writes = self._timestamp_writes(descriptor.get("label") or "unlabelled")
-        self._unopened_passes += 1
-        opened = begin(**descriptor | {"timestamp_writes": writes})
-        self._unopened_passes -= 1
-        return opened
 
 
 class PassTimers:
@@ -96,7 +68,7 @@ class PassTimers:
             try:
                 encoder = self._device.create_command_encoder()
                 self._core.begin_frame()
-                timed = _TimedEncoder(encoder, self._timestamp_writes)
+                timed = TimedEncoder(encoder, self._timestamp_writes)
                 try:
                     yield timed
                 finally:
@@ -104,6 +76,7 @@ class PassTimers:
                 # A GPU would wait for ever for the timestamps of a pass that was never opened.
                 if timed._unopened_passes:
                     self._core.forget_slots()
+                self._check_stages(timed._stages)
                 self._core.resolve(self._address(encoder))
                 self._device.queue.submit([encoder.finish()])
                 self._core.end_frame()
@@ -112,18 +85,33 @@ class PassTimers:
 
     def passes(self) -> list[PassTimes]:
         """Wait for the frames so far, and return the figures of each pass in them, costliest first."""
-        with self._lock:
-            self._require_no_frame()
-            self._core.flush()
-            passes = [PassTimes(*fields) for fields in self._core.passes()]
+        with self._between_frames() as core:
+            core.flush()
+            passes = [PassTimes(*fields) for fields in core.passes()]
         return sorted(passes, key=lambda times: -times.median_ms)
 
     def reset(self) -> None:
         """Forget the frames so far, such as those of a warm-up."""
+        with self._between_frames() as core:
+            core.flush()
+            core.clear()
+
+    def warnings(self) -> list[str]:
+        """Return the passes so far that cleared a target which an earlier one drew and none had read.
+
+        A pass is taken to read every target but its own, unless it was begun with `reads`.
+        """
         with self._lock:
-            self._require_no_frame()
-            self._core.flush()
-            self._core.clear()
+            return self._core.warnings()
+
+    def subject(self, draw: Callable[[], object], **hooks: Unpack[Hooks]) -> Subject:
+        """Return the Subject of `draw`, which makes one frame() and does not wait for it.
+
+        Its experiments forget the figures of earlier frames.
+        """
+        marker = self._device.create_buffer(size=4, usage=_COPY_SRC_USAGE)
+        # A copy is submitted behind the frames, so reading it waits for them.
+        return _TimedSubject(self, draw, lambda: self._device.queue.read_buffer(marker), hooks)
 
     def profile(
         self,
@@ -131,23 +119,44 @@ class PassTimers:
         *,
         name: str = "",
         seconds: float = 10,
-        set_scale: Callable[[float], object] | None = None,
+        **hooks: Unpack[Hooks],
     ) -> Profile:
-        """Call `draw` for about this long, and check the timers against the wall clock.
+        """Call `draw` for about this long, check the timers against the wall clock, and find the cause.
 
-        `draw` makes one frame(), and does not wait for it. `set_scale` makes the frames after it this many
-        times as wide and high, which lets the profiler tell the cost of pixels from the rest. The figures of
-        earlier frames are forgotten.
+        It is short for subject(draw, **hooks).profile().
         """
-        budget_ms = 1000 * _checks.positive("seconds", seconds)
-        marker = self._device.create_buffer(size=4, usage=_COPY_SRC_USAGE)
+        return self.subject(draw, **hooks).profile(name=name, seconds=seconds)
+
+    @contextmanager
+    def _between_frames(self) -> Iterator[_core.HostTimers]:
         with self._lock:
             self._require_no_frame()
-            # A copy is submitted behind the frames, so reading it waits for them.
-            report = self._core.measure(
-                name, budget_ms, draw, lambda: self._device.queue.read_buffer(marker), set_scale
-            )
-        return Profile(report)
+            yield self._core
+
+    def _check_stages(self, stages: list[Stage]) -> None:
+        # Nothing can be lost unless a target is drawn twice, and then only its readers matter.
+        seen: set[Any] = set()
+        redrawn: set[Any] = set()
+        for color in (color for stage in stages for color in stage.colors):
+            if color.clears and color.view in seen:
+                redrawn.add(color.view)
+            seen |= {color.view, color.resolve_target}
+        if not redrawn:
+            return
+        address = self._address
+        self._core.check_stages(
+            [
+                (
+                    stage.label,
+                    [
+                        (address(c.view), address(c.resolve_target) if c.resolve_target else 0, c.clears)
+                        for c in stage.colors
+                    ],
+                    [address(view) for view in redrawn if stage.may_read(view)],
+                )
+                for stage in stages
+            ]
+        )
 
     def _address(self, wgpu_object: Any) -> int:
         return int(self._ffi.cast("uintptr_t", wgpu_object._internal))
@@ -164,6 +173,19 @@ class PassTimers:
             if index is not None
         }
         return {"query_set": self._queries, **indices} if indices else None
+
+
+class _TimedSubject(Subject):
+    def __init__(
+        self, timers: PassTimers, draw: Callable[[], object], read_pixel: Callable[[], object], hooks: Hooks
+    ) -> None:
+        super().__init__(draw, read_pixel, **hooks)
+        own_warnings = self._hooks.get("warnings", list)
+        self._hooks["warnings"] = lambda: [*own_warnings(), *timers.warnings()]
+        self._owner = timers
+
+    def _timers(self) -> AbstractContextManager[_core.HostTimers]:
+        return self._owner._between_frames()
 
 
 def _refuse_late_pass(_label: str) -> None:

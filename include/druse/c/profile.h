@@ -4,6 +4,11 @@
 #include "druse/c/device.h"
 #include "druse/c/document.h"
 
+#ifndef WEBGPU_H_
+typedef struct WGPUComputePassEncoderImpl* WGPUComputePassEncoder;
+typedef struct WGPURenderPassEncoderImpl* WGPURenderPassEncoder;
+#endif
+
 /// The times of the passes that share a label.
 typedef struct druse_pass_time {
   size_t struct_size;
@@ -15,6 +20,12 @@ typedef struct druse_pass_time {
   double p99_ms;
   double max_ms;
   uint64_t below_resolution;  ///< True if most samples were shorter than one step of the timer.
+
+  // These are 0 except in a report.
+  double low_ms;  ///< The median's 95% interval.
+  double high_ms;
+  uint32_t index;          ///< Its place in the frame, from 0.
+  druse_bool significant;  ///< It was ranked by ablation, and its interval excludes zero.
 } druse_pass_time;
 
 /// Times passes without stalling. Readings come back a few frames late. In each frame call begin_frame, then
@@ -45,6 +56,31 @@ DRUSE_API void druse_timers_release(druse_timers timers);
 DRUSE_API druse_status druse_timers_begin_frame(druse_timers timers);
 DRUSE_API druse_status druse_timers_add_pass(druse_timers timers, const char* label,
                                              druse_timestamp_writes* writes);
+
+/// One pass of a frame. Give it `render` and attachments, or `compute`. All of an array must have the same
+/// `struct_size`.
+typedef struct druse_stage {
+  size_t struct_size;
+  const char* label;
+  const struct WGPURenderPassColorAttachment* colors;
+  size_t color_count;
+  const struct WGPURenderPassDepthStencilAttachment* depth_stencil;
+  /// The views that it samples or loads, so that clearing one that nothing has read can be warned of.
+  const WGPUTextureView* reads;
+  size_t read_count;
+  void* user_data;
+  void (*render)(void* user_data, WGPURenderPassEncoder pass);
+  void (*compute)(void* user_data, WGPUComputePassEncoder pass);
+  uint64_t disabled;
+} druse_stage;
+
+/// In place of add_pass: opens a timed pass for each stage, in order, calls the stage to fill it, and ends
+/// it.
+DRUSE_API druse_status druse_timers_record(druse_timers timers, WGPUCommandEncoder encoder,
+                                           const druse_stage* stages, size_t count);
+/// For passes that you open yourself: only looks through the stages for what record would warn of.
+DRUSE_API druse_status druse_timers_check_stages(druse_timers timers, const druse_stage* stages,
+                                                 size_t count);
 DRUSE_API druse_status druse_timers_resolve(druse_timers timers, WGPUCommandEncoder encoder);
 DRUSE_API druse_status druse_timers_end_frame(druse_timers timers);
 /// Waits for the readings in flight.
@@ -57,6 +93,9 @@ typedef struct druse_timers_info {
   uint64_t skipped_frames;    ///< Not timed, so as not to stall, or because their readings were lost.
   uint64_t untimed_passes;    ///< Those beyond `max_passes`.
   uint64_t rejected_samples;  ///< Negative, or beyond `max_sample_ms`.
+  /// Stages that cleared a target which an earlier one drew and none read, each case once. The list ends in
+  /// null, and is valid until this is next asked for.
+  const char* const* warnings;
 } druse_timers_info;
 
 DRUSE_API druse_status druse_timers_get_info(druse_timers timers, druse_timers_info* info);
@@ -95,7 +134,7 @@ DRUSE_API druse_status druse_profile_document(druse_device device, druse_documen
                                               druse_report* report);
 DRUSE_API void druse_report_release(druse_report report);
 
-/// Its strings are valid until the report is released.
+/// Its strings and lists are valid until the report is released. The lists end in null.
 typedef struct druse_report_info {
   size_t struct_size;
   double real_load_ms;  ///< The median wall time of a frame.
@@ -103,6 +142,23 @@ typedef struct druse_report_info {
   const char* bound;    ///< "fill", "overdraw", "geometry", "submission" or "unclear".
   size_t passes;
   size_t elements;
+  size_t shared;
+  const char* advice;
+  const char* hottest;               ///< Empty if no pass has a measurable cost.
+  const char* const* timer_reasons;  ///< Why the timers are not trusted.
+  const char* const* warnings;       ///< Wasted work that was seen.
+  const char* const* notes;          ///< What limits these results.
+  druse_bool ranked_by_ablation;     ///< A pass's times are then what switching it off saves.
+  druse_bool spread_evenly;          ///< The elements are many, and none stands out.
+
+  // The real load, divided among its causes.
+  double fill_ms;
+  double overdraw_ms;
+  double geometry_ms;
+  double submission_ms;
+  double other_ms;
+  double undivided_ms;  ///< That of `undivided_causes`, which no experiment told apart.
+  const char* const* undivided_causes;
 } druse_report_info;
 
 /// What hiding an element saves, with its 95% interval. Its strings are valid until the report is released.
@@ -116,11 +172,46 @@ typedef struct druse_element_cost {
   druse_bool significant;
 } druse_element_cost;
 
+/// What taking something from all its users saves. Its strings are valid until the report is released.
+typedef struct druse_shared_cost {
+  size_t struct_size;
+  const char* kind;  ///< "filter", "mask", "clip", "pattern", "marker", "class", "dashing" or "text".
+  const char* name;  ///< Such as "#blur" or ".card".
+  double cost_ms;
+  double low_ms;
+  double high_ms;
+  uint64_t users;
+  uint32_t line;
+  druse_bool significant;
+} druse_shared_cost;
+
 DRUSE_API druse_status druse_report_get_info(druse_report report, druse_report_info* info);
-/// Passes and elements come costliest first.
+/// Passes, elements and shared causes come costliest first.
 DRUSE_API druse_status druse_report_get_pass(druse_report report, size_t index, druse_pass_time* pass);
 DRUSE_API druse_status druse_report_get_element(druse_report report, size_t index,
                                                 druse_element_cost* element);
+DRUSE_API druse_status druse_report_get_shared(druse_report report, size_t index, druse_shared_cost* shared);
+
+typedef struct druse_comparison {
+  uint64_t id;
+} druse_comparison;
+
+/// Compares with the text of an earlier DRUSE_REPORT_JSON, which must be of the same workload.
+DRUSE_API druse_status druse_report_compare_with_baseline(druse_report report, const char* baseline_json,
+                                                          druse_comparison* comparison);
+/// There is a regression only if the real load is over the budget by more than its noise.
+DRUSE_API druse_status druse_report_compare_with_budget(druse_report report, double budget_ms,
+                                                        druse_comparison* comparison);
+DRUSE_API void druse_comparison_release(druse_comparison comparison);
+
+/// Its lists end in null, and are valid until the comparison is released.
+typedef struct druse_comparison_info {
+  size_t struct_size;
+  const char* const* regressions;
+  const char* const* notes;  ///< What passed, and what was not compared and why.
+} druse_comparison_info;
+
+DRUSE_API druse_status druse_comparison_get_info(druse_comparison comparison, druse_comparison_info* info);
 
 typedef uint32_t druse_report_format;
 enum {
@@ -133,3 +224,14 @@ enum {
 /// The whole report, as `druse profile` writes it.
 DRUSE_API druse_status druse_report_to_text(druse_report report, druse_report_format format,
                                             druse_buffer* text);
+
+typedef struct druse_html_options {
+  size_t struct_size;
+  druse_comparison baseline;  ///< The page then shows the difference from it.
+  const void* picture_png;    ///< The frame. A document's report has its own, and ignores this.
+  size_t picture_size;
+} druse_html_options;
+
+/// As DRUSE_REPORT_HTML, with more to show.
+DRUSE_API druse_status druse_report_to_html(druse_report report, const druse_html_options* options,
+                                            druse_buffer* html);

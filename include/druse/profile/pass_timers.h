@@ -47,6 +47,10 @@ class PassTimers : public FrameTimers {
   /// Call after the frame's last pass.
   void resolve(WGPUCommandEncoder encoder);
 
+  /// Looks through a frame's stages for a target that is cleared unread. record() does so itself, so this is
+  /// for passes that you open. In TimingMode::kOff it does nothing, since ablation leaves stages out of those
+  /// frames.
+  void check_stages(std::span<const Stage> stages);
   /// Wasted work seen in the stage lists so far, each case once.
   std::span<const Warning> warnings() const { return warnings_; }
 
