@@ -115,6 +115,19 @@ describe("a survey", () => {
   );
 
   check(
+    "takes a pass that is recorded a frame ahead for that of the frame which submits it",
+    async ({ kit, survey }) => {
+      let next = [];
+      const { labels, run } = await survey(() => {
+        kit.device.queue.submit(next);
+        next = [kit.encode((encoder) => kit.pass(encoder, { label: "ahead" }))];
+      });
+      return [labels, (await run({ passes_off: [0] }, ["passes"])).indices, await kit.census()];
+    },
+    [["ahead"], [[]], { "0,0": 256 }],
+  );
+
+  check(
     "counts the page's work, and none of the probe's",
     async ({ kit, survey }) => {
       const { device } = kit;
@@ -146,7 +159,7 @@ describe("a survey", () => {
 describe("a trial", () => {
   check(
     "changes no pixel by timing or by extra draws, and none after it",
-    async ({ kit, survey }) => {
+    async ({ hardware: kit, survey }) => {
       const samples = kit.texture({ sampleCount: 4, usage: GPUTextureUsage.RENDER_ATTACHMENT });
       const multisampled = kit.pipeline("red", { multisample: { count: 4 } });
       const descriptor = { colorAttachments: [kit.attachment(samples, { resolveTarget: kit.target })], maxDrawCount: 2 };
@@ -166,6 +179,31 @@ describe("a trial", () => {
       return [...pictures, await kit.census(), issued.join()];
     },
     [...Array(4).fill({ "1,0": 192, "3,0": 64 }), "setPipeline,draw 3,draw 6,setPipeline,draw 3,draw 3"],
+  );
+
+  check(
+    "makes its extra draws reach a pixel on a software driver, and still changes none",
+    async ({ kit, survey }) => {
+      const bundle = kit.bundle((encoder) => kit.triangles(encoder, kit.green, 2));
+      const format = "depth24plus-stencil8";
+      const depthStencil = { format, depthWriteEnabled: false, depthCompare: "less" };
+      const tested = kit.pipeline("red", { fragment: undefined, depthStencil });
+      const view = kit.texture({ format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
+      const depthStencilAttachment = { view, depthReadOnly: true, stencilReadOnly: true };
+      const { run } = await survey(() =>
+        kit.submit((encoder) => {
+          kit.pass(encoder, { colorAttachments: [], depthStencilAttachment }, tested);
+          kit.pass(encoder, {}, (pass) => {
+            pass.executeBundles([bundle]);
+            kit.triangles(pass, kit.red);
+          });
+        }),
+      );
+      const { issued } = await run({ draw_factor: 3 });
+      return [issued.filter((command) => command === "draw 3").length, await kit.census()];
+    },
+    // The page's two that are not in a bundle, and two more for each of all four.
+    [10, { "1,2": 256 }],
   );
 
   check(
@@ -193,7 +231,7 @@ describe("a trial", () => {
 
   check(
     "thins instances, primitives or draws, whether direct, indirect or in bundles",
-    async ({ kit, survey }) => {
+    async ({ hardware: kit, survey }) => {
       const bufferOf = (words, usage) => {
         const buffer = kit.device.createBuffer({ size: 4 * words.length, usage: usage | GPUBufferUsage.COPY_DST });
         kit.device.queue.writeBuffer(buffer, 0, new Uint32Array(words));

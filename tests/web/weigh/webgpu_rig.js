@@ -18,6 +18,8 @@ for (const { prototype } of [GPURenderPassEncoder, GPURenderBundleEncoder]) {
 
 export const api = new WebGpuApi();
 export const kit = kitFor(await requestDevice());
+/** Its device claims to be a GPU, where extra draws are made in another way. */
+export const hardware = kitFor(Object.defineProperty(await requestDevice(), "adapterInfo", { value: { vendor: "" } }));
 export { kitFor, patch, requestDevice };
 
 /** Surveys the frames of `draw`, which is given their numbers. run() then takes a trial. */

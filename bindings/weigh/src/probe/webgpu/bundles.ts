@@ -8,7 +8,7 @@ import {
   type Command,
   type CommandListener,
   type DrawName,
-  isDraw,
+  isState,
   type Issue,
   issuerOf,
   keptState,
@@ -18,15 +18,15 @@ import {
 import { copyOf, observe } from "./hooks.js";
 import type { IndirectDraws } from "./indirect.js";
 import { type Pipeline, pipelineOf } from "./pipelines.js";
-import { Variation } from "./variation.js";
+import { type BundleEcho, Variation } from "./variation.js";
 
 interface Variant {
   readonly kept: GPURenderBundle;
-  readonly echo: GPURenderBundle | undefined;
+  readonly echo: BundleEcho | undefined;
 }
 
 export class Bundle implements CommandListener {
-  readonly commands: Command<StateName | DrawName>[] = [];
+  readonly commands: (Command<StateName> | Command<DrawName>)[] = [];
   /** How many draws each pipeline has. */
   readonly draws = new Map<Pipeline, number>();
   pipelineSwitches = 0;
@@ -75,14 +75,15 @@ export class Bundle implements CommandListener {
   #vary(pass: FramePass, indirect: IndirectDraws): Variant {
     const echoes = pass.trial.draw_factor > 1;
     let echo: Command[] = [];
+    let echoedDraws = 0;
     const kept = this.#record((issue) => {
       const variation = new Variation(issue, indirect, echoes);
       const earlier = new Map<string, number>();
       let pipeline: Pipeline | undefined;
       for (const command of this.commands) {
-        if (!isDraw(command)) {
+        if (isState(command)) {
           if (command.name === "setPipeline") pipeline = pipelineOf(command.parameters[0]);
-          variation.state(command.name as StateName, command.parameters);
+          variation.state(command.name, command.parameters);
         } else if (pipeline) {
           const element = pass.element(pipeline.key);
           const draws = earlier.get(pipeline.key) ?? element.draws;
@@ -90,12 +91,12 @@ export class Bundle implements CommandListener {
           earlier.set(pipeline.key, draws + 1);
         }
       }
-      echo = variation.echo;
+      ({ echo, echoedDraws } = variation);
     });
     const replay = (issue: Issue) => {
       for (const { name, parameters } of echo) issue(name, parameters);
     };
-    return { kept, echo: echoes ? this.#record(replay) : undefined };
+    return { kept, echo: echoes ? { bundle: this.#record(replay), draws: echoedDraws } : undefined };
   }
 
   #record(fill: (issue: Issue) => void): GPURenderBundle {

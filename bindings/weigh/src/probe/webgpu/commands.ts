@@ -60,8 +60,8 @@ export function issuerOf(encoder: object): Issue {
   };
 }
 
-export function isDraw(command: Command): command is Command<DrawName> {
-  return (DRAW_NAMES as readonly string[]).includes(command.name);
+export function isState(command: Command): command is Command<StateName> {
+  return (STATE_NAMES as readonly string[]).includes(command.name);
 }
 
 /** A state change that can be issued later, when the page has put other values in its arrays. */

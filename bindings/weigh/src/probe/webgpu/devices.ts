@@ -3,6 +3,7 @@
 import { unobserved } from "./activity.js";
 import { hasTimestamps } from "./feature.js";
 import { IndirectDraws } from "./indirect.js";
+import { Specks } from "./specks.js";
 import { DeviceTimers } from "./timers.js";
 
 function timersFor(device: GPUDevice): DeviceTimers | undefined {
@@ -17,6 +18,8 @@ function timersFor(device: GPUDevice): DeviceTimers | undefined {
 export class ProbedDevice {
   readonly timers: DeviceTimers | undefined;
   readonly indirect: IndirectDraws;
+  /** Only on a software driver. */
+  readonly specks: Specks | undefined;
   loss: GPUDeviceLostInfo | undefined;
   readonly #device: GPUDevice;
   readonly #pixel: GPUTexture;
@@ -26,6 +29,7 @@ export class ProbedDevice {
     this.#device = device;
     this.timers = timersFor(device);
     this.indirect = new IndirectDraws(device);
+    this.specks = device.adapterInfo.isFallbackAdapter ? new Specks(device) : undefined;
     this.#pixel = device.createTexture({ size: [1, 1], format: "rgba8unorm", usage: GPUTextureUsage.COPY_SRC });
     this.#readback = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
     void device.lost.then((loss) => (this.loss = loss));

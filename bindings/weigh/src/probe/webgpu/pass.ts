@@ -3,13 +3,14 @@
 import type { Frame, FrameElement, FramePass } from "../frame.js";
 import { cut, hasWindow, type Rectangle, scaled } from "../rectangles.js";
 import { bundleOf } from "./bundles.js";
-import { type CommandListener, type DrawName, type Issue, issuerOf, type PassName, type StateName } from "./commands.js";
+import type { CommandListener, DrawName, Issue, PassName, StateName } from "./commands.js";
+import { isState, issuerOf } from "./commands.js";
 import type { ProbedDevice } from "./devices.js";
 import type { PassSurvey } from "./pass_survey.js";
-import { type Pipeline, pipelineOf } from "./pipelines.js";
+import { type Attachments, type Pipeline, pipelineOf } from "./pipelines.js";
 import type { Target } from "./target.js";
 import type { Slot } from "./timers.js";
-import { Variation, variesDraws } from "./variation.js";
+import { type BundleEcho, Variation, variesDraws } from "./variation.js";
 
 export interface PassSetup {
   readonly frame: Frame;
@@ -30,6 +31,7 @@ export class Pass implements CommandListener {
   readonly #variation: Variation | undefined;
   #pipeline: Pipeline | undefined;
   #element: FrameElement | undefined;
+  #attachments: Attachments | undefined;
   #bundles = 0;
   /** As the page has set them. A viewport ends with its range of depths. */
   #viewport: readonly [...Rectangle, number, number];
@@ -99,6 +101,7 @@ export class Pass implements CommandListener {
     const listed = (this.listed = frame.beginPass(target.key, pipeline.key, target.identity));
     // It takes its place in the frame when it is submitted.
     frame.passes.pop();
+    this.#attachments = pipeline.attachments;
     if (survey) listed.describe = () => survey.describe();
     this.#reshaped = target.size[0] > 0 && (listed.trial.scale < 1 || hasWindow(listed.trial));
     if (this.#reshaped) {
@@ -126,7 +129,7 @@ export class Pass implements CommandListener {
 
   #execute(given: GPURenderBundle[]): void {
     const { frame, device, survey } = this.setup;
-    const echoes: GPURenderBundle[] = [];
+    const echoes: BundleEcho[] = [];
     const executed = given.flatMap((object) => {
       const bundle = bundleOf(object);
       const [first] = bundle?.draws.keys() ?? [];
@@ -145,16 +148,20 @@ export class Pass implements CommandListener {
     });
     this.#issue("executeBundles", [executed]);
     this.#pipeline = undefined;
-    this.#variation?.forgetState();
-    if (echoes.length > 0) this.#variation?.echo.push({ name: "executeBundles", parameters: [echoes] });
+    this.#variation?.executed(echoes);
+  }
+
+  #drawAgain(): void {
+    if (!this.#variation?.echoedDraws || !this.#attachments) return;
+    const { echo, echoedDraws } = this.#variation;
+    const { specks } = this.setup.device;
+    this.#issue("setScissorRect", [0, 0, 0, 0]);
+    for (const { name, parameters } of specks ? echo.filter(isState) : echo) this.#issue(name, parameters);
+    specks?.draw(this.#issue, this.#attachments, echoedDraws);
   }
 
   #end(): void {
-    const echo = this.#variation?.echo ?? [];
-    for (let extra = 1; extra < (this.listed?.trial.draw_factor ?? 1) && echo.length > 0; extra++) {
-      this.#issue("setScissorRect", [0, 0, 0, 0]);
-      for (const { name, parameters } of echo) this.#issue(name, parameters);
-    }
+    for (let extra = 1; extra < (this.listed?.trial.draw_factor ?? 1); extra++) this.#drawAgain();
     this.#issue("end", []);
     this.setup.ended();
   }

@@ -11,6 +11,13 @@ interface Stage {
   entryPoint: string | undefined;
 }
 
+/** What a render pipeline has in common with every pass that can use it. */
+export interface Attachments {
+  readonly colorFormats: readonly (GPUTextureFormat | undefined)[];
+  readonly depthFormat: GPUTextureFormat | undefined;
+  readonly samples: number | undefined;
+}
+
 export interface Pipeline {
   /** The same for equal pipelines. */
   readonly key: string;
@@ -20,6 +27,7 @@ export interface Pipeline {
   readonly topology: GPUPrimitiveTopology;
   /** Whether it writes to each colour attachment. */
   readonly writes: readonly boolean[];
+  readonly attachments?: Attachments;
 }
 
 type Descriptor = GPURenderPipelineDescriptor | GPUComputePipelineDescriptor;
@@ -45,7 +53,7 @@ function read(descriptor: Descriptor): Omit<Pipeline, "object"> {
     const key = JSON.stringify([descriptor.label, keyOf(descriptor.compute)]);
     return { key, stage: stageOf("compute", descriptor.compute), topology: "point-list", writes: [] };
   }
-  const { label, vertex, fragment, primitive } = descriptor;
+  const { label, vertex, fragment, primitive, depthStencil, multisample } = descriptor;
   const topology = primitive?.topology ?? "triangle-list";
   const targets = [...(fragment?.targets ?? [])];
   return {
@@ -53,6 +61,11 @@ function read(descriptor: Descriptor): Omit<Pipeline, "object"> {
     stage: fragment ? stageOf("fragment", fragment) : stageOf("vertex", vertex),
     topology,
     writes: targets.map((target) => Boolean(target) && target?.writeMask !== 0),
+    attachments: {
+      colorFormats: targets.map((target) => target?.format),
+      depthFormat: depthStencil?.format,
+      samples: multisample?.count,
+    },
   };
 }
 

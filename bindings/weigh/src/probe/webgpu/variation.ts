@@ -8,6 +8,11 @@ import { type Command, type DrawName, type Issue, keptState, type StateName } fr
 import { type IndirectDraws, isIndirect } from "./indirect.js";
 import { drawArguments, onePrimitive, thinned } from "./thinning.js";
 
+export interface BundleEcho {
+  readonly bundle: GPURenderBundle;
+  readonly draws: number;
+}
+
 export function variesDraws(trial: Trial): boolean {
   return trial.density < 1 || trial.draw_factor > 1 || trial.passes_off.length + trial.elements_off.length > 0;
 }
@@ -30,6 +35,8 @@ export class Variation {
    * scissor then serves them all, and a bundle can have none of its own.
    */
   readonly echo: Command[] = [];
+  /** How many draws that is, with those of any bundles. */
+  echoedDraws = 0;
   readonly #issue: Issue;
   readonly #indirect: IndirectDraws;
   readonly #echoes: boolean;
@@ -61,6 +68,7 @@ export class Variation {
     if (this.#held.size > 0) this.#issueHeld();
     for (const { name, parameters } of kept) this.#issue(name, parameters);
     if (!this.#echoes) return;
+    this.echoedDraws++;
     const { name, parameters } = command;
     if (isIndirect(name)) {
       this.echo.push({ name, parameters: this.#indirect.onePrimitive() });
@@ -70,8 +78,10 @@ export class Variation {
   }
 
   /** Executing bundles resets a pass's state. */
-  forgetState(): void {
+  executed(echoes: readonly BundleEcho[]): void {
     this.#held.clear();
+    if (echoes.length > 0) this.echo.push({ name: "executeBundles", parameters: [echoes.map(({ bundle }) => bundle)] });
+    for (const { draws } of echoes) this.echoedDraws += draws;
   }
 
   #issueHeld(): void {
