@@ -15,7 +15,7 @@ from harness import Trial, causes, run_checks, score
 SLOWDOWN = 1.3
 BASELINE_VEILS = 100
 # When a pass with this share of the frame doubles, the real load stays within what a baseline allows.
-PASS_SHARE = 0.1
+PASS_SHARE = 0.08
 
 
 def common_flags(trial: Trial) -> list[str]:
@@ -159,6 +159,11 @@ def filter_ms(report: Any) -> float:
     return float(next(stage["median_ms"] for stage in report["passes"] if stage["label"] == "filter"))
 
 
+def filter_share(report: Any) -> float:
+    """Return its share of the passes, which were timed in the same frames, and so in the same noise."""
+    return filter_ms(report) / float(sum(stage["median_ms"] for stage in report["passes"]))
+
+
 def write_grain(trial: Trial, area: float) -> Path:
     """Write veils, and a filter over this share of the page. The counters are the same for any share."""
     veils = scenes.veils(random.Random(0), 3 * BASELINE_VEILS)
@@ -170,14 +175,14 @@ def check_pass(trial: Trial) -> bool:
     old_area = 0.05
     report, _ = profile(trial, write_grain(trial, old_area))
     for _ in range(2):
-        old_area = min(old_area * PASS_SHARE * real_load(report) / filter_ms(report), 0.25)
+        old_area = min(old_area * PASS_SHARE / filter_share(report), 0.25)
         report, _ = profile(trial, write_grain(trial, old_area))
     new_area = 2 * old_area
     for _ in range(2):
         growth = filter_ms(profile(trial, write_grain(trial, new_area))[0]) / filter_ms(report) - 1
         new_area = min(old_area + (new_area - old_area) / max(growth, 0.25), 1)
 
-    print(f"  the filter pass is {filter_ms(report) / real_load(report):.0%} of the frame")
+    print(f"  the filter pass is {filter_share(report):.0%} of the frame")
     complaints = compare_twenty_times(
         trial, write_grain(trial, old_area), write_grain(trial, new_area), filter_ms
     )

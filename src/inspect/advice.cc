@@ -106,9 +106,25 @@ std::string advice_for(const profile::Report& report, const profile::SharedCost*
   return has_finding ? "No single cause leads. Start with the costliest element." : "No single cause leads.";
 }
 
+/// A filter's margins grow with the length of its region's sides, as outlines do, and the experiments cannot
+/// tell the two apart. But what the filter pass takes is not outlines.
+void withhold_geometry(profile::Diagnosis& diagnosis, double filter_ms, double whole_ms) {
+  if (diagnosis.bound != profile::Bound::kGeometry || filter_ms <= whole_ms / 2) return;
+  const double outlines_ms = std::clamp(whole_ms - filter_ms, 0.0, diagnosis.geometry_ms);
+  if (2 * outlines_ms >= diagnosis.geometry_ms) return;
+  diagnosis.undivided_ms += std::exchange(diagnosis.geometry_ms, outlines_ms) - outlines_ms;
+  diagnosis.undivided_causes = {profile::Bound::kFill, profile::Bound::kGeometry};
+  diagnosis.bound = profile::Bound::kUnclear;
+}
+
 }  // namespace
 
 void advise(profile::Report& report) {
+  if (report.hottest == "filter") {
+    const double filter_ms = report.passes.front().summary.median_ms;
+    withhold_geometry(report.diagnosis, filter_ms, report.real_load.summary.median_ms);
+    if (report.hottest_diagnosis) withhold_geometry(*report.hottest_diagnosis, filter_ms, filter_ms);
+  }
   const profile::SharedCost* cause = leading_cause(report);
   if (cause != nullptr && cause->kind != "class") report.spread_evenly = false;
   report.diagnosis.advice = advice_for(report, cause);

@@ -26,6 +26,8 @@ constexpr double kLeastFrameShare = 0.02;
 /// frame.
 constexpr double kLeastPeers = 4;
 constexpr double kStandingOutFactor = 1.5;
+/// An interval that reaches this share of the frame to both sides says nothing. One burst widens one side.
+constexpr double kBlurredShare = 0.5;
 
 constexpr std::size_t kLeastElements = 3;
 constexpr std::size_t kMostElements = 10;
@@ -83,11 +85,10 @@ class Search {
     return outer < inner && inner < parts_[outer].end;
   }
 
-  /// Whether it is a plain group that holds all that is drawn.
-  bool is_whole_drawing(Part::Index index) const {
+  /// Whether it is a plain group that holds all that is drawn, but for so many shapes under it.
+  bool is_whole_drawing(Part::Index index, std::ptrdiff_t backdrops = 0) const {
     const auto is_shape = [&](const Part& part) { return document_.scene().is_shape(part.node); };
-    return !parts_[index].has_effects && parts_[index].end > index + 1 &&
-           std::ranges::none_of(parts_.first(index), is_shape) &&
+    return !parts_[index].has_effects && std::ranges::count_if(parts_.first(index), is_shape) <= backdrops &&
            std::ranges::none_of(parts_.subspan(parts_[index].end), is_shape) && !children_of(index).empty();
   }
 
@@ -233,14 +234,19 @@ class Search {
     return {};
   }
 
-  /// A large cost that noise keeps from being significant is no sign of evenness.
+  /// Noise that keeps a large cost from being significant, or that could hide one, is no sign of evenness.
   bool is_spread_evenly() const {
     const double frame_ms = meter_.typical_frame_ms();
+    const auto is_blurred = [&](const Finding& finding) {
+      const profile::Estimate& cost = finding.element.cost;
+      return std::min(cost.high_ms - cost.value_ms, cost.value_ms - cost.low_ms) > kBlurredShare * frame_ms;
+    };
+    if (2 * std::ranges::count_if(findings_, is_blurred) >= std::ssize(findings_)) return false;
     return has_many_ && std::ranges::all_of(findings_, [&](const Finding& finding) {
              const profile::Estimate& cost = finding.element.cost;
              const double most_ms =
                  std::max(kNotableShare * frame_ms, least_finding_ms(finding.part, frame_ms));
-             return is_whole_drawing(finding.part) || (!cost.significant && cost.value_ms < most_ms);
+             return is_whole_drawing(finding.part, 1) || (!cost.significant && cost.value_ms < most_ms);
            });
   }
 

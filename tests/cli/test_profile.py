@@ -1,4 +1,5 @@
 import base64
+import gzip
 import hashlib
 import io
 import json
@@ -74,6 +75,17 @@ def test_page_needs_no_other_file_and_keeps_ids_as_text(druse, svg):
     assert (
         f"script-src 'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'" in policy
     )
+
+
+def test_shared_causes_and_their_lines_are_reported_from_gzip_on_standard_input(druse, svg):
+    definition = "<filter  id='blur'><feGaussianBlur stdDeviation='1'/></filter>"
+    blurred = '<circle r="9" filter="url(#blur)"/>'
+    data = gzip.compress(Path(svg(f"{definition}\n{blurred}\n{blurred}")).read_bytes())
+    flags = [*QUICK, "--backend", "cpu", "--json", "--html", "out.html"]
+    [cause] = json.loads(druse("profile", "-", *flags, input=data, text=False).stdout)["shared"]
+    assert (cause["kind"], cause["name"], cause["users"], cause["line"]) == ("filter", "#blur", 2, 2)
+    assert cause["low_ms"] <= cause["cost_ms"] <= cause["high_ms"]
+    assert definition in Page("out.html").text
 
 
 def test_baseline_and_budget_set_the_exit_status(druse, svg):

@@ -65,7 +65,8 @@ class PretendedGpu {
 
  private:
   Result<profile::Loop> run_loop(std::uint32_t count) {
-    if ((frames += count + 1) > most_frames) return fail(ErrorCode::kLimit, "out of time");
+    frames += count + 1;
+    if (frames > most_frames) return fail(ErrorCode::kLimit, "out of time");
     // The standard's distributions differ between libraries.
     const auto share = [this] { return static_cast<double>(random_()) / std::mt19937::max(); };
     double load_ms = frame_ms_() * (1 + noise_.jitter * share());

@@ -105,6 +105,11 @@ TEST(ElementCosts, IdenticalElementsAreNoFindingsThoughAQuietMachineResolvesThei
   }
 }
 
+TEST(ElementCosts, CostIsSpreadEvenlyInOneLayerOverABackdrop) {
+  Document document = parsed(R"(<rect width="64" height="32"/><g id="layer">)" + lines(20, kGroup) + "</g>");
+  EXPECT_TRUE(search(document, equal_prices(20)).spread_evenly);
+}
+
 TEST(ElementCosts, NoiseMakesNoFindingAmongIdenticalElements) {
   Document document = parsed(lines(60, kGroup));
   const Prices prices_ms = equal_prices(60);
@@ -117,6 +122,15 @@ TEST(ElementCosts, NoiseMakesNoFindingAmongIdenticalElements) {
   }
   EXPECT_EQ(with_findings, 0);
   EXPECT_GE(even, 190);
+}
+
+TEST(ElementCosts, NoiseThatCouldHideAnyCostIsNoSignOfEvenness) {
+  Document document = parsed(lines(60, kGroup));
+  int even = 0;
+  for (std::uint32_t seed = 0; seed < 20; ++seed)
+    even +=
+        search(document, equal_prices(60), {.jitter = 30, .burst_chance = 0.5}, seed).spread_evenly ? 1 : 0;
+  EXPECT_LE(even, 2);
 }
 
 TEST(ElementCosts, ThreeCostlyOnesAmongManyThatLookAlikeAreAllFindings) {

@@ -243,5 +243,20 @@ TEST(SharedCosts, AFailureAtAnyMomentLeavesTheDocumentAsItWas) {
   }
 }
 
+TEST(Advice, AFrameThatGoesIntoFiltersIsNotCalledGeometryBound) {
+  const auto diagnosis_with = [](double filter_ms) {
+    profile::Report report = {.real_load = {.summary = {.median_ms = 27}},
+                              .passes = {{"filter", {.median_ms = filter_ms}}},
+                              .hottest = "filter",
+                              .diagnosis = {.bound = profile::Bound::kGeometry, .geometry_ms = 15}};
+    advise(report);
+    return report.diagnosis;
+  };
+  EXPECT_EQ(diagnosis_with(12).bound, profile::Bound::kGeometry);
+  const profile::Diagnosis withheld = diagnosis_with(23);
+  EXPECT_EQ(std::tuple(withheld.bound, withheld.geometry_ms, withheld.undivided_ms),
+            std::tuple(profile::Bound::kUnclear, 4.0, 11.0));
+}
+
 }  // namespace
 }  // namespace druse::inspect
