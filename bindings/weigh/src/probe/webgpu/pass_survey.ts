@@ -87,7 +87,8 @@ export class PassSurvey {
       this.#surroundings.listedPasses === 1 ? encoder : undefined,
       listOf([...this.#pipelines.keys()].flatMap((pipeline) => this.#namesOf(pipeline))),
     ].find(isTelling);
-    const caller = this.#site?.functionName;
+    // A callback is called as a method of the library that holds it, which says nothing.
+    const [caller] = /^\w+$/.exec(this.#site?.functionName ?? "") ?? [];
     return told ?? (own || nameOfTarget(this.target) + (caller ? ` in ${caller}()` : ""));
   }
 
