@@ -191,9 +191,11 @@ export class DocumentProbe implements PageProbe {
       await this.driver.readPixel();
       const startMs = realNow();
       for (const frame of frames) {
-        const beginMs = realNow();
+        const [beginMs, { waitedMs }] = [realNow(), this.driver];
         await this.draw(frame);
-        result.frames.push({ cpu_begin_ms: beginMs, cpu_end_ms: realNow(), stamps: [], counters: frame.counters });
+        // A page that waits for the GPU in each frame would otherwise seem to be bound by its own work.
+        const endMs = Math.max(realNow() - (this.driver.waitedMs - waitedMs), beginMs);
+        result.frames.push({ cpu_begin_ms: beginMs, cpu_end_ms: endMs, stamps: [], counters: frame.counters });
       }
       await this.driver.readPixel();
       result.elapsed_ms = realNow() - startMs;

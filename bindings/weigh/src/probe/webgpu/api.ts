@@ -9,7 +9,7 @@ import { trackBundles } from "./bundles.js";
 import { ClearedTargets } from "./cleared_targets.js";
 import { wrapCommands } from "./commands.js";
 import { countWork } from "./counting.js";
-import type { ProbedDevice } from "./devices.js";
+import { type ProbedDevice, trackDestruction } from "./devices.js";
 import { type Step, trackEncoders } from "./encoders.js";
 import { requestTimestamps } from "./feature.js";
 import { makeIndirectBuffersReadable } from "./indirect.js";
@@ -46,6 +46,7 @@ export class WebGpuApi implements GraphicsApi {
     if (!("gpu" in navigator)) return;
     requestTimestamps();
     makeIndirectBuffersReadable();
+    trackDestruction();
     trackPipelines();
     trackTextures();
     trackBundles();
@@ -76,9 +77,7 @@ export class WebGpuApi implements GraphicsApi {
   }
 
   get loss(): string | undefined {
-    const loss = [...this.#devices].find((device) => device.loss)?.loss;
-    if (loss?.reason === "destroyed") return "the page destroyed its WebGPU device while it was being measured";
-    return loss && `the page's WebGPU device was lost (${loss.message.trim()}): try a smaller window, or a lighter scene`;
+    return [...this.#devices].find((device) => device.loss)?.loss;
   }
 
   beginSurvey(): void {

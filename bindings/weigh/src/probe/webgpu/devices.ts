@@ -2,9 +2,23 @@
 
 import { unobserved } from "./activity.js";
 import { hasTimestamps } from "./feature.js";
+import { observe } from "./hooks.js";
 import { IndirectDraws } from "./indirect.js";
 import { Specks } from "./specks.js";
 import { DeviceTimers } from "./timers.js";
+
+/** A browser gives "destroyed" as the reason also when it drops a device itself. */
+const destroyed = new WeakSet<GPUDevice>();
+
+export function trackDestruction(): void {
+  observe(GPUDevice.prototype, "destroy", (device) => destroyed.add(device));
+}
+
+function lossOf(device: GPUDevice, message: string): string {
+  return destroyed.has(device)
+    ? "the page destroyed its WebGPU device while it was being measured"
+    : `the browser lost the page's WebGPU device (${message.trim().replace(/\.$/, "")})`;
+}
 
 function timersFor(device: GPUDevice): DeviceTimers | undefined {
   try {
@@ -20,7 +34,8 @@ export class ProbedDevice {
   readonly indirect: IndirectDraws;
   /** Only on a software driver. */
   readonly specks: Specks | undefined;
-  loss: GPUDeviceLostInfo | undefined;
+  /** A message for the user, once it is lost. */
+  loss: string | undefined;
   readonly #device: GPUDevice;
   readonly #pixel: GPUTexture;
   readonly #readback: GPUBuffer;
@@ -32,7 +47,7 @@ export class ProbedDevice {
     this.specks = device.adapterInfo.isFallbackAdapter ? new Specks(device) : undefined;
     this.#pixel = device.createTexture({ size: [1, 1], format: "rgba8unorm", usage: GPUTextureUsage.COPY_SRC });
     this.#readback = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-    void device.lost.then((loss) => (this.loss = loss));
+    void device.lost.then(({ message }) => (this.loss = lossOf(device, message)));
   }
 
   get adapter(): string {
