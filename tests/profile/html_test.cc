@@ -97,6 +97,14 @@ TEST(HtmlReport, ColdCellsAreNotDrawnAndABrokenLayerIsLeftOut) {
   EXPECT_FALSE(page.contains("Short"));
 }
 
+TEST(HtmlReport, ACostThatIsEverywhereDoesNotVeilThePicture) {
+  HtmlSection section;
+  section.report.cost_grid = {.columns = 4, .rows = 1, .costs_ms = {4, 4.1, 4, 5}};
+  const std::string page = main_of({section});
+  EXPECT_TRUE(page.contains(R"(><path style="--heat:0.250" d="M3 0H4v1H3"/></svg>)"));
+  EXPECT_EQ(occurrences(page, "<path"), 1);
+}
+
 TEST(HtmlReport, SeveralPointsAreListedAndLinked) {
   const std::string page = main_of({section_saying("street"), section_saying("city")});
   EXPECT_TRUE(page.contains(R"(<a href="#point-1">city</a>)") &&

@@ -20,7 +20,9 @@ def tags_of(page):
 
 @pytest.fixture(scope="module")
 def profile():
-    document = druse.parse(markup('<circle r="9"/>\n<circle cx="20" r="9"/>'), name=HOSTILE)
+    document = druse.parse(
+        markup('<circle stroke="red" stroke-dasharray="2" r="9"/>\n<circle cx="20" r="9"/>'), name=HOSTILE
+    )
     for circle in document.find_all("circle"):
         circle["id"] = HOSTILE + circle.get("cx", "")
     before = document.to_svg()
@@ -36,6 +38,7 @@ def test_a_profile_has_the_figures_of_its_json(profile):
     assert "shade" in {times.label for times in profile.passes if times.count}
     assert profile.elements
     assert {(cost.id, cost.line) for cost in profile.elements} <= {(HOSTILE, 2), (HOSTILE + "20", 3)}
+    assert [(cause.kind, cause.users) for cause in profile.shared] == [("dashing", 1)]
     assert "Real load" in str(profile)
     assert "shade" in {event["name"] for event in json.loads(profile.to_trace())["traceEvents"]}
 

@@ -34,7 +34,7 @@ std::string markup() {
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
 /// Cuts the text until it fits, and returns its width. One that cannot be text in XML is left out.
-double fit_text(Element element, std::string_view text, double room) {
+double fit_text(Element& element, std::string_view text, double room) {
   for (std::size_t length = text.size();;) {
     const std::string shown = std::string(text.substr(0, length)) + (length < text.size() ? "…" : "");
     if (!element.set_text(shown)) std::ignore = element.set_text("");
@@ -46,7 +46,7 @@ double fit_text(Element element, std::string_view text, double room) {
 }
 
 /// The label may take all that the value leaves, which is at least a third of the row.
-void set_texts(Element label, Element value, const HudRow& row) {
+void set_texts(Element& label, Element& value, const HudRow& row) {
   const double value_width = fit_text(value, row.value, kRowWidth * 2 / 3);
   fit_text(label, row.label,
            row.value.empty() ? kRowWidth + kTextGap / 2 : kRowWidth - value_width - kTextGap);
@@ -140,8 +140,8 @@ void Hud::show(std::span<const HudRow> rows) {
   std::size_t index = 0;
   for (Element group = panel.next_sibling(); group; group = group.next_sibling(), ++index) {
     const HudRow& row = index < rows.size() ? rows[index] : empty;
-    const Element label = group.first_child();
-    const Element value = label.next_sibling();
+    Element label = group.first_child();
+    Element value = label.next_sibling();
     Element track = value.next_sibling();
     Element bar = track.first_child().next_sibling();
     std::ignore = group.set_transform(Transform::translate(18, 28 + height));

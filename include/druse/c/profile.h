@@ -115,8 +115,8 @@ enum {
 typedef struct druse_profile_options {
   size_t struct_size;
   const char* name;  ///< What reports call the document.
-  /// The time to measure for. The default is that of 600 frames, but from 4 s to 60 s. Slow frames overrun
-  /// it.
+  /// The time to measure for. The default is that of 600 to 850 frames, but from 4 s to 60 s. Slow frames
+  /// overrun it.
   double budget_ms;
   druse_deadline deadline;
   druse_workload workload;

@@ -27,23 +27,34 @@ bool is_whole(const HeatLayer& layer) {
          layer.cell_width > 0 && layer.cell_height > 0;
 }
 
-/// The value from which a cell has the hottest colour. A hundredth of the warm cells may lie above it, so
-/// that a few extreme ones do not leave all others cold.
-double top_of_scale(std::vector<double> values) {
-  std::erase_if(values, [](double value) { return !std::isfinite(value) || value <= 0; });
-  if (values.empty()) return 0;
-  const auto top = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 100);
-  std::ranges::nth_element(values, top, std::greater());
-  return *top;
-}
+/// The values at which a cell is clear, and has the hottest colour.
+struct HeatRange {
+  double cold = 0;
+  double hot = 0;
+
+  /// The coldest tenth of the cells are clear, so that a cost which is everywhere does not veil the picture.
+  /// A hundredth may lie above the range, so that a few extreme ones do not leave all others cold. The range
+  /// is at least a doubling, so that small differences look small.
+  static HeatRange of(std::vector<double> values) {
+    std::erase_if(values, [](double value) { return !std::isfinite(value); });
+    if (values.empty()) return {};
+    std::ranges::sort(values);
+    const double cold = std::max(values[values.size() / 10], 0.0);
+    const auto warm = static_cast<std::size_t>(values.end() - std::ranges::upper_bound(values, cold));
+    return {.cold = cold, .hot = std::max(values[values.size() - 1 - warm / 100], 2 * cold)};
+  }
+
+  std::size_t level_of(double value) const {
+    return static_cast<std::size_t>(std::lround(percent(value - cold, hot - cold) / 100 * kHeatLevels));
+  }
+};
 
 /// A path for each level, of the runs of cells in each row. Level 0 is not drawn.
-Markup heat_paths(const HeatLayer& layer, double top) {
+Markup heat_paths(const HeatLayer& layer, const HeatRange& range) {
   std::array<std::string, kHeatLevels + 1> runs;
   for (std::size_t row = 0; row < layer.rows; ++row) {
     const auto level_at = [&](std::size_t column) {
-      return static_cast<std::size_t>(
-          std::lround(percent(layer.values[row * layer.columns + column], top) / 100 * kHeatLevels));
+      return range.level_of(layer.values[row * layer.columns + column]);
     };
     for (std::size_t first = 0, end = 0; first < layer.columns; first = end) {
       while (end < layer.columns && level_at(end) == level_at(first)) ++end;
@@ -60,24 +71,26 @@ Markup heat_paths(const HeatLayer& layer, double top) {
 }
 
 /// It carries its values for the readout, and is drawn only if it has a name.
-Markup heat_overlay(const HeatLayer& layer, double top, bool chosen) {
+Markup heat_overlay(const HeatLayer& layer, const HeatRange& range, bool chosen) {
   std::string values;
   for (const double value : layer.values)
     values += value >= 100 ? formatted("{:.0f} ", value) : formatted("{:.3g} ", value);
   return markup(R"(<svg class="heat{}" viewBox="0 0 {:g} {:g}" preserveAspectRatio="none" data-columns="{}" )"
                 "data-unit=\"{}\" data-values=\"{}\">{}</svg>\n",
                 chosen ? " chosen" : "", 1 / layer.cell_width, 1 / layer.cell_height, layer.columns,
-                layer.unit, values, layer.name.empty() ? Markup() : heat_paths(layer, top));
+                layer.unit, values, layer.name.empty() ? Markup() : heat_paths(layer, range));
 }
 
-Markup heat_scale(const HeatLayer& layer, double top, bool chosen) {
+Markup heat_scale(const HeatLayer& layer, const HeatRange& range, bool chosen) {
   Markup swatches;
   for (std::size_t level = 0; level <= kHeatLevels; ++level)
     swatches += markup(R"(<span style="--heat:{:.3f}"></span>)", static_cast<double>(level) / kHeatLevels);
-  const bool exceeded = std::ranges::any_of(layer.values, [&](double value) { return value > top; });
+  const bool exceeded = std::ranges::any_of(layer.values, [&](double value) { return value > range.hot; });
   return markup(
-      "<div class=\"scale{}\"><span>0</span><div>{}</div><span>{:.4g} {}{}</span><small>{}</small></div>\n",
-      chosen ? " chosen" : "", swatches, top, layer.unit, exceeded ? " or more" : "", layer.meaning);
+      "<div class=\"scale{}\"><span>{:.4g}</span><div>{}</div><span>{:.4g} "
+      "{}{}</span><small>{}</small></div>\n",
+      chosen ? " chosen" : "", range.cold, swatches, range.hot, layer.unit, exceeded ? " or more" : "",
+      layer.meaning);
 }
 
 Markup heat_choice(std::size_t section_index, int layer_index, std::string_view name, bool chosen) {
@@ -99,9 +112,9 @@ Markup picture_panel(const HtmlSection& section, std::size_t section_index) {
     stack = markup(R"(<img alt="The frame" src="data:image/png;base64,{}">)", base64(section.picture_png));
   for (int index = 0; const HeatLayer& layer : layers) {
     const bool chosen = choices.empty() && !layer.name.empty();
-    const double top = top_of_scale(layer.values);
-    stack += heat_overlay(layer, top, chosen);
-    scales += layer.name.empty() ? markup(R"(<div class="scale"></div>)") : heat_scale(layer, top, chosen);
+    const HeatRange range = HeatRange::of(layer.values);
+    stack += heat_overlay(layer, range, chosen);
+    scales += layer.name.empty() ? markup(R"(<div class="scale"></div>)") : heat_scale(layer, range, chosen);
     if (!layer.name.empty()) choices += heat_choice(section_index, index, layer.name, chosen);
     ++index;
   }
@@ -110,7 +123,7 @@ Markup picture_panel(const HtmlSection& section, std::size_t section_index) {
   const Setup& setup = section.report.setup;
   const bool sized = setup.width_px != 0 && setup.height_px != 0;
   const Markup picture =
-      markup("<div class=\"picture\" style=\"--aspect:{:g}\" data-width=\"{}\" data-height=\"{}\">{}</div>\n",
+      markup(R"(<div class="picture" style="--aspect:{:g}" data-width="{}" data-height="{}">{}</div>)",
              sized ? static_cast<double>(setup.width_px) / setup.height_px : 1.5, setup.width_px,
              setup.height_px, stack);
   if (layers.empty()) return panel("The frame", "", picture);

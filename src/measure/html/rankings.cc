@@ -165,15 +165,17 @@ std::string point_name(const Report& report, std::size_t index) {
 }
 
 Markup ranking_panels(const Report& report) {
-  Markup panels = panel("Shared causes", "What taking each from all its users saves, with a 95% interval",
-                        ablation_chart(shared_bars(report), report.shared));
+  const Markup shared =
+      panel("Shared causes", "What taking each from all its users saves, with a 95% interval",
+            ablation_chart(shared_bars(report), report.shared));
   const Markup elements = panel(report.probed ? "Shaders" : "Elements",
                                 report.spread_evenly ? "The cost is spread evenly, and none stands out"
                                                      : "What leaving each out saves, with a 95% interval",
                                 ablation_chart(element_bars(report), report.elements));
   // A document's passes are the renderer's, so its author can do more about its elements.
-  panels += report.probed ? pass_panel(report) + elements : elements + pass_panel(report);
-  return panels + cause_panel(report);
+  const Markup parts = report.probed ? pass_panel(report) + elements : elements + pass_panel(report);
+  const bool shared_leads = !report.shared.empty() && report.shared.front().cost.significant;
+  return (shared_leads ? shared + parts : parts + shared) + cause_panel(report);
 }
 
 Markup pixel_ratio_panel(const Report& report) {

@@ -31,9 +31,14 @@ Markup costliest_card(const Report& report) {
   if (bars.empty())
     return report.spread_evenly ? card("Costliest part", "None", "the cost is spread evenly") : Markup();
   const Bar& costliest = *std::ranges::max_element(bars, {}, &Bar::value_ms);
+  // A probe's list leaves out a shader that has a pass to itself, and such a pass may cost far more.
+  if (report.probed && !report.passes.empty() &&
+      2 * costliest.value_ms < report.passes.front().summary.median_ms)
+    return {};
+  // The two were measured at different times, so on a busy machine the part can exceed the whole.
+  const double share = percent(costliest.value_ms, report.real_load.summary.median_ms);
   return card("Costliest part", costliest.label,
-              formatted("{}, {:.0f}% of the frame", costliest.value,
-                        percent(costliest.value_ms, report.real_load.summary.median_ms)));
+              costliest.value + (share < 100 ? formatted(", {:.0f}% of the frame", share) : ""));
 }
 
 Markup timers_card(const TimerCheck& timers) {
