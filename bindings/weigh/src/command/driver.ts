@@ -1,6 +1,7 @@
 // Answers the worker's requests, with a copy of the page for each device pixel ratio.
 
 import type { Survey } from "../protocol.js";
+import { isSoftware } from "../software.js";
 import type { Arguments } from "./arguments.js";
 import type { Browsers } from "./browsers.js";
 import type { PageConfig } from "./config_module.js";
@@ -8,8 +9,6 @@ import { reasonOf } from "./console.js";
 import type { Request } from "./job.js";
 import type { Site } from "./site.js";
 import { Tab } from "./tab.js";
-
-const SOFTWARE_ADAPTER = /swiftshader|llvmpipe|lavapipe|softpipe|software|basic render/i;
 
 interface Copy {
   readonly tab: Tab;
@@ -80,7 +79,7 @@ export class Driver {
     if (!this.#hasDrawn) await tab.trySwitches();
     const survey: Survey = { ...(await tab.survey()), has_pixel_ratio: true };
     this.#hasDrawn = true;
-    if (!this.#options.software && SOFTWARE_ADAPTER.test(survey.adapter)) {
+    if (!this.#options.software && isSoftware(survey.adapter)) {
       survey.notes.push("the browser found no GPU that it could use, so these times are a software driver's");
     }
     const [problem] = tab.log.problems;

@@ -1,6 +1,7 @@
 // WebGL 2 and WebGL 1, for the frame driver.
 
 import type { Stamps } from "../../protocol.js";
+import { isSoftware } from "../../software.js";
 import type { ApiSurvey, GraphicsApi } from "../api.js";
 import { onCanvasRead } from "../canvas_reads.js";
 import type { Frame } from "../frame.js";
@@ -102,6 +103,7 @@ export class WebGlApi implements GraphicsApi {
     const [largest] = contexts;
     if (!largest) return undefined;
     const hasTimers = contexts.map(({ timers }) => timers.find()).every(Boolean);
+    for (const context of contexts) context.drawsSpecks = isWebGl2(context.gl) && isSoftware(adapterOf(context));
     const notes = [];
     if (contexts.length > 1) notes.push(`the frame is drawn with ${String(contexts.length)} WebGL contexts`);
     if (!contexts.every(({ gl }) => isWebGl2(gl))) notes.push("passes are timed only in WebGL 2, and this is WebGL 1");

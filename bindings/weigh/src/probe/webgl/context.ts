@@ -36,6 +36,8 @@ export class Context {
   /** It stays set: a context that is restored starts afresh. */
   lost = false;
   hasDrawn = false;
+  /** It is of WebGL 2, on a software driver. A survey finds that out. */
+  drawsSpecks = false;
 
   constructor(
     readonly gl: Gl,

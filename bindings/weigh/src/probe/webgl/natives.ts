@@ -2,15 +2,22 @@
 // them is hidden from the page's wrappers, some of which cache the state that they see.
 
 const NAMES = [
+  "attachShader",
+  "beginQuery",
   "bindBuffer",
   "bindFramebuffer",
   "clear",
   "clearColor",
   "clearDepth",
   "colorMask",
+  "compileShader",
+  "createProgram",
+  "createShader",
   "depthMask",
   "disable",
+  "drawArrays",
   "enable",
+  "endQuery",
   "flush",
   "getAttachedShaders",
   "getContextAttributes",
@@ -18,23 +25,26 @@ const NAMES = [
   "getParameter",
   "isContextLost",
   "isEnabled",
+  "linkProgram",
   "pixelStorei",
+  "readBuffer",
   "readPixels",
   "scissor",
+  "shaderSource",
+  "useProgram",
   "viewport",
 ] as const;
-const WEBGL2_NAMES = ["beginQuery", "endQuery", "readBuffer"] as const;
 
 /** A context of either version. One of WebGL 1 is never asked for what it lacks. */
 export type Gl = WebGL2RenderingContext;
-export type Natives = Pick<Gl, (typeof NAMES)[number] | (typeof WEBGL2_NAMES)[number]>;
+export type Natives = Pick<Gl, (typeof NAMES)[number]>;
 
 /** The constants of both versions. */
 export const GL = WebGL2RenderingContext;
 export const PROTOTYPES = [GL.prototype, WebGLRenderingContext.prototype as Gl];
 
 const [WEBGL2, WEBGL1] = PROTOTYPES.map((prototype) =>
-  [...NAMES, ...WEBGL2_NAMES].map((name) => [name, Reflect.get(prototype, name) as (() => unknown) | undefined] as const),
+  NAMES.map((name) => [name, Reflect.get(prototype, name) as (() => unknown) | undefined] as const),
 );
 
 export function isWebGl2(gl: object): boolean {

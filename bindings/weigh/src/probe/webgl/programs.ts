@@ -25,6 +25,7 @@ export class Program {
   /** Equal for programs with the same sources. */
   readonly key: string;
   readonly samples: boolean;
+  deleted = false;
 
   constructor(
     private readonly handle: WebGLProgram,
@@ -104,7 +105,11 @@ export class Programs {
           return result;
         },
     );
-    contexts.observe("deleteProgram", (_context, handle: WebGLProgram) => awaited.delete(handle));
+    contexts.observe("deleteProgram", (_context, handle: WebGLProgram) => {
+      awaited.delete(handle);
+      const program = this.of(handle);
+      if (program) program.deleted = true;
+    });
   }
 
   get compiling(): boolean {

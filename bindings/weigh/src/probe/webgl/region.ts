@@ -74,10 +74,11 @@ export class Region {
     this.applied = undefined;
   }
 
-  /** Runs `commands` with a scissor that lets through every pixel, or none. */
-  during(pixels: "all" | "none", commands: () => void): void {
+  /** Runs `commands` with a scissor that lets through every pixel, the viewport's first, or none. */
+  during(pixels: "all" | "one" | "none", commands: () => void): void {
     const { viewport, scissor, scissorTest } = this.actual;
-    this.set(viewport, pixels === "none" ? NOTHING : scissor, pixels === "none");
+    const first: Rectangle = [Math.max(viewport[0], 0), Math.max(viewport[1], 0), 1, 1];
+    this.set(viewport, { all: scissor, one: first, none: NOTHING }[pixels], pixels !== "all");
     commands();
     this.set(viewport, scissor, scissorTest);
   }

@@ -5,6 +5,7 @@ import { wrap } from "../wrap.js";
 import type { Context, Contexts, Method } from "./context.js";
 import { CONTEXT_DRAWS, type DrawForm, EXTENSION_DRAWS, firstPrimitive, thinned } from "./draw_calls.js";
 import { GL } from "./natives.js";
+import { drawSpeck } from "./speck.js";
 
 const CLEARED_BITS: Partial<Record<number, number>> = {
   [GL.COLOR]: GL.COLOR_BUFFER_BIT,
@@ -31,7 +32,8 @@ function draw(contexts: Contexts, context: Context, form: DrawForm, original: Me
     Reflect.apply(original, self, call);
   } else {
     for (let extra = 1; extra < factor && !context.feedback; extra++) {
-      context.region.during("none", () => void Reflect.apply(original, self, firstPrimitive(form, call)));
+      if (context.drawsSpecks && !program.deleted) drawSpeck(context);
+      else context.region.during("none", () => void Reflect.apply(original, self, firstPrimitive(form, call)));
       for (const setUniform of context.uniformCalls) setUniform();
       counters.draw_calls++;
     }
