@@ -12,7 +12,7 @@ const STEADY_FRAMES = 8;
 const STEADY_MS = 500;
 /** Frames that still change after this long are taken as they are. */
 const UNSTEADY_MS = 10_000;
-/** A page is idle after this long with no frame and no sign of starting, or after the second whatever it does. */
+/** A page is idle after this long with no frame and no sign of starting, or after the second unless it is compiling. */
 const IDLE_MS = 3000;
 const LONGEST_START_MS = 30_000;
 const PATIENCE_MS = 1000;
@@ -88,6 +88,8 @@ async function nextFrame(driver: Driver, hooked: boolean, prepare: () => void): 
     const frame = new Frame();
     if (await withNames(() => driver.draw(frame, PATIENCE_MS))) return frame;
     if (isStarting(driver) || progress() > before.progress) quietSinceMs = realNow();
+    // Compiling ends, though a software driver may take a minute over it.
+    if (apis.some((api) => api.compiling)) continue;
     if (realNow() - quietSinceMs > IDLE_MS || realNow() - startMs > LONGEST_START_MS) {
       throw idleError(apis, { hooked, drewUnprompted: driver.draws > before.draws });
     }
