@@ -23,7 +23,7 @@ namespace profile {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SourceLines, file, line, first_line, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Survey::Pass, label, source)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Survey::Element, label, pass, draws, source)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Survey::Element, label, pass, draws, source, layers_per_pixel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Survey, adapter, width_px, height_px, passes, elements,
                                                 switches, has_timers, times_elements, has_pixel_ratio,
                                                 timer_period_ns, warnings, notes)

@@ -31,6 +31,10 @@ struct Survey {
     std::uint32_t pass = 0;
     std::uint32_t draws = 0;
     SourceLines source = {};
+    /// Its fragments over the pixels that they land on, counted with no depth or stencil test. It tells items
+    /// that pile up from a mesh that is costly to shade once. 0 if Trial::density leaves the element whole,
+    /// or if they could not be counted.
+    double layers_per_pixel = 0;
   };
 
   std::string adapter = {};
