@@ -19,6 +19,8 @@ constexpr double kLeastShare = 0.35;
 constexpr double kLeastLead = 1.25;
 
 constexpr Rounds kRounds = {.least = 3, .most = 15};
+/// Rounds that disagree are taken up to this many, whatever the budget.
+constexpr std::uint32_t kRoundsUnderNoise = 7;
 
 const char* advice_for(Bound bound) {
   switch (bound) {
@@ -91,6 +93,7 @@ Diagnosis withhold_guesses(Diagnosis parts, double layers_per_pixel, const Varie
   };
   const bool items_may_overlap = layers_per_pixel <= 0 || layers_per_pixel > 1;
   if (!varied.density && items_may_overlap) withhold(parts.fill_ms, {Bound::kFill, Bound::kOverdraw});
+  if (!varied.overlap && layers_per_pixel <= 0) withhold(parts.overdraw_ms, {Bound::kFill, Bound::kOverdraw});
   std::vector<Bound> of_items = {Bound::kGeometry};
   if (!varied.scale) of_items.insert(of_items.begin(), items_may_overlap ? Bound::kOverdraw : Bound::kFill);
   if (!varied.draw_calls) of_items.push_back(Bound::kSubmission);
@@ -108,7 +111,17 @@ std::array<std::pair<double, Bound>, 5> ranked(const Diagnosis& parts) {
   return causes;
 }
 
+std::size_t rounds_led_by(Bound cause, std::span<const Variations> rounds, double layers_per_pixel,
+                          const Varied& varied) {
+  return static_cast<std::size_t>(std::ranges::count(rounds, cause, [&](const Variations& round) {
+    return ranked(withhold_guesses(divide(round, layers_per_pixel), layers_per_pixel, varied))[0].second;
+  }));
+}
+
 std::string advice_for_undivided(const Diagnosis& parts, const Varied& varied) {
+  if (varied.scale && varied.density && varied.draw_calls) {
+    return "The cause is fill or overdraw. The items' layers could not be counted to tell which.";
+  }
   const char* missing = !varied.scale     ? "the scale (set_scale)"
                         : !varied.density ? "the number of items (set_density)"
                                           : "the number of draw calls (set_draw_factor)";
@@ -183,22 +196,32 @@ Result<Diagnosis> diagnose(Meter& meter, const Measure& measure, std::uint32_t l
   }
   // The reduced variations are cheap, so a round costs about four normal loops.
   const std::uint32_t frames = meter.frames_for(budget_ms, 8 * 4 * loops_each);
-  std::vector<Variations> rounds;
-  DRUSE_TRY(
-      meter.repeat("diagnosis", {.least = kRounds.least, .most = kRounds.most, .budget_ms = budget_ms},
-                   [&](std::uint32_t /*index*/) {
-                     return vary(subject, measure, frames, cpu_bound).transform([&](const Variations& round) {
-                       rounds.push_back(round);
-                       return false;
-                     });
-                   }));
   Result<bool> draw_calls_known = subject.set_draw_factor || subject.draw_calls_are_fixed;
   if (!*draw_calls_known) draw_calls_known = draw_calls_stay(meter);
   DRUSE_TRY(draw_calls_known);
-  return classify(rounds, subject.layers_per_pixel,
-                  {.scale = subject.set_scale != nullptr,
-                   .density = subject.set_density != nullptr,
-                   .draw_calls = *draw_calls_known});
+  const Varied varied = {.scale = subject.set_scale != nullptr,
+                         .density = subject.set_density != nullptr,
+                         .draw_calls = *draw_calls_known};
+
+  std::vector<Variations> rounds;
+  const auto add_round = [&](std::uint32_t /*index*/) {
+    return vary(subject, measure, frames, cpu_bound).transform([&](const Variations& round) {
+      rounds.push_back(round);
+      return false;
+    });
+  };
+  DRUSE_TRY(meter.repeat("diagnosis", {.least = kRounds.least, .most = kRounds.most, .budget_ms = budget_ms},
+                         add_round));
+  const auto unanimous = [&](Bound cause) {
+    return rounds_led_by(cause, rounds, subject.layers_per_pixel, varied) == rounds.size();
+  };
+  constexpr std::array kLeaders = {Bound::kFill, Bound::kOverdraw, Bound::kGeometry, Bound::kSubmission,
+                                   Bound::kUnclear};
+  if (rounds.size() < kRoundsUnderNoise && std::ranges::none_of(kLeaders, unanimous)) {
+    const auto more = static_cast<std::uint32_t>(kRoundsUnderNoise - rounds.size());
+    DRUSE_TRY(meter.repeat("diagnosis", {.least = more}, add_round));
+  }
+  return classify(rounds, subject.layers_per_pixel, varied);
 }
 
 }  // namespace
@@ -215,22 +238,18 @@ std::string_view to_string(Bound bound) {
 }
 
 Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel, const Varied& varied) {
-  const auto parts_of = [&](const Variations& costs) {
-    return withhold_guesses(divide(costs, layers_per_pixel), layers_per_pixel, varied);
-  };
   Variations typical;
   for (const auto cost :
        {&Variations::normal_ms, &Variations::small_ms, &Variations::sparse_ms, &Variations::small_sparse_ms,
         &Variations::more_draws_ms, &Variations::cpu_ms, &Variations::middle_ms, &Variations::density}) {
     typical.*cost = median_of(rounds, cost);
   }
-  Diagnosis diagnosis = parts_of(typical);
+  Diagnosis diagnosis = withhold_guesses(divide(typical, layers_per_pixel), layers_per_pixel, varied);
+  diagnosis.rounds.assign(rounds.begin(), rounds.end());
   const auto causes = ranked(diagnosis);
   const auto [leading_ms, leader] = causes[0];
-  const auto agreeing = static_cast<std::size_t>(std::ranges::count(
-      rounds, leader, [&](const Variations& round) { return ranked(parts_of(round))[0].second; }));
   if (leading_ms > kLeastShare * typical.normal_ms && leading_ms > kLeastLead * causes[1].first &&
-      2 * agreeing > rounds.size()) {
+      3 * rounds_led_by(leader, rounds, layers_per_pixel, varied) >= 2 * rounds.size()) {
     diagnosis.bound = leader;
   }
   const bool undivided_leads = leader == Bound::kUnclear && leading_ms > kLeastShare * typical.normal_ms;

@@ -105,10 +105,20 @@ class ProfileRun {
         .transform([&](Diagnosis diagnosis) { report_.diagnosis = std::move(diagnosis); });
   }
 
+  /// The mean of quantised readings converges, but slowly where a step is longer than the passes.
+  bool too_coarse_to_rank() const {
+    if (report_.timers.verdict != Verdict::kCoarse) return false;
+    std::vector<PassCost> passes = pass_samples_.costs(true);
+    if (passes.size() < 2) return false;
+    std::ranges::sort(passes, std::greater(), [](const PassCost& pass) { return pass.summary.mean_ms; });
+    return passes[0].median.low_ms <= passes[1].median.high_ms;
+  }
+
   Status ablate_passes() {
     const std::vector<Switch>& stages = subject().stages;
     const bool in_draw_calls = report_.diagnosis.bound == Bound::kSubmission && subject().set_draw_factor;
-    report_.ranked_by_ablation = !stages.empty() && (!timers_usable() || in_draw_calls);
+    report_.ranked_by_ablation =
+        !stages.empty() && (!timers_usable() || in_draw_calls || too_coarse_to_rank());
     if (!report_.ranked_by_ablation) return {};
     const auto ablations = ablate_all(meter_, stages, share(kAblationShare));
     DRUSE_TRY(ablations);

@@ -13,6 +13,7 @@ namespace {
 
 /// Shrinking the viewports works on any subject, and growing them on none.
 constexpr double kShrunkScale = 0.5;
+constexpr std::uint64_t kFewDrawCalls = 16;
 
 std::vector<std::string> unique_labels(const std::vector<Survey::Pass>& passes) {
   std::vector<std::string> labels;
@@ -65,7 +66,7 @@ ProbedSubject::ProbedSubject(Probe& probe, Survey survey)
       pass_labels_(unique_labels(survey_.passes)),
       timeline_(survey_.timer_period_ns, timeline_options(survey_)) {}
 
-Subject ProbedSubject::subject(bool follows_pixel_ratio) {
+Subject ProbedSubject::subject(bool follows_pixel_ratio, std::uint64_t draw_calls) {
   Subject subject = {
       .set_scale =
           [this](double scale) {
@@ -79,6 +80,13 @@ Subject ProbedSubject::subject(bool follows_pixel_ratio) {
       .run_loop = [this](std::uint32_t frames, TimingMode timing,
                          bool whole_frame_first) { return run_loop(frames, timing, whole_frame_first); },
       .timeline = survey_.has_timers ? &timeline_ : nullptr};
+  // A hook that can change nothing would only let noise name a cause.
+  subject.draw_calls_are_fixed = draw_calls < kFewDrawCalls;
+  if (subject.draw_calls_are_fixed) subject.set_draw_factor = {};
+  if (draw_calls == 0) {
+    subject.set_scale = {};
+    subject.set_density = {};
+  }
   if (follows_pixel_ratio) subject.trust_scales.push_back(kPixelRatio);
   for (std::uint32_t index = 0; index < pass_labels_.size(); ++index)
     subject.stages.push_back(switch_in(trial_.passes_off, pass_labels_[index], index));

@@ -21,7 +21,7 @@ class ProbedSubject {
   const Timeline& timeline() const { return timeline_; }
 
   /// Its scale reaches kPixelRatio only if `follows_pixel_ratio`. It refers to this object.
-  Subject subject(bool follows_pixel_ratio);
+  Subject subject(bool follows_pixel_ratio, std::uint64_t draw_calls);
   Switch element_switch(std::uint32_t index);
   Switch user_switch(std::uint32_t index);
   void set_window(const Trial::Window& window) { trial_.window = window; }

@@ -70,8 +70,8 @@ Status keep_costliest_by_timers(Meter& meter, ProbedSubject& subject, Suspects& 
 
 }  // namespace
 
-Result<std::vector<ElementCost>> find_costly_shaders(Meter& meter, ProbedSubject& subject,
-                                                     const Report& report, double budget_ms) {
+Result<std::vector<ShaderCost>> find_costly_shaders(Meter& meter, ProbedSubject& subject,
+                                                    const Report& report, double budget_ms) {
   const double deadline_ms = meter.now_ms() + budget_ms;
   const Survey& survey = subject.survey();
   Suspects suspects = suspects_in(survey, report);
@@ -84,16 +84,18 @@ Result<std::vector<ElementCost>> find_costly_shaders(Meter& meter, ProbedSubject
   for (const std::uint32_t index : suspects) switches.push_back(subject.element_switch(index));
   const auto ablations = ablate_all(meter, switches, deadline_ms - meter.now_ms());
   DRUSE_TRY(ablations);
-  std::vector<ElementCost> costs;
+  std::vector<ShaderCost> costs;
   for (std::size_t i = 0; i < suspects.size(); ++i) {
     const Survey::Element& element = survey.elements[suspects[i]];
     const std::string& pass = subject.pass_labels()[element.pass];
-    costs.push_back({.tag = "shader",
-                     .selector = survey.passes.size() > 1 ? pass + " > " + element.label : element.label,
-                     .cost = (*ablations)[i].cost,
-                     .source = element.source});
+    costs.push_back({suspects[i],
+                     {.tag = "shader",
+                      .selector = survey.passes.size() > 1 ? pass + " > " + element.label : element.label,
+                      .cost = (*ablations)[i].cost,
+                      .source = element.source}});
   }
-  std::ranges::stable_sort(costs, std::greater(), [](const ElementCost& cost) { return cost.cost.value_ms; });
+  std::ranges::stable_sort(costs, std::greater(),
+                           [](const ShaderCost& shader) { return shader.element.cost.value_ms; });
   return costs;
 }
 

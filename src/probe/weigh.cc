@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/try.h"
 #include "druse/profile/probe.h"
+#include "probe/causes.h"
 #include "probe/cost_grid.h"
 #include "probe/probed_subject.h"
 #include "probe/shader_costs.h"
@@ -31,6 +32,15 @@ constexpr double kCostGridShare = 0.3;
 
 /// Fixed, so that the same frames are counted on any machine.
 constexpr std::size_t kCountedFrames = 4;
+
+Counters most_of(const TrialResult& counted) {
+  Counters most;
+  for (const TrialResult::Frame& frame : counted.frames) {
+    for (const CounterField& field : kCounterFields)
+      most.*field.member = std::max(most.*field.member, frame.counters.*field.member);
+  }
+  return most;
+}
 
 /// A view, a sampler or a bind group for each frame is cheap, and a canvas needs a view.
 std::string warning_of_creation(const TrialResult& counted) {
@@ -59,7 +69,7 @@ class Weighing {
     DRUSE_TRY(enlarged);
     const bool follows_ratio = *enlarged && (*enlarged)->width_px > survey().width_px;
 
-    Meter meter(subject_.subject(follows_ratio), meter_options());
+    Meter meter(subject_.subject(follows_ratio, most_of(*counted).draw_calls), meter_options());
     Result<Report> report =
         run_profile(meter,
                     {.name = options_.name,
@@ -107,7 +117,7 @@ class Weighing {
   }
 
   Result<std::optional<Survey>> survey_enlarged() {
-    if (!survey().has_pixel_ratio) return std::nullopt;
+    if (!survey().has_pixel_ratio || survey().width_px == 0) return std::nullopt;
     Result<Survey> enlarged = subject_.set_pixel_ratio(ProbedSubject::kPixelRatio);
     DRUSE_TRY(enlarged);
     DRUSE_TRY(subject_.set_pixel_ratio(1));
@@ -124,11 +134,7 @@ class Weighing {
   }
 
   void add_counts(const TrialResult& counted) {
-    for (const TrialResult::Frame& frame : counted.frames) {
-      for (const CounterField& field : kCounterFields)
-        report_.counters.*field.member =
-            std::max(report_.counters.*field.member, frame.counters.*field.member);
-    }
+    report_.counters = most_of(counted);
     if (std::string warning = warning_of_creation(counted); !warning.empty())
       report_.warnings.push_back(std::move(warning));
   }
@@ -156,7 +162,8 @@ class Weighing {
   Status measure_parts(Meter& meter) {
     auto shaders = find_costly_shaders(meter, subject_, report_, kShadersShare * budget_ms_);
     DRUSE_TRY(shaders);
-    report_.elements = std::move(*shaders);
+    for (const ShaderCost& shader : *shaders) report_.elements.push_back(shader.element);
+    settle_causes(survey(), *shaders, report_);
     DRUSE_TRY(measure_switches(meter));
     if (!options_.cost_grid) return {};
     auto grid = measure_cost_grid(meter, subject_, kCostGridShare * budget_ms_);

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "profile/simulated_probe.h"
@@ -83,6 +84,45 @@ TEST(Weigh, FindsTheCostlyShaderOfOnePassAndRotatesItsTimers) {
     };
     EXPECT_EQ(std::ranges::any_of(page.trials, rotates), times_elements);
   }
+}
+
+TEST(Weigh, NamesOverdrawOnlyWhereTheCostlyItemsWereSeenToOverlap) {
+  for (const auto& [layers, bound] :
+       {std::pair(40.0, Bound::kOverdraw), std::pair(1.0, Bound::kFill), std::pair(0.0, Bound::kUnclear)}) {
+    SimulatedProbe page({"scene"}, {{.label = "mesh", .overdraw = 12}, {.label = "sparks", .overdraw = 0.5}});
+    page.seen.elements[0].layers_per_pixel = layers;
+    page.seen.elements[1].layers_per_pixel = layers > 0 ? 90 : 0;
+    const Report report = page.weighed({.budget_ms = 10'000}).value();
+    EXPECT_EQ(report.diagnosis.bound, bound);
+    EXPECT_EQ(report.hottest_diagnosis.value().bound, bound);
+    EXPECT_EQ(report.diagnosis.advice.contains("fill or overdraw"), bound == Bound::kUnclear);
+  }
+}
+
+TEST(Weigh, VariesNothingThatCannotBeTheCause) {
+  const auto varied = [](std::uint64_t draw_calls, auto member) {
+    SimulatedProbe page = composer();
+    page.counters = {.draw_calls = draw_calls, .dispatches = 2};
+    const Report report = page.weighed({.budget_ms = 3'000}).value();
+    EXPECT_EQ(report.diagnosis.advice.contains("compute"), draw_calls == 0);
+    return std::ranges::any_of(page.trials, [&](const Trial& trial) { return trial.*member != 1; });
+  };
+  EXPECT_TRUE(varied(3'000, &Trial::draw_factor));
+  EXPECT_FALSE(varied(3, &Trial::draw_factor));
+  EXPECT_FALSE(varied(0, &Trial::scale));
+}
+
+TEST(Weigh, AblatesWhereTimersAreTooCoarseToRank) {
+  SimulatedProbe page({"ground", "compose"}, {{"noise", 0, 5}, {"copy", 1, 1}});
+  page.distort = [clock_ms = 0.0](std::vector<double>& passes_ms) mutable {
+    for (double& pass_ms : passes_ms) {
+      const double begin_ms = std::exchange(clock_ms, clock_ms + pass_ms);
+      pass_ms = 64 * (std::floor(clock_ms / 64) - std::floor(begin_ms / 64));
+    }
+  };
+  const Report report = page.weighed({.budget_ms = 1'000}).value();
+  EXPECT_TRUE(report.ranked_by_ablation);
+  EXPECT_EQ(report.hottest, "ground");
 }
 
 TEST(Weigh, AblatesTheUsersSwitchesAndWarnsOfObjectsMadeInEveryFrame) {

@@ -40,6 +40,15 @@ struct Variations {
   double density = 0.25;
 };
 
+/// What the experiments could vary, or knew without.
+struct Varied {
+  bool scale = true;
+  bool density = true;
+  bool draw_calls = true;
+  /// Items whose cost follows their area are taken to overlap, where `layers_per_pixel` does not say.
+  bool overlap = true;
+};
+
 /// A cost divided among its causes.
 struct Diagnosis {
   Bound bound = Bound::kUnclear;
@@ -53,16 +62,10 @@ struct Diagnosis {
   /// told apart. It is in none of the figures above.
   double undivided_ms = 0;
   std::vector<Bound> undivided_causes = {};
+  std::vector<Variations> rounds = {};  ///< What was measured.
 };
 
-/// What the experiments could vary, or knew without.
-struct Varied {
-  bool scale = true;
-  bool density = true;
-  bool draw_calls = true;
-};
-
-/// Names a cause only if it clearly leads, both over all rounds and in most single ones.
+/// Names a cause only if it clearly leads, both over all rounds and in two single ones of three.
 /// For `layers_per_pixel`, see Subject.
 Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel = 0,
                    const Varied& varied = {});
