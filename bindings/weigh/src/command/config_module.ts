@@ -33,7 +33,7 @@ function explained(place: string, run: UserFunction): UserFunction {
         ? " (a config's functions run in the page: they see its globals, but not the variables of the config or of" +
           " the page's modules. If the page sets it late, wait for it in ready())"
         : "";
-    throw new Error(`${place} failed: ${String(cause)}${advice}`, { cause });
+    throw new Error(`${place}: ${String(cause)}${advice}`, { cause });
   };
   return (...parameters) => {
     try {

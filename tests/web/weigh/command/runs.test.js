@@ -103,7 +103,7 @@ describe("druse-weigh", { concurrency: 2 }, () => {
   test("explains a config's outer variable", () =>
     assertFails(
       ["pages/map.html", "--config", "outer.mjs"],
-      /outer.mjs: points.near failed: .*zoom is not defined \(a config's functions run in the page/,
+      /outer.mjs: points.near: .*zoom is not defined \(a config's functions run in the page/,
     ));
 
   test("gives up on a page that hangs", () =>
