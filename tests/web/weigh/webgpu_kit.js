@@ -72,6 +72,11 @@ export function kitFor(device) {
       return encoder.finish();
     },
     submit: (record, descriptor) => device.queue.submit([kit.encode(record, descriptor)]),
+    buffer(values, use) {
+      const buffer = device.createBuffer({ size: values.byteLength, usage: use | GPUBufferUsage.COPY_DST });
+      device.queue.writeBuffer(buffer, 0, values);
+      return buffer;
+    },
     bundle(fill) {
       const encoder = device.createRenderBundleEncoder({ colorFormats: [format] });
       fill(encoder);

@@ -97,6 +97,66 @@ describe("a survey", () => {
   );
 
   check(
+    "counts the layers of the elements that a density would thin, and writes to nothing of the page's",
+    async ({ kit, survey }) => {
+      const { device, format } = kit;
+      const module = device.createShaderModule({
+        code: `@group(0) @binding(0) var<uniform> columns: f32;
+          @group(0) @binding(1) var<storage, read_write> shaded: atomic<u32>;
+          @vertex fn strip(@location(0) corner: vec2f, @builtin(instance_index) i: u32) -> @builtin(position) vec4f {
+            return vec4f((corner.x + f32(i)) / columns * 2 - 1, corner.y, 0, 1);
+          }
+          @fragment fn plain() -> @location(0) vec4f { return vec4f(); }
+          @fragment fn counting() -> @location(0) vec4f { atomicAdd(&shaded, 1); return vec4f(); }`,
+      });
+      const buffers = [{ arrayStride: 8, attributes: [{ format: "float32x2", offset: 0, shaderLocation: 0 }] }];
+      const corners = kit.buffer(Float32Array.of(0, -1, 1, -1, 0, 1, 1, 1), GPUBufferUsage.VERTEX);
+      const columns = kit.buffer(Float32Array.of(8), GPUBufferUsage.UNIFORM);
+      const shaded = kit.buffer(Uint32Array.of(0), GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC);
+      const indirect = kit.buffer(Uint32Array.of(3, 9, 0, 0), GPUBufferUsage.INDIRECT);
+      const mesh = (entryPoint, resources) => {
+        const pipeline = device.createRenderPipeline({
+          layout: "auto",
+          vertex: { module, buffers },
+          fragment: { module, entryPoint, targets: [{ format }] },
+          primitive: { topology: "triangle-strip" },
+        });
+        const entries = resources.map((buffer, binding) => ({ binding, resource: { buffer } }));
+        const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+        return (pass) => {
+          pass.setBindGroup(0, group);
+          pass.setVertexBuffer(0, corners);
+          pass.setPipeline(pipeline);
+          pass.draw(4, 8);
+        };
+      };
+      const [plain, counting] = [mesh("plain", [columns]), mesh("counting", [columns, shaded])];
+      const explicit = kit.pipeline("fs", { layout: device.createPipelineLayout({ bindGroupLayouts: [] }) });
+      const bundle = kit.bundle((encoder) => kit.triangles(encoder, kit.green, 12));
+      const { elements } = await survey(() =>
+        kit.submit((encoder) => {
+          kit.pass(encoder, {}, (pass) => {
+            plain(pass);
+            counting(pass);
+            kit.triangles(pass, kit.red, 7);
+            pass.executeBundles([bundle]);
+            kit.triangles(pass, explicit, 10);
+            pass.setScissorRect(0, 0, 8, 16);
+            kit.triangles(pass, explicit, 10);
+          });
+          kit.pass(encoder, {}, (pass) => {
+            pass.setPipeline(kit.green);
+            pass.drawIndirect(indirect, 0);
+          });
+        }),
+      );
+      const [count] = new Uint32Array(await kit.read(4, (encoder, to) => encoder.copyBufferToBuffer(shaded, to)));
+      return [elements.map((element) => element.layers_per_pixel), count];
+    },
+    [[1, 0, 0, 12, 15, 9], 4 * 256],
+  );
+
+  check(
     "follows a pass that only some frames have",
     async ({ kit, survey }) => {
       const shadows = kit.texture();
@@ -162,7 +222,8 @@ describe("a trial", () => {
     async ({ hardware: kit, survey }) => {
       const samples = kit.texture({ sampleCount: 4, usage: GPUTextureUsage.RENDER_ATTACHMENT });
       const multisampled = kit.pipeline("red", { multisample: { count: 4 } });
-      const descriptor = { colorAttachments: [kit.attachment(samples, { resolveTarget: kit.target })], maxDrawCount: 2 };
+      const colorAttachments = [kit.attachment(samples, { resolveTarget: kit.target })];
+      const descriptor = { colorAttachments, maxDrawCount: 2 };
       const { run } = await survey(() =>
         kit.submit((encoder) => {
           const pass = encoder.beginRenderPass(Object.create(Object.freeze(descriptor)));
@@ -232,13 +293,8 @@ describe("a trial", () => {
   check(
     "thins instances, primitives or draws, whether direct, indirect or in bundles",
     async ({ hardware: kit, survey }) => {
-      const bufferOf = (words, usage) => {
-        const buffer = kit.device.createBuffer({ size: 4 * words.length, usage: usage | GPUBufferUsage.COPY_DST });
-        kit.device.queue.writeBuffer(buffer, 0, new Uint32Array(words));
-        return buffer;
-      };
-      const indices = bufferOf([...Array(120).keys()], GPUBufferUsage.INDEX);
-      const indirect = bufferOf([120, 1, 0, 0, 0, 3, 40, 0, 0], GPUBufferUsage.INDIRECT);
+      const indices = kit.buffer(Uint32Array.from(Array(120).keys()), GPUBufferUsage.INDEX);
+      const indirect = kit.buffer(Uint32Array.of(120, 1, 0, 0, 0, 3, 40, 0, 0), GPUBufferUsage.INDIRECT);
       const ways = [
         (pass) => pass.draw(3, 40),
         (pass) => pass.draw(120),
@@ -392,7 +448,7 @@ describe("timers", () => {
       const removals = [
         [GPUSupportedFeatures, "has", (has, _, name) => name !== "timestamp-query" && has(name)],
         [GPUAdapter, "requestDevice", (request) => Promise.resolve().then(() => request({ requiredFeatures: [] }))],
-        [GPUAdapter, "requestDevice", (request, _, given) => (given.requiredFeatures[0] ? Promise.reject() : request())],
+        [GPUAdapter, "requestDevice", (ask, _, given) => (given.requiredFeatures[0] ? Promise.reject() : ask())],
         [GPUDevice, "createQuerySet", () => JSON.parse("")],
         [GPUBuffer, "getMappedRange", () => JSON.parse("")],
       ];
@@ -463,7 +519,10 @@ check(
   Object.fromEntries(
     ["cleared", "canvas", "resolved"].map((name) => [
       name,
-      [`pass "second" clears a target that "first" drew and nothing has read: load it instead, or drop the earlier pass`],
+      [
+        'pass "second" clears a target that "first" drew and nothing has read: ' +
+          "load it instead, or drop the earlier pass",
+      ],
     ]),
   ),
 );

@@ -44,7 +44,8 @@ function rowsOf({ passes, hottest, totalMs, remarks }: HudContents): HTMLElement
   const rows = passes.slice(0, MOST_ROWS).flatMap(({ label, averageMs, belowResolution }) => {
     const bar = box(label === hottest ? "bar hottest" : "bar");
     bar.style.width = `${String(sumMs > 0 ? (100 * averageMs) / sumMs : 0)}%`;
-    return [box("label", label), box("track", bar), box("time", belowResolution ? "< 1 step" : milliseconds(averageMs))];
+    const time = belowResolution ? "< 1 step" : milliseconds(averageMs);
+    return [box("label", label), box("track", bar), box("time", time)];
   });
   const more = passes.length > MOST_ROWS ? [`and ${String(passes.length - MOST_ROWS)} more`] : [];
   return [

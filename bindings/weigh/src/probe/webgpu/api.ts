@@ -5,6 +5,7 @@ import type { ApiSurvey, GraphicsApi } from "../api.js";
 import { onCanvasRead } from "../canvas_reads.js";
 import type { Frame } from "../frame.js";
 import { activity } from "./activity.js";
+import { trackBindGroups } from "./bind_groups.js";
 import { trackBundles } from "./bundles.js";
 import { ClearedTargets } from "./cleared_targets.js";
 import { wrapCommands } from "./commands.js";
@@ -13,6 +14,7 @@ import { type ProbedDevice, trackDestruction } from "./devices.js";
 import { type Step, trackEncoders } from "./encoders.js";
 import { requestTimestamps } from "./feature.js";
 import { makeIndirectBuffersReadable } from "./indirect.js";
+import { Layers } from "./layers.js";
 import { Pass } from "./pass.js";
 import { labelCounts } from "./pass_survey.js";
 import { trackPipelines } from "./pipelines.js";
@@ -37,6 +39,7 @@ export class WebGpuApi implements GraphicsApi {
   /** Those that have drawn since the survey began. */
   readonly #devices = new Set<ProbedDevice>();
   #clearedTargets = new ClearedTargets();
+  #layers = new Layers();
   /** The present frame's passes that draw, as they were submitted. */
   #passes: Pass[] = [];
   readonly #readings = new WeakMap<Frame, Promise<Reading[]>>();
@@ -49,6 +52,7 @@ export class WebGpuApi implements GraphicsApi {
     trackDestruction();
     trackPipelines();
     trackTextures();
+    trackBindGroups();
     trackBundles();
     countWork();
     wrapCommands();
@@ -84,6 +88,7 @@ export class WebGpuApi implements GraphicsApi {
     for (const { timers } of this.#devices) timers?.forgetFrames();
     this.#devices.clear();
     this.#clearedTargets = new ClearedTargets();
+    this.#layers = new Layers();
     surveyedCanvases.clear();
     labelCounts.clear();
   }
@@ -110,6 +115,7 @@ export class WebGpuApi implements GraphicsApi {
   endFrame(frame: Frame): void {
     activity.frame = undefined;
     this.#clearedTargets.endFrame();
+    if (frame.surveying) this.#layers.endFrame();
     const reads = [...this.#devices].map(async (device) =>
       device.timers?.endFrame(
         frame,
@@ -155,7 +161,10 @@ export class WebGpuApi implements GraphicsApi {
       return;
     }
     const { frame, device, survey } = step.setup;
-    if (surveying && survey) this.#clearedTargets.pass(survey);
+    if (surveying && survey) {
+      this.#clearedTargets.pass(survey);
+      this.#layers.pass(survey, device);
+    }
     if (!step.listed) return;
     this.#devices.add(device);
     activity.frame?.passes.push(step.listed);

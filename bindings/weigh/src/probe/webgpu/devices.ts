@@ -1,5 +1,6 @@
 // What the probe keeps for each of the page's devices.
 
+import { isSoftware } from "../../software.js";
 import { unobserved } from "./activity.js";
 import { hasTimestamps } from "./feature.js";
 import { observe } from "./hooks.js";
@@ -30,29 +31,35 @@ function timersFor(device: GPUDevice): DeviceTimers | undefined {
 }
 
 export class ProbedDevice {
+  readonly device: GPUDevice;
   readonly timers: DeviceTimers | undefined;
   readonly indirect: IndirectDraws;
   /** Only on a software driver. */
   readonly specks: Specks | undefined;
   /** A message for the user, once it is lost. */
   loss: string | undefined;
-  readonly #device: GPUDevice;
   readonly #pixel: GPUTexture;
   readonly #readback: GPUBuffer;
+  readonly #otherReads: Promise<unknown>[] = [];
 
   constructor(device: GPUDevice) {
-    this.#device = device;
+    this.device = device;
     this.timers = timersFor(device);
     this.indirect = new IndirectDraws(device);
-    this.specks = device.adapterInfo.isFallbackAdapter ? new Specks(device) : undefined;
+    this.specks = isSoftware(this.adapter) ? new Specks(device) : undefined;
     this.#pixel = device.createTexture({ size: [1, 1], format: "rgba8unorm", usage: GPUTextureUsage.COPY_SRC });
     this.#readback = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
     void device.lost.then(({ message }) => (this.loss = lossOf(device, message)));
   }
 
   get adapter(): string {
-    const { vendor, architecture, description } = this.#device.adapterInfo;
+    const { vendor, architecture, description } = this.device.adapterInfo;
     return `${description || `${vendor} ${architecture}`.trim() || "unknown adapter"} (WebGPU)`;
+  }
+
+  /** The next readPixel() waits for this too. */
+  readWith(read: Promise<unknown>): void {
+    this.#otherReads.push(read);
   }
 
   /**
@@ -60,12 +67,13 @@ export class ProbedDevice {
    * change what it costs. The copy queues behind the frames, and onSubmittedWorkDone() makes that a guarantee.
    */
   async readPixel(): Promise<void> {
-    const { queue } = this.#device;
-    const encoder = this.#device.createCommandEncoder({ label: "one-pixel read" });
+    const { queue } = this.device;
+    const encoder = this.device.createCommandEncoder({ label: "one-pixel read" });
     encoder.copyTextureToBuffer({ texture: this.#pixel }, { buffer: this.#readback }, [1, 1]);
     queue.submit([encoder.finish()]);
     // A map fails when the device is lost, and the driver asks about that itself.
-    await Promise.allSettled([queue.onSubmittedWorkDone(), this.#readback.mapAsync(GPUMapMode.READ)]);
+    const mapping = this.#readback.mapAsync(GPUMapMode.READ);
+    await Promise.allSettled([queue.onSubmittedWorkDone(), mapping, ...this.#otherReads.splice(0)]);
     this.#readback.unmap();
   }
 }

@@ -19,7 +19,7 @@ interface Surveyed {
 
 const readable = new WeakSet<GPUBuffer>();
 
-export function isIndirect(name: DrawName): boolean {
+export function isIndirect(name: string): boolean {
   return name === "drawIndirect" || name === "drawIndexedIndirect";
 }
 
@@ -66,14 +66,19 @@ export class IndirectDraws {
     };
   }
 
+  /** As the survey saw them. */
+  argumentsOf(command: Command): DrawArguments | undefined {
+    return this.#surveyedOf(command)?.words;
+  }
+
   /** As thinned(), by the counts that the survey saw. */
   thinned(
-    { name, parameters }: Command<DrawName>,
+    command: Command<DrawName>,
     topology: GPUPrimitiveTopology,
     density: number,
   ): Command<DrawName>[] | undefined {
-    const [buffer, offset] = parameters as [GPUBuffer, number];
-    const surveyed = this.#surveyed.get(buffer)?.get(offset);
+    const { name } = command;
+    const surveyed = this.#surveyedOf(command);
     if (!surveyed) return undefined;
     const key = `${name} ${topology} ${String(density)}`;
     if (!surveyed.thinned.has(key)) {
@@ -91,6 +96,11 @@ export class IndirectDraws {
   /** The parameters of an indirect draw of three vertices. */
   onePrimitive(): unknown[] {
     return [(this.#onePrimitive ??= this.#bufferOf([[3, 1]])), 0];
+  }
+
+  #surveyedOf({ parameters }: Command): Surveyed | undefined {
+    const [buffer, offset] = parameters as [GPUBuffer, number];
+    return this.#surveyed.get(buffer)?.get(offset);
   }
 
   #bufferOf(draws: readonly DrawArguments[]): GPUBuffer {

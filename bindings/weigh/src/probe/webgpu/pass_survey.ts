@@ -3,11 +3,12 @@
 import type { Description, FrameElement } from "../frame.js";
 import { openScopes } from "../libraries/scopes.js";
 import { callSite, sourceAt } from "../source.js";
-import type { CommandName } from "./commands.js";
+import { texturesIn } from "./bind_groups.js";
+import { type Command, type CommandName, isState, keptState } from "./commands.js";
+import { isIndirect } from "./indirect.js";
 import { isTelling, listOf, nameOfTarget, pipelineName } from "./names.js";
-import { entryPointOf, type Pipeline } from "./pipelines.js";
+import { entryPointOf, type Pipeline, pipelineOf } from "./pipelines.js";
 import type { Target } from "./target.js";
-import { texturesIn } from "./textures.js";
 
 /** What a command encoder tells of the passes in it. */
 export interface Surroundings {
@@ -17,8 +18,21 @@ export interface Surroundings {
   listedPasses: number;
 }
 
+/** The draws of equal pipelines. */
+interface SurveyedElement {
+  readonly pipeline: Pipeline;
+  readonly draws: Command[];
+  /** A library's names for what they drew. */
+  readonly names: Set<string>;
+  layers?: () => number;
+}
+
 /** How often the passes of the latest survey had each label. */
 export const labelCounts = new Map<string, number>();
+
+function namesOf({ pipeline, names }: SurveyedElement): string[] {
+  return names.size > 0 ? [...names] : [pipelineName(pipeline) ?? ""].filter(isTelling);
+}
 
 export class PassSurvey {
   readonly target: Target;
@@ -26,8 +40,11 @@ export class PassSurvey {
   /** The offsets of its indirect draws. */
   readonly indirect = new Map<GPUBuffer, number[]>();
   countsSamples = false;
-  /** With the library's names for what each drew. */
-  readonly #pipelines = new Map<Pipeline, Set<string>>();
+  /** By their pipelines' keys. */
+  readonly elements = new Map<string, SurveyedElement>();
+  /** Its state changes, viewports, scissors and draws, with those of its bundles. */
+  readonly log: Command[] = [];
+  #pipeline: Pipeline | undefined;
   readonly #site = callSite();
   readonly #surroundings: Surroundings;
   readonly #outerGroup: string | undefined;
@@ -44,13 +61,22 @@ export class PassSurvey {
     }
   }
 
-  command(name: CommandName, [first, second]: unknown[]): void {
+  command(name: CommandName, parameters: unknown[]): void {
+    const [first, second] = parameters;
+    const command = { name, parameters };
+    if (isState(command)) this.log.push(keptState(command.name, parameters));
+    if (name === "setViewport" || name === "setScissorRect") this.log.push(command);
+    if (name === "setPipeline") this.#pipeline = pipelineOf(first);
     if (name === "setBindGroup") for (const texture of texturesIn(second)) this.reads.add(texture);
     if (name === "pushDebugGroup") this.#groups.push(String(first));
     if (name === "popDebugGroup") this.#groups.pop();
     if (name === "beginOcclusionQuery") this.countsSamples = true;
-    if (/^(draw|dispatch)/.test(name)) this.#drawGroups.add(this.#groups[0]);
-    if (name === "drawIndirect" || name === "drawIndexedIndirect") {
+    if (/^(draw|dispatch)/.test(name) && this.#pipeline) {
+      this.log.push(command);
+      this.#elementOf(this.#pipeline).draws.push(command);
+      this.#drawGroups.add(this.#groups[0]);
+    }
+    if (isIndirect(name)) {
       const offsets = this.indirect.get(first as GPUBuffer) ?? [];
       offsets.push(second as number);
       this.indirect.set(first as GPUBuffer, offsets);
@@ -58,19 +84,19 @@ export class PassSurvey {
   }
 
   drawsWith(pipeline: Pipeline, element: FrameElement): void {
-    if (this.#pipelines.size === 0) this.#surroundings.listedPasses++;
+    const surveyed = this.#elementOf(pipeline);
     // A library may know more than its labels say, as deck.gl does of its layers.
-    const scope = openScopes("draw").at(-1)?.name;
-    const names = this.#pipelines.get(pipeline) ?? new Set();
-    this.#pipelines.set(pipeline, scope === undefined ? names : names.add(scope));
+    const scope = openScopes("draw").at(-1);
+    if (scope) surveyed.names.add(scope.name);
     element.describe ??= () => {
       const { name, source } = entryPointOf(pipeline.stage);
-      return { label: listOf(this.#namesOf(pipeline)) ?? `${name}() at ${source.file}:${String(source.line)}`, source };
+      const label = listOf(namesOf(surveyed)) ?? `${name}() at ${source.file}:${String(source.line)}`;
+      return { label, source, layers_per_pixel: surveyed.layers?.() };
     };
   }
 
   writes(attachment: number): boolean {
-    return [...this.#pipelines.keys()].some(({ writes }) => writes[attachment]);
+    return [...this.elements.values()].some(({ pipeline }) => pipeline.writes[attachment]);
   }
 
   get name(): string {
@@ -85,7 +111,7 @@ export class PassSurvey {
       innerGroup,
       steady(this.#outerGroup),
       this.#surroundings.listedPasses === 1 ? encoder : undefined,
-      listOf([...this.#pipelines.keys()].flatMap((pipeline) => this.#namesOf(pipeline))),
+      listOf([...this.elements.values()].flatMap(namesOf)),
     ].find(isTelling);
     // A callback is called as a method of the library that holds it, which says nothing.
     const [caller] = /^\w+$/.exec(this.#site?.functionName ?? "") ?? [];
@@ -93,13 +119,15 @@ export class PassSurvey {
   }
 
   describe(): Description {
-    const [pipeline] = this.#pipelines.keys();
-    const shader = pipeline && entryPointOf(pipeline.stage).source;
+    const [first] = this.elements.values();
+    const shader = first && entryPointOf(first.pipeline.stage).source;
     return { label: this.name, source: this.#site ? sourceAt(this.#site) : shader };
   }
 
-  #namesOf(pipeline: Pipeline): string[] {
-    const scopes = [...(this.#pipelines.get(pipeline) ?? [])];
-    return scopes.length > 0 ? scopes : [pipelineName(pipeline) ?? ""].filter(isTelling);
+  #elementOf(pipeline: Pipeline): SurveyedElement {
+    if (this.elements.size === 0) this.#surroundings.listedPasses++;
+    const element = this.elements.get(pipeline.key) ?? { pipeline, draws: [], names: new Set() };
+    this.elements.set(pipeline.key, element);
+    return element;
   }
 }

@@ -28,6 +28,10 @@ export interface Pipeline {
   /** Whether it writes to each colour attachment. */
   readonly writes: readonly boolean[];
   readonly attachments?: Attachments;
+  /** What it takes to draw the same triangles. */
+  readonly render?: Pick<GPURenderPipelineDescriptor, "layout" | "vertex" | "primitive"> & {
+    fragment: GPUProgrammableStage | undefined;
+  };
 }
 
 type Descriptor = GPURenderPipelineDescriptor | GPUComputePipelineDescriptor;
@@ -47,13 +51,21 @@ function keyOf(stage: GPUProgrammableStage | undefined): unknown {
   return [codeNumbers.get(code), stage.entryPoint, stage.constants];
 }
 
+function copiedStage({ module, entryPoint, constants }: GPUProgrammableStage): GPUProgrammableStage {
+  return { module, entryPoint, constants: { ...constants } };
+}
+
+function copiedBuffer(buffer: GPUVertexBufferLayout | null | undefined): GPUVertexBufferLayout | null {
+  return buffer ? { ...buffer, attributes: Array.from(buffer.attributes, (attribute) => ({ ...attribute })) } : null;
+}
+
 function read(descriptor: Descriptor): Omit<Pipeline, "object"> {
   const stageOf = (kind: Stage["kind"], { module, entryPoint }: GPUProgrammableStage) => ({ kind, module, entryPoint });
   if ("compute" in descriptor) {
     const key = JSON.stringify([descriptor.label, keyOf(descriptor.compute)]);
     return { key, stage: stageOf("compute", descriptor.compute), topology: "point-list", writes: [] };
   }
-  const { label, vertex, fragment, primitive, depthStencil, multisample } = descriptor;
+  const { label, layout, vertex, fragment, primitive, depthStencil, multisample } = descriptor;
   const topology = primitive?.topology ?? "triangle-list";
   const targets = [...(fragment?.targets ?? [])];
   return {
@@ -61,6 +73,12 @@ function read(descriptor: Descriptor): Omit<Pipeline, "object"> {
     stage: fragment ? stageOf("fragment", fragment) : stageOf("vertex", vertex),
     topology,
     writes: targets.map((target) => Boolean(target) && target?.writeMask !== 0),
+    render: {
+      layout,
+      vertex: { ...copiedStage(vertex), buffers: Array.from(vertex.buffers ?? [], copiedBuffer) },
+      fragment: fragment && copiedStage(fragment),
+      primitive: { ...primitive },
+    },
     attachments: {
       colorFormats: targets.map((target) => target?.format),
       depthFormat: depthStencil?.format,
@@ -77,6 +95,16 @@ export function entryPointOf({ kind, module, entryPoint }: Stage): { name: strin
   const found = functions.find(([, name]) => name === entryPoint) ?? functions[0];
   const line = found ? uncommented.slice(0, found.index + found[0].length).split("\n").length : 1;
   return { name: found?.[1] ?? "", source: linesAround(module.label || "WGSL", code, line) };
+}
+
+/** The bindings of a group that any function of the stage's module could write to. */
+export function writableBindings({ module }: Stage, group: number): number[] {
+  const number = (declaration: string, attribute: string) =>
+    parseInt(new RegExp(`@${attribute}\\s*\\(\\s*(\\w+)`).exec(declaration)?.[1] ?? "");
+  return (codes.get(module) ?? "")
+    .split(";")
+    .filter((declaration) => /\bvar\b[^]*\b(read_)?write\b/.test(declaration) && number(declaration, "group") === group)
+    .map((declaration) => number(declaration, "binding"));
 }
 
 function countCompile(): void {

@@ -1,4 +1,4 @@
-// Which texture each view shows, which a bind group reads, and which belong to canvases.
+// Which texture each view shows, and which belong to canvases.
 
 import { activity } from "./activity.js";
 import { observe } from "./hooks.js";
@@ -13,7 +13,6 @@ export interface Subresource {
 }
 
 const views = new WeakMap<object, Subresource>();
-const boundResources = new WeakMap<object, object[]>();
 const canvases = new WeakMap<GPUTexture, Canvas>();
 
 /** Those whose textures the frames of the latest survey asked for. */
@@ -33,19 +32,9 @@ export function canvasOf(texture: GPUTexture): Canvas | undefined {
   return canvases.get(texture);
 }
 
-export function texturesIn(bindGroup: unknown): GPUTexture[] {
-  return (boundResources.get(bindGroup as object) ?? []).flatMap((resource) => subresourceOf(resource)?.texture ?? []);
-}
-
 export function trackTextures(): void {
   observe(GPUTexture.prototype, "createView", (texture, view, descriptor) =>
     views.set(view, { texture, level: descriptor?.baseMipLevel ?? 0, layer: descriptor?.baseArrayLayer ?? 0 }),
-  );
-  observe(GPUDevice.prototype, "createBindGroup", (_, group, { entries }) =>
-    boundResources.set(
-      group,
-      Array.from(entries, ({ resource }) => resource),
-    ),
   );
   observe(GPUCanvasContext.prototype, "getCurrentTexture", ({ canvas }, texture) => {
     canvases.set(texture, canvas);

@@ -14,6 +14,15 @@ const VERTICES: Record<GPUPrimitiveTopology, { each: number; before: number }> =
   "triangle-strip": { each: 1, before: 2 },
 };
 
+export function isDirect(name: string): boolean {
+  return name === "draw" || name === "drawIndexed";
+}
+
+export function primitivesOf(vertices: number, topology: GPUPrimitiveTopology): number {
+  const { each, before } = VERTICES[topology];
+  return Math.floor(Math.max(vertices - before, 0) / each);
+}
+
 export function drawArguments(indexed: boolean, parameters: readonly unknown[]): DrawArguments {
   const [vertices = 0, instances = 1, first = 0, fourth = 0, fifth = 0] = parameters as (number | undefined)[];
   return indexed ? [vertices, instances, first, fourth, fifth] : [vertices, instances, first, fourth];
@@ -36,7 +45,7 @@ export function thinned(
 ): DrawArguments[] | undefined {
   const [vertices = 0, instances = 1, firstVertex = 0] = draw;
   const { each, before } = VERTICES[topology];
-  const primitives = Math.floor(Math.max(vertices - before, 0) / each);
+  const primitives = primitivesOf(vertices, topology);
   const items = itemsOf(instances, primitives, 0);
   if (items === "instances") {
     return keptRuns(instances, density, movesFirstInstance ? primitives : 0).map(({ first, count }) =>

@@ -6,7 +6,7 @@ import { itemsOf, keepsDraw } from "../density.js";
 import type { FrameElement } from "../frame.js";
 import { type Command, type DrawName, type Issue, keptState, type StateName } from "./commands.js";
 import { type IndirectDraws, isIndirect } from "./indirect.js";
-import { drawArguments, onePrimitive, thinned } from "./thinning.js";
+import { drawArguments, isDirect, onePrimitive, thinned } from "./thinning.js";
 
 export interface BundleEcho {
   readonly bundle: GPURenderBundle;
@@ -17,12 +17,8 @@ export function variesDraws(trial: Trial): boolean {
   return trial.density < 1 || trial.draw_factor > 1 || trial.passes_off.length + trial.elements_off.length > 0;
 }
 
-function isDirect(name: DrawName): boolean {
-  return name === "draw" || name === "drawIndexed";
-}
-
 /** A later state change with the same slot replaces this one. */
-function slotOf(command: Command<StateName>): unknown {
+export function slotOf(command: Command<StateName>): unknown {
   const { name, parameters } = command;
   if (name === "setBindGroup") return parameters[0];
   if (name === "setVertexBuffer") return -1 - (parameters[0] as number);
