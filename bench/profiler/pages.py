@@ -16,6 +16,7 @@ APIS = ("webgl", "webgpu")
 # The hottest pass, and the frame's cause.
 PLANTS = {
     "fill": ("ground", "fill"),
+    "mesh": ("ground", "fill"),
     "overdraw": ("sprites", "overdraw"),
     "geometry": ("sprites", "geometry"),
     "draw-calls": ("sprites", "submission"),

@@ -1,7 +1,7 @@
 // The frame of plants.js in plain WebGL2.
 
 import "./webgl_timers.js";
-import { canvas, draws, layers, octaves, spriteSize, triangles } from "./plants.js";
+import { canvas, cells, draws, layers, octaves, spriteSize, triangles } from "./plants.js";
 
 const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
 
@@ -34,7 +34,13 @@ void main() {
   uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
   gl_Position = vec4(uv * 2.0 - 1.0, 0, 1);
 }`;
-const ground = program("ground", COVER, `in vec2 uv; uniform int octaves; out vec4 color;
+const GRID = `out vec2 uv;
+void main() {
+  int cell = gl_VertexID / 6, corner = gl_VertexID % 6 - (gl_VertexID % 6 > 2 ? 2 : 0);
+  uv = vec2(cell % ${cells} + (corner & 1), cell / ${cells} + (corner >> 1)) / float(${cells});
+  gl_Position = vec4(uv * 2.0 - 1.0, 0, 1);
+}`;
+const ground = program("ground", cells > 0 ? GRID : COVER, `in vec2 uv; uniform int octaves; out vec4 color;
 void main() {
   vec2 p = uv * 6.0;
   for (int i = 0; i < octaves; i++) p += 0.1 * sin(p.yx * 1.7 + float(i));
@@ -80,7 +86,7 @@ function drawSprites() {
 
 function frame() {
   beginPass(0, ground);
-  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  gl.drawArrays(gl.TRIANGLES, 0, 6 * cells * cells || 3);
   beginPass(1, sprites);
   gl.enable(gl.BLEND);
   drawSprites();

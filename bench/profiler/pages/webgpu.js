@@ -1,7 +1,7 @@
 // The frame of plants.js in plain WebGPU. `?draws=bundle` or `?draws=indirect` issues the sprites in that way.
 
 import "./webgpu_timers.js";
-import { canvas, draws, layers, octaves, spriteSize, triangles } from "./plants.js";
+import { canvas, cells, draws, layers, octaves, spriteSize, triangles } from "./plants.js";
 
 const way = new URLSearchParams(location.search).get("draws");
 const device = await (await navigator.gpu.requestAdapter()).requestDevice();
@@ -14,6 +14,12 @@ const module = device.createShaderModule({
 struct Corner { @builtin(position) position: vec4f, @location(0) uv: vec2f }
 @vertex fn cover(@builtin(vertex_index) vertex: u32) -> Corner {
   let uv = vec2f(f32(vertex & 1), f32(vertex >> 1)) * 2;
+  return Corner(vec4f(uv * 2 - 1, 0, 1), uv);
+}
+@vertex fn grid(@builtin(vertex_index) vertex: u32) -> Corner {
+  const cells = ${Math.max(cells, 1)};
+  let corner = vertex % 6 - select(0u, 2u, vertex % 6 > 2);
+  let uv = vec2f(vec2u(vertex / 6 % cells + (corner & 1), vertex / 6 / cells + (corner >> 1))) / cells;
   return Corner(vec4f(uv * 2 - 1, 0, 1), uv);
 }
 @fragment fn ground(in: Corner) -> @location(0) vec4f {
@@ -58,7 +64,7 @@ function bindGroup(user, ...resources) {
 }
 
 const OVER = { srcFactor: "one", dstFactor: "one-minus-src-alpha" };
-const ground = pipeline("cover", "ground");
+const ground = pipeline(cells > 0 ? "grid" : "cover", "ground");
 const sprites = pipeline("scatter", "sprites", { color: OVER, alpha: OVER });
 const compose = pipeline("cover", "compose");
 
@@ -92,7 +98,7 @@ function frame() {
 
   let pass = begin("ground", below);
   pass.setPipeline(ground);
-  pass.draw(3);
+  pass.draw(6 * cells * cells || 3);
   pass.end();
 
   pass = begin("sprites", above);

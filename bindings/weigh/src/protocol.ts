@@ -15,7 +15,7 @@ export interface Survey {
   width_px: number;
   height_px: number;
   passes: { label: string; source?: SourceLines }[];
-  elements: { label: string; pass: number; draws: number; source?: SourceLines }[];
+  elements: { label: string; pass: number; draws: number; layers_per_pixel?: number; source?: SourceLines }[];
   switches: string[];
   has_timers: boolean;
   times_elements: boolean;

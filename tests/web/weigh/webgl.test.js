@@ -149,6 +149,31 @@ describe("WebGL", { concurrency: true }, () => {
     assert.match(await page.evaluate(() => probe.picture()), /^data:image\/png;base64,/);
   });
 
+  for (const version of ["webgl2", "webgl"]) {
+    test(`layers are counted by geometry, unseen by the page, in ${version}`, async (context) => {
+      const main = () => {
+        const piles = { single: 1, few: 8, many: 40, hundred: 100 };
+        const shaders = [...Object.keys(piles), "strips"].map((name) => program(name, "vec4(1. / 255.)"));
+        gl.enable(gl.BLEND);
+        gl.blendFunc(gl.ONE, gl.ONE);
+        window.seen = new Set();
+        animate(() => {
+          for (const [i, layers] of Object.values(piles).entries()) for (let n = 0; n < layers; n++) draw(shaders[i]);
+          for (let x = 0; x < 8; x++) {
+            gl.viewport(x, 0, 1, 8);
+            draw(shaders.at(-1));
+          }
+          gl.viewport(0, 0, 8, 8);
+          window.seen.add([...new Set(reds()), gl.getParameter(gl.BLEND_DST_RGB), gl.getError()].join());
+        });
+      };
+      const page = await open(context, main, version);
+      const layers = (await page.survey()).elements.map((element) => element.layers_per_pixel);
+      assert.deepEqual(layers, [0, 8, 40, 100, 1]);
+      assert.deepEqual(await page.evaluate(() => [...window.seen]), ["150,1,0"]);
+    });
+  }
+
   test("transform feedback is a pass of its own, and a blit follows the pass that it copies", async (context) => {
     const page = await open(context, () => {
       const [step, scene, image] = [program("step"), program("scene"), target()];

@@ -11,6 +11,8 @@ export interface ApiSurvey {
   canvas: HTMLCanvasElement | OffscreenCanvas | undefined;
   hasTimers: boolean;
   timesElements: boolean;
+  /** It counts layers in further frames (FrameElement.countsLayers), and not in its elements' descriptions. */
+  countsLayersInFrames?: boolean;
   warnings: string[];
   notes: string[];
 }

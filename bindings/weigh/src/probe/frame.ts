@@ -17,6 +17,8 @@ export const UNCHANGED: Trial = {
 export interface Description {
   label: string;
   source?: SourceLines | undefined;
+  /** Of an element. */
+  layers_per_pixel?: number;
 }
 
 /** All the draws or dispatches of one shader in one pass. */
@@ -25,6 +27,10 @@ export interface FrameElement {
   readonly off: boolean;
   /** The frame is timed by this element. */
   readonly timed: boolean;
+  /** Its layers are to be counted in this frame, if a density would thin it. The frame's own pixels must not change. */
+  readonly countsLayers: boolean;
+  /** Its fragments over the pixels that they land on, with no depth or stencil test. The API sets it. */
+  layersPerPixel?: number;
   /** How many draws the survey saw in a frame. */
   readonly surveyedDraws: number;
   /** How many there have been in this frame. The API counts them, also those that it leaves out. */
@@ -63,6 +69,7 @@ export class FramePass {
     element = {
       off: this.off || this.trial.elements_off.includes(index),
       timed: timing.kind === "element" && timing.element === index,
+      countsLayers: this.surveyed !== undefined && this.frame.countsLayersOf.has(this.surveyed),
       surveyedDraws: draws,
       draws: 0,
     };
@@ -88,6 +95,8 @@ export class Frame {
     dispatches: 0,
     pipeline_switches: 0,
   };
+  /** Set for a frame or a few at the end of a survey, which are otherwise unchanged. */
+  countsLayersOf: ReadonlySet<LayoutPass> = new Set();
   private readonly claimed = new Set<LayoutPass>();
 
   /** A frame of a survey has no layout yet. */

@@ -8,6 +8,8 @@ interface LayoutElement {
   index: number;
   /** The most in any frame. */
   draws: number;
+  /** 0 until it has been counted. */
+  layersPerPixel: number;
   describe: (() => Description) | undefined;
 }
 
@@ -52,7 +54,13 @@ export class Layout {
     return {
       passes: this.passes.map((pass) => ({ label: "", ...pass.describe?.() })),
       elements: this.passes.flatMap(({ index, elements }) =>
-        [...elements.values()].map(({ describe, draws }) => ({ label: "", ...describe?.(), pass: index, draws })),
+        [...elements.values()].map(({ describe, draws, layersPerPixel }) => ({
+          label: "",
+          layers_per_pixel: layersPerPixel,
+          ...describe?.(),
+          pass: index,
+          draws,
+        })),
       ),
     };
   }
@@ -78,7 +86,7 @@ export class Layout {
       pass.frames++;
       pass.identities.add(drawn.identity);
       for (const [shader, { draws, describe }] of drawn.elements) {
-        const element = pass.elements.get(shader) ?? { index: 0, draws, describe };
+        const element = pass.elements.get(shader) ?? { index: 0, draws, layersPerPixel: 0, describe };
         element.draws = Math.max(element.draws, draws);
         pass.elements.set(shader, element);
       }

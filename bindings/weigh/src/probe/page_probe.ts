@@ -83,10 +83,11 @@ export class DocumentProbe implements PageProbe {
     const surveys = this.apis.flatMap((api) => api.survey() ?? []).sort((a, b) => area(b) - area(a));
     const canvas = surveys[0]?.canvas;
     const switches = [...Object.entries(hooks.switches ?? {}), ...effectSwitches()];
+    this.surveyed = { layout, canvas, switches, patienceMs: PATIENCE_MS + PATIENCE_FRAMES * steady.slowestMs };
+    if (surveys.some((survey) => survey.countsLayersInFrames)) await this.countLayers(layout, steady.frames.length);
     const described = layout.describe();
     const occasional = described.passes.filter((_, i) => (layout.passes[i]?.frames ?? 0) < steady.frames.length);
     const woken = hooks.frame ? [] : onDemandLibraries();
-    this.surveyed = { layout, canvas, switches, patienceMs: PATIENCE_MS + PATIENCE_FRAMES * steady.slowestMs };
     return {
       adapter: surveys[0]?.adapter ?? "",
       width_px: canvas?.width ?? 0,
@@ -166,6 +167,20 @@ export class DocumentProbe implements PageProbe {
     this.pause();
     if (await this.driver.draw(frame, this.lastSurvey().patienceMs)) return;
     throw idleError(this.apis, { hooked: this.hooks.frame !== undefined, drewUnprompted: frame.passes.length > 0 });
+  }
+
+  /** One frame does, unless some passes are drawn in only some. */
+  private async countLayers(layout: Layout, mostFrames: number): Promise<void> {
+    const uncounted = new Set(layout.passes);
+    for (let frames = 0; frames < mostFrames && uncounted.size > 0; frames++) {
+      const frame = Object.assign(new Frame(layout), { countsLayersOf: uncounted });
+      await this.draw(frame);
+      for (const { index, elements } of frame.passes) {
+        const pass = layout.passes[index];
+        if (!pass || !uncounted.delete(pass)) continue;
+        for (const [shader, element] of pass.elements) element.layersPerPixel = elements.get(shader)?.layersPerPixel ?? 0;
+      }
+    }
   }
 
   /** Each switch is turned on again, even if another fails. */

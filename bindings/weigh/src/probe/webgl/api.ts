@@ -10,6 +10,7 @@ import { type Context, Contexts } from "./context.js";
 import { GL, isWebGl2 } from "./natives.js";
 import type { ContextFrame } from "./passes.js";
 import { Programs } from "./programs.js";
+import { readCanvasPixel } from "./read_pixels.js";
 import type { Stretch } from "./timers.js";
 import { wrapDraws } from "./wrap_draws.js";
 import { wrapResources } from "./wrap_resources.js";
@@ -112,6 +113,7 @@ export class WebGlApi implements GraphicsApi {
       canvas: largest.gl.canvas,
       hasTimers,
       timesElements: hasTimers,
+      countsLayersInFrames: true,
       warnings: [...this.warnings],
       notes,
     };
@@ -135,7 +137,7 @@ export class WebGlApi implements GraphicsApi {
   }
 
   readPixel(): undefined {
-    for (const { canvasBuffer } of this.busy) canvasBuffer.readPixel();
+    for (const context of this.busy) readCanvasPixel(context);
     this.busy.clear();
   }
 

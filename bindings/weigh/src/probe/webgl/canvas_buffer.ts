@@ -1,6 +1,6 @@
-// The two things that the probe does to a canvas's own buffer. Both leave the context's state as it was.
+// Clears a canvas's own buffer as the browser would, and leaves the context's state as it was.
 
-import { type Gl, GL, isWebGl2, type Natives } from "./natives.js";
+import { GL, type Natives } from "./natives.js";
 import type { Region } from "./region.js";
 
 /** The state that a clear depends on, as it is in a new context. */
@@ -20,7 +20,6 @@ export class CanvasBuffer {
   private readonly discarded: number;
 
   constructor(
-    private readonly gl: Gl,
     private readonly native: Natives,
     private readonly region: Region,
   ) {
@@ -45,29 +44,5 @@ export class CanvasBuffer {
       this.native.clear(mask);
     });
     apply(this.settings);
-  }
-
-  /** A context's commands run in order, so this waits for all of them, to whichever targets. */
-  readPixel(): void {
-    const { native } = this;
-    if (native.isContextLost()) return;
-    const undo: (() => void)[] = [];
-    const change = <Value>(parameter: number, wanted: Value, set: (value: Value) => void) => {
-      const value = native.getParameter(parameter) as Value;
-      if (value === wanted) return;
-      set(wanted);
-      undo.unshift(set.bind(null, value));
-    };
-    if (isWebGl2(this.gl)) {
-      change(GL.READ_FRAMEBUFFER_BINDING, null, native.bindFramebuffer.bind(null, GL.READ_FRAMEBUFFER));
-      change<number>(GL.READ_BUFFER, GL.BACK, native.readBuffer);
-      change(GL.PIXEL_PACK_BUFFER_BINDING, null, native.bindBuffer.bind(null, GL.PIXEL_PACK_BUFFER));
-      for (const name of [GL.PACK_SKIP_PIXELS, GL.PACK_SKIP_ROWS]) change(name, 0, native.pixelStorei.bind(null, name));
-    } else {
-      change(GL.FRAMEBUFFER_BINDING, null, native.bindFramebuffer.bind(null, GL.FRAMEBUFFER));
-    }
-    const floats = Reflect.get(this.gl, "drawingBufferFormat") === GL.RGBA16F;
-    native.readPixels(0, 0, 1, 1, GL.RGBA, floats ? GL.FLOAT : GL.UNSIGNED_BYTE, new (floats ? Float32Array : Uint8Array)(4));
-    for (const restore of undo) restore();
   }
 }

@@ -28,6 +28,8 @@ export class Context {
   discards = false;
   /** How many queries of samples are open. */
   occlusionQueries = 0;
+  /** Puts back the page's blending, as it was read. Unset when the page changes that. */
+  restoreBlending: (() => void) | undefined;
   activeUnit = 0;
   /** By unit and binding point. */
   readonly textures = new Map<number, WebGLTexture | null>();
@@ -46,7 +48,7 @@ export class Context {
     this.native = nativesOf(gl);
     this.targets = new Targets(gl, this.native, number);
     this.region = new Region(this.native);
-    this.canvasBuffer = new CanvasBuffer(gl, this.native, this.region);
+    this.canvasBuffer = new CanvasBuffer(this.native, this.region);
     this.timers = new Timers(gl, this.native);
   }
 }

@@ -76,6 +76,21 @@ function thinnedMultiDraw(form: DrawForm, original: unknown[], drawCount: number
   return call;
 }
 
+function amountsOf(form: DrawForm, call: unknown[]): { instances: number; primitives: number } {
+  const { each, shared } = topology(call[0]);
+  return {
+    instances: form.instances === undefined ? 1 : Number(call[form.instances]),
+    primitives: Math.floor((Number(call[form.count]) - shared) / each),
+  };
+}
+
+/** Whether a density thins such a draw, as it may any multi-draw. */
+export function hasItems(form: DrawForm, call: unknown[], element: FrameElement): boolean {
+  if (form.drawCount !== undefined) return true;
+  const { instances, primitives } = amountsOf(form, call);
+  return itemsOf(instances, primitives, element.surveyedDraws) !== undefined;
+}
+
 /** The calls that draw `density` of what `call` does. `element` has not counted it yet. */
 export function thinned(
   form: DrawForm,
@@ -86,8 +101,7 @@ export function thinned(
 ): unknown[][] {
   if (form.drawCount !== undefined) return [thinnedMultiDraw(form, call, Number(call[form.drawCount]), density)];
   const { each, shared } = topology(call[0]);
-  const primitives = Math.floor((Number(call[form.count]) - shared) / each);
-  const instances = form.instances === undefined ? 1 : Number(call[form.instances]);
+  const { instances, primitives } = amountsOf(form, call);
   const items = itemsOf(instances, primitives, element.surveyedDraws);
   // WebGL cannot start at a later instance, nor a fan or a strip at a later vertex without changing it.
   if (items === "instances") return [call.with(form.instances ?? 0, keptCount(instances, density))];

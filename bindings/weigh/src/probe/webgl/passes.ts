@@ -5,6 +5,7 @@ import { type Frame, type FrameElement, type FramePass, UNCHANGED } from "../fra
 import { hasWindow } from "../rectangles.js";
 import type { Context } from "./context.js";
 import { Labels } from "./labels.js";
+import type { LayerCounts } from "./layer_counts.js";
 import { GL } from "./natives.js";
 import type { Program } from "./programs.js";
 import type { Target } from "./targets.js";
@@ -15,6 +16,8 @@ export class ContextFrame {
   readonly stretches: Stretch[] = [];
   /** Only in a survey. */
   readonly survey: { labels: Labels; unread: UnreadDrawings } | undefined;
+  /** Only in a frame that counts them. */
+  layers: LayerCounts | undefined;
   /** What is changed in the current pass. */
   trial: Trial = UNCHANGED;
 
@@ -92,6 +95,7 @@ export class ContextFrame {
   end(): void {
     const { context } = this;
     context.timers.endFrame();
+    this.layers?.finish();
     context.region.restore();
     context.uniformCalls.length = 0;
     context.drawing = undefined;

@@ -83,6 +83,14 @@ export class Region {
     this.set(viewport, scissor, scissorTest);
   }
 
+  /** Runs `commands` with the page's viewport and scissor, shrunk. */
+  duringScale(scale: number, commands: () => void): void {
+    const { viewport, scissor, scissorTest } = this.page;
+    this.set(scaled(viewport, scale), scaled(scissor, scale), scissorTest);
+    commands();
+    this.restore();
+  }
+
   restore(): void {
     this.set(this.page.viewport, this.page.scissor, this.page.scissorTest);
     this.applied = undefined;

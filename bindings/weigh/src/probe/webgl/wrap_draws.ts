@@ -3,7 +3,8 @@
 import { scaled } from "../rectangles.js";
 import { wrap } from "../wrap.js";
 import type { Context, Contexts, Method } from "./context.js";
-import { CONTEXT_DRAWS, type DrawForm, EXTENSION_DRAWS, firstPrimitive, thinned } from "./draw_calls.js";
+import { CONTEXT_DRAWS, type DrawForm, EXTENSION_DRAWS, firstPrimitive, hasItems, thinned } from "./draw_calls.js";
+import { LayerCounts } from "./layer_counts.js";
 import { GL } from "./natives.js";
 import { drawSpeck } from "./speck.js";
 
@@ -25,6 +26,9 @@ function draw(contexts: Contexts, context: Context, form: DrawForm, original: Me
   const element = drawing.beginDraw(program, call[0] as number);
   const { counters } = drawing.frame;
   const { density, draw_factor: factor } = drawing.trial;
+  if (element.countsLayers && hasItems(form, call, element)) {
+    (drawing.layers ??= new LayerCounts(context)).add(element, call[0], () => void Reflect.apply(original, self, call));
+  }
   if (element.off) {
     context.uniformCalls.length = 0;
   } else if (density === 1 && factor === 1) {

@@ -24,6 +24,10 @@ function setCapability(context: Context, capability: number, enabled: boolean): 
   else if (capability === GL.RASTERIZER_DISCARD) context.discards = enabled;
 }
 
+function noteBlending(context: Context): void {
+  context.restoreBlending = undefined;
+}
+
 /** A page may fill the same array again before it draws. */
 function copied(value: unknown): unknown {
   return typeof value === "object" && value !== null && "slice" in value ? (value as unknown[]).slice() : value;
@@ -159,7 +163,7 @@ export function wrapState(contexts: Contexts, programs: Programs): void {
   };
   for (const name of Object.keys(GL.prototype) as (keyof Gl)[]) {
     if (UNIFORM.test(name)) wrapUniform(contexts, name);
-    else if (REPEATABLE.test(name)) wrapRepeatable(contexts, name, listeners[name]);
+    else if (REPEATABLE.test(name)) wrapRepeatable(contexts, name, name.startsWith("blend") ? noteBlending : listeners[name]);
   }
 
   for (const name of ["viewport", "scissor"] as const) {
