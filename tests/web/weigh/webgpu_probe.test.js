@@ -1,9 +1,10 @@
 // The WebGPU half of the probe. All tests share a page and a device; a validation error fails the one that made it.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { before, describe, test } from "node:test";
 
-import { useBrowser } from "../browser/harness.js";
+import { html, useBrowser } from "../browser/harness.js";
 
 const browser = useBrowser({ webgpu: true });
 let page;
@@ -526,3 +527,25 @@ check(
     ]),
   ),
 );
+
+test("the injected script weighs a page that awaits the GPU in each frame, and leaves its pixels alone", async () => {
+  browser.files["/awaiting.html"] = html(`<script type="module">
+    import { kitFor, requestDevice } from "/weigh-tests/webgpu_kit.js";
+    const kit = (window.kit = kitFor(await requestDevice()));
+    for (;;) {
+      kit.submit((encoder) => kit.pass(encoder, { label: "scene" }, (pass) => kit.triangles(pass, kit.red, 9)));
+      await kit.device.queue.onSubmittedWorkDone();
+      await new Promise(requestAnimationFrame);
+    }</script>`);
+  const path = join(import.meta.dirname, "../../../build/web/weigh/dist/probe.js");
+  const probed = await browser.open("/awaiting.html", { before: { path } });
+  const results = await probed.evaluate(async () => {
+    const probe = globalThis.__druseWeigh;
+    const { passes, elements } = await probe.survey();
+    const { frames } = await probe.run({ frames: [{ kind: "passes" }, { kind: "whole" }, {}] });
+    const work = frames.map(({ stamps, counters }) => [stamps.length, counters.draw_calls]);
+    const file = new URL(passes[0].source.file).pathname;
+    return [passes[0].label, file, elements[0].layers_per_pixel, work.join(" "), await window.kit.census()];
+  });
+  assert.deepEqual(results, ["scene", "/weigh-tests/webgpu_kit.js", 9, "1,9 1,9 0,9", { "9,0": 256 }]);
+});
