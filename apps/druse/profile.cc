@@ -47,6 +47,7 @@ std::vector<Flag> ProfileCommand::flags() {
 }
 
 Result<Inspection> ProfileCommand::inspect(const CommonOptions& common) {
+  input_.options().most_source_bytes = SIZE_MAX;
   Result<Document> document = input_.load(file_);
   if (!document) return std::unexpected(document.error());
   if (const Status allowed = outputs_.check_outputs(input_guard()); !allowed)

@@ -71,6 +71,8 @@ struct LoadOptions {
   /// Supplies all linked files, in place of the disk and its folders. Edits call it too, and it must leave
   /// the document alone.
   LinkResolver resolve_link = {};
+  /// A file up to this size stays in memory, so that a profile can quote its lines.
+  std::size_t most_source_bytes = std::size_t{1} << 20U;
 };
 
 /// Any CSS colour, such as "crimson", "#f008" or "oklch(70% 0.1 200)".

@@ -24,6 +24,13 @@ TEST(SourceText, QuotesTheFileAsItWasWrittenEvenThroughGzip) {
   }
 }
 
+TEST(SourceText, FileThatIsNotKeptGivesOnlyThePlace) {
+  const profile::SourceLines source =
+      source_of(*Document::parse("<svg>\n<g id='g'/></svg>", {.most_source_bytes = 9}), "g");
+  EXPECT_EQ(source.line, 2U);
+  EXPECT_TRUE(source.lines.empty());
+}
+
 TEST(SourceText, IsUtf8WhateverTheFileIsIn) {
   const std::string latin = "<svg>\n<g id='g' class='\xE9'/></svg>";
   std::string utf16 = "\xFF\xFE";

@@ -14,7 +14,7 @@ namespace druse::svg {
 
 /// The file that a document was loaded from, for quoting its lines.
 struct LoadedFile {
-  std::string bytes;              ///< As they were given, so perhaps compressed, and in any encoding.
+  std::string bytes;              ///< As they were given, so perhaps compressed. Empty for a large file.
   std::uint64_t last_serial = 0;  ///< Elements with a higher one came from edits.
 };
 
