@@ -16,13 +16,16 @@ from harness import Trial, causes, run_checks, score
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 
 
-def plants(weight: int) -> dict[str, tuple[str, str, list[float]]]:
+def plants(weight: int, size_px: int) -> dict[str, tuple[str, str, list[float | str]]]:
     """Return the pass, the cause, and the programs' octaves, draws, instances and sprite size."""
+    # Half a pixel wide. A smaller one would snap to nothing when the viewport shrinks, and cost less.
+    speck = 0.5 / size_px
     return {
         "fill": ("ground", "fill", [100 * weight, 1, 16, 0.02]),
+        "mesh": ("ground", "fill", [100 * weight, 1, 16, 0.02, "tiled"]),
         "overdraw": ("sprites", "overdraw", [1, 1, 200 * weight, 0.7]),
-        "geometry": ("sprites", "geometry", [1, 1, 30_000 * weight**3, 0.00001]),
-        "draw-calls": ("sprites", "submission", [1, 3000 * weight, 1, 0.00001]),
+        "geometry": ("sprites", "geometry", [1, 1, 30_000 * weight**3, speck]),
+        "draw-calls": ("sprites", "submission", [1, 3000 * weight, 1, speck]),
     }
 
 
@@ -40,7 +43,7 @@ def check(language: str, trial: Trial) -> bool:
     program = c_program(trial) if language == "C" else [trial.arguments.python, PROGRAMS / "map.py"]
     output = trial.folder / "report.json"
     outcomes = []
-    for plant, (hottest, bound, numbers) in plants(trial.arguments.weight).items():
+    for plant, (hottest, bound, numbers) in plants(trial.arguments.weight, trial.arguments.size).items():
         for _ in trial.runs(3):
             output.unlink(missing_ok=True)
             arguments = [PROGRAMS / "map.wgsl", *map(str, [trial.arguments.size, 10, *numbers])]

@@ -69,14 +69,16 @@ constexpr std::array kKnownReleases = {Abi{.major_version = 27,
                                            .timestamp_query = WGPUFeatureName_TimestampQuery,
                                            .bind_group_entry_extras = WGPUSType_BindGroupEntryExtras,
                                            .rgba8_unorm = WGPUTextureFormat_RGBA8Unorm,
-                                           .rgba16_float = WGPUTextureFormat_RGBA16Float},
+                                           .rgba16_float = WGPUTextureFormat_RGBA16Float,
+                                           .depth24_plus_stencil8 = WGPUTextureFormat_Depth24PlusStencil8},
                                        Abi{.major_version = 29,
                                            .timestamp_query = static_cast<WGPUFeatureName>(9),
                                            .bind_group_entry_extras = 0x30005,
-                                           .chains_pass_members = true,
+                                           .chains_members = true,
                                            .work_done_has_message = true,
                                            .rgba8_unorm = 22,
-                                           .rgba16_float = 40}};
+                                           .rgba16_float = 40,
+                                           .depth24_plus_stencil8 = static_cast<WGPUTextureFormat>(47)}};
 
 // Other libraries' constructors may call in before this one's would have run, so it has none.
 constinit Functions hooks;
@@ -189,8 +191,11 @@ void* dlsym_of_webgpu(void* library, const char* name) {
   void* function = real_dlsym(library, name);
   if (function == nullptr) return nullptr;
   if (is_ours(function)) function = find_definition(name);
-  // This fails too, and leaves its reason for dlerror().
-  if (function == nullptr) return real_dlsym(RTLD_NEXT, name);
+  if (function == nullptr) {
+    // This fails too, and leaves its reason for dlerror(). As a tail call it would search from the program.
+    real_dlsym(RTLD_NEXT, name);
+    return nullptr;
+  }
   function = replacement_for(function, name);
   dlerror();
   return function;

@@ -79,7 +79,29 @@ struct Shader {
   std::size_t hash = 0;
 };
 
+struct ShaderStage {
+  std::shared_ptr<WGPUShaderModuleImpl> module;
+  std::string entry_point;
+  std::vector<std::pair<std::string, double>> constants;
+};
+
+/// What decides which pixels a render pipeline's draws land on.
+struct RenderState {
+  struct VertexBuffer {
+    WGPUVertexBufferLayout layout = {};  ///< Its pointer is stale.
+    std::vector<WGPUVertexAttribute> attributes = {};
+  };
+
+  std::shared_ptr<WGPUPipelineLayoutImpl> layout;  ///< Null if it is automatic.
+  ShaderStage vertex;
+  ShaderStage fragment;
+  std::vector<VertexBuffer> buffers;
+  WGPUPrimitiveState primitive = {};
+};
+
 struct Pipeline {
+  WGPUPrimitiveTopology topology() const { return render_state.primitive.topology; }
+
   std::shared_ptr<WGPURenderPipelineImpl> render;
   std::shared_ptr<WGPUComputePipelineImpl> compute;
   std::string label;
@@ -87,7 +109,7 @@ struct Pipeline {
   std::shared_ptr<Shader> shader = std::make_shared<Shader>();
   std::string entry_point;
   std::string_view stage;  ///< As WGSL's attribute names it.
-  WGPUPrimitiveTopology topology = WGPUPrimitiveTopology_TriangleList;
+  RenderState render_state;
   std::size_t signature = 0;  ///< The same for a pipeline that is made again.
 };
 

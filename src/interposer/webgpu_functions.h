@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 // The interposer is compiled with the header of wgpu-native 27. These came with 29.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -47,7 +48,7 @@ WGPUShaderModule wgpuDeviceCreateShaderModuleTrusted(WGPUDevice, const WGPUShade
   X(DeviceCreateSampler) X(DeviceCreateShaderModule) X(DeviceCreateShaderModuleSpirV) \
   X(DeviceCreateShaderModuleTrusted) X(DeviceCreateTexture) X(DeviceDestroy) X(DeviceGetFeatures) \
   X(DeviceGetQueue) X(DeviceHasFeature) X(DevicePoll) X(DevicePopErrorScope) X(DevicePushErrorScope) \
-  X(InstanceProcessEvents) X(QuerySetRelease) \
+  X(InstanceProcessEvents) DRUSE_COUNTED(X, PipelineLayout) X(QuerySetRelease) \
   DRUSE_COUNTED(X, Queue) X(QueueGetTimestampPeriod) X(QueueOnSubmittedWorkDone) X(QueueSubmit) \
   X(QueueSubmitForIndex) X(QueueWriteBuffer) X(QueueWriteTexture) \
   DRUSE_COUNTED(X, RenderBundle) \
@@ -58,7 +59,8 @@ WGPUShaderModule wgpuDeviceCreateShaderModuleTrusted(WGPUDevice, const WGPUShade
   X(RenderPassEncoderMultiDrawIndirectCount) X(RenderPassEncoderPushDebugGroup) \
   X(RenderPassEncoderSetBlendConstant) \
   X(RenderPassEncoderSetScissorRect) X(RenderPassEncoderSetStencilReference) X(RenderPassEncoderSetViewport) \
-  DRUSE_COUNTED(X, RenderPipeline) DRUSE_COUNTED(X, Sampler) X(SetLogCallback) DRUSE_COUNTED(X, ShaderModule) \
+  DRUSE_COUNTED(X, RenderPipeline) X(RenderPipelineGetBindGroupLayout) \
+  DRUSE_COUNTED(X, Sampler) X(SetLogCallback) DRUSE_COUNTED(X, ShaderModule) \
   X(SurfaceConfigure) X(SurfaceGetCurrentTexture) X(SurfacePresent) \
   DRUSE_COUNTED(X, Texture) X(TextureCreateView) X(TextureDestroy) X(TextureGetUsage) \
   DRUSE_COUNTED(X, TextureView)
@@ -77,29 +79,47 @@ struct Abi {
   std::uint32_t major_version = 0;
   WGPUFeatureName timestamp_query = {};
   std::uint32_t bind_group_entry_extras = 0;
-  /// Depth attachments and timestamp writes begin with `nextInChain`.
-  bool chains_pass_members = false;
+  /// Depth attachments, timestamp writes, and vertex buffers and attributes begin with `nextInChain`.
+  bool chains_members = false;
   bool work_done_has_message = false;
   std::uint32_t rgba8_unorm = 0;  ///< The other formats of 8 and 10 bits keep their distances from it.
   std::uint32_t rgba16_float = 0;
+  WGPUTextureFormat depth24_plus_stencil8 = {};
 };
 
 /// The program's own copy of wgpu-native. Both are set once, before any hook can be called.
 inline constinit Functions wgpu;
 inline constinit Abi abi;
 
-/// A member of a pass's descriptor, in the layouts of both releases.
+/// One of those members of a descriptor, in the layouts of both releases.
 template <typename Member>
-struct PassMember {
-  static Member read(const Member* member) {
-    return abi.chains_pass_members ? reinterpret_cast<const PassMember*>(member)->value : *member;
+struct Chained {
+  static Member read(const Member* members, std::size_t index = 0) {
+    return abi.chains_members ? reinterpret_cast<const Chained*>(members)[index].value : members[index];
   }
   const Member* pointer() const {
-    return abi.chains_pass_members ? reinterpret_cast<const Member*>(this) : &value;
+    return abi.chains_members ? reinterpret_cast<const Member*>(this) : &value;
   }
 
   const void* next_in_chain = nullptr;
   Member value = {};
+};
+
+/// An array of them.
+template <typename Member>
+class ChainedArray {
+ public:
+  void add(const Member& member) {
+    plain_.push_back(member);
+    chained_.push_back({.value = member});
+  }
+  const Member* pointer() const {
+    return abi.chains_members ? reinterpret_cast<const Member*>(chained_.data()) : plain_.data();
+  }
+
+ private:
+  std::vector<Member> plain_;
+  std::vector<Chained<Member>> chained_;
 };
 
 inline std::string_view text_of(WGPUStringView text) {

@@ -38,7 +38,7 @@ class Probe:
 
 @pytest.fixture(scope="module")
 def probe(program):
-    """In engine.py's last frame: an indirect draw of 32 red instances, over a bundle of 32 green draws."""
+    """In engine.py's last frame: an indirect draw of 48 red instances, over a bundle of 32 green draws."""
     [library] = Path(program).parents[1].glob("lib*/druse/druse_interposer.so")
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind("")
@@ -89,7 +89,7 @@ def test_the_survey_lists_pipelines_with_their_draws(probe):
         ({"scale": 0.5}, [(RED, slice(16), slice(32)), (GREEN, slice(16, 32), slice(32))]),
         ({"window": {"left": 0.25, "right": 0.5, "top": 0.75}}, [(GREEN, slice(48, 64), slice(16, 32))]),
         ({"window": {"right": 0, "bottom": 0}}, []),
-        ({"density": 0.25}, [(RED, TOP, slice(16)), (GREEN, BOTTOM, np.arange(64) % 8 < 2)]),
+        ({"density": 0.25}, [(RED, TOP, slice(24)), (GREEN, BOTTOM, np.arange(64) % 8 < 2)]),
         ({"elements_off": [2]}, [(RED, TOP, ALL)]),
         ({"elements_off": [3]}, [(GREEN, BOTTOM, ALL)]),
         ({"passes_off": [2]}, []),
@@ -97,6 +97,10 @@ def test_the_survey_lists_pipelines_with_their_draws(probe):
 )
 def test_a_trial_changes_the_picture_as_it_says(probe, trial, rectangles):
     assert (probe.picture(**trial) == blue_with(*rectangles)).all()
+
+
+def test_layers_are_counted_where_density_thins(probe):
+    assert [entry["layers_per_pixel"] for entry in probe.survey["elements"]] == [0, 0, 1, 48 / 32, 0]
 
 
 def test_frames_are_timed_as_asked(probe):

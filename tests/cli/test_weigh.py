@@ -140,6 +140,11 @@ def test_an_unknown_release_gets_its_calls_untouched(druse):
     assert "libold.so is wgpu-native 19, and only wgpu-native 27 and 29 can be weighed" in result.stderr
 
 
+def test_a_lookup_finds_no_function_that_the_program_lacks(druse):
+    script = "import ctypes; print(hasattr(ctypes.CDLL(None), 'wgpuQueueSubmit'))"
+    assert druse("weigh", "--", sys.executable, "-c", script).stdout == "False\n"
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [

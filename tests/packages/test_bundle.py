@@ -12,6 +12,7 @@ from using import (
     ROOT,
     assert_draws_the_map,
     assert_no_path_of_this_machine,
+    assert_weighs_a_program,
     libraries_used,
     run,
     run_bare,
@@ -37,6 +38,10 @@ def test_it_draws_with_no_vulkan_and_no_library_of_the_environment(bundle, tmp_p
 
 def test_it_draws_on_the_hosts_driver(bundle):
     assert_draws_the_map(bundle / "bin/druse", *RENDER, "--backend", "tile")
+
+
+def test_it_weighs_a_program(bundle):
+    assert_weighs_a_program(bundle / "bin/druse")
 
 
 def test_it_holds_no_path_of_this_machine(bundle):

@@ -12,6 +12,7 @@ from using import (
     ROOT,
     assert_draws_the_map,
     assert_no_path_of_this_machine,
+    assert_weighs_a_program,
     build_project,
     libraries_used,
     loaded_libraries,
@@ -51,6 +52,10 @@ def test_the_program_draws_and_has_its_licences(prefix):
         p.name for p in prefix.glob("share/licenses/druse/*")
     }
     assert (prefix / "share/licenses/druse/bundled/wgpu-native/LICENSE.MIT").is_file()
+
+
+def test_the_program_weighs_another(prefix):
+    assert_weighs_a_program(prefix / "bin/druse")
 
 
 def test_nothing_leads_back_to_the_checkout_or_the_environment(prefix):

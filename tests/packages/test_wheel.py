@@ -15,6 +15,7 @@ from using import (
     ROOT,
     assert_draws_the_map,
     assert_no_path_of_this_machine,
+    assert_weighs_a_program,
     libraries_used,
     run,
     run_bare,
@@ -97,6 +98,7 @@ def test_the_module_and_the_command_draw_a_jpeg_with_text_on_a_bare_machine(inst
 def test_they_draw_on_the_hosts_driver(install):
     scripts = install("3.11")
     assert_draws_the_map(scripts / "druse", *RENDER, "--backend", "tile")
+    assert_weighs_a_program(scripts / "druse")
     job = "import druse; druse.load('map.svg').render(width=400, renderer=druse.Renderer(backend='tile'))"
     assert_draws_the_map(scripts / "python", "-c", f"{job}.save('map.png')")
 

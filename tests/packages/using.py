@@ -56,6 +56,12 @@ def assert_draws_the_map(*command, **variables):
     assert pixels.getpixel((275, 60)) == lime
 
 
+def assert_weighs_a_program(program):
+    """That program finds its interposer, and weighs its own frames with it."""
+    weigh = [program, "weigh", "--seconds", "0.02", "--json", "--"]
+    assert '"label":"shade"' in run_bare(*weigh, program, *RENDER, "--backend", "tile")
+
+
 def sample(page, language, holding=""):
     """The first such block of a page of the manual."""
     return next(s.code for s in samples(language) if s.page.name == page and holding in s.code)

@@ -9,7 +9,7 @@ enum { kSky, kGround, kSprites, kVignette, kPassCount };
 static const char* const kPasses[kPassCount] = {"sky", "ground", "sprites", "vignette"};
 
 typedef struct {
-  uint32_t size_px, frames, octaves, draws, instances;
+  uint32_t size_px, frames, octaves, draws, instances, tiled;
   double sprite_size;
   WGPUDevice device;
   WGPUTextureView scene, picture;
@@ -67,6 +67,7 @@ static WGPUTexture create_target(const Map* map, WGPUTextureUsage usage) {
 }
 
 static WGPURenderPipeline create_pipeline(const Map* map, WGPUShaderModule shader, int pass) {
+  const int is_tiled = pass == kGround && map->tiled;
   const WGPUConstantEntry octaves = {NULL, TEXT("ground_octaves"), map->octaves};
   const WGPUConstantEntry size = {NULL, TEXT("sprite_size"), map->sprite_size};
   const WGPUBlendComponent over = {WGPUBlendOperation_Add, WGPUBlendFactor_One,
@@ -75,7 +76,11 @@ static WGPURenderPipeline create_pipeline(const Map* map, WGPUShaderModule shade
   const WGPUColorTargetState target = {NULL, WGPUTextureFormat_RGBA8Unorm, &blend, WGPUColorWriteMask_All};
   const WGPUFragmentState fragment = {NULL, shader, TEXT(kPasses[pass]), 1, &octaves, 1, &target};
   const WGPURenderPipelineDescriptor descriptor = {
-      .vertex = {NULL, shader, TEXT(pass == kSprites ? "place_sprite" : "cover"), 1, &size},
+      .vertex = {NULL, shader,
+                 TEXT(pass == kSprites ? "place_sprite"
+                      : is_tiled       ? "place_tile"
+                                       : "cover"),
+                 1, &size},
       .primitive = {.topology = WGPUPrimitiveTopology_TriangleStrip},
       .multisample = {.count = 1, .mask = ~0U},
       .fragment = &fragment};
@@ -95,6 +100,8 @@ static void record_pass(const Map* map, WGPUCommandEncoder encoder, int index) {
   if (index == kSprites) {
     for (uint32_t draw = 0; draw < map->draws; ++draw)
       wgpuRenderPassEncoderDraw(pass, 4, map->instances, 0, draw * map->instances);
+  } else if (index == kGround && map->tiled) {
+    wgpuRenderPassEncoderDraw(pass, 4, 256, 0, 0);
   } else {
     wgpuRenderPassEncoderDraw(pass, 3, 1, 0, 0);
   }
@@ -134,14 +141,14 @@ static uint32_t checksum(const Map* map, WGPUTexture picture) {
 }
 
 int main(int count, char** arguments) {
-  if (count != 8) {
+  if (count != 8 && count != 9) {
     fputs(
-        "usage: map SHADER SIZE FRAMES OCTAVES DRAWS INSTANCES SPRITE_SIZE\n"
+        "usage: map SHADER SIZE FRAMES OCTAVES DRAWS INSTANCES SPRITE_SIZE [tiled]\n"
         "SIZE is a multiple of 64. With 0 FRAMES it draws for ever.\n",
         stderr);
     return 2;
   }
-  Map map = {.sprite_size = strtod(arguments[7], NULL), .device = open_device()};
+  Map map = {.sprite_size = strtod(arguments[7], NULL), .tiled = count == 9, .device = open_device()};
   uint32_t* const numbers[] = {&map.size_px, &map.frames, &map.octaves, &map.draws, &map.instances};
   for (int i = 0; i < 5; ++i) *numbers[i] = strtoul(arguments[2 + i], NULL, 10);
   WGPUShaderModule shader = map.device != NULL ? load_shader(map.device, arguments[1]) : NULL;

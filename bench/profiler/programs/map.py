@@ -8,6 +8,8 @@ from typing import Any
 import wgpu
 
 size_px, frames, octaves, draws, instances = map(int, sys.argv[2:7])
+tiled = len(sys.argv) > 8
+vertex_stages = {"sprites": "place_sprite", "ground": "place_tile" if tiled else "cover"}
 device: Any = wgpu.gpu.request_adapter_sync(power_preference="high-performance").request_device_sync()
 shader = device.create_shader_module(label="map.wgsl", code=Path(sys.argv[1]).read_text())
 
@@ -24,7 +26,7 @@ def create_pipeline(name: str) -> Any:
         layout="auto",
         vertex={
             "module": shader,
-            "entry_point": "place_sprite" if name == "sprites" else "cover",
+            "entry_point": vertex_stages.get(name, "cover"),
             "constants": {"sprite_size": float(sys.argv[7])},
         },
         primitive={"topology": "triangle-strip"},
@@ -60,6 +62,8 @@ for _ in range(frames):
         if name == "sprites":
             for draw in range(draws):
                 render_pass.draw(4, instances, 0, draw * instances)
+        elif name == "ground" and tiled:
+            render_pass.draw(4, 256)
         else:
             render_pass.draw(3)
         render_pass.end()

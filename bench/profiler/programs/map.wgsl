@@ -37,6 +37,13 @@ fn place_sprite(@builtin(vertex_index) index: u32, @builtin(instance_index) spri
   return Corner(vec4f(centre * (1.0 - sprite_size) + (uv * 2.0 - 1.0) * sprite_size, 0.0, 1.0), uv);
 }
 
+/// The ground as a mesh of 16 x 16 tiles, of which none overlaps another.
+@vertex
+fn place_tile(@builtin(vertex_index) index: u32, @builtin(instance_index) tile: u32) -> Corner {
+  let uv = vec2f(f32(tile % 16u + (index & 1u)), f32(tile / 16u + (index >> 1u))) / 16.0;
+  return Corner(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+}
+
 @fragment
 fn sprites(corner: Corner) -> @location(0) vec4f {
   return vec4f(1.0, corner.uv, 1.0) * 0.2;

@@ -70,7 +70,7 @@ WGPURenderPassEncoder begin_render_pass(WGPUCommandEncoder encoder,
   }
   if (descriptor->depthStencilAttachment != nullptr) {
     pass->depth_attachment =
-        PassMember<WGPURenderPassDepthStencilAttachment>::read(descriptor->depthStencilAttachment);
+        Chained<WGPURenderPassDepthStencilAttachment>::read(descriptor->depthStencilAttachment);
     pass->depth_view = tracker->use<View>(pass->depth_attachment.view);
   }
   return handle;

@@ -31,6 +31,31 @@ std::shared_ptr<Pipeline> add_pipeline(WGPUDevice device, const void* handle, st
   return pipeline;
 }
 
+template <typename Stage>
+ShaderStage stage_of(const Stage& given) {
+  ShaderStage stage = {hold(given.module, wgpu.ShaderModuleAddRef, wgpu.ShaderModuleRelease),
+                       std::string(text_of(given.entryPoint))};
+  for (const WGPUConstantEntry& constant : std::span(given.constants, given.constantCount))
+    stage.constants.emplace_back(text_of(constant.key), constant.value);
+  return stage;
+}
+
+RenderState render_state_of(const WGPURenderPipelineDescriptor& descriptor) {
+  RenderState state = {
+      .layout = hold(descriptor.layout, wgpu.PipelineLayoutAddRef, wgpu.PipelineLayoutRelease),
+      .vertex = stage_of(descriptor.vertex),
+      .fragment = descriptor.fragment != nullptr ? stage_of(*descriptor.fragment) : ShaderStage(),
+      .primitive = descriptor.primitive};
+  state.primitive.nextInChain = nullptr;
+  for (std::size_t slot = 0; slot < descriptor.vertex.bufferCount; ++slot) {
+    auto& [layout, attributes] =
+        state.buffers.emplace_back(Chained<WGPUVertexBufferLayout>::read(descriptor.vertex.buffers, slot));
+    for (std::size_t index = 0; index < layout.attributeCount; ++index)
+      attributes.push_back(Chained<WGPUVertexAttribute>::read(layout.attributes, index));
+  }
+  return state;
+}
+
 }  // namespace
 
 void hook_pipelines(Functions& hooks) {
@@ -59,7 +84,7 @@ void hook_pipelines(Functions& hooks) {
                               ? add_pipeline(device, handle, label, *descriptor->fragment, "fragment")
                               : add_pipeline(device, handle, label, descriptor->vertex, "vertex");
     pipeline->render = hold(handle, wgpu.RenderPipelineAddRef, wgpu.RenderPipelineRelease);
-    pipeline->topology = descriptor->primitive.topology;
+    pipeline->render_state = render_state_of(*descriptor);
     return handle;
   };
   hooks.DeviceCreateComputePipeline = [](WGPUDevice device, const WGPUComputePipelineDescriptor* descriptor) {

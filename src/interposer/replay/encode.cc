@@ -1,5 +1,7 @@
 #include "interposer/replay/encode.h"
 
+#include <deque>
+
 #include "interposer/encoder_functions.h"
 
 namespace druse::interposer {
@@ -137,11 +139,57 @@ WGPUTexelCopyBufferInfo rows_of(const CopyPlace& place) {
   return {place.layout, replayed_or_null(place.buffer.get())};
 }
 
+template <typename Object, typename Handle>
+auto handles_of(const std::vector<Object>& objects, Handle handle) {
+  std::vector<decltype(handle(objects.front()))> handles(objects.size());
+  std::ranges::transform(objects, handles.begin(), handle);
+  return handles;
+}
+
+/// The arrays that one entry of a bind group points to.
+struct EntryHandles {
+  std::vector<WGPUBuffer> buffers;
+  std::vector<WGPUSampler> samplers;
+  std::vector<WGPUTextureView> views;
+  WGPUBindGroupEntryExtras extras = {};
+};
+
 }  // namespace
+
+std::shared_ptr<WGPUBindGroupImpl> bind_replayed(const Gpu& gpu, const BindGroup& group,
+                                                 WGPUBindGroupLayout layout) {
+  const auto replayed = [](const auto& object) { return object->replayed(); };
+  const auto only = [](const auto& handles) { return handles.empty() ? nullptr : handles.front(); };
+  std::deque<EntryHandles> all_handles;
+  std::vector<WGPUBindGroupEntry> entries;
+  for (const BindGroup::Entry& entry : group.entries) {
+    auto& [buffers, samplers, views, extras] = all_handles.emplace_back(
+        handles_of(entry.buffers, replayed),
+        handles_of(entry.samplers, [](const auto& sampler) { return sampler.get(); }),
+        handles_of(entry.views, replayed));
+    if (!entry.is_array) {
+      entries.push_back(
+          {nullptr, entry.binding, only(buffers), entry.offset, entry.size, only(samplers), only(views)});
+      continue;
+    }
+    extras = {{nullptr, static_cast<WGPUSType>(abi.bind_group_entry_extras)},
+              buffers.data(),
+              buffers.size(),
+              samplers.data(),
+              samplers.size(),
+              views.data(),
+              views.size()};
+    entries.push_back(
+        {.nextInChain = &extras.chain, .binding = entry.binding, .offset = entry.offset, .size = entry.size});
+  }
+  const WGPUBindGroupDescriptor descriptor = {
+      .layout = layout, .entryCount = entries.size(), .entries = entries.data()};
+  return own(wgpu.DeviceCreateBindGroup(gpu.device(), &descriptor), wgpu.BindGroupRelease);
+}
 
 void encode_pass(WGPUCommandEncoder encoder, const Pass& pass, const Commands& commands,
                  const std::optional<WGPURenderPassTimestampWrites>& timestamps) {
-  const PassMember<WGPURenderPassTimestampWrites> stamps = {
+  const Chained<WGPURenderPassTimestampWrites> stamps = {
       .value = timestamps.value_or(WGPURenderPassTimestampWrites())};
   const WGPURenderPassTimestampWrites* writes = timestamps ? stamps.pointer() : nullptr;
   if (pass.is_compute) {
@@ -159,7 +207,7 @@ void encode_pass(WGPUCommandEncoder encoder, const Pass& pass, const Commands& c
     colors.back().view = replayed_or_null(color.view.get());
     colors.back().resolveTarget = replayed_or_null(color.resolve_target.get());
   }
-  PassMember<WGPURenderPassDepthStencilAttachment> depth = {.value = pass.depth_attachment};
+  Chained<WGPURenderPassDepthStencilAttachment> depth = {.value = pass.depth_attachment};
   depth.value.view = replayed_or_null(pass.depth_view.get());
   const WGPURenderPassDescriptor descriptor = {
       .colorAttachmentCount = colors.size(),

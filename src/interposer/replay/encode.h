@@ -6,6 +6,8 @@
 // Recorded commands, given to WebGPU again with twins in the place of their originals.
 namespace druse::interposer {
 
+std::shared_ptr<WGPUBindGroupImpl> bind_replayed(const Gpu& gpu, const BindGroup& group,
+                                                 WGPUBindGroupLayout layout);
 /// The pass's attachments, with other commands.
 void encode_pass(WGPUCommandEncoder encoder, const Pass& pass, const Commands& commands,
                  const std::optional<WGPURenderPassTimestampWrites>& timestamps);

@@ -6,6 +6,7 @@
 #include "base/try.h"
 #include "interposer/call.h"
 #include "interposer/replay/encode.h"
+#include "interposer/replay/layers.h"
 #include "interposer/replay/picture.h"
 
 namespace druse::interposer {
@@ -25,6 +26,7 @@ Result<profile::Survey> FrameProbe::survey() {
   DRUSE_TRY(twins_.restore());
   DRUSE_TRY(indirect_.read(frame_));
   profile::Survey survey = survey_frame(frame_, passes_);
+  count_layers(survey, passes_, gpu_, indirect_);
   survey.adapter = device_.adapter;
   survey.has_timers = device_.has_timestamps;
   if (survey.has_timers) survey.timer_period_ns = wgpu.QueueGetTimestampPeriod(gpu_.queue());

@@ -43,6 +43,12 @@ Status Gpu::check() {
   return error_ ? fail(ErrorCode::kGpu, "its frame cannot be replayed: " + *error_) : Status();
 }
 
+bool Gpu::discard_error() {
+  const bool failed = !check();
+  error_.reset();
+  return failed;
+}
+
 std::shared_ptr<WGPUBufferImpl> Gpu::create_buffer(WGPUBufferUsage usage, std::uint64_t size) const {
   const WGPUBufferDescriptor descriptor = {.usage = usage, .size = size};
   return own(wgpu.DeviceCreateBuffer(device_, &descriptor), wgpu.BufferRelease);

@@ -24,6 +24,8 @@ class Gpu {
 
   /// The first error so far. Submitting commands that had one would abort the process.
   Status check();
+  /// Returns whether there was one.
+  bool discard_error();
   void wait() const { wgpu.DevicePoll(device_, 1, nullptr); }
 
   std::shared_ptr<WGPUBufferImpl> create_buffer(WGPUBufferUsage usage, std::uint64_t size) const;

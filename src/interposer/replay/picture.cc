@@ -50,28 +50,35 @@ std::optional<PixelFormat> pixel_format(std::uint32_t format) {
 
 }  // namespace
 
+Result<Bytes> read_texels(Gpu& gpu, const View& view, WGPUTextureAspect aspect, std::uint32_t texel_bytes) {
+  const WGPUExtent3D extent = {view.width_px(), view.height_px(), 1};
+  const std::uint32_t row_bytes = extent.width * texel_bytes;
+  const std::uint32_t stride = (row_bytes + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
+  const Result<Bytes> padded =
+      gpu.read(std::uint64_t{stride} * extent.height, [&](WGPUCommandEncoder encoder, WGPUBuffer buffer) {
+        const WGPUTexelCopyTextureInfo source = {
+            view.texture->replayed(), view.mip_level(), {0, 0, view.array_layer()}, aspect};
+        const WGPUTexelCopyBufferInfo destination = {{0, stride, extent.height}, buffer};
+        wgpu.CommandEncoderCopyTextureToBuffer(encoder, &source, &destination, &extent);
+      });
+  DRUSE_TRY(padded);
+  Bytes texels(std::size_t{row_bytes} * extent.height);
+  for (std::size_t row = 0; row < extent.height; ++row)
+    std::memcpy(texels.data() + row * row_bytes, padded->data() + row * stride, row_bytes);
+  return texels;
+}
+
 Result<Image> read_picture(Gpu& gpu, const View& target) {
   const std::optional<PixelFormat> format = pixel_format(target.texture->descriptor.format);
   if (!format || target.texture->descriptor.sampleCount != 1)
     return fail(ErrorCode::kUnsupported, "the target cannot be read as a picture");
+  const Result<Bytes> texels = read_texels(gpu, target, WGPUTextureAspect_All, format->bytes);
+  DRUSE_TRY(texels);
   Image image = {.width = target.width_px(), .height = target.height_px()};
-  const std::uint32_t row_bytes =
-      (image.width * format->bytes + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
-  const Result<Bytes> rows = gpu.read(std::uint64_t{row_bytes} * image.height, [&](WGPUCommandEncoder encoder,
-                                                                                   WGPUBuffer buffer) {
-    const WGPUTexelCopyTextureInfo source = {
-        target.texture->replayed(), target.mip_level(), {0, 0, target.array_layer()}, WGPUTextureAspect_All};
-    const WGPUTexelCopyBufferInfo destination = {{0, row_bytes, image.height}, buffer};
-    const WGPUExtent3D extent = {image.width, image.height, 1};
-    wgpu.CommandEncoderCopyTextureToBuffer(encoder, &source, &destination, &extent);
-  });
-  DRUSE_TRY(rows);
-  for (std::size_t y = 0; y < image.height; ++y) {
-    for (std::size_t x = 0; x < image.width; ++x) {
-      const std::uint8_t* pixel = rows->data() + y * row_bytes + x * format->bytes;
-      for (std::uint32_t index = 0; index < 3; ++index) image.pixels.push_back(format->channel(pixel, index));
-      image.pixels.push_back(255);
-    }
+  for (std::size_t at = 0; at < texels->size(); at += format->bytes) {
+    for (std::uint32_t index = 0; index < 3; ++index)
+      image.pixels.push_back(format->channel(texels->data() + at, index));
+    image.pixels.push_back(255);
   }
   return image;
 }

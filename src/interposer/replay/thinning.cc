@@ -104,6 +104,11 @@ Status IndirectDraws::read(const Frame& frame) {
   return {};
 }
 
+Draw IndirectDraws::arguments_of(const DrawIndirect& draw) const {
+  return draw.multi_draw_count ? Draw{.count = 3, .instances = *draw.multi_draw_count}
+                               : draws_.at(&draw).arguments;
+}
+
 void IndirectDraws::write(std::uint64_t offset, const Draw& draw) const {
   const IndirectArguments words = {
       draw.count, draw.instances, draw.first,

@@ -25,6 +25,8 @@ class IndirectDraws {
   explicit IndirectDraws(Gpu& gpu) : gpu_(gpu) {}
 
   Status read(const Frame& frame);
+  /// A multi-draw counts as one triangle for each of its draws.
+  Draw arguments_of(const DrawIndirect& draw) const;
   std::optional<DrawIndirect> thinned(const DrawIndirect& draw, WGPUPrimitiveTopology topology,
                                       double density) const;
   DrawIndirect token_of(const DrawIndirect& draw) const;

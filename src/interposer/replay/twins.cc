@@ -1,7 +1,8 @@
 #include "interposer/replay/twins.h"
 
 #include <algorithm>
-#include <deque>
+
+#include "interposer/replay/encode.h"
 
 namespace druse::interposer {
 namespace {
@@ -22,21 +23,6 @@ void copy_contents(WGPUCommandEncoder encoder, const Texture& texture) {
     wgpu.CommandEncoderCopyTextureToTexture(encoder, &source, &destination, &extent);
   }
 }
-
-template <typename Object, typename Handle>
-auto handles_of(const std::vector<Object>& objects, Handle handle) {
-  std::vector<decltype(handle(objects.front()))> handles(objects.size());
-  std::ranges::transform(objects, handles.begin(), handle);
-  return handles;
-}
-
-/// The arrays that one entry of a bind group points to.
-struct EntryHandles {
-  std::vector<WGPUBuffer> buffers;
-  std::vector<WGPUSampler> samplers;
-  std::vector<WGPUTextureView> views;
-  WGPUBindGroupEntryExtras extras = {};
-};
 
 }  // namespace
 
@@ -139,35 +125,8 @@ void Twins::make_twin(BindGroup& group) const {
   const auto binds_twin = [&](const BindGroup::Entry& entry) {
     return std::ranges::any_of(entry.buffers, has_twin) || std::ranges::any_of(entry.views, has_twin);
   };
-  if (std::ranges::none_of(group.entries, binds_twin)) return;
-
-  const auto replayed = [](const auto& object) { return object->replayed(); };
-  const auto only = [](const auto& handles) { return handles.empty() ? nullptr : handles.front(); };
-  std::deque<EntryHandles> all_handles;
-  std::vector<WGPUBindGroupEntry> entries;
-  for (const BindGroup::Entry& entry : group.entries) {
-    auto& [buffers, samplers, views, extras] = all_handles.emplace_back(
-        handles_of(entry.buffers, replayed),
-        handles_of(entry.samplers, [](const auto& sampler) { return sampler.get(); }),
-        handles_of(entry.views, replayed));
-    if (!entry.is_array) {
-      entries.push_back(
-          {nullptr, entry.binding, only(buffers), entry.offset, entry.size, only(samplers), only(views)});
-      continue;
-    }
-    extras = {{nullptr, static_cast<WGPUSType>(abi.bind_group_entry_extras)},
-              buffers.data(),
-              buffers.size(),
-              samplers.data(),
-              samplers.size(),
-              views.data(),
-              views.size()};
-    entries.push_back(
-        {.nextInChain = &extras.chain, .binding = entry.binding, .offset = entry.offset, .size = entry.size});
-  }
-  const WGPUBindGroupDescriptor descriptor = {
-      .layout = group.layout.get(), .entryCount = entries.size(), .entries = entries.data()};
-  group.twin = own(wgpu.DeviceCreateBindGroup(gpu_.device(), &descriptor), wgpu.BindGroupRelease);
+  if (std::ranges::any_of(group.entries, binds_twin))
+    group.twin = bind_replayed(gpu_, group, group.layout.get());
 }
 
 Status Twins::restore() {

@@ -136,10 +136,10 @@ class Round {
   /// What stands for a draw that has enough items of its own to be thinned.
   Commands fewer_items(const Command& work) const {
     if (const auto* draw = std::get_if<Draw>(&work)) {
-      const std::vector<Draw> runs = thinned(*draw, pipeline_->topology, trial_.density, most_runs_);
+      const std::vector<Draw> runs = thinned(*draw, pipeline_->topology(), trial_.density, most_runs_);
       return {runs.begin(), runs.end()};
     }
-    const auto fewer = indirect_.thinned(std::get<DrawIndirect>(work), pipeline_->topology, trial_.density);
+    const auto fewer = indirect_.thinned(std::get<DrawIndirect>(work), pipeline_->topology(), trial_.density);
     return fewer ? Commands{*fewer} : Commands();
   }
 
@@ -191,6 +191,21 @@ VariedPass vary(const FramePass& pass, const profile::Trial& trial, const Gpu& g
     varied.recorded_share += round.kept_share();
   }
   return varied;
+}
+
+Commands draws_with(const Pipeline& pipeline, const Pass& pass) {
+  LazyState state;
+  bool is_current = false;
+  for_each_command(pass.commands, [&](const Command& command) {
+    if (const auto* set = std::get_if<SetPipeline>(&command)) {
+      is_current = set->pipeline.get() == &pipeline;
+    } else if (!is_work(command) && !std::holds_alternative<SetImmediates>(command)) {
+      state.set(command);
+    } else if (is_current) {
+      state.add(command);
+    }
+  });
+  return state.take();
 }
 
 }  // namespace druse::interposer

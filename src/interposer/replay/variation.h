@@ -16,4 +16,7 @@ struct VariedPass {
 VariedPass vary(const FramePass& pass, const profile::Trial& trial, const Gpu& gpu,
                 const IndirectDraws& indirect);
 
+/// One pipeline's draws, those of bundles too, with the state that they need but for the pipeline itself.
+Commands draws_with(const Pipeline& pipeline, const Pass& pass);
+
 }  // namespace druse::interposer

@@ -30,6 +30,13 @@ SHADER = """
 fn column(@builtin(vertex_index) v: u32, @builtin(instance_index) i: u32) -> @builtin(position) vec4f {
   return vec4f(f32(i + (v & 1u)) / 16.0 - 1.0, f32((v >> 1u) & 1u) - f32(v >> 2u), 0.5, 1.0);
 }
+// The same columns again for each 32 instances, moved by a vertex attribute and a uniform that cancel.
+@group(0) @binding(2) var<uniform> shift: f32;
+@vertex
+fn piled(@builtin(vertex_index) v: u32, @builtin(instance_index) i: u32, @location(0) x: f32)
+    -> @builtin(position) vec4f {
+  return vec4f((f32(i % 32u) + x - shift) / 16.0 - 1.0, f32(v >> 1u), 0.5, 1.0);
+}
 @fragment fn red() -> @location(0) vec4f { return vec4f(1.0, 0.0, 0.0, 1.0); }
 @fragment fn green() -> @location(0) vec4f { return vec4f(0.0, 1.0, 0.0, 1.0); }
 
@@ -65,10 +72,10 @@ def texture(usage="RENDER_ATTACHMENT", format="bgra8unorm", **more):
     return device.create_texture(size=(SIZE, SIZE, 1), format=format, usage=usage, **more)
 
 
-def pipeline(vertex, fragment, **more):
+def pipeline(vertex, fragment, buffers=(), **more):
     return device.create_render_pipeline(
         layout="auto",
-        vertex={"module": shader, "entry_point": vertex},
+        vertex={"module": shader, "entry_point": vertex, "buffers": buffers},
         fragment={"module": shader, "entry_point": fragment, "targets": [{"format": "bgra8unorm"}]},
         primitive={"topology": "triangle-strip"},
         **more,
@@ -101,7 +108,13 @@ in_scene = {
     "multisample": {"count": 4},
     "depth_stencil": {"format": "depth24plus", "depth_write_enabled": True, "depth_compare": "less"},
 }
-red, green = (pipeline("column", color, **in_scene) for color in ("red", "green"))
+corner_layout = {"array_stride": 4, "attributes": [{"format": "float32", "offset": 0, "shader_location": 0}]}
+red, green = pipeline("piled", "red", [corner_layout], **in_scene), pipeline("column", "green", **in_scene)
+corners = device.create_buffer_with_data(data=struct.pack("4f", 50, 51, 50, 51), usage="VERTEX")
+shift = {"buffer": device.create_buffer_with_data(data=struct.pack("f", 50), usage="UNIFORM")}
+shift_group = device.create_bind_group(
+    layout=red.get_bind_group_layout(0), entries=[{"binding": 2, "resource": shift}]
+)
 flat, show = pipeline("cover", "red"), pipeline("cover", "show", label="tone map")
 simulate = device.create_compute_pipeline(layout="auto", compute={"module": shader})
 samples, depth = (
@@ -127,7 +140,7 @@ bundle = recorder.finish()
 def draw_frame(number):
     step = device.create_buffer(size=4, usage="UNIFORM|COPY_DST")
     queue.write_buffer(step, 0, struct.pack("I", number + 1))
-    staging = device.create_buffer_with_data(data=struct.pack("4I", 4, 32, 0, 0), usage="MAP_WRITE|COPY_SRC")
+    staging = device.create_buffer_with_data(data=struct.pack("4I", 4, 48, 0, 0), usage="MAP_WRITE|COPY_SRC")
     first = device.create_command_encoder()
     first.copy_buffer_to_buffer(staging, 0, arguments, 0, 16)
     stamps = queries and {
@@ -156,8 +169,11 @@ def draw_frame(number):
             "depth_clear_value": 1,
         },
     )
+    render.set_bind_group(0, shift_group)
     render.execute_bundles([bundle])
     render.set_pipeline(red)
+    render.set_vertex_buffer(0, corners)
+    render.set_bind_group(0, shift_group)
     render.draw_indirect(arguments, 0)
     render.end()
     second.pop_debug_group()
