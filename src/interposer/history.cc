@@ -24,7 +24,7 @@ Shape shape_of_pass(const Pass& pass, const Pipeline& first) {
   std::size_t identity = pass.label.empty() ? first.signature : 0;
   if (const View* target = pass.target())
     identity = hash_of(identity, target->width_px(), target->height_px(), target->texture->descriptor.format);
-  std::string label = pass.label + pass.enclosing_group + pass.encoder_label;
+  std::string label = pass.label.empty() ? pass.enclosing_group + pass.encoder_label : pass.label;
   const std::size_t exact = hash_of(identity, label);
   std::erase_if(label, [](char character) { return character >= '0' && character <= '9'; });
   return {.exact = exact, .without_digits = hash_of(identity, label), .passes = 1};
