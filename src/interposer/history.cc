@@ -144,8 +144,8 @@ std::vector<History::Span> History::split_at_presents() const {
 }
 
 std::vector<History::Span> History::split_by_period() const {
-  std::vector<Shape> shapes;
-  for (const Batch& batch : batches_) shapes.push_back(batch.shape);
+  std::vector<Shape> shapes(batches_.size());
+  std::ranges::transform(batches_, shapes.begin(), &Batch::shape);
   const Repetition found = find_frames(shapes).value_or(Repetition{0, shapes.size(), shapes.size()});
   std::vector<Span> frames;
   for (std::size_t end = found.begin + found.period; end <= found.end; end += found.period)

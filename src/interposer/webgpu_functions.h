@@ -68,11 +68,13 @@ WGPUShaderModule wgpuDeviceCreateShaderModuleTrusted(WGPUDevice, const WGPUShade
 
 namespace druse::interposer {
 
+// NOLINTBEGIN(readability-identifier-naming,bugprone-macro-parentheses): they keep the names of webgpu.h.
 struct Functions {
 #define DRUSE_MEMBER(Name) decltype(&wgpu##Name) Name = nullptr;
   DRUSE_WEBGPU_FUNCTIONS(DRUSE_MEMBER)
 #undef DRUSE_MEMBER
 };
+// NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)
 
 /// Where a release of wgpu-native differs from the others, in all that the interposer reads or writes.
 struct Abi {

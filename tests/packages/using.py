@@ -1,5 +1,6 @@
 """The main job, and the means to run it as a user would."""
 
+import json
 import os
 import re
 import shutil
@@ -59,7 +60,9 @@ def assert_draws_the_map(*command, **variables):
 def assert_weighs_a_program(program):
     """That program finds its interposer, and weighs its own frames with it."""
     weigh = [program, "weigh", "--seconds", "0.02", "--json", "--"]
-    assert '"label":"shade"' in run_bare(*weigh, program, *RENDER, "--backend", "tile")
+    report = json.loads(run_bare(*weigh, program, *RENDER, "--backend", "tile"))
+    assert report["passes"]
+    assert report["counters"]["dispatches"] > 0
 
 
 def sample(page, language, holding=""):

@@ -38,11 +38,12 @@ static WGPUDevice open_device(void) {
   WGPUAdapter adapter = NULL;
   WGPUDevice device = NULL;
   const WGPURequestAdapterOptions options = {.powerPreference = WGPUPowerPreference_HighPerformance};
-  wgpuInstanceRequestAdapter(wgpuCreateInstance(NULL), &options,
-                             (WGPURequestAdapterCallbackInfo){.callback = on_adapter, .userdata1 = &adapter});
+  wgpuInstanceRequestAdapter(
+      wgpuCreateInstance(NULL), &options,
+      (WGPURequestAdapterCallbackInfo){.callback = on_adapter, .userdata1 = (void*)&adapter});
   if (adapter != NULL)
-    wgpuAdapterRequestDevice(adapter, NULL,
-                             (WGPURequestDeviceCallbackInfo){.callback = on_device, .userdata1 = &device});
+    wgpuAdapterRequestDevice(
+        adapter, NULL, (WGPURequestDeviceCallbackInfo){.callback = on_device, .userdata1 = (void*)&device});
   return device;
 }
 

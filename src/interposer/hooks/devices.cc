@@ -9,6 +9,12 @@
 namespace druse::interposer {
 namespace {
 
+/// For a function whose type differs between releases. Compilers let any pass through `void (*)()`.
+template <typename Pointer, typename Function>
+Pointer as_function(Function* function) {
+  return reinterpret_cast<Pointer>(reinterpret_cast<void (*)()>(function));
+}
+
 std::string name_of(WGPUAdapter adapter) {
   // Later releases have more members.
   struct Info {
@@ -18,7 +24,7 @@ std::string name_of(WGPUAdapter adapter) {
   } info;
   if (wgpu.AdapterGetInfo(adapter, &info.known) != WGPUStatus_Success) return {};
   std::string name(text_of(info.known.device));
-  reinterpret_cast<void (*)(Info)>(reinterpret_cast<void*>(wgpu.AdapterInfoFreeMembers))(info);
+  as_function<void (*)(Info)>(wgpu.AdapterInfoFreeMembers)(info);
   return name;
 }
 
@@ -84,8 +90,7 @@ Info take_callback(void* data) {
 template <typename Info, typename Status>
 void deliver_with_message(Status status, WGPUStringView message, void* data, void*) {
   Pause::deliver([status, info = take_callback<Info>(data), text = std::string(text_of(message))] {
-    const auto callback = reinterpret_cast<void (*)(Status, WGPUStringView, void*, void*)>(
-        reinterpret_cast<void*>(info.callback));
+    const auto callback = as_function<void (*)(Status, WGPUStringView, void*, void*)>(info.callback);
     callback(status, {text.c_str(), text.size()}, info.userdata1, info.userdata2);
   });
 }
@@ -100,7 +105,7 @@ template <typename Info, typename Deliver>
 Info through(Info info, Deliver* deliver) {
   if (info.callback == nullptr) return info;
   info.userdata1 = new Info(info);
-  info.callback = reinterpret_cast<decltype(info.callback)>(reinterpret_cast<void*>(deliver));
+  info.callback = as_function<decltype(info.callback)>(deliver);
   return info;
 }
 

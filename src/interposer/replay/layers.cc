@@ -19,6 +19,7 @@ WGPUStringView view_of(const std::string& text) {
 
 std::vector<WGPUConstantEntry> constants_of(const ShaderStage& stage) {
   std::vector<WGPUConstantEntry> constants;
+  constants.reserve(stage.constants.size());
   for (const auto& [key, value] : stage.constants) constants.push_back({nullptr, view_of(key), value});
   return constants;
 }

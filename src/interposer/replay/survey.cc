@@ -33,9 +33,9 @@ const Pipeline& busiest_pipeline(const FramePass& pass) {
 /// The first name that no other has in the same place, or else the first that is not empty. A debug group or
 /// an encoder that holds several passes thus names none of them.
 std::string best_name(const Names& names, const std::vector<Names>& all) {
-  for (std::size_t kind = 0; kind < names.size(); ++kind) {
-    const auto shares_it = [&](const Names& other) { return other[kind] == names[kind]; };
-    if (!names[kind].empty() && std::ranges::count_if(all, shares_it) == 1) return std::string(names[kind]);
+  for (const std::string_view& name : names) {
+    const auto of_this_kind = [kind = &name - names.data()](const Names& other) { return other[kind]; };
+    if (!name.empty() && std::ranges::count(all, name, of_this_kind) == 1) return std::string(name);
   }
   const auto* named = std::ranges::find_if_not(names, &std::string_view::empty);
   return named != names.end() ? std::string(*named) : "";
@@ -61,6 +61,7 @@ void name_passes(std::vector<FramePass>& passes) {
 
 void add_elements(profile::Survey& survey, const FramePass& pass, EntryPoints& entry_points) {
   std::vector<Names> all;
+  all.reserve(pass.elements.size());
   for (const FramePass::Element& element : pass.elements)
     all.push_back(
         {element.pipeline->label, element.pipeline->shader->label, entry_points.of(*element.pipeline).name});
