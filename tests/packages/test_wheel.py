@@ -124,7 +124,8 @@ def test_a_wheel_holds_all_that_it_loads_under_private_names_with_licences(wheel
     assert_no_path_of_this_machine(folder)
 
     libraries = {file.name for file in folder.glob("druse.libs/*")}
-    assert {name for name in libraries if not re.search(r"-[0-9a-f]{8}\.so", name)} == {"libvulkan.so.1"}
+    plain = {name for name in libraries if not re.search(r"-[0-9a-f]{8}\.so", name)}
+    assert plain == {"libvulkan.so.1", "druse_interposer.so"}
     binaries = [
         *folder.glob("druse.libs/*"),
         *folder.glob("druse/*.so"),
