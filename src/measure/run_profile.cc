@@ -28,6 +28,8 @@ constexpr std::uint32_t kBatches = 4;
 constexpr std::uint32_t kCountedFrames = 4;
 /// The fewest frames that a diagnosis can make do with.
 constexpr double kLeastDiagnosisFrames = 20;
+/// A GPU's own clock has a finer step than this, and one that a browser rounds has a coarser one.
+constexpr double kNotableStepMs = 0.01;
 
 class ProfileRun {
  public:
@@ -149,6 +151,13 @@ class ProfileRun {
     if (!report_.passes.empty() && !report_.ranked_by_ablation && !timers_usable()) {
       report_.notes.emplace_back(
           "the passes have no switches to rank them by, so these are the untrusted readings");
+    }
+    const double step_ms = report_.timers.resolution_ms;
+    const auto few_steps = [&](const PassCost& pass) { return pass.summary.median_ms < 5 * step_ms; };
+    if (report_.timers.verdict == Verdict::kTrusted && !report_.ranked_by_ablation &&
+        step_ms >= kNotableStepMs && std::ranges::any_of(report_.passes, few_steps)) {
+      report_.notes.push_back(formatted(
+          "readings are quantised to steps of {:.4f} ms, so those of short passes are rough", step_ms));
     }
     if (const FrameTimers* timers = subject().timers;
         timers != nullptr && timers->lost().untimed_passes != 0) {

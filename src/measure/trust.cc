@@ -116,13 +116,35 @@ double expected_saving_ms(const TimerEvidence& evidence) {
   return expected_ms >= 0.25 * load_ms(evidence) ? expected_ms : 0;
 }
 
+std::string misread(std::string_view label, double reading_ms, const Estimate& saving) {
+  return formatted("pass \"{}\" reads {:.3f} ms, but switching it off saves {:.3f} ms", label, reading_ms,
+                   saving.value_ms);
+}
+
 Reason cheap_pass_reads_high(const TimerEvidence& evidence) {
   const double expected_ms = expected_saving_ms(evidence);
   const std::optional<Estimate>& saving = evidence.hottest_ablation;
   if (!saving || expected_ms == 0) return {};
   if (saving->value_ms > expected_ms / 3 || saving->high_ms > 2 * expected_ms / 3) return {};
-  return formatted("pass \"{}\" reads {:.3f} ms, but switching it off saves {:.3f} ms", evidence.hottest,
-                   evidence.hottest_ms, evidence.hottest_ablation->value_ms);
+  return misread(evidence.hottest, evidence.hottest_ms, *saving);
+}
+
+/// The part of the real load that follows the number of pixels, and so is work that a timer has to see.
+double load_by_area_ms(const TimerEvidence& evidence) {
+  return median_of(evidence.rounds, [](const TimerRound& round) {
+    if (round.scaled_loop.load_ms == 0) return 0.0;
+    return (round.scaled_loop.load_ms - round.loop.load_ms) / (round.scale * round.scale - 1);
+  });
+}
+
+/// Whether so much work is in no pass's reading that another pass than the hottest may be the costliest.
+bool may_hide_a_pass(const TimerEvidence& evidence) {
+  const double hottest_ms =
+      evidence.hottest_ablation ? evidence.hottest_ablation->value_ms : evidence.hottest_ms;
+  const double others_ms = median_of(evidence.rounds, &TimerRound::sum_of_passes_ms) - evidence.hottest_ms;
+  const double load = load_ms(evidence);
+  return 2 * load_by_area_ms(evidence) > load && 2 * hottest_ms < load &&
+         load - hottest_ms - others_ms > 0.25 * load;
 }
 
 /// Runs the experiments' loops and notes what the timers read in them.
@@ -155,15 +177,19 @@ class Witness {
     evidence_.resolution_ms = timeline().resolution_ms();
     evidence_.passes = static_cast<std::uint32_t>(passes_.back().size());
     for (const PassStatistics& pass : passes_.back()) {
-      const double typical_ms = median_of(passes_, [&](const std::vector<PassStatistics>& round) {
-        const auto same = std::ranges::find(round, pass.label, &PassStatistics::label);
-        return same != round.end() ? same->summary.mean_ms : 0;
-      });
+      const double typical_ms = reading_ms(pass.label);
       if (typical_ms <= evidence_.hottest_ms) continue;
       evidence_.hottest = pass.label;
       evidence_.hottest_ms = typical_ms;
     }
     return std::move(evidence_);
+  }
+
+  double reading_ms(std::string_view label) const {
+    return median_of(passes_, [&](const std::vector<PassStatistics>& round) {
+      const auto same = std::ranges::find(round, label, &PassStatistics::label);
+      return same != round.end() ? same->summary.mean_ms : 0;
+    });
   }
 
  private:
@@ -212,6 +238,39 @@ class Witness {
   TimerEvidence evidence_;
   std::vector<std::vector<PassStatistics>> passes_;  ///< For each alternating loop.
 };
+
+/// A few pairs mostly settle it. More are taken if they neither clear the timers nor convict them.
+Status ablate_hottest(Meter& meter, TimerEvidence& evidence, double budget_ms) {
+  const Switch* hottest = stage_switch(meter.subject(), evidence.hottest);
+  const double expected_ms = expected_saving_ms(evidence);
+  if (hottest == nullptr || expected_ms == 0) return {};
+  for (const std::uint32_t least_pairs : {4U, 12U}) {
+    auto ablation = ablate(meter, *hottest, budget_ms, least_pairs, 3 * least_pairs);
+    DRUSE_TRY(ablation);
+    evidence.hottest_ablation = ablation->cost;
+    if (ablation->cost.low_ms > expected_ms / 3 || ablation->cost.high_ms < expected_ms / 3) break;
+  }
+  return {};
+}
+
+/// Looks for a pass that saves more than the hottest does, and far more than it reads.
+Result<Reason> costly_pass_reads_low(Meter& meter, const Witness& witness, const TimerEvidence& evidence,
+                                     double budget_ms) {
+  const std::vector<Switch>& stages = meter.subject().stages;
+  if (stages.size() < 2 || !may_hide_a_pass(evidence)) return Reason();
+  const auto ablations = ablate_all(meter, stages, budget_ms, 2);
+  DRUSE_TRY(ablations);
+  const auto costliest =
+      std::ranges::max_element(*ablations, {}, [](const Ablation& each) { return each.cost.value_ms; });
+  const Estimate& saving = costliest->cost;
+  const std::string& label = stages[costliest - ablations->begin()].label;
+  const double reading_ms = witness.reading_ms(label) + evidence.resolution_ms;
+  if (label == evidence.hottest || !saving.significant || saving.low_ms < kTolerance * reading_ms ||
+      saving.value_ms < 2 * reading_ms) {
+    return Reason();
+  }
+  return misread(label, witness.reading_ms(label), saving);
+}
 
 }  // namespace
 
@@ -267,17 +326,18 @@ Result<TimerCheck> check_timers(Meter& meter, double budget_ms) {
   }));
 
   TimerEvidence evidence = witness.finish();
-  const Switch* hottest = stage_switch(subject, evidence.hottest);
-  const double expected_ms = expected_saving_ms(evidence);
-  if (hottest == nullptr || expected_ms == 0) return judge_timers(evidence);
-  // A few pairs mostly settle it. More are taken if they neither clear the timers nor convict them.
-  for (const std::uint32_t least_pairs : {4U, 12U}) {
-    auto ablation = ablate(meter, *hottest, budget_ms - rounds.budget_ms, least_pairs, 3 * least_pairs);
-    DRUSE_TRY(ablation);
-    evidence.hottest_ablation = ablation->cost;
-    if (ablation->cost.low_ms > expected_ms / 3 || ablation->cost.high_ms < expected_ms / 3) break;
+  const double ablation_ms = budget_ms - rounds.budget_ms;
+  DRUSE_TRY(ablate_hottest(meter, evidence, ablation_ms));
+  TimerCheck check = judge_timers(evidence);
+  if (check.verdict != Verdict::kTrusted && check.verdict != Verdict::kCoarse) return check;
+  Result<Reason> reason = costly_pass_reads_low(meter, witness, evidence, ablation_ms);
+  DRUSE_TRY(reason);
+  if (*reason) {
+    check.verdict = Verdict::kUntrusted;
+    check.cpu_bound = false;
+    check.reasons.insert(check.reasons.begin(), std::move(**reason));
   }
-  return judge_timers(evidence);
+  return check;
 }
 
 }  // namespace druse::profile

@@ -68,6 +68,21 @@ TEST(Weigh, RanksRightlyWhenTimersLieOrAreMissing) {
   }
 }
 
+TEST(Weigh, CatchesACostlyPassThatReadsAsACheapOne) {
+  using PassTimes = std::vector<double>;
+  const std::vector<std::function<void(PassTimes&)>> lies = {
+      [](PassTimes& passes) { std::swap(passes[0], passes[1]); }, [](PassTimes& passes) { passes[1] /= 8; }};
+  for (const auto& lie : lies) {
+    // Switching "scene" off saves too much of what it reads to convict the timers.
+    SimulatedProbe page = {{"scene", "blur", "tone"}, {{"mesh", 0, 5}, {"wide", 1, 12}, {"curve", 2, 1}}};
+    page.distort = lie;
+    const Report report = page.weighed({.budget_ms = 5'000}).value();
+    EXPECT_EQ(report.timers.verdict, Verdict::kUntrusted);
+    EXPECT_TRUE(report.timers.reasons.at(0).starts_with("pass \"blur\" reads")) << to_text(report);
+    EXPECT_EQ(report.hottest, "blur");
+  }
+}
+
 TEST(Weigh, FindsTheCostlyShaderOfOnePassAndRotatesItsTimers) {
   for (const bool times_elements : {true, false}) {
     std::vector<SimulatedProbe::Shader> shaders(8, {.label = "line", .geometry = 0.5});
@@ -123,6 +138,16 @@ TEST(Weigh, AblatesWhereTimersAreTooCoarseToRank) {
   const Report report = page.weighed({.budget_ms = 1'000}).value();
   EXPECT_TRUE(report.ranked_by_ablation);
   EXPECT_EQ(report.hottest, "ground");
+}
+
+TEST(Weigh, NotesAStepThatOnlyShortPassesFeel) {
+  SimulatedProbe page = composer();
+  page.distort = [](std::vector<double>& passes) {
+    for (double& pass_ms : passes) pass_ms = std::round(pass_ms);
+  };
+  const Report report = page.weighed({.budget_ms = 5'000}).value();
+  EXPECT_EQ(report.timers.verdict, Verdict::kTrusted);
+  EXPECT_TRUE(report.notes.at(0).contains("quantised to steps of 1.0000 ms"));
 }
 
 TEST(Weigh, AblatesTheUsersSwitchesAndWarnsOfObjectsMadeInEveryFrame) {
