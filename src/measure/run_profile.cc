@@ -24,6 +24,7 @@ constexpr double kPassDiagnosisShare = 0.1;
 /// The real load and the timers are sampled between the other experiments, so that a busy spell spoils only
 /// some of their loops.
 constexpr std::uint32_t kBatches = 4;
+constexpr std::uint32_t kLoops = 3 * kBatches;
 /// Fixed, so that the same frames are counted on any machine.
 constexpr std::uint32_t kCountedFrames = 4;
 /// The fewest frames that a diagnosis can make do with.
@@ -33,7 +34,8 @@ constexpr double kNotableStepMs = 0.01;
 
 class ProfileRun {
  public:
-  ProfileRun(Meter& meter, Setup setup, const ProfileOptions& options) : meter_(meter), options_(options) {
+  ProfileRun(Meter& meter, Setup setup, ProfileOptions options)
+      : meter_(meter), options_(std::move(options)) {
     report_.setup = std::move(setup);
   }
 
@@ -43,7 +45,7 @@ class ProfileRun {
     if (!*settled)
       report_.notes.emplace_back("frame times did not settle in the warm-up: is the machine busy?");
     DRUSE_TRY(count_work());
-    frames_per_loop_ = meter_.frames_for(real_load_ms(), 3 * kBatches);
+    frames_per_loop_ = meter_.frames_for(std::max(share(kRealLoadShare), options_.most_real_load_ms), kLoops);
 
     DRUSE_TRY(sample());
     auto timers = check_timers(meter_, share(kTimerCheckShare));
@@ -66,14 +68,17 @@ class ProfileRun {
  private:
   const Subject& subject() const { return meter_.subject(); }
   double share(double part) const { return part * options_.budget_ms; }
-  double real_load_ms() const { return std::max(share(kRealLoadShare), options_.least_real_load_ms); }
   bool timers_usable() const {
     return report_.timers.verdict == Verdict::kTrusted || report_.timers.verdict == Verdict::kCoarse;
   }
 
   Status sample() {
-    const Rounds loads = {.least = 2, .most = 60, .budget_ms = real_load_ms() / kBatches};
+    const double planned_ms = kLoops * (frames_per_loop_ + 1) * meter_.typical_frame_ms();
+    const double budget_ms =
+        std::max(share(kRealLoadShare), std::min(planned_ms, options_.most_real_load_ms));
+    const Rounds loads = {.least = 2, .most = 60, .budget_ms = budget_ms / kBatches};
     DRUSE_TRY(append_loops(meter_, frames_per_loop_, loads, loops_));
+    if (options_.beside_real_load) DRUSE_TRY(options_.beside_real_load(1.0 / kBatches));
     if (meter_.timeline() == nullptr) return {};
     const Rounds readings = {.least = 2, .most = 10, .budget_ms = share(kPassTimerShare) / kBatches};
     const std::uint32_t frames = meter_.frames_for(readings.budget_ms, 5);

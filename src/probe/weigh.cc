@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/try.h"
 #include "druse/profile/probe.h"
+#include "measure/experiment.h"
 #include "probe/causes.h"
 #include "probe/cost_grid.h"
 #include "probe/probed_subject.h"
@@ -17,11 +18,13 @@ namespace {
 constexpr double kBudgetFrames = 1'000;
 constexpr double kLeastBudgetMs = 6'000;
 constexpr double kMostBudgetMs = 40'000;
-/// Unless the user sets a time, the real load may take this long to have loops of 40 frames. Twelve such
-/// loops are planned, with room for a frame that turns out slower than it first seemed.
-constexpr double kRealLoadFrames = 600;
+/// Unless the user sets a time, the real load at each pixel ratio may take this long to have loops of 40
+/// frames.
 constexpr double kMostRealLoadMs = 30'000;
 constexpr double kMostPixelRatioMs = 8'000;
+/// About as many as the real load then draws, for the progress bar.
+constexpr double kRealLoadFrames = 500;
+constexpr std::uint32_t kPixelRatioLoops = 9;
 
 /// A heat map and the user's switches take their time on top of the budget.
 constexpr double kFrameShare = 0.75;
@@ -70,20 +73,22 @@ class Weighing {
     const bool follows_ratio = *enlarged && (*enlarged)->width_px > survey().width_px;
 
     Meter meter(subject_.subject(follows_ratio, most_of(*counted).draw_calls), meter_options());
-    Result<Report> report =
-        run_profile(meter,
-                    {.name = options_.name,
-                     .adapter = survey().adapter,
-                     .workload = options_.workload,
-                     .width_px = survey().width_px,
-                     .height_px = survey().height_px},
-                    {.budget_ms = kFrameShare * budget_ms_, .least_real_load_ms = real_load_ms_});
+    ProfileOptions profile = {.budget_ms = kFrameShare * budget_ms_,
+                              .most_real_load_ms = options_.budget_ms > 0 ? 0 : kMostRealLoadMs};
+    if (*enlarged) profile.beside_real_load = [&](double share) { return sample_enlarged(meter, share); };
+    Result<Report> report = run_profile(meter,
+                                        {.name = options_.name,
+                                         .adapter = survey().adapter,
+                                         .workload = options_.workload,
+                                         .width_px = survey().width_px,
+                                         .height_px = survey().height_px},
+                                        profile);
     DRUSE_TRY(report);
     report_ = std::move(*report);
     report_.probed = true;
     describe_passes();
     add_counts(*counted);
-    if (*enlarged) DRUSE_TRY(measure_pixel_ratios(meter, **enlarged));
+    if (*enlarged) add_pixel_ratios(**enlarged);
     if (report_.recent_frames.empty()) DRUSE_TRY(log_untimed_frames(meter));
     DRUSE_TRY(measure_parts(meter));
     report_.notes.insert(report_.notes.end(), survey().notes.begin(), survey().notes.end());
@@ -139,16 +144,22 @@ class Weighing {
       report_.warnings.push_back(std::move(warning));
   }
 
-  Status measure_pixel_ratios(Meter& meter, const Survey& enlarged) {
+  Status sample_enlarged(Meter& meter, double share) {
+    enlarged_frames_ =
+        meter.frames_for(options_.budget_ms > 0 ? pixel_ratio_ms() : kMostPixelRatioMs, kPixelRatioLoops);
+    const Rounds rounds = {.least = 2, .most = 25, .budget_ms = share * pixel_ratio_ms()};
     DRUSE_TRY(subject_.set_pixel_ratio(ProbedSubject::kPixelRatio));
-    const Result<RealLoad> load = measure_real_load(meter, pixel_ratio_ms());
-    DRUSE_TRY(load);
+    DRUSE_TRY(append_loops(meter, enlarged_frames_, rounds, enlarged_loops_));
     DRUSE_TRY(subject_.set_pixel_ratio(1));
+    return {};
+  }
+
+  void add_pixel_ratios(const Survey& enlarged) {
+    const RealLoad load = RealLoad::of(enlarged_loops_, enlarged_frames_);
     report_.pixel_ratios = {{1, survey().width_px, survey().height_px, report_.real_load},
-                            {ProbedSubject::kPixelRatio, enlarged.width_px, enlarged.height_px, *load}};
+                            {ProbedSubject::kPixelRatio, enlarged.width_px, enlarged.height_px, load}};
     if (enlarged.width_px <= survey().width_px)
       report_.notes.emplace_back("the canvas does not grow with the device pixel ratio");
-    return {};
   }
 
   /// With no timers a frame still has its time on the CPU.
@@ -191,6 +202,8 @@ class Weighing {
   const WeighOptions& options_;
   double budget_ms_ = 0;
   double real_load_ms_ = 0;
+  std::vector<Loop> enlarged_loops_;
+  std::uint32_t enlarged_frames_ = 0;
   Report report_;
 };
 

@@ -44,6 +44,21 @@ TEST(Weigh, MeasuresBothPixelRatiosAndSaysWhenThePageIgnoresThem) {
   }
 }
 
+TEST(Weigh, KeepsItsLoopsAndItsPixelRatiosInStepOnAMachineThatSlowsDown) {
+  SimulatedProbe page = {{"scene"}, {{"wide", 0, 4}}};
+  page.seen.has_pixel_ratio = true;
+  page.follows_pixel_ratio = false;
+  // The frames that the plan is made from are the fastest, and each later one is slower than the last.
+  page.distort = [&](std::vector<double>& /*passes*/) {
+    page.shaders[0].fill = page.trials.size() < 2 ? 4 : 8 + page.now_ms / 2'000;
+  };
+  const Report report = page.weighed().value();
+  const RealLoad& enlarged = report.pixel_ratios.at(1).load;
+  EXPECT_EQ(report.real_load.frames_per_loop, 40U);
+  EXPECT_EQ(enlarged.frames_per_loop, 40U);
+  EXPECT_NEAR(enlarged.summary.median_ms / report.real_load.summary.median_ms, 1, 0.1);
+}
+
 TEST(Weigh, RanksRightlyWhenTimersLieOrAreMissing) {
   using PassTimes = std::vector<double>;
   SimulatedProbe* current = nullptr;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -108,8 +109,11 @@ struct ProfileOptions {
   /// Experiments shorten their loops to fit. Very slow frames overrun it, since each needs a few rounds.
   double budget_ms = 10'000;
   bool diagnose = true;
-  /// The real load gets this long if its share of the budget is less, so that its loops keep their length.
-  double least_real_load_ms = 0;
+  /// The real load may overrun its share of the budget up to this long, so that its loops keep their length.
+  double most_real_load_ms = 0;
+  /// Called after each batch of the real load's loops, with that batch's share of them. What it measures has
+  /// the same busy spells as the real load.
+  std::function<Status(double share)> beside_real_load = {};
 };
 
 /// Warms up, and runs every experiment that the subject allows. Passes are ranked by their timers, or by
