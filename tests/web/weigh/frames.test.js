@@ -85,6 +85,24 @@ describe("the frame driver", { concurrency: true }, () => {
     assert.ok(log[3] - log[0] >= 1000 / 60 && log[6] >= log[3]);
   });
 
+  test("leaves a wait for pixels out of a frame's own time", async (context) => {
+    const page = await open(context, () => {
+      const shader = program("only");
+      // The browser converts this argument inside the call, which so takes at least that long.
+      const slowZero = {
+        valueOf() {
+          for (const endMs = performance.now() + window.stallMs; performance.now() < endMs; );
+          return 0;
+        },
+      };
+      animate(() => (draw(shader), gl.readPixels(slowZero, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))));
+    });
+    await page.survey();
+    await page.evaluate(() => (window.stallMs = 100));
+    const { elapsed_ms: elapsedMs, frames } = await page.run({});
+    assert.ok(frames[0].cpu_end_ms - frames[0].cpu_begin_ms <= elapsedMs - 99);
+  });
+
   test("lists a pass that only some frames have in its place, and none from the page's start", async (context) => {
     const page = await open(context, () => {
       const [once, shadows, scene] = ["once", "shadows", "scene"].map((name) => program(name));

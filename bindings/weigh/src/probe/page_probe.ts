@@ -9,6 +9,7 @@ import { idleError, throwIfLost } from "./idle.js";
 import { Layout } from "./layout.js";
 import { onDemandLibraries } from "./libraries/on_demand.js";
 import { effectSwitches } from "./libraries/three.js";
+import { stalledMs } from "./stalls.js";
 import { steadyFrames } from "./steady.js";
 
 /** A trial waits this long for a frame, and some times as long as the survey's slowest. */
@@ -199,6 +200,7 @@ export class DocumentProbe implements PageProbe {
     const { layout } = this.lastSurvey();
     const frames = trial.frames.map(({ kind = "off", element = 0 }) => new Frame(layout, trial, { kind, element }));
     const result: TrialResult = { elapsed_ms: 0, frames: [] };
+    const waitedMs = () => this.driver.waitedMs + stalledMs();
     let stamps: Stamps[][][];
     throwIfLost(this.apis);
     try {
@@ -206,10 +208,10 @@ export class DocumentProbe implements PageProbe {
       await this.driver.readPixel();
       const startMs = realNow();
       for (const frame of frames) {
-        const [beginMs, { waitedMs }] = [realNow(), this.driver];
+        const [beginMs, waitedBeforeMs] = [realNow(), waitedMs()];
         await this.draw(frame);
         // A page that waits for the GPU in each frame would otherwise seem to be bound by its own work.
-        const endMs = Math.max(realNow() - (this.driver.waitedMs - waitedMs), beginMs);
+        const endMs = Math.max(realNow() - (waitedMs() - waitedBeforeMs), beginMs);
         result.frames.push({ cpu_begin_ms: beginMs, cpu_end_ms: endMs, stamps: [], counters: frame.counters });
       }
       await this.driver.readPixel();
