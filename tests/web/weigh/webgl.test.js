@@ -35,6 +35,8 @@ describe("WebGL", { concurrency: true }, () => {
     const ofScene = survey.elements.filter(({ pass }) => pass === 0);
     assert.deepEqual(ofScene.map(({ label, draws }) => `${label} ${draws}`), ["sky 2", "trees 1"]);
     assert.match(survey.passes[0].source.file, /\/page\d+\.html$/);
+    // One helper makes all the draws, so it is its callers that tell the passes apart.
+    assert.notEqual(survey.passes[0].source.line, survey.passes.at(-1).source.line);
     const { line, first_line, lines } = survey.elements[0].source;
     assert.match(lines[line - first_line], /^void main/);
     assert.deepEqual([survey.width_px, survey.height_px, survey.warnings, survey.notes], [8, 8, [], []]);

@@ -68,6 +68,7 @@ describe("a survey", () => {
         kit.submit((encoder) => {
           kit.pass(encoder, { label: `glow ${number}` });
           kit.pass(encoder, { label: "blur 2" });
+          kit.pass(encoder, { label: "pass 2" }, kit.green);
           encoder.pushDebugGroup("terrain");
           kit.pass(encoder, {});
           encoder.popDebugGroup();
@@ -82,7 +83,7 @@ describe("a survey", () => {
       return labels.map((label) => label.replace(/ in \S+$/, ""));
     },
     [
-      ...["glow", "blur 2", "terrain", "green", "pass to shadow map", "pass to the canvas"],
+      ...["glow", "blur 2", "pass 2", "terrain", "green", "pass to shadow map", "pass to the canvas"],
       ...["pass to 16x16 rgba8unorm", "water", "MeshBasicMaterial"],
     ],
   );

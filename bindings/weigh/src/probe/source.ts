@@ -37,9 +37,29 @@ export function callStack(): CallSite[] {
     });
 }
 
-/** The innermost call that the user's own code made. */
-export function callSite(): CallSite | undefined {
-  return callStack().find((site) => !site.inLibrary);
+const placeOf = ({ url, line, column }: CallSite) => `${url}:${String(line)}:${String(column)}`;
+
+/** The stacks that begin passes. A helper that begins them all says less of one pass than its caller does. */
+export class PassStacks {
+  private readonly stacks = new Map<string, string[]>();
+
+  /** Returns the current stack's calls in the user's own code. */
+  add(): CallSite[] {
+    const stack = callStack().filter((site) => !site.inLibrary);
+    const places = stack.map(placeOf);
+    this.stacks.set(places.join(), places);
+    return stack;
+  }
+
+  /** The innermost call that no other stack has, or else the innermost. */
+  ownSite(stack: CallSite[]): CallSite | undefined {
+    const stacks = [...this.stacks.values()];
+    return stack.find((site) => stacks.filter((places) => places.includes(placeOf(site))).length === 1) ?? stack[0];
+  }
+
+  clear(): void {
+    this.stacks.clear();
+  }
 }
 
 /** The lines of `text` around one, counted from 1. Of a minified line, the part around `column` is kept. */

@@ -3,7 +3,7 @@
 
 import type { Description, FrameElement, FramePass } from "../frame.js";
 import { openScopes, type Scope } from "../libraries/scopes.js";
-import { type CallSite, callStack, sourceAt } from "../source.js";
+import { type CallSite, PassStacks, sourceAt } from "../source.js";
 import { labelOf, type Program } from "./programs.js";
 import type { Target } from "./targets.js";
 
@@ -38,13 +38,14 @@ function shapeOf({ kind, width, height }: Target): string {
 }
 
 function functionsOf({ stack }: PassFacts): string[] {
-  const names = stack.filter((site) => !site.inLibrary).map((site) => /(\w*)( \[as .*)?$/.exec(site.functionName)?.[1]);
+  const names = stack.map((site) => /(\w*)( \[as .*)?$/.exec(site.functionName)?.[1]);
   return names.filter((name): name is string => name !== undefined && name.length >= SHORTEST_NAME);
 }
 
 export class Labels {
   private readonly passes = new Map<FramePass, PassFacts>();
   private readonly elements = new Map<FrameElement, Drawn>();
+  private readonly stacks = new PassStacks();
 
   noteDraw(framePass: FramePass, element: FrameElement, program: Program, target: Target): Drawn {
     const drawn = this.elements.get(element) ?? this.addElement(framePass, element, program, target);
@@ -78,7 +79,8 @@ export class Labels {
   }
 
   private addElement(framePass: FramePass, element: FrameElement, program: Program, target: Target): Drawn {
-    const pass = this.passes.get(framePass) ?? { target, scopes: openScopes("pass"), stack: callStack(), elements: [] };
+    const known = this.passes.get(framePass);
+    const pass = known ?? { target, scopes: openScopes("pass"), stack: this.stacks.add(), elements: [] };
     this.passes.set(framePass, pass);
     framePass.describe = () => this.describePass(pass);
     const drawn = { pass, program, users: new Set<string>() };
@@ -89,7 +91,7 @@ export class Labels {
   }
 
   private describePass(pass: PassFacts): Description {
-    const site = pass.scopes.find((scope) => scope.site)?.site ?? pass.stack.find(({ inLibrary }) => !inLibrary);
+    const site = pass.scopes.find((scope) => scope.site)?.site ?? this.stacks.ownSite(pass.stack);
     const [first] = pass.elements;
     const source = site && site.column < LONGEST_LINE ? sourceAt(site) : first && this.describeElement(first).source;
     return { label: this.passLabel(pass), source };

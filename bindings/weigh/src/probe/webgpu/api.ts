@@ -16,7 +16,7 @@ import { requestTimestamps } from "./feature.js";
 import { makeIndirectBuffersReadable } from "./indirect.js";
 import { Layers } from "./layers.js";
 import { Pass } from "./pass.js";
-import { labelCounts } from "./pass_survey.js";
+import { labelCounts, passStacks } from "./pass_survey.js";
 import { trackPipelines } from "./pipelines.js";
 import { surveyedCanvases, trackTextures } from "./textures.js";
 import type { Reading } from "./timers.js";
@@ -91,6 +91,7 @@ export class WebGpuApi implements GraphicsApi {
     this.#layers = new Layers();
     surveyedCanvases.clear();
     labelCounts.clear();
+    passStacks.clear();
   }
 
   survey(): ApiSurvey | undefined {

@@ -2,7 +2,7 @@
 
 import type { Description, FrameElement } from "../frame.js";
 import { openScopes } from "../libraries/scopes.js";
-import { callSite, sourceAt } from "../source.js";
+import { PassStacks, sourceAt } from "../source.js";
 import { texturesIn } from "./bind_groups.js";
 import { type Command, type CommandName, isState, keptState } from "./commands.js";
 import { isIndirect } from "./indirect.js";
@@ -29,6 +29,10 @@ interface SurveyedElement {
 
 /** How often the passes of the latest survey had each label. */
 export const labelCounts = new Map<string, number>();
+export const passStacks = new PassStacks();
+
+/** Whoever calls a pass "main" or "pass 2" means it. Libraries count theirs, or say only what they are. */
+const PLAIN_BUT_MEANT = /^((compute|render)( pass)?|main([ _-]?pass)?|(main|pass)[ _-]?\d+)$/i;
 
 function namesOf({ pipeline, names }: SurveyedElement): string[] {
   return names.size > 0 ? [...names] : [pipelineName(pipeline) ?? ""].filter(isTelling);
@@ -45,7 +49,7 @@ export class PassSurvey {
   /** Its state changes, viewports, scissors and draws, with those of its bundles. */
   readonly log: Command[] = [];
   #pipeline: Pipeline | undefined;
-  readonly #site = callSite();
+  readonly #stack = passStacks.add();
   readonly #surroundings: Surroundings;
   readonly #outerGroup: string | undefined;
   readonly #groups: string[] = [];
@@ -104,8 +108,7 @@ export class PassSurvey {
     const steady = (label = "") => (labelCounts.get(label) === 1 ? label.replace(/[\s#:_-]*\d+/g, "").trim() : label);
     const own = steady(this.target.label);
     const encoder = steady(this.#surroundings.label);
-    // Whoever calls a pass "main" or "compute" means it. Libraries number theirs, or say only what they are.
-    if (isTelling(own) || /^(main|compute|render)( pass)?$/i.test(own)) return own;
+    if (isTelling(own) || PLAIN_BUT_MEANT.test(own)) return own;
     const [innerGroup] = this.#drawGroups.size === 1 ? this.#drawGroups : [];
     const told = [
       innerGroup,
@@ -114,14 +117,14 @@ export class PassSurvey {
       listOf([...this.elements.values()].flatMap(namesOf)),
     ].find(isTelling);
     // A callback is called as a method of the library that holds it, which says nothing.
-    const [caller] = /^\w+$/.exec(this.#site?.functionName ?? "") ?? [];
+    const [caller] = /^\w+$/.exec(passStacks.ownSite(this.#stack)?.functionName ?? "") ?? [];
     return told ?? (own || nameOfTarget(this.target) + (caller ? ` in ${caller}()` : ""));
   }
 
   describe(): Description {
     const [first] = this.elements.values();
     const shader = first && entryPointOf(first.pipeline.stage).source;
-    return { label: this.name, source: this.#site ? sourceAt(this.#site) : shader };
+    return { label: this.name, source: sourceAt(passStacks.ownSite(this.#stack)) ?? shader };
   }
 
   #elementOf(pipeline: Pipeline): SurveyedElement {
