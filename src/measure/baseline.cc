@@ -119,7 +119,8 @@ void compare_real_loads(const Report& report, const Baseline& baseline, Comparis
   const double ratio = now.value_ms / baseline.median_ms;
   const std::string change = formatted("the real load went from {:.3f} to {:.3f} ms ({:+.0f}%)",
                                        baseline.median_ms, now.value_ms, 100 * (ratio - 1));
-  const bool within_noise = now.low_ms <= baseline.median_ms * (1 + baseline.noise);
+  // One stalled loop can stretch the baseline's interval without end, and excuses nothing.
+  const bool within_noise = now.low_ms <= baseline.median_ms * std::min(1 + baseline.noise, kLeastSlowdown);
   comparison.changes.push_back({Change::Kind::kRealLoad, "real load", baseline.median_ms, now.value_ms,
                                 ratio > kLeastSlowdown && !within_noise});
   if (ratio <= kLeastSlowdown) {

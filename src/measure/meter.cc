@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <cmath>
+#include <limits>
 #include <span>
 #include <utility>
 
@@ -13,6 +15,9 @@ namespace {
 
 constexpr std::uint32_t kAgreeingLoops = 3;
 constexpr double kAgreement = 1.15;
+/// A loop's frames take at least this many times a read's latency, which is believed up to the time below.
+constexpr double kLeastLatencies = 6;
+constexpr double kMostReadLatencyMs = 5;
 
 }  // namespace
 
@@ -47,7 +52,33 @@ Result<bool> Meter::warm_up(double budget_ms) {
     return settled;
   };
   DRUSE_TRY(repeat("warm-up", rounds, round));
+  if (typical_frame_ms_ < kMostReadLatencyMs * kLeastLatencies) DRUSE_TRY(measure_read_latency());
   return settled;
+}
+
+/// A loop takes its frames' time and one latency, so loops of two lengths give both.
+Status Meter::measure_read_latency() {
+  const std::uint32_t most = std::max(options_.frames_per_loop, 1U);
+  if (most == 1 || typical_frame_ms_ <= 0) return {};
+  const double frames =
+      std::floor(std::clamp(2 * kLeastLatencies * kMostReadLatencyMs / typical_frame_ms_, 2.0, 1.0 * most));
+  double short_ms = std::numeric_limits<double>::infinity();
+  double long_ms = short_ms;
+  for (std::uint32_t round = 0; round < kAgreeingLoops; ++round) {
+    const Result<Loop> one = loop(1);
+    DRUSE_TRY(one);
+    const Result<Loop> many = loop(static_cast<std::uint32_t>(frames));
+    DRUSE_TRY(many);
+    short_ms = std::min(short_ms, one->load_ms);
+    long_ms = std::min(long_ms, frames * many->load_ms);
+  }
+  const double frame_ms = std::max((long_ms - short_ms) / (frames - 1), 1e-6);
+  const double latency_ms = std::min(short_ms - frame_ms, kMostReadLatencyMs);
+  least_frames_ = std::clamp(std::round(kLeastLatencies * latency_ms / frame_ms), 1.0, 1.0 * most);
+  // The warm-up's own loops may have been too short.
+  if (least_frames_ > 1)
+    typical_frame_ms_ = std::min(typical_frame_ms_, frame_ms + latency_ms / least_frames_);
+  return {};
 }
 
 Result<Loop> Meter::loop(std::uint32_t frames, TimingMode timing) {
@@ -90,7 +121,7 @@ std::uint32_t Meter::frames_for(double budget_ms, std::uint32_t loops) const {
   const double most = std::max(options_.frames_per_loop, 1U);
   // Each loop draws one frame more than it times.
   const double fitting = typical_frame_ms_ > 0 ? budget_ms / (loops * typical_frame_ms_) - 1 : most;
-  return static_cast<std::uint32_t>(std::clamp(fitting, 1.0, most));
+  return static_cast<std::uint32_t>(std::clamp(fitting, least_frames_, most));
 }
 
 Status Meter::repeat(std::string_view activity, const Rounds& rounds,

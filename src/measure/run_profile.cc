@@ -108,8 +108,19 @@ class ProfileRun {
 
   Status diagnose() {
     if (!options_.diagnose) return {};
-    return diagnose_frame(meter_, share(kFrameDiagnosisShare), report_.timers.cpu_bound)
-        .transform([&](Diagnosis diagnosis) { report_.diagnosis = std::move(diagnosis); });
+    // A frame that waits for the GPU inside its call looks CPU-bound too, so only the GPU's lesser half is
+    // proof.
+    const bool cpu_bound =
+        report_.timers.cpu_bound && 2 * report_.timers.gpu_ms < median_of(loops_, &Loop::load_ms);
+    return diagnose_frame(meter_, share(kFrameDiagnosisShare), cpu_bound).transform([&](Diagnosis diagnosis) {
+      report_.diagnosis = std::move(diagnosis);
+    });
+  }
+
+  /// Timers do not see that cost. A fixed cost on the CPU is different: it hides the passes from ablation.
+  bool costs_by_draw_calls() const {
+    const auto growth = [](const Variations& round) { return round.more_draws_ms - 1.25 * round.normal_ms; };
+    return report_.diagnosis.bound == Bound::kSubmission && median_of(report_.diagnosis.rounds, growth) > 0;
   }
 
   /// The mean of quantised readings converges, but slowly where a step is longer than the passes.
@@ -123,9 +134,9 @@ class ProfileRun {
 
   Status ablate_passes() {
     const std::vector<Switch>& stages = subject().stages;
-    const bool in_draw_calls = report_.diagnosis.bound == Bound::kSubmission && subject().set_draw_factor;
+
     report_.ranked_by_ablation =
-        !stages.empty() && (!timers_usable() || in_draw_calls || too_coarse_to_rank());
+        !stages.empty() && (!timers_usable() || costs_by_draw_calls() || too_coarse_to_rank());
     if (!report_.ranked_by_ablation) return {};
     const auto ablations = ablate_all(meter_, stages, share(kAblationShare));
     DRUSE_TRY(ablations);

@@ -117,6 +117,21 @@ TEST(RealLoad, SlowFramesShortenTheLoopsToKeepTheBudget) {
   EXPECT_NEAR(report.real_load.summary.median_ms, 150, 3);
 }
 
+TEST(RealLoad, SlowReadsKeepLoopsLongWhateverTheBudget) {
+  SimulatedGpu gpu({{"quick", 0.2}});
+  Subject subject = gpu.subject();
+  subject.read_pixel = [&] {
+    gpu.finish();
+    gpu.now_ms += 3;
+    return Status();
+  };
+  Meter meter(subject, gpu.meter_options());
+  const Report report = run_profile(meter, {}, {.budget_ms = 500}).value();
+  EXPECT_EQ(report.real_load.frames_per_loop, 40U);
+  EXPECT_EQ(report.timers.verdict, Verdict::kTrusted);
+  EXPECT_EQ(report.diagnosis.bound, Bound::kFill);
+}
+
 TEST(Trust, HonestTimersAreTrustedEvenOnANoisyMachine) {
   for (const double stall_chance : {0.0, 0.02}) {
     SimulatedGpu gpu(map_passes(), 83.333);
@@ -325,6 +340,27 @@ TEST(Diagnosis, NamesNoCauseThatItsHooksCannotTellFromAnother) {
     EXPECT_NEAR(diagnosis.fill_ms + diagnosis.overdraw_ms + diagnosis.geometry_ms, 0, 0.3);
     EXPECT_TRUE(diagnosis.advice.contains(each.advice)) << diagnosis.advice;
   }
+}
+
+TEST(Diagnosis, WaitingForTheGpuInsideAFrameIsNotSubmission) {
+  SimulatedGpu gpu({{.label = "outlines", .geometry = 1.2}});
+  gpu.fixed_cpu_ms = 0.3;
+  Subject subject = gpu.subject();
+  subject.frame = [&] {
+    gpu.frame();
+    gpu.finish();
+    return Status();
+  };
+  Meter meter(subject, gpu.meter_options());
+  EXPECT_EQ(run_profile(meter, {}).value().diagnosis.bound, Bound::kGeometry);
+}
+
+TEST(Diagnosis, FixedCostOnTheCpuLeavesTheRankingToTheTimers) {
+  SimulatedGpu gpu({{"cheap", 0.1}, {"planted", 1}});
+  gpu.fixed_cpu_ms = 8;
+  const Report report = profile_of(gpu);
+  EXPECT_EQ(report.diagnosis.bound, Bound::kSubmission);
+  EXPECT_EQ(report.hottest, "planted");
 }
 
 TEST(Diagnosis, CountersThatStayTellGeometryFromSubmission) {

@@ -36,10 +36,10 @@ TEST(Baseline, PassThatDoublesFailsThoughTheTotalHardlyMoves) {
 }
 
 TEST(Baseline, NoisyTotalsDoNotExcuseAPass) {
-  Report before = noisy_report({{"a", 20}, {"b", 0.45}}, 0);
-  before.real_load.median.high_ms *= 3;
-  const Comparison comparison =
-      compare_with_baseline(noisy_report({{"a", 20}, {"b", 6.5}}, 1), to_json(before)).value();
+  const Report before = noisy_report({{"a", 20}, {"b", 0.45}}, 0);
+  Report after = noisy_report({{"a", 20}, {"b", 6.5}}, 1);
+  after.real_load.median.low_ms = 20;
+  const Comparison comparison = compare_with_baseline(after, to_json(before)).value();
   EXPECT_TRUE(comparison.notes.at(0).contains("not significant"));
   EXPECT_TRUE(comparison.regressions.at(0).starts_with("pass \"b\""));
 }
@@ -124,6 +124,7 @@ TEST(Report, TraceNestsEachPassInItsFrame) {
   const auto events = nlohmann::json::parse(to_chrome_trace(noisy_report(1, 0)))["traceEvents"];
   double frame_begin = 0;
   double frame_end = 0;
+  int frames = 0;
   int passes = 0;
   for (const auto& event : events) {
     if (event["ph"] != "X" || event["tid"] != 2) continue;
@@ -133,13 +134,15 @@ TEST(Report, TraceNestsEachPassInItsFrame) {
       EXPECT_GE(begin, frame_end - 0.01);
       frame_begin = begin;
       frame_end = end;
+      ++frames;
     } else {
       EXPECT_GE(begin, frame_begin);
       EXPECT_LE(end, frame_end + 0.01);
       ++passes;
     }
   }
-  EXPECT_EQ(passes, 480);
+  EXPECT_GE(frames, 240);
+  EXPECT_EQ(passes, 2 * frames);
 }
 
 }  // namespace

@@ -109,7 +109,8 @@ class Meter {
   /// each kind of frame in turn.
   [[nodiscard]] Result<Loop> loop(std::uint32_t frames, TimingMode timing = TimingMode::kOff);
 
-  /// The length of loop at which `loops` of them fit the budget.
+  /// The length of loop at which `loops` of them fit the budget. It is never so short that the last read's
+  /// own latency, which in a browser is milliseconds, would be much of it.
   std::uint32_t frames_for(double budget_ms, std::uint32_t loops) const;
   /// Calls `round` as `rounds` says, or until it returns true for having enough.
   [[nodiscard]] Status repeat(std::string_view activity, const Rounds& rounds,
@@ -124,12 +125,14 @@ class Meter {
 
  private:
   void set_shortcuts(bool allowed) const;
+  Status measure_read_latency();
 
   Subject subject_;
   MeterOptions options_;
   TimingMode host_mode_ = TimingMode::kOff;
   bool whole_frame_first_ = false;
   double typical_frame_ms_ = 0;
+  double least_frames_ = 1;
   std::string activity_;
 };
 

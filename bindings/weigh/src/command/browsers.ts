@@ -29,8 +29,8 @@ const SOFTWARE_FLAGS = [
 ];
 /** Headless Chromium draws in software unless told otherwise. */
 const GPU_FLAGS = ["--enable-gpu"];
-/** On Linux WebGPU needs Vulkan, and so does WebGL with no display. */
-const VULKAN_FLAGS = [VULKAN, "--use-angle=vulkan"];
+/** On Linux WebGPU needs Vulkan, and so does WebGL with no display. There is no surface to present to. */
+const VULKAN_FLAGS = [VULKAN, "--use-angle=vulkan", "--disable-vulkan-surface"];
 /** These expose drivers and features that the browser does not trust with the web. */
 const UNSAFE_FLAGS = ["--enable-unsafe-webgpu", "--ignore-gpu-blocklist"];
 
@@ -41,6 +41,18 @@ export const HAS_SANDBOX = process.getuid?.() !== 0;
 
 /** Runs in a page. */
 export const hasWebGl2 = () => new OffscreenCanvas(1, 1).getContext("webgl2") !== null;
+
+/** On Vulkan, a new browser's first request for an adapter gets none, and a page would take that for an answer. */
+async function startWebGpu(browser: Browser): Promise<void> {
+  const page = await browser.newPage();
+  // WebGPU needs a secure origin. The request is answered here, and reaches no server.
+  await page.route("**", (route) => route.fulfill({ contentType: "text/html", body: "" }));
+  await page.goto(`http://${SERVER_DOMAIN}/`);
+  await page.evaluate(async () => {
+    if ("gpu" in navigator) await navigator.gpu.requestAdapter();
+  });
+  await page.close();
+}
 
 function launchFailure(executable: string, cause: unknown): Error {
   const log = reasonOf(cause);
@@ -71,6 +83,7 @@ export class Browsers {
     const launch = this.#launch(pixelRatio);
     this.#launches.push(launch);
     const browser = await launch;
+    if (this.#triesVulkan) await startWebGpu(browser);
     const { viewport } = this.#options;
     const page = await browser.newPage({ viewport, deviceScaleFactor: pixelRatio, acceptDownloads: false });
     const isFirst = this.#launches.length === 1;
