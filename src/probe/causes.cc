@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "probe/probed_subject.h"
+
 namespace druse::profile {
 namespace {
 
@@ -57,13 +59,19 @@ void settle_causes(const Survey& survey, std::span<const ShaderCost> shaders, Re
   if (report.counters.draw_calls == 0) {
     report.diagnosis = of_compute(report.real_load);
     report.hottest_diagnosis.reset();
-    return;
+  } else {
+    const auto settle = [&](Diagnosis& diagnosis, std::span<const PassCost> passes) {
+      diagnosis = classify(diagnosis.rounds, layers_in(passes, survey, shaders), {.overlap = false});
+    };
+    settle(report.diagnosis, report.passes);
+    if (report.hottest_diagnosis) settle(*report.hottest_diagnosis, std::span(report.passes).first(1));
   }
-  const auto settle = [&](Diagnosis& diagnosis, std::span<const PassCost> passes) {
-    diagnosis = classify(diagnosis.rounds, layers_in(passes, survey, shaders), {.overlap = false});
-  };
-  settle(report.diagnosis, report.passes);
-  if (report.hottest_diagnosis) settle(*report.hottest_diagnosis, std::span(report.passes).first(1));
+  if (report.diagnosis.bound == Bound::kSubmission &&
+      report.counters.draw_calls + report.counters.dispatches < kFewDrawCalls) {
+    report.diagnosis.advice =
+        "The time goes into the frame's work on the CPU, and there are too few draw calls to batch. Look at "
+        "its own code and its uploads with a CPU profiler.";
+  }
 }
 
 }  // namespace druse::profile

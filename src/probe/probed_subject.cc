@@ -13,7 +13,6 @@ namespace {
 
 /// Shrinking the viewports works on any subject, and growing them on none.
 constexpr double kShrunkScale = 0.5;
-constexpr std::uint64_t kFewDrawCalls = 16;
 
 std::vector<std::string> unique_labels(const std::vector<Survey::Pass>& passes) {
   std::vector<std::string> labels;

@@ -7,6 +7,9 @@
 
 namespace druse::profile {
 
+/// Fewer draws than this cannot be the cause of a frame's cost.
+constexpr std::uint64_t kFewDrawCalls = 16;
+
 /// A probe as the experiments want it: hooks that change the next trials, and a timeline of their readings.
 class ProbedSubject {
  public:

@@ -61,6 +61,7 @@ class SimulatedProbe : public Probe {
   Survey seen = {.adapter = "Card", .width_px = 400, .height_px = 300, .has_timers = true};
   std::vector<Shader> shaders;
   bool follows_pixel_ratio = true;
+  double cpu_ms = 0.05;
   double user_switch_ms = 0;  ///< What the first of the user's switches saves.
   Counters counters = {.draw_calls = 3};
   /// Changes what the timers read of each pass, in milliseconds.
@@ -86,8 +87,8 @@ class SimulatedProbe : public Probe {
   }
 
   TrialResult::Frame draw(const Trial& trial, const Timing& timing) {
-    TrialResult::Frame frame = {.cpu_begin_ms = now_ms, .cpu_end_ms = now_ms + 0.05, .counters = counters};
-    now_ms += 0.05 + (has(trial.switches_off, 0) ? 0 : user_switch_ms);
+    TrialResult::Frame frame = {.cpu_begin_ms = now_ms, .cpu_end_ms = now_ms + cpu_ms, .counters = counters};
+    now_ms += cpu_ms + (has(trial.switches_off, 0) ? 0 : user_switch_ms);
     std::vector<double> passes_ms(seen.passes.size());
     for (std::uint32_t index = 0; index < shaders.size(); ++index) {
       const Shader& shader = shaders[index];

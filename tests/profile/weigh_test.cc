@@ -142,6 +142,14 @@ TEST(Weigh, VariesNothingThatCannotBeTheCause) {
   EXPECT_FALSE(varied(0, &Trial::scale));
 }
 
+TEST(Weigh, DoesNotAdviseBatchingAFewDraws) {
+  SimulatedProbe page = {{"scene"}, {{"wide", 0, 1}}};
+  page.cpu_ms = 10;
+  const Report report = page.weighed({.budget_ms = 5'000}).value();
+  EXPECT_EQ(report.timers.verdict, Verdict::kTrusted);
+  EXPECT_TRUE(report.diagnosis.advice.contains("too few draw calls to batch")) << to_text(report);
+}
+
 TEST(Weigh, AblatesWhereTimersAreTooCoarseToRank) {
   SimulatedProbe page({"ground", "compose"}, {{"noise", 0, 5}, {"copy", 1, 1}});
   page.distort = [clock_ms = 0.0](std::vector<double>& passes_ms) mutable {
