@@ -27,6 +27,7 @@ constexpr std::uint32_t kBatches = 4;
 constexpr std::uint32_t kLoops = 3 * kBatches;
 /// Fixed, so that the same frames are counted on any machine.
 constexpr std::uint32_t kCountedFrames = 4;
+constexpr std::uint32_t kLeaderRetries = 4;
 /// The fewest frames that a diagnosis can make do with.
 constexpr double kLeastDiagnosisFrames = 20;
 /// A GPU's own clock has a finer step than this, and one that a browser rounds has a coarser one.
@@ -132,14 +133,31 @@ class ProfileRun {
     return passes[0].median.low_ms <= passes[1].median.high_ms;
   }
 
+  /// A burst of noise may put a cheap pass first, or leave the costliest in doubt.
+  Status confirm_leader(std::vector<Ablation>& ablations) {
+    const std::vector<Switch>& stages = subject().stages;
+    for (std::uint32_t retry = 0; retry < kLeaderRetries; ++retry) {
+      const auto leader = std::ranges::max_element(
+          ablations, {}, [](const Ablation& each) { return each.differences.median_ms; });
+      if (leader->cost.significant) break;
+      const auto again =
+          ablate(meter_, stages[leader - ablations.begin()], share(kAblationShare) / kLeaderRetries,
+                 least_samples(kLeaderRetries) + 4, 40, kLeaderRetries);
+      DRUSE_TRY(again);
+      *leader = *again;
+    }
+    return {};
+  }
+
   Status ablate_passes() {
     const std::vector<Switch>& stages = subject().stages;
 
     report_.ranked_by_ablation =
         !stages.empty() && (!timers_usable() || costs_by_draw_calls() || too_coarse_to_rank());
     if (!report_.ranked_by_ablation) return {};
-    const auto ablations = ablate_all(meter_, stages, share(kAblationShare));
+    auto ablations = ablate_all(meter_, stages, share(kAblationShare));
     DRUSE_TRY(ablations);
+    DRUSE_TRY(confirm_leader(*ablations));
     for (std::uint32_t index = 0; index < stages.size(); ++index) {
       const Ablation& ablation = (*ablations)[index];
       report_.passes.push_back({.label = stages[index].label,

@@ -98,6 +98,18 @@ TEST(Weigh, CatchesACostlyPassThatReadsAsACheapOne) {
   }
 }
 
+TEST(Weigh, NamesTheHottestPassThoughNoiseFavouredOthersInTheScreening) {
+  SimulatedProbe page = {{"a", "b", "c", "d", "hot"}, {{"wide", 4, 10}}};
+  page.seen.has_timers = false;
+  page.cpu_ms = 30;
+  page.distort = [&](std::vector<double>& /*passes*/) {
+    const std::vector<std::uint32_t>& off = page.trials.back().passes_off;
+    if (!off.empty() && off[0] != 4 && std::ranges::count(page.trials, off, &Trial::passes_off) <= 2)
+      page.now_ms -= 20;
+  };
+  EXPECT_EQ(page.weighed({.budget_ms = 1'000}).value().hottest, "hot");
+}
+
 TEST(Weigh, FindsTheCostlyShaderOfOnePassAndRotatesItsTimers) {
   for (const bool times_elements : {true, false}) {
     std::vector<SimulatedProbe::Shader> shaders(8, {.label = "line", .geometry = 0.5});
