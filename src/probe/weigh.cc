@@ -187,6 +187,7 @@ class Weighing {
 
   Status measure_switches(Meter& meter) {
     std::vector<Switch> switches;
+    switches.reserve(survey().switches.size());
     for (std::uint32_t index = 0; index < survey().switches.size(); ++index)
       switches.push_back(subject_.user_switch(index));
     const auto ablations = ablate_all(meter, switches, kSwitchesShare * budget_ms_);
