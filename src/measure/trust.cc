@@ -14,6 +14,8 @@ namespace {
 constexpr double kTolerance = 1.2;
 /// What one more pass and its timestamps may honestly add on the GPU, unseen by the wall clock.
 constexpr double kPassOverheadMs = 0.01;
+/// Less of the real load than this, beyond the CPU's part, is honestly in no reading.
+constexpr double kLeastUnseenShare = 0.25;
 
 using Reason = std::optional<std::string>;
 
@@ -272,6 +274,34 @@ Result<Reason> costly_pass_reads_low(Meter& meter, const Witness& witness, const
   return misread(label, witness.reading_ms(label), saving);
 }
 
+/// Looks for a pass whose work no timer sees, whether or not it follows the pixels. Lavapipe, for one, takes
+/// a compute pass's first timestamp after its dispatches.
+Result<Reason> pass_goes_unseen(Meter& meter, const Witness& witness, const TimerEvidence& evidence,
+                                double budget_ms) {
+  const Subject& subject = meter.subject();
+  const double least_ms = kLeastUnseenShare * load_ms(evidence) + cpu_ms(evidence) + evidence.resolution_ms;
+  const double unseen_ms = load_ms(evidence) - median_of(evidence.rounds, &TimerRound::sum_of_passes_ms);
+  if (subject.stages.empty() || unseen_ms < least_ms) return Reason();
+  if (subject.set_draw_factor) {
+    // A browser issues draw calls in another process, which honest timers do not see either.
+    const Switch doubled = {"draw calls", [&](bool on) { subject.set_draw_factor(on ? 2 : 1); }};
+    const auto by_draws = ablate(meter, doubled, budget_ms / 2);
+    subject.set_draw_factor(1);
+    DRUSE_TRY(by_draws);
+    if (by_draws->cost.value_ms > kLeastUnseenShare * unseen_ms) return Reason();
+  }
+  const auto ablations = ablate_all(meter, subject.stages, budget_ms, 2);
+  DRUSE_TRY(ablations);
+  for (std::size_t index = 0; index < ablations->size(); ++index) {
+    const Estimate& saving = (*ablations)[index].cost;
+    const std::string& label = subject.stages[index].label;
+    const double reading_ms = witness.reading_ms(label);
+    if (saving.significant && saving.low_ms > 2 * reading_ms && saving.value_ms > reading_ms + least_ms)
+      return misread(label, reading_ms, saving);
+  }
+  return Reason();
+}
+
 }  // namespace
 
 std::string_view to_string(Verdict verdict) {
@@ -331,6 +361,7 @@ Result<TimerCheck> check_timers(Meter& meter, double budget_ms) {
   TimerCheck check = judge_timers(evidence);
   if (check.verdict != Verdict::kTrusted && check.verdict != Verdict::kCoarse) return check;
   Result<Reason> reason = costly_pass_reads_low(meter, witness, evidence, ablation_ms);
+  if (reason && !*reason) reason = pass_goes_unseen(meter, witness, evidence, ablation_ms);
   DRUSE_TRY(reason);
   if (*reason) {
     check.verdict = Verdict::kUntrusted;

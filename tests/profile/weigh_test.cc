@@ -110,6 +110,19 @@ TEST(Weigh, NamesTheHottestPassThoughNoiseFavouredOthersInTheScreening) {
   EXPECT_EQ(page.weighed({.budget_ms = 1'000}).value().hottest, "hot");
 }
 
+TEST(Weigh, CatchesAPassThatNoTimerSeesUnlessItsCostIsInDrawCalls) {
+  for (const bool in_draw_calls : {false, true}) {
+    SimulatedProbe page = {{"simulate", "scene"}, {{.label = "step"}, {"mesh", 1, 1}}};
+    (in_draw_calls ? page.shaders[0].draws : page.shaders[0].geometry) = 12;
+    page.counters.draw_calls = 3'000;
+    page.distort = [](std::vector<double>& passes) { passes[0] /= 200; };
+    const Report report = page.weighed({.budget_ms = 5'000}).value();
+    EXPECT_EQ(report.timers.verdict, in_draw_calls ? Verdict::kTrusted : Verdict::kUntrusted);
+    EXPECT_EQ(report.hottest, "simulate");
+    EXPECT_EQ(page.trials.back().draw_factor, 1U);
+  }
+}
+
 TEST(Weigh, FindsTheCostlyShaderOfOnePassAndRotatesItsTimers) {
   for (const bool times_elements : {true, false}) {
     std::vector<SimulatedProbe::Shader> shaders(8, {.label = "line", .geometry = 0.5});
