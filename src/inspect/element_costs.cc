@@ -254,13 +254,15 @@ class Search {
   bool gives_way(const Finding& group) const {
     if (parts_[group.part].has_effects) return false;
     const double group_ms = group.element.cost.value_ms;
-    const bool wraps = group_ms >= kWrapperShare * content_ms_;
+    // The search's first step is short, so where the structure tells, its figure is not relied on.
+    const double content_ms = is_whole_drawing(group.part, 1) ? group_ms : content_ms_;
+    const bool wraps = group_ms >= kWrapperShare * content_ms;
     return std::ranges::any_of(findings_, [&](const Finding& inner) {
       const profile::Estimate& cost = inner.element.cost;
       if (!contains(group.part, inner.part) || !cost.significant) return false;
       // Such a pair was settled by says_more().
       if (inner.part == group.part + 1 && parts_[inner.part].end == parts_[group.part].end) return false;
-      const bool leads = cost.value_ms > std::max(kStandingOutShare * group_ms, content_ms_ - group_ms);
+      const bool leads = cost.value_ms > std::max(kStandingOutShare * group_ms, content_ms - group_ms);
       return cost.value_ms >= kExplainingShare * group_ms || (wraps && leads);
     });
   }

@@ -67,6 +67,20 @@ TEST(ElementCosts, CostlyGroupAmongTwentyThatLookAlikeComesFirstAndNotItsWrapper
   }
 }
 
+TEST(ElementCosts, WrapperNeverHidesAFindingOnABusyMachine) {
+  Document document = parsed(R"(<rect width="64" height="32"/><g id="layer">)" + lines(20, kGroup) + "</g>");
+  Prices prices_ms;
+  for (int group = 0; group < 20; ++group) prices_ms[formatted("g{}", group)] = 0.2;
+  prices_ms["g7"] = 4;
+  int found = 0;
+  for (std::uint32_t seed = 0; seed < 100; ++seed) {
+    const auto ids = findings_of(search(document, prices_ms, {.jitter = 0.6, .burst_chance = 0.4}, seed));
+    EXPECT_FALSE(ids.contains("g7") && ids.contains("layer")) << seed;
+    found += ids.contains("g7") ? 1 : 0;
+  }
+  EXPECT_GT(found, 50);
+}
+
 TEST(ElementCosts, GroupGivesWayToTheElementThatExplainsIt) {
   Document document = parsed(lines(3, kGroup));
   const auto elements = search(document, {{"b1", 6}, {"a1", 0.5}, {"a2", 1.5}, {"b2", 1.5}}).elements;
