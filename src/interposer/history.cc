@@ -19,6 +19,8 @@ constexpr std::uint64_t kObjectBytes = 4096;
 constexpr std::size_t kComparedFrames = 15;
 /// Before a frame that comes only once, larger writes are taken for loading.
 constexpr std::size_t kMostUniformBytes = 65536;
+/// More than an interpreter takes between two calls, once it is warm.
+constexpr double kLongestCommandMs = 0.05;
 
 Shape shape_of_pass(const Pass& pass, const Pipeline& first) {
   std::size_t identity = pass.label.empty() ? first.signature : 0;
@@ -26,7 +28,9 @@ Shape shape_of_pass(const Pass& pass, const Pipeline& first) {
     identity = hash_of(identity, target->width_px(), target->height_px(), target->texture->descriptor.format);
   std::string label = pass.label.empty() ? pass.enclosing_group + pass.encoder_label : pass.label;
   const std::size_t exact = hash_of(identity, label);
-  std::erase_if(label, [](char character) { return character >= '0' && character <= '9'; });
+  // "frame 1" and "frame 2" draw with one pipeline, which "pass 1" and "pass 2" seldom do.
+  if (std::erase_if(label, [](char character) { return character >= '0' && character <= '9'; }) != 0)
+    identity = hash_of(identity, first.signature);
   return {.exact = exact, .without_digits = hash_of(identity, label), .passes = 1};
 }
 
@@ -72,6 +76,18 @@ void leave_out_loading(Frame& frame) {
                     .draw_calls = frame.counters.draw_calls,
                     .dispatches = frame.counters.dispatches,
                     .pipeline_switches = frame.counters.pipeline_switches};
+}
+
+/// With no other frame for a median, a long gap is taken for a first call's cost or a lost time slice.
+void leave_out_stalls(Frame& frame) {
+  auto recording_ms = frame.pass_recording_ms.begin();
+  for (const auto& submit : frame.submits) {
+    for (const Pass* pass : passes_of(*submit)) {
+      const auto calls = static_cast<double>(pass->commands.size() + 1);
+      *recording_ms = std::min(*recording_ms, calls * kLongestCommandMs);
+      ++recording_ms;
+    }
+  }
 }
 
 }  // namespace
@@ -215,6 +231,7 @@ Frame History::summarize(const std::vector<Span>& spans) const {
     latest.counters.*field.member =
         lower_median(frames, [&](const Frame& frame) { return frame.counters.*field.member; });
   }
+  if (frames.size() == 1) leave_out_stalls(latest);
   return latest;
 }
 

@@ -19,9 +19,11 @@ std::vector<Repetition> repetitions_in(std::span<const Shape> submits, Hash hash
       std::size_t at = end;
       while (at > period && submits[at - 1].*hash == submits[at - 1 - period].*hash) --at;
       const Repetition repetition = {.begin = at - period, .end = end, .period = period};
-      // Two like submits among others are more likely two steps of one frame than two frames.
-      if (repetition.repeats() >= (period == 1 && end != submits.size() ? 3U : 2U))
-        found.push_back(repetition);
+      // Two like submits among others are more likely two steps of one frame than two frames. So are the last
+      // two, if each is one pass, as the halves of a blur are.
+      const bool may_be_steps =
+          period == 1 && (end != submits.size() || (repetition.begin != 0 && submits.back().passes == 1));
+      if (repetition.repeats() >= (may_be_steps ? 3U : 2U)) found.push_back(repetition);
       end = at - 1;
     }
   }

@@ -107,6 +107,18 @@ def test_a_single_frame_is_weighed_and_a_failure_outranks_the_budget(druse, c_pr
     assert [note for note in report["notes"] if note.startswith("nothing repeats")]
 
 
+@pytest.mark.parametrize(
+    ("labels", "names"),
+    [(["", "", ""], ["scene", "blur", "blur #2"]), (["pass 0", "pass 1", "pass 2"],) * 2],
+)
+def test_a_single_frame_keeps_its_like_passes_and_loses_its_stalls(druse, labels, names):
+    command = [sys.executable, ENGINE[1].with_name("still.py"), *labels]
+    _, report = split(druse(*WEIGH, "--json", "--", *command).stdout)
+    assert passes_of(report) == names
+    [replayed] = [note for note in report["notes"] if note.startswith("the frame is replayed")]
+    assert "with the 0." in replayed
+
+
 def test_a_program_without_webgpu_keeps_its_arguments_and_streams(druse):
     arguments = ["[a,b]", "", "--", "--help", "{}"]
     result = druse("weigh", "--", "sh", "-c", 'cat; printf "<%s>" "$@"', "sh", *arguments, input="typed")

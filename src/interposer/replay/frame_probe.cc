@@ -1,5 +1,6 @@
 #include "interposer/replay/frame_probe.h"
 
+#include <ctime>
 #include <numeric>
 
 #include "base/format.h"
@@ -12,6 +13,26 @@
 namespace druse::interposer {
 
 using profile::Timing;
+
+namespace {
+
+double thread_cpu_ms() {
+  timespec time = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
+}
+
+/// Returns how long this thread slept in `work`, or 0 where its clock moves in ticks, as in some sandboxes.
+double time_asleep_ms(const auto& work) {
+  const double first_ms = thread_cpu_ms();
+  const double worked_ms = thread_cpu_ms();
+  const double begin_ms = now_ms();
+  work();
+  const double elapsed_ms = now_ms() - begin_ms;
+  return worked_ms != first_ms ? std::max(elapsed_ms - (thread_cpu_ms() - worked_ms), 0.0) : 0;
+}
+
+}  // namespace
 
 FrameProbe::FrameProbe(const Device& device, const Frame& frame)
     : device_(device),
@@ -62,7 +83,7 @@ FrameProbe::PassStamps FrameProbe::stamps_for(Timing::Kind timing, std::size_t f
 }
 
 /// All is recorded before any is submitted, so that the frame's timers hold no wait for the CPU.
-Status FrameProbe::draw(const Plan& plan, const PassStamps& stamps) {
+Result<double> FrameProbe::draw(const Plan& plan, const PassStamps& stamps) {
   // It spins, as the program's own code would take the processor. A sleep is also far too coarse.
   for (const double until_ms = now_ms() + plan.recording_ms; now_ms() < until_ms;) {
   }
@@ -87,12 +108,13 @@ Status FrameProbe::draw(const Plan& plan, const PassStamps& stamps) {
   std::vector<WGPUCommandBuffer> handles(buffers.size());
   std::ranges::transform(buffers, handles.begin(), &Gpu::CommandBuffer::get);
   const WGPUCommandBuffer* next = handles.data();
-  for (const auto& submit : frame_.submits) {
-    for (const Transfer& write : submit->writes) write_to_queue(gpu_.queue(), write);
-    wgpu.QueueSubmit(gpu_.queue(), submit->lists.size(), next);
-    next += submit->lists.size();
-  }
-  return {};
+  return time_asleep_ms([&] {
+    for (const auto& submit : frame_.submits) {
+      for (const Transfer& write : submit->writes) write_to_queue(gpu_.queue(), write);
+      wgpu.QueueSubmit(gpu_.queue(), submit->lists.size(), next);
+      next += submit->lists.size();
+    }
+  });
 }
 
 Result<profile::TrialResult> FrameProbe::run(const profile::Trial& trial) {
@@ -109,8 +131,10 @@ Result<profile::TrialResult> FrameProbe::run(const profile::Trial& trial) {
   const double start_ms = now_ms();
   for (const Timing& timing : trial.frames) {
     const double begin_ms = now_ms();
-    DRUSE_TRY(draw(varied, stamps_for(timing.kind, result.frames.size())));
-    result.frames.push_back({.cpu_begin_ms = begin_ms, .cpu_end_ms = now_ms(), .counters = frame_.counters});
+    const Result<double> waited_ms = draw(varied, stamps_for(timing.kind, result.frames.size()));
+    DRUSE_TRY(waited_ms);
+    const double end_ms = now_ms() - *waited_ms;
+    result.frames.push_back({.cpu_begin_ms = begin_ms, .cpu_end_ms = end_ms, .counters = frame_.counters});
   }
   gpu_.wait();
   result.elapsed_ms = now_ms() - start_ms;

@@ -29,7 +29,8 @@ class FrameProbe final : public profile::Probe {
 
   Plan plan(const profile::Trial& trial) const;
   PassStamps stamps_for(profile::Timing::Kind timing, std::size_t frame);
-  Status draw(const Plan& plan, const PassStamps& stamps);
+  /// Returns how long its submits waited for the GPU to catch up, which is not the CPU's work.
+  Result<double> draw(const Plan& plan, const PassStamps& stamps);
 
   const Device& device_;
   const Frame& frame_;
