@@ -83,13 +83,13 @@ async function serve(files, requests) {
 }
 
 /** With `webgpu` that runs on SwiftShader, and without there is none. `files` are served too, by their paths. */
-export async function launch({ webgpu = false, files = {} } = {}) {
+export async function launch({ webgpu = false, files = {}, flags = [] } = {}) {
   const served = { "/index.html": html(), ...files };
   const requests = [];
   const problems = [];
   const browser = await chromium.launch({
     executablePath: findChromium(),
-    args: ["--disable-quic", ...(webgpu ? SWIFTSHADER : NO_WEBGPU)],
+    args: ["--disable-quic", ...(webgpu ? SWIFTSHADER : NO_WEBGPU), ...flags],
   });
   const server = await serve(served, requests);
   const origin = `http://127.0.0.1:${server.address().port}`;

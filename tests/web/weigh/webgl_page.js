@@ -1,6 +1,7 @@
 // Small WebGL pages with the probe inside them.
 
 import { join } from "node:path";
+import { DISABLED_FEATURES_FLAG } from "../../../build/web/weigh/dist/command/features.js";
 import { useBrowser } from "../browser/harness.js";
 
 const PROBE = join(import.meta.dirname, "../../../build/web/weigh/dist/probe.js");
@@ -68,7 +69,7 @@ function setUp(version) {
 
 /** Returns a function that opens a page whose script is the body of `main`, and closes it with the test. */
 export function useWebGlPages() {
-  const browser = useBrowser({ webgpu: true });
+  const browser = useBrowser({ webgpu: true, flags: [DISABLED_FEATURES_FLAG] });
   let count = 0;
   return async (context, main, version = "webgl2") => {
     const path = `/page${++count}.html`;

@@ -5,6 +5,7 @@ import type { Browser, Page } from "playwright-core";
 
 import type { Arguments } from "./arguments.js";
 import { reasonOf } from "./console.js";
+import { DISABLED_FEATURES_FLAG } from "./features.js";
 import { SERVER_DOMAIN } from "./file_server.js";
 import { findBrowser } from "./find_browser.js";
 
@@ -12,6 +13,7 @@ import { findBrowser } from "./find_browser.js";
 const COMMON_FLAGS = [
   `--host-resolver-rules=MAP *.${SERVER_DOMAIN} 127.0.0.1`,
   "--disable-domain-reliability",
+  DISABLED_FEATURES_FLAG,
   // Timestamps that are not rounded, an adapter's full name, and WebGL's timer queries.
   "--enable-webgpu-developer-features",
   "--enable-webgl-developer-extensions",
