@@ -40,15 +40,19 @@ inline bool is_timed_on_cpu(const Subject& subject) {
 [[nodiscard]] Status append_loops(Meter& meter, std::uint32_t frames, const Rounds& rounds,
                                   std::vector<Loop>& loops);
 
-/// A loop with the switch set as given, which is then restored.
-[[nodiscard]] inline Result<Loop> loop_with(Meter& meter, const Switch& part, bool on, std::uint32_t frames) {
-  part.set(on);
-  Result<Loop> loop = meter.loop(frames);
+inline void restore(const Switch& part) {
   if (part.restore) {
     part.restore();
   } else {
     part.set(true);
   }
+}
+
+/// A loop with the switch set as given, which is then restored.
+[[nodiscard]] inline Result<Loop> loop_with(Meter& meter, const Switch& part, bool on, std::uint32_t frames) {
+  part.set(on);
+  Result<Loop> loop = meter.loop(frames);
+  restore(part);
   return loop;
 }
 

@@ -114,7 +114,8 @@ Reason flat_under_scale(const TimerEvidence& evidence) {
 /// What switching the hottest pass off should save, or 0 if that is too little to tell by.
 double expected_saving_ms(const TimerEvidence& evidence) {
   // Switching a pass off saves time only until the CPU sets the pace.
-  const double expected_ms = std::min(evidence.hottest_ms, load_ms(evidence) - cpu_ms(evidence));
+  const double expected_ms =
+      std::min(evidence.hottest_ms, load_ms(evidence) - std::max(cpu_ms(evidence), evidence.empty_frame_ms));
   return expected_ms >= 0.25 * load_ms(evidence) ? expected_ms : 0;
 }
 
@@ -241,6 +242,21 @@ class Witness {
   std::vector<std::vector<PassStatistics>> passes_;  ///< For each alternating loop.
 };
 
+Result<double> measure_empty_frame(Meter& meter, double budget_ms) {
+  const std::vector<Switch>& stages = meter.subject().stages;
+  const auto set = [&](bool on) {
+    for (const Switch& stage : stages) stage.set(on);
+  };
+  const Switch all = {"all passes", set, [&] { std::ranges::for_each(stages, restore); }};
+  std::vector<Loop> loops;
+  for (int round = 0; round < 5; ++round) {
+    const Result<Loop> loop = loop_with(meter, all, false, meter.frames_for(budget_ms, 10));
+    DRUSE_TRY(loop);
+    loops.push_back(*loop);
+  }
+  return median_of(loops, &Loop::load_ms);
+}
+
 /// A few pairs mostly settle it. More are taken if they neither clear the timers nor convict them.
 Status ablate_hottest(Meter& meter, TimerEvidence& evidence, double budget_ms) {
   const Switch* hottest = stage_switch(meter.subject(), evidence.hottest);
@@ -252,7 +268,10 @@ Status ablate_hottest(Meter& meter, TimerEvidence& evidence, double budget_ms) {
     evidence.hottest_ablation = ablation->cost;
     if (ablation->cost.low_ms > expected_ms / 3 || ablation->cost.high_ms < expected_ms / 3) break;
   }
-  return {};
+  if (!cheap_pass_reads_high(evidence)) return {};
+  return measure_empty_frame(meter, budget_ms).transform([&](double empty_ms) {
+    evidence.empty_frame_ms = empty_ms;
+  });
 }
 
 /// Looks for a pass that saves more than the hottest does, and far more than it reads.

@@ -182,6 +182,18 @@ TEST(Trust, CpuBoundFrameIsNotALie) {
   }
 }
 
+TEST(Trust, PaceSetByAnotherProcessIsNotALie) {
+  SimulatedGpu gpu({{"ground", 0.33}, {"compose", 0.02}});
+  gpu.fixed_cpu_ms = 0.5;
+  Meter inner(gpu.subject(), gpu.meter_options());
+  Subject browser = gpu.subject();
+  browser.run_loop = [&](std::uint32_t frames, TimingMode timing, bool /*whole_frame_first*/) {
+    return inner.loop(frames, timing).transform([](const Loop& loop) { return Loop{loop.load_ms, 0.05}; });
+  };
+  Meter meter(browser, gpu.meter_options());
+  EXPECT_EQ(run_profile(meter, {}).value().timers.verdict, Verdict::kTrusted);
+}
+
 TEST(Trust, CostOfSplittingIsReportedAndIsNotALie) {
   SimulatedGpu gpu({{"a", 1}, {"b", 1}});
   gpu.split_cost_ms = 0.5;

@@ -55,7 +55,7 @@ class SimulatedGpu {
       readings.push_back({begin_ms, gpu_free_ms_});
       slots.push_back(timers.slot(pass.label));
     }
-    if (distort) distort(readings);
+    if (distort && !readings.empty()) distort(readings);
     queries_.assign(timers.queries_used(), 0);
     for (std::size_t i = 0; i < slots.size(); ++i) {
       if (slots[i].begin != QuerySlot::kNone) queries_[slots[i].begin] = readings[i].begin_ms;

@@ -50,6 +50,9 @@ struct TimerEvidence {
   std::string hottest;
   double hottest_ms = 0;
   std::optional<Estimate> hottest_ablation;
+  /// The real load with every pass off, or 0 if that was not tried. It has the work of a browser's GPU
+  /// process, which a loop's `cpu_ms` lacks.
+  double empty_frame_ms = 0;
 };
 
 struct TimerCheck {

@@ -85,9 +85,9 @@ export class Browsers {
     const launch = this.#launch(pixelRatio);
     this.#launches.push(launch);
     const browser = await launch;
-    if (this.#triesVulkan) await startWebGpu(browser);
-    const { viewport } = this.#options;
-    const page = await browser.newPage({ viewport, deviceScaleFactor: pixelRatio, acceptDownloads: false });
+    const page = await this.#open(browser, pixelRatio).catch((error: unknown) => {
+      throw launchFailure(this.#executable, error);
+    });
     const isFirst = this.#launches.length === 1;
     if (!this.#triesVulkan || !isFirst || (await page.evaluate(hasWebGl2))) return page;
     // With no driver for Vulkan, the browser may still have one for OpenGL, or its own in software.
@@ -100,6 +100,12 @@ export class Browsers {
   async close(): Promise<void> {
     const closings = this.#launches.map(async (launch) => (await launch).close());
     await Promise.race([Promise.allSettled(closings), setTimeout(CLOSE_TIMEOUT_MS)]);
+  }
+
+  async #open(browser: Browser, pixelRatio: number): Promise<Page> {
+    if (this.#triesVulkan) await startWebGpu(browser);
+    const { viewport } = this.#options;
+    return browser.newPage({ viewport, deviceScaleFactor: pixelRatio, acceptDownloads: false });
   }
 
   async #launch(pixelRatio: number): Promise<Browser> {
