@@ -9,8 +9,6 @@ using namespace druse::c;
 
 namespace {
 
-constexpr double kDefaultBudgetMs = profile::ProfileOptions().budget_ms;
-
 std::vector<profile::Switch> to_switches(const druse_switch* switches, std::size_t count,
                                          const std::string& name) {
   std::vector<profile::Switch> parts;
@@ -143,7 +141,7 @@ class CallersSubject {
   druse_subject_options options_;
   Deadline deadline_;
   SubjectTimers timers_;
-  double budget_ms_ = kDefaultBudgetMs;
+  double budget_ms_ = profile::ProfileOptions().budget_ms;
   bindings::RunningTotals totals_;
   Status fault_;
 };
