@@ -125,7 +125,7 @@ class Meter {
 
  private:
   void set_shortcuts(bool allowed) const;
-  Status measure_read_latency();
+  [[nodiscard]] Status measure_read_latency();
 
   Subject subject_;
   MeterOptions options_;

@@ -131,9 +131,9 @@ class RemoteProbe final : public Probe {
 
   explicit RemoteProbe(Ask ask) : ask_(std::move(ask)) {}
 
-  Result<Survey> survey() override;
-  Result<TrialResult> run(const Trial& trial) override;
-  Result<Survey> set_pixel_ratio(double ratio) override;
+  [[nodiscard]] Result<Survey> survey() override;
+  [[nodiscard]] Result<TrialResult> run(const Trial& trial) override;
+  [[nodiscard]] Result<Survey> set_pixel_ratio(double ratio) override;
 
  private:
   Ask ask_;
