@@ -20,7 +20,11 @@ constexpr double kLeastLead = 1.25;
 
 constexpr Rounds kRounds = {.least = 3, .most = 15};
 /// Rounds that disagree are taken up to this many, whatever the budget.
-constexpr std::uint32_t kRoundsUnderNoise = 7;
+constexpr std::uint32_t kRoundsUnderNoise = 8;
+
+constexpr std::array kMembers = {
+    &Variations::normal_ms,     &Variations::small_ms, &Variations::sparse_ms, &Variations::small_sparse_ms,
+    &Variations::more_draws_ms, &Variations::cpu_ms,   &Variations::middle_ms, &Variations::density};
 
 const char* advice_for(Bound bound) {
   switch (bound) {
@@ -109,6 +113,19 @@ std::array<std::pair<double, Bound>, 5> ranked(const Diagnosis& parts) {
                        std::pair(parts.undivided_ms, Bound::kUnclear)};
   std::ranges::sort(causes, std::greater());
   return causes;
+}
+
+/// Noise only adds time. So where there are rounds to spare, each is paired with one that is far from it in
+/// time, and the faster loops of the two stand for both.
+std::vector<Variations> quieted(std::span<const Variations> rounds) {
+  if (rounds.size() < std::size_t{2} * kRounds.least) return {rounds.begin(), rounds.end()};
+  const std::size_t half = rounds.size() / 2;
+  std::vector<Variations> pairs(rounds.begin(), rounds.begin() + static_cast<std::ptrdiff_t>(half));
+  for (std::size_t index = half; index < rounds.size(); ++index) {
+    Variations& pair = pairs[index % half];
+    for (const auto member : kMembers) pair.*member = std::min(pair.*member, rounds[index].*member);
+  }
+  return pairs;
 }
 
 std::size_t rounds_led_by(Bound cause, std::span<const Variations> rounds, double layers_per_pixel,
@@ -237,15 +254,12 @@ std::string_view to_string(Bound bound) {
   std::unreachable();
 }
 
-Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel, const Varied& varied) {
+Diagnosis classify(std::span<const Variations> measured, double layers_per_pixel, const Varied& varied) {
+  const std::vector<Variations> rounds = quieted(measured);
   Variations typical;
-  for (const auto cost :
-       {&Variations::normal_ms, &Variations::small_ms, &Variations::sparse_ms, &Variations::small_sparse_ms,
-        &Variations::more_draws_ms, &Variations::cpu_ms, &Variations::middle_ms, &Variations::density}) {
-    typical.*cost = median_of(rounds, cost);
-  }
+  for (const auto member : kMembers) typical.*member = median_of(rounds, member);
   Diagnosis diagnosis = withhold_guesses(divide(typical, layers_per_pixel), layers_per_pixel, varied);
-  diagnosis.rounds.assign(rounds.begin(), rounds.end());
+  diagnosis.rounds.assign(measured.begin(), measured.end());
   const auto causes = ranked(diagnosis);
   const auto [leading_ms, leader] = causes[0];
   if (leading_ms > kLeastShare * typical.normal_ms && leading_ms > kLeastLead * causes[1].first &&

@@ -78,8 +78,10 @@ Reason flat_at_scale(const TimerEvidence& evidence, double scale) {
   const auto fault = [&](const Growth& round) {
     // Growth that the CPU's own work accounts for says nothing of the GPU.
     const double growth_ms = round.large.load_ms - std::max(round.small.load_ms, round.large.cpu_ms);
+    const double read_growth_ms = round.large_whole_ms - round.small_whole_ms;
+    // A step can hide growth. But readings that never change look like steps too, so it excuses only so much.
     return round.small_whole_ms > 0 && round.large_whole_ms > 0 && growth_ms > 0.25 * round.small.load_ms &&
-           round.large_whole_ms - round.small_whole_ms + evidence.resolution_ms < 0.25 * growth_ms;
+           read_growth_ms < 0.25 * growth_ms && read_growth_ms + evidence.resolution_ms < 0.6 * growth_ms;
   };
   if (!persists(rounds, fault)) return {};
   return formatted(

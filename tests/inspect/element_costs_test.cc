@@ -78,7 +78,7 @@ TEST(ElementCosts, WrapperNeverHidesAFindingOnABusyMachine) {
     EXPECT_FALSE(ids.contains("g7") && ids.contains("layer")) << seed;
     found += ids.contains("g7") ? 1 : 0;
   }
-  EXPECT_GT(found, 50);
+  EXPECT_GE(found, 70);
 }
 
 TEST(ElementCosts, GroupGivesWayToTheElementThatExplainsIt) {

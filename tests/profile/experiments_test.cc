@@ -262,6 +262,15 @@ TEST(Trust, PassesThatExceedTheFrameTimedWholeAreALie) {
   EXPECT_EQ(judge_timers(evidence).verdict, Verdict::kTrusted);
 }
 
+TEST(Trust, ConstantReadingsAreFlatThoughTheyLookLikeSteps) {
+  const TimerRound round = {.loop = {0.7}, .whole_ms = 0.9, .scaled_loop = {1.45}, .scaled_whole_ms = 0.9};
+  TimerEvidence evidence = {
+      .rounds = {4, round}, .resolution_ms = 0.3, .accepted_samples = 99, .hottest_ms = 0.3};
+  EXPECT_TRUE(mentions(judge_timers(evidence), "stays flat"));
+  evidence.resolution_ms = 0.9;
+  EXPECT_EQ(judge_timers(evidence).verdict, Verdict::kCoarse);
+}
+
 TEST(Trust, QuantisedTimersAreCoarseAndStillRank) {
   SimulatedGpu gpu({{"quick", 0.013}, {"slow", 0.23}});
   gpu.distort = [](Readings& passes) {
@@ -405,6 +414,13 @@ TEST(Diagnosis, RecoversEachCauseAndCallsATieUnclear) {
   EXPECT_NEAR(diagnosis.overdraw_ms, 4, 0.1);
   EXPECT_NEAR(diagnosis.geometry_ms, 2, 0.1);
   EXPECT_EQ(diagnosis.bound, Bound::kUnclear);
+}
+
+TEST(Diagnosis, BusySpellOverHalfTheRoundsHidesNoCause) {
+  std::vector<Variations> rounds(
+      8, {.normal_ms = 8, .small_ms = 0.5, .sparse_ms = 2, .small_sparse_ms = 0.125, .more_draws_ms = 8});
+  for (Variations& round : std::span(rounds).first(4)) round.small_ms += 7;
+  EXPECT_EQ(classify(rounds).bound, Bound::kOverdraw);
 }
 
 TEST(Diagnosis, OneLayerOfCostlyItemsIsFillAndNotOverdraw) {

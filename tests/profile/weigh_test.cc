@@ -21,6 +21,7 @@ TEST(Weigh, RanksPassesWithTheirPlacesAndSourcesOverLoopsOfFortyFrames) {
   EXPECT_EQ(report.real_load.frames_per_loop, 40U);
   EXPECT_NEAR(report.real_load.summary.median_ms, 20.05, 0.2);
   std::vector<std::pair<std::string, std::uint32_t>> passes;
+  passes.reserve(report.passes.size());
   for (const PassCost& pass : report.passes) passes.emplace_back(pass.label, pass.index);
   EXPECT_EQ(passes, (decltype(passes){{"blur", 1}, {"scene", 0}, {"blur #2", 2}}));
   EXPECT_EQ(report.passes[1].source.file, "scene.js");

@@ -67,7 +67,7 @@ struct Diagnosis {
 
 /// Names a cause only if it clearly leads, both over all rounds and in two single ones of three.
 /// For `layers_per_pixel`, see Subject.
-Diagnosis classify(std::span<const Variations> rounds, double layers_per_pixel = 0,
+Diagnosis classify(std::span<const Variations> measured, double layers_per_pixel = 0,
                    const Varied& varied = {});
 
 /// Varies the subject, and classifies its real load. `cpu_bound` is as in TimerCheck.
