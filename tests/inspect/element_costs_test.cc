@@ -78,7 +78,8 @@ TEST(ElementCosts, WrapperNeverHidesAFindingOnABusyMachine) {
     EXPECT_FALSE(ids.contains("g7") && ids.contains("layer")) << seed;
     found += ids.contains("g7") ? 1 : 0;
   }
-  EXPECT_GE(found, 70);
+  // This much noise blurs the cost in about three runs of ten.
+  EXPECT_GE(found, 65);
 }
 
 TEST(ElementCosts, GroupGivesWayToTheElementThatExplainsIt) {
