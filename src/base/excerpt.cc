@@ -1,14 +1,12 @@
 #include "base/excerpt.h"
 
-#include <algorithm>
+#include "base/character_bounds.h"
 
 namespace druse {
 
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kMaxBytes = 80;
-  std::size_t size = std::min(text.size(), kMaxBytes);
-  const auto continues_character = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; };
-  while (size > 0 && size < text.size() && continues_character(text[size])) --size;
+  const std::size_t size = character_start(text, kMaxBytes);
 
   std::string quoted = "\"";
   for (const char c : text.substr(0, size))

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/try.h"
+#include "measure/experiment.h"
 
 namespace druse::inspect {
 namespace {
@@ -25,7 +26,7 @@ double sum_of(const ByKind& values) { return values[0] + values[1] + values[2]; 
 ByKind times_of(const profile::Report& report, const ByKind& work) {
   const profile::Verdict verdict = report.timers.verdict;
   ByKind times_ms = {};
-  if (verdict == profile::Verdict::kTrusted || verdict == profile::Verdict::kCoarse) {
+  if (profile::is_usable(verdict)) {
     for (const profile::PassCost& pass : report.passes)
       times_ms[kind_of(pass.label)] += pass.summary.median_ms;
     return times_ms;

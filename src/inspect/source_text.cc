@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/character_bounds.h"
 #include "css/ascii.h"
 #include "svg/dom/encoding.h"
 #include "svg/dom/gzip.h"
@@ -73,12 +74,8 @@ profile::SourceLines SourceText::around(const svg::Element& element) const {
 }
 
 std::string shortened(std::string_view text, std::size_t most_bytes, std::size_t start) {
-  const auto character_start = [&](std::size_t at) {
-    while (at > 0 && at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U) --at;
-    return std::min(at, text.size());
-  };
-  const std::size_t begin = character_start(start);
-  const std::size_t end = character_start(begin + most_bytes);
+  const std::size_t begin = character_start(text, start);
+  const std::size_t end = character_start(text, begin + most_bytes);
   return (begin > 0 ? "…" : "") + std::string(text.substr(begin, end - begin)) +
          (end < text.size() ? "…" : "");
 }

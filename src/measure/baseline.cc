@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/try.h"
+#include "measure/experiment.h"
 
 namespace druse::profile {
 namespace {
@@ -81,9 +82,7 @@ void compare_passes(const Report& report, const Baseline& baseline, Comparison& 
     comparison.notes.emplace_back("the passes were not compared: one run timed them, and one ablated them");
     return;
   }
-  const Verdict verdict = report.timers.verdict;
-  const bool timers_usable = verdict == Verdict::kTrusted || verdict == Verdict::kCoarse;
-  if (!report.ranked_by_ablation && !(timers_usable && baseline.timers_usable)) {
+  if (!report.ranked_by_ablation && !(is_usable(report.timers.verdict) && baseline.timers_usable)) {
     comparison.notes.emplace_back("the passes were not compared: their timers are not trusted");
     return;
   }

@@ -7,6 +7,7 @@
 
 #include "druse/profile/meter.h"
 #include "druse/profile/statistics.h"
+#include "druse/profile/trust.h"
 
 // What the experiments share.
 namespace druse::profile {
@@ -19,6 +20,18 @@ double median_of(const Range& rounds, Measure measure) {
   for (const auto& round : rounds) values.push_back(std::invoke(measure, round));
   return summarize(values).median_ms;
 }
+
+/// Fixed, so that the same frames are counted on any machine.
+inline constexpr std::uint32_t kCountedFrames = 4;
+
+/// Raises each of `most` to the frame's count.
+inline void keep_most(Counters& most, const Counters& frame) {
+  for (const CounterField& field : kCounterFields)
+    most.*field.member = std::max(most.*field.member, frame.*field.member);
+}
+
+/// Whether such timers' readings may be gone by.
+inline bool is_usable(Verdict verdict) { return verdict == Verdict::kTrusted || verdict == Verdict::kCoarse; }
 
 /// Null if the subject has no switch for that pass.
 inline const Switch* stage_switch(const Subject& subject, std::string_view label) {

@@ -25,8 +25,6 @@ constexpr double kPassDiagnosisShare = 0.1;
 /// some of their loops.
 constexpr std::uint32_t kBatches = 4;
 constexpr std::uint32_t kLoops = 3 * kBatches;
-/// Fixed, so that the same frames are counted on any machine.
-constexpr std::uint32_t kCountedFrames = 4;
 constexpr std::uint32_t kLeaderRetries = 4;
 /// The fewest frames that a diagnosis can make do with.
 constexpr double kLeastDiagnosisFrames = 20;
@@ -69,9 +67,7 @@ class ProfileRun {
  private:
   const Subject& subject() const { return meter_.subject(); }
   double share(double part) const { return part * options_.budget_ms; }
-  bool timers_usable() const {
-    return report_.timers.verdict == Verdict::kTrusted || report_.timers.verdict == Verdict::kCoarse;
-  }
+  bool timers_usable() const { return is_usable(report_.timers.verdict); }
 
   Status sample() {
     const double planned_ms = kLoops * (frames_per_loop_ + 1) * meter_.typical_frame_ms();
@@ -99,10 +95,7 @@ class ProfileRun {
     for (std::uint32_t i = 0; i < kCountedFrames; ++i) {
       const Counters before = subject().counters();
       DRUSE_TRY(subject().frame());
-      const Counters frame = subject().counters() - before;
-      for (const CounterField& field : kCounterFields) {
-        report_.counters.*field.member = std::max(report_.counters.*field.member, frame.*field.member);
-      }
+      keep_most(report_.counters, subject().counters() - before);
     }
     return subject().read_pixel();
   }
@@ -151,7 +144,6 @@ class ProfileRun {
 
   Status ablate_passes() {
     const std::vector<Switch>& stages = subject().stages;
-
     report_.ranked_by_ablation =
         !stages.empty() && (!timers_usable() || costs_by_draw_calls() || too_coarse_to_rank());
     if (!report_.ranked_by_ablation) return {};

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/character_bounds.h"
 #include "base/file.h"
 #include "base/format.h"
 #include "druse/profile/report.h"
@@ -13,8 +14,6 @@ namespace {
 
 constexpr int kBarCells = 24;
 constexpr std::size_t kLabelColumns = 44;
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
 std::size_t characters(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, continues_character));

@@ -201,7 +201,7 @@ Result<TimerCheck> check_timers(Meter& meter, double budget_ms) {
   const double ablation_ms = budget_ms - rounds.budget_ms;
   DRUSE_TRY(ablate_hottest(meter, evidence, ablation_ms));
   TimerCheck check = judge_timers(evidence);
-  if (check.verdict != Verdict::kTrusted && check.verdict != Verdict::kCoarse) return check;
+  if (!is_usable(check.verdict)) return check;
   Result<Reason> reason = costly_pass_reads_low(meter, witness, evidence, ablation_ms);
 
   DRUSE_TRY(reason);

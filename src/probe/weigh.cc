@@ -33,15 +33,9 @@ constexpr double kShadersShare = 0.15;
 constexpr double kSwitchesShare = 0.2;
 constexpr double kCostGridShare = 0.3;
 
-/// Fixed, so that the same frames are counted on any machine.
-constexpr std::size_t kCountedFrames = 4;
-
 Counters most_of(const TrialResult& counted) {
   Counters most;
-  for (const TrialResult::Frame& frame : counted.frames) {
-    for (const CounterField& field : kCounterFields)
-      most.*field.member = std::max(most.*field.member, frame.counters.*field.member);
-  }
+  for (const TrialResult::Frame& frame : counted.frames) keep_most(most, frame.counters);
   return most;
 }
 
